@@ -1,0 +1,63 @@
+"""Goal-oriented action planning: cheapest plans, and agents that carry them out."""
+
+from goap.errors import CallbackError, GoapError, InputError, ModelError
+from goap.model import (
+    Action,
+    ActionSet,
+    Goal,
+    Need,
+    NoPlan,
+    Plan,
+    Point,
+    Problem,
+    Reason,
+    State,
+    Step,
+    Target,
+    add,
+    at_least,
+    at_most,
+    between,
+    computed,
+    is_not,
+    less_than,
+    more_than,
+    one_of,
+    subtract,
+)
+from goap.planners import AStarPlanner, ExhaustivePlanner, Planner, plan
+from goap.version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "AStarPlanner",
+    "Action",
+    "ActionSet",
+    "CallbackError",
+    "ExhaustivePlanner",
+    "Goal",
+    "GoapError",
+    "InputError",
+    "ModelError",
+    "Need",
+    "NoPlan",
+    "Plan",
+    "Planner",
+    "Point",
+    "Problem",
+    "Reason",
+    "State",
+    "Step",
+    "Target",
+    "add",
+    "at_least",
+    "at_most",
+    "between",
+    "computed",
+    "is_not",
+    "less_than",
+    "more_than",
+    "one_of",
+    "plan",
+    "subtract",
+]

@@ -1,0 +1,38 @@
+"""Every error that the toolkit raises on purpose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike, fspath
+
+
+class GoapError(Exception):
+    """The base of the toolkit's errors. Its message is fit to show without a traceback."""
+
+
+class ModelError(GoapError, ValueError):
+    """A fact, action, goal or problem is defined in a way that makes no sense."""
+
+
+class CallbackError(GoapError):
+    """A user's cost, check, sensor or hook raised. The original is `__cause__`."""
+
+
+class InputError(GoapError, ValueError):
+    """A file or an argument cannot be used. Reads `file: place: cause`."""
+
+    def __init__(
+        self, cause: str, *, file: str | PathLike[str] | None = None, place: str | None = None
+    ) -> None:
+        self.cause = cause
+        self.file = None if file is None else fspath(file)
+        self.place = place
+        super().__init__(": ".join(part for part in (self.file, place, cause) if part))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """Return `"; did you mean 'x'?"` to end a message with, or nothing if no name is close."""
+    from difflib import get_close_matches  # only needed once something has gone wrong
+
+    close = get_close_matches(word, sorted(known), n=1)
+    return f"; did you mean {close[0]!r}?" if close else ""

@@ -1,0 +1,239 @@
+"""An action: what it needs, what it does and what it costs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+import attrs
+
+from goap.errors import ModelError
+from goap.model.callbacks import StateFunction, as_reads, blame, of_state_and_target
+from goap.model.conditions import Condition, as_condition
+from goap.model.effects import Assign, Computed, Effect, as_effect
+from goap.model.places import AT, Place
+from goap.model.state import State
+from goap.model.table import Table, as_table
+from goap.model.values import Value, as_amount, as_name, as_value, kind_of
+
+Facts: TypeAlias = Mapping[str, Any]
+FactsOfTarget: TypeAlias = Callable[[Any], Facts]
+Sliding: TypeAlias = float | Callable[[State, Any], float]
+
+NEAREST = 4
+
+
+@attrs.frozen(init=False, repr=False)
+class Action:
+    """Something that a plan may do, any number of times.
+
+    `cost` and `duration` are numbers or pure functions of `(state, target)`, and `when` is a
+    check in code. `reads` names the facts that they read, which lets a planner drop the rest.
+
+    `target` is a tag: the action is then bound to each target with that tag, and `pre` and
+    `effects` may be functions of the target. Of targets that give the same `pre` and `effects`,
+    only the `nearest` few are bound (None for all). The walk ends `reach` short of the target.
+    """
+
+    name: str
+    pre: Table[Condition]
+    effects: Table[Effect]
+    cost: Sliding
+    duration: Sliding
+    when: Callable[[State, Any], bool] | None
+    reads: frozenset[str] | None
+    min_cost: float
+    target: str | Place | None = attrs.field(eq=lambda t: t if isinstance(t, str) else id(t))
+    nearest: int | None
+    reach: float
+    _pre_of: FactsOfTarget | None
+    _effects_of: FactsOfTarget | None
+
+    def __init__(
+        self,
+        name: str,
+        pre: Facts | FactsOfTarget | None = None,
+        effects: Facts | FactsOfTarget | None = None,
+        cost: float | StateFunction[float] = 1,
+        *,
+        duration: float | StateFunction[float] = 0,
+        when: StateFunction[bool] | None = None,
+        reads: Iterable[str] | None = None,
+        min_cost: float = 0,
+        target: str | Place | None = None,
+        nearest: int | None = NEAREST,
+        reach: float = 0,
+        pre_of: FactsOfTarget | None = None,
+        effects_of: FactsOfTarget | None = None,
+    ) -> None:
+        of = f"of action {as_name(name, 'the name of an action')!r}"
+        if callable(pre):
+            pre, pre_of = None, pre
+        if callable(effects):
+            effects, effects_of = None, effects
+        if target is None and (pre_of or effects_of):
+            raise ModelError(f"pre or effects {of} is a function of the target, but it has none")
+        if nearest is not None and (type(nearest) is not int or nearest < 1):
+            raise ModelError(f"nearest {of} must be 1 or more, or None, not {nearest!r}")
+        conditions = {} if pre is None else pre
+        changes = {} if effects is None else effects
+        if target is not None and not isinstance(target, str):
+            where = as_name(getattr(target, "name", None), f"the name of the target {of}")
+            conditions = _for_target(pre_of, target, f"the preconditions {of}") or conditions
+            changes = _for_target(effects_of, target, f"the effects {of}") or changes
+            changes, pre_of, effects_of = {**changes, AT: Assign(where, str)}, None, None
+        self.__attrs_init__(
+            name,
+            as_table(conditions, as_condition, f"the preconditions {of}"),
+            as_table(changes, as_effect, f"the effects {of}"),
+            _as_sliding(cost, f"the cost {of}"),
+            _as_sliding(duration, f"the duration {of}"),
+            None if when is None else of_state_and_target(when, f"the when= {of}"),
+            as_reads(reads),
+            as_amount(min_cost, f"min_cost {of}"),
+            target,
+            nearest,
+            as_amount(reach, f"the reach {of}"),
+            pre_of,
+            effects_of,
+        )
+        if not callable(self.cost):
+            self._require_min_cost(self.cost)
+
+    def bind(self, target: Place) -> Action:
+        """This action aimed at one target. It then also sets `at`."""
+        return attrs.evolve(self, target=target)
+
+    @property
+    def tag(self) -> str | None:
+        """The tag of the targets that this action has yet to be bound to."""
+        return self.target if isinstance(self.target, str) else None
+
+    @property
+    def place(self) -> Place | None:
+        """The target that this action is bound to."""
+        return None if isinstance(self.target, str) else self.target
+
+    @property
+    def label(self) -> str:
+        place = self.place
+        return self.name if place is None else f"{self.name}({place.name})"
+
+    @property
+    def least_cost(self) -> float:
+        """A cost that this action never goes below."""
+        return self.min_cost if callable(self.cost) else self.cost
+
+    @property
+    def function_reads(self) -> frozenset[str] | None:
+        """The facts that this action's functions read, or None if they may read any."""
+        declared = [
+            self.reads if effect.reads is None else effect.reads
+            for effect in self.effects.values()
+            if isinstance(effect, Computed)
+        ]
+        if callable(self.cost) or callable(self.duration) or self.when is not None:
+            declared.append(self.reads)
+        if None in declared:
+            return None
+        return frozenset(fact for reads in declared for fact in reads or ())
+
+    def allows(self, state: State) -> bool:
+        """Whether the preconditions hold and the `when=` check passes."""
+        for fact, condition in self.pre.items():
+            if not condition.holds(state[fact]):
+                return False
+        return self.passes_check(state)
+
+    def passes_check(self, state: State) -> bool:
+        return self.when is None or bool(self._call(self.when, state, self.reads, "when= check"))
+
+    def cost_in(self, state: State) -> float:
+        """The cost in `state`, without the walk."""
+        if not callable(self.cost):
+            return self.cost
+        return self._require_min_cost(self._amount(self.cost, state, "cost"))
+
+    def duration_in(self, state: State) -> float:
+        """The duration in `state`, without the walk."""
+        if not callable(self.duration):
+            return self.duration
+        return self._amount(self.duration, state, "duration")
+
+    def compute(self, fact: str, effect: Computed, state: State) -> Value:
+        """The checked value of one of this action's computed effects."""
+        reads = self.reads if effect.reads is None else effect.reads
+        raw = self._call(effect.function, state, reads, "computed effect")
+        where = f"the computed effect of action {self.label!r}"
+        value = as_value(raw, where)
+        if value is False and state.kinds.of(fact) is float:
+            return 0  # copied from an absent fact of no known kind
+        state.kinds.check(fact, kind_of(value), where)
+        return value
+
+    def _amount(self, function: Callable[[State, Any], float], state: State, part: str) -> float:
+        amount = self._call(function, state, self.reads, part)
+        if type(amount) in (int, float) and 0 <= amount < 1e300:
+            return amount  # type: ignore[no-any-return]
+        amount = 0 if amount is False else amount  # an absent fact of no known kind
+        return as_amount(amount, f"the {part} of action {self.label!r}")
+
+    def _require_min_cost(self, cost: float) -> float:
+        if cost < self.min_cost:
+            raise ModelError(
+                f"the cost of action {self.label!r} is {cost}, below its min_cost {self.min_cost}"
+            )
+        return cost
+
+    def _call(
+        self,
+        function: Callable[[State, Any], Any],
+        state: State,
+        reads: frozenset[str] | None,
+        part: str,
+    ) -> Any:
+        view = state if reads is None else state.limited_to(reads, self.name)
+        try:
+            return function(view, self.target)
+        except ModelError:
+            raise
+        except Exception as error:
+            raise blame(error, f"the {part} of action {self.label!r}") from error
+
+    def __hash__(self) -> int:
+        return hash((self.name, getattr(self.target, "name", None)))
+
+    def __repr__(self) -> str:
+        parts = {
+            "pre": self._pre_of or self.pre,
+            "effects": self._effects_of or self.effects,
+            "duration": self.duration,
+            "when": self.when,
+            "min_cost": self.min_cost,
+            "target": self.target,
+            "reach": self.reach,
+        }
+        shown = [f"{key}={value!r}" for key, value in parts.items() if value]
+        if self.cost != 1:
+            shown.append(f"cost={self.cost!r}")
+        if self.reads is not None:
+            shown.append(f"reads={sorted(self.reads)!r}")
+        if self.nearest != NEAREST:
+            shown.append(f"nearest={self.nearest!r}")
+        return f"Action({', '.join([repr(self.name), *shown])})"
+
+
+def _as_sliding(raw: object, what: str) -> Sliding:
+    return of_state_and_target(raw, what) if callable(raw) else as_amount(raw, what)
+
+
+def _for_target(function: FactsOfTarget | None, target: Place, what: str) -> Facts | None:
+    if function is None:
+        return None
+    try:
+        facts = function(target)
+    except Exception as error:
+        raise blame(error, f"{what} for {target.name!r}") from error
+    if not isinstance(facts, Mapping):
+        raise ModelError(f"{what} for {target.name!r} must be a dict of facts, not {facts!r}")
+    return facts

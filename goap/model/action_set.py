@@ -1,0 +1,116 @@
+"""An immutable collection of actions, checked once and shared between problems."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import overload
+
+from goap.errors import ModelError
+from goap.model.action import Action
+from goap.model.places import AT, Place
+from goap.model.values import Kinds
+
+
+class ActionSet(Sequence[Action]):
+    """Actions in a fixed order. Keep one and reuse it: a planner knows it again by identity."""
+
+    def __init__(self, actions: Iterable[Action] = ()) -> None:
+        self._actions = tuple(actions)
+        self.kinds = Kinds()
+        self.places: dict[str, Place] = {}
+        for action in self._actions:
+            if not isinstance(action, Action):
+                raise ModelError(f"actions must be Action objects, not {action!r}")
+            self._note(action)
+        self.needs_binding = any(action.tag is not None for action in self._actions)
+
+    def _note(self, action: Action) -> None:
+        where = f"the preconditions of action {action.label!r}"
+        for fact, condition in action.pre.items():
+            self.kinds.note(fact, condition.kind, where)
+        where = f"the effects of action {action.label!r}"
+        for fact, effect in action.effects.items():
+            if effect.kind is not None:
+                self.kinds.note(fact, effect.kind, where)
+        place = action.place
+        if place is not None and self.places.setdefault(place.name, place) != place:
+            raise ModelError(f"two targets are named {place.name!r}")
+
+    def bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
+        """These actions, with each tagged one bound to its nearest targets."""
+        if not self.needs_binding:
+            return self
+        bound: list[Action] = []
+        for action in self._actions:
+            if action.tag is None:
+                bound.append(action)
+            else:
+                aimed = [action.bind(target) for target in targets if action.tag in target.tags]
+                bound += nearest_few(aimed, distance)
+        return ActionSet(bound)
+
+    @cached_property
+    def facts(self) -> frozenset[str] | None:
+        """Every fact that these actions touch, or None if a function may read any."""
+        facts: set[str] = set()
+        for action in self._actions:
+            reads = action.function_reads
+            if reads is None:
+                return None
+            facts.update(action.pre, action.effects, reads)
+        return frozenset(facts)
+
+    @overload
+    def __getitem__(self, index: int) -> Action: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Action]: ...
+    def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
+        return self._actions[index]
+
+    def __iter__(self) -> Iterator[Action]:
+        return iter(self._actions)
+
+    def __len__(self) -> int:
+        return len(self._actions)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ActionSet):
+            return NotImplemented
+        return self is other or self._actions == other._actions
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._actions)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[ActionSet], tuple[tuple[Action, ...]]]:
+        return ActionSet, (self._actions,)  # a cached hash is only good in this process
+
+    def __repr__(self) -> str:
+        return f"ActionSet({list(self._actions)!r})"
+
+
+def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list[Action]:
+    """Thin out one action's bindings, keeping their order.
+
+    Only interchangeable targets compete, so the one shelf that a goal needs is never dropped
+    for being far away.
+    """
+    limit = aimed[0].nearest if aimed else None
+    if limit is None or len(aimed) <= limit:
+        return aimed
+    alike: dict[object, list[tuple[int, Place]]] = {}
+    for index, action in enumerate(aimed):
+        assert action.place is not None
+        # The effect on `at` differs for every target, so it is left out of the comparison.
+        effects = tuple(item for item in action.effects.items() if item[0] != AT)
+        alike.setdefault((action.pre, effects), []).append((index, action.place))
+    kept: list[int] = []
+    for group in alike.values():
+        if len(group) > limit:
+            group.sort(key=lambda entry: distance(entry[1]))
+        kept += (index for index, _ in group[:limit])
+    return [aimed[index] for index in sorted(kept)]

@@ -1,0 +1,67 @@
+"""Calling the functions that users put in a model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from inspect import signature
+from typing import Any, TypeAlias, TypeVar
+
+import attrs
+
+from goap.errors import CallbackError, GoapError, ModelError
+from goap.model.state import State
+from goap.model.values import as_name
+
+T = TypeVar("T")
+StateFunction: TypeAlias = Callable[[State, Any], T] | Callable[[State], T]
+"""A pure function of `(state, target)`, or of the state alone."""
+
+
+@attrs.frozen(repr=False)
+class _IgnoringTarget:
+    function: Callable[[State], Any]
+
+    def __call__(self, state: State, target: object) -> Any:
+        return self.function(state)
+
+    def __repr__(self) -> str:
+        return repr(self.function)
+
+
+def of_state_and_target(function: Any, what: str) -> Callable[[State, Any], Any]:
+    """Let `function` be called with `(state, target)`, whether or not it wants the target."""
+    if not callable(function):
+        raise ModelError(f"{what} must be a function of (state, target), not {function!r}")
+    if _takes(function, 2):
+        return function  # type: ignore[no-any-return]
+    if _takes(function, 1):
+        return _IgnoringTarget(function)
+    raise ModelError(f"{what} must take (state, target) or (state), not {signature(function)}")
+
+
+def _takes(function: Callable[..., Any], count: int) -> bool:
+    code = getattr(getattr(function, "__func__", function), "__code__", None)
+    if code is not None and code.co_argcount - hasattr(function, "__self__") == count:
+        return True  # the usual case, and far quicker than `signature`
+    try:
+        signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # a built-in that publishes no signature
+        return True
+    return True
+
+
+def as_reads(reads: Iterable[str] | None) -> frozenset[str] | None:
+    if reads is None:
+        return None
+    names = [reads] if isinstance(reads, str) else reads
+    return frozenset(as_name(fact, "a fact in reads") for fact in names)
+
+
+def blame(error: Exception, culprit: str) -> GoapError:
+    """The error to raise when a user's function, named by `culprit`, has raised `error`."""
+    if isinstance(error, ModelError):
+        return ModelError(f"{culprit}: {error}")
+    cause = str(error) if isinstance(error, GoapError) else f"{type(error).__name__}: {error}"
+    return CallbackError(f"{culprit}: {cause}")

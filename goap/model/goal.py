@@ -1,0 +1,86 @@
+"""What an agent wants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from goap.errors import ModelError
+from goap.model.callbacks import blame
+from goap.model.conditions import Condition, as_condition
+from goap.model.state import State
+from goap.model.table import Table, as_table
+from goap.model.values import as_name, as_number
+
+
+@attrs.frozen(init=False, repr=False)
+class Goal:
+    """Conditions to bring about. Among unmet goals, the highest `priority` comes first.
+
+    `priority` is a number or a pure function of the state. A goal whose `when(state)` is false
+    is not wanted just now. An agent takes up a `repeat=True` goal afresh each time it is met.
+    """
+
+    name: str
+    conditions: Table[Condition]
+    priority: float | Callable[[State], float]
+    repeat: bool
+    when: Callable[[State], bool] | None
+
+    def __init__(
+        self,
+        name: str,
+        conditions: Mapping[str, Any],
+        priority: float | Callable[[State], float] = 0,
+        *,
+        repeat: bool = False,
+        when: Callable[[State], bool] | None = None,
+    ) -> None:
+        of = f"of goal {as_name(name, 'the name of a goal')!r}"
+        if when is not None and not callable(when):
+            raise ModelError(f"the when= {of} must be a function of the state, not {when!r}")
+        self.__attrs_init__(
+            name,
+            as_table(conditions, as_condition, f"the conditions {of}"),
+            priority if callable(priority) else as_number(priority, f"the priority {of}"),
+            repeat,
+            when,
+        )
+
+    def is_met(self, state: State) -> bool:
+        for fact, condition in self.conditions.items():
+            if not condition.holds(state[fact]):
+                return False
+        return True
+
+    def is_wanted(self, state: State) -> bool:
+        return self.when is None or bool(self._call(self.when, state, "when= check"))
+
+    def priority_in(self, state: State) -> float:
+        if not callable(self.priority):
+            return self.priority
+        priority = self._call(self.priority, state, "priority")
+        if type(priority) in (int, float, bool) and -1e300 < priority < 1e300:
+            return +priority  # type: ignore[no-any-return]
+        return as_number(priority, f"the priority of goal {self.name!r}")
+
+    def settled(self, priority: float) -> Goal:
+        """This goal with its priority fixed and its `when=` taken as passed."""
+        if self.priority == priority and self.when is None:
+            return self
+        goal = Goal.__new__(Goal)
+        goal.__attrs_init__(self.name, self.conditions, priority, self.repeat, None)
+        return goal
+
+    def _call(self, function: Callable[[State], Any], state: State, part: str) -> Any:
+        try:
+            return function(state)
+        except Exception as error:
+            raise blame(error, f"the {part} of goal {self.name!r}") from error
+
+    def __repr__(self) -> str:
+        options = {"priority": self.priority, "repeat": self.repeat, "when": self.when}
+        shown = "".join(f", {key}={value!r}" for key, value in options.items() if value)
+        return f"Goal({self.name!r}, {self.conditions!r}{shown})"

@@ -1,0 +1,202 @@
+"""A planning problem, and the one successor function that gives every step its meaning."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from goap.errors import ModelError
+from goap.model.action import Action
+from goap.model.action_set import ActionSet
+from goap.model.bounds import Bounds, BoundsGiven, as_bounds
+from goap.model.effects import Add, Assign
+from goap.model.goal import Goal
+from goap.model.need import Need
+from goap.model.places import AT, Place, Point, as_point
+from goap.model.result import Step
+from goap.model.state import State, checked_facts
+from goap.model.values import Kinds, Value, as_amount, tidy
+
+T = TypeVar("T")
+
+
+@attrs.frozen(init=False)
+class Problem:
+    """A start `state`, `goals` and `actions`, with optional needs, bounds and targets.
+
+    A walk takes `distance(from, to) / speed` seconds, and each of them adds 1 to its step's
+    cost. It starts at the target that `at` names, or else at `position`.
+    """
+
+    state: State
+    goals: tuple[Goal, ...]
+    actions: ActionSet
+    needs: tuple[Need, ...]
+    bounds: Bounds
+    targets: tuple[Place, ...]
+    position: Point | None
+    speed: float
+    distance: Callable[[Point, Point], float]
+    bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
+    """What planners choose from: `actions`, with each tagged one bound to its targets."""
+
+    def __init__(
+        self,
+        state: Mapping[str, Any],
+        goals: Goal | Iterable[Goal],
+        actions: Iterable[Action] = (),
+        *,
+        needs: Iterable[Need] = (),
+        bounds: BoundsGiven | None = None,
+        targets: Iterable[Place] = (),
+        position: Point | None = None,
+        speed: float = 1,
+        distance: Callable[[Point, Point], float] = math.dist,
+    ) -> None:
+        if not isinstance(state, Mapping):
+            raise ModelError(f"the state must be a dict of facts, not {state!r}")
+        if speed != 1 and as_amount(speed, "the speed") == 0:
+            raise ModelError("the speed must be more than zero")
+        values = checked_facts(state)
+        self.__attrs_init__(
+            state,  # type: ignore[arg-type]  # replaced below, once the kinds are known
+            (goals,) if isinstance(goals, Goal) else _all_of(Goal, goals, "goals"),
+            actions if isinstance(actions, ActionSet) else ActionSet(actions),
+            _all_of(Need, needs, "needs"),
+            as_bounds(bounds),
+            tuple(targets),
+            None if position is None else as_point(position),
+            speed,
+            distance,
+        )
+        object.__setattr__(self, "bound_actions", self._bind(values.get(AT)))
+        kinds = self._kinds(values)
+        for fact in self.bounds:
+            values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
+        object.__setattr__(self, "state", State.trusting(values, kinds))
+
+    def _bind(self, at: Value) -> ActionSet:
+        if not self.actions.needs_binding:
+            return self.actions
+        start = next((t.position for t in self.targets if t.name == at), self.position)
+        return self.actions.bound_to(
+            self.targets, lambda place: 0 if start is None else self.distance(start, place.position)
+        )
+
+    def _kinds(self, values: Mapping[str, Value]) -> Kinds:
+        kinds = Kinds(self.bound_actions.kinds)
+        kinds.note_values(values, "the start state")
+        for goal in self.goals:
+            for fact, condition in goal.conditions.items():
+                kinds.note(fact, condition.kind, f"goal {goal.name!r}")
+        for need in self.needs:
+            kinds.note(need.fact, float, "the needs")
+        if len({need.fact for need in self.needs}) < len(self.needs):
+            raise ModelError("a fact is given as a need twice")
+        for fact in self.bounds:
+            kinds.note(fact, float, "the bounds")
+        return kinds
+
+    def unmet_goals(self) -> list[Goal]:
+        """The goals to plan for, most urgent first. Equal priorities keep their order."""
+        state = self.state
+        unmet = [goal for goal in self.goals if goal.is_wanted(state) and not goal.is_met(state)]
+        return sorted(unmet, key=lambda goal: -goal.priority_in(state))
+
+    def walk_time(self, at: Value, action: Action) -> float:
+        """Seconds from the place named `at` to the action's target. Infinite if cut off."""
+        place = action.place
+        if place is None or place.name == at:
+            return 0
+        start = self._position_of(at)
+        if start is None:
+            return 0
+        distance = self.distance(start, place.position)
+        if not distance >= 0:
+            raise ModelError(f"the distance to {place.name!r} must be zero or more, not {distance}")
+        return max(0, distance - action.reach) / self.speed
+
+    def _position_of(self, at: Value) -> Point | None:
+        if not isinstance(at, str):
+            return self.position
+        place = self.bound_actions.places.get(at)
+        if place is not None:
+            return place.position
+        return next((t.position for t in self.targets if t.name == at), self.position)
+
+    def successor(
+        self, state: State, action: Action, *, mind_needs: bool = False
+    ) -> tuple[Step, State] | None:
+        """Take one step, or return None if it cannot be taken.
+
+        With `mind_needs`, a step may not turn a need critical unless it relieves that need.
+        """
+        if not action.allows(state):
+            return None
+        walk = 0 if action.target is None else self.walk_time(state[AT], action)
+        if walk == math.inf:
+            return None
+        duration = action.duration_in(state)
+        risen = {
+            need.fact: self.bounds.clamp(
+                need.fact, tidy(state[need.fact] + need.rate * (walk + duration))
+            )
+            for need in self.needs
+        }
+        after = {**risen, **changes_made(action, state, self.bounds, risen)}
+        if mind_needs:
+            for need in self.needs:
+                level = after[need.fact]
+                if need.turns_critical(state[need.fact], level) and level >= risen[need.fact]:
+                    return None
+        return Step(action, action.cost_in(state) + walk, duration, walk), state.updated(after)
+
+    def successors(self, state: State, *, mind_needs: bool = False) -> Iterator[tuple[Step, State]]:
+        """Every step that can be taken from `state`, with the state that it leads to."""
+        for action in self.bound_actions:
+            outcome = self.successor(state, action, mind_needs=mind_needs)
+            if outcome is not None:
+                yield outcome
+
+    def replay(
+        self, steps: Iterable[Step], *, mind_needs: bool = False
+    ) -> list[tuple[Step, State]] | None:
+        """Take `steps` from the start, pricing them afresh. None if one cannot be taken."""
+        state, taken = self.state, []
+        for step in steps:
+            outcome = self.successor(state, step.action, mind_needs=mind_needs)
+            if outcome is None:
+                return None
+            taken.append(outcome)
+            state = outcome[1]
+        return taken
+
+
+def changes_made(
+    action: Action, state: State, bounds: Bounds, risen: Mapping[str, float]
+) -> dict[str, Any]:
+    """The facts that `action` sets when begun in `state`.
+
+    `risen` holds the needs' levels at the step's end, which is when effects apply.
+    """
+    changes = {}
+    for fact, effect in action.effects.items():
+        if isinstance(effect, Assign):
+            value = effect.value
+        elif isinstance(effect, Add):
+            value = tidy((risen[fact] if fact in risen else state[fact]) + effect.amount)
+        else:
+            value = action.compute(fact, effect, state)
+        changes[fact] = bounds.clamp(fact, value)
+    return changes
+
+
+def _all_of(expected: type[T], items: Iterable[T], what: str) -> tuple[T, ...]:
+    given = tuple(items)
+    for item in given:
+        if not isinstance(item, expected):
+            raise ModelError(f"{what} must be {expected.__name__} objects, not {item!r}")
+    return given

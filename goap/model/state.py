@@ -1,0 +1,124 @@
+"""An immutable set of facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any
+
+from goap.errors import ModelError
+from goap.model.values import Kinds, Value, as_name, as_value
+
+_NEEDS_NO_CHECK = frozenset({bool, int, str})
+
+
+class State(Mapping[str, Any]):
+    """Facts by name. One that is absent reads as False, 0 or None, by its kind."""
+
+    __slots__ = ("_kinds", "_values")
+    _values: Mapping[str, Value]
+    _kinds: Kinds
+
+    def __init__(self, facts: Mapping[str, Value] | None = None, /, **more: Value) -> None:
+        self._values = checked_facts({**(facts or {}), **more})
+        self._kinds = Kinds()
+
+    @staticmethod
+    def trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
+        """Wrap values that are already checked, without copying them. For planners."""
+        state = State.__new__(State)
+        state._values = values
+        state._kinds = kinds
+        return state
+
+    @property
+    def kinds(self) -> Kinds:
+        return self._kinds
+
+    def updated(self, changes: Mapping[str, Value]) -> State:
+        """A new state with these facts changed."""
+        return State.trusting({**self._values, **checked_facts(changes)}, self._kinds)
+
+    def limited_to(self, reads: frozenset[str], reader: str) -> State:
+        """A view in which reading a fact outside `reads` is an error."""
+        view = _LimitedState.__new__(_LimitedState)
+        view._values, view._kinds = self._values, self._kinds
+        view._reads, view._reader = reads, reader
+        return view
+
+    def __getitem__(self, fact: str) -> Any:
+        try:
+            return self._values[fact]
+        except KeyError:
+            return self._kinds.default(fact)
+
+    def get(self, fact: str, default: Any = None) -> Any:
+        return self[fact] if default is None or fact in self else default
+
+    def __contains__(self, fact: object) -> bool:
+        return fact in self._values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def _significant(self) -> frozenset[tuple[str, Value]]:
+        """The facts that differ from being absent."""
+        return frozenset(
+            (fact, value)
+            for fact, value in self._values.items()
+            if value or isinstance(value, str | Enum)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, State):
+            return self._significant() == other._significant()
+        return dict(self._values) == other if isinstance(other, Mapping) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._significant())
+
+    def __repr__(self) -> str:
+        return f"State({dict(self._values)!r})"
+
+
+class _LimitedState(State):
+    __slots__ = ("_reader", "_reads")
+    _reads: frozenset[str]
+    _reader: str
+
+    def _require_declared(self, fact: object) -> None:
+        if fact not in self._reads:
+            raise ModelError(
+                f"action {self._reader!r} read the fact {fact!r},"
+                f" which is not in its reads={sorted(self._reads)}"
+            )
+
+    def __getitem__(self, fact: str) -> Any:
+        if fact not in self._reads:
+            self._require_declared(fact)
+        try:
+            return self._values[fact]
+        except KeyError:
+            return self._kinds.default(fact)
+
+    def __contains__(self, fact: object) -> bool:
+        self._require_declared(fact)
+        return fact in self._values
+
+    def __iter__(self) -> Iterator[str]:
+        return (fact for fact in sorted(self._reads) if fact in self._values)
+
+    def __len__(self) -> int:
+        return sum(fact in self._values for fact in self._reads)
+
+
+def checked_facts(facts: Mapping[str, Any]) -> dict[str, Value]:
+    """Copy `facts`, with every name checked and every value checked and tidied."""
+    checked = dict(facts._values if isinstance(facts, State) else facts)
+    for fact, value in checked.items():
+        if type(value) not in _NEEDS_NO_CHECK or type(fact) is not str:
+            checked[fact] = as_value(value, f"the fact {as_name(fact, 'the name of a fact')!r}")
+    return checked

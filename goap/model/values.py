@@ -1,0 +1,149 @@
+"""The values that a fact can hold, and the rule that a fact keeps to one kind."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from enum import Enum
+from numbers import Integral, Real
+from types import NoneType
+from typing import Any, TypeAlias
+
+from goap.errors import ModelError
+
+Value: TypeAlias = bool | int | float | str | Enum | None
+Kind: TypeAlias = type
+"""`bool`, `float` (any number), `str`, an enum class, or `NoneType` (a string or enum unset)."""
+
+DECIMALS = 9
+_PLAIN_KINDS: dict[type, Kind] = {bool: bool, int: float, float: float, str: str}
+_KIND_NAMES = {bool: "a bool", float: "a number", str: "a string", NoneType: "None"}
+
+
+def tidy(number: float) -> float:
+    """Round away binary noise, so that ten steps of 0.1 come to exactly 1."""
+    if type(number) is int:
+        return number
+    # Past a million a float no longer has nine decimals to round to.
+    return round(number, DECIMALS) if -1e6 < number < 1e6 else float(f"{number:.15g}")
+
+
+def as_value(raw: object, what: str) -> Value:
+    """Check and tidy something offered as a fact's value. `what` names it in the error."""
+    if raw is None or isinstance(raw, bool | Enum):
+        return raw
+    if isinstance(raw, str):
+        return str(raw)
+    if isinstance(raw, Real):
+        return tidy(as_number(raw, what))
+    raise ModelError(f"{what} must be a bool, a number, a string or an enum member, not {raw!r}")
+
+
+def as_number(raw: object, what: str) -> float:
+    """Check that `raw` is a finite number, and return it as a plain int or float."""
+    if isinstance(raw, bool | Enum) or not isinstance(raw, int | float | Real):
+        raise ModelError(f"{what} must be a number, not {raw!r}")
+    if not -1e300 < float_or_inf(raw) < 1e300:
+        raise ModelError(f"{what} must be a finite number, not {float_or_inf(raw)!r}")
+    return int(raw) if isinstance(raw, int | Integral) else float(raw)
+
+
+def float_or_inf(number: float | Real) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf
+
+
+def as_amount(raw: object, what: str) -> float:
+    """Check that `raw` is a finite number, zero or more: a cost, a duration, a distance."""
+    number = as_number(raw, what)
+    if number < 0:
+        raise ModelError(f"{what} must be zero or more, not {number!r}")
+    return number
+
+
+def as_name(raw: object, what: str) -> str:
+    if not isinstance(raw, str) or not raw:
+        raise ModelError(f"{what} must be a string that is not empty, not {raw!r}")
+    return raw
+
+
+def kind_of(value: Value) -> Kind:
+    return _PLAIN_KINDS.get(type(value), type(value))
+
+
+def kind_name(kind: Kind) -> str:
+    return _KIND_NAMES.get(kind) or f"a member of {kind.__name__}"
+
+
+def common_kind(first: Kind, second: Kind) -> Kind | None:
+    """The kind that covers both, or None when they clash."""
+    if first is second:
+        return first
+    if first is NoneType:
+        first, second = second, first
+    return first if second is NoneType and first not in (bool, float) else None
+
+
+def as_code(value: object) -> str:
+    """A value as it would be typed in Python."""
+    return f"{type(value).__name__}.{value.name}" if isinstance(value, Enum) else repr(value)
+
+
+class Kinds:
+    """The kind of each fact, with the use that decided it.
+
+    A table may extend a `base`, which it never changes: a problem adds its few facts to the
+    table of its actions without copying that.
+    """
+
+    __slots__ = ("_base", "_uses")
+
+    def __init__(self, base: Kinds | None = None) -> None:
+        self._uses: dict[str, tuple[Kind, str]] = {}
+        self._base = base
+
+    def _use(self, fact: str) -> tuple[Kind, str] | None:
+        use = self._uses.get(fact)
+        return self._base._use(fact) if use is None and self._base is not None else use
+
+    def of(self, fact: str) -> Kind | None:
+        use = self._use(fact)
+        return None if use is None else use[0]
+
+    def default(self, fact: str) -> Value:
+        """What the fact reads as when absent. With no known kind that is False, which equals 0."""
+        kind = self.of(fact)
+        if kind is None or kind is bool:
+            return False
+        return 0 if kind is float else None
+
+    def note(self, fact: str, kind: Kind, where: str) -> None:
+        """Record a use of `fact`, or raise if an earlier use disagrees."""
+        use = self._use(fact)
+        if use is None or self._agreed(fact, use, kind, where) is not use[0]:
+            self._uses[fact] = (kind, where)
+
+    def note_values(self, values: Mapping[str, Any], where: str) -> None:
+        known = self._uses if self._base is None else self._base._uses
+        for fact, value in values.items():
+            use = known.get(fact)
+            if use is None or use[0] is not _PLAIN_KINDS.get(type(value)):
+                self.note(fact, kind_of(value), where)
+
+    def check(self, fact: str, kind: Kind, where: str) -> None:
+        """Raise if this use of `fact` disagrees with a recorded one."""
+        use = self._use(fact)
+        if use is not None:
+            self._agreed(fact, use, kind, where)
+
+    @staticmethod
+    def _agreed(fact: str, use: tuple[Kind, str], kind: Kind, where: str) -> Kind:
+        agreed = common_kind(use[0], kind)
+        if agreed is None:
+            raise ModelError(
+                f"the fact {fact!r} is {kind_name(use[0])} in {use[1]}"
+                f" but {kind_name(kind)} in {where}"
+            )
+        return agreed

@@ -1,0 +1,8 @@
+"""Ways of turning a `Problem` into a `Plan`."""
+
+from goap.planners.astar import AStarPlanner
+from goap.planners.exhaustive import ExhaustivePlanner
+from goap.planners.protocol import Planner
+from goap.planners.shortcut import plan
+
+__all__ = ["AStarPlanner", "ExhaustivePlanner", "Planner", "plan"]

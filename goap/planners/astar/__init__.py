@@ -1,0 +1,5 @@
+"""A* over states."""
+
+from goap.planners.exhaustive import ExhaustivePlanner as AStarPlanner
+
+__all__ = ["AStarPlanner"]

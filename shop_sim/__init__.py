@@ -1,0 +1,1 @@
+"""A shop whose employees and customers are all driven by plans."""
