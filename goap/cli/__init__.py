@@ -1,0 +1,20 @@
+"""The `goap` command, and the options and manners that the demos share with it."""
+
+from goap.cli.command import Command, Group
+from goap.cli.numbers import FiniteFloat
+from goap.cli.options import DemoOptions, demo_options
+from goap.cli.progress import Progress
+from goap.cli.terminal import console, note, print_json, printable
+
+__all__ = [
+    "Command",
+    "DemoOptions",
+    "FiniteFloat",
+    "Group",
+    "Progress",
+    "console",
+    "demo_options",
+    "note",
+    "print_json",
+    "printable",
+]

@@ -1,0 +1,7 @@
+"""Problem files, and the reading and writing that the demos share."""
+
+from goap.files.document import read_document
+from goap.files.output import atomic_output, check_writable
+from goap.files.settings import structure
+
+__all__ = ["atomic_output", "check_writable", "read_document", "structure"]

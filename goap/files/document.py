@@ -1,0 +1,85 @@
+"""Reading a TOML or JSON file into plain dicts and lists."""
+
+from __future__ import annotations
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from goap.errors import InputError
+from goap.files.shapes import Misfit, number, under, unexpected, whole_number
+from goap.files.syntax import RepeatedKey, parse_json, parse_toml
+from goap.text import MEGABYTE, read_text
+
+FORMAT = 1
+MAX_BYTES = 16 * MEGABYTE
+MAX_DEPTH = 32
+
+_TOO_DEEP = f"tables and lists are nested more than {MAX_DEPTH} deep"
+# The TOML parser takes quadratic time and memory over a key with very many dots.
+_ENDLESS_KEY = rf"""(?m)(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}"""  # noqa: E501
+
+
+def read_document(path: str | PathLike[str]) -> dict[str, Any]:
+    """The top table of a TOML or JSON file, without its `format` key once that is checked.
+
+    The extension tells the language. With any other, a file that opens with `{` is JSON.
+    """
+    text = read_text(path, max_bytes=MAX_BYTES)
+    try:
+        document = _parse(text, Path(path).suffix.lower())
+        if not isinstance(document, dict):
+            raise unexpected(document, "a table at the top of the file")
+        _check(document, 1)
+        under("format", _check_format, document.pop("format", FORMAT))
+    except Misfit as misfit:
+        raise misfit.in_file(path) from None
+    except InputError as error:
+        raise InputError(error.cause, file=path, place=error.place) from None
+    return document
+
+
+def _parse(text: str, suffix: str) -> Any:
+    opening = text.lstrip()[:1]
+    try:
+        if suffix == ".json" or (suffix != ".toml" and opening == "{"):
+            if not opening:
+                raise InputError("the file is empty")
+            return parse_json(text)
+        if opening == "{":
+            raise InputError("this looks like JSON, so its name should end in .json")
+        if re.search(_ENDLESS_KEY, text):
+            raise InputError(_TOO_DEEP)
+        return parse_toml(text)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except InputError:
+        raise
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise InputError("a number has too many digits") from None
+
+
+def _check(value: object, depth: int) -> None:
+    """Refuse what the parsers let through: repeated keys, NaN, infinity and deep nesting."""
+    if isinstance(value, RepeatedKey):
+        raise Misfit("this key is given twice", value.key)
+    if isinstance(value, dict | list):
+        if depth > MAX_DEPTH:
+            raise Misfit(_TOO_DEEP)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if not isinstance(item, str | bool):
+                under(key, _check, item, depth + 1)
+    elif isinstance(value, int | float):
+        number(value)
+
+
+def _check_format(value: object) -> None:
+    version = whole_number(value)
+    if version > FORMAT:
+        raise Misfit(
+            f"this file is in format {version}, but this version of goap-toolkit reads only"
+            f" format {FORMAT}; upgrade it to read the file"
+        )
+    if version < 1:
+        raise unexpected(value, str(FORMAT))

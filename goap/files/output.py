@@ -1,0 +1,70 @@
+"""Writing a file all at once or not at all."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from goap.errors import InputError
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise `InputError` now if `atomic_output(path)` would fail later. Leaves nothing behind."""
+    with _reported(path):
+        if not _is_stream(path):
+            _new_draft(_destination(path)).unlink()
+
+
+@contextmanager
+def atomic_output(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` if the block ends normally.
+
+    The draft has the same extension. A device or a pipe cannot be replaced, so is yielded itself.
+    """
+    with _reported(path):
+        if _is_stream(path):
+            yield Path(path)
+            return
+        destination = _destination(path)
+        draft = _new_draft(destination)
+        try:
+            yield draft
+            if destination.exists():
+                draft.chmod(stat.S_IMODE(destination.stat().st_mode))
+            draft.replace(destination)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _reported(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror or error})", file=path) from None
+
+
+def _is_stream(path: str | os.PathLike[str]) -> bool:
+    return Path(path).is_char_device() or Path(path).is_fifo()
+
+
+def _destination(path: str | os.PathLike[str]) -> Path:
+    destination = Path(os.path.realpath(path))  # through a link, so that the link survives
+    if destination.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        raise InputError("this is a folder; give the name of a file", file=path)
+    if not destination.parent.is_dir():
+        raise InputError(f"the folder {Path(path).parent} does not exist", file=path)
+    if destination.exists() and not os.access(destination, os.W_OK):
+        raise InputError("the file is read-only", file=path)
+    return destination
+
+
+def _new_draft(destination: Path) -> Path:
+    draft = destination.with_name(f".draft-{os.urandom(6).hex()}{destination.suffix}")
+    draft.touch(exist_ok=False)
+    return draft
