@@ -1,5 +1,17 @@
 """Goal-oriented action planning: cheapest plans, and agents that carry them out."""
 
+from goap.agents import (
+    ActionFailed,
+    Agent,
+    Entity,
+    GridNavigator,
+    Sensor,
+    Task,
+    Trace,
+    World,
+    action,
+    sensor,
+)
 from goap.errors import CallbackError, GoapError, InputError, ModelError
 from goap.model import (
     Action,
@@ -32,11 +44,15 @@ __version__ = VERSION
 __all__ = [
     "AStarPlanner",
     "Action",
+    "ActionFailed",
     "ActionSet",
+    "Agent",
     "CallbackError",
+    "Entity",
     "ExhaustivePlanner",
     "Goal",
     "GoapError",
+    "GridNavigator",
     "InputError",
     "ModelError",
     "Need",
@@ -46,9 +62,14 @@ __all__ = [
     "Point",
     "Problem",
     "Reason",
+    "Sensor",
     "State",
     "Step",
     "Target",
+    "Task",
+    "Trace",
+    "World",
+    "action",
     "add",
     "at_least",
     "at_most",
@@ -59,5 +80,6 @@ __all__ = [
     "more_than",
     "one_of",
     "plan",
+    "sensor",
     "subtract",
 ]

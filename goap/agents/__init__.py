@@ -1,0 +1,31 @@
+"""Agents that carry plans out in a changing world."""
+
+from goap.agents.agent import Agent
+from goap.agents.clock import Timer
+from goap.agents.entity import Entity
+from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, StraightNavigator
+from goap.agents.sensors import Sensor, sensor
+from goap.agents.snapshot import GoalSnapshot, Snapshot
+from goap.agents.task import ActionFailed, Task, action
+from goap.agents.trace import Trace
+from goap.agents.world import World
+
+__all__ = [
+    "ActionFailed",
+    "Agent",
+    "Entity",
+    "GoalSnapshot",
+    "GridNavigator",
+    "Journey",
+    "Navigator",
+    "Route",
+    "Sensor",
+    "Snapshot",
+    "StraightNavigator",
+    "Task",
+    "Timer",
+    "Trace",
+    "World",
+    "action",
+    "sensor",
+]

@@ -1,0 +1,114 @@
+"""Turning tasks into the planner's actions, and reusing those that have not changed."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from goap.agents.entity import Entity
+from goap.agents.inventory import holding_fact
+from goap.agents.task import Task
+from goap.errors import ModelError
+from goap.model import Action, ActionSet, Goal
+from goap.model.conditions import Condition
+
+V = TypeVar("V")
+
+_SETTINGS = ("name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
+_settings_of = attrgetter(*_SETTINGS)
+
+
+class Reliance(NamedTuple):
+    """The facts that can matter to a goal. With `on_everything`, a function may read others."""
+
+    facts: frozenset[str]
+    on_everything: bool
+
+
+class Catalogue:
+    """Shared by a world's agents, so that the planner meets the same `ActionSet` again."""
+
+    def __init__(self) -> None:
+        self._actions: _Recent[tuple[object, Action]] = _Recent(4096)
+        self._sets: _Recent[ActionSet] = _Recent(256)
+        self._reliances: _Recent[tuple[ActionSet, Reliance]] = _Recent(512)
+
+    def action(self, task: Task, target: Entity | None) -> Action:
+        """The task as it is now defined, aimed at `target`."""
+        settings = _settings_of(task)
+        pre = facts_of(task, "pre", target)
+        effects = {**facts_of(task, "effects", target), **hopes_of(task, target)}
+        if task.keeps is not None:
+            effects[holding_fact(task.keeps)] = True
+        known = self._actions.get((task, target))
+        if known is not None and known[0] == (settings, pre, effects):
+            return known[1]
+        options = dict(zip(_SETTINGS, settings, strict=True))
+        action = Action(pre=pre, effects=effects, target=target, **options)
+        self._actions.put((task, target), ((settings, dict(pre), effects), action))
+        return action
+
+    def action_set(self, actions: Sequence[Action]) -> ActionSet:
+        key = tuple(map(id, actions))  # safe, as the set that is stored keeps its actions alive
+        known = self._sets.get(key)
+        return self._sets.put(key, ActionSet(actions)) if known is None else known
+
+    def reliance(self, actions: ActionSet, goal: Goal) -> Reliance:
+        key = (id(actions), *goal.conditions)
+        known = self._reliances.get(key)
+        if known is None:
+            known = self._reliances.put(key, (actions, _work_back(actions, goal)))
+        return known[1]
+
+
+def facts_of(task: Task, setting: str, target: Entity | None) -> Mapping[str, Any]:
+    """One of a task's tables, which may be a function of the target."""
+    given = getattr(task, setting)
+    facts = given(target) if callable(given) else given
+    if not isinstance(facts, dict | Mapping):
+        raise ModelError(f"its {setting} must be a dict of facts, not {facts!r}")
+    return facts
+
+
+def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
+    """The effects that the planner is told of but the step does not apply."""
+    if not task.until and not task.hopes:
+        return {}
+    awaited = facts_of(task, "until", target).items()
+    plain = {fact: value for fact, value in awaited if not isinstance(value, Condition)}
+    return {**plain, **facts_of(task, "hopes", target)}
+
+
+def _work_back(actions: ActionSet, goal: Goal) -> Reliance:
+    facts = set(goal.conditions)
+    unused = list(actions)
+    while helpful := [action for action in unused if not facts.isdisjoint(action.effects)]:
+        unused = [action for action in unused if facts.isdisjoint(action.effects)]
+        for action in helpful:
+            reads = action.function_reads
+            if reads is None:
+                return Reliance(frozenset(facts), on_everything=True)
+            facts.update(action.pre, reads)
+    return Reliance(frozenset(facts), on_everything=False)
+
+
+class _Recent(Generic[V]):
+    """A bounded cache in two generations, which spares a hit the bookkeeping of a true LRU."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._young: dict[Hashable, V] = {}
+        self._old: dict[Hashable, V] = {}
+
+    def get(self, key: Hashable) -> V | None:
+        value = self._young.get(key)
+        if value is None and key in self._old:
+            return self.put(key, self._old.pop(key))
+        return value
+
+    def put(self, key: Hashable, value: V) -> V:
+        if len(self._young) >= self._size:
+            self._old, self._young = self._young, {}
+        self._young[key] = value
+        return value

@@ -1,0 +1,88 @@
+"""Simulated time, in whole ticks, driven by a queue of events."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from heapq import heappop, heappush
+from itertools import count
+
+from goap.errors import ModelError
+from goap.model.values import as_amount
+
+TICKS_PER_SECOND = 60
+TICK = 1 / TICKS_PER_SECOND
+_ROUNDING = 1e-6  # of a tick, so that three updates of 1/3 s reach one second
+
+
+class Timer:
+    """A call that is waiting for its time."""
+
+    __slots__ = ("callback", "period")
+
+    def __init__(self, callback: Callable[[], object] | None, period: int = 0) -> None:
+        self.callback = callback
+        self.period = period
+
+    def cancel(self) -> None:
+        self.callback = None
+
+
+class Clock:
+    """Runs calls in order of time, and those of one tick in the order they were scheduled."""
+
+    def __init__(self) -> None:
+        self.tick = 0
+        self._goal_tick = 0
+        self._remainder = 0.0
+        self._queue: list[tuple[int, int, Timer]] = []
+        self._order = count()
+        self._running = False
+
+    @property
+    def time(self) -> float:
+        return self.tick / TICKS_PER_SECOND
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        timer = Timer(callback)
+        if seconds != math.inf:
+            self._schedule(timer, _ticks(seconds))
+        return timer
+
+    def every(self, period: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
+        """Call once a period. The first call comes after the fraction `phase` of one."""
+        timer = Timer(callback, max(1, _ticks(period)))
+        self._schedule(timer, math.ceil(timer.period * phase))
+        return timer
+
+    def _schedule(self, timer: Timer, delay: int) -> None:
+        # Between updates the current tick is over, so a change from outside waits for the next.
+        due = self.tick + (delay if self._running else max(delay, 1))
+        heappush(self._queue, (due, next(self._order), timer))
+
+    def advance(self, seconds: float) -> None:
+        """Run all that falls due. If a call raises, the next advance takes up the rest."""
+        if self._running:
+            raise ModelError("world.update was called from inside an update")
+        self._remainder += as_amount(seconds, "the time step") * TICKS_PER_SECOND
+        whole = int(self._remainder + _ROUNDING)
+        self._remainder -= whole
+        self._goal_tick += whole
+        queue = self._queue
+        self._running = True
+        try:
+            while queue and queue[0][0] <= self._goal_tick:
+                self.tick, _, timer = heappop(queue)
+                if timer.callback is not None:
+                    if timer.period:
+                        self._schedule(timer, timer.period)
+                    timer.callback()
+            self.tick = self._goal_tick
+        finally:
+            self._running = False
+
+
+def _ticks(seconds: float) -> int:
+    if not (type(seconds) in (int, float) and 0 <= seconds < math.inf):
+        seconds = as_amount(seconds, "a time in seconds")
+    return round(seconds * TICKS_PER_SECOND)

@@ -1,0 +1,88 @@
+"""A thing in the world that actions can be aimed at."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from goap.errors import ModelError
+from goap.model.places import Point, as_point, as_tags
+from goap.model.values import as_name
+
+if TYPE_CHECKING:
+    from goap.agents.world import World
+
+
+class Entity:
+    """A named thing with a position, found by its tags.
+
+    `capacity` agents can reserve it at once. Other keywords become attributes.
+    """
+
+    walks = False
+    """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
+
+    def __init__(
+        self,
+        name: str,
+        position: Point = (0, 0),
+        tags: str | Iterable[str] = (),
+        *,
+        capacity: int = 1,
+        **attributes: Any,
+    ) -> None:
+        self.name = as_name(name, "the name of an entity")
+        self.capacity = capacity
+        self.removed = False
+        self._position = as_point(position)
+        self._tags = as_tags(tags)
+        self._world: World | None = None
+        for attribute, value in attributes.items():
+            setattr(self, attribute, value)
+
+    @property
+    def world(self) -> World:
+        """The world that this was added to, even after its removal."""
+        if self._world is None:
+            raise ModelError(f"{self.name!r} has not been added to a world")
+        return self._world
+
+    @property
+    def in_world(self) -> bool:
+        return self._world is not None and not self.removed
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self._tags
+
+    @property
+    def position(self) -> Point:
+        return self._position
+
+    @position.setter
+    def position(self, position: Point) -> None:
+        self._position = as_point(position)
+        if self._world is not None:
+            self._world.signals.send(("moved", self))
+
+    def touch(self) -> None:
+        """Tell the agents that care that one of this entity's attributes has changed."""
+        if self._world is not None:
+            self._world.signals.send(self)
+            for tag in self._tags:
+                self._world.signals.send(("tag", tag))
+
+    def on_added(self) -> None:
+        """Called once this is in the world."""
+
+    def on_removed(self) -> None:
+        """Called once this has left the world, before an agent's inventory lets go."""
+
+    def _enter(self, world: World) -> None:
+        self._world, self.removed = world, False
+
+    def _leave(self) -> None:
+        self.on_removed()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"

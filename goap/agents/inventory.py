@@ -1,0 +1,96 @@
+"""What an agent carries, shown to the planner as facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from goap.agents.entity import Entity
+from goap.errors import ModelError
+from goap.model.values import as_amount
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+
+def holding_fact(slot: str) -> str:
+    return f"has_{slot}"
+
+
+class Inventory(Mapping[str, Any]):
+    """Counted goods, and single things in named slots.
+
+    Three `"wood"` show as the fact `wood = 3`, and a thing in the slot `"till"` as
+    `has_till = True`. Effects on those facts change the count, or empty the slot.
+    """
+
+    def __init__(self, owner: Agent) -> None:
+        self._owner = owner
+        self._goods: dict[str, None] = {}
+        self._things: dict[str, Any] = {}
+        self._reserved: set[str] = set()
+
+    def count(self, goods: str) -> float:
+        return self._owner.facts[goods] or 0
+
+    def add(self, goods: str, amount: float = 1) -> None:
+        self._owner.facts[goods] = self.count(goods) + as_amount(amount, f"the amount of {goods}")
+        self._goods[goods] = None
+
+    def remove(self, goods: str, amount: float = 1) -> None:
+        held = self.count(goods)
+        if as_amount(amount, f"the amount of {goods}") > held:
+            raise ModelError(f"{self._owner.name!r} has {held} {goods}, so cannot give {amount}")
+        self._owner.facts[goods] = held - amount
+
+    def put(self, slot: str, thing: Any, *, reserve: bool = False) -> None:
+        """Fill a slot. With `reserve`, the entity is reserved for as long as it stays there."""
+        if reserve and not self._owner.world.reservations.reserve(thing, self._owner):
+            raise ModelError(f"{thing.name!r} is reserved, so {self._owner.name!r} cannot keep it")
+        self._let_go(slot)
+        self._things[slot] = thing
+        if reserve:
+            self._reserved.add(slot)
+        self._owner.facts[holding_fact(slot)] = True
+
+    def take(self, slot: str) -> Any:
+        """Empty a slot, and return what was in it, or None."""
+        if slot in self._things:
+            self._owner.facts[holding_fact(slot)] = False
+        return self._let_go(slot)
+
+    def _let_go(self, slot: str) -> Any:
+        thing = self._things.pop(slot, None)
+        if slot in self._reserved:
+            self._reserved.remove(slot)
+            self._owner.world.reservations.release(thing, self._owner)
+        return thing
+
+    def take_out(self, entity: Entity) -> None:
+        """Empty whichever slots hold `entity`."""
+        for slot in [slot for slot, thing in self._things.items() if thing is entity]:
+            self.take(slot)
+
+    def follow_facts(self) -> None:
+        """Empty the slots whose fact has been set false."""
+        for slot in [slot for slot in self._things if not self._owner.facts[holding_fact(slot)]]:
+            self._let_go(slot)
+
+    def shows_as(self, fact: str) -> bool:
+        return fact in self._goods or any(holding_fact(slot) == fact for slot in self._things)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.count(name) if name in self._goods else self._things[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._things or (name in self._goods and bool(self.count(str(name))))
+
+    def __iter__(self) -> Iterator[str]:
+        yield from (goods for goods in self._goods if self.count(goods))
+        yield from self._things
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"Inventory({dict(self)!r})"

@@ -1,0 +1,316 @@
+"""Deciding: when to plan again, and whether to take the new plan.
+
+Nothing here runs on a schedule. The mind listens for the changes that could matter to it,
+thinks once after any of them, and otherwise sleeps.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from goap.agents.agenda import Ranked
+from goap.agents.clock import TICK, Timer
+from goap.agents.intention import Intention
+from goap.agents.running import RunningStep
+from goap.agents.signals import Occasion, Topic
+from goap.errors import GoapError
+from goap.model import Goal, NoPlan, Plan, Reason, Step
+from goap.model.callbacks import blame
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+RECOVERY = 1.0
+"""Seconds before an agent thinks again after an error."""
+_ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
+
+
+class Mind:
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self.intention: Intention | None = None
+        self.running: RunningStep | None = None
+        self.why = ""
+        """Why the agent last planned."""
+        self.blocked: dict[str, NoPlan] = {}
+        """The goals for which there was no plan."""
+        self._must_plan: str | None = "start"
+        self._tried: list[Goal] = []
+        self._changes: set[Topic] = set()
+        self._foreign: set[Topic] = set()  # those of the changes that are not the agent's doing
+        self._cheaper_topics: set[Topic] = set()
+        self._unblocking_topics: set[Topic] = set()
+        self._listening: set[Topic] = set()
+        self._second_look: str | None = None
+        self._next_second_look = 0.0
+        self._thought: Timer | None = None
+        self._reminder: Timer | None = None
+
+    # Being woken
+
+    def notice(self, topic: Topic) -> None:
+        if not self._agent.in_world:
+            return
+        topics = {topic}
+        if isinstance(topic, str) and Occasion.ANY_FACT in self._listening:
+            topics.add(Occasion.ANY_FACT)
+        elif topic not in self._listening:
+            return
+        self._changes |= topics
+        if self._agent.world.actor is not self._agent or topic is Occasion.ACTIONS:
+            self._foreign |= topics
+        self.wake()
+
+    def goal_changed(self, name: str) -> None:
+        self.blocked.pop(name, None)
+        if self._agent.in_world:
+            self._agent._beliefs.goals_changed()
+            self.wake()
+
+    def alarm(self, why: str) -> None:
+        self._must_plan = why
+        self.wake()
+
+    def wake(self, delay: float = 0) -> None:
+        if self._thought is None and self._agent.in_world:
+            self._thought = self._agent.world.after(delay, self._think_safely)
+
+    def stop(self, cause: str) -> None:
+        try:
+            self._drop(cause)
+        finally:
+            for timer in (self._thought, self._reminder):
+                if timer is not None:
+                    timer.cancel()
+            self._thought = self._reminder = None
+            self._listen_to(set())
+
+    def recover_from(self, error: Exception) -> None:
+        self.stop(f"error: {error}")
+        self.wake(RECOVERY)
+
+    # Thinking
+
+    def _think_safely(self) -> None:
+        self._thought = None
+        try:
+            self._think()
+        except Exception as error:
+            self.recover_from(error)
+            culprit = f"agent {self._agent.name!r}"
+            if isinstance(error, GoapError) and str(error).startswith(culprit):
+                raise
+            raise blame(error, culprit) from error
+
+    def _think(self) -> None:
+        agent = self._agent
+        agent.inventory.follow_facts()
+        if self.running is not None and self.intention is not None:
+            running = self.running
+            running.react(disturbed=not self._foreign.isdisjoint(self.intention.rests_on))
+            if self.running is not running or not running.is_interruptible:
+                return  # the changes keep until the step's end, which wakes the mind again
+        changes, foreign = self._changes, self._foreign
+        self._changes, self._foreign = set(), set()
+        self._close_met_goals(foreign)
+        if not agent.in_world:
+            return
+        state, read = agent._beliefs.watched_state()
+        line = agent.goals._ranked(state, agent.goal)
+        self._decide(line, changes, foreign)
+        if agent.in_world:
+            self._listen_to(self._topics(read))
+            if self.running is None and self.intention is not None:
+                self._take_next_step(self.intention)
+
+    def _close_met_goals(self, foreign: set[Topic]) -> None:
+        agent, intention = self._agent, self.intention
+        state = agent._beliefs.state
+        for goal in agent.goals._met_in_passing(state, agent.goal):
+            with agent.world.acting_as(agent):
+                agent.goals._close(goal, ())
+        if intention is None or not intention.goal.is_met(state):
+            return
+        # A step whose own hooks meet the goal early still runs to its end.
+        if self.running is None or not foreign.isdisjoint(intention.goal.conditions):
+            self._drop(f"{intention.goal.name} is met")
+            with agent.world.acting_as(agent):
+                agent.goals._close(intention.goal, intention.last_set)
+                agent.on_goal_met(intention.goal)
+
+    def _decide(self, line: list[Ranked], changes: set[Topic], foreign: set[Topic]) -> None:
+        intention = self.intention
+        if not changes.isdisjoint(self._unblocking_topics):
+            self._second_look = "a way may have opened"
+        elif not foreign.isdisjoint(self._cheaper_topics):
+            self._second_look = self._second_look or "a cheaper way opened"
+        if intention is not None:
+            place = next((i for i, entry in enumerate(line) if entry.goal is intention.goal), None)
+            if place is None:
+                self._drop(f"{intention.goal.name} is no longer wanted")
+            elif not intention.steps_left:
+                self._drop(f"the plan did not meet {intention.goal.name}")
+            elif self._must_plan is None:
+                self._review(intention, line, place, foreign)
+                return
+        fresh = next((entry.goal for entry in line if entry.goal.name not in self.blocked), None)
+        why = self._must_plan or (fresh and f"{fresh.name} is unmet") or self._due_second_look()
+        if why:
+            self._adopt(self._plan(line), line, why)
+
+    def _review(
+        self, intention: Intention, line: list[Ranked], place: int, foreign: set[Topic]
+    ) -> None:
+        """Keep the current plan, unless it is broken, outranked or clearly beaten."""
+        current, margin = line[place], self._agent.margin
+        rivals = [entry for entry in line[:place] if entry.outranks(current, margin)]
+        if not foreign.isdisjoint(intention.rests_on) and (
+            intention.cost_left(self.running) == math.inf
+        ):
+            others = [entry for entry in line if entry is not current and entry not in rivals]
+            line = [*rivals, current, *others]
+            self._adopt(self._plan(line), line, "the plan no longer works")
+            return
+        if all(rival.goal.name in self.blocked for rival in rivals) and not self._due_second_look():
+            return
+        found = self._plan([*rivals, current])
+        if isinstance(found, NoPlan) or found.goal is None:
+            self._record_blocked(found)
+        elif found.goal.name != current.goal.name:
+            self._adopt(found, line, f"{found.goal.name} is more urgent")
+        elif found.cost < intention.cost_left(self.running) * (1 - margin):
+            self._adopt(found, line, "a cheaper way opened")
+        else:
+            self._record_blocked(found)
+
+    def _due_second_look(self) -> str | None:
+        """A change that only might help is looked into at most once a `rethink_period`."""
+        world = self._agent.world
+        if self._second_look is None:
+            return None
+        wait = self._next_second_look - world.time
+        if wait < TICK:
+            self._next_second_look = world.time + self._agent.rethink_period
+            return self._second_look
+        if self._reminder is None:
+            self._reminder = world.after(wait, self._remind)
+        return None
+
+    def _remind(self) -> None:
+        self._reminder = None
+        self.wake()
+
+    # Planning
+
+    def _plan(self, line: list[Ranked]) -> Plan | NoPlan:
+        """Plan for the first goal in `line` that has a plan."""
+        agent = self._agent
+        agent._beliefs.catch_up_needs()
+        self._must_plan = self._second_look = None
+        self._cheaper_topics, self._unblocking_topics = set(), set()
+        goals = self._tried = []
+        if not line:
+            return Plan(())
+        floor = -math.inf
+        for entry in reversed(line):  # no priority may fall below a later one's, or order is lost
+            floor = max(floor, min(entry.priority, _ABOVE_ALL))
+            goals.insert(0, entry.goal.settled(floor))
+        found = agent.planner.plan(agent._beliefs.problem(goals, agent.actions._bind()))
+        for goal in goals:
+            if found and found.goal is not None and goal.name == found.goal.name:
+                self._cheaper_topics = agent.actions._topics(goal)
+                break
+            self._unblocking_topics |= agent.actions._topics(goal)
+        return found
+
+    def _record_blocked(self, found: Plan | NoPlan) -> None:
+        """Note the goals that the planner passed over, and trace those that are news."""
+        before, self.blocked = self.blocked, {}
+        reported = {failure.goal.name: failure for failure in found.failures if failure.goal}
+        for goal in self._tried:
+            if found and (found.goal is None or goal.name == found.goal.name):
+                break
+            reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP
+            failure = self.blocked[goal.name] = reported.get(goal.name, NoPlan(reason, goal))
+            if goal.name not in before:
+                self._agent.record("no_plan", goal=goal.name, reason=failure.reason.value)
+
+    def _adopt(self, found: Plan | NoPlan, line: list[Ranked], why: str) -> None:
+        self._record_blocked(found)
+        self.why = why
+        running = self.running
+        first = found.steps[0] if found and found.steps else None
+        if running is not None and not self._continues(running, first):
+            running.abort(why)
+        self.intention = self._must_plan = None
+        if isinstance(found, NoPlan) or found.goal is None or not self._agent.in_world:
+            return
+        goal = next(entry.goal for entry in line if entry.goal.name == found.goal.name)
+        self.intention = Intention(self._agent, goal, found)
+        self._agent.goals._take_up(goal)
+        steps = [str(step) for step in found.steps]
+        self._agent.record("plan", goal=goal.name, steps=steps, cost=round(found.cost, 3), why=why)
+
+    def _continues(self, running: RunningStep, step: Step | None) -> bool:
+        return step is not None and step.action == running.step.action
+
+    def _drop(self, cause: str) -> None:
+        try:
+            if self.running is not None:
+                self.running.abort(cause)
+        finally:
+            self.intention = None
+            self._must_plan = cause
+
+    # Acting
+
+    def _take_next_step(self, intention: Intention) -> None:
+        agent = self._agent
+        agent._beliefs.catch_up_needs()
+        step = intention.steps_left[0] if intention.steps_left else None
+        if step is None or step.name not in agent.actions or not self._may_take(step):
+            self._drop(f"{step or 'the plan'} can no longer be done")
+            self.wake(TICK)
+            return
+        self.running = RunningStep(agent, agent.actions[step.name], step, self._step_ended)
+        self.running.begin()
+        if self.running is not None and self.running.awaited is not None:
+            self._listen_to(self._listening.union(self.running.awaited.conditions))
+
+    def _may_take(self, step: Step) -> bool:
+        actions = self._agent.actions
+        is_open = actions._is_open(actions[step.name], step.target)
+        return is_open and step.action.allows(self._agent._beliefs.state)
+
+    def _step_ended(self, cause: str | None) -> None:
+        running, self.running = self.running, None
+        assert running is not None
+        if cause is None and self.intention is not None:
+            self.intention.done += 1
+        elif cause is not None:
+            self.intention = None
+            self._must_plan = f"{running.step} stopped: {cause}"
+        if self._thought is not None:
+            self._thought.cancel()
+            self._thought = None
+        # After a failure time must pass, or a step that fails at once could be retried for ever.
+        self.wake(0 if cause is None else TICK)
+
+    # Listening
+
+    def _topics(self, ranking_facts: set[str]) -> set[Topic]:
+        topics: set[Topic] = {Occasion.ACTIONS, *ranking_facts, *self._unblocking_topics}
+        if self.intention is not None:
+            topics |= self.intention.rests_on | self._cheaper_topics
+        if self.running is not None and self.running.awaited is not None:
+            topics.update(self.running.awaited.conditions)
+        return topics
+
+    def _listen_to(self, topics: set[Topic]) -> None:
+        signals = self._agent.world.signals
+        for topic in self._listening - topics:
+            signals.unsubscribe(topic, self.notice)
+        for topic in topics - self._listening:
+            signals.subscribe(topic, self.notice)
+        self._listening = topics

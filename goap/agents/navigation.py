@@ -1,0 +1,106 @@
+"""How agents get from one point to another."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Protocol
+
+from goap.model.places import Point
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+    from goap.grid import Grid
+
+
+class Journey(Protocol):
+    """One walk in progress. `elapsed` is the seconds since it began."""
+
+    @property
+    def seconds(self) -> float | None:
+        """How long it takes. With None, `has_arrived` is asked a few times a second."""
+
+    def position(self, elapsed: float) -> Point: ...
+    def has_arrived(self, elapsed: float) -> bool: ...
+    def stop(self) -> None: ...
+
+
+class Navigator(Protocol):
+    """Replace this to have your own engine move the agents."""
+
+    def distance(self, start: Point, goal: Point) -> float:
+        """The walking distance that plans are priced with. Infinite if cut off."""
+
+    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+        """Set off for within `reach` of `goal`, or return None if there is no way."""
+
+
+class Route:
+    """A journey through `points` at a steady speed, ending `reach` short of the last."""
+
+    def __init__(self, points: Sequence[Point], speed: float, reach: float = 0) -> None:
+        self.points = tuple(points)
+        self._speed = speed
+        self._marks = list(accumulate((math.dist(*leg) for leg in pairwise(points)), initial=0.0))
+        self._length = max(0.0, self._marks[-1] - reach)
+        self.seconds = self._length / speed
+
+    def _progress(self, elapsed: float) -> tuple[int, float]:
+        """The index of the next point, and the distance walked."""
+        walked = min(elapsed * self._speed, self._length)
+        return bisect_left(self._marks, walked), walked
+
+    def position(self, elapsed: float) -> Point:
+        index, walked = self._progress(math.inf if elapsed >= self.seconds else elapsed)
+        if walked == self._marks[index]:
+            return self.points[index]
+        (x0, y0), (x1, y1) = self.points[index - 1 : index + 1]
+        share = (walked - self._marks[index - 1]) / (self._marks[index] - self._marks[index - 1])
+        return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+
+    def ahead(self, elapsed: float) -> tuple[Point, ...]:
+        """The points still to pass."""
+        return self.points[max(1, self._progress(elapsed)[0]) :]
+
+    def heading(self, elapsed: float) -> float | None:
+        """Degrees from +x towards +y, or None for a route that goes nowhere."""
+        if not self._marks[-1]:
+            return None
+        index = max(1, self._progress(elapsed)[0])
+        (x0, y0), (x1, y1) = self.points[index - 1 : index + 1]
+        return math.degrees(math.atan2(y1 - y0, x1 - x0)) % 360
+
+    def has_arrived(self, elapsed: float) -> bool:
+        return elapsed >= self.seconds
+
+    def stop(self) -> None:
+        """Nothing outside the route needs telling."""
+
+
+class StraightNavigator:
+    """Open ground: every walk is a straight line."""
+
+    def distance(self, start: Point, goal: Point) -> float:
+        return math.dist(start, goal)
+
+    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+        return Route((agent.position, goal), agent.speed, reach)
+
+
+class GridNavigator:
+    """Walks round the blocked cells of a grid, `clearance` off the walls where there is room."""
+
+    def __init__(self, grid: Grid, *, clearance: float = 0.3) -> None:
+        from goap.grid import Walkways  # a game with no grid never loads it
+
+        self.grid = grid
+        self._walkways = Walkways(grid, clearance=clearance)
+
+    def distance(self, start: Point, goal: Point) -> float:
+        return self._walkways.distance(start, goal)
+
+    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+        points = self._walkways.route(agent.position, goal)
+        return None if points is None else Route(points, agent.speed, reach)

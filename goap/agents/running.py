@@ -1,0 +1,291 @@
+"""The life of one step: reserve, walk, take its time, then apply its effects or abort."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from goap.agents.catalogue import facts_of, hopes_of
+from goap.agents.clock import TICK, Timer
+from goap.agents.signals import Topic
+from goap.agents.task import ActionFailed, Task
+from goap.model import Goal, Step
+from goap.model.callbacks import blame
+from goap.model.places import AT
+from goap.model.problem import changes_made
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+CHASE_PERIOD = 0.25
+"""Seconds between looks at a target that moves."""
+_CHECK = "its when= check"
+
+
+class RunningStep:
+    """Carries out `step`, then calls `on_end` once with the cause of its abort, or None."""
+
+    def __init__(
+        self, agent: Agent, task: Task, step: Step, on_end: Callable[[str | None], None]
+    ) -> None:
+        self.agent, self.task, self.step, self.target = agent, task, step, step.target
+        self.arrived_at: float | None = None
+        self.awaited: Goal | None = None
+        self._world = agent.world
+        self._on_end = on_end
+        self._over = False
+        self._reserved = False
+        self._seconds = step.duration
+        self._timer = self._updates = Timer(None)
+        self._target_was = None
+        self._chasing = self.target is not None and self.target.walks
+        self._levels_before = {need.fact: agent.facts[need.fact] for need in agent.needs}
+        # What the step itself changes cannot count against it.
+        self._excused = {AT, *self._levels_before}
+
+    def begin(self) -> None:
+        self._guarded(self._begin)
+
+    def _begin(self) -> None:
+        self._record("start")
+        if self.task.reserves or self.task.keeps is not None:
+            with self._world.acting_as(self.agent):
+                self._reserved = self._world.reservations.reserve(self.target, self.agent)
+            if not self._reserved:
+                raise ActionFailed(f"{self.target.name} is taken")
+        if self.task.until:
+            self.awaited = Goal(self.task.name, facts_of(self.task, "until", self.target))
+        self._hook("on_start")
+        if not self._over:
+            self._world.signals.subscribe(("moved", self.target), self._target_moved)
+            self._set_off()
+
+    # Walking
+
+    def _set_off(self) -> None:
+        destination = self.task.destination(self.agent, self.target)
+        self._target_was = None if self.target is None else self.target.position
+        if destination is None:
+            self._arrive()
+        elif not self.agent.walk_to(destination, reach=self.task.reach):
+            raise ActionFailed("there is no way there")
+        elif self.agent.is_walking:
+            self._look_later()
+        else:
+            self._arrive()
+
+    def _look_later(self) -> None:
+        wait = self.agent._body.seconds_left
+        if self._chasing or wait == math.inf:
+            wait = min(wait, CHASE_PERIOD)
+        self._after(max(wait, TICK), self._look)
+
+    def _look(self) -> None:
+        moved = self.target is not None and self.target.position != self._target_was
+        if self.agent.is_walking:
+            (self._set_off if moved else self._look_later)()
+        elif not moved or self._is_on_its_heels():
+            self._arrive()
+        else:
+            self._set_off()
+
+    def _is_on_its_heels(self) -> bool:
+        """A moving target is never quite where it was last seen, so one look's walk is allowed."""
+        slack = self.agent.speed * CHASE_PERIOD
+        return self.agent.distance_to(self.target.position) <= self.task.reach + slack
+
+    def _target_moved(self, _: Topic) -> None:
+        if self.arrived_at is None and not self._chasing:
+            self._chasing = True
+            self._look_later()
+
+    def reroute(self) -> None:
+        """Find the way again, as the ground or the agent's own position has changed."""
+        if self.arrived_at is None:
+            self._after(0, self._set_off)
+
+    # Taking its time
+
+    def _arrive(self) -> None:
+        self.arrived_at = self._world.time
+        self._hook("on_arrive")
+        if self._over:
+            return
+        if self._overrides("on_update"):
+            period = self.task.update_period
+            update = partial(self._hook, "on_update", period)
+            self._updates = self._world.every(period, partial(self._guarded, update))
+        if self.awaited is None:
+            taken = self.task.time_taken(self.agent, self.target)
+            self._seconds = self.step.duration if taken is None else taken
+            # Never less than a tick, so that instant steps cannot loop for ever within one.
+            self._after(TICK if 0 <= self._seconds < TICK else self._seconds, self._end)
+        elif self._wait_is_over():
+            self._after(TICK, self._end)
+        else:
+            self._after(self._asked(self.task.patience), self._give_up)
+
+    def _wait_is_over(self) -> bool:
+        return self.awaited is not None and self.awaited.is_met(self.agent._beliefs.state)
+
+    def _give_up(self) -> None:
+        if not self._wait_is_over():
+            raise ActionFailed("it waited too long")
+        self._finish()
+
+    def _end(self) -> None:
+        broken = self._broken(with_check=False) - self._excused
+        if broken and not self._wait_is_over():
+            self.abort(_no_longer(broken))
+        else:
+            self._finish()
+
+    @property
+    def share_left(self) -> float:
+        """How much of the duration is still to come, from 1 to 0."""
+        if self.arrived_at is None:
+            return 1
+        spent = self._world.time - self.arrived_at
+        return max(0, 1 - spent / self._seconds) if self._seconds else 0
+
+    @property
+    def is_interruptible(self) -> bool:
+        return bool(self._asked(self.task.interruptible))
+
+    def react(self, *, disturbed: bool) -> None:
+        """End the step if its wait is over, or if others have `disturbed` what it rests on."""
+        self._guarded(partial(self._react, disturbed))
+
+    def _react(self, disturbed: bool) -> None:
+        if self._wait_is_over():
+            self._finish()
+        elif not disturbed:
+            return
+        elif self.target is not None and self.target.removed:
+            self.abort(f"{self.target.name} is gone")
+        elif self.task not in self.agent.actions:
+            self.abort("the action was removed")
+        elif broken := self._broken(with_check=True) - self._excused:
+            self.abort(_no_longer(broken))
+
+    def _broken(self, *, with_check: bool) -> set[str]:
+        state, action = self.agent._beliefs.state, self.step.action
+        broken = {fact for fact, test in action.pre.items() if not test.holds(state[fact])}
+        if with_check and not action.passes_check(state):
+            broken.add(_CHECK)
+        return broken
+
+    # Ending
+
+    def finish_soon(self) -> None:
+        self._after(0, self._end)
+
+    def _finish(self) -> None:
+        agent = self.agent
+        if self.target is not None and self.target.removed:
+            self.abort(f"{self.target.name} is gone")
+            return
+        agent._beliefs.catch_up_needs()
+        changes = self._changes()
+        self._over = True  # from here the hook may remove the agent without aborting the step
+        try:
+            with self._world.acting_as(agent), agent._beliefs.changing(changes):
+                self.task.on_finish(agent, self.target)
+        except BaseException:
+            self._over = False
+            raise
+        with self._world.acting_as(agent):
+            if self.task.keeps is not None and agent.in_world and not self.target.removed:
+                agent.inventory.put(self.task.keeps, self.target, reserve=True)
+            agent.inventory.follow_facts()
+        if self.target is not None:
+            agent._beliefs.reach_place(self.target)
+        self._close("finish", None)
+
+    def _changes(self) -> dict[str, Any]:
+        agent, state = self.agent, self.agent._beliefs.state
+        risen = {fact: agent.facts[fact] for fact in self._levels_before}
+        if risen:
+            state = state.updated(self._levels_before)
+        changes = changes_made(self.step.action, state, agent._beliefs.bounds, risen)
+        for fact in hopes_of(self.task, self.target):
+            changes.pop(fact, None)
+        return changes
+
+    def abort(self, cause: str, *, failed: bool = False) -> None:
+        """Stop without the effects. A target that has `failed` is left alone for a while."""
+        if self._over:
+            return
+        self._over = True
+        self.agent._body.stop()
+        if failed:
+            self.agent.actions._shun(self.task, self.target)
+        try:
+            with self._world.acting_as(self.agent):
+                self.task.on_abort(self.agent, self.target, cause)
+        except ActionFailed:
+            pass  # it already has
+        except Exception as error:
+            raise blame(error, f"{self._culprit}, while aborting") from error
+        finally:
+            self._close("abort", cause)
+
+    def _close(self, event: str, cause: str | None) -> None:
+        self._timer.cancel()
+        self._updates.cancel()
+        self._world.signals.unsubscribe(("moved", self.target), self._target_moved)
+        if self.arrived_at is None:
+            self.agent._body.stop()
+        if self._reserved:
+            with self._world.acting_as(self.agent):
+                self._world.reservations.release(self.target, self.agent)
+        self._on_end(cause)
+        self._record(event, **({} if cause is None else {"cause": cause}))
+
+    # Calling the user's code
+
+    def _after(self, seconds: float, then: Callable[[], None]) -> None:
+        self._timer.cancel()
+        self._timer = self._world.after(seconds, partial(self._guarded, then))
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        if self._over:
+            return
+        try:
+            work()
+        except ActionFailed as failure:
+            self.abort(str(failure) or "it failed", failed=True)
+        except Exception as error:
+            if self._over:
+                raise
+            self.abort(f"error: {error}", failed=True)
+            raise blame(error, self._culprit) from error
+
+    @property
+    def _culprit(self) -> str:
+        return f"agent {self.agent.name!r}, action {self.step.action.label!r}"
+
+    def _overrides(self, hook: str) -> bool:
+        return getattr(getattr(self.task, hook), "__func__", None) is not getattr(Task, hook)
+
+    def _hook(self, hook: str, *extra: float) -> None:
+        if self._overrides(hook):
+            broken = self._broken(with_check=True)
+            with self._world.acting_as(self.agent):
+                getattr(self.task, hook)(self.agent, self.target, *extra)
+            self._excused |= self._broken(with_check=True) - broken
+
+    def _asked(self, setting: Any) -> Any:
+        return setting(self.agent, self.target) if callable(setting) else setting
+
+    def _record(self, event: str, **details: str) -> None:
+        x, y = self.agent.position
+        target = None if self.target is None else self.target.name
+        at = [round(x, 2), round(y, 2)]
+        self.agent.record(event, action=self.step.name, target=target, at=at, **details)
+
+
+def _no_longer(broken: set[str]) -> str:
+    return f"{min(broken)} no longer holds"

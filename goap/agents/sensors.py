@@ -1,0 +1,45 @@
+"""How an agent learns about the world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import attrs
+
+from goap.errors import ModelError
+from goap.model.values import as_amount
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+Sensing: TypeAlias = Callable[[Any], Mapping[str, Any] | None]
+
+
+@attrs.frozen
+class Sensor:
+    """Calls `sense(agent)` every `period` simulated seconds. It may return facts to set."""
+
+    sense: Sensing
+    period: float = attrs.field(default=0.25, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if not callable(self.sense):
+            raise ModelError(f"a sensor must be a function of the agent, not {self.sense!r}")
+        as_amount(self.period, f"the period of sensor {self.name!r}")
+
+    @property
+    def name(self) -> str:
+        return getattr(self.sense, "__name__", type(self.sense).__name__)
+
+    def run(self, agent: Agent) -> None:
+        sensed = self.sense(agent)
+        if sensed is not None and not isinstance(sensed, Mapping):
+            raise ModelError(f"it must return a dict of facts or None, not {sensed!r}")
+        for fact, value in (sensed or {}).items():
+            agent.set_fact(fact, value)
+
+
+def sensor(*, period: float) -> Callable[[Sensing], Sensor]:
+    """Decorate a function of the agent to give it a period of its own."""
+    return lambda sense: Sensor(sense, period=period)

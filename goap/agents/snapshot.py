@@ -1,0 +1,87 @@
+"""A still picture of an agent's mind, for inspectors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+import attrs
+
+from goap.agents.entity import Entity
+from goap.model import Point, Reason, Step
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+
+@attrs.frozen
+class GoalSnapshot:
+    """`priority` is None unless the goal is wanted and unmet; `reason` tells why no plan."""
+
+    name: str
+    status: Literal["active", "waiting", "no plan", "met", "not wanted"]
+    priority: float | None = None
+    reason: Reason | None = None
+
+
+@attrs.frozen
+class Snapshot:
+    """`goals` are ranked. `steps` is the whole plan, of which `done` steps have finished."""
+
+    name: str
+    position: Point
+    path: tuple[Point, ...]
+    goals: tuple[GoalSnapshot, ...]
+    goal: str | None
+    steps: tuple[Step, ...]
+    done: int
+    phase: Literal["walking", "acting", "waiting", "idle"]
+    progress: float
+    why: str
+    facts: Mapping[str, Any]
+    inventory: Mapping[str, Any]
+
+
+def take_snapshot(agent: Agent) -> Snapshot:
+    intention, running = agent._mind.intention, agent._mind.running
+    phase: Literal["walking", "acting", "waiting", "idle"] = "idle"
+    if running is not None and running.arrived_at is None:
+        phase = "walking"
+    elif running is not None:
+        phase = "acting" if running.awaited is None else "waiting"
+    return Snapshot(
+        name=agent.name,
+        position=agent.position,
+        path=agent.path,
+        goals=_goals(agent),
+        goal=None if intention is None else intention.goal.name,
+        steps=() if intention is None else intention.plan.steps,
+        done=0 if intention is None else intention.done,
+        phase=phase,
+        progress=0 if running is None else 1 - running.share_left,
+        why=agent._mind.why,
+        facts=dict(agent.facts),
+        inventory={
+            name: item.name if isinstance(item, Entity) else item
+            for name, item in agent.inventory.items()
+        },
+    )
+
+
+def _goals(agent: Agent) -> tuple[GoalSnapshot, ...]:
+    state, blocked = agent._beliefs.state, agent._mind.blocked
+    shown: dict[str, GoalSnapshot] = {}
+    for goal, priority, _ in agent.goals._ranked(state, agent.goal):
+        if goal is agent.goal:
+            shown[goal.name] = GoalSnapshot(goal.name, "active", priority)
+        elif goal.name in blocked:
+            reason = blocked[goal.name].reason
+            shown[goal.name] = GoalSnapshot(goal.name, "no plan", priority, reason)
+        else:
+            shown[goal.name] = GoalSnapshot(goal.name, "waiting", priority)
+    for goal in agent.goals:
+        if goal.name not in shown:
+            shown[goal.name] = GoalSnapshot(
+                goal.name, "met" if goal.is_met(state) else "not wanted"
+            )
+    return tuple(shown.values())

@@ -1,0 +1,135 @@
+"""An action with a life in the world."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from goap.errors import ModelError, did_you_mean
+from goap.model.action import NEAREST, Action
+from goap.model.places import Point
+
+if TYPE_CHECKING:
+    from goap.agents.entity import Entity
+
+
+class ActionFailed(Exception):
+    """Raise this in a hook to fail the step. Its message goes to the trace as the cause."""
+
+
+class Task:
+    """Subclass this, set what you need, and override the hooks that you need.
+
+    A step calls `on_start`, walks to its target, calls `on_arrive`, takes its duration with
+    calls to `on_update`, then applies its effects and calls `on_finish`; or else `on_abort`.
+
+    Keep no per-agent state on a task: agents that share one also share its compiled form.
+    """
+
+    name: str = "task"
+    """By default the class's name in snake_case."""
+
+    # For the planner, as in `Action`. Typed loosely, since each may be a value or a method.
+    target: str | None = None
+    pre: Any = {}
+    effects: Any = {}
+    cost: Any = 1
+    duration: Any = 0
+    when: Any = None
+    reads: Iterable[str] | None = None
+    min_cost: float = 0
+    nearest: int | None = NEAREST
+    reach: float = 0
+
+    hopes: Any = {}
+    """Effects that plans count on but the step does not apply: a search hopes to find food."""
+    until: Any = {}
+    """Conditions to wait for, in place of the duration. Plain values among them are hopes."""
+    patience: Any = math.inf
+    """Seconds, or a method of `(agent, target)`, after which waiting for `until` fails."""
+    reserves: bool = False
+    """Whether the target is reserved from the start of the walk to the end of the step."""
+    keeps: str | None = None
+    """An inventory slot. The target ends up there, reserved until `has_<slot>` is set false."""
+    interruptible: Any = True
+    """Or a method of `(agent, target)`. If false, a better goal or plan waits for the step."""
+    retry_after: float = 5
+    """Seconds for which a target is left alone once this task has failed on it."""
+    update_period: float = 0.25
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            cls.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower().strip("_")
+        for setting in _SETTINGS:
+            value = vars(cls).get(setting)
+            # `cost = lambda state, target: ...` would otherwise be handed the task as its state.
+            if isinstance(value, FunctionType) and value.__code__.co_varnames[:1] != ("self",):
+                setattr(cls, setting, staticmethod(value))
+
+    def __init__(self, **settings: Any) -> None:
+        for setting, value in settings.items():
+            if not hasattr(self, setting):
+                hint = did_you_mean(setting, _SETTINGS)
+                raise ModelError(f"action {self.name!r} has no setting {setting!r}{hint}")
+            setattr(self, setting, value)
+
+    def targets(self, agent: Any) -> Iterable[Entity]:
+        """The targets to plan with: by default, everything in the world with the tag.
+
+        When your answer changes, say so with `target.touch()` or `agent.reconsider()`.
+        """
+        return () if self.target is None else agent.world.tagged(self.target)
+
+    def destination(self, agent: Any, target: Any) -> Point | None:
+        """Where to walk, or None to stay. Asked again whenever the target has moved."""
+        return None if target is None else target.position
+
+    def time_taken(self, agent: Any, target: Any) -> float | None:
+        """How long the step really takes, asked on arrival. None means as long as planned."""
+        return None
+
+    def on_start(self, agent: Any, target: Any) -> None:
+        """The step has begun, and its walk is next."""
+
+    def on_arrive(self, agent: Any, target: Any) -> None:
+        """The walk is over, and the duration is next."""
+
+    def on_update(self, agent: Any, target: Any, dt: float) -> None:
+        """Called every `update_period` seconds of the duration."""
+
+    def on_finish(self, agent: Any, target: Any) -> None:
+        """The effects have been applied. If this raises, they are undone."""
+
+    def on_abort(self, agent: Any, target: Any, cause: str) -> None:
+        """The step has failed or been interrupted, and its effects are not applied."""
+
+    def __repr__(self) -> str:
+        return f"<action {self.name}>"
+
+
+_SETTINGS = tuple(Task.__annotations__)
+
+
+def action(**settings: Any) -> Callable[[Callable[[Any, Any], None]], Task]:
+    """Make a task of a function of `(agent, target)`, which is called when the step finishes."""
+    return lambda function: Task(**{"name": function.__name__, **settings}, on_finish=function)
+
+
+def as_task(given: Task | type[Task] | Action) -> Task:
+    if isinstance(given, Task):
+        return given
+    if isinstance(given, type) and issubclass(given, Task):
+        return given()
+    if not isinstance(given, Action):
+        raise ModelError(f"an agent's actions must be Task or Action objects, not {given!r}")
+    if given.place is not None:
+        raise ModelError(f"an agent finds its own targets, so give {given.label!r} a tag instead")
+    shared = ("name", "target", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
+    return Task(
+        pre=given._pre_of or given.pre,
+        effects=given._effects_of or given.effects,
+        **{setting: getattr(given, setting) for setting in shared},
+    )

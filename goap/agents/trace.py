@@ -1,0 +1,47 @@
+"""The record of every decision."""
+
+from __future__ import annotations
+
+import json
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TextIO, TypeAlias
+
+from goap.version import VERSION
+
+FORMAT = 1
+Event: TypeAlias = dict[str, Any]
+
+
+class Trace:
+    """Writes events to `stream` as JSON Lines, and keeps only the last few in `tail`.
+
+    The first line is a header with the seed and whatever else is given here, such as the
+    settings and the map: enough to simulate the run again.
+    """
+
+    def __init__(self, stream: TextIO | None = None, *, tail: int = 200, **header: Any) -> None:
+        self.header: Event = {"format": FORMAT, "version": VERSION, **header}
+        self.tail: deque[Event] = deque(maxlen=tail)
+        self._stream = stream
+        self._listeners: list[Callable[[Event], object]] = []
+
+    def listen(self, listener: Callable[[Event], object]) -> None:
+        """Have `listener` called with each event from now on."""
+        self._listeners.append(listener)
+
+    def begin(self, seed: int) -> None:
+        """Write the header. The world does this when it is given the trace."""
+        self.header["seed"] = seed
+        self._write(self.header)
+
+    def record(self, event: Event) -> None:
+        self.tail.append(event)
+        if self._stream is not None:
+            self._write(event)
+        for listener in self._listeners:
+            listener(event)
+
+    def _write(self, event: Event) -> None:
+        if self._stream is not None:
+            self._stream.write(json.dumps(event, default=str) + "\n")

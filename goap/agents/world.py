@@ -1,0 +1,204 @@
+"""The world: shared facts, the things in it, and the clock that drives them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from random import Random
+from typing import Any, TypeVar
+
+from goap.agents.agent import Agent
+from goap.agents.catalogue import Catalogue
+from goap.agents.clock import Clock, Timer
+from goap.agents.entity import Entity
+from goap.agents.facts import Facts
+from goap.agents.navigation import Navigator, StraightNavigator
+from goap.agents.reservations import Reservations
+from goap.agents.signals import Signals
+from goap.agents.trace import Trace
+from goap.errors import ModelError, did_you_mean
+from goap.model.bounds import BoundsGiven, as_bounds
+from goap.planners import AStarPlanner, Planner
+
+E = TypeVar("E", bound=Entity)
+
+_GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many there are
+
+
+class World:
+    """Holds agents and their targets. A game loop needs only `update(dt)`."""
+
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        facts: Mapping[str, Any] | None = None,
+        bounds: BoundsGiven | None = None,
+        planner: Planner | None = None,
+        navigator: Navigator | None = None,
+        trace: Trace | None = None,
+    ) -> None:
+        self.seed = seed
+        self.random = Random(seed)
+        self.bounds = as_bounds(bounds)
+        self.planner = AStarPlanner() if planner is None else planner
+        self.navigator = StraightNavigator() if navigator is None else navigator
+        self.trace = Trace() if trace is None else trace
+        self.clock = Clock()
+        self.signals = Signals()
+        self.reservations = Reservations(self.signals)
+        self.catalogue = Catalogue()
+        self.actor: Agent | None = None
+        """The agent whose step is making the current changes."""
+        self._entities: dict[str, Entity] = {}
+        self._agents: dict[Agent, None] = {}
+        self._by_tag: dict[str, dict[Entity, None]] = {}
+        self._agent_facts: Counter[str] = Counter()
+        self._phase = 0.0
+        self.facts = Facts(
+            on_new=self._require_not_private,
+            on_gone=lambda _: None,
+            on_change=self.signals.send_fact,
+        )
+        self.facts.update(facts or {})
+        self.trace.begin(seed)
+
+    # Time
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the start."""
+        return self.clock.time
+
+    def update(self, dt: float) -> None:
+        """Advance by `dt` seconds. How time is cut into calls does not change the outcome."""
+        self.clock.advance(dt)
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        """Call once, later. Zero seconds from outside an update means the next tick."""
+        return self.clock.after(seconds, callback)
+
+    def every(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        """Call again and again, until the timer is cancelled."""
+        return self.clock.every(seconds, callback)
+
+    def stream(self, name: str) -> Random:
+        """A new random stream that depends only on the seed and `name`."""
+        return Random(f"{self.seed}/{name}")
+
+    def record(self, event: str, *, agent: str | None = None, **details: Any) -> None:
+        """Add an event to the trace."""
+        self.trace.record({"t": round(self.time, 3), "agent": agent, "event": event, **details})
+
+    # Entities
+
+    def add(self, entity: E) -> E:
+        if not isinstance(entity, Entity):
+            raise ModelError(f"only an Entity or an Agent can be added, not {entity!r}")
+        if entity.in_world or entity.name in self._entities:
+            raise ModelError(f"there is already something named {entity.name!r} in the world")
+        entity._enter(self)
+        self._entities[entity.name] = entity
+        if isinstance(entity, Agent):
+            self._agents[entity] = None
+        for tag in entity.tags:
+            self._by_tag.setdefault(tag, {})[entity] = None
+        entity.touch()
+        entity.on_added()
+        return entity
+
+    def remove(self, entity: Entity) -> None:
+        """Take something out. Steps by it or aimed at it abort, and reservations are released."""
+        if entity not in self:
+            raise ModelError(f"{entity.name!r} is not in this world")
+        entity.removed = True
+        del self._entities[entity.name]
+        if isinstance(entity, Agent):
+            del self._agents[entity]
+        for tag in entity.tags:
+            del self._by_tag[tag][entity]
+        for holder in self.reservations.holders(entity):
+            self._free(entity, holder)
+        self.signals.send(entity)
+        entity._leave()
+
+    def _free(self, entity: Entity, holder: Agent) -> None:
+        holder.inventory.take_out(entity)
+        if holder in self.reservations.holders(entity):
+            self.reservations.release_wholly(entity, holder)
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return tuple(self._agents)
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """Everything in the world, agents included, in the order added."""
+        return tuple(self._entities.values())
+
+    def tagged(self, tag: str) -> tuple[Any, ...]:
+        """The entities with this tag, in the order added."""
+        return tuple(self._by_tag.get(tag, ()))
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._entities:
+            raise ModelError(f"nothing is named {name!r}{did_you_mean(name, self._entities)}")
+        return self._entities[name]
+
+    def __contains__(self, entity: object) -> bool:
+        if isinstance(entity, Entity):
+            return self._entities.get(entity.name) is entity
+        return entity in self._entities
+
+    def ground_changed(self) -> None:
+        """Have every agent find its way and its plan again, as after a wall is added."""
+        for agent in self._agents:
+            agent._reroute()
+            agent.reconsider("the ground changed")
+
+    # For the agents
+
+    def acting_as(self, agent: Agent) -> AbstractContextManager[None]:
+        return _Acting(self, agent)
+
+    def _next_phase(self) -> float:
+        self._phase = (self._phase + _GOLDEN_RATIO) % 1
+        return self._phase
+
+    def _require_not_private(self, fact: str) -> None:
+        if self._agent_facts[fact]:
+            owner = next(agent for agent in self._agents if fact in agent.facts)
+            raise ModelError(_both_hold(fact, owner))
+
+    def _require_not_shared(self, fact: str, agent: Agent) -> None:
+        if fact in self.facts:
+            raise ModelError(_both_hold(fact, agent))
+
+    def _claim_for_agent(self, fact: str, agent: Agent) -> None:
+        self._require_not_shared(fact, agent)
+        self._agent_facts[fact] += 1
+
+    def _disclaim_for_agent(self, fact: str) -> None:
+        self._agent_facts[fact] -= 1
+        if not self._agent_facts[fact]:
+            del self._agent_facts[fact]
+
+
+def _both_hold(fact: str, agent: Agent) -> str:
+    return f"the fact {fact!r} cannot belong to both the world and agent {agent.name!r}"
+
+
+class _Acting:
+    """Marks changes as an agent's own doing. A class, as `contextmanager` is slow for this."""
+
+    __slots__ = ("_agent", "_outer", "_world")
+
+    def __init__(self, world: World, agent: Agent) -> None:
+        self._world, self._agent = world, agent
+
+    def __enter__(self) -> None:
+        self._outer, self._world.actor = self._world.actor, self._agent
+
+    def __exit__(self, *_: object) -> None:
+        self._world.actor = self._outer
