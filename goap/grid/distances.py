@@ -1,0 +1,128 @@
+"""Walking distances between cell centres, from searches that are kept and taken up again."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from heapq import heapify, heappop, heappush
+
+from goap.grid.grid import Grid
+
+# Sixteen directions stay within 2.8% of any straight line; eight would be 8.2% out. Costs are
+# whole numbers, so a distance is the same whatever order its steps were added in.
+_STRAIGHT, _DIAGONAL, _KNIGHT = 100_000, 141_422, 223_607
+
+_MAX_CELLS = 400_000  # over all the fields that are kept
+_FIELD_OVERHEAD = 10  # what an empty field weighs, in cells
+
+_Moves = tuple[tuple[int, int], ...]
+
+
+class _MoveTable(dict[int, _Moves]):
+    """For a cell's index, the (change of index, cost) of each move that crosses only open cells."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._walls = grid.walls
+        self._shared: dict[_Moves, _Moves] = {}
+        # Each move with the cells that it needs, nearest first so as to stop at the border.
+        self._all: list[tuple[tuple[int, int], tuple[int, ...]]] = []
+        across, down = (1, -1), (grid.stride, -grid.stride)
+        self._all += [((step, _STRAIGHT), (step,)) for step in across + down]
+        for x in across:
+            for y in down:
+                self._all += [
+                    ((x + y, _DIAGONAL), (x, y, x + y)),
+                    ((2 * x + y, _KNIGHT), (x, x + y, 2 * x + y)),
+                    ((x + 2 * y, _KNIGHT), (y, x + y, x + 2 * y)),
+                ]
+
+    def __missing__(self, cell: int) -> _Moves:
+        walls = self._walls
+        possible = []
+        for move, needed in self._all:
+            for offset in needed:
+                if walls[cell + offset]:
+                    break
+            else:
+                possible.append(move)
+        moves = tuple(possible)
+        self[cell] = moves = self._shared.setdefault(moves, moves)
+        return moves
+
+
+class _Field:
+    """An A* search out of one cell, aimed afresh at each cell that it is asked about.
+
+    The heuristic is consistent, so a settled cost is exact wherever the search was aimed then.
+    """
+
+    def __init__(self, root: int) -> None:
+        self.settled: dict[int, int] = {}
+        self._fringe = {root: 0}
+
+    @property
+    def size(self) -> int:
+        return len(self.settled) + len(self._fringe) + _FIELD_OVERHEAD
+
+    def grow_to(self, target: int, moves: _MoveTable, stride: int) -> None:
+        settled, fringe = self.settled, self._fringe
+        target_row, target_column = divmod(target, stride)
+
+        def entry(cell: int, cost: int) -> tuple[int, int, int]:
+            far, near = abs(cell % stride - target_column), abs(cell // stride - target_row)
+            if near > far:
+                far, near = near, far
+            if far >= 2 * near:
+                to_go = near * _KNIGHT + (far - 2 * near) * _STRAIGHT
+            else:
+                to_go = (far - near) * _KNIGHT + (2 * near - far) * _DIAGONAL
+            return cost + to_go, to_go, cell
+
+        queue = [entry(cell, cost) for cell, cost in fringe.items()]
+        heapify(queue)
+        while target not in settled:
+            cell = heappop(queue)[2]
+            if cell in settled:
+                continue
+            cost = settled[cell] = fringe.pop(cell)
+            for offset, move_cost in moves[cell]:
+                neighbour = cell + offset
+                if neighbour not in settled:
+                    new_cost = cost + move_cost
+                    if new_cost < fringe.get(neighbour, new_cost + 1):
+                        fringe[neighbour] = new_cost
+                        heappush(queue, entry(neighbour, new_cost))
+
+
+class CellDistances:
+    """Distance fields around the cells most recently asked about, bounded in total size."""
+
+    def __init__(self, grid: Grid, *, max_cells: int = _MAX_CELLS) -> None:
+        self._stride = grid.stride
+        self._moves = _MoveTable(grid)
+        self._fields: OrderedDict[int, _Field] = OrderedDict()
+        self._max_cells = max_cells
+        self._last_start = -1
+        self.size = 0
+
+    def between(self, start: int, goal: int) -> float:
+        """The distance between two open cells of one region, given by index."""
+        root, target = (start, goal) if self._start_serves_better(start, goal) else (goal, start)
+        self._last_start = start
+        field = self._fields.get(root)
+        if field is None:
+            field = self._fields[root] = _Field(root)
+            self.size += field.size
+        self._fields.move_to_end(root)
+        if target not in field.settled:
+            self.size -= field.size
+            field.grow_to(target, self._moves, self._stride)
+            self.size += field.size
+            while self.size > self._max_cells and len(self._fields) > 1:
+                self.size -= self._fields.popitem(last=False)[1].size
+        return field.settled[target] / _STRAIGHT
+
+    def _start_serves_better(self, start: int, goal: int) -> bool:
+        """Distances are symmetric, so one field can serve an agent that weighs many targets."""
+        if start in self._fields and goal in self._fields[start].settled:
+            return True
+        return goal not in self._fields and (start in self._fields or start == self._last_start)

@@ -1,0 +1,29 @@
+"""Points and polylines. x runs right and y down; cell (x, y) has corner (x, y) at its top left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import dist, fsum
+
+Point = tuple[float, float]
+Corner = tuple[int, int]
+Cell = tuple[int, int]
+
+
+def turn(a: Point, b: Point, c: Point) -> float:
+    """Twice the area of the triangle, signed by the side of the line a-b that `c` is on."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def length_of(points: Sequence[Point]) -> float:
+    return fsum(map(dist, points, points[1:]))
+
+
+def turning_points(corners: Iterable[Corner]) -> list[Corner]:
+    """The same polyline without the points in the middle of its straight runs."""
+    kept: list[Corner] = []
+    for corner in corners:
+        if len(kept) >= 2 and turn(kept[-2], kept[-1], corner) == 0:
+            kept.pop()
+        kept.append(corner)
+    return kept

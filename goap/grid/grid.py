@@ -1,0 +1,111 @@
+"""The map: which cells are blocked, and a home for the tables that are worked out from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from math import ceil, floor
+from os import PathLike
+from typing import Any, Self, TypeVar
+
+from goap.errors import InputError
+from goap.grid.geometry import Cell, Point
+from goap.grid.map_text import MAX_SIDE, parse_rows
+from goap.text import read_text
+
+_Table = TypeVar("_Table")
+
+
+class Grid:
+    """A rectangle of cells, each open or blocked. Everything outside it is blocked.
+
+    Searches read `walls`: a byte for each cell, row by row, inside a blocked border that spares
+    them bounds checks. A cell and its top-left corner share an `index`. Change cells only through
+    `block` and `unblock`, each of which raises `revision` if it changes anything.
+    """
+
+    def __init__(self, width: int, height: int, blocked: Iterable[Cell] = ()) -> None:
+        if not all(isinstance(side, int) and 1 <= side <= MAX_SIDE for side in (width, height)):
+            raise InputError(
+                f"a map's sides must be whole numbers from 1 to {MAX_SIDE}, "
+                f"not {width!r} x {height!r}"
+            )
+        self.width = width
+        self.height = height
+        self.stride = width + 2
+        border = b"\1" * self.stride
+        self.walls = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
+        self.revision = 0
+        self._tables: dict[Callable[[Grid], Any], Any] = {}
+        for x, y in blocked:
+            self.block(x, y)
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Read rows of '.' (open) and '@' or '#' (blocked), or a Moving AI map."""
+        return cls._from_rows(parse_rows(text))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a file in either form that `from_text` takes."""
+        return cls._from_rows(parse_rows(read_text(path), path))
+
+    @classmethod
+    def _from_rows(cls, rows: list[bytes]) -> Self:
+        grid = cls(len(rows[0]), len(rows))
+        for y, row in enumerate(rows):
+            first = grid.index(0, y)
+            grid.walls[first : first + grid.width] = row
+        return grid
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.width} x {self.height}>"
+
+    def is_blocked(self, x: int, y: int) -> bool:
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return self.walls[(y + 1) * self.stride + x + 1] == 1
+        return True
+
+    def block(self, x: int, y: int) -> None:
+        self._set(x, y, 1)
+
+    def unblock(self, x: int, y: int) -> None:
+        self._set(x, y, 0)
+
+    def _set(self, x: int, y: int, flag: int) -> None:
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise InputError(f"cell ({x}, {y}) is off the {self.width} x {self.height} map")
+        index = self.index(x, y)
+        if self.walls[index] != flag:
+            self.walls[index] = flag
+            self.revision += 1
+            self._tables.clear()
+
+    def index(self, x: int, y: int) -> int:
+        return (y + 1) * self.stride + x + 1
+
+    def position(self, index: int) -> Cell:
+        row, column = divmod(index, self.stride)
+        return column - 1, row - 1
+
+    def contains(self, point: Point) -> bool:
+        """Whether the point is on the map, edges included."""
+        return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
+
+    def open_cells_at(self, point: Point) -> list[Cell]:
+        """The open cells that the point is in or on the edge of: none, inside a wall."""
+        if not self.contains(point):
+            return []
+        x, y = point
+        return [
+            (column, row)
+            for row in range(ceil(y) - 1, floor(y) + 1)
+            for column in range(ceil(x) - 1, floor(x) + 1)
+            if not self.is_blocked(column, row)
+        ]
+
+    def table(self, build: Callable[[Grid], _Table]) -> _Table:
+        """`build(self)`, worked out once and kept until a cell changes."""
+        table: _Table | None = self._tables.get(build)
+        if table is None:
+            table = self._tables[build] = build(self)
+        return table

@@ -1,0 +1,67 @@
+"""`find_path`: the one way in to all the pathfinders."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from goap.errors import InputError
+from goap.grid.geometry import Corner, length_of, turning_points
+from goap.grid.grid import Grid
+from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
+from goap.grid.regions import Regions
+from goap.grid.sight import line_of_sight
+from goap.grid.smoothing import smooth_path
+
+
+@frozen
+class Path:
+    """The start, each corner at which the path turns, and the goal."""
+
+    points: tuple[Corner, ...]
+
+    @property
+    def length(self) -> float:
+        return length_of(self.points)
+
+
+def find_path(
+    grid: Grid,
+    start: Corner,
+    goal: Corner,
+    *,
+    algorithm: str = DEFAULT_ALGORITHM,
+    smooth: bool = True,
+) -> Path | None:
+    """A legal path between two cell corners, or None if they are cut off from each other.
+
+    Raises `InputError` for an end that is inside a wall or off the map.
+    """
+    search = pathfinder_named(algorithm)
+    start, goal = _checked(grid, "start", start), _checked(grid, "goal", goal)
+    if start == goal:
+        return Path((start,))
+    if smooth and line_of_sight(grid, start, goal):
+        return Path((start, goal))
+    if not grid.table(Regions).connect(start, goal):
+        return None
+    points = turning_points(search(grid, start, goal))
+    return Path(tuple(smooth_path(grid, points) if smooth else points))
+
+
+def _checked(grid: Grid, role: str, corner: Corner) -> Corner:
+    try:
+        x, y = corner
+        is_whole = x == int(x) and y == int(y)
+    except (TypeError, ValueError, OverflowError):
+        is_whole = False
+    if not is_whole:
+        raise InputError(f"the {role} must be a cell corner, two whole numbers, not {corner!r}")
+    corner = int(x), int(y)
+    if not grid.contains(corner):
+        raise InputError(
+            f"the {role} {corner} is off the map, "
+            f"whose corners run from (0, 0) to ({grid.width}, {grid.height})"
+        )
+    if not grid.open_cells_at(corner):
+        raise InputError(f"the {role} {corner} is inside a wall")
+    return corner

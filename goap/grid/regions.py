@@ -1,0 +1,43 @@
+"""Connected regions, which say without a search whether one point can reach another."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+
+from goap.grid.geometry import Cell, Point
+from goap.grid.grid import Grid
+
+
+class Regions:
+    """Open cells that are joined by their sides, found by uniting the runs of adjacent rows."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        runs = [run.span() for run in re.finditer(b"\0+", grid.walls)]
+        self._starts = [start for start, _ in runs]
+        self._parents = list(range(len(runs)))
+        above = 0
+        for run, (start, end) in enumerate(runs):
+            while runs[above][1] <= start - grid.stride:
+                above += 1
+            touching = above
+            while runs[touching][0] < end - grid.stride:
+                self._parents[self._root(run)] = self._root(touching)
+                touching += 1
+
+    def of(self, cell: Cell) -> int:
+        """A number that the open cell shares with exactly those that it can reach."""
+        return self._root(bisect_right(self._starts, self._grid.index(*cell)) - 1)
+
+    def connect(self, a: Point, b: Point) -> bool:
+        # A point where two blocked cells touch diagonally may belong to two regions.
+        cells_at = self._grid.open_cells_at
+        return not set(map(self.of, cells_at(a))).isdisjoint(map(self.of, cells_at(b)))
+
+    def _root(self, run: int) -> int:
+        parents = self._parents
+        while parents[run] != run:
+            parents[run] = parents[parents[run]]
+            run = parents[run]
+        return run

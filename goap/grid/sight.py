@@ -1,0 +1,98 @@
+"""Line of sight, in whole numbers throughout, so that touching a corner is never a near miss."""
+
+from __future__ import annotations
+
+from math import lcm
+
+from goap.grid.geometry import Point
+from goap.grid.grid import Grid
+
+
+def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
+    """Whether the segment from `a` to `b` is legal, exactly, for any two points.
+
+    It may run along a wall and touch its corners. It may not enter a blocked cell, run between
+    two, or pass a point where two touch diagonally, though it may start or end at such a point.
+    """
+    (ax, ay), (bx, by) = a, b
+    width, height = grid.width, grid.height
+    if not (0 <= ax <= width and 0 <= bx <= width and 0 <= ay <= height and 0 <= by <= height):
+        return False
+    if ax == bx and ay == by:
+        return bool(grid.open_cells_at(a))
+
+    if type(ax) is int and type(ay) is int and type(bx) is int and type(by) is int:
+        x0, y0, x1, y1, unit = ax, ay, bx, by, 1
+    else:
+        x0, y0, x1, y1, unit = _as_whole_numbers(ax, ay, bx, by)
+
+    # A row costs one `find` however much of it is crossed, so a steep line is turned on its side.
+    if abs(y1 - y0) > abs(x1 - x0):
+        walls, stride = grid.table(_transposed), height + 2
+        x0, y0, x1, y1 = y0, x0, y1, x1
+    else:
+        walls, stride = grid.walls, grid.stride
+    if y0 == y1:
+        return _level_is_clear(walls, stride, min(x0, x1), max(x0, x1), y0, unit)
+    if y0 > y1:
+        x0, y0, x1, y1 = x1, y1, x0, y0
+    return _slope_is_clear(walls, stride, x0, y0, x1, y1, unit)
+
+
+def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, ...]:
+    """The coordinates as numerators, followed by their common denominator."""
+    ratios = [value.as_integer_ratio() for value in (ax, ay, bx, by)]
+    unit = lcm(*[denominator for _, denominator in ratios])
+    return *[numerator * (unit // denominator) for numerator, denominator in ratios], unit
+
+
+def _transposed(grid: Grid) -> bytearray:
+    return bytearray().join(grid.walls[column :: grid.stride] for column in range(grid.stride))
+
+
+def _level_is_clear(
+    walls: bytearray, stride: int, left: int, right: int, y: int, unit: int
+) -> bool:
+    row = (y // unit + 1) * stride + 1
+    first, end = row + left // unit, row - (-right // unit)
+    if y % unit:
+        return walls.find(1, first, end) < 0
+    # On a grid line, each blocked cell below needs open cells above it and diagonally above it.
+    below = walls.find(1, first, end)
+    while below >= 0:
+        if walls.find(1, max(below - 1, first) - stride, min(below + 2, end) - stride) >= 0:
+            return False
+        below = walls.find(1, below + 1, end)
+    return True
+
+
+def _slope_is_clear(
+    walls: bytearray, stride: int, x0: int, y0: int, x1: int, y1: int, unit: int
+) -> bool:
+    """Check the cells crossed in each row, from the top down. Needs y0 < y1 and x0 != x1."""
+    dx, dy = x1 - x0, y1 - y0
+    top, bottom = y0 // unit, (y1 - 1) // unit
+    row = (top + 1) * stride + 1
+    # The line leaves each row at x = crossing / scale.
+    crossing, scale = x0 * dy + ((top + 1) * unit - y0) * dx, dy * unit
+    step = dx * unit
+    entered, entered_mid_cell = x0 // unit, x0 % unit > 0
+    find = walls.find
+    for _ in range(bottom - top):
+        leaves, remainder = divmod(crossing, scale)
+        if dx > 0:
+            if find(1, row + entered, row + leaves + (remainder > 0)) >= 0:
+                return False
+            if not remainder and walls[row + leaves] and walls[row + stride + leaves - 1]:
+                return False
+        else:
+            if find(1, row + leaves, row + entered + entered_mid_cell) >= 0:
+                return False
+            if not remainder and walls[row + leaves - 1] and walls[row + stride + leaves]:
+                return False
+        entered, entered_mid_cell = leaves, remainder > 0
+        crossing += step
+        row += stride
+    if dx > 0:
+        return find(1, row + entered, row - (-x1 // unit)) < 0
+    return find(1, row + x1 // unit, row + entered + entered_mid_cell) < 0

@@ -1,0 +1,110 @@
+"""Routes and walking distances for bodies, between any two points."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import dist, inf
+
+from goap.errors import InputError
+from goap.grid.clearance import keep_clear
+from goap.grid.corners import PINCHES, corner_shapes
+from goap.grid.distances import CellDistances
+from goap.grid.geometry import Cell, Corner, Point, turning_points
+from goap.grid.grid import Grid
+from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
+from goap.grid.regions import Regions
+from goap.grid.sight import line_of_sight
+from goap.grid.smoothing import smooth_path
+
+_MAX_ROUTES = 8_192
+_MAX_DISTANCES = 65_536
+
+
+class Walkways:
+    """How agents get about a grid. Answers are cached, and follow changes to the grid.
+
+    `clearance` is the body's radius in cells. It is below 0.5, so that every corridor is passable.
+    """
+
+    def __init__(
+        self, grid: Grid, *, clearance: float = 0.3, algorithm: str = DEFAULT_ALGORITHM
+    ) -> None:
+        if not 0 <= clearance < 0.5:
+            raise InputError(f"clearance must be at least 0 and less than 0.5, not {clearance!r}")
+        self.grid = grid
+        self._clearance = clearance
+        self._search = pathfinder_named(algorithm)
+        self._forget()
+
+    def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        """A legal polyline from exactly `start` to exactly `goal`, clear of the walls.
+
+        None if either is inside a wall or off the map, or they are cut off from each other.
+        """
+        if self._revision != self.grid.revision:
+            self._forget()
+        return self._routes(*start, *goal)
+
+    def distance(self, start: Point, goal: Point) -> float:
+        """Close to the length of the route, and cheaper to find; `inf` where there is none."""
+        if self._revision != self.grid.revision:
+            self._forget()
+        return self._distances(*start, *goal)
+
+    def _forget(self) -> None:
+        self._revision = self.grid.revision
+        self._routes = lru_cache(_MAX_ROUTES)(self._find_route)
+        self._distances = lru_cache(_MAX_DISTANCES)(self._find_distance)
+
+    def _find_route(self, x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...] | None:
+        grid, start, goal = self.grid, (float(x0), float(y0)), (float(x1), float(y1))
+        if line_of_sight(grid, start, goal):
+            return (start,) if start == goal else keep_clear(grid, (start, goal), self._clearance)
+        if not grid.table(Regions).connect(start, goal):
+            return None
+        corners = self._search(grid, self._way_in(start, goal), self._way_in(goal, start))
+        bends = [corner for corner in turning_points(corners) if corner not in (start, goal)]
+        taut = [(float(x), float(y)) for x, y in smooth_path(grid, [start, *bends, goal])]
+        return keep_clear(grid, taut, self._clearance)
+
+    def _way_in(self, point: Point, other_end: Point) -> Corner:
+        """The corner at which a walk from `point` joins the pathfinder's lattice."""
+        grid = self.grid
+        if point[0] % 1 == 0 and point[1] % 1 == 0:
+            return int(point[0]), int(point[1])
+        shapes = grid.table(corner_shapes)
+        corners = [
+            corner
+            for x, y in grid.open_cells_at(point)
+            for corner in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1))
+            if shapes[grid.index(*corner)] not in PINCHES
+        ]
+        return min(corners, key=lambda corner: dist(point, corner) + dist(corner, other_end))
+
+    def _find_distance(self, x0: float, y0: float, x1: float, y1: float) -> float:
+        grid, start, goal = self.grid, (x0, y0), (x1, y1)
+        if line_of_sight(grid, start, goal):
+            return dist(start, goal)
+        regions, cells = grid.table(Regions), grid.table(CellDistances)
+        walks = [
+            dist(start, _centre(first))
+            + cells.between(grid.index(*first), grid.index(*last))
+            + dist(_centre(last), goal)
+            for last in grid.open_cells_at(goal)
+            for first in self._first_cells(start)
+            if regions.of(first) == regions.of(last)
+        ]
+        return min(walks, default=inf)
+
+    def _first_cells(self, point: Point) -> list[Cell]:
+        """The cells whose centres a walk may make for: those in sight of the four around it."""
+        x, y = point
+        if (x % 1 == 0.5 and y % 1 == 0.5) or not self.grid.contains(point):
+            return self.grid.open_cells_at(point)
+        left, top = int(x + 0.5) - 1, int(y + 0.5) - 1
+        around = (left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)
+        return [cell for cell in around if line_of_sight(self.grid, point, _centre(cell))]
+
+
+def _centre(cell: Cell) -> Point:
+    return cell[0] + 0.5, cell[1] + 0.5
