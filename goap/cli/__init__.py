@@ -1,7 +1,7 @@
 """The `goap` command, and the options and manners that the demos share with it."""
 
 from goap.cli.command import Command, Group
-from goap.cli.numbers import FiniteFloat
+from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.options import DemoOptions, demo_options
 from goap.cli.progress import Progress
 from goap.cli.terminal import console, note, print_json, printable
@@ -12,6 +12,7 @@ __all__ = [
     "FiniteFloat",
     "Group",
     "Progress",
+    "WholeNumber",
     "console",
     "demo_options",
     "note",

@@ -22,3 +22,9 @@ class FiniteFloat(click.FloatRange):
         if not math.isfinite(number):
             self.fail(f"{value!r} is not a finite number.", param, ctx)
         return super().convert(number, param, ctx)
+
+
+class WholeNumber(click.IntRange):
+    """A `click.IntRange` whose errors speak of a whole number, not of an "integer range"."""
+
+    name = "whole number"

@@ -13,12 +13,13 @@ from goap.files.syntax import RepeatedKey, parse_json, parse_toml
 from goap.text import MEGABYTE, read_text
 
 FORMAT = 1
-MAX_BYTES = 16 * MEGABYTE
+MAX_BYTES = 8 * MEGABYTE
 MAX_DEPTH = 32
 
 _TOO_DEEP = f"tables and lists are nested more than {MAX_DEPTH} deep"
 # The TOML parser takes quadratic time and memory over a key with very many dots.
-_ENDLESS_KEY = rf"""(?m)(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}"""  # noqa: E501
+_KEY_AND_DOT = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_ENDLESS_KEY = rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_AND_DOT}){{{MAX_DEPTH + 1}}}"
 
 
 def read_document(path: str | PathLike[str]) -> dict[str, Any]:

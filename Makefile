@@ -1,0 +1,40 @@
+# Each target builds .venv first, if it is missing or older than pyproject.toml.
+# PYTHON=python3.12 chooses the interpreter, and ARGS="..." passes options on.
+PYTHON ?= python3
+BIN := .venv/bin
+# Named after this folder, so that a moved or copied checkout gets an environment of its own.
+READY := .venv/ready-$(firstword $(shell pwd -P | cksum))
+
+.PHONY: run test check
+.DELETE_ON_ERROR:
+
+run: $(READY)
+	@$(BIN)/python -m shop_sim $(ARGS)
+
+test: $(READY)-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+check: $(READY)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+# Set-up talks on standard error, which leaves standard output to the results.
+$(READY): pyproject.toml $(BIN)/python
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "Python 3.11 or later is needed, but $(PYTHON) is: $$($(PYTHON) --version 2>&1)" >&2; \
+	  echo "Install a newer one and name it, as in: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; \
+	  exit 1; }
+	@echo "Installing goap-toolkit into .venv ..." >&2
+	@$(PYTHON) -m venv $(if $(wildcard $(BIN)/python),,--clear) .venv >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . >&2
+	@touch $@
+
+$(READY)-dev: $(READY)
+	@echo "Installing the test and lint tools into .venv ..." >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@touch $@
+
+# With no recipe, a missing or broken interpreter counts as changed and .venv is built again.
+$(BIN)/python:

@@ -1,0 +1,94 @@
+"""`goap plan`: solve a problem file."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from goap.cli.command import Command, Exit
+from goap.cli.numbers import FiniteFloat, WholeNumber
+from goap.cli.planners import make_planner, planner_option
+from goap.cli.terminal import print_json, printable
+from goap.files import load_problem
+from goap.model import NoPlan, Plan, Problem, Reason
+
+
+@click.command(cls=Command)
+@click.argument("file")
+@planner_option
+@click.option(
+    "--max-nodes", type=WholeNumber(1), metavar="N", help="Stop a search after expanding N nodes."
+)
+@click.option(
+    "--timeout", type=FiniteFloat(0, min_open=True), metavar="S", help="Stop after S seconds."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def plan(
+    file: str, planner: str, max_nodes: int | None, timeout: float | None, as_json: bool
+) -> None:
+    """Find the cheapest plan for a TOML or JSON problem FILE."""
+    problem = load_problem(file)
+    result = make_planner(planner, max_nodes=max_nodes, timeout=timeout).plan(problem)
+    if as_json:
+        print_json(_as_json(result))
+    else:
+        for line in _as_lines(problem, result):
+            print(printable(line))
+    if not result:
+        sys.exit(Exit.NO_PLAN)
+
+
+def _as_json(result: Plan | NoPlan) -> dict[str, object]:
+    figures = {
+        "expanded": result.expanded,
+        "seconds": result.seconds,
+        "goal": None if result.goal is None else result.goal.name,
+    }
+    if isinstance(result, Plan):
+        steps = [step.name for step in result.steps]
+        return {"found": True, "cost": result.cost, "steps": steps, **figures}
+    return {"found": False, "reason": result.reason, "explanation": _explanation(result), **figures}
+
+
+def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:
+    several_goals = len(problem.goals) > 1
+    lines = [
+        f"No plan for {failure.goal.name} ({failure.reason})."
+        for failure in result.failures
+        if several_goals and failure.goal is not None
+    ]
+    if isinstance(result, NoPlan):
+        lines.append(f"No plan. {_explanation(result)}")
+    elif result.goal is None:
+        return [f"Nothing to do: {'every' if several_goals else 'the'} goal is already met."]
+    else:
+        title = f"Plan for {result.goal.name}" if several_goals else "Plan"
+        lines.append(f"{title}: {_count(len(result.steps), 'step')}, cost {result.cost:.12g}")
+        lines += _step_lines(result)
+    return [*lines, f"Expanded {_count(result.expanded, 'node')} in {result.seconds:.3f} s."]
+
+
+def _step_lines(found: Plan) -> list[str]:
+    names = [printable(step) for step in found.steps]
+    width = max(map(len, names))
+    return [
+        f"{number:4}. {name:{width}}  {step.cost:.12g}"
+        for number, (name, step) in enumerate(zip(names, found.steps, strict=True), start=1)
+    ]
+
+
+def _explanation(result: NoPlan) -> str:
+    if result.reason is Reason.UNREACHABLE:
+        goal = "any unmet goal" if len(result.failures) > 1 else "the goal"
+        return f"No sequence of the actions leads from the start to {goal}."
+    if result.reason is Reason.BUDGET:
+        return (
+            "The search ran out of its budget, so a plan may still exist;"
+            " allow more with --max-nodes or --timeout."
+        )
+    return "This planner does not try every sequence of actions, so a plan may still exist."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

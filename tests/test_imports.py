@@ -1,0 +1,75 @@
+"""The import rules that import-linter cannot state."""
+
+import ast
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PUBLIC = {"goap", "goap.agents", "goap.cli", "goap.files", "goap.grid", "goap.view"}
+DEMO_FILES = sorted(ROOT.glob("*_sim/**/*.py"))
+
+
+def loaded_by(statement):
+    script = f"import sys; {statement}; print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
+    assert run.returncode == 0, run.stderr
+    return set(run.stdout.split())
+
+
+def imports_in(source):
+    """Each import as (module, name), with None for the name in a plain `import module`."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, None) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            yield from ((module, alias.name) for alias in node.names)
+
+
+def private_imports(source):
+    return [
+        (module, name)
+        for module, name in imports_in(source)
+        if module.partition(".")[0] == "goap"
+        and not (module in PUBLIC and name in [None, *importlib.import_module(module).__all__])
+    ]
+
+
+def test_importing_goap_loads_no_heavy_library():
+    heavy = {"arcade", "pyglet", "networkx", "hypothesis", "cattrs", "click", "rich"}
+    assert loaded_by("import goap, goap.files") & heavy == set()
+
+
+@pytest.mark.parametrize("command", ["goap.cli.main", "shop_sim.cli"])
+def test_a_command_loads_no_graphics_until_it_draws(command):
+    assert loaded_by(f"import {command}") & {"arcade", "pyglet"} == set()
+
+
+def test_the_demos_use_only_public_names():
+    found = {str(path): private_imports(path.read_bytes()) for path in DEMO_FILES}
+    assert found
+    assert {path: names for path, names in found.items() if names} == {}
+
+
+def test_a_private_name_is_noticed():
+    source = "from goap import Goal, model\nfrom goap.model import Goal\nimport goap.text"
+    assert private_imports(source) == [
+        ("goap", "model"),
+        ("goap.model", "Goal"),
+        ("goap.text", None),
+    ]
+
+
+def test_only_a_demos_command_reaches_for_its_drawing():
+    drawing_users = {
+        path.name
+        for path in DEMO_FILES
+        if "view" not in path.relative_to(ROOT).parts
+        for module, name in imports_in(path.read_bytes())
+        if "view" in [*module.split("."), name]
+    }
+    assert drawing_users <= {"cli.py"}
