@@ -49,8 +49,7 @@ def _posts_beside(tips: Tips, a: Point, b: Point, gap: float) -> list[_Post]:
         if abs(offset) <= reach:
             out_x, out_y = tips.outward[tip]
             side = 1 if out_x * dy > out_y * dx else -1
-            points_sideways = out_x * out_y * dx * dy <= 0
-            if points_sideways and side * offset >= -_ROUNDING:
+            if side * offset >= -_ROUNDING:
                 posts.append((_off_tip(tips, tip, gap), side))
     return posts
 
@@ -66,4 +65,4 @@ def _weave(p: Point, q: Point, posts: list[_Post]) -> list[Point]:
     )
     if depth <= _ROUNDING:
         return []
-    return [*_weave(p, worst, between), worst, *_weave(worst, q, between)]
+    return [*_weave(p, worst, posts), worst, *_weave(worst, q, posts)]
