@@ -2,8 +2,10 @@
 # PYTHON=python3.12 chooses the interpreter, and ARGS="..." passes options on.
 PYTHON ?= python3
 BIN := .venv/bin
-# Named after this folder, so that a moved or copied checkout gets an environment of its own.
+# Named after this folder, so that a moved or copied checkout is installed again.
 READY := .venv/ready-$(firstword $(shell pwd -P | cksum))
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+IS_USABLE := -c 'import pip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 
 .PHONY: run test check
 .DELETE_ON_ERROR:
@@ -17,17 +19,17 @@ test: $(READY)-dev
 check: $(READY)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict
+	$(BIN)/python -m mypy --strict
 	$(BIN)/lint-imports
 
 # Set-up talks on standard error, which leaves standard output to the results.
 $(READY): pyproject.toml $(BIN)/python
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-	  echo "Python 3.11 or later is needed, but $(PYTHON) is: $$($(PYTHON) --version 2>&1)" >&2; \
+	@$(BIN)/python $(IS_USABLE) || $(PYTHON) $(IS_RECENT) || { \
+	  echo "Python 3.11 or later is needed, but $(PYTHON) gives: $$($(PYTHON) -V 2>&1)" >&2; \
 	  echo "Install a newer one and name it, as in: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; \
 	  exit 1; }
 	@echo "Installing goap-toolkit into .venv ..." >&2
-	@$(PYTHON) -m venv $(if $(wildcard $(BIN)/python),,--clear) .venv >&2
+	@$(BIN)/python $(IS_USABLE) || $(PYTHON) -m venv --clear .venv >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . >&2
 	@touch $@
 
