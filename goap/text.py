@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _MARKS = (
 )
 _SAMPLE_BYTES = 4096
 _BINARY = "[\x00-\x08\x0e-\x19]"
+_NOT_TEXT = "this is a binary file, not text"
 _DOS_END_OF_FILE = "\x1a"
 
 
@@ -35,14 +37,17 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     try:
         text = _decode(data, encoding)
     except UnicodeDecodeError as error:
+        if encoding is None and re.search(_BINARY.encode(), data):
+            raise InputError(_NOT_TEXT, file=path) from None
         raise InputError(
             f"this is not valid {(encoding or 'utf-8').upper()} text; save it as UTF-8",
             file=path,
             place=f"byte {error.start + 1}",
         ) from None
     if re.search(_BINARY, text):
-        raise InputError("this is a binary file, not text", file=path)
-    text = text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE)
+        raise InputError(_NOT_TEXT, file=path)
+    # An accent can be saved as part of its letter or after it, and names must match either way.
+    text = unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
     # Two carriage returns are left by a line end that was converted twice.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -13,6 +13,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _NEARBY = 80
 # Tried in order on the text around an error, once its strings are blanked out.
 _SLIPS = (
+    (r"^\s*```", "remove the lines of backticks that Markdown puts around code"),
     ("[\u2018\u2019\u201c\u201d\u201e]", 'use straight quotes ("), not curly ones'),
     ("[\xa0\u2000-\u200b\u202f\u3000\ufeff]", "there is an invisible or non-breaking space here"),
     ("[\u2212\u2013]\\d", "write a minus sign as -"),

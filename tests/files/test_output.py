@@ -1,0 +1,53 @@
+import os
+import sys
+
+import pytest
+
+from goap import InputError
+from goap.files import atomic_output, check_writable
+
+
+def test_the_file_changes_only_at_the_end(saved, tmp_path):
+    path = saved("old")
+    with atomic_output(path) as draft:
+        draft.write_text("new")
+        assert (path.read_text(), draft.suffix) == ("old", path.suffix)
+    assert path.read_text() == "new"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("raised", "seen"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "Full"), InputError)],
+)
+def test_a_failure_leaves_the_old_file(saved, tmp_path, raised, seen):
+    path = saved("old")
+    with pytest.raises(seen), atomic_output(path) as draft:
+        draft.write_text("half")
+        raise raised
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_checking_refuses_early_and_leaves_nothing(tmp_path):
+    check_writable(tmp_path / "new.png")
+    check_writable(os.devnull)
+    with pytest.raises(InputError, match="does not exist"):
+        check_writable(tmp_path / "nowhere" / "new.png")
+    with pytest.raises(InputError, match="is a folder"):
+        check_writable(tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and modes")
+def test_a_link_and_the_files_mode_survive(saved, tmp_path):
+    path, link = saved("old"), tmp_path / "link"
+    path.chmod(0o600)
+    link.symlink_to(path)
+    with atomic_output(link) as draft:
+        draft.write_text("new")
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
+        True,
+        "new",
+        0o600,
+    )

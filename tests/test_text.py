@@ -1,0 +1,76 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goap import InputError
+from goap.text import read_text
+
+TEXT = "name = “café”\nsize = 3\n"
+UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        (tmp_path / "file.txt").write_bytes(data)
+        return tmp_path / "file.txt"
+
+    return save
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("cp1252", ""), *((encoding, mark) for encoding in UNICODE for mark in ("", "\ufeff"))],
+)
+def test_every_way_of_saving_reads_the_same(saved, encoding, mark, line_end):
+    assert read_text(saved((mark + TEXT.replace("\n", line_end)).encode(encoding))) == TEXT
+
+
+@pytest.mark.parametrize("text", ["", ".", "..", "@.\n"])
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_very_short_files(saved, text, encoding):
+    assert read_text(saved(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
+        (b"PK\x03\x04\x14\x00\x81\x8d\x90\xff", "binary"),
+        (bytes(64), "binary"),
+        (codecs.BOM_UTF16_LE + b"a\x00b", "byte 5: this is not valid UTF-16"),
+    ],
+)
+def test_what_is_not_text_is_refused(saved, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(saved(data))
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    with pytest.raises(InputError, match=r"gone\.txt: no such file"):
+        read_text(tmp_path / "gone.txt")
+    with pytest.raises(InputError, match="is a folder"):
+        read_text(tmp_path)
+
+
+def test_both_spellings_of_an_accent_read_the_same(saved):
+    assert read_text(saved("cafe\u0301 caf\xe9".encode())) == "caf\xe9 caf\xe9"
+
+
+def test_the_size_limit_is_exact(saved):
+    assert read_text(saved(b"12345"), max_bytes=5) == "12345"
+    with pytest.raises(InputError, match="limit of 5 bytes"):
+        read_text(saved(b"123456"), max_bytes=5)
+
+
+@given(st.binary(max_size=40))
+def test_any_bytes_give_clean_text_or_an_input_error(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(data)
+    try:
+        assert not {"\r", "\0"} & set(read_text(path))
+    except InputError as error:
+        assert error.file == str(path)
