@@ -8,6 +8,7 @@ from typing import overload
 
 from goap.errors import ModelError
 from goap.model.action import Action
+from goap.model.effects import Effect
 from goap.model.places import AT, Place
 from goap.model.values import Kinds
 
@@ -16,14 +17,14 @@ class ActionSet(Sequence[Action]):
     """Actions in a fixed order. Keep one and reuse it: a planner knows it again by identity."""
 
     def __init__(self, actions: Iterable[Action] = ()) -> None:
-        self._actions = tuple(actions)
+        self.in_order = tuple(actions)
         self.kinds = Kinds()
         self.places: dict[str, Place] = {}
-        for action in self._actions:
+        for action in self.in_order:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
             self._note(action)
-        self.needs_binding = any(action.tag is not None for action in self._actions)
+        self.needs_binding = any(action.tag is not None for action in self.in_order)
 
     def _note(self, action: Action) -> None:
         where = f"the preconditions of action {action.label!r}"
@@ -42,7 +43,7 @@ class ActionSet(Sequence[Action]):
         if not self.needs_binding:
             return self
         bound: list[Action] = []
-        for action in self._actions:
+        for action in self.in_order:
             if action.tag is None:
                 bound.append(action)
             else:
@@ -54,43 +55,52 @@ class ActionSet(Sequence[Action]):
     def facts(self) -> frozenset[str] | None:
         """Every fact that these actions touch, or None if a function may read any."""
         facts: set[str] = set()
-        for action in self._actions:
+        for action in self.in_order:
             reads = action.function_reads
             if reads is None:
                 return None
             facts.update(action.pre, action.effects, reads)
         return frozenset(facts)
 
+    @cached_property
+    def writers(self) -> dict[str, list[tuple[int, Effect]]]:
+        """For each fact, the index of every action that changes it, with the effect."""
+        writers: dict[str, list[tuple[int, Effect]]] = {}
+        for index, action in enumerate(self.in_order):
+            for fact, effect in action.effects.items():
+                writers.setdefault(fact, []).append((index, effect))
+        return writers
+
     @overload
     def __getitem__(self, index: int) -> Action: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
-        return self._actions[index]
+        return self.in_order[index]
 
     def __iter__(self) -> Iterator[Action]:
-        return iter(self._actions)
+        return iter(self.in_order)
 
     def __len__(self) -> int:
-        return len(self._actions)
+        return len(self.in_order)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ActionSet):
             return NotImplemented
-        return self is other or self._actions == other._actions
+        return self is other or self.in_order == other.in_order
 
     @cached_property
     def _hash(self) -> int:
-        return hash(self._actions)
+        return hash(self.in_order)
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[type[ActionSet], tuple[tuple[Action, ...]]]:
-        return ActionSet, (self._actions,)  # a cached hash is only good in this process
+        return ActionSet, (self.in_order,)  # a cached hash is only good in this process
 
     def __repr__(self) -> str:
-        return f"ActionSet({list(self._actions)!r})"
+        return f"ActionSet({list(self.in_order)!r})"
 
 
 def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list[Action]:

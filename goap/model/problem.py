@@ -29,6 +29,9 @@ class Problem:
 
     A walk takes `distance(from, to) / speed` seconds, and each of them adds 1 to its step's
     cost. It starts at the target that `at` names, or else at `position`.
+
+    `detours=False` lets a planner ignore steps whose only use would be to shorten the next
+    walk. Those exist only where `distance` is not the shortest way, or by an action's `reach`.
     """
 
     state: State
@@ -40,6 +43,7 @@ class Problem:
     position: Point | None
     speed: float
     distance: Callable[[Point, Point], float]
+    detours: bool
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -55,6 +59,7 @@ class Problem:
         position: Point | None = None,
         speed: float = 1,
         distance: Callable[[Point, Point], float] = math.dist,
+        detours: bool = True,
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
@@ -71,6 +76,7 @@ class Problem:
             None if position is None else as_point(position),
             speed,
             distance,
+            detours,
         )
         object.__setattr__(self, "bound_actions", self._bind(values.get(AT)))
         kinds = self._kinds(values)
@@ -152,7 +158,7 @@ class Problem:
                 level = after[need.fact]
                 if need.turns_critical(state[need.fact], level) and level >= risen[need.fact]:
                     return None
-        return Step(action, action.cost_in(state) + walk, duration, walk), state.updated(after)
+        return Step(action, action.cost_in(state) + walk, duration, walk), state.overlaid(after)
 
     def successors(self, state: State, *, mind_needs: bool = False) -> Iterator[tuple[Step, State]]:
         """Every step that can be taken from `state`, with the state that it leads to."""

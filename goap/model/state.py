@@ -37,7 +37,11 @@ class State(Mapping[str, Any]):
 
     def updated(self, changes: Mapping[str, Value]) -> State:
         """A new state with these facts changed."""
-        return State.trusting({**self._values, **checked_facts(changes)}, self._kinds)
+        return self.overlaid(checked_facts(changes))
+
+    def overlaid(self, changes: Mapping[str, Value]) -> State:
+        """Like `updated`, for values that are already checked. For planners."""
+        return State.trusting({**self._values, **changes}, self._kinds)
 
     def limited_to(self, reads: frozenset[str], reader: str) -> State:
         """A view in which reading a fact outside `reads` is an error."""

@@ -14,10 +14,15 @@ T = TypeVar("T")
 class Table(dict[str, T]):
     """A dict from fact names that can be hashed and cannot be changed."""
 
-    __slots__ = ()
+    __slots__ = ("_hash",)
+    _hash: int
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
+        try:
+            return self._hash
+        except AttributeError:
+            self._hash = hash(frozenset(self.items()))
+            return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)

@@ -1,5 +1,9 @@
-"""A* over states."""
+"""A* over packed states.
 
-from goap.planners.exhaustive import ExhaustivePlanner as AStarPlanner
+`relevance` finds what can matter to a goal, and `domain` compiles that much, once. For each
+search, `space` joins a domain to a problem, and `search` walks it, guided by a `heuristic`.
+"""
+
+from goap.planners.astar.planner import AStarPlanner
 
 __all__ = ["AStarPlanner"]

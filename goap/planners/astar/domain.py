@@ -1,0 +1,184 @@
+"""Compiling the relevant part of a problem into bit masks.
+
+Each distinct test on a fact gets one bit, which is set while the test holds. For most facts the
+bits say all that matters. A fact that is counted, walked from or read by a function also gets a
+slot in a row of values. Nothing here depends on a start state, a position or a user's function.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from goap.model import Action
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign, Computed
+from goap.model.places import AT
+from goap.planners.astar.memo import Memo
+from goap.planners.astar.relevance import (
+    Question,
+    Relevance,
+    helped_by_fall,
+    helped_by_rise,
+    takes_time,
+)
+
+NO_SLOT = -1
+NO_LIMITS = (-math.inf, math.inf)
+
+
+class Fact:
+    """How one fact is held in a packed state."""
+
+    __slots__ = ("bits_for", "falling", "limits", "mask", "name", "rising", "slot", "tests")
+
+    def __init__(self, name: str, tests: Iterable[Condition], first_bit: int) -> None:
+        self.name = name
+        self.tests = {test: 1 << bit for bit, test in enumerate(tests, first_bit)}
+        self.mask = sum(self.tests.values())
+        self.bits_for: Memo[Any, int] = Memo(partial(_bits_holding, self.tests))
+        self.slot = NO_SLOT
+        self.limits: tuple[float, float] | None = None
+        # The tests that a rise, or a fall, can make true.
+        self.rising = self.falling = 0
+        for test, bit in self.tests.items():
+            if test.kind is float:
+                self.rising |= bit * helped_by_rise(test)
+                self.falling |= bit * helped_by_fall(test)
+
+    def clamp(self, value: Any) -> Any:
+        limits = self.limits
+        return value if limits is None else min(max(value, limits[0]), limits[1])
+
+    def thresholds(self) -> list[Any]:
+        """The numbers at which some test changes its answer."""
+        return [
+            number
+            for test in self.tests
+            for number in (*(test.allowed or ()), *test.excluded, test.low, test.high)
+            if number not in NO_LIMITS
+        ]
+
+
+def _bits_holding(tests: dict[Condition, int], value: Any) -> int:
+    return sum([bit for test, bit in tests.items() if test.holds(value)])
+
+
+class Operator(NamedTuple):
+    """An action, compiled. Its fixed effects turn `bits` into `bits & keep | gain`."""
+
+    number: int
+    """The action's place in `Problem.bound_actions`."""
+    pre: int
+    keep: int
+    gain: int
+    may_gain: int
+    """Every test that this action could turn from false to true."""
+    least_cost: float
+    assigns: tuple[tuple[Fact, Any], ...]
+    adds: tuple[tuple[Fact, float], ...]
+    computes: tuple[tuple[Fact, Computed], ...]
+    calls: bool
+    """Whether a user's function has a say."""
+    plain: bool
+    """Whether `keep`, `gain` and `least_cost` are the whole story."""
+
+
+class Domain:
+    """The facts, operators and goal of one question."""
+
+    def __init__(self, question: Question) -> None:
+        relevant = Relevance(question)
+        self.walks = relevant.walks
+        self.facts: dict[str, Fact] = {}
+        self.width = 0
+        for name in dict.fromkeys([*relevant.tests, *sorted(relevant.read), *[AT] * self.walks]):
+            fact = self.facts[name] = Fact(name, relevant.tests.get(name, ()), self.width)
+            self.width += len(fact.tests)
+        self.needs = [self.facts[name] for name in question.needs if name in self.facts]
+        self.lower_is_better = [
+            need for need in self.needs if not need.rising and need.name not in relevant.read
+        ]
+        self.slotted: list[Fact] = []
+        for fact in self.facts.values():
+            self._lay_out(fact, relevant)
+        self.goal = self._mask_of(question.goal)
+        self.operators = [self._compile(n, question.actions[n]) for n in sorted(relevant.kept)]
+        self.plain = all(operator.plain for operator in self.operators)
+
+    def _lay_out(self, fact: Fact, relevant: Relevance) -> None:
+        """Decide whether `fact` needs a slot, and what clamps it."""
+        name, question = fact.name, relevant.question
+        fact.limits = question.bounds.get(name)
+        effects = [e for n, e in question.actions.writers.get(name, ()) if n in relevant.kept]
+        steps = [effect.amount for effect in effects if isinstance(effect, Add)]
+        exact = name in relevant.read or (self.walks and name == AT)
+        if name in question.needs or (exact and effects):
+            self._give_slot(fact)
+        elif steps:
+            self._give_slot(fact)
+            _stop_counting_past_tests(fact, steps)
+
+    def _give_slot(self, fact: Fact) -> None:
+        fact.slot = len(self.slotted)
+        self.slotted.append(fact)
+
+    def _mask_of(self, conditions: dict[str, Condition]) -> int:
+        return sum([self.facts[name].tests[test] for name, test in conditions.items()])
+
+    def _compile(self, number: int, action: Action) -> Operator:
+        touched = gain = may_gain = 0
+        assigns, adds, computes = [], [], []
+        for name, effect in action.effects.items():
+            fact = self.facts.get(name)
+            if fact is None:
+                continue
+            touched |= fact.mask
+            if isinstance(effect, Assign):
+                value = fact.clamp(effect.value)
+                gain |= fact.bits_for[value]
+                if fact.slot != NO_SLOT:
+                    assigns.append((fact, value))
+            elif isinstance(effect, Add):
+                may_gain |= fact.rising if effect.amount > 0 else fact.falling
+                adds.append((fact, effect.amount))
+            else:
+                may_gain |= fact.mask
+                computes.append((fact, effect))
+        timed = bool(self.needs) and takes_time(action)
+        if timed:
+            may_gain |= sum(need.rising for need in self.needs)
+        pre = self._mask_of(action.pre)
+        calls = bool(
+            computes
+            or action.when
+            or callable(action.cost)
+            or (timed and callable(action.duration))
+        )
+        return Operator(
+            number,
+            pre,
+            ~touched,
+            gain,
+            (gain | may_gain) & ~pre,
+            action.least_cost,
+            tuple(assigns),
+            tuple(adds),
+            tuple(computes),
+            calls,
+            not (calls or timed or assigns or adds),
+        )
+
+
+def _stop_counting_past_tests(fact: Fact, steps: list[float]) -> None:
+    """Clamp a count that only goes one way, as all values past its last test are alike."""
+    thresholds = fact.thresholds()
+    if not thresholds or max(map(abs, thresholds)) > 1e12:  # where 1 more may be rounded away
+        return
+    low, high = fact.limits or NO_LIMITS
+    if min(steps) >= 0:
+        fact.limits = low, min(high, max(low, math.ceil(max(thresholds)) + 1))
+    elif max(steps) <= 0:
+        fact.limits = max(low, min(high, math.floor(min(thresholds)) - 1)), high

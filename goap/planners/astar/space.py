@@ -1,0 +1,149 @@
+"""The states of one search: a compiled domain, joined to a problem's start and functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from operator import le
+from typing import Any, TypeAlias
+
+from goap.model import Problem, State
+from goap.model.places import AT
+from goap.model.values import tidy
+from goap.planners.astar.domain import NO_SLOT, Domain, Operator
+
+Row: TypeAlias = tuple[Any, ...]
+Move: TypeAlias = tuple[int, float, int]
+"""The number of an action, the cost of the step, and the state that it leads to."""
+
+RIVALS_KEPT = 32
+
+
+class Space:
+    """`Problem.successor`, on packed states.
+
+    A state is one integer: the domain's bits, and above them the number of a row of values.
+    """
+
+    def __init__(
+        self,
+        domain: Domain,
+        applicable: Callable[[int], Sequence[Operator]],
+        problem: Problem,
+        *,
+        mind_needs: bool,
+    ) -> None:
+        self.domain = domain
+        self.problem = problem
+        self._applicable = applicable
+        self._mind_needs = mind_needs
+        self._all_bits = (1 << domain.width) - 1
+        state = problem.state
+        self.start = sum([fact.bits_for[state[name]] for name, fact in domain.facts.items()])
+        self.successors = self._plain_successors if domain.plain else self._successors
+        self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
+        self._row_numbers = {self._rows[0]: 0}
+        self._at = domain.facts[AT].slot if domain.walks else NO_SLOT
+        self._walks: dict[tuple[Any, int], float] = {}
+        self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
+        self._rivals: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
+
+    def _plain_successors(self, state: int) -> list[Move]:
+        return [
+            (operator.number, operator.least_cost, state & operator.keep | operator.gain)
+            for operator in self._applicable(state)
+        ]
+
+    def _successors(self, state: int) -> list[Move]:
+        bits = state & self._all_bits
+        row = self._rows[state >> self.domain.width]
+        start = view = self.problem.state
+        moves: list[Move] = []
+        for operator in self._applicable(bits):
+            if operator.plain:
+                after = state & operator.keep | operator.gain
+                moves.append((operator.number, operator.least_cost, after))
+                continue
+            if operator.calls and view is start:
+                view = self._view(row)
+            move = self._take(operator, bits, row, view)
+            if move is not None:
+                moves.append(move)
+        return moves
+
+    def _view(self, row: Row) -> State:
+        """The state for users' functions. It is up to date in every fact that they may read."""
+        changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
+        return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
+
+    def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
+        number, _, keep, gain, _, cost, assigns, adds, computes, calls, _ = operator
+        action = self.problem.bound_actions.in_order[number]
+        if action.when is not None and not action.passes_check(view):
+            return None
+        walk: float = 0
+        if action.target is not None:
+            leg = row[self._at], number
+            walk = self._walks.get(leg, -1)
+            if walk < 0:
+                walk = self._walks[leg] = self.problem.walk_time(leg[0], action)
+            if walk == math.inf:
+                return None
+
+        values = list(row)
+        if self._needs:
+            seconds = walk + action.duration_in(view)
+            for fact, need in self._needs:
+                level = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + need.rate * seconds))
+                bits = bits & ~fact.mask | fact.bits_for[level]
+            risen = tuple(values)
+        bits = bits & keep | gain
+        for fact, value in assigns:
+            values[fact.slot] = value
+        for fact, amount in adds:
+            value = values[fact.slot] = fact.clamp(tidy(values[fact.slot] + amount))
+            bits |= fact.bits_for[value]
+        for fact, effect in computes:
+            value = fact.clamp(action.compute(fact.name, effect, view))
+            bits |= fact.bits_for[value]
+            if fact.slot != NO_SLOT:
+                values[fact.slot] = value
+        if self._mind_needs:
+            for fact, need in self._needs:
+                level = values[fact.slot]
+                if need.turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
+                    return None
+
+        after = tuple(values)
+        row_number = self._row_numbers.setdefault(after, len(self._rows))
+        if row_number == len(self._rows):
+            self._rows.append(after)
+        if calls:
+            cost = action.cost_in(view)
+        return number, cost + walk, row_number << self.domain.width | bits
+
+    def is_outdone(self, state: int, cost: float) -> bool:
+        """Whether a state seen before was the same but for lower needs, and no dearer.
+
+        Time passes with every step, so without this no state would ever be met twice.
+        """
+        needs = self.domain.lower_is_better
+        bits = state & self._all_bits
+        rest = list(self._rows[state >> self.domain.width])
+        levels = tuple([rest[need.slot] for need in needs])
+        for need in needs:
+            bits &= ~need.mask
+            rest[need.slot] = None
+        rivals = self._rivals.setdefault((bits, tuple(rest)), [])
+        if any(paid <= cost and all(map(le, theirs, levels)) for paid, theirs in rivals):
+            return True
+        rivals[:] = [rival for rival in rivals if not all(map(le, levels, rival[1]))]
+        rivals.append((cost, levels))
+        del rivals[:-RIVALS_KEPT]
+        return False
+
+    def bytes_per_node(self) -> int:
+        """A generous guess at the memory that each stored node takes."""
+        slots = len(self.domain.slotted)
+        row = 200 + 40 * slots if slots else 0
+        return 400 + self.domain.width // 7 + row * (3 if self.domain.lower_is_better else 1)
