@@ -1,0 +1,25 @@
+"""A window on any `World`. arcade is loaded only when a window or a picture is asked for."""
+
+from goap.view.display import NoDisplay, show
+from goap.view.pen import Pen
+from goap.view.photographer import Photographer, save_screenshot
+from goap.view.scene import Chart, Figure, Label, LegendEntry, Scene
+from goap.view.sketch import Picture, Sketch
+from goap.view.theme import Colour, mix
+
+__all__ = [
+    "Chart",
+    "Colour",
+    "Figure",
+    "Label",
+    "LegendEntry",
+    "NoDisplay",
+    "Pen",
+    "Photographer",
+    "Picture",
+    "Scene",
+    "Sketch",
+    "mix",
+    "save_screenshot",
+    "show",
+]

@@ -1,0 +1,80 @@
+"""Rectangles of the window, in pixels from its top-left corner."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from goap.model import Point
+
+SMALLEST_WINDOW = (800, 450)
+_DESIGN_WIDTH, _DESIGN_HEIGHT = 1280, 720
+_PANEL_WIDTH = 330
+_FOOTER_HEIGHT = 40
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, centre: Point, width: float, height: float) -> Rect:
+        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def centre(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    def inset(self, margin: float) -> Rect:
+        left, top, width, height = self
+        return Rect(left + margin, top + margin, width - 2 * margin, height - 2 * margin)
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+    def overlaps(self, other: Rect) -> bool:
+        left, top, width, height = other
+        return (
+            left - self.width < self.left < left + width
+            and top - self.height < self.top < top + height
+        )
+
+    def moved_into(self, bounds: Rect) -> Rect:
+        left = max(bounds.left, min(self.left, bounds.right - self.width))
+        top = max(bounds.top, min(self.top, bounds.bottom - self.height))
+        return Rect(left, top, self.width, self.height)
+
+
+class Layout(NamedTuple):
+    """`scale` is the size of text and spacing, relative to a 1280 × 720 window."""
+
+    window: Rect
+    world: Rect
+    footer: Rect
+    panel: Rect
+    scale: float
+
+    @classmethod
+    def of(cls, width: int, height: int) -> Layout:
+        # A minimised window can report no size at all.
+        width, height = max(width, SMALLEST_WINDOW[0]), max(height, SMALLEST_WINDOW[1])
+        ratio = min(width / _DESIGN_WIDTH, height / _DESIGN_HEIGHT)
+        # Text grows more slowly than the window, so that a large one also shows more.
+        scale = ratio if ratio < 1 else ratio**0.8
+        left, top = width - round(_PANEL_WIDTH * scale), height - round(_FOOTER_HEIGHT * scale)
+        return cls(
+            window=Rect(0, 0, width, height),
+            world=Rect(0, 0, left, top),
+            footer=Rect(0, top, left, height - top),
+            panel=Rect(left, 0, width - left, height),
+            scale=scale,
+        )

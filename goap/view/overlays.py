@@ -1,0 +1,126 @@
+"""What the window lays over a scene: the selection, labels, the legend and the keys."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import islice, pairwise
+
+from goap.agents import Agent
+from goap.view import theme
+from goap.view.canvas import Canvas
+from goap.view.controls import CONTROLS
+from goap.view.labels import LabelPlacer, Wish
+from goap.view.layout import Rect
+from goap.view.pen import Pen
+from goap.view.scene import Label
+from goap.view.viewer import Viewer
+
+MOST_LABELS = 60  # more could not be read, and a crowd must stay quick to draw
+_LABEL_SIZE, _LABEL_HEIGHT, _LABEL_ROOM = 11, 17, 150
+_ROUTE = (236, 128, 20)
+_MOST_DOTS = 200  # on one leg of a route
+
+
+def draw_selection(pen: Pen, agent: Agent, radius: float) -> None:
+    """A ring round the agent, and dots along the rest of its walk."""
+    radius = max(radius, 8 / pen.scale)
+    route = agent.path[::-1]  # from the far end, so that the dots stay put as the agent walks
+    for (x0, y0), (x1, y1) in pairwise(route):
+        length = math.hypot(x1 - x0, y1 - y0)
+        spacing = max(0.7 * radius, length / _MOST_DOTS)
+        for index in range(math.ceil(length / spacing)):
+            share = index * spacing / length
+            dot = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+            if math.dist(dot, agent.position) > 1.3 * radius:
+                pen.disc(dot, 0.22 * radius, theme.WHITE)
+                pen.disc(dot, 0.16 * radius, _ROUTE)
+    if route:
+        pen.disc(route[0], 0.55 * radius, _ROUTE, outline=0.14 * radius)
+    pen.disc(agent.position, 1.34 * radius, _ROUTE, outline=0.22 * radius)
+    pen.disc(agent.position, 1.28 * radius, theme.ACCENT, outline=0.12 * radius)
+
+
+def draw_labels(canvas: Canvas, viewer: Viewer, placer: LabelPlacer, signs: Sequence[Rect]) -> None:
+    bounds = canvas.from_pixels(viewer.layout.world)
+    radius = max(6, viewer.scene.agent_radius * viewer.camera.scale / canvas.scale)
+    anchors = {}
+    for agent in viewer.scene.world.agents:
+        x, y = viewer.camera.to_screen(agent.position)
+        if viewer.layout.world.contains((x, y)):
+            anchors[agent] = (x / canvas.scale, y / canvas.scale)
+    labels = dict(islice(_ranked_labels(viewer, list(anchors)), MOST_LABELS))
+    wishes = []
+    for agent, label in labels.items():
+        width = canvas.measure(label.text, _LABEL_SIZE, bold=label.rank > 0, room=_LABEL_ROOM)
+        wishes.append(Wish(agent.name, anchors[agent], width + 12, _LABEL_HEIGHT))
+    bodies = islice(anchors.values(), 2 * MOST_LABELS)
+    avoid = [Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in bodies]
+    avoid += map(canvas.from_pixels, signs)
+    boxes = placer.place(wishes, bounds.inset(3), radius=1.2 * radius + 3, avoid=avoid)
+    shown = [(anchors[a], label, boxes[a.name]) for a, label in labels.items() if a.name in boxes]
+    for (x, y), label, box in shown:
+        edge = Rect(x, y, 0, 0).moved_into(box.inset(4))
+        share = min(1, 0.8 * radius / max(1, math.hypot(edge.left - x, edge.top - y)))
+        tip = x + (edge.left - x) * share, y + (edge.top - y) * share
+        canvas.line(tip, (edge.left, edge.top), label.colour, 2)
+    for _, label, box in shown:
+        canvas.box(box._replace(top=box.top + 1), (30, 20, 10, 70), radius=6)
+        canvas.box(box, label.colour, radius=6)
+        canvas.text(
+            label.text,
+            *box.centre,
+            _LABEL_SIZE,
+            theme.readable_on(label.colour),
+            bold=label.rank > 0,
+            align="centre",
+            room=_LABEL_ROOM,
+        )
+
+
+def _ranked_labels(viewer: Viewer, agents: Sequence[Agent]) -> list[tuple[Agent, Label]]:
+    selected, labels = viewer.selected, []
+    for agent in agents:
+        label = viewer.scene.label(agent)
+        if label is not None and agent is selected:
+            labels.append((agent, Label(label.text, colour=theme.ACCENT, rank=1)))
+        elif label is not None and viewer.shows_labels:
+            labels.append((agent, label))
+    return sorted(labels, key=lambda pair: (pair[0] is not selected, -pair[1].rank))
+
+
+def draw_footer(canvas: Canvas, viewer: Viewer) -> None:
+    """As much of the legend as fits, and the way to the keys."""
+    footer = canvas.from_pixels(viewer.layout.footer)
+    canvas.box(footer, theme.BACKDROP)
+    y = footer.centre[1] - 2
+    right = footer.right - 14
+    right -= canvas.text("keys", right, y, 12, theme.MUTED, align="right") + 26
+    _draw_key(canvas, Rect(right, y - 10, 20, 20), "H")
+    x = footer.left + 14
+    for entry in viewer.scene.legend:
+        width = 32 + canvas.measure(entry.text, 12, room=140)
+        if x + width > right - 10:
+            break
+        tile = Rect(x, y - 13, 26, 26)
+        canvas.box(tile, theme.TEXT, radius=7)
+        canvas.icon(entry.picture, tile.inset(1))
+        canvas.text(entry.text, x + 32, y, 12, theme.MUTED, room=140)
+        x += width + 16
+
+
+def draw_help(canvas: Canvas, viewer: Viewer) -> None:
+    world = canvas.from_pixels(viewer.layout.world)
+    canvas.box(world, theme.faded(theme.BACKDROP, 0.6))
+    card = Rect.around(world.centre, 340, 76 + 30 * len(CONTROLS))
+    canvas.box(card, theme.PANEL, radius=12)
+    canvas.text("Keys", card.left + 24, card.top + 32, 18, bold=True)
+    for index, control in enumerate(CONTROLS):
+        y = card.top + 70 + 30 * index
+        _draw_key(canvas, Rect(card.left + 24, y - 11, 62, 22), control.name)
+        canvas.text(control.meaning, card.left + 102, y, 14)
+
+
+def _draw_key(canvas: Canvas, cap: Rect, name: str) -> None:
+    canvas.box(cap, theme.RULE, radius=5)
+    canvas.text(name, *cap.centre, 12, bold=True, align="centre")

@@ -1,0 +1,97 @@
+"""Drawing in the world's own coordinates."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from goap.model import Point
+from goap.view import theme
+from goap.view.camera import Camera
+from goap.view.canvas import Canvas, Mark
+from goap.view.layout import Rect
+from goap.view.sketch import Picture
+from goap.view.stamps import Block, Shrunk
+from goap.view.theme import Colour
+
+_SMALLEST_TEXT = 7  # pixels
+_LARGEST_DISC = 256  # pixels: a larger one is stretched from this
+_LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
+
+
+class Pen:
+    """Draws in cells, through the camera. Later strokes cover earlier ones."""
+
+    def __init__(self, canvas: Canvas, camera: Camera) -> None:
+        self._canvas = canvas
+        self._viewport = camera.viewport
+        self._left, self._top = camera.to_screen((0, 0))
+        self.scale = camera.scale
+        """Pixels to a cell, for leaving out detail that would be too small to see."""
+        # Pictures are shrunk anew only when the zoom doubles.
+        self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
+        self.signs: list[Rect] = []
+        """Where text was written, in pixels. Labels keep off these if they can."""
+
+    def picture(
+        self,
+        picture: Picture,
+        centre: Point,
+        *,
+        angle: float = 0,
+        opacity: float = 1,
+        tint: Colour = theme.WHITE,
+    ) -> None:
+        """`angle` is in degrees from +x towards +y, like an agent's `facing`."""
+        x, y = self._at(centre)
+        width, height = picture.width * self.scale, picture.height * self.scale
+        if not self._shows(x, y, (width + height) / 2):
+            return
+        columns = min(picture.image.width, max(2, round(picture.width * self._detail)))
+        rows = min(picture.image.height, max(2, round(picture.height * self._detail)))
+        if not angle and abs(columns - width) <= 0.5 and abs(rows - height) <= 0.5:
+            width, height = columns, rows  # pixel for pixel is sharpest
+            x, y = round(x - width / 2) + width / 2, round(y - height / 2) + height / 2
+        colour = tint if opacity >= 1 else theme.faded(tint, max(0, opacity))
+        stamp = Shrunk(picture, columns, rows)
+        self._canvas.marks.append(Mark(stamp, x, y, width, height, angle, colour))
+
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: Colour, radius: float = 0
+    ) -> None:
+        """A rectangle from its top-left corner."""
+        rect = Rect(*self._at((x, y)), width * self.scale, height * self.scale)
+        if rect.overlaps(self._viewport):
+            small = max(rect.width, rect.height) <= _LARGEST_ROUNDED_BOX
+            self._canvas.box(rect, colour, radius=radius * self.scale if small else 0)
+
+    def disc(self, centre: Point, radius: float, colour: Colour, *, outline: float = 0) -> None:
+        """A filled circle, or with `outline` a ring that thick."""
+        (x, y), across = self._at(centre), 2 * radius * self.scale
+        if radius > 0 and self._shows(x, y, across):
+            half = max(1, min(round(radius * self._detail), _LARGEST_DISC // 2))
+            stamp = Block(2 * half, 2 * half, half, math.ceil(outline / radius * half))
+            self._canvas.marks.append(Mark(stamp, x, y, across, across, 0, colour))
+
+    def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
+        for start, end in pairwise(points):
+            self._canvas.line(self._at(start), self._at(end), colour, width * self.scale)
+
+    def text(
+        self, text: str, centre: Point, size: float, colour: Colour, *, room: float = 100
+    ) -> None:
+        """Bold text `size` cells high, cut to `room` cells, and left out when too small to read."""
+        (x, y), height, pixels = self._at(centre), size * self.scale, room * self.scale
+        if height >= _SMALLEST_TEXT and self._shows(x, y, pixels):
+            width = self._canvas.text(
+                text, x, y, height, colour, bold=True, align="centre", room=pixels
+            )
+            self.signs.append(Rect.around((x, y), width, height))
+
+    def _at(self, point: Point) -> Point:
+        return self._left + point[0] * self.scale, self._top + point[1] * self.scale
+
+    def _shows(self, x: float, y: float, reach: float) -> bool:
+        left, top, width, height = self._viewport
+        return left - reach < x < left + width + reach and top - reach < y < top + height + reach

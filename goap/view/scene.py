@@ -1,0 +1,103 @@
+"""What a game tells the window about itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import attrs
+
+from goap.agents import Agent, World
+from goap.view import theme
+from goap.view.pen import Pen
+from goap.view.sketch import Picture
+from goap.view.theme import Colour
+
+
+@attrs.frozen
+class Figure:
+    """A key figure in the panel."""
+
+    title: str
+    text: str
+
+
+@attrs.frozen
+class Chart:
+    """A number followed over the run. `read` must change nothing.
+
+    The scale runs from zero to `top`, and grows if a value passes it.
+    """
+
+    title: str
+    read: Callable[[], float]
+    format: str = attrs.field(default="{:g}", kw_only=True)
+    top: float = attrs.field(default=1, kw_only=True, validator=attrs.validators.gt(0))
+    colour: Colour = attrs.field(default=theme.GOOD, kw_only=True)
+
+
+@attrs.frozen
+class Label:
+    """A few words over an agent. Where there is no room for all, the higher `rank` stays."""
+
+    text: str
+    colour: Colour = attrs.field(default=theme.WHITE, kw_only=True)
+    rank: int = attrs.field(default=0, kw_only=True)
+
+
+@attrs.frozen
+class LegendEntry:
+    picture: Picture
+    text: str
+
+
+class Scene(Protocol):
+    """A world as the window shows it. Only `update` may change the world.
+
+    Subclass it to get the defaults: then `world`, `size` and `draw` are all that you need.
+    """
+
+    world: World
+    size: tuple[float, float]
+    """Width and height in cells, the unit of the agents' positions. y runs down."""
+    title: str = "goap"
+    speed: float = 1
+    """Simulated seconds to a real one, at the start."""
+    agent_radius: float = 0.5
+    """In cells: how near a click must be, and how far off a label stays."""
+    charts: Sequence[Chart] = ()
+    legend: Sequence[LegendEntry] = ()
+
+    def draw(self, pen: Pen, selected: Agent | None) -> None:
+        """Draw the world, back to front. The window adds labels and the selection."""
+
+    def update(self, dt: float) -> None:
+        self.world.update(dt)
+
+    def is_over(self) -> bool:
+        return False
+
+    def clock_text(self) -> str:
+        minutes, seconds = divmod(int(self.world.time), 60)
+        return f"{minutes}:{seconds:02}"
+
+    def status_text(self) -> str:
+        """A short line beside the clock."""
+        return ""
+
+    def figures(self) -> Sequence[Figure]:
+        return ()
+
+    def label(self, agent: Agent) -> Label | None:
+        return None if agent.step is None else Label(agent.step.name.replace("_", " "))
+
+    def describe(self, agent: Agent) -> str:
+        """A short line under the selected agent's name."""
+        return type(agent).__name__
+
+    def portrait(self, agent: Agent) -> Picture | None:
+        return None
+
+    def default_selection(self) -> Agent | None:
+        """Who is selected at the start, and when the selected agent leaves the world."""
+        return next(iter(self.world.agents), None)
