@@ -1,0 +1,22 @@
+"""Reading the text of a frame."""
+
+from itertools import combinations
+
+from goap.view.layout import Rect
+from goap.view.stamps import Words
+
+
+def texts(marks):
+    return [mark.stamp.text for mark in marks if isinstance(mark.stamp, Words)]
+
+
+def assert_legible(marks, bounds):
+    """No text overlaps other text or leaves `bounds`."""
+    boxes = [
+        (mark.stamp.text, Rect.around((mark.x, mark.y), mark.width, mark.stamp.font.size))
+        for mark in marks
+        if isinstance(mark.stamp, Words)
+    ]
+    assert boxes
+    assert [text for text, box in boxes if box.moved_into(bounds) != box] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)] == []

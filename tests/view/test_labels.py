@@ -1,0 +1,41 @@
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goap.view.fonts import Fonts
+from goap.view.labels import LabelPlacer, Wish
+from goap.view.layout import Rect
+
+BOUNDS = Rect(0, 0, 300, 200)
+FONT = Fonts().get(13)
+
+
+@given(st.lists(st.tuples(st.integers(0, 300), st.integers(0, 200), st.integers(10, 150))))
+def test_labels_never_overlap_or_leave_the_view(spots):
+    wishes = [Wish(str(i), (x, y), width, 16) for i, (x, y, width) in enumerate(spots)]
+    placed = LabelPlacer().place(wishes, BOUNDS, radius=10)
+    assert not any(a.overlaps(b) for a, b in combinations(placed.values(), 2))
+    assert all(box.moved_into(BOUNDS) == box for box in placed.values())
+    assert not wishes or "0" in placed
+
+
+def test_a_label_keeps_off_other_things_and_then_stays_on_its_side():
+    placer, wishes = LabelPlacer(), [Wish("a", (100, 100), 40, 16)]
+    assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
+    below = placer.place(wishes, BOUNDS, radius=10, avoid=[Rect(90, 70, 20, 20)])
+    assert below["a"].top == 110
+    assert placer.place(wishes, BOUNDS, radius=10) == below
+
+
+@given(st.text(max_size=60), st.integers(-5, 300))
+def test_elided_text_is_one_line_that_fits(text, room):
+    line = FONT.elide(text, room)
+    assert FONT.width(line) <= max(room, 0)
+    assert line.isprintable()
+
+
+def test_only_long_text_is_cut():
+    assert FONT.elide("Zoë", 100) == "Zoë"
+    cut = FONT.elide("Bartholomew " * 100_000, 100)
+    assert cut.startswith("Bartholomew") and cut.endswith("…")
