@@ -38,7 +38,8 @@ class Computed:
     kind: ClassVar[None] = None
 
     def __repr__(self) -> str:
-        return f"computed({self.function!r})"
+        reads = "" if self.reads is None else f", reads={sorted(self.reads)!r}"
+        return f"computed({self.function!r}{reads})"
 
 
 Effect: TypeAlias = Assign | Add | Computed
