@@ -164,6 +164,8 @@ class Action:
         """The checked value of one of this action's computed effects."""
         reads = self.reads if effect.reads is None else effect.reads
         raw = self._call(effect.function, state, reads, "computed effect")
+        if type(raw) is int and state.kinds.of(fact) is float and -1e300 < raw < 1e300:
+            return raw  # the usual case, with nothing to tidy
         where = f"the computed effect of action {self.label!r}"
         value = as_value(raw, where)
         if value is False and state.kinds.of(fact) is float:

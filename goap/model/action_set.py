@@ -27,16 +27,19 @@ class ActionSet(Sequence[Action]):
         self.needs_binding = any(action.tag is not None for action in self.in_order)
 
     def _note(self, action: Action) -> None:
-        where = f"the preconditions of action {action.label!r}"
+        label = repr(action.label)
+        where = f"the preconditions of action {label}"
         for fact, condition in action.pre.items():
             self.kinds.note(fact, condition.kind, where)
-        where = f"the effects of action {action.label!r}"
+        where = f"the effects of action {label}"
         for fact, effect in action.effects.items():
             if effect.kind is not None:
                 self.kinds.note(fact, effect.kind, where)
         place = action.place
-        if place is not None and self.places.setdefault(place.name, place) != place:
-            raise ModelError(f"two targets are named {place.name!r}")
+        if place is not None:
+            known = self.places.setdefault(place.name, place)
+            if known is not place and known != place:
+                raise ModelError(f"two targets are named {place.name!r}")
 
     def bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
         """These actions, with each tagged one bound to its nearest targets."""

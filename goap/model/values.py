@@ -121,7 +121,9 @@ class Kinds:
 
     def note(self, fact: str, kind: Kind, where: str) -> None:
         """Record a use of `fact`, or raise if an earlier use disagrees."""
-        use = self._use(fact)
+        use = self._uses.get(fact) if self._base is None else self._use(fact)
+        if use is not None and use[0] is kind:
+            return
         if use is None or self._agreed(fact, use, kind, where) is not use[0]:
             self._uses[fact] = (kind, where)
 

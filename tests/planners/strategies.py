@@ -169,7 +169,44 @@ class Maker:
         ]
 
 
-def related_problems(*, functions=False, targets=False, needs=False):
+class ErrandMaker(Maker):
+    """A chain of slow steps with meals on offer, so that the rule on needs usually bites."""
+
+    def problems(self):
+        pick = self.pick
+
+        def timed(name, pre, effects):
+            return Action(
+                name,
+                pre,
+                effects,
+                pick([0, 1, 2, 4]),
+                duration=pick([0, 1, 2, 3]),
+                target=pick(["x", None, None]) if self.targets else None,
+                reach=pick([0, 1]),
+            )
+
+        actions = [timed(f"leg{n}", {"leg": n}, {"leg": add(1)}) for n in (0, 1, 2, pick([0, 1]))]
+        for fact in self.needs * 2:
+            pre = pick([{}, {}, {"leg": pick([0, 1, 2])}, {fact: at_least(3)}])
+            actions.append(timed(fact, pre, {fact: pick([0, 2, 6, add(-1), add(-3), add(-9)])}))
+        actions.append(timed("dawdle", {}, {}))
+        return [
+            Problem(
+                {fact: self.random.randint(0, 6) for fact in self.needs},
+                Goal("arrive", {"leg": 3}),
+                actions,
+                needs=[Need(fact, 1, pick([4, 5])) for fact in self.needs],
+                bounds=BOUNDS,
+                targets=self.targets,
+                position=(0, 0),
+            )
+            for _ in range(2)
+        ]
+
+
+def related_problems(*, functions=False, targets=False, needs=False, errands=False):
+    maker = ErrandMaker if errands else Maker
     options = {"functions": functions, "targets": targets, "needs": needs}
     # A seed gives far richer problems in the time than drawing each choice, but does not shrink.
-    return st.randoms(use_true_random=True).map(lambda random: Maker(random, **options).problems())
+    return st.randoms(use_true_random=True).map(lambda random: maker(random, **options).problems())

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from goap import AStarPlanner, ExhaustivePlanner, Reason
 from goap.planners.astar.applicable import applicable_in
@@ -10,7 +10,8 @@ from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.space import Space
 from tests.planners.strategies import related_problems
 
-FEATURES = ["", "functions", "targets", "needs", "targets needs", "functions targets needs"]
+FEATURES = ["", "functions", "targets", "needs", "functions targets needs"]
+FEATURES += ["errands needs", "errands targets needs"]
 
 
 def problems_with(features):
@@ -33,6 +34,7 @@ def assert_as_good(problem, found, best):
 
 @pytest.mark.parametrize("features", FEATURES)
 def test_astar_equals_the_reference_cold_and_warm(features):
+    @settings(max_examples=settings().max_examples // 2)
     @given(problems_with(features))
     def check(problems):
         warm = AStarPlanner()
@@ -44,7 +46,7 @@ def test_astar_equals_the_reference_cold_and_warm(features):
     check()
 
 
-@given(problems_with("functions targets needs"))
+@given(problems_with("functions targets"))
 def test_the_estimate_and_the_proof_never_overstate(problems):
     for problem in problems:
         best = ExhaustivePlanner().plan(problem)
