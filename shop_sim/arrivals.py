@@ -1,0 +1,67 @@
+"""Who comes, when, and for what. Nothing that happens in the shop changes it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from random import Random
+
+import attrs
+
+from shop_sim.settings import HOUR, ShopSettings
+
+MAX_ITEMS = 200
+REGRET = 120.0
+"""What going without costs a customer, in seconds of walking."""
+
+
+@attrs.frozen(kw_only=True)
+class Shopper:
+    """All that is random about one customer. Costs are in seconds of walking."""
+
+    items: tuple[tuple[str, float], ...]
+    """Each item's product, and the cleanliness below which it is left unbought."""
+    patience: float = math.inf
+    longest_queue: float = math.inf
+    substitute_cost: float = 2 * REGRET
+    wait_cost: float = 2 * REGRET
+    payment_factor: float = 1
+    """An exponential variate with mean 1, for shops whose payments vary."""
+    pace: float = 1
+    door: int = 0
+
+
+def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
+    """A Poisson process whose rate changes by the hour, up to closing time."""
+    rates, closing = settings.customers.arrivals, settings.minutes * 60
+    for hour in range(math.ceil(closing / HOUR)):
+        rate, time = rates[hour % len(rates)] / HOUR, float(hour * HOUR)
+        while rate and (time := time + random.expovariate(rate)) < min(closing, (hour + 1) * HOUR):
+            yield time
+
+
+def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:
+    habits = settings.customers
+    spread = math.sqrt(2 * math.log(habits.mean_items / habits.median_items))
+    count = round(random.lognormvariate(math.log(habits.median_items), spread))
+    weights = [product.popularity for product in settings.products.values()]
+    products = random.choices(list(settings.products), weights, k=min(max(count, 1), MAX_ITEMS))
+
+    def least_cleanliness() -> float:
+        luck = random.random()
+        return 1 - luck / habits.dirt_aversion if habits.dirt_aversion else 0
+
+    def cost_of_option(share: float) -> float:
+        """Well below the regret of going without for this share of people, and else above it."""
+        return REGRET * (random.random() / 2 + (random.random() >= share) * 1.1)
+
+    return Shopper(
+        items=tuple((product, least_cleanliness()) for product in products),
+        patience=habits.patience * random.uniform(0.5, 1.5),
+        longest_queue=habits.longest_queue * random.uniform(0.5, 1.5),
+        substitute_cost=cost_of_option(habits.substitute_share),
+        wait_cost=cost_of_option(habits.wait_share),
+        payment_factor=random.expovariate(1),
+        pace=random.uniform(0.85, 1.15),
+        door=random.randrange(1000),
+    )

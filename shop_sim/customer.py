@@ -1,0 +1,162 @@
+"""A customer: a shopping list, a basket, and only so much patience."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from goap import Agent, Point
+from shop_sim.arrivals import Shopper
+from shop_sim.stock import Shelf
+
+if TYPE_CHECKING:
+    from shop_sim.shop import Shop
+
+
+class Customer(Agent):
+    """Plans with private facts alone: a shelf is found to be bare only by going there."""
+
+    def __init__(self, shop: Shop, name: str, shopper: Shopper) -> None:
+        self.door = shop.doors[shopper.door % len(shop.doors)]
+        self.to_buy: dict[Shelf, list[float]] = {}
+        """For each item still wanted from a shelf, the least cleanliness at which it is bought."""
+        for product, least_cleanliness in shopper.items:
+            self.to_buy.setdefault(shop.shelf_of[product], []).append(least_cleanliness)
+        super().__init__(
+            name,
+            self.door,
+            "customer",
+            actions=shop.customer_actions,
+            goals=shop.customer_goals,
+            facts={
+                **{shelf.listed_fact: True for shelf in self.to_buy},
+                "shelves_to_visit": len(self.to_buy),
+                "substitute_cost": shopper.substitute_cost,
+                "wait_cost": shopper.wait_cost,
+            },
+            speed=shop.settings.customers.speed * shopper.pace,
+        )
+        self.shop, self.shopper = shop, shopper
+        self.basket: Counter[Shelf] = Counter()
+        self.missing: Shelf | None = None
+        """The bare shelf that the customer is facing."""
+        self.arrived_at = shop.world.time
+        self.ticket, self.queued_at, self.waited = 0, math.inf, 0.0
+        self.bought = self.spent = 0
+        self.complaint: str | None = None
+        """Why the customer gave up, or else the last reason for not buying something."""
+        self._shelf_in_use: Shelf | None = None
+
+    # At the shelves
+
+    def stand_at(self, shelf: Shelf | None) -> Point | None:
+        """Take a spot at this shelf, giving up any at another."""
+        if self._shelf_in_use is not None and self._shelf_in_use is not shelf:
+            self._shelf_in_use.spots.leave(self)
+        self._shelf_in_use = shelf
+        return None if shelf is None else shelf.spots.take(self)
+
+    def pick(self, shelf: Shelf) -> None:
+        """Take what is listed, but for what the dirt puts off and what the shelf lacks."""
+        listed, cleanliness = self.to_buy[shelf], self.shop.cleanliness
+        wanted = [least for least in listed if cleanliness >= least]
+        self._lose(shelf, len(listed) - len(wanted), "dirt")
+        self.to_buy[shelf] = wanted[self._put_in_basket(shelf, len(wanted)) :]
+        if self.to_buy[shelf]:
+            self.missing = shelf
+            self.facts.update(missing=True, tried_substitute=False)
+        else:
+            self.cross_off(shelf)
+
+    def substitute(self, other: Shelf) -> None:
+        assert self.missing is not None
+        wanted = self.to_buy[self.missing]
+        del wanted[: self._put_in_basket(other, len(wanted))]
+        if not wanted:
+            self.cross_off(self.missing)
+
+    def cross_off(self, shelf: Shelf, cause: str = "bare shelf") -> None:
+        self._lose(shelf, len(self.to_buy.pop(shelf)), cause)
+        self.facts.update({shelf.listed_fact: False, "shelves_to_visit": len(self.to_buy)})
+        if shelf is self.missing:
+            self.stop_missing()
+
+    def stop_missing(self) -> None:
+        if self.missing is not None:
+            self.missing.waiting.pop(self, None)
+        self.missing = None
+        self.facts["missing"] = False
+
+    def _put_in_basket(self, shelf: Shelf, wanted: int) -> int:
+        taken = shelf.take(wanted)
+        if taken:
+            self.basket[shelf] += taken
+            self.facts["has_goods"] = True
+        return taken
+
+    def _lose(self, shelf: Shelf, items: int, cause: str) -> None:
+        if items:
+            self.shop.ledger.lost_sales[cause] += items * shelf.price
+            self.complaint = cause
+
+    # At the tills
+
+    @property
+    def patience_left(self) -> float:
+        """For the queue. It is endless if the shop will have sent everyone home by then."""
+        deadline = self.queued_at + self.shopper.patience
+        return math.inf if deadline > self.shop.last_orders else max(0, deadline - self.world.time)
+
+    @property
+    def scanning_time(self) -> float:
+        return self.basket.total() * self.shop.settings.durations.scan_item
+
+    @property
+    def paying_time(self) -> float:
+        durations = self.shop.settings.durations
+        varies = durations.payment_spread == "exponential"
+        return durations.payment * (self.shopper.payment_factor if varies else 1)
+
+    def give_up(self, cause: str) -> None:
+        """Want nothing more but to leave, unless already called to a till."""
+        if self.facts["fed_up"]:
+            return
+        for shelf in list(self.to_buy):
+            self.cross_off(shelf, cause)
+        self.shop.queue.leave(self)
+        self.complaint = cause
+        self.facts["fed_up"] = True
+
+    def abandon_basket(self) -> None:
+        for shelf, items in self.basket.items():
+            self._lose(shelf, items, self.complaint or "sent away")
+            shelf.pallet.add(items)
+        self.basket.clear()
+
+    # Coming and going
+
+    def walk_to(self, point: Point, *, reach: float = 0) -> bool:
+        """Every walk may leave dirt somewhere along the way."""
+        has_way = super().walk_to(point, reach=reach)
+        path, cleaning = self.path, self.shop.cleaning
+        until_spill = cleaning.random.expovariate(1 / self.shop.settings.dirt.walk_per_spill)
+        if until_spill < sum(map(math.dist, path, path[1:])):
+            self.world.after(until_spill / self.speed, lambda: cleaning.spill(self.position))
+        return has_way
+
+    def on_added(self) -> None:
+        self.shop.customers[self] = None
+        self.shop.ledger.arrived += 1
+
+    def on_removed(self) -> None:
+        del self.shop.customers[self]
+        if self.to_buy or self.basket:
+            self.give_up("sent away")
+        if "till" in self.inventory:
+            self.inventory["till"].turn_away()
+        self.shop.queue.leave(self)
+        self.stand_at(None)
+        self.abandon_basket()
+        outcome = "served" if self.facts["paid"] else self.complaint or "wanted nothing"
+        self.shop.ledger.see_out(self, outcome)

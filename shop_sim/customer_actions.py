@@ -1,0 +1,198 @@
+"""What a customer wants, and can do about it. Costs are seconds, as for the employees."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from goap import ActionFailed, Goal, Point, State, Task
+from shop_sim.arrivals import REGRET
+from shop_sim.checkout import Queue
+from shop_sim.customer import Customer
+from shop_sim.settings import ShopSettings
+from shop_sim.stock import Shelf
+
+_MOMENT = 0.02  # the clock rounds a deadline to its nearest tick
+
+
+def customer_goals() -> list[Goal]:
+    def has_to_pay(state: State) -> bool:
+        return bool(state["has_goods"] and (state["has_till"] or not state["fed_up"]))
+
+    return [
+        Goal("make do", {"missing": False}, priority=4),
+        Goal("shop", {"picked": True}, 3, repeat=True, when=lambda s: s["shelves_to_visit"] > 0),
+        Goal("pay", {"paid": True}, priority=2, when=has_to_pay),
+        Goal("go home", {"outside": True}, priority=1),
+    ]
+
+
+# Collect the list, nearest shelf first.
+
+
+class Pick(Task):
+    target = "shelf"
+    effects = {"picked": True}
+
+    def targets(self, customer: Customer) -> list[Shelf]:
+        return sorted(customer.to_buy, key=lambda shelf: shelf.product)
+
+    def pre(self, shelf: Shelf) -> dict[str, Any]:
+        return {shelf.listed_fact: True}
+
+    def destination(self, customer: Customer, shelf: Shelf) -> Point | None:
+        return customer.stand_at(shelf)
+
+    def on_finish(self, customer: Customer, shelf: Shelf) -> None:
+        customer.pick(shelf)
+
+
+# Facing a bare shelf: take a substitute, wait or go without, whichever costs this customer least.
+
+
+class TakeSubstitute(Task):
+    target = "shelf"
+    pre = {"missing": True, "tried_substitute": False}
+    effects = {"tried_substitute": True}
+    hopes = {"missing": False}  # that shelf may be bare too
+    reads = ("substitute_cost",)
+
+    def targets(self, customer: Customer) -> list[Shelf]:
+        other = None if customer.missing is None else customer.missing.substitute
+        return [] if other is None else [customer.shop.shelf_of[other]]
+
+    def cost(self, state: State, _: Shelf) -> float:
+        return float(state["substitute_cost"])
+
+    def destination(self, customer: Customer, shelf: Shelf) -> Point | None:
+        return customer.stand_at(shelf)
+
+    def on_finish(self, customer: Customer, shelf: Shelf) -> None:
+        customer.substitute(shelf)
+
+
+class WaitForStock(Task):
+    pre = {"missing": True, "tired_of_waiting": False}
+    until = {"missing": False}
+    reads = ("wait_cost",)
+    retry_after = 0
+
+    def cost(self, state: State, _: None) -> float:
+        return float(state["wait_cost"])
+
+    def destination(self, customer: Customer, _: None) -> Point | None:
+        return customer.stand_at(customer.missing)
+
+    def on_arrive(self, customer: Customer, _: None) -> None:
+        if customer.missing is not None and not customer.missing.stock:
+            customer.missing.waiting[customer] = None
+        else:
+            customer.stop_missing()
+
+    def on_abort(self, customer: Customer, _: None, cause: str) -> None:
+        customer.facts["tired_of_waiting"] = True
+        if customer.missing is not None:
+            customer.missing.waiting.pop(customer, None)
+
+
+class GoWithout(Task):
+    pre = {"missing": True}
+    effects = {"missing": False}
+    cost = REGRET
+    duration = 2
+
+    def on_finish(self, customer: Customer, _: None) -> None:
+        if customer.missing is not None:
+            customer.cross_off(customer.missing)
+
+
+# Queue and pay. Only a cashier can put a till in a customer's inventory.
+
+
+class JoinQueue(Task):
+    target = "queue"
+    pre = {"in_queue": False, "fed_up": False}
+    effects = {"in_queue": True}
+    retry_after = 0
+
+    def destination(self, customer: Customer, queue: Queue) -> Point:
+        customer.stand_at(None)
+        return queue.tail
+
+    def on_arrive(self, customer: Customer, queue: Queue) -> None:
+        if len(queue) >= customer.shopper.longest_queue:
+            customer.give_up("long queue")
+            raise ActionFailed("the queue is too long")
+
+    def on_finish(self, customer: Customer, queue: Queue) -> None:
+        queue.join(customer)
+
+
+class WaitInLine(Task):
+    pre = {"in_queue": True}
+    until = {"has_till": True}
+    retry_after = 0
+
+    def patience(self, customer: Customer, _: None) -> float:
+        return customer.patience_left
+
+    def on_abort(self, customer: Customer, _: None, cause: str) -> None:
+        if customer.patience_left < _MOMENT:
+            customer.give_up("long wait")
+
+
+class Pay(Task):
+    pre = {"has_till": True}
+    until = {"paid": True}
+
+    def destination(self, customer: Customer, _: None) -> Point | None:
+        till = customer.inventory.get("till")
+        return None if till is None else till.customer_spot
+
+    def on_arrive(self, customer: Customer, _: None) -> None:
+        if "till" in customer.inventory:
+            customer.inventory["till"].greet()
+
+    def on_abort(self, customer: Customer, _: None, cause: str) -> None:
+        if "till" in customer.inventory:
+            customer.inventory["till"].send_back()
+
+
+# Leave, with nothing unpaid.
+
+
+class AbandonBasket(Task):
+    pre = {"has_goods": True, "fed_up": True}
+    effects = {"has_goods": False}
+    duration = 1
+
+    def on_finish(self, customer: Customer, _: None) -> None:
+        customer.abandon_basket()
+
+
+class Leave(Task):
+    target = "door"
+    pre = {"has_goods": False}
+    effects = {"outside": True}
+
+    def destination(self, customer: Customer, _: object) -> Point:
+        customer.stand_at(None)
+        return customer.door
+
+    def on_finish(self, customer: Customer, _: object) -> None:
+        customer.world.remove(customer)
+
+
+def customer_actions(settings: ShopSettings) -> list[Task]:
+    """The actions with one shop's timings, for all of its customers to share."""
+    browsing = settings.durations.pick
+    return [
+        Pick(cost=browsing, duration=browsing),
+        TakeSubstitute(duration=browsing),
+        WaitForStock(patience=settings.customers.shelf_patience),
+        GoWithout(),
+        JoinQueue(),
+        WaitInLine(),
+        Pay(),
+        AbandonBasket(),
+        Leave(),
+    ]

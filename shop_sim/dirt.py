@@ -1,0 +1,111 @@
+"""Spills, the cleanliness that they add up to, and the job of cleaning them."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from typing import TYPE_CHECKING
+
+from goap import Entity, Point
+from goap.grid import Cell
+from shop_sim.floor import PUBLIC, centre
+from shop_sim.jobs import Job
+
+if TYPE_CHECKING:
+    from shop_sim.employee import Employee
+    from shop_sim.shop import Shop
+
+MAX_SPILL = 100
+"""The units of dirt that one cell can hold."""
+
+
+class Spill(Entity):
+    """`size` units of dirt on one cell. Its name is also a fact, true for as long as it lies."""
+
+    def __init__(self, cleaning: Cleaning, cell: Cell) -> None:
+        super().__init__(f"spill at {cell[0]},{cell[1]}", centre(cell), "spill")
+        self.cell, self.size = cell, 0
+        self._cleaning = cleaning
+
+    def on_added(self) -> None:
+        self.world.facts[self.name] = True
+
+    def on_removed(self) -> None:
+        del self.world.facts[self.name]
+        self._cleaning.forget(self)
+
+
+class Cleaning(Job):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop, "clean", centre(shop.floor.sales_floor[0]))
+        self.spills: dict[Cell, Spill] = {}
+        self.is_filthy = False
+        self.random = shop.world.stream("dirt")
+        self._dirt = 0
+        self._saturation = shop.settings.dirt.saturation * len(shop.floor.sales_floor)
+        self._tools = [tool for tool in shop.tools if tool.kind != "trolley"]
+
+    @property
+    def cleanliness(self) -> float:
+        return max(0, 1 - self._dirt / self._saturation)
+
+    def spill(self, point: Point, size: int | None = None) -> Spill | None:
+        """Dirty the cell at `point`, if it is on the sales floor. By default the size is random."""
+        cell, floor = (int(point[0]), int(point[1])), self.shop.floor
+        if cell not in floor.reachable or floor.tiles[cell] not in PUBLIC:
+            return None
+        if size is None:
+            size = self.random.randint(1, self.shop.settings.dirt.largest_spill)
+        if cell not in self.spills:
+            self.spills[cell] = self.shop.world.add(Spill(self, cell))
+        spill = self.spills[cell]
+        size = min(size, MAX_SPILL - spill.size)
+        spill.size += size
+        self._dirt += size
+        self.publish()
+        return spill
+
+    def forget(self, spill: Spill) -> None:
+        del self.spills[spill.cell]
+        self._dirt -= spill.size
+        self.publish()
+
+    def spills_for(self, employee: Employee) -> list[Spill]:
+        """The nearest spills that nobody else is on the way to: a round's worth, and one more."""
+        if not self.is_open_to(employee):
+            return []
+        here, reservations = employee.position, self.shop.world.reservations
+        free = (spill for spill in self.spills.values() if reservations.is_open_to(spill, employee))
+        count = self.shop.settings.thresholds.spills_per_round + 1
+        nearest = heapq.nsmallest(count, free, key=lambda spill: math.dist(here, spill.position))
+        return sorted(nearest, key=lambda spill: spill.cell)
+
+    def publish(self) -> None:
+        """Bring the world's facts into line with the spills."""
+        limits, cleanliness = self.shop.settings.thresholds, self.cleanliness
+        limit = limits.filthy_until if self.is_filthy else limits.filthy_below
+        self.is_filthy = cleanliness < limit
+        self.shop.world.facts.update(
+            spills=len(self.spills), cleanliness=round(cleanliness, 3), filthy=self.is_filthy
+        )
+        self.shop.ledger.cleanliness.change_to(cleanliness)
+        self.review()
+
+    @property
+    def importance(self) -> float:
+        priorities = self.shop.settings.priorities
+        return priorities.filthy_floor if self.is_filthy else priorities.clean
+
+    def distance_for(self, employee: Employee) -> float:
+        """The walk to a tool, which is none for someone who holds one."""
+        if any(tool.holder is employee for tool in self._tools):
+            return 0
+        free = (tool.position for tool in self._tools if tool.holder is None)
+        return min(map(employee.distance_to, free), default=math.inf)
+
+    def review(self) -> None:
+        # Half of the tools are for every day, and whoever has started goes on to the last spill.
+        is_due = self.workers or self.cleanliness < self.shop.settings.thresholds.clean_below
+        everyday = max(1, len(self._tools) // 2) if is_due else 0
+        cleaners = max(everyday, math.ceil(len(self._tools) * 2 / 3) * self.is_filthy)
+        self.want(min(cleaners, len(self._tools), len(self.spills)))

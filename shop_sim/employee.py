@@ -1,0 +1,91 @@
+"""An employee: what they hold, and which job they have taken."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from goap import Agent, Point
+from shop_sim.checkout import Till
+from shop_sim.jobs import Job
+from shop_sim.stock import Shelf
+from shop_sim.tools import Tool
+
+if TYPE_CHECKING:
+    from shop_sim.shop import Shop
+
+TOOL_KINDS = ("trolley", "mop", "scrubber")
+
+
+class Employee(Agent):
+    def __init__(self, shop: Shop, name: str, position: Point | None = None) -> None:
+        self.seat = shop.seats.take(self)
+        super().__init__(
+            name,
+            position or self.seat,
+            "employee",
+            actions=shop.employee_actions,
+            goals=shop.employee_goals,
+            facts={"name": name, "job": None, "cargo": None, "crates": 0, "spills_cleaned": 0},
+            speed=shop.settings.staff.speed,
+            rethink_period=5,
+        )
+        self.shop = shop
+        self.job: Job | None = None
+        self.calls: dict[Job, None] = {}
+        """The jobs that are calling this employee in particular."""
+        self.load: list[tuple[Shelf, int]] = []
+        """The crates in hand or on the trolley: the shelf that each is for, and its items."""
+
+    @property
+    def till(self) -> Till:
+        """The till in hand, for the actions whose precondition is `has_till`."""
+        till: Till = self.inventory["till"]
+        return till
+
+    @property
+    def tool(self) -> Tool | None:
+        return next((self.inventory[kind] for kind in TOOL_KINDS if kind in self.inventory), None)
+
+    @property
+    def busyness(self) -> float:
+        return 0 if self.job is None else self.job.importance
+
+    def take_up(self, job: Job | None) -> None:
+        """Let colleagues know which job this employee is now on, if any."""
+        if job is self.job:
+            return
+        before, self.job = self.job, job
+        self.facts.update(job=None if job is None else job.name, spills_cleaned=0)
+        if job is not None:
+            job.join(self)
+        if before is not None:
+            before.leave(self)
+        if self.job is not None:
+            self._pass_calls_on()
+
+    def return_load(self) -> None:
+        while self.load:
+            shelf, items = self.load.pop()
+            shelf.pallet.add(items)
+
+    def _pass_calls_on(self) -> None:
+        for job in list(self.calls):
+            job.call_afresh()
+
+    def on_added(self) -> None:
+        self.shop.employees.append(self)
+        self._count(1)
+
+    def on_removed(self) -> None:
+        self.shop.employees.remove(self)
+        self._count(-1)
+        self.shop.seats.leave(self)
+        if "till" in self.inventory:
+            self.till.close()
+        self.return_load()
+        self.take_up(None)
+        self._pass_calls_on()
+
+    def _count(self, change: int) -> None:
+        self.shop.ledger.employees.change_by(change)
+        self.world.facts["employees"] = len(self.shop.employees)

@@ -1,0 +1,276 @@
+"""What an employee can do. Nothing here says when or in what order: the planner finds that.
+
+Costs are seconds, and the planner adds the walk to each target. So a crate by hand beats the
+trolley for a small order, and the mop beats the far-off scrubber for a small mess.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from goap import Point, State, Task, add, at_least, less_than, subtract
+from shop_sim.checkout import Till
+from shop_sim.dirt import Spill
+from shop_sim.employee import Employee
+from shop_sim.settings import ShopSettings
+from shop_sim.stock import Pallet, Shelf
+from shop_sim.tools import Tool
+
+Facts = dict[str, Any]
+
+FREE_HANDS = {
+    "has_till": False,
+    "has_trolley": False,
+    "has_mop": False,
+    "has_scrubber": False,
+    "crates": 0,
+}
+
+
+class Work(Task):
+    """An action that costs the seconds that it takes."""
+
+    reads: tuple[str, ...] = ()
+
+    def __init__(self, seconds: float, **settings: Any) -> None:
+        super().__init__(cost=seconds, duration=seconds, **settings)
+
+
+# Serve the queue: take a free till, call the next customer, scan, take payment.
+
+
+class TakeTill(Work):
+    target = "till"
+    pre = FREE_HANDS
+    keeps = "till"
+
+    def on_finish(self, employee: Employee, till: Till) -> None:
+        till.open(employee)
+
+
+class AtTheTill(Work):
+    """A customer is served to the end, or else keeps their turn in the queue."""
+
+    def interruptible(self, employee: Employee, _: None) -> bool:
+        return "customer" not in employee.inventory
+
+    def on_abort(self, employee: Employee, _: None, cause: str) -> None:
+        if "till" in employee.inventory:
+            employee.till.stop_calling()
+            employee.till.send_back()
+
+
+class CallCustomer(AtTheTill):
+    pre = {"has_till": True}
+    until = {"has_customer": True, "goods_on_counter": True}
+
+    def on_start(self, employee: Employee, _: None) -> None:
+        employee.till.call()
+
+    def on_finish(self, employee: Employee, _: None) -> None:
+        employee.till.stop_calling()
+
+
+class Scan(AtTheTill):
+    pre = {"goods_on_counter": True}
+    effects = {"scanned": True}
+
+    def time_taken(self, employee: Employee, _: None) -> float:
+        return float(employee.inventory["customer"].scanning_time)
+
+
+class TakePayment(AtTheTill):
+    pre = {"scanned": True}
+    effects = {"served": True, "has_customer": False, "goods_on_counter": False, "scanned": False}
+
+    def time_taken(self, employee: Employee, _: None) -> float:
+        return float(employee.inventory["customer"].paying_time)
+
+    def on_finish(self, employee: Employee, _: None) -> None:
+        employee.till.settle()
+
+
+class CloseTill(Work):
+    pre = {"has_till": True, "has_customer": False}
+    effects = {"has_till": False}
+
+    def on_finish(self, employee: Employee, _: None) -> None:
+        employee.till.close()
+
+
+# Restock: fetch goods from the storeroom, by hand or on the trolley, and fill the shelf.
+
+
+class FetchCrate(Work):
+    target = "pallet"
+
+    def targets(self, employee: Employee) -> list[Pallet]:
+        return [s.pallet for s in employee.shop.shelves if s.job.is_open_to(employee)]
+
+    def pre(self, pallet: Pallet) -> Facts:
+        return {**FREE_HANDS, pallet.crates_fact: at_least(1)}
+
+    def effects(self, pallet: Pallet) -> Facts:
+        return {"cargo": pallet.product, "crates": add(1), pallet.crates_fact: subtract(1)}
+
+    def on_finish(self, employee: Employee, pallet: Pallet) -> None:
+        pallet.hand_crate_to(employee)
+
+
+class TakeTrolley(Work):
+    target = "trolley"
+    pre = FREE_HANDS
+    keeps = "trolley"
+
+
+class LoadTrolley(FetchCrate):
+    room = 1
+    reads = ("crates", "cargo")
+
+    def pre(self, pallet: Pallet) -> Facts:
+        return {
+            "has_trolley": True,
+            "crates": less_than(self.room),
+            pallet.crates_fact: at_least(1),
+        }
+
+    def when(self, state: State, pallet: Pallet) -> bool:
+        return state["crates"] == 0 or bool(state["cargo"] == pallet.product)
+
+
+class FillShelf(Work):
+    target = "shelf"
+
+    def targets(self, employee: Employee) -> list[Shelf]:
+        carried = [shelf for shelf, _ in employee.load]
+        return [s for s in employee.shop.shelves if s in carried or s.job.is_open_to(employee)]
+
+    def pre(self, shelf: Shelf) -> Facts:
+        return {"cargo": shelf.product, "crates": at_least(1), shelf.wanted_fact: at_least(1)}
+
+    def effects(self, shelf: Shelf) -> Facts:
+        return {"crates": subtract(1), shelf.wanted_fact: subtract(1)}
+
+    def destination(self, employee: Employee, shelf: Shelf) -> Point:
+        return shelf.spots.take(employee)
+
+    def on_finish(self, employee: Employee, shelf: Shelf) -> None:
+        _, items = employee.load.pop()
+        shelf.fill(items)
+        shelf.spots.leave(employee)
+
+    def on_abort(self, employee: Employee, shelf: Shelf, cause: str) -> None:
+        shelf.spots.leave(employee)
+
+
+class ReturnGoods(Work):
+    target = "pallet"
+    pre = {"crates": at_least(1)}
+    effects = {"crates": 0}
+
+    def targets(self, employee: Employee) -> list[Pallet]:
+        return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def on_finish(self, employee: Employee, _: Pallet) -> None:
+        employee.return_load()
+
+
+# Clean: fetch a tool, then clean spill after spill. The tool stays in hand.
+
+
+class TakeMop(Work):
+    target = "mop"
+    pre = FREE_HANDS
+    keeps = "mop"
+
+
+class TakeScrubber(Work):
+    target = "scrubber"
+    pre = FREE_HANDS
+    keeps = "scrubber"
+
+
+class Mop(Task):
+    target = "spill"
+    reserves = True
+    reads = ()
+    needs = "has_mop"
+    seconds_per_unit = 1.0
+
+    def targets(self, employee: Employee) -> list[Spill]:
+        return employee.shop.cleaning.spills_for(employee)
+
+    def pre(self, spill: Spill) -> Facts:
+        return {self.needs: True, spill.name: True}
+
+    def effects(self, spill: Spill) -> Facts:
+        return {spill.name: False, "spills": subtract(1), "spills_cleaned": add(1)}
+
+    def cost(self, state: State, spill: Spill) -> float:
+        return spill.size * self.seconds_per_unit
+
+    duration = cost
+
+    def on_finish(self, employee: Employee, spill: Spill) -> None:
+        employee.world.remove(spill)
+
+
+class Scrub(Mop):
+    needs = "has_scrubber"
+
+
+class CheckFloor(Work):
+    """A round of cleaning ends early when there is nothing left to clean."""
+
+    pre = {"spills": 0}
+
+
+class PutAway(Work):
+    """Frees the hands. It only gets into a plan when another task needs them."""
+
+    target = "tool"
+
+    def targets(self, employee: Employee) -> list[Tool]:
+        return [] if employee.tool is None else [employee.tool]
+
+    def pre(self, tool: Tool) -> Facts:
+        return {f"has_{tool.kind}": True, "crates": 0}
+
+    def effects(self, tool: Tool) -> Facts:
+        return {f"has_{tool.kind}": False}
+
+
+# Rest: go to the break room.
+
+
+class Rest(Task):
+    target = "break room"
+    pre = {"has_till": False, "has_trolley": False, "crates": 0}
+    effects = {"rested": True}
+
+    def destination(self, employee: Employee, _: object) -> Point:
+        return employee.seat
+
+
+def employee_actions(settings: ShopSettings) -> list[Task]:
+    """The actions with one shop's timings, for all of its employees to share."""
+    seconds, full_round = settings.durations, settings.thresholds.spills_per_round
+    return [
+        TakeTill(seconds.open_till),
+        CallCustomer(1),
+        Scan(seconds.scan_item * settings.customers.mean_items),
+        TakePayment(seconds.payment),
+        CloseTill(seconds.close_till),
+        FetchCrate(seconds.fetch_crate),
+        TakeTrolley(seconds.take_trolley),
+        LoadTrolley(seconds.fetch_crate, room=settings.staff.trolley_crates),
+        FillShelf(seconds.fill_shelf),
+        ReturnGoods(seconds.fetch_crate),
+        TakeMop(seconds.take_mop),
+        TakeScrubber(seconds.take_scrubber),
+        Mop(seconds_per_unit=seconds.mop, min_cost=seconds.mop),
+        Scrub(seconds_per_unit=seconds.scrub, min_cost=seconds.scrub),
+        CheckFloor(1, effects={"spills_cleaned": full_round}),
+        PutAway(seconds.put_away),
+        Rest(duration=seconds.rest),
+    ]

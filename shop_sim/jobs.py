@@ -1,0 +1,92 @@
+"""How employees avoid all running for the same job, and let the nearest go.
+
+A job that is short of hands calls the nearest of the least busy employees, and a moment later
+anyone. That is only a fact in the world: whether to answer is up to each employee's priorities.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from goap import Point, State
+from goap.agents import Timer
+
+if TYPE_CHECKING:
+    from shop_sim.employee import Employee
+    from shop_sim.shop import Shop
+
+FIRST_REFUSAL = 2.0
+"""Seconds for which a call is for one employee alone."""
+ANYONE, NOBODY = "anyone", "nobody"
+
+
+class Job:
+    """Work for `wanted` employees at once. It has the name of the goal that does it."""
+
+    def __init__(self, shop: Shop, name: str, place: Point) -> None:
+        self.shop, self.name, self.place = shop, name, place
+        self.wanted = 0
+        self.workers: dict[Employee, None] = {}
+        self._call = f"call to {name}"
+        self._called: Employee | None = None
+        self._lapse = Timer(None)
+        shop.world.facts[self._call] = NOBODY
+        shop.jobs[name] = self
+
+    def is_open(self, state: State) -> bool:
+        """Whether the employee with these facts has this job, or may take it."""
+        return state["job"] == self.name or state[self._call] in (ANYONE, state["name"])
+
+    def is_open_to(self, employee: Employee) -> bool:
+        call = self.shop.world.facts[self._call]
+        return employee in self.workers or call in (ANYONE, employee.name)
+
+    @property
+    def importance(self) -> float:
+        """Roughly its goal's priority. Those on the least important work are called first."""
+        return 1
+
+    def distance_for(self, employee: Employee) -> float:
+        return employee.distance_to(self.place)
+
+    def review(self) -> None:
+        """Called when the workers have changed. A subclass works `wanted` out afresh here."""
+        self.want(self.wanted)
+
+    def want(self, workers: int) -> None:
+        self.wanted = workers
+        if len(self.workers) > workers:
+            idle_last = sorted(self.workers, key=lambda worker: not worker.facts["has_customer"])
+            idle_last[-1].take_up(None)
+        elif len(self.workers) == workers:
+            self._announce(NOBODY)
+        elif self.shop.world.facts[self._call] == NOBODY:
+            self.call_afresh()
+
+    def join(self, employee: Employee) -> None:
+        self.workers[employee] = None
+        self._announce(NOBODY)
+        self.review()
+
+    def leave(self, employee: Employee) -> None:
+        del self.workers[employee]
+        self.review()
+
+    def call_afresh(self) -> None:
+        others = [employee for employee in self.shop.employees if employee not in self.workers]
+        if not others:
+            self._announce(ANYONE)
+            return
+        least = min(employee.busyness for employee in others)
+        nearest = min((e for e in others if e.busyness == least), key=self.distance_for)
+        self._announce(nearest.name)
+        self._called = nearest
+        nearest.calls[self] = None
+        self._lapse = self.shop.world.after(FIRST_REFUSAL, lambda: self._announce(ANYONE))
+
+    def _announce(self, call: str) -> None:
+        self._lapse.cancel()
+        if self._called is not None:
+            del self._called.calls[self]
+            self._called = None
+        self.shop.world.facts[self._call] = call

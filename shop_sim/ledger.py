@@ -1,0 +1,128 @@
+"""The shop's books. They are running totals, so they do not grow with the hours."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import attrs
+
+from goap import World
+
+if TYPE_CHECKING:
+    from shop_sim.checkout import Till
+    from shop_sim.customer import Customer
+
+
+@attrs.frozen(kw_only=True)
+class Visit:
+    """One customer's time in the shop. `outcome` is "served", or why they were lost."""
+
+    customer: str
+    arrived_at: float
+    left_at: float
+    outcome: str
+    waited: float
+    items_wanted: int
+    items_bought: int
+    spent: int
+
+
+class Level:
+    """A number that changes now and then, with its sum and mean over time."""
+
+    def __init__(self, world: World, value: float = 0) -> None:
+        self.value = self.lowest = self.highest = value
+        self._world, self._since, self._area = world, world.time, 0.0
+
+    def change_to(self, value: float) -> None:
+        self._area, self._since, self.value = self.area, self._world.time, value
+        self.lowest, self.highest = min(self.lowest, value), max(self.highest, value)
+
+    def change_by(self, amount: float) -> None:
+        self.change_to(self.value + amount)
+
+    @property
+    def area(self) -> float:
+        return self._area + self.value * (self._world.time - self._since)
+
+    @property
+    def mean(self) -> float:
+        return self.area / self._world.time if self._world.time else self.value
+
+
+class Ledger:
+    """Money is in cents and waits are in seconds."""
+
+    def __init__(self, world: World, wage: float) -> None:
+        self.arrived = self.served = self.lost = 0
+        """Served and lost customers are counted as they leave."""
+        self.revenue = self.cost_of_goods = self.items_sold = 0
+        self.lost_customers: Counter[str] = Counter()
+        self.lost_sales: Counter[str] = Counter()
+        """The price of what was wanted but not bought, by cause."""
+        self.actions: Counter[str] = Counter()
+        self.plans = self.longest_queue = 0
+        self.cleanliness = Level(world, 1)
+        self.bare_shelves, self.employees = Level(world), Level(world)
+        self.on_visit: list[Callable[[Visit], object]] = []
+        """Listeners, each called as a customer leaves."""
+        self._world, self._wage = world, wage
+        self._waits: Counter[int] = Counter()  # of those who paid, in tenths of a second
+        self._total_wait = 0.0
+
+    @property
+    def wages(self) -> int:
+        return round(self.employees.area / 3600 * self._wage * 100)
+
+    @property
+    def profit(self) -> int:
+        return self.revenue - self.cost_of_goods - self.wages
+
+    @property
+    def mean_wait(self) -> float:
+        return self._total_wait / max(1, self._waits.total())
+
+    def wait_percentile(self, percent: float) -> float:
+        rank = math.ceil(self._waits.total() * percent / 100)
+        for tenths, customers in sorted(self._waits.items()):
+            rank -= customers
+            if rank <= 0:
+                return tenths / 10
+        return 0.0
+
+    def sell(self, customer: Customer, till: Till) -> int:
+        """Book the customer's basket as sold, and return the receipt's total."""
+        for shelf, items in customer.basket.items():
+            shelf.sold += items
+            customer.bought += items
+            customer.spent += items * shelf.price
+            self.cost_of_goods += items * shelf.cost
+        customer.basket.clear()
+        self.revenue += customer.spent
+        self.items_sold += customer.bought
+        self._waits[round(customer.waited * 10)] += 1
+        self._total_wait += customer.waited
+        customer.record("receipt", till=till.name, items=customer.bought, cents=customer.spent)
+        return customer.spent
+
+    def see_out(self, customer: Customer, outcome: str) -> None:
+        if outcome == "served":
+            self.served += 1
+        else:
+            self.lost += 1
+            self.lost_customers[outcome] += 1
+        visit = Visit(
+            customer=customer.name,
+            arrived_at=customer.arrived_at,
+            left_at=self._world.time,
+            outcome=outcome,
+            waited=customer.waited,
+            items_wanted=len(customer.shopper.items),
+            items_bought=customer.bought,
+            spent=customer.spent,
+        )
+        for listener in self.on_visit:
+            listener(visit)

@@ -1,0 +1,278 @@
+"""Every number of a shop. Times are in seconds and distances in cells, unless named otherwise."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import attrs
+
+from goap import InputError
+from goap.errors import did_you_mean
+from goap.files import read_document, structure
+from goap.text import read_text
+from shop_sim.floor import Floor, is_shelf_symbol
+
+DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
+
+MAX_MINUTES = 100_000
+MAX_EMPLOYEES = 1_000
+MAX_ARRIVALS = 100_000
+MAX_PRODUCTS = 200
+MAX_NAME = 40
+MAX_MAP_BYTES = 1_000_000
+MANY = 1_000_000
+HOUR = 3600
+
+
+def _within(low: float, high: float, default: Any = attrs.NOTHING) -> Any:
+    def check(_: object, field: attrs.Attribute[Any], value: float | None) -> None:
+        if value is not None and not low <= value <= high:
+            raise InputError(f"must be from {low:,} to {high:,}, not {value}", place=field.name)
+
+    return attrs.field(default=default, validator=check)
+
+
+def _require(holds: bool, place: str, cause: str) -> None:
+    if not holds:
+        raise InputError(cause, place=place)
+
+
+def cents(money: float) -> int:
+    return round(money * 100)
+
+
+@attrs.frozen(kw_only=True)
+class Product:
+    symbol: str
+    """The lower-case letter or digit that marks its shelf on the map."""
+    price: float = _within(0, MANY)
+    cost: float = _within(0, MANY)
+    room: int = _within(1, MANY, 48)
+    on_shelf: int | None = _within(0, MANY, None)
+    """Items on the shelf at opening time. By default it is full."""
+    in_store: int = _within(0, 1000 * MANY, 1000)
+    crate: int = _within(1, MANY, 12)
+    popularity: float = _within(0, MANY, 10)
+    substitute: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        cause = f"must be one lower-case letter or digit, not {self.symbol[:MAX_NAME]!r}"
+        _require(is_shelf_symbol(self.symbol), "symbol", cause)
+        for place, money in (("price", self.price), ("cost", self.cost)):
+            is_whole = abs(money * 100 - cents(money)) < 1e-6
+            _require(is_whole, place, f"must be in whole cents, not {money}")
+        fits = (self.on_shelf or 0) <= self.room
+        _require(fits, "on_shelf", f"is more than the shelf's room of {self.room}")
+
+
+@attrs.frozen(kw_only=True)
+class Staff:
+    employees: int = _within(0, MAX_EMPLOYEES, 5)
+    wage: float = _within(0, MANY, 18)
+    """For an hour."""
+    speed: float = _within(0.1, MANY, 1.5)
+    trolley_crates: int = _within(1, 8, 4)
+
+
+@attrs.frozen(kw_only=True)
+class Customers:
+    arrivals: tuple[float, ...] = (55, 85, 120, 215, 165, 85, 115, 180)
+    """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
+    speed: float = _within(0.1, MANY, 1.1)
+    median_items: float = _within(1, 100, 3.2)
+    mean_items: float = _within(1, 100, 4.5)
+    patience: float = _within(0, 1000 * MANY, 360)
+    """For the queue. Customers vary from half of this to one and a half times it."""
+    longest_queue: int = _within(1, MANY, 14)
+    """A queue of this length is refused. Customers vary as for `patience`."""
+    shelf_patience: float = _within(0, HOUR, 60)
+    substitute_share: float = _within(0, 1, 0.35)
+    """The share of customers who would rather take a substitute than go without."""
+    wait_share: float = _within(0, 1, 0.2)
+    """The share who would rather wait at a bare shelf than go without."""
+    dirt_aversion: float = _within(0, 1, 0.4)
+    """The share of a list that is left unbought when cleanliness is 0."""
+
+    def __attrs_post_init__(self) -> None:
+        _require(bool(self.arrivals), "arrivals", "needs a rate for at least one hour")
+        for rate in self.arrivals:
+            cause = f"each rate must be from 0 to {MAX_ARRIVALS:,} an hour, not {rate}"
+            _require(0 <= rate <= MAX_ARRIVALS, "arrivals", cause)
+        cause = f"must be at least median_items, which is {self.median_items}"
+        _require(self.mean_items >= self.median_items, "mean_items", cause)
+
+
+@attrs.frozen(kw_only=True)
+class Dirt:
+    walk_per_spill: float = _within(1, 1000 * MANY, 260)
+    """How far customers walk, on average, for each spill."""
+    largest_spill: int = _within(1, 100, 3)
+    """A spill is from 1 to this many units of dirt."""
+    saturation: float = _within(0.001, 100, 0.12)
+    """The units of dirt for each cell of the sales floor at which cleanliness is 0."""
+    opening_spills: int = _within(0, 1000, 4)
+
+
+@attrs.frozen(kw_only=True)
+class Durations:
+    open_till: float = _within(0, HOUR, 4)
+    close_till: float = _within(0, HOUR, 4)
+    scan_item: float = _within(0, HOUR, 3)
+    payment: float = _within(0, HOUR, 40)
+    payment_spread: Literal["fixed", "exponential"] = "fixed"
+    fetch_crate: float = _within(0, HOUR, 4)
+    take_trolley: float = _within(0, HOUR, 14)
+    fill_shelf: float = _within(0, HOUR, 14)
+    """For each crate."""
+    take_mop: float = _within(0, HOUR, 3)
+    take_scrubber: float = _within(0, HOUR, 15)
+    mop: float = _within(0, HOUR, 11)
+    """For each unit of dirt, as is `scrub`."""
+    scrub: float = _within(0, HOUR, 4)
+    put_away: float = _within(0, HOUR, 2)
+    rest: float = _within(1, HOUR, 120)
+    pick: float = _within(0, HOUR, 12)
+    """A customer's time at a shelf."""
+    last_orders: float = _within(0, 24 * HOUR, 1800)
+    """How long after closing time customers who have not reached a till are sent home."""
+
+
+@attrs.frozen(kw_only=True)
+class Thresholds:
+    """When there is work to do."""
+
+    min_cashiers: int = _within(0, MAX_EMPLOYEES, 1)
+    max_cashiers: int = _within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
+    queue_per_cashier: float = _within(0.1, MANY, 2)
+    """One cashier is wanted for each this many customers queuing."""
+    till_linger: float = _within(0, HOUR, 60)
+    """How long the queue must stay short before a till closes."""
+    restock_below: float = _within(0, 1, 0.5)
+    """A share of the shelf's room, as is `nearly_bare`."""
+    nearly_bare: float = _within(0, 1, 0.15)
+    clean_below: float = _within(0, 1, 0.92)
+    """A cleanliness, as are the next two."""
+    filthy_below: float = _within(0, 1, 0.5)
+    filthy_until: float = _within(0, 1, 0.7)
+    spills_per_round: int = _within(1, 5, 3)
+    """How many spills a cleaner plans for at once."""
+
+    def __attrs_post_init__(self) -> None:
+        cause = f"must be at least min_cashiers, which is {self.min_cashiers}"
+        _require(self.max_cashiers >= self.min_cashiers, "max_cashiers", cause)
+        cause = f"must be at least filthy_below, which is {self.filthy_below}"
+        _require(self.filthy_until >= self.filthy_below, "filthy_until", cause)
+
+
+@attrs.frozen(kw_only=True)
+class Priorities:
+    """Which work comes first. Rest has priority 0."""
+
+    clean: float = _within(1, 1000, 10)
+    restock: float = _within(1, 1000, 20)
+    goods_in_hand: float = _within(0, 1000, 25)
+    """Added to restocking once the goods are fetched."""
+    idle_till: float = _within(1, 1000, 30)
+    serve: float = _within(1, 1000, 40)
+    per_customer_queuing: float = _within(0, 1000, 4)
+    """Added to `serve`, up to `long_queue`."""
+    bare_shelf: float = _within(1, 1000, 55)
+    long_queue: float = _within(1, 1000, 75)
+    filthy_floor: float = _within(1, 1000, 100)
+    only_till: float = _within(1, 1000, 120)
+    """Serving a queue that nobody else is serving."""
+
+
+@attrs.frozen(kw_only=True)
+class ShopSettings:
+    map: str = attrs.field(repr=False)
+    """The floor as text. `shop_sim.floor.Tile` has the legend."""
+    products: dict[str, Product]
+    minutes: float = _within(0, MAX_MINUTES, 480)
+    """How long the doors are open."""
+    opening_hour: int = _within(0, 23, 9)
+    """What the clock on the wall shows at the start."""
+    staff: Staff = Staff()
+    customers: Customers = Customers()
+    dirt: Dirt = Dirt()
+    durations: Durations = Durations()
+    thresholds: Thresholds = Thresholds()
+    priorities: Priorities = Priorities()
+
+    def __attrs_post_init__(self) -> None:
+        count = len(self.products)
+        cause = f"a shop has from 1 to {MAX_PRODUCTS} products, not {count}"
+        _require(1 <= count <= MAX_PRODUCTS, "products", cause)
+        owners: dict[str, str] = {}
+        for name, product in self.products.items():
+            is_fit = 0 < len(name.strip()) <= len(name) <= MAX_NAME and name.isprintable()
+            cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
+            _require(is_fit, "products", cause)
+            owner = owners.setdefault(product.symbol, name)
+            cause = f"{product.symbol!r} is already the symbol of {owner!r}"
+            _require(owner == name, f"products.{name}.symbol", cause)
+            others = [other for other in self.products if other != name]
+            if product.substitute is not None and product.substitute not in others:
+                hint = did_you_mean(product.substitute[:MAX_NAME], others)
+                cause = f"there is no other product named {product.substitute[:MAX_NAME]!r}{hint}"
+                raise InputError(cause, place=f"products.{name}.substitute")
+        sells = any(product.popularity for product in self.products.values())
+        _require(sells, "products", "at least one product needs a popularity above 0")
+
+    def overridden(
+        self,
+        *,
+        minutes: float | None = None,
+        employees: int | None = None,
+        arrivals: float | None = None,
+    ) -> ShopSettings:
+        """A copy with these changed. `arrivals` is a constant rate, in customers an hour."""
+        changes: dict[str, Any] = {}
+        if minutes is not None:
+            changes["minutes"] = minutes
+        if employees is not None:
+            changes["staff"] = attrs.evolve(self.staff, employees=employees)
+        if arrivals is not None:
+            changes["customers"] = attrs.evolve(self.customers, arrivals=(arrivals,))
+        return attrs.evolve(self, **changes)
+
+    def as_data(self) -> dict[str, Any]:
+        """Plain data, from which `goap.files.structure` makes these settings again."""
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
+    def floor(self) -> Floor:
+        return Floor(self.map, {name: product.symbol for name, product in self.products.items()})
+
+
+def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
+    """Read and check a shop file. Without a map or products, it has the default shop's."""
+    file = DEFAULT_SHOP if path is None else path
+    data = read_document(file)
+    map_file = _inline_map(data, file)
+    if "map" not in data or "products" not in data:
+        default = read_document(DEFAULT_SHOP)
+        _inline_map(default, DEFAULT_SHOP)
+        data = {**default, **data}
+    settings = structure(data, ShopSettings, file=file)
+    try:
+        settings.floor()
+    except InputError as error:
+        place = error.place if map_file else ", ".join(filter(None, ("map", error.place)))
+        raise InputError(error.cause, file=map_file or file, place=place) from None
+    return settings
+
+
+def _inline_map(data: dict[str, Any], file: str | PathLike[str]) -> Path | None:
+    """Replace `map_file` in `data` with that file's text, and return its path."""
+    if "map_file" not in data:
+        return None
+    name = data.pop("map_file")
+    if "map" in data:
+        raise InputError("give either map or map_file, not both", file=file, place="map_file")
+    if not isinstance(name, str) or not name or not name.isprintable():
+        raise InputError("expected a file's name in quotes", file=file, place="map_file")
+    path = Path(file).parent / name
+    data["map"] = read_text(path, max_bytes=MAX_MAP_BYTES)
+    return path

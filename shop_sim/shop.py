@@ -1,0 +1,212 @@
+"""A day in the shop: the world, the things in it, and the doors' opening hours."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, TextIO
+
+from goap import Entity, GridNavigator, Planner, Point, Trace, World
+from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
+from shop_sim.checkout import Queue, Serving, Till
+from shop_sim.customer import Customer
+from shop_sim.customer_actions import customer_actions, customer_goals
+from shop_sim.dirt import Cleaning, Spill
+from shop_sim.employee import TOOL_KINDS, Employee
+from shop_sim.employee_actions import employee_actions
+from shop_sim.employee_goals import employee_goals
+from shop_sim.floor import Tile, centre
+from shop_sim.jobs import Job
+from shop_sim.ledger import Ledger
+from shop_sim.settings import HOUR, ShopSettings
+from shop_sim.spots import Spots
+from shop_sim.stock import Shelf
+from shop_sim.tools import Tool
+
+
+class Shop:
+    """Call `update(dt)` until `is_over`, or `run()`. The running figures are in `ledger`."""
+
+    def __init__(
+        self,
+        settings: ShopSettings,
+        *,
+        seed: int = 0,
+        planner: Planner | None = None,
+        trace_stream: TextIO | None = None,
+    ) -> None:
+        self.settings, self.floor = settings, settings.floor()
+        self.closing_time = float(math.ceil(settings.minutes * 60))
+        self.last_orders = self.closing_time + settings.durations.last_orders
+        self.is_over = False
+        """Whether the doors have closed and the last customer has left."""
+        self.world = World(
+            seed,
+            facts={"queuing": 0, "tills_open": 0, "employees": 0},
+            planner=planner,
+            navigator=GridNavigator(self.floor.grid),
+            trace=Trace(trace_stream, demo="shop", settings=settings.as_data()),
+        )
+        self.world.trace.listen(self._follow)
+        self.ledger = Ledger(self.world, settings.staff.wage)
+        self.employees: list[Employee] = []
+        self.customers: dict[Customer, None] = {}
+        """Those inside, in order of arrival."""
+        self.jobs: dict[str, Job] = {}
+        self._hired = 0
+        self._furnish()
+        self.employee_actions = employee_actions(settings)
+        self.employee_goals = employee_goals(self)
+        self.customer_actions = customer_actions(settings)
+        self.customer_goals = customer_goals()
+        self._open()
+
+    def _furnish(self) -> None:
+        add, floor = self.world.add, self.floor
+        self.doors = tuple(map(centre, floor.cells(Tile.DOOR)))
+        self.seats = Spots(floor.cells(Tile.SEAT))
+        add(Entity("door", self.doors[len(self.doors) // 2], "door"))
+        add(Entity("break room", self.seats.first, "break room"))
+        self.tools = tuple(
+            add(Tool(f"{kind} {number}", kind, cell))
+            for kind in TOOL_KINDS
+            for number, cell in enumerate(floor.cells(Tile[kind.upper()]), 1)
+        )
+        self.tills = tuple(
+            add(Till(self, f"till {number}", site)) for number, site in enumerate(floor.tills, 1)
+        )
+        self.shelf_of = {
+            name: add(Shelf(self, name, product, floor.racks[index % len(floor.racks)]))
+            for index, (name, product) in enumerate(self.settings.products.items())
+        }
+        self.shelves = tuple(self.shelf_of.values())
+        self.pallets = tuple(add(shelf.pallet) for shelf in self.shelves)
+        self.queue = add(Queue(self))
+        self.serving, self.cleaning = Serving(self), Cleaning(self)
+
+    def _open(self) -> None:
+        for _ in range(self.settings.staff.employees):
+            self.hire()
+        self.serving.review()
+        for shelf in self.shelves:
+            shelf.publish()
+        self.cleaning.publish()
+        for _ in range(self.settings.dirt.opening_spills):
+            self.spill(centre(self.cleaning.random.choice(self.floor.sales_floor)))
+        self._arrivals = arrival_times(self.settings, self.world.stream("arrivals"))
+        self._shoppers = self.world.stream("shoppers")
+        self._await_customer()
+        self.world.after(self.last_orders, self._send_everyone_home)
+
+    # Time
+
+    def update(self, dt: float) -> None:
+        """Advance by `dt` seconds, but not past the end of the day."""
+        world = self.world
+        while dt and not self.is_over:
+            # The day ends on a whole second, so that it ends alike however time is cut.
+            checkpoint = max(self.closing_time, math.floor(world.time) + 1)
+            step = min(dt, checkpoint - world.time)
+            world.update(step)
+            dt -= step
+            self.is_over = world.time == checkpoint and not self.customers
+
+    def run(self) -> dict[str, Any]:
+        """Play the rest of the day, and return the report."""
+        while not self.is_over:
+            self.update(HOUR)
+        return self.report()
+
+    @property
+    def is_open(self) -> bool:
+        return self.world.time < self.closing_time
+
+    # People
+
+    def hire(self, position: Point | None = None) -> Employee:
+        """Add an employee, by default in the break room."""
+        self._hired += 1
+        return self.world.add(Employee(self, f"employee {self._hired}", position))
+
+    def dismiss(self, employee: Employee) -> None:
+        """Their goods and tools go back, and their customer to the head of the queue."""
+        self.world.remove(employee)
+
+    def admit(self, shopper: Shopper | None = None) -> Customer:
+        """Let in a customer beyond the day's arrivals, by default a random one."""
+        name = f"customer {self.ledger.arrived + 1}"
+        shopper = shopper or draw_shopper(self.settings, self.world.random)
+        customer = self.world.add(Customer(self, name, shopper))
+        if self.world.time >= self.last_orders:
+            customer.give_up("closing time")
+        return customer
+
+    def _await_customer(self) -> None:
+        time = next(self._arrivals, None)
+        if time is not None:
+            self.world.after(max(0, time - self.world.time), self._let_customer_in)
+
+    def _let_customer_in(self) -> None:
+        self.admit(draw_shopper(self.settings, self._shoppers))
+        self._await_customer()
+
+    def _send_everyone_home(self) -> None:
+        for customer in reversed(self.customers):
+            customer.give_up("closing time")
+
+    def _follow(self, event: dict[str, Any]) -> None:
+        if event["event"] == "finish":
+            self.ledger.actions[event["action"]] += 1
+        elif event["event"] == "plan":
+            self.ledger.plans += 1
+            agent = self.world[event["agent"]]
+            if isinstance(agent, Employee):
+                agent.take_up(self.jobs.get(event["goal"]))
+
+    # The floor
+
+    def spill(self, point: Point, size: int | None = None) -> Spill | None:
+        """Dirty the sales floor at `point`. By default the size is random."""
+        return self.cleaning.spill(point, size)
+
+    @property
+    def spills(self) -> tuple[Spill, ...]:
+        return tuple(self.cleaning.spills.values())
+
+    # Figures
+
+    @property
+    def cleanliness(self) -> float:
+        return self.cleaning.cleanliness
+
+    @property
+    def tills_open(self) -> int:
+        return int(self.world.facts["tills_open"])
+
+    def report(self) -> dict[str, Any]:
+        """The day so far. Money is in whole units and times are in seconds."""
+        books = self.ledger
+        return {
+            "seed": self.world.seed,
+            "minutes": round(self.world.time / 60, 2),
+            "employees": len(self.employees),
+            "arrived": books.arrived,
+            "served": books.served,
+            "lost": books.lost,
+            "inside": len(self.customers),
+            "items_sold": books.items_sold,
+            "revenue": books.revenue / 100,
+            "cost_of_goods": books.cost_of_goods / 100,
+            "wages": books.wages / 100,
+            "profit": books.profit / 100,
+            "lost_sales": books.lost_sales.total() / 100,
+            "lost_sales_by_cause": {c: n / 100 for c, n in sorted(books.lost_sales.items())},
+            "lost_by_cause": dict(sorted(books.lost_customers.items())),
+            "mean_wait": round(books.mean_wait, 2),
+            "p95_wait": books.wait_percentile(95),
+            "longest_queue": books.longest_queue,
+            "mean_cleanliness": round(books.cleanliness.mean, 4),
+            "lowest_cleanliness": round(books.cleanliness.lowest, 4),
+            "on_shelf_availability": round(1 - books.bare_shelves.mean / len(self.shelves), 4),
+            "actions": dict(sorted(books.actions.items())),
+            "plans": books.plans,
+        }

@@ -1,0 +1,124 @@
+"""Shelves, the pallets in the storeroom behind them, and the job of keeping them filled."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from goap import Entity
+from goap.grid import Cell
+from shop_sim.floor import centre
+from shop_sim.jobs import Job
+from shop_sim.settings import Product, cents
+from shop_sim.spots import Spots
+
+if TYPE_CHECKING:
+    from shop_sim.customer import Customer
+    from shop_sim.employee import Employee
+    from shop_sim.shop import Shop
+
+MAX_ORDER = 8
+"""The most crates in one restocking job, which keeps its plan short."""
+
+
+class Pallet(Entity):
+    """One product's goods in the storeroom, on the rack at `cell`."""
+
+    def __init__(self, shelf: Shelf, cell: Cell, stock: int) -> None:
+        front = centre(shelf.shop.floor.beside([cell])[0])
+        super().__init__(f"{shelf.product} pallet", front, "pallet")
+        self.shelf, self.product, self.cell, self.stock = shelf, shelf.product, cell, stock
+        self.crates_fact = f"{self.product}: crates in store"
+
+    @property
+    def crates(self) -> int:
+        return math.ceil(self.stock / self.shelf.crate)
+
+    def hand_crate_to(self, employee: Employee) -> None:
+        items = min(self.stock, self.shelf.crate)
+        employee.load.append((self.shelf, items))
+        self.add(-items)
+
+    def add(self, items: int) -> None:
+        self.stock += items
+        self.shelf.publish()
+
+
+class Shelf(Entity):
+    """One product's shelf, which covers `cells`. Prices are in cents."""
+
+    def __init__(self, shop: Shop, name: str, product: Product, rack: Cell) -> None:
+        self.shop, self.product, self.cells = shop, name, shop.floor.shelves[name]
+        self.spots = Spots(shop.floor.beside(self.cells))
+        super().__init__(f"{name} shelf", self.spots.first, "shelf")
+        self.price, self.cost = cents(product.price), cents(product.cost)
+        self.room, self.crate = product.room, min(product.crate, product.room)
+        self.stock = product.room if product.on_shelf is None else product.on_shelf
+        self.sold = 0
+        self.opening_goods = self.stock + product.in_store
+        self.substitute = product.substitute
+        self.waiting: dict[Customer, None] = {}
+        """The customers who hope to see it filled."""
+        self.wanted_fact = f"{name}: crates wanted"
+        self.nearly_bare_fact = f"{name}: nearly bare"
+        self.listed_fact = f"{name}: on list"
+        self.pallet = Pallet(self, rack, product.in_store)
+        self.job = Restocking(self)
+        self._was_bare = False
+
+    @property
+    def fullness(self) -> float:
+        return self.stock / self.room
+
+    @property
+    def is_nearly_bare(self) -> bool:
+        return self.fullness <= self.shop.settings.thresholds.nearly_bare
+
+    def take(self, wanted: int) -> int:
+        """Take as many of `wanted` items as there are, and return how many that is."""
+        taken = min(wanted, self.stock)
+        self.stock -= taken
+        self.publish()
+        return taken
+
+    def fill(self, items: int) -> None:
+        fitting = min(items, self.room - self.stock)
+        self.stock += fitting
+        self.pallet.add(items - fitting)
+        for customer in list(self.waiting):
+            customer.stop_missing()
+
+    def publish(self) -> None:
+        """Bring the world's facts into line with the stock."""
+        facts = self.shop.world.facts
+        facts[f"{self.product}: on shelf"] = self.stock
+        facts[f"{self.product}: in store"] = self.pallet.stock
+        facts[self.pallet.crates_fact] = self.pallet.crates
+        facts[self.nearly_bare_fact] = self.is_nearly_bare
+        if self._was_bare != (self.stock == 0):
+            self._was_bare = self.stock == 0
+            self.shop.ledger.bare_shelves.change_by(1 if self._was_bare else -1)
+        self.job.review()
+
+
+class Restocking(Job):
+    """The order follows the shelf until someone takes the job, and is then fixed, so it ends."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf.shop, f"restock {shelf.product}", shelf.pallet.position)
+        self._shelf = shelf
+
+    @property
+    def importance(self) -> float:
+        priorities = self.shop.settings.priorities
+        return priorities.bare_shelf if self._shelf.is_nearly_bare else priorities.restock
+
+    def review(self) -> None:
+        if self.workers:
+            self.want(1)
+            return
+        shelf, crates = self._shelf, 0
+        if shelf.fullness <= self.shop.settings.thresholds.restock_below or shelf.is_nearly_bare:
+            crates = min((shelf.room - shelf.stock) // shelf.crate, shelf.pallet.crates, MAX_ORDER)
+        self.shop.world.facts[shelf.wanted_fact] = crates
+        self.want(min(crates, 1))
