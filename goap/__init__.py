@@ -13,6 +13,7 @@ from goap.agents import (
     sensor,
 )
 from goap.errors import CallbackError, GoapError, InputError, ModelError
+from goap.files import load_problem
 from goap.model import (
     Action,
     ActionSet,
@@ -77,6 +78,7 @@ __all__ = [
     "computed",
     "is_not",
     "less_than",
+    "load_problem",
     "more_than",
     "one_of",
     "plan",

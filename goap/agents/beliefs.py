@@ -70,6 +70,7 @@ class Beliefs:
             position=agent.position,
             speed=agent.speed,
             distance=agent.navigator.distance,
+            detours=False,
         )
 
     def reach_place(self, place: Entity) -> None:

@@ -37,6 +37,7 @@ class Mind:
         """The goals for which there was no plan."""
         self._must_plan: str | None = "start"
         self._tried: list[Goal] = []
+        self._cut_short: Intention | None = None  # its goal may have been met all the same
         self._changes: set[Topic] = set()
         self._foreign: set[Topic] = set()  # those of the changes that are not the agent's doing
         self._cheaper_topics: set[Topic] = set()
@@ -125,9 +126,10 @@ class Mind:
                 self._take_next_step(self.intention)
 
     def _close_met_goals(self, foreign: set[Topic]) -> None:
-        agent, intention = self._agent, self.intention
+        agent, intention = self._agent, self.intention or self._cut_short
+        self._cut_short = None
         state = agent._beliefs.state
-        for goal in agent.goals._met_in_passing(state, agent.goal):
+        for goal in agent.goals._met_in_passing(state, intention.goal if intention else None):
             with agent.world.acting_as(agent):
                 agent.goals._close(goal, ())
         if intention is None or not intention.goal.is_met(state):
@@ -243,7 +245,7 @@ class Mind:
         first = found.steps[0] if found and found.steps else None
         if running is not None and not self._continues(running, first):
             running.abort(why)
-        self.intention = self._must_plan = None
+        self.intention = self._cut_short = self._must_plan = None
         if isinstance(found, NoPlan) or found.goal is None or not self._agent.in_world:
             return
         goal = next(entry.goal for entry in line if entry.goal.name == found.goal.name)
@@ -260,7 +262,7 @@ class Mind:
             if self.running is not None:
                 self.running.abort(cause)
         finally:
-            self.intention = None
+            self.intention = self._cut_short = None
             self._must_plan = cause
 
     # Acting
@@ -289,7 +291,7 @@ class Mind:
         if cause is None and self.intention is not None:
             self.intention.done += 1
         elif cause is not None:
-            self.intention = None
+            self._cut_short, self.intention = self.intention, None
             self._must_plan = f"{running.step} stopped: {cause}"
         if self._thought is not None:
             self._thought.cancel()
