@@ -43,6 +43,9 @@ class Canvas:
 
     def box(self, rect: Rect, colour: Colour, *, radius: float = 0, outline: float = 0) -> None:
         left, top, width, height = (round(length * self.scale) for length in rect)
+        if not radius:  # square boxes that share an edge must round it alike
+            width = round(rect.right * self.scale) - left
+            height = round(rect.bottom * self.scale) - top
         if width < 1 or height < 1:
             return
         corner = min(round(radius * self.scale), width // 2, height // 2)

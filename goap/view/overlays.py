@@ -57,11 +57,11 @@ def draw_labels(canvas: Canvas, viewer: Viewer, placer: LabelPlacer, signs: Sequ
     bodies = islice(anchors.values(), 2 * MOST_LABELS)
     avoid = [Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in bodies]
     avoid += map(canvas.from_pixels, signs)
-    boxes = placer.place(wishes, bounds.inset(3), radius=1.2 * radius + 3, avoid=avoid)
+    boxes = placer.place(wishes, bounds.inset(3), radius=1.2 * radius + 5, avoid=avoid)
     shown = [(anchors[a], label, boxes[a.name]) for a, label in labels.items() if a.name in boxes]
     for (x, y), label, box in shown:
         edge = Rect(x, y, 0, 0).moved_into(box.inset(4))
-        share = min(1, 0.8 * radius / max(1, math.hypot(edge.left - x, edge.top - y)))
+        share = min(1, 1.15 * radius / max(1, math.hypot(edge.left - x, edge.top - y)))
         tip = x + (edge.left - x) * share, y + (edge.top - y) * share
         canvas.line(tip, (edge.left, edge.top), label.colour, 2)
     for _, label, box in shown:

@@ -95,6 +95,6 @@ def _draw_chart(canvas: Canvas, card: Rect, chart: Chart, points: Sequence[float
     shade = theme.mix(theme.CARD, chart.colour, 0.2)
     for (x, y0), (_, y1) in pairwise(line):
         top = (y0 + y1) / 2
-        canvas.box(Rect(x, top, spacing + 1, plot.bottom - top), shade)
+        canvas.box(Rect(x, top, spacing, plot.bottom - top), shade)
     for start, end in pairwise(line):
         canvas.line(start, end, chart.colour, 1.6)

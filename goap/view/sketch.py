@@ -22,6 +22,9 @@ class Picture:
     width: float
     height: float
 
+    def scaled(self, factor: float) -> Picture:
+        return Picture(self.image, self.width * factor, self.height * factor)
+
 
 class Sketch:
     """Paints in cells, with y down. `origin` is where (0, 0) lies from the top-left corner.

@@ -11,7 +11,7 @@ from goap.view.history import History
 from goap.view.layout import Layout
 from goap.view.scene import Scene
 
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600)
+SPEEDS = (0.25, 0.5, 1, 2, 5, 10, 20, 60, 120, 300, 600)
 STEP = 0.1
 """The real seconds that one step is worth, so a step is longer at a higher speed."""
 _LONGEST_FRAME = 0.1  # a machine that cannot keep up runs slower, rather than freezing

@@ -20,10 +20,10 @@ def test_a_visit_with_keys_and_mouse():
         paused = window.until(lambda state: state["paused"])
         window.xdotool("key", "plus", "plus", "plus", "minus", "h")
         state = window.until(lambda state: state["help"])
-        assert (state["speed"], state["time"]) == (4, paused["time"])
+        assert (state["speed"], state["time"]) == (5, paused["time"])
         window.xdotool("key", "period", "h")
         state = window.until(lambda state: not state["help"])
-        assert state["time"] == pytest.approx(paused["time"] + 0.4, abs=0.02)
+        assert state["time"] == pytest.approx(paused["time"] + 0.5, abs=0.02)
 
         x, y = state["agents"]["cy"]
         window.point_at((x, y))

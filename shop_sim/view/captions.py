@@ -1,0 +1,54 @@
+"""What each person is doing, in a few words."""
+
+from __future__ import annotations
+
+from goap import Agent
+from goap.view import Label
+from shop_sim.customer import Customer
+from shop_sim.employee import Employee
+from shop_sim.view.palette import RED, UNIFORM, WHITE
+
+# An action that is not here, such as a plugin's, is shown by its name.
+_WORDS = {
+    "call_customer": "next, please",
+    "take_payment": "payment",
+    "fetch_crate": "fetch {}",
+    "load_trolley": "load {}",
+    "fill_shelf": "restock {}",
+    "pick": "get {}",
+    "take_substitute": "{} instead",
+    "wait_for_stock": "wait for {}",
+    "go_without": "no {}",
+}
+_PLAIN_TO_SEE = ("wait_in_line",)
+
+
+def caption(agent: Agent) -> Label | None:
+    step = agent.step
+    if step is None or step.name in _PLAIN_TO_SEE:
+        return None
+    missing = agent.missing if isinstance(agent, Customer) else None
+    product = getattr(step.target or missing, "product", "it")
+    text = _WORDS[step.name].format(product) if step.name in _WORDS else step.name.replace("_", " ")
+    if isinstance(agent, Employee):
+        return Label(text, colour=UNIFORM, rank=2)
+    if isinstance(agent, Customer) and agent.facts.get("fed_up") and step.name != "pay":
+        return Label(f"gave up: {agent.complaint}", colour=RED, rank=1)
+    return Label(text, colour=WHITE) if missing is None else Label(text, colour=RED, rank=1)
+
+
+def describe(agent: Agent) -> str:
+    if isinstance(agent, Customer):
+        to_find = sum(map(len, agent.to_buy.values()))
+        if agent.facts.get("paid"):
+            return f"Paid {agent.spent / 100:.2f}"
+        return f"{agent.basket.total()} in the basket, {to_find} still to find"
+    if not isinstance(agent, Employee):
+        return ""
+    held = [] if agent.tool is None else [f"the {agent.tool.kind}"]
+    if "till" in agent.inventory:
+        return f"At {agent.till.name}"
+    if agent.load:
+        crates = "a crate" if len(agent.load) == 1 else f"{len(agent.load)} crates"
+        held.append(f"{crates} of {agent.load[0][0].product}")
+    return f"Has {' and '.join(held)}" if held else "Hands free"

@@ -1,0 +1,94 @@
+"""Employees and customers, with what they carry."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from zlib import crc32
+
+from goap import Agent, Point
+from goap.view import Pen, Picture
+from shop_sim.customer import Customer
+from shop_sim.employee import Employee
+from shop_sim.shop import Shop
+from shop_sim.stock import Shelf
+from shop_sim.view import props
+from shop_sim.view.people import Looks, person
+
+SCALE = 1.12
+_WARDROBE = 18  # different looks; more would only cost textures
+_IMPATIENT = 0.25  # the share of patience left at which it shows
+_ON_TROLLEY = ((-0.17, -0.03), (0.25, -0.03), (-0.17, -0.33), (0.25, -0.33))
+
+
+class Crowd:
+    def __init__(self, shop: Shop, goods: Mapping[Shelf, Picture]) -> None:
+        self._shop = shop
+        self._people: dict[tuple[bool, int, int], Picture] = {}
+        self._goods = {shelf: picture.scaled(0.66) for shelf, picture in goods.items()}
+        self._crates = {shelf: props.crate(picture) for shelf, picture in goods.items()}
+        self._stacked = {shelf: crate.scaled(0.72) for shelf, crate in self._crates.items()}
+        self._tools = {
+            (paint.__name__, side): paint(side)
+            for paint in (props.trolley, props.mop, props.scrubber)
+            for side in (-1, 1)
+        }
+        self._basket, self._bag, self._hourglass = props.basket(), props.bag(), props.hourglass()
+
+    def portrait(self, agent: Agent, gaze: int = 0) -> Picture:
+        staff, number = isinstance(agent, Employee), crc32(agent.name.encode()) % _WARDROBE
+        if (staff, number, gaze) not in self._people:
+            looks = Looks.drawn_from(number, staff=staff)
+            self._people[staff, number, gaze] = person(looks, gaze).scaled(SCALE)
+        return self._people[staff, number, gaze]
+
+    def draw(self, pen: Pen) -> None:
+        for tool in self._shop.tools:
+            if tool.holder is None:
+                pen.picture(self._tools[tool.kind, 1], tool.position)
+        placed = [(agent.position, agent) for agent in self._shop.world.agents]
+        for (x, y), agent in sorted(placed, key=lambda pair: pair[0][1]):
+            gaze = self._gaze(agent)
+            if agent.is_walking:
+                y -= 0.05 * abs(math.sin(2.5 * (x + y)))
+            pen.picture(self.portrait(agent, gaze), (x, y))
+            if isinstance(agent, Employee):
+                self._draw_load(pen, agent, (x, y), gaze or 1)
+            elif isinstance(agent, Customer):
+                self._draw_shopping(pen, agent, (x, y), gaze or 1)
+
+    def _gaze(self, agent: Agent) -> int:
+        """Left, ahead or right: across the counter at a till, and else the way last walked."""
+        across = math.cos(math.radians(agent.facing))
+        till = agent.inventory.get("till")
+        if till is not None and not agent.is_walking:
+            across = till.counter[0] + 0.5 - agent.position[0]
+        return (across > 0.3) - (across < -0.3)
+
+    def _draw_load(self, pen: Pen, employee: Employee, at: Point, side: int) -> None:
+        (x, y), tool = at, employee.tool
+        if tool is None:
+            for shelf, _ in employee.load[:1]:
+                pen.picture(self._crates[shelf], (x + 0.3 * side, y + 0.24))
+            return
+        reach = 0.48 if tool.kind == "mop" else 0.85
+        if employee.step and employee.step.name in ("mop", "scrub") and not employee.is_walking:
+            reach += 0.08 * math.sin(2 * employee.world.time)
+        if not employee.is_walking and self._shop.floor.grid.is_blocked(int(x + side), int(y)):
+            side = -side  # parked in the aisle, not in the shelf
+        x, y = x + reach * side, y + 0.1
+        pen.picture(self._tools[tool.kind, side], (x, y))
+        for (shelf, _), (dx, dy) in zip(employee.load, _ON_TROLLEY, strict=False):
+            pen.picture(self._stacked[shelf], (x + dx * side, y + dy))
+
+    def _draw_shopping(self, pen: Pen, customer: Customer, at: Point, side: int) -> None:
+        x, y = at[0] + 0.3 * side, at[1] + 0.3
+        if customer.facts.get("paid"):
+            pen.picture(self._bag, (x, y))
+        elif customer.basket or not customer.facts.get("fed_up"):
+            for shelf, dx in zip(customer.basket, (-0.1, 0.1), strict=False):
+                pen.picture(self._goods[shelf], (x + dx, y - 0.1))
+            pen.picture(self._basket, (x, y))
+        is_queuing = customer.facts.get("in_queue")
+        if is_queuing and customer.patience_left < _IMPATIENT * customer.shopper.patience:
+            pen.picture(self._hourglass, (at[0] + 0.3, at[1] - 0.58))

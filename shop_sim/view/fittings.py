@@ -1,0 +1,133 @@
+"""The parts of the shop that stay put but change: shelves, pallets, tills and dirt."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+from goap import Point
+from goap.view import Colour, Pen, Picture
+from shop_sim.checkout import Till
+from shop_sim.floor import Tile, centre
+from shop_sim.shop import Shop
+from shop_sim.stock import Shelf
+from shop_sim.view import props, rooms
+from shop_sim.view.backdrop import paint_backdrop
+from shop_sim.view.palette import GREEN, RED, WHITE, darker
+from shop_sim.view.rooms import Extent
+
+_SIGN_TEXT = 0.4
+_CHALKBOARD = (56, 62, 64)
+_PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
+_WALL_TEXT = (246, 228, 204)
+_CLOSED = (128, 122, 120)
+_SPILL_SIZES = (0.7, 0.88, 1.05)
+
+
+class Fittings:
+    def __init__(self, shop: Shop, goods: Mapping[Shelf, Picture]) -> None:
+        self._shop = shop
+        self._backdrop = paint_backdrop(shop.floor)
+        self._names = _place_names(shop)
+        self._counters = {
+            cell: Extent.of(cells) for cell, cells in rooms.find_counters(shop.floor).items()
+        }
+        self._goods = {shelf: picture.scaled(1.36) for shelf, picture in goods.items()}
+        self._crates = {shelf: props.crate(picture).scaled(1.2) for shelf, picture in goods.items()}
+        self._slots = {shelf: rooms.shelf_slots(shelf.cells) for shelf in shop.shelves}
+        self._signs = {shelf: _place_sign(shelf) for shelf in shop.shelves}
+        puddles = [props.spill(number) for number in range(5)]
+        self._spills = [[puddle.scaled(size) for size in _SPILL_SIZES] for puddle in puddles]
+        self._footprints = props.footprints()
+
+    def draw(self, pen: Pen) -> None:
+        floor = self._shop.floor
+        pen.picture(self._backdrop, (floor.width / 2, floor.height / 2))
+        self._draw_dirt(pen)
+        for name, point, room in self._names:
+            pen.text(name, point, _SIGN_TEXT, _WALL_TEXT, room=room)
+        for till in self._shop.tills:
+            self._draw_till(pen, till)
+        for shelf in self._shop.shelves:
+            self._draw_shelf(pen, shelf)
+
+    def _draw_shelf(self, pen: Pen, shelf: Shelf) -> None:
+        slots = self._slots[shelf]
+        for slot in slots[: math.ceil(shelf.fullness * len(slots))]:
+            pen.picture(self._goods[shelf], slot)
+        if shelf.pallet.stock:
+            x, y = centre(shelf.pallet.cell)
+            pen.picture(self._crates[shelf], (x, y - 0.03))
+        self._draw_sign(pen, shelf)
+
+    def _draw_sign(self, pen: Pen, shelf: Shelf) -> None:
+        """A chalkboard with the product's name over a gauge of its stock."""
+        x, top, width = self._signs[shelf]
+        _plate(pen, x, top, width, rooms.SIGN_HEIGHT, _CHALKBOARD if shelf.stock else RED)
+        pen.text(shelf.product, (x, top + 0.27), _SIGN_TEXT, WHITE, room=width - 0.1)
+        is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
+        colour = _BARE if shelf.is_nearly_bare else _LOW if is_low else _PLENTY
+        left, length = x - width / 2 + 0.16, width - 0.32
+        pen.box(left, top + 0.57, length, 0.13, (255, 255, 255, 60), 0.06)
+        if shelf.stock:
+            pen.box(left, top + 0.57, max(0.08, length * shelf.fullness), 0.13, colour, 0.06)
+        else:
+            pen.text("sold out", (x, top + rooms.SIGN_HEIGHT + 0.4), _SIGN_TEXT, WHITE)
+
+    def _draw_till(self, pen: Pen, till: Till) -> None:
+        extent = self._counters[till.counter]
+        top = extent.top + extent.height - 0.48
+        if extent.top + extent.height - 1 == till.counter[1]:
+            top += 0.46  # clear of the cash register
+        text, colour = ("OPEN", darker(GREEN, 0.1)) if till.is_open else ("closed", _CLOSED)
+        _plate(pen, extent.middle, top, 1.6, 0.56, colour)
+        pen.text(text, (extent.middle, top + 0.28), 0.37, WHITE)
+        if till.is_open:
+            x, y = centre(till.counter)
+            pen.box(x - 0.25, y - 0.26, 0.5, 0.25, (140, 244, 176), 0.03)
+        if till.cashier and till.customer and till.cashier.facts.get("goods_on_counter"):
+            for index, shelf in enumerate(list(till.customer.basket)[:2]):
+                spot = extent.left + 0.4 + 0.2 * index, extent.top + 0.32 + 0.3 * index
+                pen.picture(self._goods[shelf], spot)
+
+    def _draw_dirt(self, pen: Pen) -> None:
+        """Each spill, and footprints round it that darken as the whole floor gets dirtier."""
+        shop = self._shop
+        grime = round(1 - shop.cleanliness, 1)
+        for spill in shop.spills if grime else ():
+            for turn, (x, y) in enumerate(rooms.neighbours(spill.cell)):
+                if shop.floor.tiles.get((x, y)) is Tile.FLOOR and (x * 7 + y * 3 + turn) % 3 == 0:
+                    angle = 90 * turn + (x * 31 + y * 17) % 50 - 25
+                    pen.picture(self._footprints, centre((x, y)), angle=angle, opacity=grime)
+        for spill in shop.spills:
+            x, y = spill.cell
+            sizes = self._spills[(x * 3 + y * 7) % len(self._spills)]
+            pen.picture(sizes[min(spill.size, len(sizes)) - 1], spill.position, opacity=0.85)
+
+
+def _plate(pen: Pen, x: float, top: float, width: float, height: float, colour: Colour) -> None:
+    pen.box(x - width / 2 - 0.03, top - 0.02, width + 0.06, height + 0.09, (60, 36, 20, 90), 0.17)
+    pen.box(x - width / 2, top, width, height, colour, 0.14)
+
+
+def _place_sign(shelf: Shelf) -> tuple[float, float, float]:
+    """The middle, top and width of a sign. A narrow shelf's hangs over the wall behind it."""
+    extent, tiles = Extent.of(shelf.cells), shelf.shop.floor.tiles
+    x = extent.middle
+    if extent.width == 1:
+        x += sum(d / 2 for d in (-1, 1) if tiles.get((extent.left + d, extent.top)) is Tile.WALL)
+    return x, extent.top - 0.04, min(max(extent.width, 2), 3) - 0.08
+
+
+def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
+    """Each room's name on the wall above it, and a welcome on each doormat."""
+    names = []
+    for room in rooms.find_rooms(shop.floor):
+        top = min(y for _, y in room.cells)
+        row = Extent.of(cell for cell in room.cells if cell[1] == top)
+        if shop.floor.tiles.get((int(row.middle), top - 1)) is Tile.WALL:
+            names.append((room.name, (row.middle, top - 0.62), row.width + 0.8))
+    for mat in map(Extent.of, rooms.blocks(shop.floor.cells(Tile.DOOR))):
+        if mat.width >= 3:
+            names.append(("WELCOME", (mat.middle, mat.top + mat.height / 2), mat.width))
+    return names

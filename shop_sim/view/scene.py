@@ -1,0 +1,105 @@
+"""The shop as the window shows it."""
+
+from __future__ import annotations
+
+from goap import Agent
+from goap.view import Chart, Figure, Label, LegendEntry, Pen, Picture, Scene
+from shop_sim.employee import Employee
+from shop_sim.shop import Shop
+from shop_sim.view import captions, props
+from shop_sim.view.crowd import Crowd
+from shop_sim.view.fittings import Fittings
+from shop_sim.view.groceries import grocery
+from shop_sim.view.people import Looks, person
+
+
+class ShopScene(Scene):
+    title = "The shop: every errand is a plan"
+    speed = 5
+    agent_radius = 0.58
+
+    def __init__(self, shop: Shop) -> None:
+        self.shop, self.world = shop, shop.world
+        self.size = shop.floor.width, shop.floor.height
+        goods = {shelf: grocery(shelf.product) for shelf in shop.shelves}
+        self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
+        self.charts = _charts(shop)
+        self.legend = _legend()
+
+    def update(self, dt: float) -> None:
+        self.shop.update(dt)
+
+    def is_over(self) -> bool:
+        return self.shop.is_over
+
+    def draw(self, pen: Pen, selected: Agent | None) -> None:
+        self._fittings.draw(pen)
+        self._crowd.draw(pen)
+
+    def clock_text(self) -> str:
+        hours, minutes = divmod(int(self.world.time // 60), 60)
+        return f"{(self.shop.settings.opening_hour + hours) % 24:02}:{minutes:02}"
+
+    def status_text(self) -> str:
+        return f"{len(self.shop.customers)} inside, {len(self.shop.employees)} staff"
+
+    def figures(self) -> list[Figure]:
+        books = self.shop.ledger
+        minutes, seconds = divmod(round(books.mean_wait), 60)
+        return [
+            Figure("Served", f"{books.served:,}"),
+            Figure("Lost", f"{books.lost:,}"),
+            Figure("Mean wait", f"{minutes}:{seconds:02}"),
+            Figure("Revenue", _money(books.revenue)),
+            Figure("Profit", _money(books.profit)),
+            Figure("Lost sales", _money(books.lost_sales.total())),
+        ]
+
+    def label(self, agent: Agent) -> Label | None:
+        return captions.caption(agent)
+
+    def describe(self, agent: Agent) -> str:
+        return captions.describe(agent)
+
+    def portrait(self, agent: Agent) -> Picture:
+        return self._crowd.portrait(agent)
+
+    def default_selection(self) -> Agent | None:
+        """The employee with the most to show: away from the tills, with a long plan."""
+
+        def interest(employee: Employee) -> tuple[bool, int]:
+            jobs = [employee.job] if employee.job else employee.calls
+            steps = 0 if employee.plan is None else len(employee.plan.steps)
+            return any(job is not self.shop.serving for job in jobs), steps
+
+        return max(self.shop.employees, key=interest, default=None)
+
+
+def _money(cents: int) -> str:
+    return f"{round(cents / 100):,}".replace("-", "−")
+
+
+def _charts(shop: Shop) -> list[Chart]:
+    def stocked() -> float:
+        return sum(shelf.fullness for shelf in shop.shelves) / len(shop.shelves)
+
+    return [
+        Chart("Queue", lambda: len(shop.queue), top=5, colour=(255, 140, 120)),
+        Chart("Tills open", lambda: shop.tills_open, top=len(shop.tills), colour=(104, 211, 165)),
+        Chart("Shelves full", stocked, format="{:.0%}", colour=(206, 164, 250)),
+        Chart("Floor clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
+    ]
+
+
+def _legend() -> list[LegendEntry]:
+    return [
+        LegendEntry(person(Looks.drawn_from(1, staff=True), 0), "employee"),
+        LegendEntry(person(Looks.drawn_from(2, staff=False), 0), "customer"),
+        LegendEntry(props.crate(), "crate"),
+        LegendEntry(props.trolley(), "trolley"),
+        LegendEntry(props.mop(), "mop"),
+        LegendEntry(props.scrubber(), "scrubber"),
+        LegendEntry(props.spill(1), "spill"),
+        LegendEntry(props.bag(), "paid"),
+        LegendEntry(props.hourglass(), "impatient"),
+    ]
