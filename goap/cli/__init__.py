@@ -1,6 +1,7 @@
 """The `goap` command, and the options and manners that the demos share with it."""
 
 from goap.cli.command import Command, Group
+from goap.cli.demo import run_demo, trace_stream
 from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.options import DemoOptions, demo_options
 from goap.cli.progress import Progress
@@ -18,4 +19,6 @@ __all__ = [
     "note",
     "print_json",
     "printable",
+    "run_demo",
+    "trace_stream",
 ]

@@ -1,0 +1,66 @@
+"""The day's report, for a person to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich.table import Table
+
+from goap.cli import console, printable
+
+Row = tuple[str, str, str]
+
+
+def print_report(report: Mapping[str, Any]) -> None:
+    hours, minutes = divmod(round(report["minutes"]), 60)
+    staff = f"{report['employees']} employee{'' if report['employees'] == 1 else 's'}"
+    screen = console()
+    screen.print(f"{hours} h {minutes:02} min in the shop, with {staff} (seed {report['seed']})")
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column()
+    for title, rows in (
+        ("Customers", _customers(report)),
+        ("Money", _money(report)),
+        ("The shop", _upkeep(report)),
+    ):
+        table.add_row()
+        table.add_row(title, style="bold")
+        for label, figure, remark in rows:
+            table.add_row(f"  {label}", figure, printable(remark))
+    screen.print(table)
+
+
+def _customers(report: Mapping[str, Any]) -> Iterator[Row]:
+    yield "Arrived", f"{report['arrived']:,}", ""
+    yield "Served", f"{report['served']:,}", f"{report['items_sold']:,} items"
+    yield "Lost", f"{report['lost']:,}", _largest_first(report["lost_by_cause"], ",")
+    if report["inside"]:
+        yield "Still inside", f"{report['inside']:,}", ""
+    remark = f"95% within {report['p95_wait']:.0f} s; longest queue {report['longest_queue']}"
+    yield "Mean wait", f"{report['mean_wait']:.0f} s", remark
+
+
+def _money(report: Mapping[str, Any]) -> Iterator[Row]:
+    yield "Revenue", f"{report['revenue']:,.2f}", ""
+    yield "Goods", f"{report['cost_of_goods']:,.2f}", ""
+    yield "Wages", f"{report['wages']:,.2f}", ""
+    yield "Profit", f"{report['profit']:,.2f}", ""
+    causes = _largest_first(report["lost_sales_by_cause"], ",.2f")
+    yield "Lost sales", f"{report['lost_sales']:,.2f}", causes
+
+
+def _upkeep(report: Mapping[str, Any]) -> Iterator[Row]:
+    worst = f"{report['lowest_cleanliness']:.0%} at its worst"
+    yield "Cleanliness", f"{report['mean_cleanliness']:.0%}", worst
+    yield "On the shelf", f"{report['on_shelf_availability']:.1%}", "of the time, for each product"
+    yield "Plans", f"{report['plans']:,}", ""
+    actions = report["actions"]
+    yield "Actions", f"{sum(actions.values()):,}", _largest_first(actions, ",")
+
+
+def _largest_first(counts: Mapping[str, float], style: str) -> str:
+    ranked = sorted(counts.items(), key=lambda item: -item[1])
+    return ", ".join(f"{name} {count:{style}}" for name, count in ranked)
