@@ -97,7 +97,7 @@ class Canvas:
             return 0
         width, height = words.size
         left = x * self.scale - width * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self._place(words, round(left), round(y * self.scale - height / 2), width, height, colour)
+        self._place(words, round(left), round(y * self.scale) - height // 2, width, height, colour)
         return width / self.scale
 
     def _font(self, size: float, bold: bool) -> Font:

@@ -28,8 +28,9 @@ class Viewer:
         self.paused = False
         self.shows_help = False
         self.shows_labels = True
-        self._selected = scene.default_selection()
+        self._selected: Agent | None = None
         self._deselected = False
+        self._start = scene.world.time
 
     def resize(self, width: int, height: int) -> None:
         self.layout = Layout.of(width, height)
@@ -71,9 +72,12 @@ class Viewer:
 
     @property
     def selected(self) -> Agent | None:
-        if not self._deselected and (self._selected is None or not self._selected.in_world):
-            self._selected = self.scene.default_selection()
-        return self._selected
+        if self._deselected or (self._selected is not None and self._selected.in_world):
+            return self._selected
+        agent = self.scene.default_selection()
+        if self.scene.world.time > self._start:  # until then there are no plans to choose by
+            self._selected = agent
+        return agent
 
     def select(self, agent: Agent | None) -> None:
         self._selected, self._deselected = agent, agent is None

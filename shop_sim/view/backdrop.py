@@ -36,8 +36,8 @@ def paint_backdrop(floor: Floor) -> Picture:
     _queue_lane(sketch, floor)
     _doors(sketch, floor)
     _walls(sketch, floor)
-    for cells in floor.shelves.values():
-        _shelf(sketch, cells)
+    for shelf in floor.shelves.values():
+        _shelf(sketch, shelf)
     for cell in floor.cells(Tile.RACK):
         _rack(sketch, *cell)
     for tile in (Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER):

@@ -43,9 +43,6 @@ class Crowd:
         return self._people[staff, number, gaze]
 
     def draw(self, pen: Pen) -> None:
-        for tool in self._shop.tools:
-            if tool.holder is None:
-                pen.picture(self._tools[tool.kind, 1], tool.position)
         placed = [(agent.position, agent) for agent in self._shop.world.agents]
         for (x, y), agent in sorted(placed, key=lambda pair: pair[0][1]):
             gaze = self._gaze(agent)
@@ -56,6 +53,10 @@ class Crowd:
                 self._draw_load(pen, agent, (x, y), gaze or 1)
             elif isinstance(agent, Customer):
                 self._draw_shopping(pen, agent, (x, y), gaze or 1)
+        # In front, or whoever comes to take one would hide it.
+        for tool in self._shop.tools:
+            if tool.holder is None:
+                pen.picture(self._tools[tool.kind, 1], tool.position)
 
     def _gaze(self, agent: Agent) -> int:
         """Left, ahead or right: across the counter at a till, and else the way last walked."""

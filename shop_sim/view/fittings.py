@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from goap import Point
 from goap.view import Colour, Pen, Picture
 from shop_sim.checkout import Till
-from shop_sim.floor import Tile, centre
+from shop_sim.floor import PUBLIC, Tile, centre
 from shop_sim.shop import Shop
 from shop_sim.stock import Shelf
 from shop_sim.view import props, rooms
@@ -72,7 +72,9 @@ class Fittings:
         if shelf.stock:
             pen.box(left, top + 0.57, max(0.08, length * shelf.fullness), 0.13, colour, 0.06)
         else:
-            pen.text("sold out", (x, top + rooms.SIGN_HEIGHT + 0.4), _SIGN_TEXT, WHITE)
+            below = top + rooms.SIGN_HEIGHT + 0.12
+            _plate(pen, x, below, 1.7, 0.5, WHITE)
+            pen.text("sold out", (x, below + 0.25), 0.37, RED)
 
     def _draw_till(self, pen: Pen, till: Till) -> None:
         extent = self._counters[till.counter]
@@ -91,14 +93,16 @@ class Fittings:
                 pen.picture(self._goods[shelf], spot)
 
     def _draw_dirt(self, pen: Pen) -> None:
-        """Each spill, and footprints round it that darken as the whole floor gets dirtier."""
+        """Each spill, and a trail through it that darkens as the whole floor gets dirtier."""
         shop = self._shop
         grime = round(1 - shop.cleanliness, 1)
         for spill in shop.spills if grime else ():
-            for turn, (x, y) in enumerate(rooms.neighbours(spill.cell)):
-                if shop.floor.tiles.get((x, y)) is Tile.FLOOR and (x * 7 + y * 3 + turn) % 3 == 0:
-                    angle = 90 * turn + (x * 31 + y * 17) % 50 - 25
-                    pen.picture(self._footprints, centre((x, y)), angle=angle, opacity=grime)
+            angle = (spill.cell[0] * 131 + spill.cell[1] * 77) % 360
+            dx, dy = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+            for steps in (-1, 1, 2):
+                x, y = spill.position[0] + steps * dx, spill.position[1] + steps * dy
+                if shop.floor.tiles.get((int(x), int(y))) in PUBLIC:
+                    pen.picture(self._footprints, (x, y), angle=angle, opacity=grime)
         for spill in shop.spills:
             x, y = spill.cell
             sizes = self._spills[(x * 3 + y * 7) % len(self._spills)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from goap import Point
@@ -71,7 +71,7 @@ def shelf_slots(cells: Sequence[Cell]) -> list[Point]:
     headroom = min(SIGN_HEIGHT, extent.height / 2)
     left, width = extent.left + 0.1, extent.width - 0.2
     top, height = extent.top + headroom, extent.height - headroom - 0.1
-    columns, rows = max(1, round(width / _PITCH)), max(1, int(height / _PITCH))
+    columns, rows = max(1, round(width / _PITCH)), max(1, round(height / _PITCH))
     lattice = (
         (left + (column + 0.5) * width / columns, top + (row + 0.5) * height / rows)
         for row in reversed(range(rows))

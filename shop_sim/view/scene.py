@@ -68,9 +68,8 @@ class ShopScene(Scene):
         """The employee with the most to show: away from the tills, with a long plan."""
 
         def interest(employee: Employee) -> tuple[bool, int]:
-            jobs = [employee.job] if employee.job else employee.calls
             steps = 0 if employee.plan is None else len(employee.plan.steps)
-            return any(job is not self.shop.serving for job in jobs), steps
+            return employee.job not in (None, self.shop.serving), steps
 
         return max(self.shop.employees, key=interest, default=None)
 

@@ -110,7 +110,7 @@ class RemoteWindow:
         self._lines = queue.Queue()
         threading.Thread(target=self._read, daemon=True).start()
         title = self.until(lambda state: True)["title"]
-        self.id = self.xdotool("search", "--name", title).split()[0]
+        self.id = self.xdotool("search", "--sync", "--name", title).split()[0]
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
 
     def _read(self):

@@ -1,0 +1,118 @@
+import json
+
+import attrs
+import pytest
+from PIL import Image
+
+from goap.view.frame import Composer
+from goap.view.viewer import Viewer
+from shop_sim.settings import Product, load_shop
+from shop_sim.shop import Shop
+from shop_sim.view import ShopScene, captions
+from shop_sim.view.groceries import grocery
+from shop_sim.view.rooms import find_rooms
+from tests.view.marks import assert_legible, texts
+from tests.view.screens import remote_window, run
+
+SHORT_DAY = """
+import json
+from shop_sim.settings import load_shop
+from shop_sim.shop import Shop
+shop = Shop(load_shop().overridden(minutes=4, arrivals=150), seed=3)
+"""
+
+
+@pytest.fixture(scope="module")
+def headless_report():
+    names = {}
+    exec(SHORT_DAY, names)
+    report = names["shop"].run()
+    assert report["served"] > 0
+    return report
+
+
+def watched(settings):
+    shop = Shop(settings, seed=1)
+    viewer = Viewer(ShopScene(shop), (1280, 720))
+    return shop, viewer, Composer(viewer)
+
+
+def test_one_seed_gives_the_same_report_in_the_window_as_headless(headless_report):
+    script = "from shop_sim.view import watch\nwatch(shop)\nprint(json.dumps(shop.report()))"
+    with remote_window(SHORT_DAY + script) as window:
+        assert window.until(lambda state: state["time"] > 1)["selected"].startswith("employee")
+        window.xdotool("key", "n", *["plus"] * 8)
+        window.until(lambda state: state["over"])
+        assert json.loads(window.quit()) == headless_report
+
+
+def test_a_screenshot_shows_the_shop_and_leaves_the_run_alone(tmp_path, headless_report):
+    script = f"""
+from shop_sim.view import Photographer
+camera = Photographer(shop)
+shop.update(shop.closing_time)
+camera.save({str(tmp_path / "shop.png")!r})
+print(json.dumps(shop.run()))
+"""
+    assert json.loads(run(SHORT_DAY + script)) == headless_report
+    image = Image.open(tmp_path / "shop.png")
+    assert image.size == (1600, 900)
+    assert len(image.crop((0, 0, 1200, 850)).getcolors(10**6)) > 1000
+
+
+def test_all_through_a_rush_the_text_is_legible_and_the_signs_are_true():
+    shop, viewer, composer = watched(load_shop().overridden(minutes=20, arrivals=400))
+    seen = set()
+    while not shop.is_over:
+        shop.update(37)
+        viewer.select_next()
+        ground, labels = composer.world()
+        assert_legible(ground, viewer.layout.world)
+        assert_legible(labels, viewer.layout.world)
+        assert_legible(composer.surround(), viewer.layout.window)
+        signs = texts(ground)
+        assert signs.count("OPEN") == shop.tills_open == len(shop.tills) - signs.count("closed")
+        assert signs.count("sold out") == sum(not shelf.stock for shelf in shop.shelves)
+        seen.update(signs, texts(labels))
+    assert {"sold out", "OPEN", "closed", "scan", "get milk", *shop.shelf_of} <= seen
+
+
+def test_the_first_agent_selected_is_an_employee_with_a_plan_to_show():
+    shop, viewer, composer = watched(load_shop())
+    composer.world()
+    viewer.advance(0.1)
+    assert viewer.selected in shop.employees
+    assert len(viewer.selected.plan.steps) > 1
+
+
+def test_the_rooms_are_named_for_what_they_hold():
+    names = [room.name for room in find_rooms(load_shop().floor())]
+    assert sorted(names) == ["BREAK ROOM", "CLEANING", "STOREROOM"]
+
+
+@pytest.mark.parametrize("employees", [0, 1])
+def test_a_shop_with_no_walls_and_a_strange_product_is_drawn(employees):
+    name = "Überlanges {Knäckebrot} mit Sesam"
+    settings = attrs.evolve(
+        load_shop().overridden(minutes=3, arrivals=200, employees=employees),
+        map="S..x...R\n...xx...\n.Q....C.\n......T.\nD.......",
+        products={name: Product(symbol="x", price=1, cost=1, on_shelf=1)},
+    )
+    shop, viewer, composer = watched(settings)
+    shop.update(60)
+    ground, _ = composer.world()
+    assert any(text.startswith("Über") and text.endswith("…") for text in texts(ground))
+    assert_legible(ground, viewer.layout.world)
+    assert_legible(composer.surround(), viewer.layout.window)
+
+
+def test_every_product_has_a_picture_of_its_own():
+    names = [*load_shop().products, "rice", "flour"]
+    assert len({grocery(name).image.tobytes() for name in names}) == len(names)
+    assert grocery("Oat Milk").image == grocery("milk").image
+
+
+def test_every_caption_is_for_an_action_that_exists():
+    shop = Shop(load_shop())
+    actions = {task.name for task in (*shop.employee_actions, *shop.customer_actions)}
+    assert {*captions._WORDS, *captions._PLAIN_TO_SEE} <= actions
