@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from shop_sim.shop import Shop
 
 TOOL_KINDS = ("trolley", "mop", "scrubber")
+NOTHING = ""
+"""The `cargo` of an employee who carries no goods. No product can have this name."""
 
 
 class Employee(Agent):
@@ -25,7 +27,7 @@ class Employee(Agent):
             "employee",
             actions=shop.employee_actions,
             goals=shop.employee_goals,
-            facts={"name": name, "job": None, "cargo": None, "crates": 0, "spills_cleaned": 0},
+            facts={"name": name, "job": None, "cargo": NOTHING, "spills_cleaned": 0},
             speed=shop.settings.staff.speed,
             rethink_period=5,
         )
@@ -47,6 +49,11 @@ class Employee(Agent):
         return next((self.inventory[kind] for kind in TOOL_KINDS if kind in self.inventory), None)
 
     @property
+    def shelves_to_fill(self) -> list[Shelf]:
+        """Those that want goods, and that no colleague is seeing to."""
+        return [shelf for shelf in self.shop.shelves if shelf.job.is_open_to(self)]
+
+    @property
     def busyness(self) -> float:
         return 0 if self.job is None else self.job.importance
 
@@ -62,6 +69,13 @@ class Employee(Agent):
             before.leave(self)
         if self.job is not None:
             self._pass_calls_on()
+
+    def unload_crate(self) -> int:
+        """Take one crate off the load, and return its items."""
+        _, items = self.load.pop()
+        if not self.load:
+            self.facts["cargo"] = NOTHING
+        return items
 
     def return_load(self) -> None:
         while self.load:

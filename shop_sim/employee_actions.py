@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from goap import Point, State, Task, add, at_least, less_than, subtract
+from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
 from shop_sim.checkout import Till
 from shop_sim.dirt import Spill
-from shop_sim.employee import Employee
+from shop_sim.employee import NOTHING, Employee
 from shop_sim.settings import ShopSettings
 from shop_sim.stock import Pallet, Shelf
 from shop_sim.tools import Tool
@@ -23,7 +23,7 @@ FREE_HANDS = {
     "has_trolley": False,
     "has_mop": False,
     "has_scrubber": False,
-    "crates": 0,
+    "cargo": NOTHING,
 }
 
 
@@ -105,13 +105,20 @@ class FetchCrate(Work):
     target = "pallet"
 
     def targets(self, employee: Employee) -> list[Pallet]:
-        return [s.pallet for s in employee.shop.shelves if s.job.is_open_to(employee)]
+        return [shelf.pallet for shelf in employee.shelves_to_fill]
 
     def pre(self, pallet: Pallet) -> Facts:
-        return {**FREE_HANDS, pallet.crates_fact: at_least(1)}
+        return {**FREE_HANDS, **self.goods_to_take(pallet), pallet.shelf.carried_fact: 0}
+
+    def goods_to_take(self, pallet: Pallet) -> Facts:
+        return {"cargo": one_of(NOTHING, pallet.product), pallet.crates_fact: at_least(1)}
 
     def effects(self, pallet: Pallet) -> Facts:
-        return {"cargo": pallet.product, "crates": add(1), pallet.crates_fact: subtract(1)}
+        return {
+            "cargo": pallet.product,
+            pallet.shelf.carried_fact: add(1),
+            pallet.crates_fact: subtract(1),
+        }
 
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
         pallet.hand_crate_to(employee)
@@ -125,38 +132,29 @@ class TakeTrolley(Work):
 
 class LoadTrolley(FetchCrate):
     room = 1
-    reads = ("crates", "cargo")
 
     def pre(self, pallet: Pallet) -> Facts:
-        return {
-            "has_trolley": True,
-            "crates": less_than(self.room),
-            pallet.crates_fact: at_least(1),
-        }
-
-    def when(self, state: State, pallet: Pallet) -> bool:
-        return state["crates"] == 0 or bool(state["cargo"] == pallet.product)
+        has_room = {pallet.shelf.carried_fact: less_than(self.room)}
+        return {"has_trolley": True, **self.goods_to_take(pallet), **has_room}
 
 
 class FillShelf(Work):
     target = "shelf"
 
     def targets(self, employee: Employee) -> list[Shelf]:
-        carried = [shelf for shelf, _ in employee.load]
-        return [s for s in employee.shop.shelves if s in carried or s.job.is_open_to(employee)]
+        return employee.shelves_to_fill
 
     def pre(self, shelf: Shelf) -> Facts:
-        return {"cargo": shelf.product, "crates": at_least(1), shelf.wanted_fact: at_least(1)}
+        return {shelf.carried_fact: at_least(1), shelf.wanted_fact: at_least(1)}
 
     def effects(self, shelf: Shelf) -> Facts:
-        return {"crates": subtract(1), shelf.wanted_fact: subtract(1)}
+        return {shelf.carried_fact: subtract(1), shelf.wanted_fact: subtract(1)}
 
     def destination(self, employee: Employee, shelf: Shelf) -> Point:
         return shelf.spots.take(employee)
 
     def on_finish(self, employee: Employee, shelf: Shelf) -> None:
-        _, items = employee.load.pop()
-        shelf.fill(items)
+        shelf.fill(employee.unload_crate())
         shelf.spots.leave(employee)
 
     def on_abort(self, employee: Employee, shelf: Shelf, cause: str) -> None:
@@ -165,11 +163,15 @@ class FillShelf(Work):
 
 class ReturnGoods(Work):
     target = "pallet"
-    pre = {"crates": at_least(1)}
-    effects = {"crates": 0}
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def pre(self, pallet: Pallet) -> Facts:
+        return {"cargo": pallet.product}
+
+    def effects(self, pallet: Pallet) -> Facts:
+        return {"cargo": NOTHING, pallet.shelf.carried_fact: 0}
 
     def on_finish(self, employee: Employee, _: Pallet) -> None:
         employee.return_load()
@@ -234,7 +236,7 @@ class PutAway(Work):
         return [] if employee.tool is None else [employee.tool]
 
     def pre(self, tool: Tool) -> Facts:
-        return {f"has_{tool.kind}": True, "crates": 0}
+        return {f"has_{tool.kind}": True, "cargo": NOTHING}
 
     def effects(self, tool: Tool) -> Facts:
         return {f"has_{tool.kind}": False}
@@ -245,7 +247,7 @@ class PutAway(Work):
 
 class Rest(Task):
     target = "break room"
-    pre = {"has_till": False, "has_trolley": False, "crates": 0}
+    pre = {"has_till": False, "has_trolley": False, "cargo": NOTHING}
     effects = {"rested": True}
 
     def destination(self, employee: Employee, _: object) -> Point:

@@ -37,8 +37,7 @@ def restock(shelf: Shelf) -> Goal:
 
     def priority(state: State) -> float:
         usual = rank.bare_shelf if state[shelf.nearly_bare_fact] else rank.restock
-        is_fetched = state["crates"] and state["cargo"] == shelf.product
-        return usual + (rank.goods_in_hand if is_fetched else 0)
+        return usual + (rank.goods_in_hand if state["cargo"] == shelf.product else 0)
 
     return Goal(shelf.job.name, {shelf.wanted_fact: at_most(0)}, priority, when=shelf.job.is_open)
 
@@ -60,4 +59,7 @@ def rest() -> Goal:
 
 
 def employee_goals(shop: Shop) -> list[Goal]:
-    return [serve(shop), *map(restock, shop.shelves), clean(shop), rest()]
+    # Of goals with equal priority the first wins, so the shelves go in order of the walk.
+    walk = shop.world.navigator.distance
+    shelves = sorted(shop.shelves, key=lambda shelf: walk(shelf.pallet.position, shelf.position))
+    return [serve(shop), *map(restock, shelves), clean(shop), rest()]

@@ -78,7 +78,7 @@ class Staff:
 
 @attrs.frozen(kw_only=True)
 class Customers:
-    arrivals: tuple[float, ...] = (55, 85, 120, 215, 165, 85, 115, 180)
+    arrivals: tuple[float, ...] = (55, 85, 120, 230, 165, 80, 105, 175)
     """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
     speed: float = _within(0.1, MANY, 1.1)
     median_items: float = _within(1, 100, 3.2)
@@ -92,7 +92,7 @@ class Customers:
     """The share of customers who would rather take a substitute than go without."""
     wait_share: float = _within(0, 1, 0.2)
     """The share who would rather wait at a bare shelf than go without."""
-    dirt_aversion: float = _within(0, 1, 0.4)
+    dirt_aversion: float = _within(0, 1, 0.25)
     """The share of a list that is left unbought when cleanliness is 0."""
 
     def __attrs_post_init__(self) -> None:
@@ -124,7 +124,7 @@ class Durations:
     payment_spread: Literal["fixed", "exponential"] = "fixed"
     fetch_crate: float = _within(0, HOUR, 4)
     take_trolley: float = _within(0, HOUR, 14)
-    fill_shelf: float = _within(0, HOUR, 14)
+    fill_shelf: float = _within(0, HOUR, 22)
     """For each crate."""
     take_mop: float = _within(0, HOUR, 3)
     take_scrubber: float = _within(0, HOUR, 15)
@@ -151,7 +151,7 @@ class Thresholds:
     """How long the queue must stay short before a till closes."""
     restock_below: float = _within(0, 1, 0.5)
     """A share of the shelf's room, as is `nearly_bare`."""
-    nearly_bare: float = _within(0, 1, 0.15)
+    nearly_bare: float = _within(0, 1, 0.1)
     clean_below: float = _within(0, 1, 0.92)
     """A cleanliness, as are the next two."""
     filthy_below: float = _within(0, 1, 0.5)

@@ -60,6 +60,7 @@ class Shelf(Entity):
         self.waiting: dict[Customer, None] = {}
         """The customers who hope to see it filled."""
         self.wanted_fact = f"{name}: crates wanted"
+        self.carried_fact = f"{name}: crates carried"
         self.nearly_bare_fact = f"{name}: nearly bare"
         self.listed_fact = f"{name}: on list"
         self.pallet = Pallet(self, rack, product.in_store)
