@@ -48,8 +48,9 @@ def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:
     products = random.choices(list(settings.products), weights, k=min(max(count, 1), MAX_ITEMS))
 
     def least_cleanliness() -> float:
+        """Sales fall with the square of the dirt, so that a spill or two puts few people off."""
         luck = random.random()
-        return 1 - luck / habits.dirt_aversion if habits.dirt_aversion else 0
+        return 1 - math.sqrt(luck / habits.dirt_aversion) if habits.dirt_aversion else 0
 
     def cost_of_option(share: float) -> float:
         """Well below the regret of going without for this share of people, and else above it."""

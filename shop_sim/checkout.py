@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from shop_sim.employee import Employee
     from shop_sim.shop import Shop
 
-NO_SHOW = 60.0
-"""Seconds, beyond the walk, that a cashier waits for a customer who has been called."""
+GRACE = 60.0
+"""Seconds, beyond what the walk or the sale should take, that either side waits for the other."""
 
 
 class Till(Entity):
@@ -32,7 +32,7 @@ class Till(Entity):
         self.customer: Customer | None = None
         self.takings = 0
         self._is_calling = False
-        self._no_show = Timer(None)
+        self._overdue = Timer(None)
 
     @property
     def is_open(self) -> bool:
@@ -69,12 +69,14 @@ class Till(Entity):
         self.cashier.inventory.put("customer", customer)
         customer.inventory.put("till", self)
         walk = customer.distance_to(self.customer_spot) / customer.speed
-        self._no_show = self.world.after(walk + NO_SHOW, self.turn_away)
+        self._overdue = self.world.after(walk + GRACE, self.turn_away)
 
     def greet(self) -> None:
         """The customer has reached the counter."""
-        assert self.cashier is not None
-        self._no_show.cancel()
+        assert self.cashier is not None and self.customer is not None
+        self._overdue.cancel()
+        sale = self.customer.scanning_time + self.customer.paying_time
+        self._overdue = self.world.after(sale + GRACE, self.send_back)
         self.cashier.facts["goods_on_counter"] = True
 
     def settle(self) -> None:
@@ -99,7 +101,7 @@ class Till(Entity):
     def _part(self) -> Customer:
         assert self.cashier is not None and self.customer is not None
         customer, self.customer = self.customer, None
-        self._no_show.cancel()
+        self._overdue.cancel()
         customer.inventory.take("till")
         self.cashier.inventory.take("customer")
         self.cashier.facts.update(goods_on_counter=False, scanned=False)

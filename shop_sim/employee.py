@@ -29,7 +29,7 @@ class Employee(Agent):
             goals=shop.employee_goals,
             facts={"name": name, "job": None, "cargo": NOTHING, "spills_cleaned": 0},
             speed=shop.settings.staff.speed,
-            rethink_period=5,
+            rethink_period=15,
         )
         self.shop = shop
         self.job: Job | None = None

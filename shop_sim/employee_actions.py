@@ -51,6 +51,9 @@ class TakeTill(Work):
 class AtTheTill(Work):
     """A customer is served to the end, or else keeps their turn in the queue."""
 
+    def destination(self, employee: Employee, _: None) -> Point:
+        return employee.till.position
+
     def interruptible(self, employee: Employee, _: None) -> bool:
         return "customer" not in employee.inventory
 

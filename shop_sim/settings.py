@@ -9,9 +9,7 @@ from typing import Any, Literal
 import attrs
 
 from goap import InputError
-from goap.errors import did_you_mean
-from goap.files import read_document, structure
-from goap.text import read_text
+from goap.files import did_you_mean, read_document, read_text, structure
 from shop_sim.floor import Floor, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
@@ -92,7 +90,7 @@ class Customers:
     """The share of customers who would rather take a substitute than go without."""
     wait_share: float = _within(0, 1, 0.2)
     """The share who would rather wait at a bare shelf than go without."""
-    dirt_aversion: float = _within(0, 1, 0.25)
+    dirt_aversion: float = _within(0, 1, 0.35)
     """The share of a list that is left unbought when cleanliness is 0."""
 
     def __attrs_post_init__(self) -> None:

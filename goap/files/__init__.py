@@ -1,8 +1,18 @@
 """Problem files, and the reading and writing that the demos share."""
 
+from goap.errors import did_you_mean
 from goap.files.document import read_document
 from goap.files.output import atomic_output, check_writable
 from goap.files.problem import load_problem
 from goap.files.settings import structure
+from goap.text import read_text
 
-__all__ = ["atomic_output", "check_writable", "load_problem", "read_document", "structure"]
+__all__ = [
+    "atomic_output",
+    "check_writable",
+    "did_you_mean",
+    "load_problem",
+    "read_document",
+    "read_text",
+    "structure",
+]
