@@ -27,6 +27,7 @@ class Composer:
         viewer.scene.draw(pen, viewer.selected)
         if viewer.selected is not None:
             draw_selection(pen, viewer.selected, viewer.scene.agent_radius)
+        viewer.scene.draw_front(pen, viewer.selected)
         draw_labels(labels, viewer, self._placer, pen.signs)
         return ground.marks, labels.marks
 

@@ -9,6 +9,8 @@ from goap.model import Point
 from goap.view.layout import Rect
 
 _GAP = 2  # pixels
+LOYALTY = 40
+"""The frames for which a label keeps to a side before it looks for a better one."""
 
 
 class Wish(NamedTuple):
@@ -24,7 +26,7 @@ class LabelPlacer:
     """Remembers each label's side from frame to frame, so that labels do not flicker."""
 
     def __init__(self) -> None:
-        self._sides: dict[str, int] = {}
+        self._sides: dict[str, tuple[int, int]] = {}  # each with the frames that it has left
 
     def place(
         self, wishes: Iterable[Wish], bounds: Rect, *, radius: float, avoid: Sequence[Rect] = ()
@@ -34,13 +36,14 @@ class LabelPlacer:
         A label covers one of `avoid` only if it has no other place.
         """
         placed: dict[str, Rect] = {}
-        sides: dict[str, int] = {}
+        sides: dict[str, tuple[int, int]] = {}
         for wish in wishes:
             if wish.width > bounds.width or wish.height > bounds.height:
                 continue
             boxes = [box.moved_into(bounds) for box in _boxes_around(wish, radius)]
+            last, frames = self._sides.get(wish.name, (0, 0))
             best = None
-            for side in dict.fromkeys([self._sides.get(wish.name, 0), *range(len(boxes))]):
+            for side in dict.fromkeys([last if frames else 0, *range(len(boxes))]):
                 if any(map(boxes[side].inset(-_GAP).overlaps, placed.values())):
                     continue
                 if not any(map(boxes[side].overlaps, avoid)):
@@ -48,7 +51,8 @@ class LabelPlacer:
                     break
                 best = side if best is None else best
             if best is not None:
-                placed[wish.name], sides[wish.name] = boxes[best], best
+                placed[wish.name] = boxes[best]
+                sides[wish.name] = best, frames - 1 if frames and best == last else LOYALTY
         self._sides = sides
         return placed
 

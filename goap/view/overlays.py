@@ -37,6 +37,7 @@ def draw_selection(pen: Pen, agent: Agent, radius: float) -> None:
                 pen.disc(dot, 0.16 * radius, _ROUTE)
     if route:
         pen.disc(route[0], 0.55 * radius, _ROUTE, outline=0.14 * radius)
+    pen.disc(agent.position, 1.3 * radius, theme.faded(theme.ACCENT, 0.35))
     pen.disc(agent.position, 1.34 * radius, _ROUTE, outline=0.22 * radius)
     pen.disc(agent.position, 1.28 * radius, theme.ACCENT, outline=0.12 * radius)
 

@@ -71,6 +71,9 @@ class Scene(Protocol):
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         """Draw the world, back to front. The window adds labels and the selection."""
 
+    def draw_front(self, pen: Pen, selected: Agent | None) -> None:
+        """Draw what should stand in front of the selected agent's ring and route."""
+
     def update(self, dt: float) -> None:
         self.world.update(dt)
 

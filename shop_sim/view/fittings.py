@@ -78,9 +78,9 @@ class Fittings:
 
     def _draw_till(self, pen: Pen, till: Till) -> None:
         extent = self._counters[till.counter]
-        top = extent.top + extent.height - 0.48
+        top = extent.top + extent.height - 0.43
         if extent.top + extent.height - 1 == till.counter[1]:
-            top += 0.46  # clear of the cash register
+            top += 0.4  # clear of the cash register
         text, colour = ("OPEN", darker(GREEN, 0.1)) if till.is_open else ("closed", _CLOSED)
         _plate(pen, extent.middle, top, 1.6, 0.56, colour)
         pen.text(text, (extent.middle, top + 0.28), 0.37, WHITE)

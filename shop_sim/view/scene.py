@@ -34,6 +34,8 @@ class ShopScene(Scene):
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         self._fittings.draw(pen)
+
+    def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         self._crowd.draw(pen)
 
     def clock_text(self) -> str:

@@ -16,8 +16,10 @@ from tests.view.screens import remote_window, run
 
 SHORT_DAY = """
 import json
+from goap.view import Photographer, show
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
+from shop_sim.view import ShopScene
 shop = Shop(load_shop().overridden(minutes=4, arrivals=150), seed=3)
 """
 
@@ -38,7 +40,7 @@ def watched(settings):
 
 
 def test_one_seed_gives_the_same_report_in_the_window_as_headless(headless_report):
-    script = "from shop_sim.view import watch\nwatch(shop)\nprint(json.dumps(shop.report()))"
+    script = "show(lambda: ShopScene(shop))\nprint(json.dumps(shop.report()))"
     with remote_window(SHORT_DAY + script) as window:
         assert window.until(lambda state: state["time"] > 1)["selected"].startswith("employee")
         window.xdotool("key", "n", *["plus"] * 8)
@@ -48,8 +50,7 @@ def test_one_seed_gives_the_same_report_in_the_window_as_headless(headless_repor
 
 def test_a_screenshot_shows_the_shop_and_leaves_the_run_alone(tmp_path, headless_report):
     script = f"""
-from shop_sim.view import Photographer
-camera = Photographer(shop)
+camera = Photographer(ShopScene(shop))
 shop.update(shop.closing_time)
 camera.save({str(tmp_path / "shop.png")!r})
 print(json.dumps(shop.run()))

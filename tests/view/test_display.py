@@ -55,7 +55,7 @@ def assert_shows_the_yard(path):
     yard = Yard()
     camera = Camera(yard.size, Layout.of(1280, 720).world)
     assert image.getpixel(camera.to_screen((1, 11))) == GRASS
-    for agent in yard.world.agents:
+    for agent in yard.world.agents[1:]:  # the first is tinted by its selection
         assert image.getpixel(camera.to_screen(agent.position)) == PORTER
     assert image.getpixel((1275, 715)) == theme.PANEL
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goap.view.fonts import Fonts
-from goap.view.labels import LabelPlacer, Wish
+from goap.view.labels import LOYALTY, LabelPlacer, Wish
 from goap.view.layout import Rect
 
 BOUNDS = Rect(0, 0, 300, 200)
@@ -20,12 +20,13 @@ def test_labels_never_overlap_or_leave_the_view(spots):
     assert not wishes or "0" in placed
 
 
-def test_a_label_keeps_off_other_things_and_then_stays_on_its_side():
+def test_a_label_keeps_off_other_things_and_is_slow_to_move_back():
     placer, wishes = LabelPlacer(), [Wish("a", (100, 100), 40, 16)]
     assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
     below = placer.place(wishes, BOUNDS, radius=10, avoid=[Rect(90, 70, 20, 20)])
     assert below["a"].top == 110
-    assert placer.place(wishes, BOUNDS, radius=10) == below
+    assert all(placer.place(wishes, BOUNDS, radius=10) == below for _ in range(LOYALTY))
+    assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
 
 
 @given(st.text(max_size=60), st.integers(-5, 300))
