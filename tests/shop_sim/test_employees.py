@@ -184,3 +184,16 @@ def test_a_dismissed_employees_goods_and_trolley_go_back_and_a_colleague_takes_o
     shop.dismiss(carrier)
     assert (bread.pallet.stock, trolley.holder) == (1000, None)
     shop.run_until(lambda: bread.stock == 48)
+
+
+def test_a_full_storeroom_does_not_make_the_search_for_other_work_larger():
+    def nodes_expanded(in_store):
+        instant = {"fetch_crate": 0}
+        shop = small_shop(milk={"on_shelf": 0, "in_store": in_store}, durations=instant)
+        (employee,) = shop.employees
+        shop.run_until(lambda: employee.load, step=1 / 60)
+        shop.spill(AISLE[0], 12)
+        shop.run_until(lambda: goal_of(employee) == "clean")
+        return employee.plan.expanded
+
+    assert nodes_expanded(1200) == nodes_expanded(120)
