@@ -40,7 +40,9 @@ class Agenda:
 
     def add(self, goal: Goal) -> Goal:
         """Add a goal, in place of any with the same name."""
-        self._pushed.pop(_checked(goal).name, None)
+        if self._goals.get(_checked(goal).name) == goal:
+            return self._goals[goal.name]
+        self._pushed.pop(goal.name, None)
         self._goals[goal.name] = goal
         self._agent._mind.goal_changed(goal.name)
         return goal

@@ -17,6 +17,7 @@ from goap.agents.mind import Mind
 from goap.agents.navigation import Navigator
 from goap.agents.repertoire import Repertoire
 from goap.agents.sensors import Sensing, Sensor
+from goap.agents.signals import Occasion
 from goap.agents.snapshot import Snapshot, take_snapshot
 from goap.agents.task import Task, as_task
 from goap.errors import ModelError
@@ -52,7 +53,7 @@ class Agent(Entity):
         tags: str | Iterable[str] = (),
         *,
         actions: Iterable[Task | type[Task] | Action] = (),
-        goals: Iterable[Goal] = (),
+        goals: Goal | Iterable[Goal] = (),
         sensors: Iterable[Sensor | Sensing] = (),
         facts: Mapping[str, Any] | None = None,
         inventory: Mapping[str, float] | None = None,
@@ -78,16 +79,16 @@ class Agent(Entity):
         self._body = Body(self._position)
         self._mind = Mind(self)
         self._timers: list[Timer] = []
-        self.facts = Facts(on_new=self._claim, on_gone=self._disclaim, on_change=self._mind.notice)
-        self.facts.update({**{need.fact: 0 for need in self.needs}, **(facts or {})})
+        self.facts = Facts(on_new=self._claim, on_gone=self._disclaim, on_change=self._notice)
         self.inventory = Inventory(self)
+        self.facts.update({**{need.fact: 0 for need in self.needs}, **(facts or {})})
         for goods, amount in (inventory or {}).items():
             self.inventory.add(goods, amount)
         self.actions, self.goals = Repertoire(self), Agenda(self)
         for task in map(as_task, actions):
             self._require_new("actions", task.name, self.actions)
             self.actions.add(task)
-        for goal in goals:
+        for goal in (goals,) if isinstance(goals, Goal) else goals:
             self._require_new("goals", getattr(goal, "name", ""), self.goals)
             self.goals.add(goal)
 
@@ -165,6 +166,7 @@ class Agent(Entity):
         if self.in_world:
             self._beliefs.leave_place()
             self._reroute()
+            self._mind.notice(Occasion.ACTIONS)  # other targets may now be near, or within reach
 
     @property
     def facing(self) -> float:
@@ -207,6 +209,11 @@ class Agent(Entity):
 
     # Joining and leaving the world
 
+    def _notice(self, fact: str) -> None:
+        self._mind.notice(fact)
+        if self.inventory.shows_slot_as(fact) and not self.facts[fact]:
+            self._mind.wake()  # to empty the slot, whether or not a goal cares
+
     def _claim(self, fact: str) -> None:
         if self.in_world:
             self.world._claim_for_agent(fact, self)
@@ -248,6 +255,7 @@ class Agent(Entity):
         self._timers.clear()
         for fact in self.facts:
             self.world._disclaim_for_agent(fact)
+        self._beliefs.leave_place()
         try:
             self._mind.stop(f"{self.name} was removed")
             self.on_removed()
@@ -255,3 +263,4 @@ class Agent(Entity):
             self._body.stop()
             for entity in self.world.reservations.held_by(self):
                 self.world._free(entity, self)
+            self._mind.wake()  # does nothing, unless a hook has just put the agent back

@@ -21,7 +21,7 @@ class Beliefs:
     def __init__(self, agent: Agent) -> None:
         self._agent, self._world = agent, agent.world
         self.bounds = Bounds({**agent.world.bounds, **agent.bounds})
-        self._joined = JoinedFacts(agent.facts, agent.world.facts)
+        self._joined = JoinedFacts(agent.facts, agent.world.facts, self.bounds)
         self._state: State | None = None
         self._state_actions: ActionSet | None = None
         self._needs_time = agent.world.time
@@ -48,7 +48,7 @@ class Beliefs:
 
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
-        joined = JoinedFacts(self._agent.facts, self._world.facts)
+        joined = JoinedFacts(self._agent.facts, self._world.facts, self.bounds)
         return State.trusting(joined, self.state.kinds), joined.read
 
     def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from itertools import count
 
 from goap.errors import ModelError
@@ -12,6 +12,7 @@ from goap.model.values import as_amount
 
 TICKS_PER_SECOND = 60
 TICK = 1 / TICKS_PER_SECOND
+_SMALL_QUEUE = 256
 _ROUNDING = 1e-6  # of a tick, so that three updates of 1/3 s reach one second
 
 
@@ -36,6 +37,7 @@ class Clock:
         self._goal_tick = 0
         self._remainder = 0.0
         self._queue: list[tuple[int, int, Timer]] = []
+        self._sweep_at = _SMALL_QUEUE
         self._order = count()
         self._running = False
 
@@ -59,6 +61,14 @@ class Clock:
         # Between updates the current tick is over, so a change from outside waits for the next.
         due = self.tick + (delay if self._running else max(delay, 1))
         heappush(self._queue, (due, next(self._order), timer))
+        if len(self._queue) > self._sweep_at:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        """Drop cancelled timers, which would otherwise stay until their time, however far off."""
+        self._queue[:] = [entry for entry in self._queue if entry[2].callback is not None]
+        heapify(self._queue)
+        self._sweep_at = max(_SMALL_QUEUE, 2 * len(self._queue))
 
     def advance(self, seconds: float) -> None:
         """Run all that falls due. If a call raises, the next advance takes up the rest."""

@@ -64,6 +64,8 @@ class Entity:
         self._position = as_point(position)
         if self._world is not None:
             self._world.signals.send(("moved", self))
+            for tag in self._tags:  # it may now be nearer, or no longer cut off
+                self._world.signals.send(("tag", tag))
 
     def touch(self) -> None:
         """Tell the agents that care that one of this entity's attributes has changed."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
+from goap.model.bounds import Bounds
 from goap.model.values import Value, as_name, as_value
 
 _ABSENT: Any = object()
@@ -69,14 +70,21 @@ class Facts(MutableMapping[str, Any]):
 
 
 class JoinedFacts(Mapping[str, Value]):
-    """An agent's facts and its world's as one live mapping, which notes what is read."""
+    """An agent's facts and its world's as one live mapping, which notes what is read.
 
-    def __init__(self, own: Facts, shared: Facts) -> None:
+    Numbers read within their `bounds`, as they do for the planner.
+    """
+
+    def __init__(self, own: Facts, shared: Facts, bounds: Bounds) -> None:
+        self._bounds, self._bounded = bounds, frozenset(bounds)
         self._own, self._shared = own.values_by_name, shared.values_by_name
         self.read: set[str] = set()
 
     def __getitem__(self, fact: str) -> Value:
         self.read.add(fact)
+        if fact in self._bounded:
+            value = self._own.get(fact, self._shared.get(fact, 0))
+            return self._bounds.clamp(fact, value) if isinstance(value, int | float) else value
         return self._own[fact] if fact in self._own else self._shared[fact]
 
     def __iter__(self) -> Iterator[str]:

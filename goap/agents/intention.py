@@ -18,6 +18,7 @@ class Intention:
     def __init__(self, agent: Agent, goal: Goal, plan: Plan) -> None:
         self._agent = agent
         self.goal, self.plan = goal, plan
+        self._tasks = agent.actions._bound_tasks
         self.done = 0
         """How many steps have finished."""
         self.rests_on: set[Topic] = {Occasion.ACTIONS, *goal.conditions}
@@ -59,6 +60,9 @@ class Intention:
             cost, state = cost + outcome[0].cost, outcome[1]
         return cost if self.goal.is_met(state) else math.inf
 
+    def may_take(self, step: Step) -> bool:
+        return self._is_available(step) and step.action.allows(self._agent._beliefs.state)
+
     def _is_available(self, step: Step) -> bool:
-        actions = self._agent.actions
-        return step.name in actions and actions._is_open(actions[step.name], step.target)
+        actions, task = self._agent.actions, self._tasks[step.name]
+        return task in actions and actions._is_open(task, step.target)

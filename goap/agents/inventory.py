@@ -12,9 +12,11 @@ from goap.model.values import as_amount
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
 
+_HOLDING = "has_"
+
 
 def holding_fact(slot: str) -> str:
-    return f"has_{slot}"
+    return f"{_HOLDING}{slot}"
 
 
 class Inventory(Mapping[str, Any]):
@@ -77,7 +79,10 @@ class Inventory(Mapping[str, Any]):
             self._let_go(slot)
 
     def shows_as(self, fact: str) -> bool:
-        return fact in self._goods or any(holding_fact(slot) == fact for slot in self._things)
+        return fact in self._goods or self.shows_slot_as(fact)
+
+    def shows_slot_as(self, fact: str) -> bool:
+        return fact.startswith(_HOLDING) and fact[len(_HOLDING) :] in self._things
 
     def __getitem__(self, name: str) -> Any:
         return self.count(name) if name in self._goods else self._things[name]

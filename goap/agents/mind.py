@@ -88,8 +88,10 @@ class Mind:
             self._listen_to(set())
 
     def recover_from(self, error: Exception) -> None:
-        self.stop(f"error: {error}")
-        self.wake(RECOVERY)
+        try:
+            self.stop(f"error: {error}")
+        finally:
+            self.wake(RECOVERY)
 
     # Thinking
 
@@ -149,7 +151,9 @@ class Mind:
             self._second_look = self._second_look or "a cheaper way opened"
         if intention is not None:
             place = next((i for i, entry in enumerate(line) if entry.goal is intention.goal), None)
-            if place is None:
+            if place is None and any(entry.goal.name == intention.goal.name for entry in line):
+                self._must_plan = f"{intention.goal.name} has changed"
+            elif place is None:
                 self._drop(f"{intention.goal.name} is no longer wanted")
             elif not intention.steps_left:
                 self._drop(f"the plan did not meet {intention.goal.name}")
@@ -244,6 +248,8 @@ class Mind:
         running = self.running
         first = found.steps[0] if found and found.steps else None
         if running is not None and not self._continues(running, first):
+            # Its hook may open a way that the planner has just found closed.
+            self._listen_to(self._listening | self._unblocking_topics)
             running.abort(why)
         self.intention = self._cut_short = self._must_plan = None
         if isinstance(found, NoPlan) or found.goal is None or not self._agent.in_world:
@@ -271,7 +277,7 @@ class Mind:
         agent = self._agent
         agent._beliefs.catch_up_needs()
         step = intention.steps_left[0] if intention.steps_left else None
-        if step is None or step.name not in agent.actions or not self._may_take(step):
+        if step is None or not intention.may_take(step):
             self._drop(f"{step or 'the plan'} can no longer be done")
             self.wake(TICK)
             return
@@ -279,11 +285,6 @@ class Mind:
         self.running.begin()
         if self.running is not None and self.running.awaited is not None:
             self._listen_to(self._listening.union(self.running.awaited.conditions))
-
-    def _may_take(self, step: Step) -> bool:
-        actions = self._agent.actions
-        is_open = actions._is_open(actions[step.name], step.target)
-        return is_open and step.action.allows(self._agent._beliefs.state)
 
     def _step_ended(self, cause: str | None) -> None:
         running, self.running = self.running, None

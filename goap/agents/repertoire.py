@@ -27,6 +27,7 @@ class Repertoire:
         self._tasks: dict[str, Task] = {}
         self._shunned: set[tuple[Task, Entity | None]] = set()
         self._denied: dict[Task, list[Entity]] = {}
+        self._bound_tasks: dict[str, Task] = {}
         self.bound = ActionSet()
         """The actions that the planner was last given."""
 
@@ -74,7 +75,7 @@ class Repertoire:
         return not claims or self._agent.world.reservations.is_open_to(target, self._agent)
 
     def _bind(self) -> ActionSet:
-        self._denied = {}
+        self._denied, self._bound_tasks = {}, dict(self._tasks)
         actions: list[Action] = []
         for task in self._tasks.values():
             try:

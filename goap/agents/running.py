@@ -11,6 +11,7 @@ from goap.agents.catalogue import facts_of, hopes_of
 from goap.agents.clock import TICK, Timer
 from goap.agents.signals import Topic
 from goap.agents.task import ActionFailed, Task
+from goap.errors import GoapError
 from goap.model import Goal, Step
 from goap.model.callbacks import blame
 from goap.model.places import AT
@@ -37,6 +38,8 @@ class RunningStep:
         self._on_end = on_end
         self._over = False
         self._reserved = False
+        self._ending = False
+        self._first_tick = agent.world.clock.tick
         self._seconds = step.duration
         self._timer = self._updates = Timer(None)
         self._target_was = None
@@ -58,7 +61,7 @@ class RunningStep:
         if self.task.until:
             self.awaited = Goal(self.task.name, facts_of(self.task, "until", self.target))
         self._hook("on_start")
-        if not self._over:
+        if not (self._over or self._ending):
             self._world.signals.subscribe(("moved", self.target), self._target_moved)
             self._set_off()
 
@@ -104,6 +107,7 @@ class RunningStep:
     def reroute(self) -> None:
         """Find the way again, as the ground or the agent's own position has changed."""
         if self.arrived_at is None:
+            self._target_was = None  # so that a look which comes first cannot take it as arrived
             self._after(0, self._set_off)
 
     # Taking its time
@@ -152,23 +156,32 @@ class RunningStep:
 
     @property
     def is_interruptible(self) -> bool:
-        return bool(self._asked(self.task.interruptible))
+        return not self._ending and bool(self._asked(self.task.interruptible))
 
     def react(self, *, disturbed: bool) -> None:
         """End the step if its wait is over, or if others have `disturbed` what it rests on."""
         self._guarded(partial(self._react, disturbed))
 
     def _react(self, disturbed: bool) -> None:
-        if self._wait_is_over():
-            self._finish()
+        if self._has_lost_target():
+            self.abort(f"{self.target.name} is gone")
+        elif self._wait_is_over() and (self.target is None or self.arrived_at is not None):
+            (self._finish if self._has_taken_a_tick() else self.finish_soon)()
         elif not disturbed:
             return
-        elif self.target is not None and self.target.removed:
-            self.abort(f"{self.target.name} is gone")
         elif self.task not in self.agent.actions:
             self.abort("the action was removed")
         elif broken := self._broken(with_check=True) - self._excused:
             self.abort(_no_longer(broken))
+
+    def _has_taken_a_tick(self) -> bool:
+        return self._world.clock.tick > self._first_tick
+
+    def _has_lost_target(self) -> bool:
+        """Removal ends a reservation, even if the target has since been put back."""
+        if self._reserved:
+            return self.agent not in self._world.reservations.holders(self.target)
+        return self.target is not None and self.target.removed
 
     def _broken(self, *, with_check: bool) -> set[str]:
         state, action = self.agent._beliefs.state, self.step.action
@@ -180,11 +193,12 @@ class RunningStep:
     # Ending
 
     def finish_soon(self) -> None:
-        self._after(0, self._end)
+        self._after(0 if self._has_taken_a_tick() else TICK, self._end)
+        self._ending = True
 
     def _finish(self) -> None:
         agent = self.agent
-        if self.target is not None and self.target.removed:
+        if self._has_lost_target():
             self.abort(f"{self.target.name} is gone")
             return
         agent._beliefs.catch_up_needs()
@@ -197,7 +211,7 @@ class RunningStep:
             self._over = False
             raise
         with self._world.acting_as(agent):
-            if self.task.keeps is not None and agent.in_world and not self.target.removed:
+            if self.task.keeps is not None and not self._has_lost_target():
                 agent.inventory.put(self.task.keeps, self.target, reserve=True)
             agent.inventory.follow_facts()
         if self.target is not None:
@@ -247,8 +261,9 @@ class RunningStep:
     # Calling the user's code
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
-        self._timer.cancel()
-        self._timer = self._world.after(seconds, partial(self._guarded, then))
+        if not (self._over or self._ending):
+            self._timer.cancel()
+            self._timer = self._world.after(seconds, partial(self._guarded, then))
 
     def _guarded(self, work: Callable[[], None]) -> None:
         if self._over:
@@ -258,8 +273,8 @@ class RunningStep:
         except ActionFailed as failure:
             self.abort(str(failure) or "it failed", failed=True)
         except Exception as error:
-            if self._over:
-                raise
+            if self._over and isinstance(error, GoapError):
+                raise  # from `abort`, which has named the culprit
             self.abort(f"error: {error}", failed=True)
             raise blame(error, self._culprit) from error
 

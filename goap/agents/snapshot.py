@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import attrs
 
 from goap.agents.entity import Entity
+from goap.errors import ModelError
 from goap.model import Point, Reason, Step
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ class Snapshot:
 
 
 def take_snapshot(agent: Agent) -> Snapshot:
+    if agent._world is None:
+        raise ModelError(f"{agent.name!r} has not been added to a world")
     intention, running = agent._mind.intention, agent._mind.running
     phase: Literal["walking", "acting", "waiting", "idle"] = "idle"
     if running is not None and running.arrived_at is None:

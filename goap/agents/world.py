@@ -110,6 +110,8 @@ class World:
 
     def remove(self, entity: Entity) -> None:
         """Take something out. Steps by it or aimed at it abort, and reservations are released."""
+        if not isinstance(entity, Entity):
+            raise ModelError(f"only an Entity or an Agent can be removed, not {entity!r}")
         if entity not in self:
             raise ModelError(f"{entity.name!r} is not in this world")
         entity.removed = True
