@@ -248,6 +248,8 @@ def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
     """Read and check a shop file. Without a map or products, it has the default shop's."""
     file = DEFAULT_SHOP if path is None else path
     data = read_document(file)
+    if not data:
+        raise InputError("the file has no settings in it", file=file)
     map_file = _inline_map(data, file)
     if "map" not in data or "products" not in data:
         default = read_document(DEFAULT_SHOP)

@@ -110,9 +110,9 @@ def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list
     """Thin out one action's bindings, keeping their order.
 
     Only interchangeable targets compete, so the one shelf that a goal needs is never dropped
-    for being far away.
+    for being far away. A `when=` check may refuse any target, so with one they all stay.
     """
-    limit = aimed[0].nearest if aimed else None
+    limit = aimed[0].nearest if aimed and aimed[0].when is None else None
     if limit is None or len(aimed) <= limit:
         return aimed
     alike: dict[object, list[tuple[int, Place]]] = {}

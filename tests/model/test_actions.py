@@ -138,3 +138,12 @@ def test_an_action_cannot_be_changed():
         CHOP.pre["axe"] = False
     with pytest.raises(AttributeError):
         CHOP.cost = 1
+
+
+def test_a_check_that_refuses_the_near_targets_does_not_hide_a_far_one():
+    wells = [Target(f"well {x}", (x, 0), "well") for x in range(9)]
+    drink = Action(
+        "drink", effects={"wet": True}, target="well", when=lambda _, well: well.position[0] == 8
+    )
+    problem = Problem({}, Goal("wet", {"wet": True}), [drink], targets=wells, position=(0, 0))
+    assert [step.target.name for step, _ in problem.successors(problem.state)] == ["well 8"]

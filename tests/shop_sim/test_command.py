@@ -96,6 +96,7 @@ def walled_in(symbol):
     ("text", "words"),
     [
         ("minutes = ", ["line 1"]),
+        ("", ["no settings"]),
         ("minuts = 5", ["minuts", "did you mean 'minutes'"]),
         ("[staff]\nemployees = -1", ["staff.employees", "from 0 to"]),
         ('[staff]\nwage = "12"', ["staff.wage", "quotes"]),
