@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Iterator
 from random import Random
@@ -11,6 +12,8 @@ import attrs
 from shop_sim.settings import HOUR, ShopSettings
 
 MAX_ITEMS = 200
+FILING_IN = 20.0
+"""The seconds in which those who waited for the doors to open come in."""
 REGRET = 120.0
 """What going without costs a customer, in seconds of walking."""
 
@@ -32,7 +35,18 @@ class Shopper:
 
 
 def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
-    """A Poisson process whose rate changes by the hour, up to closing time."""
+    """Those who came early, and a Poisson process whose rate changes by the hour."""
+    return heapq.merge(_early_times(settings, random), _hourly_times(settings, random))
+
+
+def _early_times(settings: ShopSettings, random: Random) -> Iterator[float]:
+    expected = settings.customers.arrivals[0] * settings.customers.early / HOUR
+    time, end = 0.0, min(FILING_IN, settings.minutes * 60)
+    while expected and (time := time + random.expovariate(expected / FILING_IN)) < end:
+        yield time
+
+
+def _hourly_times(settings: ShopSettings, random: Random) -> Iterator[float]:
     rates, closing = settings.customers.arrivals, settings.minutes * 60
     for hour in range(math.ceil(closing / HOUR)):
         rate, time = rates[hour % len(rates)] / HOUR, float(hour * HOUR)

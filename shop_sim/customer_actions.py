@@ -129,7 +129,7 @@ class JoinQueue(Task):
 
 class WaitInLine(Task):
     pre = {"in_queue": True}
-    until = {"has_till": True}
+    until = {"has_till": True, "in_queue": False}
     retry_after = 0
 
     def patience(self, customer: Customer, _: None) -> float:

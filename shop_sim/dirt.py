@@ -108,4 +108,9 @@ class Cleaning(Job):
         is_due = self.workers or self.cleanliness < self.shop.settings.thresholds.clean_below
         everyday = max(1, len(self._tools) // 2) if is_due else 0
         cleaners = max(everyday, math.ceil(len(self._tools) * 2 / 3) * self.is_filthy)
-        self.want(min(cleaners, len(self._tools), len(self.spills)))
+        wanted = min(cleaners, len(self._tools), len(self.spills))
+        self.shop.world.facts["cleaners_wanted"] = wanted
+        self.want(wanted)
+
+    def is_in_mid_task(self, worker: Employee) -> bool:
+        return worker.step is not None and worker.step.target in self.spills.values()

@@ -161,8 +161,16 @@ class FillShelf(Work):
         shelf.spots.leave(employee)
 
 
-class ReturnGoods(Work):
+class ReturnGoods(Task):
+    """Frees the hands for other work. Its cost counts the trip that must then be made again."""
+
     target = "pallet"
+    reads = ()
+
+    def cost(self, state: State, pallet: Pallet) -> float:
+        shop = pallet.shelf.shop
+        trip = shop.world.navigator.distance(pallet.position, pallet.shelf.position)
+        return shop.settings.durations.fetch_crate + trip / shop.settings.staff.speed
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
@@ -175,6 +183,28 @@ class ReturnGoods(Work):
 
     def on_finish(self, employee: Employee, _: Pallet) -> None:
         employee.return_load()
+
+
+class FinishDelivery(FillShelf):
+    """Frees the hands too. Its cost leaves out the filling, which is due sooner or later."""
+
+    seconds_per_crate = 0.0
+
+    def targets(self, employee: Employee) -> list[Shelf]:
+        return [shelf for shelf, _ in employee.load[:1]]
+
+    def pre(self, shelf: Shelf) -> Facts:
+        return {"cargo": shelf.product}
+
+    def effects(self, shelf: Shelf) -> Facts:
+        return {"cargo": NOTHING, shelf.carried_fact: 0}
+
+    def time_taken(self, employee: Employee, _: Shelf) -> float:
+        return len(employee.load) * self.seconds_per_crate
+
+    def on_finish(self, employee: Employee, shelf: Shelf) -> None:
+        while employee.load:
+            super().on_finish(employee, shelf)
 
 
 # Clean: fetch a tool, then clean spill after spill. The tool stays in hand.
@@ -222,9 +252,12 @@ class Scrub(Mop):
 
 
 class CheckFloor(Work):
-    """A round of cleaning ends early when there is nothing left to clean."""
+    """A round of cleaning ends early when no more is left than a spill for each colleague."""
 
-    pre = {"spills": 0}
+    reads = ("spills", "cleaners_wanted")
+
+    def when(self, state: State, _: None) -> bool:
+        return bool(state["spills"] < max(1, state["cleaners_wanted"]))
 
 
 class PutAway(Work):
@@ -267,7 +300,8 @@ def employee_actions(settings: ShopSettings) -> list[Task]:
         TakeTrolley(seconds.take_trolley),
         LoadTrolley(seconds.fetch_crate, room=settings.staff.trolley_crates),
         FillShelf(seconds.fill_shelf),
-        ReturnGoods(seconds.fetch_crate),
+        ReturnGoods(duration=seconds.fetch_crate, min_cost=seconds.fetch_crate),
+        FinishDelivery(seconds.fetch_crate, seconds_per_crate=seconds.fill_shelf),
         TakeMop(seconds.take_mop),
         TakeScrubber(seconds.take_scrubber),
         Mop(seconds_per_unit=seconds.mop, min_cost=seconds.mop),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from goap import Goal, State, at_least, at_most
+from shop_sim.employee import NOTHING
 from shop_sim.stock import Shelf
 
 if TYPE_CHECKING:
@@ -32,10 +33,12 @@ def serve(shop: Shop) -> Goal:
 
 
 def restock(shelf: Shelf) -> Goal:
-    """Low until the shelf is nearly bare."""
+    """Low until the shelf is nearly bare. Goods in hand come before any other shelf."""
     rank = shelf.shop.settings.priorities
 
     def priority(state: State) -> float:
+        if state["cargo"] not in (NOTHING, shelf.product):
+            return min(rank.restock, rank.bare_shelf)
         usual = rank.bare_shelf if state[shelf.nearly_bare_fact] else rank.restock
         return usual + (rank.goods_in_hand if state["cargo"] == shelf.product else 0)
 

@@ -49,6 +49,10 @@ class Job:
     def distance_for(self, employee: Employee) -> float:
         return employee.distance_to(self.place)
 
+    def is_in_mid_task(self, worker: Employee) -> bool:
+        """Such a worker is the last to be let go when fewer are wanted."""
+        return bool(worker.facts["has_customer"])
+
     def review(self) -> None:
         """Called when the workers have changed. A subclass works `wanted` out afresh here."""
         self.want(self.wanted)
@@ -56,7 +60,7 @@ class Job:
     def want(self, workers: int) -> None:
         self.wanted = workers
         if len(self.workers) > workers:
-            idle_last = sorted(self.workers, key=lambda worker: not worker.facts["has_customer"])
+            idle_last = sorted(self.workers, key=lambda worker: not self.is_in_mid_task(worker))
             idle_last[-1].take_up(None)
         elif len(self.workers) == workers:
             self._announce(NOBODY)

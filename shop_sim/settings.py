@@ -78,6 +78,8 @@ class Staff:
 class Customers:
     arrivals: tuple[float, ...] = (55, 85, 120, 230, 165, 80, 105, 175)
     """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
+    early: float = _within(0, HOUR, 240)
+    """People gather at the door for this long before it opens, at the first hour's rate."""
     speed: float = _within(0.1, MANY, 1.1)
     median_items: float = _within(1, 100, 3.2)
     mean_items: float = _within(1, 100, 4.5)
@@ -233,7 +235,7 @@ class ShopSettings:
         if employees is not None:
             changes["staff"] = attrs.evolve(self.staff, employees=employees)
         if arrivals is not None:
-            changes["customers"] = attrs.evolve(self.customers, arrivals=(arrivals,))
+            changes["customers"] = attrs.evolve(self.customers, arrivals=(arrivals,), early=0)
         return attrs.evolve(self, **changes)
 
     def as_data(self) -> dict[str, Any]:

@@ -120,6 +120,12 @@ class Restocking(Job):
             return
         shelf, crates = self._shelf, 0
         if shelf.fullness <= self.shop.settings.thresholds.restock_below or shelf.is_nearly_bare:
-            crates = min((shelf.room - shelf.stock) // shelf.crate, shelf.pallet.crates, MAX_ORDER)
+            gap = max(0, shelf.room - shelf.stock - self._items_on_their_way())
+            crates = min(gap // shelf.crate, shelf.pallet.crates, MAX_ORDER)
         self.shop.world.facts[shelf.wanted_fact] = crates
         self.want(min(crates, 1))
+
+    def _items_on_their_way(self) -> int:
+        """Those still carried by someone who has been called to other work."""
+        crates = (crate for employee in self.shop.employees for crate in employee.load)
+        return sum(items for shelf, items in crates if shelf is self._shelf)

@@ -40,6 +40,7 @@ class Mind:
         self._cut_short: Intention | None = None  # its goal may have been met all the same
         self._changes: set[Topic] = set()
         self._foreign: set[Topic] = set()  # those of the changes that are not the agent's doing
+        self._foreseen: set[Topic] = set()  # those that the last step waited for, as planned
         self._cheaper_topics: set[Topic] = set()
         self._unblocking_topics: set[Topic] = set()
         self._listening: set[Topic] = set()
@@ -145,9 +146,10 @@ class Mind:
 
     def _decide(self, line: list[Ranked], changes: set[Topic], foreign: set[Topic]) -> None:
         intention = self.intention
+        surprises, self._foreseen = foreign - self._foreseen, set()
         if not changes.isdisjoint(self._unblocking_topics):
             self._second_look = "a way may have opened"
-        elif not foreign.isdisjoint(self._cheaper_topics):
+        elif not surprises.isdisjoint(self._cheaper_topics):
             self._second_look = self._second_look or "a cheaper way opened"
         if intention is not None:
             place = next((i for i, entry in enumerate(line) if entry.goal is intention.goal), None)
@@ -291,6 +293,9 @@ class Mind:
         assert running is not None
         if cause is None and self.intention is not None:
             self.intention.done += 1
+            if running.awaited is not None:
+                planned = running.step.action.effects
+                self._foreseen = {fact for fact in running.awaited.conditions if fact in planned}
         elif cause is not None:
             self._cut_short, self.intention = self.intention, None
             self._must_plan = f"{running.step} stopped: {cause}"

@@ -1,10 +1,11 @@
 import io
 from random import Random
 from statistics import mean, median
+from types import SimpleNamespace
 
 import pytest
 
-from shop_sim.arrivals import Shopper, draw_shopper
+from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.floor import centre
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
@@ -142,3 +143,25 @@ def test_baskets_are_skewed():
     settings, random = load_shop(), Random(0)
     sizes = [len(draw_shopper(settings, random).items) for _ in range(3000)]
     assert (median(sizes), mean(sizes)) == (3, pytest.approx(4.5, abs=0.3))
+
+
+def test_a_few_wait_for_the_doors_to_open_unless_the_rate_is_constant():
+    def mean_in_first_20_seconds(settings):
+        days = (arrival_times(settings, Random(seed)) for seed in range(300))
+        return sum(time < 20 for day in days for time in day) / 300
+
+    usual = small_settings(minutes=1, customers={"arrivals": [90], "early": 240})
+    assert mean_in_first_20_seconds(usual) == pytest.approx(6.5, rel=0.1)
+    assert mean_in_first_20_seconds(usual.overridden(arrivals=90)) == pytest.approx(0.5, rel=0.3)
+
+
+def test_being_called_to_a_till_as_planned_starts_no_new_search():
+    shop = small_shop(thresholds={"min_cashiers": 1})
+    shop.send_in("milk")
+    shop.run_for(10)
+    customer = shop.send_in("milk")
+    shop.run_until(lambda: doing(customer) == "wait_in_line")
+    searches, planner = [], shop.world.planner
+    customer.planner = SimpleNamespace(plan=lambda p: searches.append(p) or planner.plan(p))
+    shop.run_until(lambda: doing(customer) == "pay")
+    assert searches == []

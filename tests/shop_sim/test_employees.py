@@ -197,3 +197,31 @@ def test_a_full_storeroom_does_not_make_the_search_for_other_work_larger():
         return employee.plan.expanded
 
     assert nodes_expanded(1200) == nodes_expanded(120)
+
+
+def test_someone_called_away_beside_the_shelf_finishes_the_delivery():
+    shop = small_shop(bread={"room": 24, "on_shelf": 12})
+    (employee,), bread = shop.employees, shop.shelf_of["bread"]
+    shop.run_until(lambda: employee.load and employee.distance_to(bread.position) < 4)
+    shop.spill(AISLE[0], 12)
+    shop.run_until(lambda: not shop.spills)
+    assert shop.done_by(employee)[:2] == ["fetch_crate", "finish_delivery"]
+    assert (bread.stock, bread.pallet.stock) == (24, 988)
+
+
+def test_another_shelf_running_bare_does_not_break_off_a_delivery():
+    shop = small_shop(bread={"room": 24, "on_shelf": 12})
+    (employee,) = shop.employees
+    shop.run_until(lambda: employee.load)
+    shop.send_in(*["milk"] * 48).pick(shop.shelf_of["milk"])
+    shop.run_for(5)
+    assert goal_of(employee) == "restock bread"
+
+
+@pytest.mark.parametrize("spills", [2, 3, 4])
+def test_two_cleaners_share_the_last_spills(spills):
+    shop = small_shop(employees=3, dirt={"saturation": 0.005})
+    for number in range(spills):
+        shop.spill((3.5 + 3 * number, 7.5), 30)
+    shop.run_until(lambda: not shop.spills)
+    assert shop.ledger.plans < 40
