@@ -1,10 +1,11 @@
-"""Maps of square cells: line of sight, paths between corners, and routes for bodies."""
+"""Maps of square cells: sight and vision, paths between corners, and routes for bodies."""
 
 from goap.grid.geometry import Cell, Corner, Point
 from goap.grid.grid import Grid
 from goap.grid.pathfinders import ALGORITHMS, DEFAULT_ALGORITHM
 from goap.grid.paths import Path, find_path
 from goap.grid.sight import line_of_sight
+from goap.grid.vision import visible_among, visible_cells
 from goap.grid.walkways import Walkways
 
 __all__ = [
@@ -18,4 +19,6 @@ __all__ = [
     "Walkways",
     "find_path",
     "line_of_sight",
+    "visible_among",
+    "visible_cells",
 ]

@@ -1,0 +1,197 @@
+"""Field of view, by recursive shadowcasting over eight octants.
+
+Within an octant, a cell is `depth` rows out from the eye and `column` cells to the side, with
+0 <= column <= depth, and a ray is a slope from 0 to 1. Each slope is one division of two small
+whole numbers, so floats compare them exactly: equal fractions round alike, and no others do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import inf, isqrt, radians, tan
+from numbers import Real
+from sys import float_info
+
+from goap.errors import InputError
+from goap.grid.geometry import Cell
+from goap.grid.grid import Grid
+from goap.grid.sight import line_of_sight
+
+# Far more than any rounding error, and far less than the gap between two slopes on any map.
+_HAIR = 1e-9
+
+# The step to the next row, the step to the next column, the angle of slope 0, and which way the
+# angle turns as the slope rises.
+_OCTANTS = (
+    ((1, 0), (0, 1), 0, 1),
+    ((0, 1), (1, 0), 90, -1),
+    ((0, 1), (-1, 0), 90, 1),
+    ((-1, 0), (0, 1), 180, -1),
+    ((-1, 0), (0, -1), 180, 1),
+    ((0, -1), (-1, 0), 270, -1),
+    ((0, -1), (1, 0), 270, 1),
+    ((1, 0), (0, -1), 360, -1),
+)
+
+# The part of an octant that is in the cone: its two steps, and its lowest and highest slope.
+_Sector = tuple[Cell, Cell, float, float]
+
+
+def visible_cells(
+    grid: Grid, origin: Cell, radius: float = 20, facing: float = 0.0, cone: float = 136.0
+) -> set[Cell]:
+    """The cells that an eye at the centre of the cell `origin` sees, that cell included.
+
+    A cell's centre must be at most `radius` away, and at most `cone / 2` degrees from `facing`
+    (0 is +x, 90 is +y). Then an open cell is seen if there is a `line_of_sight` to its centre,
+    and a wall if there is one to any point of its outline.
+    """
+    origin = _checked_origin(grid, origin)
+    radius_squared = _radius_squared(grid, radius)
+    seen = {origin}
+    for sector in _sectors(facing, cone):
+        _cast(grid, origin, radius_squared, sector, seen)
+    return seen
+
+
+def visible_among(
+    grid: Grid,
+    origin: Cell,
+    cells: Iterable[Cell],
+    radius: float = 20,
+    facing: float = 0.0,
+    cone: float = 136.0,
+) -> list[Cell]:
+    """Those of `cells` that are in `visible_cells`, in their order. Quicker for a few open ones."""
+    x, y = origin = _checked_origin(grid, origin)
+    radius_squared = _radius_squared(grid, radius)
+    sectors = _sectors(facing, cone)
+    whole_view: set[Cell] | None = None
+    seen = []
+    for given in cells:
+        cell = _checked_cell(given, "each of the cells")
+        dx, dy = cell[0] - x, cell[1] - y
+        if dx * dx + dy * dy > radius_squared or not _in_cone(dx, dy, sectors):
+            continue
+        if grid.is_blocked(*cell):
+            whole_view = whole_view or visible_cells(grid, origin, radius, facing, cone)
+            if cell in whole_view:
+                seen.append(cell)
+        elif line_of_sight(grid, (x + 0.5, y + 0.5), (cell[0] + 0.5, cell[1] + 0.5)):
+            seen.append(cell)
+    return seen
+
+
+def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: set[Cell]) -> None:
+    """Add what is seen in one sector. The recursion is a stack of beams, so it has no limit."""
+    x, y = origin
+    (out_x, out_y), (side_x, side_y), cone_low, cone_high = sector
+    walls, eye = grid.walls, grid.index(x, y)
+    out, side = out_x + out_y * grid.stride, side_x + side_y * grid.stride
+    last_depth = min(isqrt(radius_squared), _cells_to_edge(grid, origin, out_x, out_y))
+    last_column = _cells_to_edge(grid, origin, side_x, side_y)
+    # A wall up to two columns outside the cone can still shade a cell inside it.
+    row_ends = [
+        min(depth, last_column, isqrt(radius_squared - depth * depth), int(cone_high * depth) + 2)
+        for depth in range(last_depth + 1)
+    ]
+    add = seen.add
+
+    beams = [(1, 0.0, 1.0)]  # the next row, and the lowest and highest slope that reach it
+    while beams:
+        start, low, high = beams.pop()
+        for depth in range(start, last_depth + 1):
+            # The columns that the beam touches, if only at a corner.
+            first = int(low * (depth - 0.5) + 0.5 - _HAIR)
+            last = int(high * (depth + 0.5) + 0.5 + _HAIR)
+            if cone_low:
+                first = max(first, int(cone_low * depth) - 2)
+            if last > row_ends[depth]:
+                last = row_ends[depth]
+            if first > last:
+                break
+            row, row_x, row_y = eye + depth * out, x + depth * out_x, y + depth * out_y
+            for column in range(first, last + 1):
+                index, slope = row + column * side, column / depth
+                if not walls[index]:
+                    if low <= slope <= high and cone_low <= slope <= cone_high:
+                        add((row_x + column * side_x, row_y + column * side_y))
+                    continue
+                # The beam meets this wall's front, or else its flank unless a wall covers that.
+                if cone_low <= slope <= cone_high and (
+                    not walls[index - side] or high >= (column - 0.5) / (depth - 0.5)
+                ):
+                    add((row_x + column * side_x, row_y + column * side_y))
+                shadow_start = (column - 0.5) / (depth + 0.5)
+                if low <= shadow_start:
+                    beams.append((depth + 1, low, shadow_start))
+                touches_diagonally = walls[index - out + side]
+                low = inf if touches_diagonally else (column + 0.5) / (depth - 0.5)
+            if low > high:
+                break
+
+
+def _cells_to_edge(grid: Grid, origin: Cell, step_x: int, step_y: int) -> int:
+    x, y = origin
+    if step_x:
+        return grid.width - 1 - x if step_x > 0 else x
+    return grid.height - 1 - y if step_y > 0 else y
+
+
+def _sectors(facing: float, cone: float) -> list[_Sector]:
+    """The cone, cut along the octants. One of over 315 degrees may enter an octant twice."""
+    _check_number("facing", facing, -float_info.max, float_info.max, "a finite number of degrees")
+    _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
+    if cone == 360:
+        return [(out, side, 0.0, 1.0) for out, side, _, _ in _OCTANTS]
+    facing, half = float(facing % 360), float(cone) / 2 + _HAIR
+    sectors = []
+    for out, side, axis, turn in _OCTANTS:
+        ahead = (facing - axis) * turn % 360
+        for middle in ahead, ahead - 360:
+            low, high = middle - half, middle + half
+            if low <= 45 and high >= 0:
+                low_slope = tan(radians(low)) if low > 0 else 0.0
+                high_slope = tan(radians(high)) if high < 45 else 1.0
+                sectors.append((out, side, low_slope, high_slope))
+    return sectors
+
+
+def _in_cone(dx: int, dy: int, sectors: list[_Sector]) -> bool:
+    for (out_x, out_y), (side_x, side_y), low, high in sectors:
+        depth = dx * out_x + dy * out_y
+        if depth > 0 and low <= (dx * side_x + dy * side_y) / depth <= high:
+            return True
+    return dx == dy == 0
+
+
+def _radius_squared(grid: Grid, radius: float) -> int:
+    _check_number("radius", radius, 0, inf, "a number, zero or more")
+    return int(float(min(radius, grid.width + grid.height)) ** 2 + _HAIR)
+
+
+def _check_number(name: str, value: float, least: float, most: float, expected: str) -> None:
+    if not (isinstance(value, (int, float, Real)) and least <= value <= most):
+        raise InputError(f"the {name} must be {expected}, not {value!r}")
+
+
+def _checked_cell(cell: Cell, role: str) -> Cell:
+    try:
+        x, y = cell
+        if x == int(x) and y == int(y):
+            return int(x), int(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{role} must be two whole numbers, not {cell!r}")
+
+
+def _checked_origin(grid: Grid, origin: Cell) -> Cell:
+    x, y = origin = _checked_cell(origin, "the origin")
+    if not (0 <= x < grid.width and 0 <= y < grid.height):
+        raise InputError(
+            f"the origin {origin} is off the map, "
+            f"whose cells run from (0, 0) to ({grid.width - 1}, {grid.height - 1})"
+        )
+    if grid.is_blocked(x, y):
+        raise InputError(f"the origin {origin} is inside a wall")
+    return origin
