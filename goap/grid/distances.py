@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict
 from heapq import heapify, heappop, heappush
 
-from goap.grid.grid import Grid
+from goap.grid.grid import Grid, LastingTable
 
 # Sixteen directions stay within 2.8% of any straight line; eight would be 8.2% out. Costs are
 # whole numbers, so a distance is the same whatever order its steps were added in.
@@ -34,6 +34,10 @@ class _MoveTable(dict[int, _Moves]):
                     ((2 * x + y, _KNIGHT), (x, x + y, 2 * x + y)),
                     ((x + 2 * y, _KNIGHT), (y, x + y, x + 2 * y)),
                 ]
+
+    def resting_on(self, cell: int) -> list[int]:
+        """The cells that have a move to or across this one, when it is open."""
+        return [cell - offset for (offset, _), _ in self._all]
 
     def __missing__(self, cell: int) -> _Moves:
         walls = self._walls
@@ -93,8 +97,11 @@ class _Field:
                         heappush(queue, entry(neighbour, new_cost))
 
 
-class CellDistances:
-    """Distance fields around the cells most recently asked about, bounded in total size."""
+class CellDistances(LastingTable):
+    """Distance fields around the cells most recently asked about, bounded in total size.
+
+    A changed cell drops only the fields whose searches came near enough to have looked at it.
+    """
 
     def __init__(self, grid: Grid, *, max_cells: int = _MAX_CELLS) -> None:
         self._stride = grid.stride
@@ -102,10 +109,16 @@ class CellDistances:
         self._fields: OrderedDict[int, _Field] = OrderedDict()
         self._max_cells = max_cells
         self._last_start = -1
+        self._changed: set[int] = set()
         self.size = 0
+
+    def cell_changed(self, index: int) -> None:
+        self._changed.add(index)  # cells often change many at a time, so the work waits
 
     def between(self, start: int, goal: int) -> float:
         """The distance between two open cells of one region, given by index."""
+        if self._changed:
+            self._drop_outdated()
         root, target = (start, goal) if self._start_serves_better(start, goal) else (goal, start)
         self._last_start = start
         field = self._fields.get(root)
@@ -120,6 +133,15 @@ class CellDistances:
             while self.size > self._max_cells and len(self._fields) > 1:
                 self.size -= self._fields.popitem(last=False)[1].size
         return field.settled[target] / _STRAIGHT
+
+    def _drop_outdated(self) -> None:
+        near = {cell for changed in self._changed for cell in self._moves.resting_on(changed)}
+        self._changed.clear()
+        for cell in near:
+            self._moves.pop(cell, None)
+        for root, field in list(self._fields.items()):
+            if not field.settled.keys().isdisjoint(near):
+                self.size -= self._fields.pop(root).size
 
     def _start_serves_better(self, start: int, goal: int) -> bool:
         """Distances are symmetric, so one field can serve an agent that weighs many targets."""

@@ -15,6 +15,13 @@ from goap.text import read_text
 _Table = TypeVar("_Table")
 
 
+class LastingTable:
+    """A table that the grid keeps when a cell changes, because it can look after itself."""
+
+    def cell_changed(self, index: int) -> None:
+        """Drop whatever the change outdates."""
+
+
 class Grid:
     """A rectangle of cells, each open or blocked. Everything outside it is blocked.
 
@@ -78,7 +85,11 @@ class Grid:
         if self.walls[index] != flag:
             self.walls[index] = flag
             self.revision += 1
-            self._tables.clear()
+            for build, table in list(self._tables.items()):
+                if isinstance(table, LastingTable):
+                    table.cell_changed(index)
+                else:
+                    del self._tables[build]
 
     def index(self, x: int, y: int) -> int:
         return (y + 1) * self.stride + x + 1
@@ -104,7 +115,7 @@ class Grid:
         ]
 
     def table(self, build: Callable[[Grid], _Table]) -> _Table:
-        """`build(self)`, worked out once and kept until a cell changes."""
+        """`build(self)`, worked out once. A changed cell drops all but a `LastingTable`."""
         table: _Table | None = self._tables.get(build)
         if table is None:
             table = self._tables[build] = build(self)

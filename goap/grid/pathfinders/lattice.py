@@ -43,6 +43,15 @@ class Lattice:
             () if shape in PINCHES else steps for shape, steps in enumerate(self.first_steps)
         ]
 
+    def neighbours(self, corner: int, source: int, target: int) -> list[int]:
+        """The corners one step away, leaving out any pinch that is not an end of the path."""
+        shapes = self.shapes
+        return [
+            neighbour
+            for offset, _ in self.first_steps[shapes[corner]]
+            if shapes[neighbour := corner + offset] not in PINCHES or neighbour in (source, target)
+        ]
+
     def trace(self, parents: dict[int, int], end: int) -> list[Corner]:
         """The corners that lead to `end` from the one that has no parent."""
         indices = [end]

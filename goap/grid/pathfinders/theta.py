@@ -1,0 +1,74 @@
+"""Theta* and Lazy Theta*: A* in which a corner's parent may be any corner in sight of it."""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from math import dist, inf
+
+from goap.grid.geometry import Corner
+from goap.grid.grid import Grid
+from goap.grid.pathfinders.lattice import Lattice
+from goap.grid.sight import line_of_sight
+
+
+def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
+    """Join each neighbour straight to the expanded corner's parent, if it can see that far."""
+    lattice, position = grid.table(Lattice), grid.position
+    source, target = grid.index(*start), grid.index(*goal)
+
+    costs = {source: 0.0}
+    parents: dict[int, int] = {}
+    closed: set[int] = set()
+    frontier = [(0.0, source)]
+    while (corner := heappop(frontier)[1]) != target:
+        if corner in closed:
+            continue
+        closed.add(corner)
+        parent = parents.get(corner, source)
+        here, behind = position(corner), position(parent)
+        for neighbour in lattice.neighbours(corner, source, target):
+            if neighbour in closed:
+                continue
+            there, best = position(neighbour), costs.get(neighbour, inf)
+            via, cost = parent, costs[parent] + dist(behind, there)
+            # If the straight line is no gain then neither is the bent one, so do not look.
+            if cost < best and not line_of_sight(grid, behind, there):
+                via, cost = corner, costs[corner] + dist(here, there)
+            if cost < best:
+                costs[neighbour], parents[neighbour] = cost, via
+                heappush(frontier, (cost + dist(there, goal), neighbour))
+    return lattice.trace(parents, target)
+
+
+def lazy_theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
+    """Take each line of sight on trust, and check it only when its far end is expanded."""
+    lattice, position = grid.table(Lattice), grid.position
+    source, target = grid.index(*start), grid.index(*goal)
+
+    costs = {source: 0.0}
+    parents: dict[int, int] = {}
+    closed: set[int] = set()
+    frontier = [(0.0, source)]
+    while target not in closed:
+        corner = heappop(frontier)[1]
+        if corner in closed:
+            continue
+        closed.add(corner)
+        here, neighbours = position(corner), lattice.neighbours(corner, source, target)
+        if corner != source and not line_of_sight(grid, position(parents[corner]), here):
+            costs[corner], parents[corner] = min(
+                (costs[neighbour] + dist(position(neighbour), here), neighbour)
+                for neighbour in neighbours
+                if neighbour in closed
+            )
+        parent = parents.get(corner, source)
+        behind = position(parent)
+        for neighbour in neighbours:
+            if neighbour in closed:
+                continue
+            there = position(neighbour)
+            cost = costs[parent] + dist(behind, there)
+            if cost < costs.get(neighbour, inf):
+                costs[neighbour], parents[neighbour] = cost, parent
+                heappush(frontier, (cost + dist(there, goal), neighbour))
+    return lattice.trace(parents, target)
