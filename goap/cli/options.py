@@ -76,15 +76,15 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
             json=json,
             seed=seed,
             planner=planner,
-            trace=_output(trace, [*inputs, *([screenshot] if screenshot else [])]),
-            screenshot=_output(screenshot, inputs),
+            trace=checked_output(trace, [*inputs, *([screenshot] if screenshot else [])]),
+            screenshot=checked_output(screenshot, inputs),
         )
         return command(*arguments, options=options, **others)
 
     return with_options
 
 
-def _output(name: str | None, in_use: list[str | Path]) -> Path | None:
+def checked_output(name: str | None, in_use: list[str | Path]) -> Path | None:
     if name is None:
         return None
     check_writable(name)
