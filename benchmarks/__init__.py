@@ -1,0 +1,1 @@
+"""Measurements beside other libraries. Run each as `python -m benchmarks.NAME`."""
