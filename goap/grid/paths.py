@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from attrs import frozen
 
 from goap.errors import InputError
 from goap.grid.geometry import Corner, length_of, turning_points
 from goap.grid.grid import Grid
 from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
+from goap.grid.pathfinders.block_astar import block_astar, checked_block
 from goap.grid.regions import Regions
 from goap.grid.sight import line_of_sight
 from goap.grid.smoothing import smooth_path
@@ -31,12 +34,18 @@ def find_path(
     *,
     algorithm: str = DEFAULT_ALGORITHM,
     smooth: bool = True,
+    block: tuple[int, int] | None = None,
 ) -> Path | None:
     """A legal path between two cell corners, or None if they are cut off from each other.
 
+    `block` is the width and height, in cells, of the blocks that Block A* expands.
     Raises `InputError` for an end that is inside a wall or off the map.
     """
     search = pathfinder_named(algorithm)
+    if block is not None:
+        if search is not block_astar:
+            raise InputError(f"only block_astar takes a block size, not {algorithm}")
+        search = partial(block_astar, block=checked_block(block))
     start, goal = _checked(grid, "start", start), _checked(grid, "goal", goal)
     if start == goal:
         return Path((start,))
