@@ -3,8 +3,10 @@
 from goap.agents.agent import Agent
 from goap.agents.clock import Timer
 from goap.agents.entity import Entity
+from goap.agents.memory import MemoryList, Recollection
 from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, StraightNavigator
 from goap.agents.sensors import Sensor, sensor
+from goap.agents.sight import Sight
 from goap.agents.snapshot import GoalSnapshot, Snapshot
 from goap.agents.task import ActionFailed, Task, action
 from goap.agents.trace import Trace
@@ -17,9 +19,12 @@ __all__ = [
     "GoalSnapshot",
     "GridNavigator",
     "Journey",
+    "MemoryList",
     "Navigator",
+    "Recollection",
     "Route",
     "Sensor",
+    "Sight",
     "Snapshot",
     "StraightNavigator",
     "Task",

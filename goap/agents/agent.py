@@ -13,6 +13,7 @@ from goap.agents.clock import Timer
 from goap.agents.entity import Entity
 from goap.agents.facts import Facts
 from goap.agents.inventory import Inventory
+from goap.agents.memory import Memory, MemoryList
 from goap.agents.mind import Mind
 from goap.agents.navigation import Navigator
 from goap.agents.repertoire import Repertoire
@@ -55,6 +56,7 @@ class Agent(Entity):
         actions: Iterable[Task | type[Task] | Action] = (),
         goals: Goal | Iterable[Goal] = (),
         sensors: Iterable[Sensor | Sensing] = (),
+        memory: Iterable[MemoryList] = (),
         facts: Mapping[str, Any] | None = None,
         inventory: Mapping[str, float] | None = None,
         needs: Iterable[Need] = (),
@@ -81,6 +83,7 @@ class Agent(Entity):
         self._timers: list[Timer] = []
         self.facts = Facts(on_new=self._claim, on_gone=self._disclaim, on_change=self._notice)
         self.inventory = Inventory(self)
+        self.memory = Memory(self, memory)
         self.facts.update({**{need.fact: 0 for need in self.needs}, **(facts or {})})
         for goods, amount in (inventory or {}).items():
             self.inventory.add(goods, amount)
@@ -120,6 +123,10 @@ class Agent(Entity):
     def step(self) -> Step | None:
         """The step under way."""
         return None if self._mind.running is None else self._mind.running.step
+
+    def known(self, tag: str) -> tuple[Any, ...]:
+        """What it remembers with this tag or, if it has no such memory list, all there is."""
+        return self.memory[tag] if tag in self.memory else self.world.tagged(tag)
 
     def set_fact(self, fact: str, value: Any) -> None:
         """Set a fact where it belongs: in the world if it has one of that name, else here."""
@@ -165,6 +172,7 @@ class Agent(Entity):
         self._body.place(as_point(position))
         if self.in_world:
             self._beliefs.leave_place()
+            self.world._moved(self)
             self._reroute()
             self._mind.notice(Occasion.ACTIONS)  # other targets may now be near, or within reach
 
@@ -199,6 +207,7 @@ class Agent(Entity):
         journey = self.navigator.depart(self, point, reach)
         if journey is not None:
             self._body.follow(journey, self.world.clock)
+            self.world._moved(self)
             if self._body.is_walking:
                 self._beliefs.leave_place()
         return journey is not None

@@ -63,6 +63,7 @@ class Entity:
     def position(self, position: Point) -> None:
         self._position = as_point(position)
         if self._world is not None:
+            self._world._moved(self)
             self._world.signals.send(("moved", self))
             for tag in self._tags:  # it may now be nearer, or no longer cut off
                 self._world.signals.send(("tag", tag))

@@ -77,11 +77,11 @@ class Task:
             setattr(self, setting, value)
 
     def targets(self, agent: Any) -> Iterable[Entity]:
-        """The targets to plan with: by default, everything in the world with the tag.
+        """The targets to plan with: by default, everything with the tag that it knows of.
 
         When your answer changes, say so with `target.touch()` or `agent.reconsider()`.
         """
-        return () if self.target is None else agent.world.tagged(self.target)
+        return () if self.target is None else agent.known(self.target)
 
     def destination(self, agent: Any, target: Any) -> Point | None:
         """Where to walk, or None to stay. Asked again whenever the target has moved."""

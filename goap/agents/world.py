@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from goap.agents.agent import Agent
 from goap.agents.catalogue import Catalogue
 from goap.agents.clock import Clock, Timer
+from goap.agents.districts import Districts
 from goap.agents.entity import Entity
 from goap.agents.facts import Facts
 from goap.agents.navigation import Navigator, StraightNavigator
@@ -18,6 +19,7 @@ from goap.agents.reservations import Reservations
 from goap.agents.signals import Signals
 from goap.agents.trace import Trace
 from goap.errors import ModelError, did_you_mean
+from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
 from goap.planners import AStarPlanner, Planner
 
@@ -55,6 +57,7 @@ class World:
         self._agents: dict[Agent, None] = {}
         self._by_tag: dict[str, dict[Entity, None]] = {}
         self._agent_facts: Counter[str] = Counter()
+        self._districts: Districts | None = None  # kept up only once `near` has been used
         self._phase = 0.0
         self.facts = Facts(
             on_new=self._require_not_private,
@@ -104,6 +107,7 @@ class World:
             self._agents[entity] = None
         for tag in entity.tags:
             self._by_tag.setdefault(tag, {})[entity] = None
+        self._moved(entity)
         entity.touch()
         entity.on_added()
         return entity
@@ -120,6 +124,8 @@ class World:
             del self._agents[entity]
         for tag in entity.tags:
             del self._by_tag[tag][entity]
+        if self._districts is not None:
+            self._districts.drop(entity)
         for holder in self.reservations.holders(entity):
             self._free(entity, holder)
         self.signals.send(entity)
@@ -142,6 +148,18 @@ class World:
     def tagged(self, tag: str) -> tuple[Any, ...]:
         """The entities with this tag, in the order added."""
         return tuple(self._by_tag.get(tag, ()))
+
+    def near(self, point: Point, radius: float) -> list[Any]:
+        """The entities within `radius` of `point` in a straight line, in the order added."""
+        if self._districts is None:
+            self._districts = Districts(self.clock)
+            for entity in self._entities.values():
+                self._districts.file(entity)
+        return self._districts.near(point, radius)
+
+    def _moved(self, entity: Entity) -> None:
+        if self._districts is not None and entity in self:
+            self._districts.file(entity)
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._entities:

@@ -1,0 +1,82 @@
+"""Finding what is near a point without looking at everything."""
+
+from __future__ import annotations
+
+import math
+from heapq import heappop, heappush
+from itertools import count, product
+from typing import TYPE_CHECKING
+
+from goap.agents.clock import Clock
+from goap.model import Point
+
+if TYPE_CHECKING:
+    from goap.agents.entity import Entity
+
+SIDE = 8.0
+District = tuple[int, int]
+
+
+class Districts:
+    """Entities by the square that they were last filed under.
+
+    A walker reports no moves, so it is filed again only when it may have strayed by `SIDE / 2`,
+    and a search looks that much further.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._strays: list[tuple[float, int, Entity]] = []  # a heap of when each is next due
+        self._due: dict[Entity, float] = {}
+        self._members: dict[District, dict[Entity, int]] = {}
+        self._filed: dict[Entity, tuple[District, int]] = {}
+        self._serials = count()
+
+    def file(self, entity: Entity) -> None:
+        x, y = entity.position
+        district = int(x // SIDE), int(y // SIDE)
+        before, serial = self._filed.get(entity) or (None, next(self._serials))
+        if district != before:
+            self.drop(entity)
+            self._filed[entity] = district, serial
+            self._members.setdefault(district, {})[entity] = serial
+        if getattr(entity, "is_walking", False):
+            due = self._clock.time + SIDE / 2 / getattr(entity, "speed", math.inf)
+            if due < self._due.get(entity, math.inf):
+                self._due[entity] = due
+                heappush(self._strays, (due, next(self._serials), entity))
+
+    def _catch_up(self) -> None:
+        while self._strays and self._strays[0][0] < self._clock.time:
+            due, _, entity = heappop(self._strays)
+            if self._due.get(entity) == due:
+                del self._due[entity]
+                if entity in self._filed:
+                    self.file(entity)
+
+    def drop(self, entity: Entity) -> None:
+        if entity in self._filed:
+            district, _ = self._filed.pop(entity)
+            del self._members[district][entity]
+            if not self._members[district]:
+                del self._members[district]
+
+    def near(self, point: Point, radius: float) -> list[Entity]:
+        """In the order that they were first filed, so that when they were filed again is moot."""
+        self._catch_up()
+        reach = radius + SIDE / 2
+        if (2 * reach / SIDE) * (2 * reach / SIDE) > len(self._members):
+            districts = list(self._members)
+        else:
+            columns, rows = (
+                range(int((along - reach) // SIDE), int((along + reach) // SIDE) + 1)
+                for along in point
+            )
+            districts = [found for found in product(columns, rows) if found in self._members]
+        close = [
+            (serial, entity)
+            for district in districts
+            for entity, serial in self._members[district].items()
+            if math.dist(point, entity.position) <= radius
+        ]
+        return [entity for _, entity in sorted(close)]

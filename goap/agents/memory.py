@@ -1,0 +1,162 @@
+"""What an agent remembers having seen, which is all that it may plan with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from goap.agents.entity import Entity
+from goap.errors import ModelError, did_you_mean
+from goap.model import Point
+
+if TYPE_CHECKING:
+    from goap.agents.agent import Agent
+
+
+def _nearer_is_better(agent: Agent, recollection: Recollection) -> float:
+    return -agent.distance_to(recollection.position)
+
+
+@attrs.frozen
+class MemoryList:
+    """Room for `size` things with one tag. One more pushes out whichever has the lowest `rate`.
+
+    `rate(agent, recollection)` is by default nearness. `note(entity)` gives the attributes to
+    remember beside the position, and `accepts(agent, entity)` leaves things out, such as friends.
+    With `alarm`, a newcomer to the list makes the agent plan afresh.
+    """
+
+    tag: str
+    size: int = attrs.field(default=5, kw_only=True, validator=attrs.validators.ge(1))
+    rate: Callable[[Any, Any], float] = attrs.field(default=_nearer_is_better, kw_only=True)
+    note: Callable[[Any], Mapping[str, Any]] | None = attrs.field(default=None, kw_only=True)
+    accepts: Callable[[Any, Any], bool] | None = attrs.field(default=None, kw_only=True)
+    alarm: bool = attrs.field(default=False, kw_only=True)
+
+
+class Recollection(Entity):
+    """An entity as one agent last saw it. Steps aim at this, so they go where it was.
+
+    `subject` is the real thing, for a hook to use once `owner`, the agent, is there.
+    """
+
+    def __init__(self, owner: Agent, subject: Entity, tag: str, notes: Mapping[str, Any]) -> None:
+        super().__init__(subject.name, subject.position, tag, **notes)
+        self.subject: Any = subject
+        self.seen_at = owner.world.time
+        self.in_sight = True
+        self.owner: Any = owner
+        self._world, self._notes = owner.world, notes
+
+    def touch(self) -> None:
+        """Tell the one agent whose memory this is."""
+        self.world.signals.send(self)
+        self.owner._mind.notice(("tag", self.tags[0]))
+
+    def _see_again(self, notes: Mapping[str, Any]) -> None:
+        self.seen_at, self.in_sight = self.world.time, True
+        position = self.subject.position
+        if position != self._position:
+            self._position = position
+            self.world.signals.send(("moved", self))
+            self.owner._mind.notice(("tag", self.tags[0]))
+        if notes != self._notes:
+            self._notes = notes
+            vars(self).update(notes)
+            self.touch()
+
+
+class Memory(Mapping[str, tuple[Any, ...]]):
+    """`agent.memory`: for each tag, the recollections. A thing goes in the first list it fits."""
+
+    def __init__(self, agent: Agent, lists: Iterable[MemoryList]) -> None:
+        self._agent = agent
+        self._lists = {kept.tag: kept for kept in lists}
+        self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
+
+    def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
+        """Take in one look. What is not `seen` stays remembered unless its place is in view."""
+        sighted: dict[str, dict[Entity, None]] = {tag: {} for tag in self._lists}
+        for entity in seen:
+            kept = self._list_for(entity)
+            if kept is not None:
+                sighted[kept.tag][entity] = None
+        for tag, known in self._known.items():
+            for subject, recollection in tuple(known.items()):
+                if subject not in sighted[tag]:
+                    recollection.in_sight = False
+                    if is_in_view(recollection.position):
+                        self.forget(recollection)
+            self._take_in(self._lists[tag], sighted[tag])
+
+    def notice(self, entity: Entity) -> None:
+        """Learn of one thing by another sense, as when it strikes from behind."""
+        kept = self._list_for(entity)
+        if kept is not None:
+            self._take_in(kept, [entity])
+
+    def forget(self, recollection: Recollection) -> None:
+        known = self._known[recollection.tags[0]]
+        if known.get(recollection.subject) is recollection:
+            del known[recollection.subject]
+            recollection.removed = True
+            recollection.touch()
+
+    def _list_for(self, entity: Entity) -> MemoryList | None:
+        if entity is not self._agent:
+            for tag, kept in self._lists.items():
+                if tag in entity.tags and (not kept.accepts or kept.accepts(self._agent, entity)):
+                    return kept
+        return None
+
+    def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
+        known = self._known[kept.tag]
+        newcomers = []
+        for entity in entities:
+            notes = {} if kept.note is None else kept.note(entity)
+            if entity in known:
+                known[entity]._see_again(notes)
+            else:
+                newcomers.append(Recollection(self._agent, entity, kept.tag, notes))
+        if len(known) + len(newcomers) > kept.size:
+            newcomers = self._make_room(kept, newcomers)
+        for newcomer in newcomers:
+            for namesake in [old for old in known.values() if old.name == newcomer.name]:
+                self.forget(namesake)  # the name has passed to a new thing
+            known[newcomer.subject] = newcomer
+            newcomer.touch()
+            self._agent.record("see", target=newcomer.name, tag=kept.tag)
+            if kept.alarm:
+                self._agent.reconsider(f"it saw {newcomer.name}")
+
+    def _make_room(self, kept: MemoryList, newcomers: list[Recollection]) -> list[Recollection]:
+        """Forget the lowest rated, and return those of `newcomers` that are not among them."""
+        step = self._agent.step
+        in_use = None if step is None else step.target
+        ranked = sorted(
+            (*self._known[kept.tag].values(), *newcomers),
+            key=lambda entry: (entry is not in_use, -kept.rate(self._agent, entry)),
+        )
+        for entry in ranked[kept.size :]:
+            self.forget(entry)
+        return [entry for entry in ranked[: kept.size] if entry in newcomers]
+
+    def __getitem__(self, tag: str) -> tuple[Any, ...]:
+        if tag not in self._known:
+            hint = did_you_mean(tag, self._known)
+            raise ModelError(f"agent {self._agent.name!r} has no memory list for {tag!r}{hint}")
+        return tuple(self._known[tag].values())
+
+    def __contains__(self, tag: object) -> bool:
+        return tag in self._known
+
+    def get(self, tag: str, default: Any = None) -> Any:
+        return self[tag] if tag in self._known else default
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._known)
+
+    def __len__(self) -> int:
+        return len(self._known)

@@ -1,0 +1,1 @@
+"""A survival world whose agents eat, drink, sleep, flee and fight by plan."""
