@@ -3,14 +3,15 @@
 from goap.view.display import NoDisplay, show
 from goap.view.pen import Pen
 from goap.view.photographer import Photographer, save_screenshot
-from goap.view.scene import Chart, Figure, Label, LegendEntry, Scene
+from goap.view.scene import Chart, Figure, Gauge, Label, LegendEntry, Scene
 from goap.view.sketch import Picture, Sketch
-from goap.view.theme import Colour, mix
+from goap.view.theme import Colour, darker, faded, lighter, mix
 
 __all__ = [
     "Chart",
     "Colour",
     "Figure",
+    "Gauge",
     "Label",
     "LegendEntry",
     "NoDisplay",
@@ -19,6 +20,9 @@ __all__ = [
     "Picture",
     "Scene",
     "Sketch",
+    "darker",
+    "faded",
+    "lighter",
     "mix",
     "save_screenshot",
     "show",

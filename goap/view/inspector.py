@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from goap.agents import Agent, GoalSnapshot, Snapshot
 from goap.model import Step
 from goap.view import theme
 from goap.view.canvas import Canvas
 from goap.view.layout import Rect
-from goap.view.scene import Scene
+from goap.view.scene import Gauge, Scene
 
 _ROW = 21
 _STEP = 25
 _HEADING = 28
+_GAUGE = 30
+_MOST_GAUGES = 4
 _MOST_GOALS = 8
 _PLAN_SHARE = 0.55  # of the height, kept for the plan so that the two lists do not jump about
 
@@ -19,6 +23,7 @@ _PLAN_SHARE = 0.55  # of the height, kept for the plan so that the two lists do 
 def draw_inspector(canvas: Canvas, area: Rect, scene: Scene, agent: Agent) -> None:
     snapshot = agent.snapshot()
     top = _draw_name(canvas, area, scene, agent)
+    top = _draw_gauges(canvas, area._replace(top=top), scene.gauges(agent)[:_MOST_GAUGES])
     height = area.bottom - top
     rows = max(2, min(_MOST_GOALS, int((height * (1 - _PLAN_SHARE) - _HEADING) // _ROW)))
     goals_height = _HEADING + min(rows, len(snapshot.goals)) * _ROW
@@ -46,6 +51,24 @@ def _draw_name(canvas: Canvas, area: Rect, scene: Scene, agent: Agent) -> float:
     canvas.text(agent.name, left, area.top + 11, 17, bold=True, room=room)
     canvas.text(scene.describe(agent), left, area.top + 31, 12, theme.MUTED, room=room)
     return area.top + 42
+
+
+def _draw_gauges(canvas: Canvas, area: Rect, gauges: Sequence[Gauge]) -> float:
+    """Two to a row. Returns the height at which they end."""
+    width = (area.width - 16) / 2
+    for index, gauge in enumerate(gauges):
+        row, column = divmod(index, 2)
+        bar = Rect(area.left + column * (width + 16), area.top + 23 + row * _GAUGE, width, 6)
+        critical = gauge.limit is not None and gauge.level > gauge.limit
+        level = f"critical {gauge.level:.0f}" if critical else f"{gauge.level:.0f}"
+        colour, y = theme.BAD if critical else theme.TEXT, bar.top - 10
+        used = canvas.text(level, bar.right, y, 12, colour, bold=True, align="right", room=width)
+        canvas.text(gauge.title, bar.left, y, 12, theme.MUTED, room=width - used - 6)
+        canvas.bar(bar, gauge.level / gauge.top, gauge.colour)
+        if gauge.limit is not None and gauge.limit < gauge.top:
+            x = bar.left + width * gauge.limit / gauge.top
+            canvas.box(Rect(x - 1, bar.top - 2, 2, 10), theme.TEXT)
+    return area.top + (len(gauges) + 1) // 2 * (_GAUGE + 2)
 
 
 def _draw_heading(canvas: Canvas, area: Rect, title: str, note: str) -> None:

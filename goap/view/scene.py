@@ -37,6 +37,17 @@ class Chart:
 
 
 @attrs.frozen
+class Gauge:
+    """A level of the selected agent, from zero to `top`. Above `limit` it is critical."""
+
+    title: str
+    level: float
+    top: float = attrs.field(default=100, kw_only=True, validator=attrs.validators.gt(0))
+    limit: float | None = attrs.field(default=None, kw_only=True)
+    colour: Colour = attrs.field(default=theme.GOOD, kw_only=True)
+
+
+@attrs.frozen
 class Label:
     """A few words over an agent. Where there is no room for all, the higher `rank` stays."""
 
@@ -97,6 +108,9 @@ class Scene(Protocol):
     def describe(self, agent: Agent) -> str:
         """A short line under the selected agent's name."""
         return type(agent).__name__
+
+    def gauges(self, agent: Agent) -> Sequence[Gauge]:
+        return ()
 
     def portrait(self, agent: Agent) -> Picture | None:
         return None

@@ -25,6 +25,14 @@ def mix(start: Colour, end: Colour, share: float) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def darker(colour: Colour, share: float = 0.25) -> Colour:
+    return mix(colour, (40, 24, 24), share)
+
+
+def lighter(colour: Colour, share: float = 0.35) -> Colour:
+    return mix(colour, (255, 253, 247), share)
+
+
 def faded(colour: Colour, opacity: float) -> tuple[int, int, int, int]:
     return colour[0], colour[1], colour[2], round(255 * opacity)
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from goap.grid import Cell
-from goap.view import Colour, Picture, Sketch
+from goap.view import Colour, Picture, Sketch, darker, lighter
 from shop_sim.floor import Floor, Tile, centre
 from shop_sim.view import rooms
-from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD, darker, lighter
+from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
 from shop_sim.view.rooms import Room
 
 _DETAIL = 128  # pixels to a cell, before shrinking

@@ -6,14 +6,14 @@ import math
 from collections.abc import Mapping
 
 from goap import Point
-from goap.view import Colour, Pen, Picture
+from goap.view import Colour, Pen, Picture, darker
 from shop_sim.checkout import Till
 from shop_sim.floor import PUBLIC, Tile, centre
 from shop_sim.shop import Shop
 from shop_sim.stock import Shelf
 from shop_sim.view import props, rooms
 from shop_sim.view.backdrop import paint_backdrop
-from shop_sim.view.palette import GREEN, RED, WHITE, darker
+from shop_sim.view.palette import GREEN, RED, WHITE
 from shop_sim.view.rooms import Extent
 
 _SIGN_TEXT = 0.4

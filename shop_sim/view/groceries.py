@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from zlib import crc32
 
-from goap.view import Colour, Picture, Sketch
+from goap.view import Colour, Picture, Sketch, darker, lighter
 from shop_sim.view.palette import (
     BLUE,
     BROWN,
@@ -19,8 +19,6 @@ from shop_sim.view.palette import (
     STEEL,
     WHITE,
     YELLOW,
-    darker,
-    lighter,
 )
 
 SIZE = 0.5  # cells

@@ -5,9 +5,9 @@ from __future__ import annotations
 from random import Random
 from typing import NamedTuple
 
-from goap.view import Colour, Picture, Sketch
+from goap.view import Colour, Picture, Sketch, darker, lighter
 from shop_sim.view import palette
-from shop_sim.view.palette import INK, SHADOW, UNIFORM, WHITE, darker, lighter
+from shop_sim.view.palette import INK, SHADOW, UNIFORM, WHITE
 
 _SKINS = ((255, 219, 184), (240, 192, 150), (206, 150, 106), (156, 106, 72))
 _HAIRS = ((52, 40, 38), (112, 68, 40), (226, 178, 84), (176, 82, 44), (196, 196, 200))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from random import Random
 
-from goap.view import Colour, Picture, Sketch
+from goap.view import Colour, Picture, Sketch, darker, lighter
 from shop_sim.view.palette import (
     BLUE,
     BROWN,
@@ -18,8 +18,6 @@ from shop_sim.view.palette import (
     WHITE,
     WOOD,
     YELLOW,
-    darker,
-    lighter,
 )
 
 
