@@ -38,7 +38,7 @@ from goap.model import (
     one_of,
     subtract,
 )
-from goap.planners import AStarPlanner, ExhaustivePlanner, Planner, plan
+from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
 from goap.version import VERSION
 
 __version__ = VERSION
@@ -57,6 +57,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "Need",
+    "NeedsPlanner",
     "NoPlan",
     "Plan",
     "Planner",

@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from goap.planners import AStarPlanner, ExhaustivePlanner, Planner
+from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner
 
 PLANNERS: Mapping[str, Callable[..., Planner]] = {
     "astar": AStarPlanner,
+    "needs": NeedsPlanner,
     "exhaustive": ExhaustivePlanner,
 }
 DEFAULT_PLANNER = "astar"

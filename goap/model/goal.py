@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import attrs
@@ -21,6 +21,9 @@ class Goal:
 
     `priority` is a number or a pure function of the state. A goal whose `when(state)` is false
     is not wanted just now. An agent takes up a `repeat=True` goal afresh each time it is met.
+
+    `ways` names the actions with which `NeedsPlanner` may meet the conditions; by default, any
+    whose effects help. The planners that promise a cheapest plan ignore it.
     """
 
     name: str
@@ -28,6 +31,7 @@ class Goal:
     priority: float | Callable[[State], float]
     repeat: bool
     when: Callable[[State], bool] | None
+    ways: tuple[str, ...] | None
 
     def __init__(
         self,
@@ -37,6 +41,7 @@ class Goal:
         *,
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
+        ways: Iterable[str] | None = None,
     ) -> None:
         of = f"of goal {as_name(name, 'the name of a goal')!r}"
         if when is not None and not callable(when):
@@ -47,6 +52,7 @@ class Goal:
             priority if callable(priority) else as_number(priority, f"the priority {of}"),
             repeat,
             when,
+            None if ways is None else _as_ways(ways, f"the ways {of}"),
         )
 
     def is_met(self, state: State) -> bool:
@@ -71,7 +77,7 @@ class Goal:
         if self.priority == priority and self.when is None:
             return self
         goal = Goal.__new__(Goal)
-        goal.__attrs_init__(self.name, self.conditions, priority, self.repeat, None)
+        goal.__attrs_init__(self.name, self.conditions, priority, self.repeat, None, self.ways)
         return goal
 
     def _call(self, function: Callable[[State], Any], state: State, part: str) -> Any:
@@ -81,6 +87,21 @@ class Goal:
             raise blame(error, f"the {part} of goal {self.name!r}") from error
 
     def __repr__(self) -> str:
-        options = {"priority": self.priority, "repeat": self.repeat, "when": self.when}
+        options = {
+            "priority": self.priority,
+            "repeat": self.repeat,
+            "when": self.when,
+            "ways": self.ways,
+        }
         shown = "".join(f", {key}={value!r}" for key, value in options.items() if value)
         return f"Goal({self.name!r}, {self.conditions!r}{shown})"
+
+
+def _as_ways(raw: object, what: str) -> tuple[str, ...]:
+    names = [raw] if isinstance(raw, str) else raw
+    if not isinstance(names, Iterable):
+        raise ModelError(f"{what} must be a list of names of actions, not {raw!r}")
+    ways = tuple(sorted({as_name(name, f"each of {what}") for name in names}))
+    if not ways:
+        raise ModelError(f"{what} must name at least one action")
+    return ways

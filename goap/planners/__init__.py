@@ -2,7 +2,8 @@
 
 from goap.planners.astar import AStarPlanner
 from goap.planners.exhaustive import ExhaustivePlanner
+from goap.planners.needs import NeedsPlanner
 from goap.planners.protocol import Planner
 from goap.planners.shortcut import plan
 
-__all__ = ["AStarPlanner", "ExhaustivePlanner", "Planner", "plan"]
+__all__ = ["AStarPlanner", "ExhaustivePlanner", "NeedsPlanner", "Planner", "plan"]

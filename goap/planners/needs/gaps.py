@@ -1,0 +1,67 @@
+"""How far a fact is from what is wanted, and how much an action helps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from goap.model import Action, Problem, State, at_least, at_most
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign
+
+Conditions = Mapping[str, Condition]
+
+_HAIR = 1e-6  # the gap of a number that sits right on a limit which it must pass
+
+
+def gap(condition: Condition, value: Any) -> float:
+    """Zero if `condition` holds. Else a number's distance from it, or 1 for any other fact."""
+    if condition.holds(value):
+        return 0
+    if condition.kind is not float:
+        return 1
+    if condition.allowed is not None:
+        numbers: Any = condition.allowed
+        return float(min((abs(number - value) for number in numbers), default=1))
+    return float(
+        max(condition.low - value, value - condition.high, 0) + _HAIR * bool(condition.excluded)
+    )
+
+
+def helpers(
+    problem: Problem, fact: str, condition: Condition, state: State
+) -> Iterator[tuple[Action, int]]:
+    """Each action that may bring `fact` nearer to `condition`, and how many uses it would take."""
+    actions, value = problem.bound_actions.in_order, state[fact]
+    before = gap(condition, value)
+    for index, effect in problem.bound_actions.writers.get(fact, ()):
+        if isinstance(effect, Assign):
+            if gap(condition, problem.bounds.clamp(fact, effect.value)) < before:
+                yield actions[index], 1
+        elif not isinstance(effect, Add):
+            yield actions[index], 1  # only trying it will tell
+        elif effect.amount and _lies_towards(condition, value, effect.amount):
+            uses = min(before / abs(effect.amount), 1e9)
+            yield actions[index], max(1, math.ceil(round(uses, 9)))
+
+
+def _lies_towards(condition: Condition, value: float, amount: float) -> bool:
+    if condition.allowed is not None:
+        numbers: Any = condition.allowed
+        return any((number - value) * amount > 0 for number in numbers)
+    return value < condition.high if amount > 0 else value > condition.low
+
+
+def supplies(action: Action, uses: int) -> Conditions | None:
+    """The preconditions for `uses` uses in a row. None if the action uses nothing up."""
+    raised = {}
+    for fact, condition in action.pre.items():
+        effect = action.effects.get(fact)
+        if isinstance(effect, Add) and condition.allowed is None:
+            used = effect.amount * (uses - 1)
+            if used < 0 and condition.low > -math.inf:
+                raised[fact] = condition & at_least(condition.low - used)
+            elif used > 0 and condition.high < math.inf:
+                raised[fact] = condition & at_most(condition.high - used)
+    return {**action.pre, **raised} if raised else None
