@@ -9,7 +9,7 @@ from typing import Any, Literal
 import attrs
 
 from goap import InputError
-from goap.files import did_you_mean, read_document, read_text, structure
+from goap.files import did_you_mean, inline_map, read_document, require, structure, within
 from shop_sim.floor import Floor, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
@@ -19,22 +19,8 @@ MAX_EMPLOYEES = 1_000
 MAX_ARRIVALS = 100_000
 MAX_PRODUCTS = 200
 MAX_NAME = 40
-MAX_MAP_BYTES = 1_000_000
 MANY = 1_000_000
 HOUR = 3600
-
-
-def _within(low: float, high: float, default: Any = attrs.NOTHING) -> Any:
-    def check(_: object, field: attrs.Attribute[Any], value: float | None) -> None:
-        if value is not None and not low <= value <= high:
-            raise InputError(f"must be from {low:,} to {high:,}, not {value}", place=field.name)
-
-    return attrs.field(default=default, validator=check)
-
-
-def _require(holds: bool, place: str, cause: str) -> None:
-    if not holds:
-        raise InputError(cause, place=place)
 
 
 def cents(money: float) -> int:
@@ -45,97 +31,97 @@ def cents(money: float) -> int:
 class Product:
     symbol: str
     """The lower-case letter or digit that marks its shelf on the map."""
-    price: float = _within(0, MANY)
-    cost: float = _within(0, MANY)
-    room: int = _within(1, MANY, 48)
-    on_shelf: int | None = _within(0, MANY, None)
+    price: float = within(0, MANY)
+    cost: float = within(0, MANY)
+    room: int = within(1, MANY, 48)
+    on_shelf: int | None = within(0, MANY, None)
     """Items on the shelf at opening time. By default it is full."""
-    in_store: int = _within(0, 1000 * MANY, 1000)
-    crate: int = _within(1, MANY, 12)
-    popularity: float = _within(0, MANY, 10)
+    in_store: int = within(0, 1000 * MANY, 1000)
+    crate: int = within(1, MANY, 12)
+    popularity: float = within(0, MANY, 10)
     substitute: str | None = None
 
     def __attrs_post_init__(self) -> None:
         cause = f"must be one lower-case letter or digit, not {self.symbol[:MAX_NAME]!r}"
-        _require(is_shelf_symbol(self.symbol), "symbol", cause)
+        require(is_shelf_symbol(self.symbol), "symbol", cause)
         for place, money in (("price", self.price), ("cost", self.cost)):
             is_whole = abs(money * 100 - cents(money)) < 1e-6
-            _require(is_whole, place, f"must be in whole cents, not {money}")
+            require(is_whole, place, f"must be in whole cents, not {money}")
         fits = (self.on_shelf or 0) <= self.room
-        _require(fits, "on_shelf", f"is more than the shelf's room of {self.room}")
+        require(fits, "on_shelf", f"is more than the shelf's room of {self.room}")
 
 
 @attrs.frozen(kw_only=True)
 class Staff:
-    employees: int = _within(0, MAX_EMPLOYEES, 5)
-    wage: float = _within(0, MANY, 18)
+    employees: int = within(0, MAX_EMPLOYEES, 5)
+    wage: float = within(0, MANY, 18)
     """For an hour."""
-    speed: float = _within(0.1, MANY, 1.5)
-    trolley_crates: int = _within(1, 8, 4)
+    speed: float = within(0.1, MANY, 1.5)
+    trolley_crates: int = within(1, 8, 4)
 
 
 @attrs.frozen(kw_only=True)
 class Customers:
     arrivals: tuple[float, ...] = (55, 85, 120, 230, 165, 80, 105, 175)
     """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
-    early: float = _within(0, HOUR, 240)
+    early: float = within(0, HOUR, 240)
     """People gather at the door for this long before it opens, at the first hour's rate."""
-    speed: float = _within(0.1, MANY, 1.1)
-    median_items: float = _within(1, 100, 3.2)
-    mean_items: float = _within(1, 100, 4.5)
-    patience: float = _within(0, 1000 * MANY, 360)
+    speed: float = within(0.1, MANY, 1.1)
+    median_items: float = within(1, 100, 3.2)
+    mean_items: float = within(1, 100, 4.5)
+    patience: float = within(0, 1000 * MANY, 360)
     """For the queue. Customers vary from half of this to one and a half times it."""
-    longest_queue: int = _within(1, MANY, 14)
+    longest_queue: int = within(1, MANY, 14)
     """A queue of this length is refused. Customers vary as for `patience`."""
-    shelf_patience: float = _within(0, HOUR, 60)
-    substitute_share: float = _within(0, 1, 0.35)
+    shelf_patience: float = within(0, HOUR, 60)
+    substitute_share: float = within(0, 1, 0.35)
     """The share of customers who would rather take a substitute than go without."""
-    wait_share: float = _within(0, 1, 0.2)
+    wait_share: float = within(0, 1, 0.2)
     """The share who would rather wait at a bare shelf than go without."""
-    dirt_aversion: float = _within(0, 1, 0.35)
+    dirt_aversion: float = within(0, 1, 0.35)
     """The share of a list that is left unbought when cleanliness is 0."""
 
     def __attrs_post_init__(self) -> None:
-        _require(bool(self.arrivals), "arrivals", "needs a rate for at least one hour")
+        require(bool(self.arrivals), "arrivals", "needs a rate for at least one hour")
         for rate in self.arrivals:
             cause = f"each rate must be from 0 to {MAX_ARRIVALS:,} an hour, not {rate}"
-            _require(0 <= rate <= MAX_ARRIVALS, "arrivals", cause)
+            require(0 <= rate <= MAX_ARRIVALS, "arrivals", cause)
         cause = f"must be at least median_items, which is {self.median_items}"
-        _require(self.mean_items >= self.median_items, "mean_items", cause)
+        require(self.mean_items >= self.median_items, "mean_items", cause)
 
 
 @attrs.frozen(kw_only=True)
 class Dirt:
-    walk_per_spill: float = _within(1, 1000 * MANY, 260)
+    walk_per_spill: float = within(1, 1000 * MANY, 260)
     """How far customers walk, on average, for each spill."""
-    largest_spill: int = _within(1, 100, 3)
+    largest_spill: int = within(1, 100, 3)
     """A spill is from 1 to this many units of dirt."""
-    saturation: float = _within(0.001, 100, 0.12)
+    saturation: float = within(0.001, 100, 0.12)
     """The units of dirt for each cell of the sales floor at which cleanliness is 0."""
-    opening_spills: int = _within(0, 1000, 4)
+    opening_spills: int = within(0, 1000, 4)
 
 
 @attrs.frozen(kw_only=True)
 class Durations:
-    open_till: float = _within(0, HOUR, 4)
-    close_till: float = _within(0, HOUR, 4)
-    scan_item: float = _within(0, HOUR, 3)
-    payment: float = _within(0, HOUR, 40)
+    open_till: float = within(0, HOUR, 4)
+    close_till: float = within(0, HOUR, 4)
+    scan_item: float = within(0, HOUR, 3)
+    payment: float = within(0, HOUR, 40)
     payment_spread: Literal["fixed", "exponential"] = "fixed"
-    fetch_crate: float = _within(0, HOUR, 4)
-    take_trolley: float = _within(0, HOUR, 14)
-    fill_shelf: float = _within(0, HOUR, 22)
+    fetch_crate: float = within(0, HOUR, 4)
+    take_trolley: float = within(0, HOUR, 14)
+    fill_shelf: float = within(0, HOUR, 22)
     """For each crate."""
-    take_mop: float = _within(0, HOUR, 3)
-    take_scrubber: float = _within(0, HOUR, 15)
-    mop: float = _within(0, HOUR, 11)
+    take_mop: float = within(0, HOUR, 3)
+    take_scrubber: float = within(0, HOUR, 15)
+    mop: float = within(0, HOUR, 11)
     """For each unit of dirt, as is `scrub`."""
-    scrub: float = _within(0, HOUR, 4)
-    put_away: float = _within(0, HOUR, 2)
-    rest: float = _within(1, HOUR, 120)
-    pick: float = _within(0, HOUR, 12)
+    scrub: float = within(0, HOUR, 4)
+    put_away: float = within(0, HOUR, 2)
+    rest: float = within(1, HOUR, 120)
+    pick: float = within(0, HOUR, 12)
     """A customer's time at a shelf."""
-    last_orders: float = _within(0, 24 * HOUR, 1800)
+    last_orders: float = within(0, 24 * HOUR, 1800)
     """How long after closing time customers who have not reached a till are sent home."""
 
 
@@ -143,45 +129,45 @@ class Durations:
 class Thresholds:
     """When there is work to do."""
 
-    min_cashiers: int = _within(0, MAX_EMPLOYEES, 1)
-    max_cashiers: int = _within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
-    queue_per_cashier: float = _within(0.1, MANY, 2)
+    min_cashiers: int = within(0, MAX_EMPLOYEES, 1)
+    max_cashiers: int = within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
+    queue_per_cashier: float = within(0.1, MANY, 2)
     """One cashier is wanted for each this many customers queuing."""
-    till_linger: float = _within(0, HOUR, 60)
+    till_linger: float = within(0, HOUR, 60)
     """How long the queue must stay short before a till closes."""
-    restock_below: float = _within(0, 1, 0.5)
+    restock_below: float = within(0, 1, 0.5)
     """A share of the shelf's room, as is `nearly_bare`."""
-    nearly_bare: float = _within(0, 1, 0.1)
-    clean_below: float = _within(0, 1, 0.92)
+    nearly_bare: float = within(0, 1, 0.1)
+    clean_below: float = within(0, 1, 0.92)
     """A cleanliness, as are the next two."""
-    filthy_below: float = _within(0, 1, 0.5)
-    filthy_until: float = _within(0, 1, 0.7)
-    spills_per_round: int = _within(1, 5, 3)
+    filthy_below: float = within(0, 1, 0.5)
+    filthy_until: float = within(0, 1, 0.7)
+    spills_per_round: int = within(1, 5, 3)
     """How many spills a cleaner plans for at once."""
 
     def __attrs_post_init__(self) -> None:
         cause = f"must be at least min_cashiers, which is {self.min_cashiers}"
-        _require(self.max_cashiers >= self.min_cashiers, "max_cashiers", cause)
+        require(self.max_cashiers >= self.min_cashiers, "max_cashiers", cause)
         cause = f"must be at least filthy_below, which is {self.filthy_below}"
-        _require(self.filthy_until >= self.filthy_below, "filthy_until", cause)
+        require(self.filthy_until >= self.filthy_below, "filthy_until", cause)
 
 
 @attrs.frozen(kw_only=True)
 class Priorities:
     """Which work comes first. Rest has priority 0."""
 
-    clean: float = _within(1, 1000, 10)
-    restock: float = _within(1, 1000, 20)
-    goods_in_hand: float = _within(0, 1000, 25)
+    clean: float = within(1, 1000, 10)
+    restock: float = within(1, 1000, 20)
+    goods_in_hand: float = within(0, 1000, 25)
     """Added to restocking once the goods are fetched."""
-    idle_till: float = _within(1, 1000, 30)
-    serve: float = _within(1, 1000, 40)
-    per_customer_queuing: float = _within(0, 1000, 4)
+    idle_till: float = within(1, 1000, 30)
+    serve: float = within(1, 1000, 40)
+    per_customer_queuing: float = within(0, 1000, 4)
     """Added to `serve`, up to `long_queue`."""
-    bare_shelf: float = _within(1, 1000, 55)
-    long_queue: float = _within(1, 1000, 75)
-    filthy_floor: float = _within(1, 1000, 100)
-    only_till: float = _within(1, 1000, 120)
+    bare_shelf: float = within(1, 1000, 55)
+    long_queue: float = within(1, 1000, 75)
+    filthy_floor: float = within(1, 1000, 100)
+    only_till: float = within(1, 1000, 120)
     """Serving a queue that nobody else is serving."""
 
 
@@ -190,9 +176,9 @@ class ShopSettings:
     map: str = attrs.field(repr=False)
     """The floor as text. `shop_sim.floor.Tile` has the legend."""
     products: dict[str, Product]
-    minutes: float = _within(0, MAX_MINUTES, 480)
+    minutes: float = within(0, MAX_MINUTES, 480)
     """How long the doors are open."""
-    opening_hour: int = _within(0, 23, 9)
+    opening_hour: int = within(0, 23, 9)
     """What the clock on the wall shows at the start."""
     staff: Staff = Staff()
     customers: Customers = Customers()
@@ -204,22 +190,22 @@ class ShopSettings:
     def __attrs_post_init__(self) -> None:
         count = len(self.products)
         cause = f"a shop has from 1 to {MAX_PRODUCTS} products, not {count}"
-        _require(1 <= count <= MAX_PRODUCTS, "products", cause)
+        require(1 <= count <= MAX_PRODUCTS, "products", cause)
         owners: dict[str, str] = {}
         for name, product in self.products.items():
             is_fit = 0 < len(name.strip()) <= len(name) <= MAX_NAME and name.isprintable()
             cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
-            _require(is_fit, "products", cause)
+            require(is_fit, "products", cause)
             owner = owners.setdefault(product.symbol, name)
             cause = f"{product.symbol!r} is already the symbol of {owner!r}"
-            _require(owner == name, f"products.{name}.symbol", cause)
+            require(owner == name, f"products.{name}.symbol", cause)
             others = [other for other in self.products if other != name]
             if product.substitute is not None and product.substitute not in others:
                 hint = did_you_mean(product.substitute[:MAX_NAME], others)
                 cause = f"there is no other product named {product.substitute[:MAX_NAME]!r}{hint}"
                 raise InputError(cause, place=f"products.{name}.substitute")
         sells = any(product.popularity for product in self.products.values())
-        _require(sells, "products", "at least one product needs a popularity above 0")
+        require(sells, "products", "at least one product needs a popularity above 0")
 
     def overridden(
         self,
@@ -252,10 +238,10 @@ def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
     data = read_document(file)
     if not data:
         raise InputError("the file has no settings in it", file=file)
-    map_file = _inline_map(data, file)
+    map_file = inline_map(data, file)
     if "map" not in data or "products" not in data:
         default = read_document(DEFAULT_SHOP)
-        _inline_map(default, DEFAULT_SHOP)
+        inline_map(default, DEFAULT_SHOP)
         data = {**default, **data}
     settings = structure(data, ShopSettings, file=file)
     try:
@@ -264,17 +250,3 @@ def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
         place = error.place if map_file else ", ".join(filter(None, ("map", error.place)))
         raise InputError(error.cause, file=map_file or file, place=place) from None
     return settings
-
-
-def _inline_map(data: dict[str, Any], file: str | PathLike[str]) -> Path | None:
-    """Replace `map_file` in `data` with that file's text, and return its path."""
-    if "map_file" not in data:
-        return None
-    name = data.pop("map_file")
-    if "map" in data:
-        raise InputError("give either map or map_file, not both", file=file, place="map_file")
-    if not isinstance(name, str) or not name or not name.isprintable():
-        raise InputError("expected a file's name in quotes", file=file, place="map_file")
-    path = Path(file).parent / name
-    data["map"] = read_text(path, max_bytes=MAX_MAP_BYTES)
-    return path

@@ -36,6 +36,10 @@ class Sight:
         )
 
     def __call__(self, agent: Agent) -> None:
+        self.look(agent)
+
+    def look(self, agent: Agent) -> set[Cell]:
+        """Put what the agent sees in its memory, and return the cells that it saw."""
         cells = self.cells(agent)
 
         def is_in_view(point: Point) -> bool:
@@ -44,6 +48,7 @@ class Sight:
         # The radius is between cells' centres, and things stand anywhere within their cells.
         nearby = agent.world.near(agent.position, self.radius + math.sqrt(2))
         agent.memory.observe([thing for thing in nearby if is_in_view(thing.position)], is_in_view)
+        return cells
 
 
 def _cell_of(point: Point) -> Cell:

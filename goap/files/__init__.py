@@ -1,7 +1,9 @@
 """Problem files, and the reading and writing that the demos share."""
 
 from goap.errors import did_you_mean
+from goap.files.checks import require, within
 from goap.files.document import read_document
+from goap.files.maps import inline_map
 from goap.files.output import atomic_output, check_writable
 from goap.files.problem import load_problem
 from goap.files.settings import structure
@@ -11,8 +13,11 @@ __all__ = [
     "atomic_output",
     "check_writable",
     "did_you_mean",
+    "inline_map",
     "load_problem",
     "read_document",
     "read_text",
+    "require",
     "structure",
+    "within",
 ]

@@ -1,0 +1,26 @@
+"""A map given in a document as `map`, or beside it as `map_file`."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from goap.errors import InputError
+from goap.text import read_text
+
+MAX_MAP_BYTES = 1_000_000
+
+
+def inline_map(data: dict[str, Any], file: str | PathLike[str]) -> Path | None:
+    """Replace `map_file` in `data`, read from `file`, with that file's text. Return its path."""
+    if "map_file" not in data:
+        return None
+    name = data.pop("map_file")
+    if "map" in data:
+        raise InputError("give either map or map_file, not both", file=file, place="map_file")
+    if not isinstance(name, str) or not name or not name.isprintable():
+        raise InputError("expected a file's name in quotes", file=file, place="map_file")
+    path = Path(file).parent / name
+    data["map"] = read_text(path, max_bytes=MAX_MAP_BYTES)
+    return path

@@ -1,0 +1,228 @@
+"""What a survivor can do about its needs. Every survivor shares the same tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from goap import ActionFailed, State, Task, add, subtract
+from survival_sim import prices
+from survival_sim.combat import risk
+from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Use
+
+if TYPE_CHECKING:
+    from survival_sim.exploring import Lookout
+    from survival_sim.survivor import Survivor
+
+LOOKING_SECONDS = 1.5
+SEARCH_SECONDS = 45
+"""How long a search is expected to take in all, so that other needs are seen to first."""
+
+
+def _effects_of(use: Use) -> dict[str, Any]:
+    reliefs = {need: use.relief(need) for need in NEED_MET_BY.values()}
+    return {need: subtract(by) if by > 0 else add(-by) for need, by in reliefs.items() if by}
+
+
+class Chore(Task):
+    """Work that is lost if it is left, so that once it has begun only danger interrupts it."""
+
+    def interruptible(self, survivor: Survivor, target: Any) -> bool:
+        return survivor.is_walking or risk(survivor, survivor.position) > 0
+
+
+class Visit(Chore):
+    """A walk to a remembered thing, which may turn out to be spent, and a chore there."""
+
+    reads = ("at",)
+    nearest = None  # memory has already kept the best few
+    reach = 0.7
+
+    def cost(self, state: State, place: Any) -> float:
+        return self.price(place.kind) + prices.of_trip(state, place)
+
+    def price(self, kind: Kind) -> float:
+        raise NotImplementedError
+
+    def on_arrive(self, survivor: Survivor, place: Any) -> None:
+        if place.subject.is_spent or place.subject.removed:
+            survivor.memory.forget(place)
+            raise ActionFailed(f"nothing is left of {place.name}")
+
+    def on_finish(self, survivor: Survivor, place: Any) -> None:
+        place.subject.take_portion()
+        if place.subject.is_spent:
+            survivor.memory.forget(place)
+
+
+class Consume(Visit):
+    """Eat, drink or sleep on the spot."""
+
+    def targets(self, survivor: Survivor) -> Iterable[Any]:
+        return [place for place in super().targets(survivor) if place.subject.kind.cooked is None]
+
+    def effects(self, place: Any) -> dict[str, Any]:
+        return _effects_of(place.kind)
+
+    def duration(self, state: State, place: Any) -> float:
+        return float(place.kind.seconds)
+
+    def price(self, kind: Kind) -> float:
+        return prices.of_use(kind, NEED_MET_BY[kind.kind])
+
+    def on_finish(self, survivor: Survivor, place: Any) -> None:
+        super().on_finish(survivor, place)
+        survivor.use(place.kind, place.kind.kind, place.name)
+
+
+class Gather(Visit):
+    target = "food"
+
+    def targets(self, survivor: Survivor) -> Iterable[Any]:
+        return [place for place in survivor.memory["food"] if place.kind.cooked is not None]
+
+    def pre(self, place: Any) -> dict[str, Any]:
+        return {f"has_raw_{place.kind_name}": False, f"has_cooked_{place.kind_name}": False}
+
+    def effects(self, place: Any) -> dict[str, Any]:
+        return {f"has_raw_{place.kind_name}": True}
+
+    def duration(self, state: State, place: Any) -> float:
+        return self.price(place.kind)
+
+    def price(self, kind: Kind) -> float:
+        return kind.gather_seconds
+
+    def on_finish(self, survivor: Survivor, place: Any) -> None:
+        super().on_finish(survivor, place)
+        survivor.gathered_from[place.kind_name] = place.name
+
+
+class Cook(Visit):
+    target = "fire"
+
+    def __init__(self, food: str, cooked: Cooked) -> None:
+        super().__init__(
+            name=f"cook_{food}",
+            pre={f"has_raw_{food}": True},
+            effects={f"has_raw_{food}": False, f"has_cooked_{food}": True},
+            duration=cooked.cook_seconds,
+            min_cost=cooked.cook_seconds,
+        )
+
+    def price(self, kind: Kind) -> float:
+        return self.min_cost
+
+
+class EatCarried(Chore):
+    def __init__(self, food: str, how: str, use: Use) -> None:
+        super().__init__(
+            name=f"eat_{how}_{food}",
+            pre={f"has_{how}_{food}": True},
+            effects={f"has_{how}_{food}": False, **_effects_of(use)},
+            duration=use.seconds,
+            cost=prices.of_use(use, "hunger"),
+        )
+        self._food, self._use = food, use
+
+    def on_finish(self, survivor: Survivor, _: None) -> None:
+        survivor.use(self._use, "food", survivor.gathered_from.get(self._food, self._food))
+
+
+class LookRound(Task):
+    """Turn on the spot, by less than a cone of view between one look and the next."""
+
+    duration: Any = LOOKING_SECONDS
+    update_period = 0.1
+
+    def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
+        survivor.facing += 240 * dt
+
+
+class Explore(LookRound):
+    """Walk to somewhere long unseen, and look round."""
+
+    target = "lookout"
+    effects: Any = {"looked_about": True}
+    reads: Any = ("at",)
+
+    def targets(self, survivor: Survivor) -> Iterable[Lookout]:
+        lookout = survivor.explorer.lookout
+        return () if lookout is None else (lookout,)
+
+    def cost(self, state: State, lookout: Lookout) -> float:
+        return LOOKING_SECONDS + prices.of_trip(state, lookout)
+
+    def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
+        return LOOKING_SECONDS
+
+    def on_finish(self, survivor: Survivor, lookout: Lookout) -> None:
+        survivor.explorer.move_on()
+
+
+class Search(Explore):
+    """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
+
+    effects = {}
+    duration = SEARCH_SECONDS
+    min_cost = prices.SEARCH
+
+    def __init__(self, name: str, need: str) -> None:
+        super().__init__(name=name, hopes={need: 0}, reads=("at", need))
+        self._need = need
+
+    def cost(self, state: State, lookout: Lookout) -> float:
+        return prices.of_search(state[self._need]) + prices.of_trip(state, lookout)
+
+
+class Wait(LookRound):
+    """Stay put, and keep an eye out."""
+
+    update_period = 0.25
+
+    def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
+        survivor.facing += 60 * dt
+
+
+class GoWithout(Wait):
+    """Wait in the hope that things change, when nowhere is both safe and worth a look."""
+
+    duration = SEARCH_SECONDS
+    min_cost = prices.SEARCH + prices.GOING_WITHOUT
+
+    def __init__(self, name: str, need: str) -> None:
+        super().__init__(name=name, hopes={need: 0}, reads=(need,))
+        self._need = need
+
+    def cost(self, state: State, _: None) -> float:
+        return prices.of_search(state[self._need]) + prices.GOING_WITHOUT
+
+
+class SleepRough(Chore):
+    """Poor sleep, but it needs no shelter."""
+
+    effects = {"tiredness": subtract(40)}
+    duration = 30
+    cost = prices.SEARCH / 2
+
+
+def survivor_actions(kinds: Mapping[str, Kind]) -> tuple[Task, ...]:
+    tasks: list[Task] = [
+        Consume(name="eat", target="food"),
+        Consume(name="drink", target="drink"),
+        Consume(name="sleep", target="shelter"),
+        SleepRough(),
+        Gather(),
+        Search("find_food", "hunger"),
+        Search("find_drink", "thirst"),
+        GoWithout("starve", "hunger"),
+        GoWithout("go_thirsty", "thirst"),
+        Explore(),
+        Wait(name="keep_watch", effects={"looked_about": True}, duration=6, cost=prices.IDLING),
+    ]
+    for name, kind in kinds.items():
+        if kind.cooked is not None:
+            tasks += [Cook(name, kind.cooked), EatCarried(name, "cooked", kind.cooked)]
+            if kind.relief("hunger") > 0:
+                tasks.append(EatCarried(name, "raw", kind))
+    return tuple(tasks)

@@ -1,0 +1,45 @@
+"""What a survivor's choices cost. The unit is a second, as it is for walking."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from goap import State
+from survival_sim.combat import risk
+from survival_sim.scenario import FULL, Use
+
+PER_POINT_SHORT = 0.6
+"""For each point by which a use falls short of relieving its need in full."""
+PER_POINT_OF_NEED = 0.5
+"""For each point added to another need."""
+PER_POINT_OF_HEALTH = 3
+
+SEARCH = 300
+"""Dearer than any fair meal on the far side of a map, since a search may find nothing."""
+PER_POINT_DESPERATE = 10
+"""Added to searching for each point of need over half, so that poor or risky food wins at last."""
+IDLING = 60
+"""Exploring with no need to is given up when the walk and its risk come to more than this."""
+GOING_WITHOUT = 100
+"""Added to searching. A search that is riskier than this is not worth making."""
+
+
+def of_use(use: Use, need: str) -> float:
+    """Its time, how little it helps and what harm it does."""
+    harms = use.harms
+    other_needs = harms.hunger + harms.thirst + harms.tiredness - float(getattr(harms, need))
+    return (
+        use.seconds
+        + PER_POINT_SHORT * (FULL - use.relief(need))
+        + PER_POINT_OF_NEED * other_needs
+        + PER_POINT_OF_HEALTH * harms.health
+    )
+
+
+def of_search(level: float) -> float:
+    return SEARCH + PER_POINT_DESPERATE * max(0, level - FULL / 2)
+
+
+def of_trip(state: State, place: Any) -> float:
+    """The risk of going to a remembered place. To stay for a second helping adds none."""
+    return 0 if state["at"] == place.name else risk(place.owner, place.position)

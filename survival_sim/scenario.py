@@ -1,0 +1,269 @@
+"""A scenario file. Times are in seconds, distances in cells, and levels from 0 to 100."""
+
+from __future__ import annotations
+
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Literal
+
+import attrs
+
+from goap import InputError
+from goap.files import did_you_mean, inline_map, read_document, require, structure, within
+from goap.model import Point
+from survival_sim.combat.settings import Combat
+from survival_sim.terrain import Terrain, centre
+
+DATA = Path(__file__).parent / "data"
+DEFAULT_SCENARIO = "island"
+
+FULL = 100
+MAX_SECONDS = 1_000_000
+MAX_KINDS = 50
+MAX_OBJECTS = 5_000
+MAX_CREATURES = 1_000
+MAX_NAME = 40
+HOUR = 3600
+
+NEED_MET_BY = {"food": "hunger", "drink": "thirst", "shelter": "tiredness"}
+
+
+def _require_name(name: str, place: str) -> None:
+    is_fit = 0 < len(name.strip()) <= len(name) <= MAX_NAME and name.isprintable()
+    cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
+    require(is_fit, place, cause)
+
+
+@attrs.frozen(kw_only=True)
+class Amounts:
+    """Points by which something makes each of these better, or worse."""
+
+    hunger: float = within(0, FULL, 0)
+    thirst: float = within(0, FULL, 0)
+    tiredness: float = within(0, FULL, 0)
+    health: float = within(0, FULL, 0)
+
+
+@attrs.frozen(kw_only=True)
+class Use:
+    """What comes of eating, drinking or sleeping once."""
+
+    benefits: Amounts = Amounts()
+    harms: Amounts = Amounts()
+    seconds: float = within(0, HOUR, 3)
+
+    def relief(self, need: str) -> float:
+        """By how much the need falls. Negative if it rises."""
+        return float(getattr(self.benefits, need) - getattr(self.harms, need))
+
+
+@attrs.frozen(kw_only=True)
+class Cooked(Use):
+    cook_seconds: float = within(0, HOUR, 10)
+
+    def __attrs_post_init__(self) -> None:
+        cause = "cooked food must do hunger more good than harm"
+        require(self.relief("hunger") > 0, "benefits.hunger", cause)
+
+
+@attrs.frozen(kw_only=True)
+class Kind(Use):
+    kind: Literal["food", "drink", "shelter", "fire"]
+    portions: int | None = within(1, 1_000_000, None)
+    """How many uses one object holds. By default it never runs out."""
+    regrow_seconds: float | None = within(1, MAX_SECONDS, None)
+    """For each portion. By default nothing grows back."""
+    cooked: Cooked | None = None
+    """Food that has this is raw: it is gathered, then eaten as it is or cooked at a fire."""
+    gather_seconds: float = within(0, HOUR, 3)
+
+    def __attrs_post_init__(self) -> None:
+        require(self.cooked is None or self.kind == "food", "cooked", "only food can be cooked")
+        runs_out = self.portions is not None
+        require(runs_out or self.regrow_seconds is None, "regrow_seconds", "needs portions too")
+        if self.kind == "fire":
+            is_plain = self.benefits == self.harms == Amounts()
+            require(is_plain, "kind", "a fire only cooks, so it takes no benefits or harms")
+        elif self.cooked is None:
+            need = NEED_MET_BY[self.kind]
+            cause = f"{self.kind} must do {need} more good than harm"
+            require(self.relief(need) > 0, f"benefits.{need}", cause)
+
+
+@attrs.frozen(kw_only=True)
+class Placed:
+    position: tuple[int, int]
+    """A cell: its column and row, from 0 at the top left."""
+
+    @property
+    def point(self) -> Point:
+        return centre(self.position)
+
+
+@attrs.frozen(kw_only=True)
+class ObjectSpec(Placed):
+    kind: str
+    name: str | None = None
+    """By default its kind and a number."""
+
+
+@attrs.frozen(kw_only=True)
+class Rates:
+    """Points a second."""
+
+    hunger: float = within(0, FULL, 0.4)
+    thirst: float = within(0, FULL, 0.3)
+    tiredness: float = within(0, FULL, 0.15)
+
+
+@attrs.frozen(kw_only=True)
+class AgentSpec(Placed):
+    name: str
+    team: str = "islanders"
+    facing: float = within(-360, 360, 0)
+    hunger: float = within(0, FULL, 20)
+    thirst: float = within(0, FULL, 20)
+    tiredness: float = within(0, FULL, 20)
+    rates: Rates = Rates()
+    health: float = within(1, FULL, FULL)
+    speed: float = within(0.1, 20, 2)
+    sight: float = within(1, 64, 12)
+    bravery: float = within(0, 1, 0.5)
+    strength: float = within(0.01, 100, 1)
+    aim: float = within(0, 1, 0.7)
+    weapons: tuple[Literal["melee", "ranged"], ...] = ("melee",)
+    uses_cover: bool = True
+
+    def __attrs_post_init__(self) -> None:
+        _require_name(self.team, "team")
+
+
+@attrs.frozen(kw_only=True)
+class PredatorSpec(Placed):
+    name: str
+    strength: float = within(0.01, 100, 1.5)
+    speed: float = within(0.1, 20, 1.6)
+    range: float = within(0, 1000, 8)
+    """How far it roams from where it starts. At 0 it stands guard."""
+
+
+@attrs.frozen(kw_only=True)
+class Body:
+    """What needs do to every survivor."""
+
+    sated: float = within(1, FULL, 30)
+    """A need's goal is to bring it below this."""
+    wanting: float = within(1, FULL, 50)
+    """From here a need becomes a goal."""
+    critical: float = within(1, FULL, 80)
+    starving: float = within(0, FULL, 1)
+    """Health lost a second, for each of hunger and thirst that stands at 100."""
+    mending: float = within(0, FULL, 0.25)
+    """Health gained a second, while no need is critical."""
+
+    def __attrs_post_init__(self) -> None:
+        cause = f"must be above sated ({self.sated}) and at most critical ({self.critical})"
+        require(self.sated < self.wanting <= self.critical, "wanting", cause)
+
+
+@attrs.frozen(kw_only=True)
+class Scenario:
+    map: str = attrs.field(repr=False)
+    """The ground as text. `survival_sim.terrain.Tile` has the legend."""
+    agents: tuple[AgentSpec, ...]
+    name: str = "scenario"
+    seconds: float = within(0, MAX_SECONDS, 600)
+    kinds: dict[str, Kind] = attrs.Factory(dict)
+    objects: tuple[ObjectSpec, ...] = ()
+    predators: tuple[PredatorSpec, ...] = ()
+    body: Body = Body()
+    combat: Combat = attrs.Factory(Combat)
+
+    def __attrs_post_init__(self) -> None:
+        _require_name(self.name, "name")
+        require(bool(self.agents), "agents", "a scenario needs at least one agent")
+        for place, count, most in (
+            ("kinds", len(self.kinds), MAX_KINDS),
+            ("objects", len(self.objects), MAX_OBJECTS),
+            ("agents", len(self.agents), MAX_CREATURES),
+            ("predators", len(self.predators), MAX_CREATURES),
+        ):
+            require(count <= most, place, f"there can be at most {most:,}, not {count:,}")
+        for name in self.kinds:
+            _require_name(name, "kinds")
+        for index, spec in enumerate(self.objects):
+            if spec.kind not in self.kinds:
+                shown = spec.kind[:MAX_NAME]
+                cause = f"there is no kind named {shown!r}{did_you_mean(shown, self.kinds)}"
+                raise InputError(cause, place=f"{_entry('objects', index)}.kind")
+        self._check_placed()
+
+    def _check_placed(self) -> None:
+        try:
+            terrain = Terrain(self.map)
+        except InputError as error:
+            place = ", ".join(filter(None, ("map", error.place)))
+            raise InputError(error.cause, place=place) from None
+        owners: dict[str, str] = {}
+        for table, specs, names in (
+            ("objects", self.objects, self.object_names()),
+            ("agents", self.agents, [spec.name for spec in self.agents]),
+            ("predators", self.predators, [spec.name for spec in self.predators]),
+        ):
+            for index, (spec, name) in enumerate(zip(specs, names, strict=True)):
+                entry = _entry(table, index)
+                if spec.name is not None:
+                    _require_name(name, f"{entry}.name")
+                owner = owners.setdefault(name, entry)
+                require(owner == entry, f"{entry}.name", f"{name!r} is already the name of {owner}")
+                if objection := terrain.objection_to(spec.position):
+                    raise InputError(objection, place=f"{entry}.position")
+
+    def object_names(self) -> list[str]:
+        counts = dict.fromkeys(self.kinds, 0)
+        names = []
+        for spec in self.objects:
+            counts[spec.kind] += 1
+            names.append(f"{spec.kind} {counts[spec.kind]}" if spec.name is None else spec.name)
+        return names
+
+    def as_data(self) -> dict[str, Any]:
+        """Plain data, from which `goap.files.structure` makes this scenario again."""
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
+
+def _entry(table: str, index: int) -> str:
+    return f"{table}[{index}]"
+
+
+def scenario_names() -> list[str]:
+    """The scenarios that come with the package."""
+    return sorted(file.stem for file in DATA.glob("*.toml"))
+
+
+def load_scenario(name_or_file: str | PathLike[str] = DEFAULT_SCENARIO) -> Scenario:
+    """Read and check a scenario. One without a `name` is named after its file."""
+    file = _find(name_or_file)
+    data = read_document(file)
+    if not data:
+        raise InputError("the file has no scenario in it", file=file)
+    map_file = inline_map(data, file)
+    if map_file is not None:
+        try:
+            Terrain(data["map"])
+        except InputError as error:
+            raise InputError(error.cause, file=map_file, place=error.place) from None
+    stem = Path(file).stem[:MAX_NAME].strip()
+    if stem and stem.isprintable():
+        data.setdefault("name", stem)
+    return structure(data, Scenario, file=file)
+
+
+def _find(name_or_file: str | PathLike[str]) -> str | PathLike[str]:
+    given, names = fspath(name_or_file), scenario_names()
+    if name_or_file in names:
+        return DATA / f"{given}.toml"
+    if given.isidentifier() and len(given) <= MAX_NAME and not Path(given).exists():
+        hint = did_you_mean(given, names) or f"; the scenarios are {', '.join(names)}"
+        raise InputError(f"there is no scenario or file named {given!r}{hint}")
+    return name_or_file

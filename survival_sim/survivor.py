@@ -1,0 +1,146 @@
+"""An agent with needs, traits, eyes and a short memory."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from goap import Agent, Goal, Need, Sensor
+from goap.agents import MemoryList, Sight
+from survival_sim import prices
+from survival_sim.exploring import Explorer
+from survival_sim.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
+from survival_sim.things import Thing
+
+if TYPE_CHECKING:
+    from survival_sim.simulation import Survival
+
+LOOK_PERIOD = 0.5
+BODY_PERIOD = 1.0
+
+FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
+"""For each need, a fact that holds from when it is wanting until it is sated."""
+_GOALS = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
+_WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
+_DEADLY = ("hunger", "thirst")
+
+
+class Survivor(Agent):
+    """Its facts `hunger`, `thirst`, `tiredness` and `health` run from 0 to 100."""
+
+    explorer: Explorer
+
+    def __init__(self, sim: Survival, spec: AgentSpec) -> None:
+        self.sim, self.spec, self.team = sim, spec, spec.team
+        self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
+        self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
+        self.sight = Sight(sim.terrain.sight, radius=spec.sight)
+        self.alive = True
+        self.died_at: float | None = None
+        self.cause_of_death: str | None = None
+        self.consumed: list[dict[str, Any]] = []
+        self.action_counts: Counter[str] = Counter()
+        self.gathered_from: dict[str, str] = {}
+        """For each kind of raw food, the thing that it last came from."""
+        self._limits = sim.scenario.body
+        needs = [
+            Need(fact, getattr(spec.rates, fact), self._limits.critical, weight=weight)
+            for fact, weight in _WEIGHTS.items()
+        ]
+        levels = (*FEELINGS, "health")
+        super().__init__(
+            spec.name,
+            spec.point,
+            ("creature", "survivor"),
+            actions=(*sim.actions, *sim.combat.actions),
+            goals=(*map(self._goal_for, needs), _CURIOSITY, *sim.combat.goals),
+            sensors=(
+                Sensor(Survivor._look, period=LOOK_PERIOD),
+                Sensor(Survivor._feel, period=BODY_PERIOD),
+                *sim.combat.sensors,
+            ),
+            memory=(*_MEMORY_LISTS, *sim.combat.memory_lists),
+            facts={fact: getattr(spec, fact) for fact in levels},
+            needs=needs,
+            bounds=dict.fromkeys(levels, (0, FULL)),
+            speed=spec.speed,
+        )
+        self.facing = spec.facing
+
+    def _goal_for(self, need: Need) -> Goal:
+        feeling = FEELINGS[need.fact]
+        return need.goal(
+            _GOALS[need.fact], below=self._limits.sated, when=lambda state: bool(state[feeling])
+        )
+
+    def on_added(self) -> None:
+        self.explorer = Explorer(self)
+        self._living = self.world.every(BODY_PERIOD, self._live)
+
+    def on_removed(self) -> None:
+        self._living.cancel()
+
+    def on_goal_met(self, goal: Goal) -> None:
+        self._feel()
+
+    def _look(self) -> None:
+        self.explorer.take_in(self.sight.look(self))
+
+    def _feel(self) -> None:
+        for need, feeling in FEELINGS.items():
+            felt_from = self._limits.sated if self.facts.get(feeling) else self._limits.wanting
+            self.facts[feeling] = self.facts[need] >= felt_from
+
+    def _live(self) -> None:
+        for need in _DEADLY:
+            if self.facts[need] >= FULL:
+                self.hurt(self._limits.starving * BODY_PERIOD, need)
+        if all(self.facts[need] <= self._limits.critical for need in FEELINGS):
+            self.mend(self._limits.mending * BODY_PERIOD)
+
+    def use(self, use: Use, kind: str, source: str) -> None:
+        """Take the rest of what comes of a use, whose effects on the needs have been applied."""
+        if kind != "shelter":
+            self.consumed.append({"t": round(self.world.time, 2), "kind": kind, "object": source})
+        self._feel()
+        change = use.benefits.health - use.harms.health
+        if change < 0:
+            self.hurt(-change, source)
+        else:
+            self.mend(change)
+
+    def mend(self, amount: float) -> None:
+        if self.alive:
+            self.facts["health"] = min(FULL, self.facts["health"] + amount)
+
+    def hurt(self, amount: float, cause: str) -> None:
+        """Lose health. At none it dies of `cause` and leaves the world."""
+        if not self.alive:
+            return
+        self.facts["health"] = max(0, self.facts["health"] - amount)
+        if self.facts["health"] <= 0:
+            self.alive, self.died_at, self.cause_of_death = False, self.world.time, cause
+            self.record("death", cause=cause, at=[round(part, 2) for part in self.position])
+            self.world.remove(self)
+
+
+def _usefulness(survivor: Survivor, place: Any) -> float:
+    """The lower its price and the shorter the walk, the more a thing is worth remembering."""
+    return -_best_price(place.kind) - survivor.distance_to(place.position) / survivor.speed
+
+
+def _best_price(kind: Kind) -> float:
+    if kind.cooked is not None:
+        return kind.gather_seconds + kind.cooked.cook_seconds + prices.of_use(kind.cooked, "hunger")
+    return prices.of_use(kind, NEED_MET_BY[kind.kind]) if kind.kind in NEED_MET_BY else 0
+
+
+def _notes(thing: Thing) -> dict[str, Any]:
+    return {"kind": thing.kind, "kind_name": thing.kind_name}
+
+
+_MEMORY_LISTS = tuple(
+    MemoryList(tag, rate=_usefulness, note=_notes, accepts=lambda _, thing: not thing.is_spent)
+    for tag in (*NEED_MET_BY, "fire")
+)
+_CURIOSITY = Goal("curious", {"looked_about": True}, repeat=True)

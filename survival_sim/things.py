@@ -1,0 +1,42 @@
+"""Food, drink, shelters and fires."""
+
+from __future__ import annotations
+
+from goap import ActionFailed, Entity
+from goap.model import Point
+from survival_sim.scenario import Kind
+
+
+class Thing(Entity):
+    """Tagged with `kind.kind`. `kind_name` is its table in the scenario, such as "berries"."""
+
+    def __init__(self, name: str, position: Point, kind_name: str, kind: Kind) -> None:
+        super().__init__(name, position, kind.kind)
+        self.kind_name, self.kind = kind_name, kind
+        self.portions = kind.portions
+        """How many are left, or None if it never runs out."""
+
+    @property
+    def is_spent(self) -> bool:
+        return self.portions == 0
+
+    def require_portion(self) -> None:
+        if self.is_spent or self.removed:
+            raise ActionFailed(f"nothing is left of {self.name}")
+
+    def take_portion(self) -> None:
+        self.require_portion()
+        if self.portions is not None:
+            if self.portions == self.kind.portions:
+                self._start_growing()
+            self.portions -= 1
+
+    def _start_growing(self) -> None:
+        if self.kind.regrow_seconds is not None:
+            self.world.after(self.kind.regrow_seconds, self._grow)
+
+    def _grow(self) -> None:
+        assert self.portions is not None
+        self.portions += 1
+        if self.portions != self.kind.portions:
+            self._start_growing()
