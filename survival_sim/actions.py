@@ -34,7 +34,7 @@ class Chore(Task):
 class Visit(Chore):
     """A walk to a remembered thing, which may turn out to be spent, and a chore there."""
 
-    reads = ("at",)
+    reads = prices.TRIP_READS
     nearest = None  # memory has already kept the best few
     reach = 0.7
 
@@ -144,7 +144,7 @@ class Explore(LookRound):
 
     target = "lookout"
     effects: Any = {"looked_about": True}
-    reads: Any = ("at",)
+    reads: Any = prices.TRIP_READS
 
     def targets(self, survivor: Survivor) -> Iterable[Lookout]:
         lookout = survivor.explorer.lookout
@@ -168,7 +168,7 @@ class Search(Explore):
     min_cost = prices.SEARCH
 
     def __init__(self, name: str, need: str) -> None:
-        super().__init__(name=name, hopes={need: 0}, reads=("at", need))
+        super().__init__(name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, need))
         self._need = need
 
     def cost(self, state: State, lookout: Lookout) -> float:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from goap.view import Scene
 
 
-@click.command("survival-sim", cls=Command)
+@click.command("survival-sim", cls=Command, context_settings={"default_map": {"planner": "needs"}})
 @click.option(
     "--scenario",
     "name_or_file",
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     metavar="S",
     help="How long to simulate. By default, as long as the scenario says.",
 )
-@demo_options(planner="needs")
+@demo_options
 def main(options: DemoOptions, name_or_file: str, seconds: float | None) -> None:
     """Agents who must eat, drink, sleep and stay alive, knowing only what they have seen."""
     scenario = load_scenario(name_or_file)

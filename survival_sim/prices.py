@@ -6,7 +6,11 @@ from typing import Any
 
 from goap import State
 from survival_sim.combat import risk
+from survival_sim.combat.threat import RISK_READS
 from survival_sim.scenario import FULL, Use
+
+TRIP_READS = ("at", *RISK_READS)
+"""The facts that `of_trip` reads."""
 
 PER_POINT_SHORT = 0.6
 """For each point by which a use falls short of relieving its need in full."""
@@ -42,4 +46,4 @@ def of_search(level: float) -> float:
 
 def of_trip(state: State, place: Any) -> float:
     """The risk of going to a remembered place. To stay for a second helping adds none."""
-    return 0 if state["at"] == place.name else risk(place.owner, place.position)
+    return 0 if state["at"] == place.name else risk(place.owner, place.position, state)
