@@ -26,7 +26,7 @@ class Composer:
         pen = Pen(ground, viewer.camera)
         viewer.scene.draw(pen, viewer.selected)
         if viewer.selected is not None:
-            draw_selection(pen, viewer.selected, viewer.scene.agent_radius)
+            draw_selection(pen, viewer.scene, viewer.selected)
         viewer.scene.draw_front(pen, viewer.selected)
         draw_labels(labels, viewer, self._placer, pen.signs)
         return ground.marks, labels.marks

@@ -161,4 +161,6 @@ def _plain(name: str) -> str:
 
 
 def _number(value: float) -> str:
+    if 0 < abs(value) < 1:
+        return f"{value:.2f}"
     return f"{value:.0f}" if abs(value) >= 100 else f"{value:.1f}"

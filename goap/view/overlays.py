@@ -13,7 +13,7 @@ from goap.view.controls import CONTROLS
 from goap.view.labels import LabelPlacer, Wish
 from goap.view.layout import Rect
 from goap.view.pen import Pen
-from goap.view.scene import Label
+from goap.view.scene import Label, Scene
 from goap.view.viewer import Viewer
 
 MOST_LABELS = 60  # more could not be read, and a crowd must stay quick to draw
@@ -22,9 +22,9 @@ _ROUTE = (236, 128, 20)
 _MOST_DOTS = 200  # on one leg of a route
 
 
-def draw_selection(pen: Pen, agent: Agent, radius: float) -> None:
+def draw_selection(pen: Pen, scene: Scene, agent: Agent) -> None:
     """A ring round the agent, and dots along the rest of its walk."""
-    radius = max(radius, 8 / pen.scale)
+    spot, radius = scene.spot(agent), max(scene.agent_radius, 8 / pen.scale)
     route = agent.path[::-1]  # from the far end, so that the dots stay put as the agent walks
     for (x0, y0), (x1, y1) in pairwise(route):
         length = math.hypot(x1 - x0, y1 - y0)
@@ -32,14 +32,14 @@ def draw_selection(pen: Pen, agent: Agent, radius: float) -> None:
         for index in range(math.ceil(length / spacing)):
             share = index * spacing / length
             dot = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
-            if math.dist(dot, agent.position) > 1.3 * radius:
+            if math.dist(dot, spot) > 1.3 * radius:
                 pen.disc(dot, 0.22 * radius, theme.WHITE)
                 pen.disc(dot, 0.16 * radius, _ROUTE)
     if route:
         pen.disc(route[0], 0.55 * radius, _ROUTE, outline=0.14 * radius)
-    pen.disc(agent.position, 1.3 * radius, theme.faded(theme.ACCENT, 0.35))
-    pen.disc(agent.position, 1.34 * radius, _ROUTE, outline=0.22 * radius)
-    pen.disc(agent.position, 1.28 * radius, theme.ACCENT, outline=0.12 * radius)
+    pen.disc(spot, 1.3 * radius, theme.faded(theme.ACCENT, 0.35))
+    pen.disc(spot, 1.34 * radius, _ROUTE, outline=0.22 * radius)
+    pen.disc(spot, 1.28 * radius, theme.ACCENT, outline=0.12 * radius)
 
 
 def draw_labels(canvas: Canvas, viewer: Viewer, placer: LabelPlacer, signs: Sequence[Rect]) -> None:
@@ -47,7 +47,7 @@ def draw_labels(canvas: Canvas, viewer: Viewer, placer: LabelPlacer, signs: Sequ
     radius = max(6, viewer.scene.agent_radius * viewer.camera.scale / canvas.scale)
     anchors = {}
     for agent in viewer.scene.world.agents:
-        x, y = viewer.camera.to_screen(agent.position)
+        x, y = viewer.camera.to_screen(viewer.scene.spot(agent))
         if viewer.layout.world.contains((x, y)):
             anchors[agent] = (x / canvas.scale, y / canvas.scale)
     labels = dict(islice(_ranked_labels(viewer, list(anchors)), MOST_LABELS))
@@ -105,7 +105,7 @@ def draw_footer(canvas: Canvas, viewer: Viewer) -> None:
             break
         tile = Rect(x, y - 13, 26, 26)
         canvas.box(tile, theme.TEXT, radius=7)
-        canvas.icon(entry.picture, tile.inset(1))
+        canvas.icon(entry.picture, tile.inset(2))
         canvas.text(entry.text, x + 32, y, 12, theme.MUTED, room=140)
         x += width + 16
 

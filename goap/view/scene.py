@@ -8,6 +8,7 @@ from typing import Protocol
 import attrs
 
 from goap.agents import Agent, World
+from goap.model import Point
 from goap.view import theme
 from goap.view.pen import Pen
 from goap.view.sketch import Picture
@@ -101,6 +102,10 @@ class Scene(Protocol):
 
     def figures(self) -> Sequence[Figure]:
         return ()
+
+    def spot(self, agent: Agent) -> Point:
+        """Where the agent is drawn, and so where its ring and label go and a click finds it."""
+        return agent.position
 
     def label(self, agent: Agent) -> Label | None:
         return None if agent.step is None else Label(agent.step.name.replace("_", " "))

@@ -25,6 +25,12 @@ class Picture:
     def scaled(self, factor: float) -> Picture:
         return Picture(self.image, self.width * factor, self.height * factor)
 
+    def trimmed(self) -> Picture:
+        """Without its clear margin, so that it fills a legend's tile."""
+        image = self.image.crop(self.image.getbbox())
+        across, down = image.width / self.image.width, image.height / self.image.height
+        return Picture(image, self.width * across, self.height * down)
+
 
 class Sketch:
     """Paints in cells, with y down. `origin` is where (0, 0) lies from the top-left corner.

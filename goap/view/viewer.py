@@ -96,7 +96,7 @@ class Viewer:
         reach = max(1.3 * self.scene.agent_radius, _CLICK_REACH / self.camera.scale)
 
         def distance(agent: Agent) -> float:
-            return math.dist(agent.position, point)
+            return math.dist(self.scene.spot(agent), point)
 
         near = (agent for agent in self.scene.world.agents if distance(agent) <= reach)
         self.select(min(near, key=distance, default=None))

@@ -1,0 +1,42 @@
+"""The words over a creature, and under its name in the panel."""
+
+from __future__ import annotations
+
+from goap import Agent
+from goap.view import Label, darker
+from survival_sim.survivor import Survivor
+from survival_sim.things import Thing
+from survival_sim.view.palette import INK, RED, WHITE
+
+_WORDS = {
+    "attack_melee": "strike",
+    "attack_ranged": "shoot",
+}
+_FLIGHT = "run_away"
+
+
+def caption(agent: Agent) -> Label | None:
+    step = agent.step
+    if step is None:
+        return None
+    if not isinstance(agent, Survivor):
+        is_hunting = agent.goal is not None and agent.goal.name == "hunt"
+        return Label("hunt", colour=INK, rank=1) if is_hunting else None
+    words = _WORDS.get(step.name, step.name.replace("_", " "))
+    subject = getattr(step.target, "subject", None)
+    if step.name == "eat" and isinstance(subject, Thing):
+        words += f" {subject.kind_name.replace('_', ' ')}"
+    if step.name == _FLIGHT:
+        return Label(words, colour=darker(RED, 0.1), rank=2)
+    return Label(words, colour=WHITE)
+
+
+def describe(agent: Agent) -> str:
+    if not isinstance(agent, Survivor):
+        return "A predator"
+    traits = f"bravery {agent.bravery:g}, strength {agent.strength:g}, aim {agent.aim:g}"
+    return f"{agent.team}: {traits}"
+
+
+def is_asleep(agent: Agent) -> bool:
+    return agent.step is not None and agent.step.name.startswith("sleep") and not agent.is_walking

@@ -1,0 +1,110 @@
+"""Survivors and predators, with their weapons and levels, and the dead."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+from zlib import crc32
+
+from goap import Agent, Point
+from goap.view import Colour, Pen, Picture, faded, lighter
+from survival_sim.combat.odds import MELEE, RANGED
+from survival_sim.scenario import FULL
+from survival_sim.simulation import Survival
+from survival_sim.survivor import Survivor
+from survival_sim.view import figures, symbols
+from survival_sim.view.captions import is_asleep
+from survival_sim.view.palette import HEALTH, INK, NEEDS, RED, SHADOW, UNSEEN, WHITE
+from survival_sim.view.spacing import Spacing
+
+
+class Creatures:
+    def __init__(self, sim: Survival, teams: Mapping[str, int], size: float) -> None:
+        self._sim, self._teams, self._size = sim, teams, size
+        self._pictures: dict[tuple[object, ...], Picture] = {}
+        self.spot = Spacing(sim, 1.45 * size).spot
+        self._alarm = symbols.badge("!", RED).scaled(0.8 * size)
+
+    def portrait(self, agent: Agent, gaze: int = 0, *, asleep: bool = False) -> Picture:
+        if not isinstance(agent, Survivor):
+            return self._painted(figures.predator, gaze or 1)
+        skin = figures.SKINS[crc32(agent.name.encode()) % len(figures.SKINS)]
+        return self._painted(figures.survivor, self._teams[agent.team], skin, gaze, asleep)
+
+    def draw_dead(self, pen: Pen) -> None:
+        for predator in self._sim.predators:
+            if not predator.alive:
+                pen.picture(self.portrait(predator), predator.position, angle=180, opacity=0.55)
+        for survivor in self._sim.survivors:
+            if not survivor.alive:
+                grave = self._painted(figures.grave, self._teams[survivor.team])
+                pen.picture(grave, survivor.position)
+
+    def draw_route(self, pen: Pen, survivor: Survivor) -> None:
+        if survivor.path:
+            colour = faded(lighter(figures.team_colour(self._teams[survivor.team]), 0.75), 0.6)
+            pen.line([survivor.position, *survivor.path], colour, 0.1 * self._size)
+            pen.disc(survivor.path[-1], 0.2 * self._size, colour)
+
+    def draw_living(self, pen: Pen, is_lit: Callable[[Agent], bool]) -> None:
+        agents = sorted(self._sim.world.agents, key=lambda agent: self.spot(agent)[1])
+        for agent in agents:
+            self._draw_body(pen, agent, WHITE if is_lit(agent) else UNSEEN)
+        for agent in agents:
+            self._draw_levels(pen, agent)
+
+    def _draw_body(self, pen: Pen, agent: Agent, tint: Colour) -> None:
+        (x, y), size, asleep = self.spot(agent), self._size, is_asleep(agent)
+        across = math.cos(math.radians(agent.facing))
+        gaze = (across > 0.3) - (across < -0.3)
+        if isinstance(agent, Survivor):
+            pen.box(x - 0.55 * size, y + 0.55 * size, 1.1 * size, 0.36 * size, SHADOW, size)
+        y -= size * (0.1 + agent.is_walking * 0.08 * abs(math.sin(2.5 * (x + y))))
+        pen.picture(self.portrait(agent, gaze, asleep=asleep), (x, y), tint=tint)
+        if asleep:
+            pen.picture(self._painted(symbols.snore), (x + size, y - 0.5 * size))
+        elif isinstance(agent, Survivor):
+            self._draw_weapon(pen, agent, (x, y + 0.3 * size), 1 if across >= 0 else -1)
+
+    def _draw_weapon(self, pen: Pen, survivor: Survivor, at: Point, side: int) -> None:
+        is_striking = survivor.step is not None and survivor.step.name == "attack_melee"
+        hand = at[0] + 0.55 * side * self._size, at[1]
+        if RANGED in survivor.weapons and not is_striking:
+            pen.picture(self._painted(figures.bow), hand, angle=90 - 90 * side)
+        elif MELEE in survivor.weapons and (is_striking or len(self._teams) > 1):
+            is_swinging = is_striking and not survivor.is_walking
+            lean = 50 + 45 * math.sin(7 * survivor.world.time) if is_swinging else 20
+            pen.picture(self._painted(figures.blade), hand, angle=side * lean - 90)
+
+    def _draw_levels(self, pen: Pen, agent: Agent) -> None:
+        """Under its feet: a thin bar for each need, and a thick one for health once it is hurt."""
+        size, health = self._size, agent.facts["health"]
+        bars: list[tuple[float, Colour, float]] = []
+        if health < FULL:
+            bars.append((health, HEALTH if health > FULL / 3 else lighter(RED, 0.2), 0.2))
+        if isinstance(agent, Survivor):
+            bars += [(agent.facts[need], colour, 0.12) for need, colour in NEEDS.items()]
+        if not bars:
+            return
+        # In whole pixels, or thin bars would come out uneven.
+        gap, width = 1 / pen.scale, 1.4 * size
+        heights = [max(2, round(share * size * pen.scale)) / pen.scale for _, _, share in bars]
+        x, y = self.spot(agent)
+        left, top = x - width / 2, y + 0.8 * size
+        height = sum(heights) + gap * (len(bars) + 1)
+        pen.box(left - gap, top - gap, width + 2 * gap, height, faded(INK, 0.85), 2 * gap)
+        if isinstance(agent, Survivor) and self._is_in_need(agent):
+            pen.picture(self._alarm, (left + width + 0.42 * size, top + height / 2))
+        for (level, colour, _), height in zip(bars, heights, strict=True):
+            pen.box(left, top, width * level / FULL, height, colour)
+            top += height + gap
+
+    def _is_in_need(self, survivor: Survivor) -> bool:
+        return any(survivor.facts[need] > self._sim.scenario.body.critical for need in NEEDS)
+
+    def _painted(self, paint: Callable[..., Picture], *details: Any) -> Picture:
+        key = paint, *details
+        if key not in self._pictures:
+            self._pictures[key] = paint(*details).scaled(self._size)
+        return self._pictures[key]

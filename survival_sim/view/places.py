@@ -1,0 +1,84 @@
+"""Food, drink, shelters and fires, and the selected survivor's memory of things and dangers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from goap import Agent
+from goap.agents import Recollection
+from goap.view import Pen, lighter
+from survival_sim.simulation import Survival
+from survival_sim.survivor import Survivor
+from survival_sim.things import Thing
+from survival_sim.view import symbols
+from survival_sim.view.creatures import Creatures
+from survival_sim.view.palette import INK, RED, STALE, WHITE
+from survival_sim.view.props import prop
+
+_MOST_PIPS = 6
+_STRAYED = 1.5  # cells from where it was last seen, at which a memory of a creature is stale
+
+
+class Places:
+    def __init__(self, sim: Survival, size: float) -> None:
+        self._things, self._size = sorted(sim.things, key=lambda thing: thing.position[1]), size
+        kinds = {thing.kind_name: thing for thing in sim.things}
+        self.pictures = {
+            name: prop(name, _category(thing)).scaled(size) for name, thing in kinds.items()
+        }
+        self._known = symbols.brackets(WHITE).scaled(0.95 * size)
+        self._danger = symbols.brackets(lighter(RED, 0.25)).scaled(1.1 * size)
+        self._cover = symbols.shield().scaled(0.5 * size)
+        self.stale = symbols.badge("?", STALE).scaled(0.9 * size)
+
+    def draw(self, pen: Pen) -> None:
+        for thing in self._things:
+            self._draw_thing(pen, thing)
+
+    def draw_memory(self, pen: Pen, survivor: Survivor, creatures: Creatures) -> None:
+        """Drawn over the dusk, so that what is remembered stands out of it."""
+        for memory in recollections(survivor):
+            subject, (x, y) = memory.subject, memory.position
+            if isinstance(subject, Thing):
+                self._draw_thing(pen, subject)
+                pen.picture(self._known, (x, y))
+            elif not isinstance(subject, Agent):
+                pen.picture(self._cover, (x, y), opacity=0.85)
+            elif memory.in_sight and subject.in_world:
+                pen.picture(self._danger, creatures.spot(subject))
+            else:
+                pen.picture(creatures.portrait(subject), (x, y), opacity=0.45)
+                pen.picture(self._danger, (x, y))
+            if is_stale(memory):
+                pen.picture(self.stale, (x + self._size, y - self._size))
+
+    def _draw_thing(self, pen: Pen, thing: Thing) -> None:
+        (x, y), size, full = thing.position, self._size, thing.kind.portions
+        pen.picture(self.pictures[thing.kind_name], (x, y), opacity=0.35 if thing.is_spent else 1)
+        if full is None or thing.portions is None:
+            return
+        pips = min(full, _MOST_PIPS)
+        for index in range(pips):
+            at = x + 0.3 * size * (index - (pips - 1) / 2), y + 0.85 * size
+            pen.disc(at, 0.15 * size, INK)
+            if index < pips * thing.portions / full:
+                pen.disc(at, 0.1 * size, WHITE)
+
+
+def recollections(survivor: Survivor) -> Iterator[Recollection]:
+    for kept in survivor.memory.values():
+        yield from kept
+
+
+def is_stale(memory: Recollection) -> bool:
+    """Whether the world has changed, unseen, from what is remembered."""
+    subject = memory.subject
+    if isinstance(subject, Thing):
+        return subject.is_spent
+    has_strayed = math.dist(subject.position, memory.position) > _STRAYED
+    return not subject.in_world or (has_strayed and not memory.in_sight)
+
+
+def _category(thing: Thing) -> str:
+    return thing.kind.kind if thing.kind.cooked is None else "raw"

@@ -1,0 +1,69 @@
+"""Signs laid over the world. Each differs from the others in shape as well as colour."""
+
+from __future__ import annotations
+
+import math
+
+from goap.view import Colour, Picture, Sketch, darker, lighter
+from survival_sim.view.palette import BLUE, INK, RED, STEEL, WHITE, WOOD, YELLOW
+
+
+def brackets(colour: Colour) -> Picture:
+    """Four corners, round a place that is remembered."""
+    sketch = Sketch.centred(2.6, 2.6, detail=128)
+    for paint, width in ((darker(colour, 0.8), 0.2), (colour, 0.12)):
+        for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
+            corner = [(1.05 * x, 0.6 * y), (1.05 * x, 1.05 * y), (0.6 * x, 1.05 * y)]
+            sketch.line(corner, paint, width)
+    return sketch.picture()
+
+
+def badge(sign: str, colour: Colour) -> Picture:
+    sketch = Sketch.centred(1, 1, detail=128)
+    sketch.disc(0, 0, 0.48, WHITE)
+    sketch.disc(0, 0, 0.4, colour)
+    sketch.text(sign, 0, 0, 0.7, WHITE)
+    return sketch.picture()
+
+
+def shield() -> Picture:
+    sketch = Sketch.centred(1.2, 1.2, detail=128)
+    edge = [(0, -0.46), (0.38, -0.32), (0.33, 0.16), (0, 0.48), (-0.33, 0.16), (-0.38, -0.32)]
+    sketch.line([*edge, edge[0]], INK, 0.14)
+    sketch.polygon(edge, STEEL)
+    sketch.polygon(edge[:4], lighter(BLUE, 0.2))
+    return sketch.picture()
+
+
+def burst() -> Picture:
+    sketch = Sketch.centred(1.6, 1.6, detail=128)
+    for colour, size in ((RED, 0.78), (YELLOW, 0.52), (WHITE, 0.24)):
+        spokes = [(size * (0.5 if i % 2 else 1), i * math.pi / 7) for i in range(14)]
+        sketch.polygon([(r * math.cos(turn), r * math.sin(turn)) for r, turn in spokes], colour)
+    return sketch.picture()
+
+
+def cross() -> Picture:
+    sketch = Sketch.centred(1, 1, detail=128)
+    for colour, width in ((INK, 0.26), (WHITE, 0.13)):
+        for side in (-1, 1):
+            sketch.line([(-0.26, -0.26 * side), (0.26, 0.26 * side)], colour, width)
+    return sketch.picture()
+
+
+def arrow() -> Picture:
+    """It flies along +x, with its tip in the middle of the picture."""
+    sketch = Sketch.centred(2.8, 0.8, detail=128)
+    sketch.line([(-1.2, 0), (-0.2, 0)], darker(WOOD, 0.6), 0.13)
+    sketch.polygon([(0.05, 0), (-0.4, -0.22), (-0.4, 0.22)], INK)
+    sketch.polygon([(-0.85, 0), (-1.3, -0.22), (-1.15, 0), (-1.3, 0.22)], WHITE)
+    return sketch.picture()
+
+
+def snore() -> Picture:
+    sketch = Sketch.centred(1.4, 1.4, detail=128)
+    for x, y, size in ((-0.3, 0.3, 0.14), (0.22, -0.2, 0.22)):
+        zed = [(x + dx * size, y + dy * size) for dx, dy in ((-1, -1), (1, -1), (-1, 1), (1, 1))]
+        sketch.line(zed, INK, 0.2)
+        sketch.line(zed, WHITE, 0.1)
+    return sketch.picture()
