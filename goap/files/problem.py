@@ -6,7 +6,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, TypeVar
 
-from goap.errors import InputError, ModelError
+from goap.errors import InputError, ModelError, did_you_mean
 from goap.files import shapes
 from goap.files.document import read_document
 from goap.files.facts import read_condition, read_effect, read_value
@@ -45,6 +45,7 @@ class _Reader:
         start = self._facts(document, ("start",), read_value, kind_of)
         goals = self._goals(document)
         actions = under("actions", self._actions, document.get("actions", {}))
+        _check_ways(goals, actions)
         bounds = self._facts(document, ("bounds",), _read_bounds, lambda _: float)
         needs = self._facts(document, ("needs",), _read_need, lambda _: float)
         return Problem(
@@ -70,9 +71,11 @@ class _Reader:
     def _goal(self, name: str, raw: object) -> Goal:
         if not isinstance(raw, dict):
             raise Misfit("expected a goal's table; the facts of a single goal go in goal instead")
-        given = record(raw, ("conditions", "priority"), required=["conditions"])
+        given = record(raw, ("conditions", "priority", "ways"), required=["conditions"])
         conditions = self._facts(given, ("goals", name, "conditions"), read_condition)
-        return Goal(name, conditions, under("priority", number, given.get("priority", 0)))
+        priority = under("priority", number, given.get("priority", 0))
+        ways = under("ways", _read_ways, given["ways"]) if "ways" in given else None
+        return Goal(name, conditions, priority, ways=ways)
 
     def _actions(self, raw: object) -> list[Action]:
         if isinstance(raw, list):
@@ -128,6 +131,21 @@ def _named(raw: object, read: Callable[[str, object], T]) -> dict[str, T]:
     if "" in table(raw):
         raise Misfit("a name may not be empty", "")
     return {name: under(name, read, name, entry) for name, entry in table(raw).items()}
+
+
+def _read_ways(raw: object) -> list[str]:
+    if not isinstance(raw, list) or not raw or not all(isinstance(n, str) and n for n in raw):
+        raise shapes.unexpected(raw, "a list of one or more names of actions")
+    return raw
+
+
+def _check_ways(goals: list[Goal], actions: list[Action]) -> None:
+    names = dict.fromkeys(action.name for action in actions)
+    for goal in goals:
+        for way in goal.ways or ():
+            if way not in names:
+                cause = f"there is no action {way!r}{did_you_mean(way, names)}"
+                raise Misfit(cause, "goals", goal.name, "ways")
 
 
 def _amount(raw: object) -> float:

@@ -8,7 +8,7 @@ PATIENCE = 600
 """After this many nodes for one goal, the first way that works is taken without comparing."""
 
 
-class Spent(Exception):  # noqa: N818  # a signal within the planner, not an error
+class Spent(Exception):  # a signal within the planner, not an error
     """The work allowed has been done."""
 
 

@@ -44,6 +44,9 @@ def helpers(
         elif effect.amount and _lies_towards(condition, value, effect.amount):
             uses = min(before / abs(effect.amount), 1e9)
             yield actions[index], max(1, math.ceil(round(uses, 9)))
+    rises = any(need.fact == fact and need.rate for need in problem.needs)
+    if rises and _lies_towards(condition, value, 1):  # so whatever takes time helps
+        yield from ((action, 1) for action in actions if action.duration or action.place)
 
 
 def _lies_towards(condition: Condition, value: float, amount: float) -> bool:

@@ -28,10 +28,10 @@ class NeedsPlanner:
         line = problem.unmet_goals()
 
         def lead_with(goal: Goal) -> Outcome:
-            del line[0]
+            later = line[line.index(goal) + 1 :]
             before = effort.nodes
             try:
-                route, reason = builder.build(goal, line), Reason.GAVE_UP
+                route, reason = builder.build(goal, later), Reason.GAVE_UP
             except Spent:
                 route, reason = None, Reason.BUDGET
             if route is not None:

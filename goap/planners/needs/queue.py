@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from goap.model import Action, Goal, Problem
+from goap.model import Action, Goal, Need, Problem
 from goap.planners.needs.effort import Effort, Spent
-from goap.planners.needs.foresight import Threat, after_relief, reliefs_due, threat_on
+from goap.planners.needs.foresight import early_reliefs, reliefs_due, threatened_needs
 from goap.planners.needs.gaps import helpers
 from goap.planners.needs.route import Route
 from goap.planners.needs.ways import Filter, Ways
@@ -34,27 +34,37 @@ class QueueBuilder:
     def __init__(self, problem: Problem, effort: Effort, max_nodes: int) -> None:
         self._problem, self._effort, self._max_nodes = problem, effort, max_nodes
         self._start = Route(problem.state)
-        self._rash = Ways(problem, effort, mind_needs=False)
+        self._rash = Ways(problem, effort)
         self._careful = Ways(problem, effort, mind_needs=True)
 
     def build(self, lead: Goal, later: list[Goal]) -> Route | None:
         """The queue, or None if no way to `lead` was found. Raises `Spent` if cut short."""
+        route = self._first_route(lead)
+        if route is None:
+            return None
+        needs = threatened_needs(route, self._problem)
+        if needs and (rebuilt := self._rebuilt(lead, route, needs)) is not None:
+            later = reliefs_due(needs, rebuilt, later)
+            return self._followed(rebuilt, lead, later).route
+        return self._suiting(route, lead, later) if later else route
+
+    def _first_route(self, lead: Goal) -> Route | None:
         self._effort.allow(self._max_nodes)
         route = next(self._rash.meeting(lead.conditions, self._start, _ways_of(lead)), None)
         if route is None:
-            return None
-        threat = threat_on(route, self._problem)
-        if threat is not None and (rebuilt := self._rebuilt(lead, route, threat)) is not None:
-            return self._followed(rebuilt, lead, reliefs_due(threat, rebuilt, later)).route
-        return self._suiting(route, lead, later) if later else route
+            self._allow_side_work()
+            nudging = Ways(self._problem, self._effort, nudge=True)
+            with suppress(Spent):
+                route = next(nudging.meeting(lead.conditions, self._start, _ways_of(lead)), None)
+        return route
 
-    def _rebuilt(self, lead: Goal, rash: Route, threat: Threat) -> Route | None:
+    def _rebuilt(self, lead: Goal, rash: Route, needs: list[Need]) -> Route | None:
         """The cheaper of a way that is quick enough, and one that sees to the need first."""
         self._effort.allow(self._max_nodes)
         best, only = None, _ways_of(lead)
         with suppress(Spent):
             best = next(self._careful.meeting(lead.conditions, self._start, only), None)
-            for relieved in after_relief(threat, rash, self._careful):
+            for relieved in early_reliefs(needs, rash, self._start, self._careful):
                 if best is None or relieved.cost < best.cost:
                     route = next(self._careful.meeting(lead.conditions, relieved, only), None)
                     if route is not None and (best is None or route.cost < best.cost):
@@ -66,6 +76,8 @@ class QueueBuilder:
         state = self._problem.state
         weights = [_weight(goal.priority_in(state), lead.priority_in(state)) for goal in later]
         queues = [self._followed(cheapest, lead, later)]
+        if not any(weights):
+            return queues[0].route
 
         def rating(queue: _Queue) -> float:
             total = queue.lead_cost

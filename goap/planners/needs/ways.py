@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
+from itertools import islice
 from typing import NamedTuple
 
-from goap.model import Action, Problem, State
+from goap.model import Action, Problem, State, at_most
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.planners.needs.effort import Effort
@@ -20,6 +21,10 @@ from goap.planners.needs.route import Route
 
 DEEPEST = 100
 """The longest chain of preconditions for preconditions."""
+RELIEFS = 3
+"""How many ways to relieve a need are tried for one step that the need stands in the way of."""
+NUDGES = 8
+"""How often one action is repeated in the hope of satisfying a function in code."""
 
 Filter = Callable[[Action], bool]
 
@@ -47,14 +52,32 @@ class _Option(NamedTuple):
 
 
 class Ways:
-    def __init__(self, problem: Problem, effort: Effort, *, mind_needs: bool) -> None:
-        self._problem, self._effort, self._mind_needs = problem, effort, mind_needs
+    """With `mind_needs`, no step turns a need critical: relief comes first, like a precondition.
+
+    With `nudge`, an action that a function in code holds back is tried again after other actions
+    that change what the function reads.
+    """
+
+    def __init__(
+        self, problem: Problem, effort: Effort, *, mind_needs: bool = False, nudge: bool = False
+    ) -> None:
+        self._problem, self._effort = problem, effort
+        self._mind_needs, self._nudge = mind_needs, nudge
 
     def meeting(
         self, conditions: Conditions, start: Route, only: Filter | None = None, chain: Chain = ()
     ) -> Iterator[Route]:
         """Routes on from `start` that end with all `conditions` true, by the `only` ways."""
-        pending = [(iter((start,)), len(conditions) + 1)]
+        state = start.state
+        for fact, test in conditions.items():
+            if not test.holds(state[fact]):
+                return self._meeting_all(conditions, start, only, chain)
+        return iter((start,))
+
+    def _meeting_all(
+        self, conditions: Conditions, start: Route, only: Filter | None, chain: Chain
+    ) -> Iterator[Route]:
+        pending: list[tuple[Iterator[Route], int]] = [(iter((start,)), len(conditions) + 1)]
         setbacks: set[State] = set()
         while pending:
             routes, unmet_before = pending[-1]
@@ -89,7 +112,32 @@ class Ways:
     ) -> Iterator[Route]:
         """Routes that meet `want`. With `rest`, another way has already done a part of it."""
         self._effort.spend()
-        ranking = self._first_guesses(want, start, only, chain)
+        ways = [
+            (action, uses, self._using(action, batch, want, start, chain))
+            for action, uses in helpers(self._problem, *want, start.state)
+            if only is None or only(action)
+            for batch in ((uses, 1) if uses > 1 and supplies(action, uses) else (1,))
+        ]
+        if len(ways) == 1:
+            return self._finishing(want, ways[0][2], only, chain)
+        # At first a way is ranked by its walk and the least that enough uses of it could cost.
+        at, walk_time = start.state[AT], self._problem.walk_time
+        ranking = [
+            _Option(walk_time(at, action) + action.least_cost * uses, order, action, attempts)
+            for order, (action, uses, attempts) in enumerate(ways)
+        ]
+        return self._in_order(ranking, want, start, only, chain, rest)
+
+    def _in_order(
+        self,
+        ranking: list[_Option],
+        want: Want,
+        start: Route,
+        only: Filter | None,
+        chain: Chain,
+        rest: bool,
+    ) -> Iterator[Route]:
+        heapify(ranking)
         whole_gap = want.gap_in(start.state)
         finished: set[str] = set()
         fallbacks: list[Iterator[Route]] = []
@@ -124,23 +172,6 @@ class Ways:
     def _rank(self, ranking: list[_Option], option: _Option) -> None:
         heappush(ranking, option._replace(rating=-1) if self._effort.is_hurried else option)
 
-    def _first_guesses(
-        self, want: Want, start: Route, only: Filter | None, chain: Chain
-    ) -> list[_Option]:
-        """Every way, ranked by its walk and by the least that enough uses of it could cost."""
-        ranking: list[_Option] = []
-        at = start.state[AT]
-        for action, uses in helpers(self._problem, *want, start.state):
-            if only is not None and not only(action):
-                continue
-            guess = self._problem.walk_time(at, action) + action.least_cost * uses
-            batches = [uses, 1] if uses > 1 and supplies(action, uses) else [1]
-            for batch in batches:
-                attempts = self._using(action, batch, want, start, chain)
-                ranking.append(_Option(guess, len(ranking), action, attempts))
-        heapify(ranking)
-        return ranking
-
     def _finishing(
         self, want: Want, routes: Iterator[Route], only: Filter | None, chain: Chain
     ) -> Iterator[Route]:
@@ -156,33 +187,80 @@ class Ways:
         """Routes that get nearer to `want` by `action`, with supplies for `batch` uses at once."""
         before = want.gap_in(start.state)
         for ready in self._preparing(action, batch, start, chain):
-            route = self._take(action, ready)
-            if route is not None:
-                route = self._repeat(action, want, route, chain if batch == 1 else None)
-                if want.gap_in(route.state) < before:
-                    yield route
+            for route in self._taking(action, ready, chain):
+                repeated = self._repeat(action, want, route, chain, restock=batch == 1)
+                if want.gap_in(repeated.state) < before:
+                    yield repeated
 
     def _preparing(self, action: Action, batch: int, start: Route, chain: Chain) -> Iterator[Route]:
         if batch == 1:
-            yield from self.meeting(action.pre, start, None, chain)
+            return self.meeting(action.pre, start, None, chain)
         while batch > 1:
             ready = next(self.meeting(supplies(action, batch) or {}, start, None, chain), None)
             if ready is not None:
-                yield ready
-                return
+                return iter((ready,))
             batch = batch // 2 if batch > 8 else batch - 1  # more than can be had at once
+        return iter(())
 
-    def _repeat(self, action: Action, want: Want, route: Route, restock: Chain | None) -> Route:
-        """Use `action` again for as long as that helps, preparing afresh if given a chain."""
+    def _repeat(
+        self, action: Action, want: Want, route: Route, chain: Chain, *, restock: bool
+    ) -> Route:
+        """Use `action` again for as long as that helps."""
         while left := want.gap_in(route.state):
-            ready: Route | None = route
-            if restock is not None:
-                ready = next(self.meeting(action.pre, route, None, restock), None)
-            again = None if ready is None else self._take(action, ready)
+            ready = next(self.meeting(action.pre, route, None, chain), None) if restock else route
+            again = None if ready is None else next(self._taking(action, ready, chain), None)
             if again is None or want.gap_in(again.state) >= left:
                 break
             route = again
         return route
+
+    def _taking(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
+        """Routes that end with one use of `action`."""
+        route = self._take(action, ready)
+        if route is not None:
+            yield route
+        elif self._mind_needs:
+            yield from self._taking_after_relief(action, ready, chain)
+        if self._nudge:
+            yield from self._taking_after_nudge(action, ready, chain)
+
+    def _taking_after_relief(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
+        rash = self._problem.successor(ready.state, action)
+        if rash is None:
+            return
+        step, after = rash
+        relief = {
+            need.fact: at_most(need.critical - need.rate * (step.walk + step.duration))
+            for need in self._problem.needs
+            if need.turns_critical(ready.state[need.fact], after[need.fact])
+        }
+        if any(want.fact in relief for want in chain[1:]):
+            return  # this step is itself a part of that need's relief
+        conditions = {**action.pre, **relief}
+        for relieved in islice(self.meeting(conditions, ready, None, chain), RELIEFS):
+            if relieved is not ready:  # the relief took time too, which may threaten another need
+                yield from self._taking(
+                    action, relieved, (*chain, *map(Want._make, relief.items()))
+                )
+
+    def _taking_after_nudge(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
+        reads = action.function_reads
+        for other in self._problem.bound_actions if reads != frozenset() else ():
+            if reads is not None and reads.isdisjoint(other.effects):
+                continue
+            nudged = ready
+            for _ in range(NUDGES):
+                further = self._take_prepared(other, nudged, chain)
+                if further is None or further.state == nudged.state:
+                    break
+                nudged = further
+                route = self._take_prepared(action, nudged, chain)
+                if route is not None:
+                    yield route
+
+    def _take_prepared(self, action: Action, route: Route, chain: Chain) -> Route | None:
+        ready = next(self.meeting(action.pre, route, None, chain), None)
+        return None if ready is None else self._take(action, ready)
 
     def _take(self, action: Action, route: Route) -> Route | None:
         self._effort.spend()
