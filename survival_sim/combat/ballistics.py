@@ -1,0 +1,59 @@
+"""Where a shot flies, and what low cover does to it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Container
+from enum import StrEnum
+
+import attrs
+
+from goap.grid import Cell, Point
+
+LEAN = 1.5
+"""A shooter leans over cover that is this near."""
+HUDDLE = 1.6
+"""Cover that is this near counts as one's own."""
+_STRIDE = 0.2
+
+
+class Outcome(StrEnum):
+    HIT = "hit"
+    MISS = "miss"
+    COVER = "cover"
+
+
+@attrs.frozen
+class Shot:
+    """`end` is where it came to rest: at its mark, or in the cover that stopped it."""
+
+    start: Point
+    end: Point
+    time: float
+    outcome: Outcome
+    team: str
+
+
+def cover_between(
+    cover: Container[Cell], shooter: Point, mark: Point, *, within: float = math.inf
+) -> Point | None:
+    """Where a shot meets low cover, looking back from its `mark` no farther than `within`."""
+    length = math.dist(shooter, mark)
+    for stride in range(1, int(min(within, length - LEAN) / _STRIDE) + 1):
+        share = stride * _STRIDE / length
+        x, y = mark[0] + (shooter[0] - mark[0]) * share, mark[1] + (shooter[1] - mark[1]) * share
+        if (math.floor(x), math.floor(y)) in cover:
+            return x, y
+    return None
+
+
+def bearing(start: Point, end: Point) -> float:
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+
+
+def nearest_approach(start: Point, end: Point, point: Point) -> float:
+    """How near a straight walk comes to `point`."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    along = (point[0] - start[0]) * dx + (point[1] - start[1]) * dy
+    share = min(1.0, max(0.0, along / (dx * dx + dy * dy))) if dx or dy else 0
+    return math.dist((start[0] + dx * share, start[1] + dy * share), point)
