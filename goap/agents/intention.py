@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from goap.agents.running import RunningStep
@@ -38,9 +39,13 @@ class Intention:
         return tuple(self.plan.steps[self.done - 1].action.effects) if self.done else ()
 
     def cost_left(self, running: RunningStep | None) -> float:
-        """What finishing would cost as things now stand. Infinite if it can no longer be done."""
+        """What meeting the goal would now cost. Infinite if the plan can no longer do it.
+
+        A plan may go on to serve other goals. Those steps are neither counted nor required.
+        """
         agent, steps, cost = self._agent, self.steps_left, 0.0
-        if not all(map(self._is_available, steps)):
+        steps = tuple(takewhile(self._is_available, steps))
+        if not steps:
             return math.inf
         problem = agent._beliefs.problem(
             [self.goal], agent.world.catalogue.action_set([s.action for s in steps])
@@ -54,6 +59,8 @@ class Intention:
                 cost = (running.step.cost - running.step.walk) * running.share_left
             state = state.updated(changes_made(action, state, problem.bounds, {}))
         for step in steps:
+            if self.goal.is_met(state):
+                break
             outcome = problem.successor(state, step.action)
             if outcome is None:
                 return math.inf

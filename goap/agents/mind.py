@@ -173,24 +173,29 @@ class Mind:
         """Keep the current plan, unless it is broken, outranked or clearly beaten."""
         current, margin = line[place], self._agent.margin
         rivals = [entry for entry in line[:place] if entry.outranks(current, margin)]
+        others = [entry for entry in line if entry is not current and entry not in rivals]
+        line = [*rivals, current, *others]
         if not foreign.isdisjoint(intention.rests_on) and (
             intention.cost_left(self.running) == math.inf
         ):
-            others = [entry for entry in line if entry is not current and entry not in rivals]
-            line = [*rivals, current, *others]
             self._adopt(self._plan(line), line, "the plan no longer works")
             return
         if all(rival.goal.name in self.blocked for rival in rivals) and not self._due_second_look():
             return
-        found = self._plan([*rivals, current])
-        if isinstance(found, NoPlan) or found.goal is None:
-            self._record_blocked(found)
-        elif found.goal.name != current.goal.name:
-            self._adopt(found, line, f"{found.goal.name} is more urgent")
-        elif found.cost < intention.cost_left(self.running) * (1 - margin):
+        found = self._plan(line)  # lesser goals too, as a planner may choose a way that suits them
+        name = found.goal.name if found and found.goal else None
+        if any(rival.goal.name == name for rival in rivals):
+            self._adopt(found, line, f"{name} is more urgent")
+        elif found and name == current.goal.name and self._is_clearly_cheaper(found, intention):
             self._adopt(found, line, "a cheaper way opened")
         else:
             self._record_blocked(found)
+
+    def _is_clearly_cheaper(self, found: Plan, intention: Intention) -> bool:
+        if [step.action for step in found.steps] == [step.action for step in intention.steps_left]:
+            return False
+        cost = Intention(self._agent, intention.goal, found).cost_left(None)
+        return cost < intention.cost_left(self.running) * (1 - self._agent.margin)
 
     def _due_second_look(self) -> str | None:
         """A change that only might help is looked into at most once a `rethink_period`."""

@@ -9,6 +9,7 @@ from goap import (
     Goal,
     ModelError,
     Need,
+    NeedsPlanner,
     Task,
     add,
     at_least,
@@ -299,3 +300,14 @@ def test_mistakes_in_setting_up_are_explained():
     world.add(Entity("well"))
     with pytest.raises(ModelError, match="already something named 'well'"):
         world.add(Entity("well"))
+
+
+def test_steps_queued_for_lesser_goals_do_not_make_a_plan_look_dear():
+    world = new_world(planner=NeedsPlanner(), facts={"price": 0})
+    first = sets("first", cost=lambda state: 5 + state["price"], reads=["price"])
+    ann = add_agent(world, [first, sets("second", cost=50)], [wants("first", 2), wants("second")])
+    for second in range(8):
+        world.facts["price"] = second % 2
+        world.update(1)
+    assert [step.name for step in ann.plan.steps] == ["do_first", "do_second"]
+    assert reasons(world) == ["start"]
