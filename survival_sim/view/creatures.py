@@ -8,7 +8,7 @@ from typing import Any
 from zlib import crc32
 
 from goap import Agent, Point
-from goap.view import Colour, Pen, Picture, faded, lighter
+from goap.view import Colour, Pen, Picture, faded, lighter, mix
 from survival_sim.combat.odds import MELEE, RANGED
 from survival_sim.scenario import FULL
 from survival_sim.simulation import Survival
@@ -88,7 +88,7 @@ class Creatures:
         if not bars:
             return
         # In whole pixels, or thin bars would come out uneven.
-        gap, width = 1 / pen.scale, 1.4 * size
+        gap, width = 1 / pen.scale, 1.25 * size
         heights = [max(2, round(share * size * pen.scale)) / pen.scale for _, _, share in bars]
         x, y = self.spot(agent)
         left, top = x - width / 2, y + 0.8 * size
@@ -97,6 +97,7 @@ class Creatures:
         if isinstance(agent, Survivor) and self._is_in_need(agent):
             pen.picture(self._alarm, (left + width + 0.42 * size, top + height / 2))
         for (level, colour, _), height in zip(bars, heights, strict=True):
+            pen.box(left, top, width, height, mix(INK, colour, 0.28))
             pen.box(left, top, width * level / FULL, height, colour)
             top += height + gap
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+from itertools import count
+
 from goap import Point
 from goap.view import Colour, Picture, Sketch, darker, lighter
 from survival_sim.view.palette import INK, RED, SHADOW, STEEL, STONE, TEAMS, WHITE, WOOD, YELLOW
@@ -19,7 +23,19 @@ _HATS: tuple[tuple[Point, ...], ...] = (
 
 def team_colour(team: int) -> Colour:
     """Hats and colours pair off anew each time round, so 25 teams all look different."""
-    return TEAMS[(team + team // len(_HATS)) % len(TEAMS)]
+    return list(TEAMS.values())[(team + team // len(_HATS)) % len(TEAMS)]
+
+
+def number_teams(names: Iterable[str]) -> dict[str, int]:
+    """A number for each team, which decides its look. One named after a colour wears it."""
+    numbers: dict[str, int] = {}
+    teams = dict.fromkeys(names)
+    for number, colour in enumerate(TEAMS):
+        named = [team for team in teams if re.search(rf"\b{colour}s?\b", team.lower())]
+        if named:
+            numbers[named[0]] = number
+    free = (number for number in count() if number not in numbers.values())
+    return {team: numbers[team] if team in numbers else next(free) for team in teams}
 
 
 def survivor(team: int, skin: Colour, gaze: int, asleep: bool = False) -> Picture:

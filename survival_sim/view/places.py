@@ -46,7 +46,7 @@ class Places:
             elif not isinstance(subject, Agent):
                 pen.picture(self._cover, (x, y), opacity=0.85)
             elif memory.in_sight and subject.in_world:
-                pen.picture(self._danger, creatures.spot(subject))
+                pen.disc(creatures.spot(subject), 1.1 * self._size, RED, outline=0.12 * self._size)
             else:
                 pen.picture(creatures.portrait(subject), (x, y), opacity=0.45)
                 pen.picture(self._danger, (x, y))

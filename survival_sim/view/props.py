@@ -72,6 +72,17 @@ def _mushrooms(sketch: Sketch) -> None:
             sketch.disc(x + dx * size, y + dy * size, 0.16 * size, WHITE)
 
 
+def _melons(sketch: Sketch) -> None:
+    _shadow(sketch)
+    _blob(sketch, -0.15, -0.08, 0.6, 0.5, LEAF)
+    for width, colour in ((0.42, lighter(LEAF, 0.45)), (0.28, LEAF), (0.08, lighter(LEAF, 0.45))):
+        sketch.oval(-0.15, -0.08, width, 0.48, colour)
+    _blob(sketch, 0.35, 0.28, 0.42, 0.32, lighter(LEAF, 0.6))
+    sketch.oval(0.35, 0.25, 0.35, 0.24, (246, 84, 96))
+    for x, y in ((0.2, 0.22), (0.36, 0.32), (0.5, 0.2)):
+        sketch.disc(x, y, 0.04, INK)
+
+
 def _coconuts(sketch: Sketch) -> None:
     _shadow(sketch)
     _fruit(sketch, -0.28, -0.05, 0.44, WOOD)
@@ -173,6 +184,7 @@ _FOODS: Mapping[str, _Paint] = {
     "fruit": _apples,
     "mushroom": _mushrooms,
     "coconut": _coconuts,
+    "melon": _melons,
     "fish": _fish,
     "meat": _meat,
     "root": _roots,

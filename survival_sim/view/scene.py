@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 
 from goap import Agent, Point
-from goap.view import Chart, Figure, Gauge, Label, LegendEntry, Pen, Picture, Scene, faded, lighter
+from goap.view import Chart, Figure, Gauge, Label, LegendEntry, Pen, Picture, Scene, lighter
 from survival_sim.combat.ballistics import Outcome
 from survival_sim.combat.odds import RANGED
 from survival_sim.scenario import FULL
@@ -16,7 +16,7 @@ from survival_sim.survivor import Survivor
 from survival_sim.view import captions, figures, scenery, symbols
 from survival_sim.view.creatures import Creatures
 from survival_sim.view.ground import ground
-from survival_sim.view.palette import DAYLIGHT, HEALTH, INK, NEEDS
+from survival_sim.view.palette import HEALTH, INK, NEEDS
 from survival_sim.view.places import Places, recollections
 from survival_sim.view.shots import Shots
 from survival_sim.view.vision import Vision
@@ -34,10 +34,11 @@ class SurvivalScene(Scene):
         self.sim, self.world = sim, sim.world
         width, height = self.size = sim.terrain.width, sim.terrain.height
         # Figures are larger than life on a large map, where a cell is only a few pixels.
-        size = min(2, max(0.8, width / 48, height / 36))
+        # Rivals fight at close quarters, so they are drawn smaller.
+        self._teams = figures.number_teams(survivor.team for survivor in sim.survivors)
+        across = 48 if len(self._teams) == 1 else 60
+        size = min(2, max(0.8, width / across, height / (0.75 * across)))
         self.agent_radius = 0.85 * size
-        names = dict.fromkeys(survivor.team for survivor in sim.survivors)
-        self._teams = {name: number for number, name in enumerate(names)}
         self._ground = ground(["".join(tile.value for tile in row) for row in sim.terrain.tiles])
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
         self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(width, height)
@@ -52,17 +53,17 @@ class SurvivalScene(Scene):
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         pen.picture(self._ground, (self.size[0] / 2, self.size[1] / 2))
+        others = [survivor for survivor in _living(self.sim) if survivor is not selected]
+        for other in others[:MOST_CONES]:
+            colour = lighter(figures.team_colour(self._teams[other.team]), 0.8)
+            self._vision.draw_wedge(pen, other.sight, self.spot(other), other.facing, colour)
         self._places.draw(pen)
         self._creatures.draw_dead(pen)
         if isinstance(selected, Survivor):
             self._vision.draw_dusk(pen, selected, selected.sight)
-            self._vision.draw_cone(pen, selected, selected.sight, DAYLIGHT)
-        for survivor in islice((s for s in _living(self.sim) if s is not selected), MOST_CONES):
-            colour = lighter(figures.team_colour(self._teams[survivor.team]), 0.7)
-            self._vision.draw_cone(pen, survivor, survivor.sight, faded(colour, 0.5))
-            self._creatures.draw_route(pen, survivor)
-        if isinstance(selected, Survivor):
             self._places.draw_memory(pen, selected, self._creatures)
+        for other in others[:MOST_CONES]:
+            self._creatures.draw_route(pen, other)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         def is_lit(agent: Agent) -> bool:

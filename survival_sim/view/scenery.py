@@ -7,7 +7,7 @@ from random import Random
 from goap.view import Colour, Picture, Sketch, darker, lighter, mix
 from survival_sim.view.palette import LEAF, SHADOW, STONE, WOOD, YELLOW
 
-_SACKING = (214, 184, 132)
+_SACKING = (190, 146, 92)
 
 
 def tree(number: int) -> Picture:

@@ -1,90 +1,78 @@
-"""What survivors see: a cone for each, and dusk over all that the selected one cannot see."""
+"""What survivors see: dusk over all that the selected one cannot, and a wedge for the others."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable
 
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from goap import Agent, Point
 from goap.agents import Sight
 from goap.grid import Cell
 from goap.view import Colour, Pen, Picture
-from survival_sim.view.palette import NIGHT, WHITE
+from survival_sim.view.palette import DAYLIGHT, NIGHT, WHITE
 
-_MOST_DETAIL = 8  # pixels to a cell; the edges are meant to be soft
-_CONE_PIXELS, _DUSK_PIXELS = 240, 400  # along the longer side
-_DUSK = 62  # opacity, of 255
+_MOST_DETAIL = 6  # pixels to a cell; the edges are meant to be soft
+_LONGEST_SIDE = 400  # pixels
+_DUSK, _SUNSHINE = 56, 26  # opacities, of 255
 _DEGREES = 4  # a smaller turn is not worth a new picture
+_WEDGE = 6  # cells: whole cones would overlap into a fog
 
 
 class Vision:
-    """Draws the very cells that `Sight` gives, and paints anew only after a step or a turn."""
-
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height
-        self._cones: dict[Agent, tuple[object, Picture]] = {}
+        self._wedges: dict[tuple[float, float], Picture] = {}
         self._dusk: tuple[object, Picture] | None = None
         self._lit: set[Cell] = set()
 
-    def draw_cone(self, pen: Pen, agent: Agent, sight: Sight, colour: Colour) -> None:
-        pose = _pose(agent)
-        if agent not in self._cones or self._cones[agent][0] != pose:
-            self._cones[agent] = pose, self._cone(agent, sight)
-        x, y = _cell(agent.position)
-        pen.picture(self._cones[agent][1], (x + 0.5, y + 0.5), tint=colour)
+    def draw_wedge(self, pen: Pen, sight: Sight, at: Point, facing: float, colour: Colour) -> None:
+        """The near end of a cone of view."""
+        shape = min(sight.radius, _WEDGE), sight.cone
+        if shape not in self._wedges:
+            self._wedges[shape] = _wedge(*shape)
+        pen.picture(self._wedges[shape], at, angle=facing, tint=colour)
 
     def draw_dusk(self, pen: Pen, agent: Agent, sight: Sight) -> None:
-        pose = agent, _pose(agent)
+        """Spares the very cells that `sight` gives. Painted anew only after a step or a turn."""
+        pose = agent, _cell(agent.position), round(agent.facing / _DEGREES)
         if self._dusk is None or self._dusk[0] != pose:
             self._lit = sight.cells(agent)
             self._dusk = pose, dusk(self._lit, self._width, self._height)
         pen.picture(self._dusk[1], (self._width / 2, self._height / 2))
 
     def lights(self, point: Point) -> bool:
-        """Whether the dusk, as last drawn, leaves this point clear."""
+        """Whether the dusk, as last drawn, spares this point."""
         return _cell(point) in self._lit
-
-    def _cone(self, agent: Agent, sight: Sight) -> Picture:
-        reach = math.ceil(min(sight.radius, max(self._width, self._height))) + 1
-        (x, y), side = _cell(agent.position), 2 * reach + 1
-        cells = ((cx - x + reach, cy - y + reach) for cx, cy in sight.cells(agent))
-        seen = _mask(cells, side, side, _CONE_PIXELS)
-        # The gradient is 0 in the middle and 181 at the middle of a side.
-        glow = Image.radial_gradient("L").resize(seen.size).point(lambda far: 120 - far // 3)
-        rim = seen.point(lambda lit: min(lit, 255 - lit) * 3 // 2)
-        opacity = ImageChops.lighter(ImageChops.multiply(seen, glow), rim)
-        return Picture(_veil(WHITE, opacity), side, side)
 
 
 def dusk(seen: Iterable[Cell], width: int, height: int) -> Picture:
-    """Covers the map, and is clear over the cells that are `seen`."""
-    shade = _mask(seen, width, height, _DUSK_PIXELS).point(lambda lit: _DUSK - lit * _DUSK // 255)
-    return Picture(_veil(NIGHT, shade), width, height)
-
-
-def _mask(cells: Iterable[Cell], width: int, height: int, pixels: int) -> Image.Image:
-    """White over `cells`, with their staircase edges rounded off."""
+    """Covers the map, and is nearly clear over the cells that are `seen`."""
     flags = bytearray(width * height)
-    for x, y in cells:
+    for x, y in seen:
         flags[y * width + x] = 255
-    detail = max(1, min(_MOST_DETAIL, pixels // max(width, height)))
-    mask = Image.frombytes("L", (width, height), bytes(flags))
-    mask = mask.resize((width * detail, height * detail), Image.Resampling.NEAREST)
-    blurred = mask.filter(ImageFilter.BoxBlur(0.7 * detail))
-    return blurred.point(lambda value: max(0, min(255, 5 * (value - 102))))
+    detail = max(1, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
+    lit = Image.frombytes("L", (width, height), bytes(flags))
+    lit = lit.resize((width * detail, height * detail), Image.Resampling.NEAREST)
+    # Blurring and then sharpening rounds off the cells' staircase.
+    lit = lit.filter(ImageFilter.BoxBlur(0.9 * detail))
+    lit = lit.point(lambda value: max(0, min(255, 4 * (value - 96))))
+    veil = Image.new("RGBA", lit.size, (*NIGHT, _DUSK))
+    veil.paste((*DAYLIGHT, _SUNSHINE), mask=lit)
+    return Picture(veil, width, height)
 
 
-def _veil(colour: Colour, opacity: Image.Image) -> Image.Image:
-    image = Image.new("RGBA", opacity.size, colour)
-    image.putalpha(opacity)
-    return image
+def _wedge(radius: float, degrees: float) -> Picture:
+    """It points along +x, and fades towards its rim."""
+    distance = Image.radial_gradient("L")  # 181 at the middle of a side
+    glow = distance.point(lambda far: max(0, 195 - far))
+    sector = Image.new("L", glow.size)
+    ImageDraw.Draw(sector).pieslice((0, 0, *glow.size), -degrees / 2, degrees / 2, 255)
+    image = Image.new("RGBA", glow.size, WHITE)
+    image.putalpha(ImageChops.multiply(sector, glow))
+    return Picture(image.reduce(2), 2 * radius, 2 * radius)
 
 
 def _cell(point: Point) -> Cell:
     return math.floor(point[0]), math.floor(point[1])
-
-
-def _pose(agent: Agent) -> tuple[Cell, int]:
-    return _cell(agent.position), round(agent.facing / _DEGREES)

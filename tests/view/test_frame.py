@@ -2,7 +2,7 @@ import pytest
 
 from goap import Action, Goal, add, at_least
 from goap.agents import Agent
-from goap.view import Chart, Sketch
+from goap.view import Chart, Gauge, Sketch
 from goap.view.frame import Composer
 from goap.view.inspector import visible_steps
 from goap.view.viewer import Viewer
@@ -16,6 +16,7 @@ LONG = "Wolfeschlegelsteinhausenbergerdorff the Elder of somewhere far away"
 def test_with_long_names_and_long_lists_nothing_overlaps_or_is_cut_off(size):
     yard = Yard([f"{LONG} {number}" for number in range(30)])
     yard.charts = [Chart(LONG, lambda: 1e30, format="{:,.0f}")] * 5
+    yard.gauges = lambda agent: [Gauge(LONG, 1e30, limit=80)] * 5
     goals = [Goal(f"{LONG} {n}", {"wood": at_least(30)}, priority=1e9 * n) for n in range(20)]
     chop = Action(LONG, effects={"wood": add(1)}, cost=1e7, duration=1)
     busy = yard.world.add(Agent(LONG, (0, 0), actions=[chop], goals=goals))
