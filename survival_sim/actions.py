@@ -19,6 +19,15 @@ SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
 
 
+def pang_of(need: str) -> str:
+    """The fact that holds a need's level as last felt. No step of a plan changes it.
+
+    A cost that read the need itself would depend on the time taken by every step before it,
+    and A* could then rule none of them out.
+    """
+    return f"{need}_pang"
+
+
 def _effects_of(use: Use) -> dict[str, Any]:
     reliefs = {need: use.relief(need) for need in NEED_MET_BY.values()}
     return {need: subtract(by) if by > 0 else add(-by) for need, by in reliefs.items() if by}
@@ -143,6 +152,7 @@ class Explore(LookRound):
     """Walk to somewhere long unseen, and look round."""
 
     target = "lookout"
+    pre: Any = {"looked_about": False}
     effects: Any = {"looked_about": True}
     reads: Any = prices.TRIP_READS
 
@@ -163,16 +173,16 @@ class Explore(LookRound):
 class Search(Explore):
     """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
 
-    effects = {}
+    pre = effects = {}
     duration = SEARCH_SECONDS
     min_cost = prices.SEARCH
 
     def __init__(self, name: str, need: str) -> None:
-        super().__init__(name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, need))
-        self._need = need
+        super().__init__(name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, pang_of(need)))
+        self._pang = pang_of(need)
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return prices.of_search(state[self._need]) + prices.of_trip(state, lookout)
+        return prices.of_search(state[self._pang]) + prices.of_trip(state, lookout)
 
 
 class Wait(LookRound):
@@ -184,6 +194,13 @@ class Wait(LookRound):
         survivor.facing += 60 * dt
 
 
+class KeepWatch(Wait):
+    pre = {"looked_about": False}
+    effects = {"looked_about": True}
+    duration = 6
+    cost = prices.IDLING
+
+
 class GoWithout(Wait):
     """Wait in the hope that things change, when nowhere is both safe and worth a look."""
 
@@ -191,11 +208,11 @@ class GoWithout(Wait):
     min_cost = prices.SEARCH + prices.GOING_WITHOUT
 
     def __init__(self, name: str, need: str) -> None:
-        super().__init__(name=name, hopes={need: 0}, reads=(need,))
-        self._need = need
+        super().__init__(name=name, hopes={need: 0}, reads=(pang_of(need),))
+        self._pang = pang_of(need)
 
     def cost(self, state: State, _: None) -> float:
-        return prices.of_search(state[self._need]) + prices.GOING_WITHOUT
+        return prices.of_search(state[self._pang]) + prices.GOING_WITHOUT
 
 
 class SleepRough(Chore):
@@ -218,7 +235,7 @@ def survivor_actions(kinds: Mapping[str, Kind]) -> tuple[Task, ...]:
         GoWithout("starve", "hunger"),
         GoWithout("go_thirsty", "thirst"),
         Explore(),
-        Wait(name="keep_watch", effects={"looked_about": True}, duration=6, cost=prices.IDLING),
+        KeepWatch(),
     ]
     for name, kind in kinds.items():
         if kind.cooked is not None:

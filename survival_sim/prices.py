@@ -12,7 +12,7 @@ from survival_sim.scenario import FULL, Use
 TRIP_READS = ("at", *RISK_READS)
 """The facts that `of_trip` reads."""
 
-PER_POINT_SHORT = 0.6
+PER_POINT_SHORT = 1
 """For each point by which a use falls short of relieving its need in full."""
 PER_POINT_OF_NEED = 0.5
 """For each point added to another need."""

@@ -202,8 +202,7 @@ class Scenario:
         try:
             terrain = Terrain(self.map)
         except InputError as error:
-            place = ", ".join(filter(None, ("map", error.place)))
-            raise InputError(error.cause, place=place) from None
+            raise InputError(str(error), place="map") from None
         owners: dict[str, str] = {}
         for table, specs, names in (
             ("objects", self.objects, self.object_names()),

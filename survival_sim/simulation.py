@@ -16,7 +16,7 @@ from survival_sim.survivor import Survivor
 from survival_sim.terrain import Terrain
 from survival_sim.things import Thing
 
-MAX_NODES = 2_000
+MAX_NODES = 300
 """A budget for each search that keeps a hopeless one from stalling a frame."""
 
 

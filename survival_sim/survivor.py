@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from goap import Agent, Goal, Need, Sensor
 from goap.agents import MemoryList, Sight
 from survival_sim import prices
+from survival_sim.actions import pang_of
 from survival_sim.exploring import Explorer
 from survival_sim.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
 from survival_sim.things import Thing
@@ -22,6 +23,7 @@ FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
 """For each need, a fact that holds from when it is wanting until it is sated."""
 _GOALS = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
 _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
+_PANG_STEP = 2  # each change may be a reason to think again
 _DEADLY = ("hunger", "thirst")
 
 
@@ -90,6 +92,7 @@ class Survivor(Agent):
         for need, feeling in FEELINGS.items():
             felt_from = self._limits.sated if self.facts.get(feeling) else self._limits.wanting
             self.facts[feeling] = self.facts[need] >= felt_from
+            self.facts[pang_of(need)] = _PANG_STEP * round(self.facts[need] / _PANG_STEP)
 
     def _live(self) -> None:
         for need in _DEADLY:
