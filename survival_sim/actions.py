@@ -68,7 +68,7 @@ class Consume(Visit):
     """Eat, drink or sleep on the spot."""
 
     def targets(self, survivor: Survivor) -> Iterable[Any]:
-        return [place for place in super().targets(survivor) if place.subject.kind.cooked is None]
+        return [place for place in survivor.known(str(self.target)) if place.kind.cooked is None]
 
     def effects(self, place: Any) -> dict[str, Any]:
         return _effects_of(place.kind)
@@ -147,6 +147,9 @@ class LookRound(Task):
     def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
         survivor.facing += 240 * dt
 
+    def on_finish(self, survivor: Survivor, target: Any) -> None:
+        survivor.explorer.move_on()
+
 
 class Explore(LookRound):
     """Walk to somewhere long unseen, and look round."""
@@ -165,9 +168,6 @@ class Explore(LookRound):
 
     def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
         return LOOKING_SECONDS
-
-    def on_finish(self, survivor: Survivor, lookout: Lookout) -> None:
-        survivor.explorer.move_on()
 
 
 class Search(Explore):

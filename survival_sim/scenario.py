@@ -29,7 +29,8 @@ NEED_MET_BY = {"food": "hunger", "drink": "thirst", "shelter": "tiredness"}
 
 
 def _require_name(name: str, place: str) -> None:
-    is_fit = 0 < len(name.strip()) <= len(name) <= MAX_NAME and name.isprintable()
+    shown = name.replace("\u200c", "").replace("\u200d", "")  # joiners, in Persian and in emoji
+    is_fit = bool(shown.strip()) and len(name) <= MAX_NAME and shown.isprintable()
     cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
     require(is_fit, place, cause)
 
@@ -106,6 +107,10 @@ class ObjectSpec(Placed):
     name: str | None = None
     """By default its kind and a number."""
 
+    def __attrs_post_init__(self) -> None:
+        if self.name is not None:
+            _require_name(self.name, "name")
+
 
 @attrs.frozen(kw_only=True)
 class Rates:
@@ -135,6 +140,7 @@ class AgentSpec(Placed):
     uses_cover: bool = True
 
     def __attrs_post_init__(self) -> None:
+        _require_name(self.name, "name")
         _require_name(self.team, "team")
 
 
@@ -145,6 +151,9 @@ class PredatorSpec(Placed):
     speed: float = within(0.1, 20, 1.6)
     range: float = within(0, 1000, 8)
     """How far it roams from where it starts. At 0 it stands guard."""
+
+    def __attrs_post_init__(self) -> None:
+        _require_name(self.name, "name")
 
 
 @attrs.frozen(kw_only=True)
@@ -211,8 +220,6 @@ class Scenario:
         ):
             for index, (spec, name) in enumerate(zip(specs, names, strict=True)):
                 entry = _entry(table, index)
-                if spec.name is not None:
-                    _require_name(name, f"{entry}.name")
                 owner = owners.setdefault(name, entry)
                 require(owner == entry, f"{entry}.name", f"{name!r} is already the name of {owner}")
                 if objection := terrain.objection_to(spec.position):

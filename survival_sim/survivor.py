@@ -84,6 +84,8 @@ class Survivor(Agent):
 
     def on_goal_met(self, goal: Goal) -> None:
         self._feel()
+        if goal.name in _GOALS.values():  # the errand has taken it somewhere else
+            self.explorer.move_on()
 
     def _look(self) -> None:
         self.explorer.take_in(self.sight.look(self))

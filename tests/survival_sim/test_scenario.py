@@ -93,6 +93,12 @@ def test_a_file_as_windows_saves_it_reads_the_same(file):
     assert load_scenario(file) == clean
 
 
+def test_a_name_may_hold_joiners(file):
+    name = "Ada \U0001f469\u200d\U0001f3a8"
+    file.write_text(GOOD.replace("Ada", name), encoding="utf-8")
+    assert load_scenario(file).agents[0].name == name
+
+
 def test_the_json_report(file):
     report = json.loads(command("--scenario", file, "--seconds", 20, "--json").stdout)
     (ada,) = report["agents"]
