@@ -24,7 +24,7 @@ def caption(agent: Agent) -> Label | None:
         return Label("hunt", colour=INK, rank=1) if is_hunting else None
     words = _WORDS.get(step.name, step.name.replace("_", " "))
     subject = getattr(step.target, "subject", None)
-    if step.name == "eat" and isinstance(subject, Thing):
+    if step.name in ("eat", "gather") and isinstance(subject, Thing):
         words += f" {subject.kind_name.replace('_', ' ')}"
     if step.name == _FLIGHT:
         return Label(words, colour=darker(RED, 0.1), rank=2)

@@ -11,7 +11,7 @@ from goap.view import Colour, Picture, Sketch, darker, lighter, mix
 from survival_sim.view import scenery
 from survival_sim.view.palette import DEEP, GRASS, LEAF, SAND, SHALLOWS, STONE, WHITE, YELLOW
 
-_MOST_DETAIL = 28  # pixels to a cell
+_MOST_DETAIL = 48  # pixels to a cell
 _LONGEST_SIDE = 1800  # pixels
 _LEAST_DETAIL_FOR_TUFTS = 10
 
