@@ -58,6 +58,9 @@ class RunAway(Task):
         if (foe := _foe_of(agent)) is not None:
             _halt_and_face(agent, foe.position)
 
+    def on_finish(self, agent: Any, target: None) -> None:
+        agent.reconsider("it has run")
+
 
 class _Brief(Task):
     """Once its walk is over it is seen through, so no change of mind skips a blow's pause."""
@@ -98,6 +101,9 @@ class AttackMelee(_AgainstTheFoe):
         _halt_and_face(agent, foe.position)
         agent.sim.combat.strike(agent, foe.subject)
 
+    def on_finish(self, agent: Any, foe: Any) -> None:
+        agent.reconsider("it has struck")
+
 
 class AttackRanged(_AgainstTheFoe):
     """One shot. It is priced as from cover, and `StandGround` pays the difference."""
@@ -119,6 +125,7 @@ class AttackRanged(_AgainstTheFoe):
         if foe.in_sight:
             agent.sim.combat.shoot(agent, foe.subject)
         agent.facts["in_position"] = agent.sim.combat.wits(agent).is_in_cover()
+        agent.reconsider("it has shot")
 
 
 class StandGround(_AgainstTheFoe):

@@ -16,6 +16,7 @@ STAKES = 20.0
 FLIGHT_COST = 3 * STAKES
 """So that same survivor runs from odds worse than about four against three."""
 _HASTE = 0.15  # what a second of fighting counts for, beside the wounds
+_DISADVANTAGE = 0.5  # of facing cover without any; at its true size nobody would ever try it
 _NO_GLORY = 4  # nothing is won by killing a predator, so wounds from one weigh more
 
 
@@ -66,12 +67,17 @@ def prospects(
         charge = under_fire * (1 + foes) / 2 * min(gap, rules.shot_range) / survivor.speed
         costs["melee"] = price(seconds, charge + at_grips * seconds)
     if shots := shot_rate(rules, survivor):
-        let_through = 1 - rules.cover_protection
-        seconds = foe.health / (shots * (max(let_through, 0.01) if foe_in_cover else 1))
-        # A foe that cannot shoot back will close in, and cover is no help against that.
-        mauled = 0 if under_fire else at_grips * max(0.0, seconds - gap / foe.speed)
+        seconds = foe.health / shots
         if gap < 1:
-            under_fire, mauled = 0, at_grips * seconds
-        costs["in_the_open"] = price(seconds, mauled + under_fire * seconds)
-        costs["from_cover"] = price(seconds, mauled + under_fire * seconds * let_through)
+            in_the_open = from_cover = at_grips * seconds
+        elif not under_fire:  # it will close in, and cover is no help against that
+            in_the_open = from_cover = at_grips * max(0.0, seconds - gap / foe.speed)
+        elif foe_in_cover:
+            from_cover = under_fire * seconds  # as even as if neither had any
+            in_the_open = from_cover * (1 + _DISADVANTAGE * rules.cover_protection)
+        else:
+            in_the_open = under_fire * seconds
+            from_cover = in_the_open * (1 - rules.cover_protection)
+        costs["in_the_open"] = price(seconds, in_the_open)
+        costs["from_cover"] = price(seconds, from_cover)
     return Prospects(**costs)

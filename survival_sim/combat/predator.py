@@ -89,6 +89,9 @@ class Bite(Task):
     def on_arrive(self, agent: Predator, prey: Any) -> None:
         agent.sim.combat.strike(agent, prey)
 
+    def on_finish(self, agent: Predator, prey: Any) -> None:
+        agent.reconsider("it has bitten")
+
 
 class Roam(Task):
     effects = {"prowled": True}

@@ -12,7 +12,7 @@ from survival_sim.combat.threat import DANGERS, reach_of
 
 _DIRECTIONS = 16
 _DASHES = (4, 8)
-_SAFE = 4.0  # cells beyond a danger's reach, past which farther is no better
+_SAFE = 3.0  # cells beyond a danger's reach, from where any place will do
 
 
 def find_refuge(survivor: Any) -> Point | None:
@@ -21,7 +21,7 @@ def find_refuge(survivor: Any) -> Point | None:
     dangers = [(each.position, reach_of(survivor, each)) for each in survivor.memory[DANGERS]]
 
     def safety(point: Point) -> float:
-        return min([_SAFE, *(math.dist(point, place) - reach for place, reach in dangers)])
+        return min((math.dist(point, place) - reach for place, reach in dangers), default=math.inf)
 
     def is_an_escape(point: Point) -> bool:
         return survivor.distance_to(point) < 2 * math.dist(here, point) and all(
@@ -38,5 +38,5 @@ def find_refuge(survivor: Any) -> Point | None:
     ]
     walking = survivor.sim.terrain.walking
     places = [(x + 0.5, y + 0.5) for x, y in cells if not walking.is_blocked(x, y)]
-    better = [place for place in places if safety(place) > min(safety(here) + 1, _SAFE - 1)]
+    better = [place for place in places if safety(place) > min(safety(here) + 1, _SAFE)]
     return next(filter(is_an_escape, sorted(better, key=safety, reverse=True)), None)

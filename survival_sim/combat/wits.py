@@ -37,6 +37,9 @@ class Wits:
         near = [danger for danger in dangers if self._is_near(danger)]
         enemies = [danger for danger in dangers if not danger.is_predator]
         self._choose_foe(near or enemies)
+        best = min(self.prospects.melee, self.prospects.in_the_open)
+        if enemies and best > FLIGHT_COST and not survivor.facts.get("wary"):
+            near = near or enemies  # one flight, without waiting for them to come close
         fear = max((fear_of(survivor, danger) for danger in near), default=0)
         if near:
             self._frightened_at = survivor.world.time
@@ -44,7 +47,6 @@ class Wits:
         is_over = survivor.world.time > self._frightened_at + WARY_SECONDS
         if is_over:
             self.lures.clear()
-        best = min(self.prospects.melee, self.prospects.in_the_open)
         # It takes better odds to set out after an enemy than to keep on, so as not to dither.
         worth_it = FLIGHT_COST * (0.9 if survivor.facts.get("enemy_at_large") else 0.7)
         if survivor.facts.get("wary"):

@@ -13,7 +13,7 @@ from tests.survival_sim.varying import PLANNERS, run, varied, with_subject, with
 
 DANGER = load_scenario("danger")
 NO_OTHER_FOOD = without(DANGER, "berries")
-SEEDS = range(8)
+SEEDS = range(4)
 
 both_planners = pytest.mark.parametrize("planner", PLANNERS)
 

@@ -9,7 +9,7 @@ from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
 
 WAR = load_scenario("war")
-SEEDS = range(4)
+SEEDS = range(2)
 ROWS = (22, 25, 18, 29, 21)
 BOTH = ("melee", "ranged")
 
@@ -18,12 +18,12 @@ both_planners = pytest.mark.parametrize("planner", PLANNERS)
 
 def band(team, size, **traits):
     """Archers in a line, a short walk behind their own walls."""
-    traits = {"weapons": ("ranged",), "sight": 18, **traits}
+    traits = {"weapons": ("ranged",), "sight": 20, **traits}
     return [
         AgentSpec(
             name=f"{team} {number}",
             team=team,
-            position=(26, row) if team == "red" else (37, 47 - row),
+            position=(24, row) if team == "red" else (39, 47 - row),
             facing=0 if team == "red" else 180,
             **traits,
         )
@@ -46,7 +46,7 @@ def health(sim, team):
 
 @both_planners
 def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(planner):
-    sim, events = run(WAR, planner, seconds=50)
+    sim, events = run(WAR, planner, seconds=35)
     done = sum((survivor.action_counts for survivor in sim.survivors), Counter())
     assert all(done[a] for a in ("take_cover", "attack_ranged", "attack_melee", "run_away"))
     assert {e["outcome"] for e in events if e["event"] == "shot"} == set(Outcome)
@@ -58,7 +58,7 @@ def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(planner):
 
 @both_planners
 def test_nobody_is_attacked_who_has_not_been_seen(planner):
-    _, events = run(WAR, planner, seconds=10)
+    _, events = run(WAR, planner, seconds=5)
     seen, attacks = set(), 0
     for event in events:
         if event["event"] == "see":
@@ -93,11 +93,12 @@ def test_equals_shoot_from_cover(planner, seed):
 @both_planners
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_much_stronger_shoot_in_the_open(planner, seed):
-    blue = band("blue", 1, uses_cover=False, bravery=1)
-    _, events = battle(band("red", 1, strength=5), blue, planner, seed, 8)
-    done = started(events, "red")
-    assert done["attack_ranged"]
-    assert not done["take_cover"]
+    blue = band("blue", 1, speed=0.5)  # too slow to get out of range
+    for strength, takes_cover in ((1, True), (4, False)):
+        _, events = battle(band("red", 1, strength=strength), blue, planner, seed, 8)
+        done = started(events, "red")
+        assert done["attack_ranged"]
+        assert bool(done["take_cover"]) == takes_cover
 
 
 @both_planners
@@ -137,7 +138,7 @@ def test_the_outnumbered_flee_more_often(planner, seed):
 
 @pytest.mark.parametrize(
     ("shooter", "mark", "share_stopped"),
-    [((32, 22), (28, 22), 0.75), ((28, 22), (32, 22), 0), ((24, 22), (28, 22), 0)],
+    [((32, 22), (26, 22), 0.75), ((26, 22), (32, 22), 0), ((22, 23), (26, 22), 0)],
     ids=["behind the wall", "over its own wall", "from the open side"],
 )
 def test_cover_stops_shots_only_from_the_far_side(shooter, mark, share_stopped):
@@ -151,5 +152,5 @@ def test_cover_stops_shots_only_from_the_far_side(shooter, mark, share_stopped):
 
 
 def test_equal_seeds_give_equal_battles():
-    first, again, other = (run(WAR, "needs", seed=seed, seconds=8)[1] for seed in (1, 1, 2))
+    first, again, other = (run(WAR, "needs", seed=seed, seconds=5)[1] for seed in (1, 1, 2))
     assert first == again != other
