@@ -175,9 +175,9 @@ class Mind:
         rivals = [entry for entry in line[:place] if entry.outranks(current, margin)]
         others = [entry for entry in line if entry is not current and entry not in rivals]
         line = [*rivals, current, *others]
-        if not foreign.isdisjoint(intention.rests_on) and (
-            intention.cost_left(self.running) == math.inf
-        ):
+        in_doubt = intention.has_only_hoped or not foreign.isdisjoint(intention.rests_on)
+        intention.has_only_hoped = False
+        if in_doubt and intention.cost_left(self.running) == math.inf:
             self._adopt(self._plan(line), line, "the plan no longer works")
             return
         if all(rival.goal.name in self.blocked for rival in rivals) and not self._due_second_look():
@@ -298,6 +298,7 @@ class Mind:
         assert running is not None
         if cause is None and self.intention is not None:
             self.intention.done += 1
+            self.intention.has_only_hoped = bool(running.task.hopes)
             if running.awaited is not None:
                 planned = running.step.action.effects
                 self._foreseen = {fact for fact in running.awaited.conditions if fact in planned}

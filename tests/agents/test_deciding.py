@@ -311,3 +311,11 @@ def test_steps_queued_for_lesser_goals_do_not_make_a_plan_look_dear():
         world.update(1)
     assert [step.name for step in ann.plan.steps] == ["do_first", "do_second"]
     assert reasons(world) == ["start"]
+
+
+def test_a_hope_that_comes_to_nothing_does_not_let_lesser_goals_go_first():
+    world = new_world(planner=NeedsPlanner())
+    search = Task(name="search", hopes={"found": True}, duration=1)
+    add_agent(world, [search, sets("idle")], [wants("found", 5), wants("idle")])
+    world.update(3.5)
+    assert [event["action"] for event in events(world, "start")] == ["search"] * 4
