@@ -6,9 +6,8 @@ import math
 from collections.abc import Set
 from typing import TYPE_CHECKING
 
-from goap import Entity
+from goap import Entity, Point
 from goap.grid import Cell
-from goap.model import Point
 from survival_sim.combat import risk
 from survival_sim.terrain import Terrain, Tile, centre
 

@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 import attrs
 
-from goap import InputError
+from goap import InputError, Point
 from goap.files import did_you_mean, inline_map, read_document, require, structure, within
-from goap.model import Point
 from survival_sim.combat.settings import Combat
 from survival_sim.terrain import Terrain, centre
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TextIO
 
-from goap import NeedsPlanner, World
+from goap import NeedsPlanner, Planner, World
 from goap.agents import GridNavigator, Trace
-from goap.planners import Planner
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting
 from survival_sim.exploring import landmarks

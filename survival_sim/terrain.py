@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from enum import Enum
 
-from goap import InputError
+from goap import InputError, Point
 from goap.grid import Cell, Grid
-from goap.model import Point
 
 MAX_SIDE = 256
 

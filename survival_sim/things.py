@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from goap import ActionFailed, Entity
-from goap.model import Point
+from goap import ActionFailed, Entity, Point
 from survival_sim.scenario import Kind
 
 

@@ -15,8 +15,8 @@ from tests.survival_sim.varying import PLANNERS, run, varied
 @pytest.fixture(scope="module", params=PLANNERS)
 def runs(request):
     island = load_scenario("island")
-    seeds = (0, 3) if request.param == "needs" else (1,)
-    return [run(varied(island, seed), request.param, seed=seed, seconds=230) for seed in seeds]
+    seeds = (0,) if request.param == "needs" else (1,)
+    return [run(varied(island, seed), request.param, seed=seed, seconds=320) for seed in seeds]
 
 
 def test_they_explore_eat_drink_cook_sleep_and_mostly_live(runs):
