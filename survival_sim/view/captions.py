@@ -8,11 +8,13 @@ from survival_sim.survivor import Survivor
 from survival_sim.things import Thing
 from survival_sim.view.palette import INK, RED, WHITE
 
-_WORDS = {
-    "attack_melee": "strike",
-    "attack_ranged": "shoot",
-}
-_FLIGHT = "run_away"
+# The actions and the goal that are drawn in a way of their own.
+STRIKE, SHOOT, FLIGHT = "attack_melee", "attack_ranged", "run_away"
+AT_FOOD = ("eat", "gather")
+SLEEPS = ("sleep", "sleep_rough")
+HUNT = "hunt"
+
+_WORDS = {STRIKE: "strike", SHOOT: "shoot"}
 
 
 def caption(agent: Agent) -> Label | None:
@@ -20,13 +22,13 @@ def caption(agent: Agent) -> Label | None:
     if step is None:
         return None
     if not isinstance(agent, Survivor):
-        is_hunting = agent.goal is not None and agent.goal.name == "hunt"
+        is_hunting = agent.goal is not None and agent.goal.name == HUNT
         return Label("hunt", colour=INK, rank=1) if is_hunting else None
     words = _WORDS.get(step.name, step.name.replace("_", " "))
     subject = getattr(step.target, "subject", None)
-    if step.name in ("eat", "gather") and isinstance(subject, Thing):
+    if step.name in AT_FOOD and isinstance(subject, Thing):
         words += f" {subject.kind_name.replace('_', ' ')}"
-    if step.name == _FLIGHT:
+    if step.name == FLIGHT:
         return Label(words, colour=darker(RED, 0.1), rank=2)
     return Label(words, colour=WHITE)
 
@@ -39,4 +41,4 @@ def describe(agent: Agent) -> str:
 
 
 def is_asleep(agent: Agent) -> bool:
-    return agent.step is not None and agent.step.name.startswith("sleep") and not agent.is_walking
+    return agent.step is not None and agent.step.name in SLEEPS and not agent.is_walking

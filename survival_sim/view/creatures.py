@@ -14,7 +14,7 @@ from survival_sim.scenario import FULL
 from survival_sim.simulation import Survival
 from survival_sim.survivor import Survivor
 from survival_sim.view import figures, symbols
-from survival_sim.view.captions import is_asleep
+from survival_sim.view.captions import STRIKE, is_asleep
 from survival_sim.view.palette import HEALTH, INK, NEEDS, RED, SHADOW, UNSEEN, WHITE
 from survival_sim.view.spacing import Spacing
 
@@ -68,7 +68,7 @@ class Creatures:
             self._draw_weapon(pen, agent, (x, y + 0.3 * size), 1 if across >= 0 else -1)
 
     def _draw_weapon(self, pen: Pen, survivor: Survivor, at: Point, side: int) -> None:
-        is_striking = survivor.step is not None and survivor.step.name == "attack_melee"
+        is_striking = survivor.step is not None and survivor.step.name == STRIKE
         hand = at[0] + 0.55 * side * self._size, at[1]
         if RANGED in survivor.weapons and not is_striking:
             pen.picture(self._painted(figures.bow), hand, angle=90 - 90 * side)

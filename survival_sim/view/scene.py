@@ -56,7 +56,7 @@ class SurvivalScene(Scene):
         others = [survivor for survivor in _living(self.sim) if survivor is not selected]
         for other in others[:MOST_CONES]:
             colour = lighter(figures.team_colour(self._teams[other.team]), 0.8)
-            self._vision.draw_wedge(pen, other.sight, self.spot(other), other.facing, colour)
+            self._vision.draw_wedge(pen, other, other.sight, colour)
         self._places.draw(pen)
         self._creatures.draw_dead(pen)
         if isinstance(selected, Survivor):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+import attrs
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from goap import Agent, Point
@@ -18,21 +19,25 @@ _LONGEST_SIDE = 400  # pixels
 _DUSK, _SUNSHINE = 56, 26  # opacities, of 255
 _DEGREES = 4  # a smaller turn is not worth a new picture
 _WEDGE = 6  # cells: whole cones would overlap into a fog
+_WEDGE_DETAIL = 8  # pixels to a cell
+_GLOW = tuple(max(0, 181 - far) for far in range(256))  # Pillow's gradient is 181 at its sides
+_INNER_HALF = tuple(max(0, 2 * value - 255) for value in range(256))
 
 
 class Vision:
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height
-        self._wedges: dict[tuple[float, float], Picture] = {}
+        self._wedges: dict[Agent, tuple[object, Picture]] = {}
         self._dusk: tuple[object, Picture] | None = None
         self._lit: set[Cell] = set()
 
-    def draw_wedge(self, pen: Pen, sight: Sight, at: Point, facing: float, colour: Colour) -> None:
-        """The near end of a cone of view."""
-        shape = min(sight.radius, _WEDGE), sight.cone
-        if shape not in self._wedges:
-            self._wedges[shape] = _wedge(*shape)
-        pen.picture(self._wedges[shape], at, angle=facing, tint=colour)
+    def draw_wedge(self, pen: Pen, agent: Agent, sight: Sight, colour: Colour) -> None:
+        """The near end of a cone of view. Painted anew only after a step or a turn."""
+        x, y = _cell(agent.position)
+        pose = x, y, round(agent.facing / _DEGREES)
+        if agent not in self._wedges or self._wedges[agent][0] != pose:
+            self._wedges[agent] = pose, wedge(agent, sight)
+        pen.picture(self._wedges[agent][1], (x + 0.5, y + 0.5), tint=colour)
 
     def draw_dusk(self, pen: Pen, agent: Agent, sight: Sight) -> None:
         """Spares the very cells that `sight` gives. Painted anew only after a step or a turn."""
@@ -63,15 +68,27 @@ def dusk(seen: Iterable[Cell], width: int, height: int) -> Picture:
     return Picture(veil, width, height)
 
 
-def _wedge(radius: float, degrees: float) -> Picture:
-    """It points along +x, and fades towards its rim."""
-    distance = Image.radial_gradient("L")  # 181 at the middle of a side
-    glow = distance.point(lambda far: max(0, 195 - far))
-    sector = Image.new("L", glow.size)
-    ImageDraw.Draw(sector).pieslice((0, 0, *glow.size), -degrees / 2, degrees / 2, 255)
-    image = Image.new("RGBA", glow.size, WHITE)
-    image.putalpha(ImageChops.multiply(sector, glow))
-    return Picture(image.reduce(2), 2 * radius, 2 * radius)
+def wedge(agent: Agent, sight: Sight) -> Picture:
+    """Centred on the agent's cell. It fades outwards, and ends at walls and the map's edge."""
+    radius = math.floor(min(sight.radius, _WEDGE))
+    side, (column, row) = 2 * radius + 1, _cell(agent.position)
+    size = side * _WEDGE_DETAIL, side * _WEDGE_DETAIL
+    # Looking all round and cutting the cone out afterwards keeps its sides straight.
+    flags = bytearray(side * side)
+    for x, y in attrs.evolve(sight, radius=radius, cone=360).cells(agent):
+        if abs(x - column) <= radius and abs(y - row) <= radius:
+            flags[(y - row + radius) * side + x - column + radius] = 255
+    clear = Image.frombytes("L", (side, side), bytes(flags)).resize(size, Image.Resampling.NEAREST)
+    # It fades out within the cells that are seen, so that none of it lies beyond them.
+    soft = clear.filter(ImageFilter.BoxBlur(_WEDGE_DETAIL / 2)).point(_INNER_HALF)
+    clear = ImageChops.darker(clear, soft)
+    sector = Image.new("L", (2 * size[0], 2 * size[1]))
+    start, end = agent.facing - sight.cone / 2, agent.facing + sight.cone / 2
+    ImageDraw.Draw(sector).pieslice((0, 0, *sector.size), start, end, 255)
+    glow = Image.radial_gradient("L").resize(size, Image.Resampling.NEAREST).point(_GLOW)
+    image = Image.new("RGBA", size, WHITE)
+    image.putalpha(ImageChops.multiply(ImageChops.multiply(sector.reduce(2), glow), clear))
+    return Picture(image, side, side)
 
 
 def _cell(point: Point) -> Cell:

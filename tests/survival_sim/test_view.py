@@ -11,11 +11,11 @@ from goap.view.viewer import Viewer
 from survival_sim.combat.ballistics import Outcome, Shot
 from survival_sim.scenario import load_scenario, scenario_names
 from survival_sim.simulation import Survival
-from survival_sim.view import SurvivalScene, figures
+from survival_sim.view import SurvivalScene, captions, figures
 from survival_sim.view.palette import TEAMS
 from survival_sim.view.places import is_stale
 from survival_sim.view.props import prop
-from survival_sim.view.vision import dusk
+from survival_sim.view.vision import dusk, wedge
 from tests.view.marks import assert_legible, texts
 from tests.view.screens import remote_window
 
@@ -103,6 +103,33 @@ def test_dusk_lies_over_just_the_cells_that_are_not_seen():
     step = image.width / 8
     opacities = [image.getpixel((int((x + 0.5) * step), image.height // 2))[3] for x in range(8)]
     assert max(opacities[:4]) < min(opacities[4:]) / 2
+
+
+@pytest.mark.parametrize("facing", [0, 90, 200, -45])
+def test_a_wedge_lies_only_on_the_map_and_on_cells_that_no_wall_hides(glade, facing):
+    ada = glade.survivors[0]
+    ada.position, ada.facing = (2.5, 1.5), facing
+    picture = wedge(ada, ada.sight)
+    alpha, radius = picture.image.getchannel("A"), picture.width // 2
+    step = alpha.width / picture.width
+    lit = {
+        (2 - radius + x // step, 1 - radius + y // step)
+        for x in range(alpha.width)
+        for y in range(alpha.height)
+        if alpha.getpixel((x, y))
+    }
+    assert lit <= attrs.evolve(ada.sight, cone=360).cells(ada)
+    assert not lit & {(6, 1), (-1, 1), (2, -1)}  # behind the rock, and off the map
+    dx, dy = round(math.cos(math.radians(facing))), round(math.sin(math.radians(facing)))
+    assert (2 + dx, 1 + dy) in lit
+    assert (2 - dx, 1 - dy) not in lit
+
+
+def test_the_actions_and_the_goal_that_the_view_knows_by_name_exist():
+    sim = Survival(load_scenario("danger"))
+    known = {captions.STRIKE, captions.SHOOT, captions.FLIGHT, *captions.AT_FOOD, *captions.SLEEPS}
+    assert known <= {action.name for action in sim.survivors[0].actions}
+    assert captions.HUNT in {goal.name for goal in sim.predators[0].goals}
 
 
 def test_a_place_emptied_out_of_sight_is_marked_stale(glade):
