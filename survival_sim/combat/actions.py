@@ -41,6 +41,7 @@ def _halt_and_face(survivor: Any, point: Point) -> None:
 class RunAway(Task):
     """Its effect, `wary`, makes dearer whatever led into the danger: see `risk`."""
 
+    pre = {"cornered": False}
     effects = {"wary": True}
     hopes = {"threatened": False}
     cost = FLIGHT_COST
@@ -51,6 +52,7 @@ class RunAway(Task):
     def destination(self, agent: Any, target: None) -> Point:
         refuge = find_refuge(agent)
         if refuge is None:
+            agent.facts["cornered"] = True
             raise ActionFailed("it is cornered")
         return refuge
 
@@ -155,6 +157,27 @@ class StandGround(_AgainstTheFoe):
         _halt_and_face(agent, foe.position)
 
 
+class ShootAcross(_Brief):
+    """One shot at a foe that is cut off. It has no target, since a target must be walkable to."""
+
+    pre = {"foe_across": True}
+    hopes = _VICTORY
+    reads = ("price_across",)
+    min_cost = 1
+
+    def cost(self, state: State, _: None) -> float:
+        return self.min_cost + float(state["price_across"])
+
+    def on_start(self, agent: Any, _: None) -> None:
+        if (foe := _foe_of(agent)) is not None:
+            _halt_and_face(agent, foe.position)
+
+    def on_finish(self, agent: Any, _: None) -> None:
+        if (foe := _foe_of(agent)) is not None and foe.in_sight:
+            agent.sim.combat.shoot(agent, foe.subject)
+        agent.reconsider("it has shot")
+
+
 class TakeCover(_Brief):
     target = COVER
     effects = {"in_position": True}
@@ -181,5 +204,6 @@ def fighting_actions(rules: Combat) -> tuple[Task, ...]:
         AttackMelee(duration=rules.melee_seconds),
         AttackRanged(duration=rules.shot_seconds, reach=_FAR),
         StandGround(reach=rules.shot_range - 1),
+        ShootAcross(duration=rules.shot_seconds),
         TakeCover(),
     )

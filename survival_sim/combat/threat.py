@@ -30,7 +30,13 @@ def note_danger(creature: Any) -> dict[str, Any]:
 
 
 def is_hostile(survivor: Any, creature: Any) -> bool:
-    return bool(creature.alive and creature.team != survivor.team and creature.weapons)
+    """One that is cut off, as by water, matters only if arrows might fly between them."""
+    if not (creature.alive and creature.team != survivor.team and creature.weapons):
+        return False
+    is_quarry = RANGED in survivor.weapons and "predator" not in creature.tags
+    if is_quarry or RANGED in creature.weapons:
+        return True
+    return bool(survivor.distance_to(creature.position) < math.inf)
 
 
 def threat(survivor: Any, danger: Any) -> float:

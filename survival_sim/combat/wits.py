@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from goap import Point
 from survival_sim.combat.odds import FLIGHT_COST, Prospects, prospects
+from survival_sim.combat.refuge import find_refuge
 from survival_sim.combat.threat import DANGERS, exposure, fear_of, reach_of, threat
 
 if TYPE_CHECKING:
@@ -51,13 +52,29 @@ class Wits:
         worth_it = FLIGHT_COST * (0.9 if survivor.facts.get("enemy_at_large") else 0.7)
         if survivor.facts.get("wary"):
             worth_it /= 2
+        is_across = self._has_a_shot_across()
         return {
             "threatened": bool(near),
+            "cornered": bool(near) and self._is_still_cornered(),
             "fear": round(fear) if self._is_foraging() else PANIC,
             "wary": not is_over and survivor.facts.get("wary", False),
             "enemy_at_large": bool(enemies) and best < worth_it,
             "in_position": self.foe is not None and self._holds_position(),
+            "foe_across": is_across,
+            "price_across": round(self.prospects.in_the_open) if is_across else 0,
         }
+
+    def _has_a_shot_across(self) -> bool:
+        survivor, foe = self._survivor, self.foe
+        return bool(
+            self.prospects.in_the_open < math.inf
+            and survivor.distance_to(foe.position) == math.inf
+            and self._fighting.can_shoot(survivor.position, foe.position)
+        )
+
+    def _is_still_cornered(self) -> bool:
+        """A way out is dear to look for, so that is done only once a flight has failed."""
+        return bool(self._survivor.facts.get("cornered")) and find_refuge(self._survivor) is None
 
     def _is_foraging(self) -> bool:
         step = self._survivor.step
