@@ -55,7 +55,11 @@ def main(
     )
     with trace_stream(options) as stream:
         shop = Shop(
-            settings, seed=options.seed, planner=options.make_planner(), trace_stream=stream
+            settings,
+            seed=options.seed,
+            planner=options.make_planner(),
+            trace_stream=stream,
+            plugins=options.plugins,
         )
         run_demo(
             options,

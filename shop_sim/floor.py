@@ -96,6 +96,21 @@ class Floor:
         front = min(around, key=lambda cell: math.dist(cell, middle))
         return sorted(around, key=lambda cell: math.dist(cell, front))
 
+    def objection_to(self, cell: object) -> str | None:
+        """Why nothing can be put in this cell, if nothing can."""
+        match cell:
+            case (int(x), int(y)):
+                if (x, y) in self.reachable:
+                    return None
+            case _:
+                return f"a cell is two whole numbers, (column, row), not {cell!r}"
+        if (x, y) not in self.tiles:
+            return f"({x}, {y}) is off the {self.width} x {self.height} map"
+        tile = self.tiles[x, y]
+        fault = f"solid ({_in_words(tile)})" if tile in SOLID else "cut off from the door"
+        nearest = min(sorted(self.reachable), key=lambda other: math.dist(other, (x, y)))
+        return f"({x}, {y}) is {fault}; the nearest open cell is {nearest}"
+
     def _is_open(self, cell: Cell) -> bool:
         return not self.grid.is_blocked(*cell)
 

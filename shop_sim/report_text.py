@@ -59,6 +59,8 @@ def _upkeep(report: Mapping[str, Any]) -> Iterator[Row]:
     yield "Plans", f"{report['plans']:,}", ""
     actions = report["actions"]
     yield "Actions", f"{sum(actions.values()):,}", _largest_first(actions, ",")
+    if objects := report["objects"]:
+        yield "Added objects", f"{sum(objects.values()):,}", _largest_first(objects, ",")
 
 
 def _largest_first(counts: Mapping[str, float], style: str) -> str:

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import Any, TextIO
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
-from goap import Entity, GridNavigator, Planner, Point, Trace, World
+from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
+from goap.agents.task import as_task
+from goap.grid import Cell
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.checkout import Queue, Serving, Till
+from shop_sim.chores import Chore
 from shop_sim.customer import Customer
 from shop_sim.customer_actions import customer_actions, customer_goals
 from shop_sim.dirt import Cleaning, Spill
@@ -22,6 +27,16 @@ from shop_sim.spots import Spots
 from shop_sim.stock import Shelf
 from shop_sim.tools import Tool
 
+if TYPE_CHECKING:
+    from goap.cli import Plugin
+
+Named = TypeVar("Named", Task, Goal)
+
+_OWN_TAGS = (
+    *("employee", "customer", "door", "break room", "till", "queue", "shelf", "pallet", "spill"),
+    *("tool", *TOOL_KINDS),
+)
+
 
 class Shop:
     """Call `update(dt)` until `is_over`, or `run()`. The running figures are in `ledger`."""
@@ -33,6 +48,7 @@ class Shop:
         seed: int = 0,
         planner: Planner | None = None,
         trace_stream: TextIO | None = None,
+        plugins: Sequence[Plugin] = (),
     ) -> None:
         self.settings, self.floor = settings, settings.floor()
         self.closing_time = float(math.ceil(settings.minutes * 60))
@@ -44,7 +60,12 @@ class Shop:
             facts={"queuing": 0, "tills_open": 0, "employees": 0},
             planner=planner,
             navigator=GridNavigator(self.floor.grid),
-            trace=Trace(trace_stream, demo="shop", settings=settings.as_data()),
+            trace=Trace(
+                trace_stream,
+                demo="shop",
+                settings=settings.as_data(),
+                plugins=[plugin.name for plugin in plugins],
+            ),
         )
         self.world.trace.listen(self._follow)
         self.ledger = Ledger(self.world, settings.staff.wage)
@@ -52,6 +73,8 @@ class Shop:
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
         self.jobs: dict[str, Job] = {}
+        self._added: list[Entity] = []
+        self._added_kinds: Counter[str] = Counter()
         self._hired = 0
         self._furnish()
         self.employee_actions = employee_actions(settings)
@@ -59,6 +82,8 @@ class Shop:
         self.customer_actions = customer_actions(settings)
         self.customer_goals = customer_goals()
         self._open()
+        for plugin in plugins:
+            plugin.setup(self)
 
     def _furnish(self) -> None:
         add, floor = self.world.add, self.floor
@@ -162,6 +187,70 @@ class Shop:
             if isinstance(agent, Employee):
                 agent.take_up(self.jobs.get(event["goal"]))
 
+    # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
+
+    def add_job(
+        self,
+        action: Task | type[Task] | Action,
+        *,
+        priority: float = 15,
+        every: float | None = None,
+        workers: int = 1,
+    ) -> None:
+        """Have `action` done to each of its targets: once, or again `every` seconds after.
+
+        The nearest of the least busy employees are called to it, at most `workers` at a time.
+        """
+        chore = Chore(self, as_task(action), priority=priority, every=every, workers=workers)
+        self.add_employee_action(chore.action)
+        self.add_employee_goal(chore.goal)
+
+    def add_employee_action(self, action: Task | type[Task] | Action) -> None:
+        task = self._counted(action)
+        for employee in self.employees:
+            employee.actions.add(task)
+        _put(task, self.employee_actions)
+
+    def add_employee_goal(self, goal: Goal) -> None:
+        _put(_require_goal(goal), self.employee_goals)
+        for employee in self.employees:
+            employee.goals.add(goal)
+
+    def add_customer_action(self, action: Task | type[Task] | Action) -> None:
+        task = self._counted(action)
+        for customer in self.customers:
+            customer.actions.add(task)
+        _put(task, self.customer_actions)
+
+    def add_customer_goal(self, goal: Goal) -> None:
+        _put(_require_goal(goal), self.customer_goals)
+        for customer in self.customers:
+            customer.goals.add(goal)
+
+    def add_object(
+        self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
+    ) -> Entity:
+        """Put something on the floor at (column, row). By default its name is like "plant 1"."""
+        if tag in _OWN_TAGS:
+            raise ModelError(f"the shop uses the tag {tag!r} itself; choose another")
+        if objection := self.floor.objection_to(cell):
+            raise ModelError(f"cannot put {name or tag!r} there: {objection}")
+        name = name or f"{tag} {self._added_kinds[tag] + 1}"
+        self._added.append(self.world.add(Entity(name, centre(cell), tag, **attributes)))
+        self._added_kinds[tag] += 1
+        return self._added[-1]
+
+    @property
+    def objects(self) -> tuple[Entity, ...]:
+        """Those from `add_object` that are still there."""
+        return tuple(thing for thing in self._added if thing.in_world)
+
+    def _counted(self, action: Task | type[Task] | Action) -> Task:
+        """The report lists an added action even if nobody ever does it."""
+        task = as_task(action)
+        self.ledger.actions[task.name] += 0
+        return task
+
     # The floor
 
     def spill(self, point: Point, size: int | None = None) -> Spill | None:
@@ -209,4 +298,17 @@ class Shop:
             "on_shelf_availability": round(1 - books.bare_shelves.mean / len(self.shelves), 4),
             "actions": dict(sorted(books.actions.items())),
             "plans": books.plans,
+            "objects": dict(sorted(self._added_kinds.items())),
         }
+
+
+def _require_goal(goal: object) -> Goal:
+    if not isinstance(goal, Goal):
+        raise ModelError(f"expected a Goal, not {goal!r}")
+    return goal
+
+
+def _put(new: Named, among: list[Named]) -> None:
+    by_name = {each.name: each for each in among}
+    by_name[new.name] = new
+    among[:] = by_name.values()

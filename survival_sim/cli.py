@@ -47,7 +47,13 @@ def main(options: DemoOptions, name_or_file: str, seconds: float | None) -> None
         scenario = attrs.evolve(scenario, seconds=seconds)
     with trace_stream(options) as stream:
         planner = options.make_planner(max_nodes=MAX_NODES)
-        sim = Survival(scenario, seed=options.seed, planner=planner, trace_stream=stream)
+        sim = Survival(
+            scenario,
+            seed=options.seed,
+            planner=planner,
+            trace_stream=stream,
+            plugins=options.plugins,
+        )
         run_demo(
             options,
             sim,

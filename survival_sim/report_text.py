@@ -33,6 +33,8 @@ def print_report(report: Mapping[str, Any]) -> None:
         actions.update(agent["actions"])
     counts = ", ".join(f"{name} {count:,}" for name, count in actions.most_common())
     screen.print(f"\nPlans: {report['plans']:,}\nActions: {printable(counts) or 'none'}")
+    if objects := ", ".join(f"{tag} {count:,}" for tag, count in report["objects"].items()):
+        screen.print(f"Added objects: {printable(objects)}")
 
 
 def _table(agents: list[Mapping[str, Any]]) -> Table:

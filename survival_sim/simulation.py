@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, TextIO
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
 
-from goap import NeedsPlanner, Planner, World
+from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, World
 from goap.agents import GridNavigator, Trace
+from goap.agents.task import as_task
+from goap.grid import Cell
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting
 from survival_sim.exploring import landmarks
 from survival_sim.scenario import Scenario
 from survival_sim.survivor import Survivor
-from survival_sim.terrain import Terrain
+from survival_sim.terrain import Terrain, centre
 from survival_sim.things import Thing
+
+if TYPE_CHECKING:
+    from goap.cli import Plugin
 
 MAX_NODES = 300
 """A budget for each search that keeps a hopeless one from stalling a frame."""
+_OWN_TAGS = ("food", "drink", "shelter", "fire", "creature", "survivor", "predator", "lookout")
 
 
 class Survival:
@@ -29,19 +37,29 @@ class Survival:
         seed: int = 0,
         planner: Planner | None = None,
         trace_stream: TextIO | None = None,
+        plugins: Sequence[Plugin] = (),
     ) -> None:
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
         self.world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,
             navigator=GridNavigator(self.terrain.walking),
-            trace=Trace(trace_stream, demo="survival", scenario=scenario.as_data()),
+            trace=Trace(
+                trace_stream,
+                demo="survival",
+                scenario=scenario.as_data(),
+                plugins=[plugin.name for plugin in plugins],
+            ),
         )
         self.world.trace.listen(self._follow)
         self.plans = 0
         """How many plans the survivors have taken up."""
         self.landmarks = landmarks(self.terrain)
         self.actions = survivor_actions(scenario.kinds)
+        self.added_actions: dict[str, Task] = {}
+        self.added_goals: dict[str, Goal] = {}
+        self.added_kinds: Counter[str] = Counter()
+        self._added: list[Entity] = []
         self.things = tuple(
             self.world.add(Thing(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
@@ -51,6 +69,8 @@ class Survival:
             spec.name: self.world.add(Survivor(self, spec)) for spec in scenario.agents
         }
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
+        for plugin in plugins:
+            plugin.setup(self)
 
     @property
     def survivors(self) -> tuple[Survivor, ...]:
@@ -79,6 +99,68 @@ class Survival:
             self.update(10)
         return self.report()
 
+    # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
+
+    def add_action(self, action: Task | type[Task] | Action) -> None:
+        task = as_task(action)
+        self.added_actions[task.name] = task
+        for survivor in self.survivors:
+            survivor.learn(task)
+
+    def add_goal(self, goal: Goal) -> None:
+        if not isinstance(goal, Goal):
+            raise ModelError(f"expected a Goal, not {goal!r}")
+        self.added_goals[goal.name] = goal
+        for survivor in self.survivors:
+            survivor.goals.add(goal)
+
+    def add_object(
+        self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
+    ) -> Entity:
+        """Put something at (column, row), for survivors to plan with once they have seen it.
+
+        If `tag` is one of the scenario's kinds, such as "berries", it is one more of those.
+        """
+        kinds = self.scenario.kinds
+        if tag not in kinds and (tag in _OWN_TAGS or any(tag in s.memory for s in self.survivors)):
+            cause = f"choose another, or one of the scenario's kinds: {', '.join(kinds)}"
+            raise ModelError(f"the simulation uses the tag {tag!r} itself; {cause}")
+        if objection := self._objection_to(cell):
+            raise ModelError(f"cannot put {name or tag!r} there: {objection}")
+        number = self.added_kinds[tag] + 1
+        while f"{tag} {number}" in self.world:
+            number += 1
+        name = name or f"{tag} {number}"
+        thing: Entity
+        if tag in kinds:
+            if attributes:
+                raise ModelError(f"the scenario says what {tag!r} is like, so give only a name")
+            thing = self.world.add(Thing(name, centre(cell), tag, kinds[tag]))
+            self.things += (thing,)
+        else:
+            thing = self.world.add(Entity(name, centre(cell), tag, **attributes))
+            self._added.append(thing)
+        self.added_kinds[tag] += 1
+        return thing
+
+    @property
+    def objects(self) -> tuple[Entity, ...]:
+        """Those from `add_object` that are still there, and not of the scenario's kinds."""
+        return tuple(thing for thing in self._added if thing.in_world)
+
+    def _objection_to(self, cell: object) -> str | None:
+        match cell:
+            case (int(x), int(y)):
+                objection = self.terrain.objection_to((x, y))
+            case _:
+                return f"a cell is two whole numbers, (column, row), not {cell!r}"
+        walks = (survivor.distance_to(centre((x, y))) for survivor in self.survivors)
+        if objection is None and not any(map(math.isfinite, walks)):
+            return f"no survivor can walk to [{x}, {y}]"
+        return objection
+
+    # Figures
+
     def _follow(self, event: Mapping[str, Any]) -> None:
         if event["event"] in ("plan", "finish") and event["agent"] in self._by_name:
             if event["event"] == "plan":
@@ -93,6 +175,7 @@ class Survival:
             "seconds": round(self.world.time, 2),
             "plans": self.plans,
             "agents": [_report_on(survivor) for survivor in self.survivors],
+            "objects": dict(sorted(self.added_kinds.items())),
         }
 
 

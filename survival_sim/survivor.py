@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from goap import Agent, Goal, Need, Sensor
+from goap import Agent, Entity, Goal, Need, Sensor, Task
 from goap.agents import MemoryList, Sight
 from survival_sim import prices
 from survival_sim.actions import pang_of
@@ -44,6 +44,7 @@ class Survivor(Agent):
         self.action_counts: Counter[str] = Counter()
         self.gathered_from: dict[str, str] = {}
         """For each kind of raw food, the thing that it last came from."""
+        self._discovered: dict[Entity, None] = {}
         self._limits = sim.scenario.body
         needs = [
             Need(fact, getattr(spec.rates, fact), self._limits.critical, weight=weight)
@@ -68,6 +69,21 @@ class Survivor(Agent):
             speed=spec.speed,
         )
         self.facing = spec.facing
+        for task in sim.added_actions.values():
+            self.learn(task)
+        for goal in sim.added_goals.values():
+            self.goals.add(goal)
+
+    def learn(self, task: Task) -> None:
+        """Take on a plugin's action, which the report lists even if it is never done."""
+        self.actions.add(task)
+        self.action_counts[task.name] += 0
+
+    def known(self, tag: str) -> tuple[Any, ...]:
+        """A plugin's objects are known from when they are first seen, and never forgotten."""
+        if tag in self.memory or tag not in self.sim.added_kinds:
+            return super().known(tag)
+        return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
 
     def _goal_for(self, need: Need) -> Goal:
         feeling = FEELINGS[need.fact]
@@ -88,7 +104,14 @@ class Survivor(Agent):
             self.explorer.move_on()
 
     def _look(self) -> None:
-        self.explorer.take_in(self.sight.look(self))
+        cells = self.sight.look(self)
+        self.explorer.take_in(cells)
+        for thing in self.sim.objects:
+            x, y = thing.position
+            if thing not in self._discovered and (int(x), int(y)) in cells:
+                self._discovered[thing] = None
+                self.record("see", target=thing.name, tag=thing.tags[0])
+                thing.touch()
 
     def _feel(self) -> None:
         for need, feeling in FEELINGS.items():

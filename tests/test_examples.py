@@ -1,5 +1,11 @@
+import json
+import os
 import runpy
+import subprocess
+import sys
 from pathlib import Path
+
+import pytest
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -14,3 +20,55 @@ def test_the_guard_patrols_arms_itself_chases_and_patrols_again(capsys):
     assert before.count("patrol(gate), patrol(tower)") >= 2
     assert "patrol(gate), patrol(tower)" in after
     assert "driven off" in after
+
+
+def test_the_pizza_is_ordered_or_baked_as_money_and_time_allow(capsys):
+    bake, order = "buy_ingredients, make_dough, bake, eat", "phone_pizzeria, wait_for_delivery, eat"
+    assert output_of("pizza.py", capsys).splitlines() == [
+        f"A free evening: {bake} (cost {6 + 60 * 0.1:g})",
+        f"A busy evening: {order} (cost {18 + 30})",
+        f"Busy but short of money: {bake} (cost {6 + 60})",
+        f"The film starts soon: {order} (cost {18 + 30 * 0.1:g})",
+        "Short of both: no pizza",
+    ]
+
+
+def test_an_axe_is_crafted_for_four_fences_but_not_for_one(capsys):
+    one, four = output_of("crafting.py", capsys).splitlines()
+    assert one.endswith("27 s: gather_log x2, make_fence x1, saw_planks x2")
+    assert four.endswith(
+        "66 s: chop_log x6, gather_log x1, make_axe x1, make_fence x4, saw_planks x7"
+    )
+
+
+def report_with_plugin(demo, *options, hash_seed="0"):
+    plugin = EXAMPLES / demo.replace("_sim", "_plugin.py")
+    command = [sys.executable, "-m", demo, "--json", "--plugin", str(plugin), *options]
+    environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+    run = subprocess.run(command, capture_output=True, check=True, env=environment, timeout=120)
+    return json.loads(run.stdout)
+
+
+@pytest.mark.parametrize("planner", ["astar", "needs"])
+def test_the_shops_plants_are_watered_again_after_ten_minutes(planner):
+    report = report_with_plugin("shop_sim", "--minutes", "14", "--planner", planner)
+    assert report["objects"] == {"plant": 2, "tap": 1}
+    assert report["actions"]["fill_can"] >= report["actions"]["water_plant"] == 4
+    assert report["served"] > 0
+
+
+@pytest.mark.parametrize("planner", ["astar", "needs"])
+def test_the_castaways_feed_the_beacon_again_when_it_has_burnt_out(planner):
+    report = report_with_plugin("survival_sim", "--seconds", "230", "--planner", planner)
+    fed, gathered = (
+        sum(agent["actions"][action] for agent in report["agents"])
+        for action in ("feed_beacon", "gather_wood")
+    )
+    assert fed == 2 and gathered >= 4
+
+
+@pytest.mark.parametrize(
+    "run", [("shop_sim", "--minutes", "5"), ("survival_sim", "--seconds", "60")]
+)
+def test_a_plugin_gives_the_same_run_under_any_hash_seed(run):
+    assert report_with_plugin(*run, hash_seed="1") == report_with_plugin(*run, hash_seed="2")

@@ -4,6 +4,7 @@ from goap.cli.command import Command, Group
 from goap.cli.demo import run_demo, trace_stream
 from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.options import DemoOptions, demo_options
+from goap.cli.plugins import Plugin
 from goap.cli.progress import Progress
 from goap.cli.terminal import console, note, print_json, printable
 
@@ -12,6 +13,7 @@ __all__ = [
     "DemoOptions",
     "FiniteFloat",
     "Group",
+    "Plugin",
     "Progress",
     "WholeNumber",
     "console",

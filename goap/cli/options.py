@@ -12,6 +12,7 @@ import attrs
 import click
 
 from goap.cli.planners import DEFAULT_PLANNER, make_planner, planner_option
+from goap.cli.plugins import Plugin, loaded_plugins
 from goap.errors import InputError
 from goap.files import check_writable
 from goap.planners import Planner
@@ -31,6 +32,7 @@ class DemoOptions:
     planner: str = DEFAULT_PLANNER
     trace: Path | None = None
     screenshot: Path | None = None
+    plugins: tuple[Plugin, ...] = ()
 
     def make_planner(self, *, max_nodes: int | None = None) -> Planner:
         return make_planner(self.planner, max_nodes=max_nodes)
@@ -39,7 +41,8 @@ class DemoOptions:
 def demo_options(command: Callable[..., T]) -> Callable[..., T]:
     """Add the shared options to a click command, which gets them as one argument, `options`.
 
-    The output files are known to be writable by the time that the command runs.
+    The output files are known to be writable by the time that the command runs. An error
+    that a plugin causes while it runs is given the plugin's file and line.
     """
 
     @click.option("--headless", is_flag=True, help="Run with no window, and print a report.")
@@ -57,6 +60,13 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
     @click.option(
         "--screenshot", metavar="FILE.png", help="Draw the run's end to a file, showing no window."
     )
+    @click.option(
+        "--plugin",
+        "plugin_files",
+        multiple=True,
+        metavar="FILE.py",
+        help="Add the actions, goals and objects of a Python file. May be repeated.",
+    )
     @functools.wraps(command)
     def with_options(
         *arguments: Any,
@@ -66,11 +76,13 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
         planner: str,
         trace: str | None,
         screenshot: str | None,
+        plugin_files: tuple[str, ...],
         **others: Any,
     ) -> T:
         if screenshot is not None and Path(screenshot).suffix.lower() != ".png":
             raise InputError("the name of a screenshot must end in .png", file=screenshot)
         inputs = [value for value in others.values() if isinstance(value, str | Path)]
+        inputs += plugin_files
         options = DemoOptions(
             headless=headless or json or screenshot is not None,
             json=json,
@@ -79,7 +91,8 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
             trace=checked_output(trace, [*inputs, *([screenshot] if screenshot else [])]),
             screenshot=checked_output(screenshot, inputs),
         )
-        return command(*arguments, options=options, **others)
+        with loaded_plugins(plugin_files) as plugins:
+            return command(*arguments, options=attrs.evolve(options, plugins=plugins), **others)
 
     return with_options
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from goap import Point
+from goap import Entity, Point
 from goap.view import Colour, Pen, Picture, darker
 from shop_sim.checkout import Till
 from shop_sim.floor import PUBLIC, Tile, centre
@@ -20,6 +20,7 @@ _SIGN_TEXT = 0.4
 _CHALKBOARD = (56, 62, 64)
 _PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
+_MARKER = (150, 92, 214)
 _CLOSED = (128, 122, 120)
 _SPILL_SIZES = (0.7, 0.88, 1.05)
 
@@ -50,6 +51,8 @@ class Fittings:
             self._draw_till(pen, till)
         for shelf in self._shop.shelves:
             self._draw_shelf(pen, shelf)
+        for thing in self._shop.objects:
+            _draw_marker(pen, thing)
 
     def _draw_shelf(self, pen: Pen, shelf: Shelf) -> None:
         slots = self._slots[shelf]
@@ -135,3 +138,13 @@ def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
         if mat.width >= 3:
             names.append(("WELCOME", (mat.middle, mat.top + mat.height / 2), mat.width))
     return names
+
+
+def _draw_marker(pen: Pen, thing: Entity) -> None:
+    """For a plugin's object, of which there is no picture."""
+    x, y = thing.position
+    pen.disc((x, y), 0.36, WHITE)
+    pen.disc((x, y), 0.29, _MARKER)
+    width = min(4, 0.4 + 0.25 * len(thing.name))
+    pen.box(x - width / 2, y + 0.42, width, 0.56, darker(_MARKER, 0.3), 0.16)
+    pen.text(thing.name, (x, y + 0.7), _SIGN_TEXT, WHITE, room=width)

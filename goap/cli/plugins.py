@@ -1,0 +1,158 @@
+"""Loading `--plugin` files, and tracing an error back to the plugin's own line."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction, signature
+from pathlib import Path
+from types import ModuleType
+
+from goap.agents import Task
+from goap.errors import CallbackError, GoapError, InputError, ModelError, did_you_mean
+from goap.text import MEGABYTE, read_text
+
+
+class Plugin:
+    """A Python file that defines `setup(simulation)`."""
+
+    def __init__(self, file: str) -> None:
+        self.file, self.name = file, Path(file).name
+        source = read_text(file, max_bytes=MEGABYTE)
+        try:
+            self._tree = ast.parse(source, file)
+            self._code = compile(self._tree, file, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            raise self._error(f"{type(error).__name__}: {error.msg}", error.lineno) from None
+        except (RecursionError, MemoryError):
+            raise self._error("the code is nested too deeply", None) from None
+        self._module = ModuleType(f"<plugin {file}>")
+        self._module.__file__ = file
+
+    def setup(self, simulation: object) -> None:
+        self._module.setup(simulation)
+
+    @contextmanager
+    def _imported(self) -> Iterator[None]:
+        sys.modules[self._module.__name__] = self._module  # dataclasses look for it there
+        try:
+            exec(self._code, vars(self._module))
+            self._check_setup()
+            yield
+        finally:
+            del sys.modules[self._module.__name__]
+
+    def _check_setup(self) -> None:
+        setup = vars(self._module).get("setup")
+        if setup is None:
+            cause = "a plugin must define setup(), which is given the simulation"
+            for name in vars(self._module):
+                if did_you_mean(name.lower(), ["setup"]):
+                    raise self._error(f"{cause}; rename {name!r}?", self._line_defining(name, ""))
+            raise self._error(cause, None)
+        is_deferred = (iscoroutinefunction, isgeneratorfunction, isasyncgenfunction)
+        if not _takes_one_argument(setup) or any(test(setup) for test in is_deferred):
+            cause = "setup must be a plain function of one argument, the simulation"
+            raise self._error(cause, self._line_defining("setup", ""))
+
+    def _line_defining(self, name: str, message: str) -> int | None:
+        """Where an action or function is defined; within a class, the part that `message` names."""
+        for node in ast.walk(self._tree):
+            if isinstance(node, ast.ClassDef) and name in (node.name, self._task_name(node)):
+                parts = {_name_bound_by(part): part.lineno for part in node.body}
+                words = re.findall(r"\w+", message.replace("precondition", "pre"))
+                named = (parts.get(word) or parts.get(f"{word}s") for word in words)
+                return next(filter(None, named), node.lineno)
+        return next((n.lineno for n in self._tree.body if _name_bound_by(n) == name), None)
+
+    def _task_name(self, node: ast.ClassDef) -> str:
+        defined = vars(self._module).get(node.name)
+        is_task = isinstance(defined, type) and issubclass(defined, Task)
+        return str(getattr(defined if is_task else type(node.name, (Task,), {}), "name", ""))
+
+    def _line_quoting(self, name: str) -> int | None:
+        constants = (node for node in ast.walk(self._tree) if isinstance(node, ast.Constant))
+        return min((node.lineno for node in constants if node.value == name), default=None)
+
+    def _error(self, cause: str, line: int | None) -> InputError:
+        return InputError(cause, file=self.file, place=None if line is None else f"line {line}")
+
+
+@contextmanager
+def loaded_plugins(files: Sequence[str]) -> Iterator[tuple[Plugin, ...]]:
+    """Run the files. Within the block, an error of theirs becomes an `InputError` with a line."""
+    paths = [os.path.realpath(file) for file in files]
+    for index, file in enumerate(files):
+        if paths[index] in paths[:index]:
+            raise InputError("this plugin is given twice", file=file)
+    plugins = tuple(map(Plugin, files))
+    try:
+        with ExitStack() as stack:
+            for plugin in plugins:
+                stack.enter_context(plugin._imported())
+            yield plugins
+    except BrokenPipeError:
+        raise
+    except (Exception, SystemExit) as error:
+        located = _by_traceback(error, plugins) or _by_name(error, plugins)
+        if located is not None:
+            raise located from error
+        if not plugins or isinstance(error, GoapError | OSError | SystemExit):
+            raise
+        cause = f"the run failed outside the plugin's own code, with {_in_words(error)}"
+        raise InputError(cause, file=", ".join(files)) from error
+
+
+def _by_traceback(error: BaseException, plugins: Sequence[Plugin]) -> InputError | None:
+    """The innermost line of a plugin that was running when the error began."""
+    by_file = {plugin.file: plugin for plugin in plugins}
+    chain = [error]
+    while isinstance(chain[-1], GoapError) and chain[-1].__cause__ is not None:
+        chain.append(chain[-1].__cause__)
+    for link in reversed(chain):
+        for frame, line in reversed(list(traceback.walk_tb(link.__traceback__))):
+            if frame.f_code.co_filename in by_file:
+                return by_file[frame.f_code.co_filename]._error(_in_words(error), line)
+    return None
+
+
+def _by_name(error: BaseException, plugins: Sequence[Plugin]) -> InputError | None:
+    """A bad value is found when none of the plugin's code is running, but the message names it."""
+    if not isinstance(error, ModelError | CallbackError | TypeError):
+        return None
+    message = _in_words(error)
+    subject = re.sub(r"^agent '[^']*'", "", message)
+    # A name in quotes, less any target in brackets, or a function as Python's own errors give it.
+    for quoted, called in re.findall(r"'([^'(]+)[^']*'|(\w+)\(", subject):
+        name = quoted or called
+        for plugin in plugins:
+            if line := plugin._line_defining(name, subject) or plugin._line_quoting(name):
+                return plugin._error(message, line)
+    return None
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, GoapError):
+        return str(error)
+    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+
+
+def _name_bound_by(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name
+    return None
+
+
+def _takes_one_argument(function: object) -> bool:
+    try:
+        return callable(function) and bool(signature(function).bind(None))
+    except (TypeError, ValueError):
+        return False

@@ -1,0 +1,89 @@
+"""A job made of one action: each of its targets needs it now, and again after a while."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from goap import Entity, Goal, ModelError, Task
+from shop_sim.jobs import Job
+
+if TYPE_CHECKING:
+    from shop_sim.employee import Employee
+    from shop_sim.shop import Shop
+
+REVIEW_PERIOD = 5
+"""Seconds between looks for targets that have come or gone."""
+
+
+class Chore(Job):
+    """`action` is the task, kept to the targets that are due. `goal` is to do it once more."""
+
+    def __init__(
+        self, shop: Shop, task: Task, *, priority: float, every: float | None, workers: int
+    ) -> None:
+        of = f"of the job {task.name!r}"
+        if task.target is None:
+            raise ModelError(f"the action {of} needs a target: the tag of what it is done to")
+        if not isinstance(priority, int | float) or not priority > 0:
+            raise ModelError(f"the priority {of} must be above 0, which is rest, not {priority!r}")
+        if every is not None and not (isinstance(every, int | float) and 0 <= every < 1e9):
+            raise ModelError(f"every= {of} must be a number of seconds, not {every!r}")
+        if not isinstance(workers, int) or workers < 1:
+            raise ModelError(f"workers= {of} must be a whole number from 1, not {workers!r}")
+        if task.name in shop.jobs:
+            raise ModelError(f"the shop already has a job named {task.name!r}")
+        super().__init__(shop, task.name, shop.seats.first)
+        self._task, self._priority, self._every, self._most = task, priority, every, workers
+        self._done_fact = f"{task.name} done"
+        self._due: dict[Entity, None] = {}
+        self._done: set[Entity] = set()
+        self.goal = Goal(
+            task.name, {self._done_fact: True}, priority, repeat=True, when=self.is_open
+        )
+        self.action = copy(task)
+        vars(self.action).update(
+            reserves=True, targets=self._targets, effects=self._effects, on_finish=self._finish
+        )
+        shop.world.after(0, self.review)
+        shop.world.every(REVIEW_PERIOD, self.review)
+
+    @property
+    def importance(self) -> float:
+        return self._priority
+
+    def distance_for(self, employee: Employee) -> float:
+        return min((employee.distance_to(target.position) for target in self._due), default=0)
+
+    def is_in_mid_task(self, worker: Employee) -> bool:
+        return worker.step is not None and worker.step.target in self._due
+
+    def review(self) -> None:
+        before = self._due
+        self._due = {
+            target: None for employee in self.shop.employees for target in self._targets(employee)
+        }
+        for target in self._due:
+            if target not in before:
+                target.touch()
+        self.want(min(self._most, len(self._due)))
+
+    def _targets(self, agent: Employee) -> list[Entity]:
+        return [t for t in self._task.targets(agent) if t.in_world and t not in self._done]
+
+    def _effects(self, target: Entity) -> Any:
+        given = self._task.effects
+        effects = given(target) if callable(given) else given
+        # Anything else is passed on as it is, for the planner to say what is wrong with it.
+        return {**effects, self._done_fact: True} if hasattr(effects, "keys") else effects
+
+    def _finish(self, agent: Employee, target: Entity) -> None:
+        self._task.on_finish(agent, target)
+        self._done.add(target)
+        if self._every is not None:
+            self.shop.world.after(self._every, lambda: self._fall_due(target))
+        self.review()
+
+    def _fall_due(self, target: Entity) -> None:
+        self._done.discard(target)
+        self.review()
