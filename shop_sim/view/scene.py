@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from goap import Agent
 from goap.view import Chart, Figure, Label, LegendEntry, Pen, Picture, Scene
+from shop_sim.chores import Chore
 from shop_sim.employee import Employee
 from shop_sim.shop import Shop
 from shop_sim.view import captions, props
@@ -67,11 +68,12 @@ class ShopScene(Scene):
         return self._crowd.portrait(agent)
 
     def default_selection(self) -> Agent | None:
-        """The employee with the most to show: away from the tills, with a long plan."""
+        """The employee with the most to show: on an added job, or away from the tills, with a long plan."""
 
-        def interest(employee: Employee) -> tuple[bool, int]:
+        def interest(employee: Employee) -> tuple[bool, bool, int]:
             steps = 0 if employee.plan is None else len(employee.plan.steps)
-            return employee.job not in (None, self.shop.serving), steps
+            job = employee.job
+            return isinstance(job, Chore), job not in (None, self.shop.serving), steps
 
         return max(self.shop.employees, key=interest, default=None)
 
