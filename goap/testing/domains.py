@@ -1,0 +1,109 @@
+"""Checks of a user's own goals and actions, from every start that a strategy draws."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+import attrs
+from hypothesis import strategies as st
+
+from goap.errors import ModelError
+from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
+from goap.planners import AStarPlanner, Planner
+from goap.testing.drawing import for_all
+
+Starts: TypeAlias = st.SearchStrategy[Mapping[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
+Invariant: TypeAlias = Mapping[str, Any] | Callable[[State], bool]
+
+
+def check_reachable(
+    problem: Problem,
+    starts: Starts,
+    *,
+    planner: Planner | None = None,
+    examples: int = 100,
+    seed: int = 0,
+) -> None:
+    """Raise `AssertionError`, with the simplest such start, if an unmet goal has no plan.
+
+    `starts` is a strategy for facts to lay over `problem.state`, or a strategy for each fact.
+    """
+    __tracebackhide__ = True
+    chosen = planner or AStarPlanner()
+
+    def check(facts: Mapping[str, Any]) -> None:
+        for case, found in _attempts(problem, facts, chosen):
+            if not found:
+                verdict = "is unreachable"
+                if found.reason != Reason.UNREACHABLE:
+                    verdict = f"got no plan ({found.reason})"
+                name = case.goals[0].name
+                raise AssertionError(f"the goal {name!r} {verdict} from {dict(case.state)}")
+
+    for_all(_as_strategy(starts), check, examples=examples, seed=seed)
+
+
+def check_invariant(
+    problem: Problem,
+    starts: Starts,
+    invariant: Invariant,
+    *,
+    planner: Planner | None = None,
+    examples: int = 100,
+    seed: int = 0,
+) -> None:
+    """Raise `AssertionError` if `invariant` is false anywhere along a goal's plan.
+
+    It is a dict of conditions, like a goal's, or a function of the state. Starts with no plan are
+    passed over, but it is a failure if none has one.
+    """
+    __tracebackhide__ = True
+    chosen = planner or AStarPlanner()
+    holds = invariant if callable(invariant) else Goal("invariant", invariant).is_met
+    name = getattr(invariant, "__name__", None) or repr(invariant)
+    plans_checked = 0
+
+    def check(facts: Mapping[str, Any]) -> None:
+        nonlocal plans_checked
+        for case, found in _attempts(problem, facts, chosen):
+            if not found:
+                continue
+            plans_checked += 1
+            plan = f"the plan {found} from {dict(case.state)}"
+            taken = case.replay(found.steps)
+            if taken is None:
+                raise AssertionError(f"{plan} cannot be carried out")
+            moments = [("at the start", case.state)]
+            moments += [(f"after step {n}", state) for n, (_, state) in enumerate(taken, 1)]
+            for moment, state in moments:
+                if not holds(state):
+                    raise AssertionError(
+                        f"the invariant {name} fails {moment} of {plan}: the state is {dict(state)}"
+                    )
+
+    for_all(_as_strategy(starts), check, examples=examples, seed=seed)
+    if not plans_checked:
+        raise AssertionError(f"no start had a plan, so the invariant {name} was never tested")
+
+
+def _attempts(
+    problem: Problem, facts: Mapping[str, Any], planner: Planner
+) -> Iterator[tuple[Problem, Plan | NoPlan]]:
+    """Plan for each unmet goal by itself, so that none hides behind another."""
+    if not isinstance(facts, Mapping):
+        raise ModelError(f"starts must draw dicts of facts, not {facts!r}")
+    started = attrs.evolve(problem, state={**problem.state, **facts})
+    for goal in started.unmet_goals():
+        case = attrs.evolve(started, goals=[goal])
+        yield case, planner.plan(case)
+
+
+def _as_strategy(starts: Starts) -> st.SearchStrategy[Mapping[str, Any]]:
+    if isinstance(starts, st.SearchStrategy):
+        return starts
+    if isinstance(starts, Mapping) and all(
+        isinstance(values, st.SearchStrategy) for values in starts.values()
+    ):
+        return st.fixed_dictionaries(dict(starts))
+    raise ModelError(f"starts must be a strategy, or a dict of strategies, not {starts!r}")

@@ -1,0 +1,66 @@
+"""Cutting a failing problem down until every part of it matters.
+
+Hypothesis shrinks the draws behind a problem, so dropping a step of the route also moves the goal.
+Editing the problem itself does not, and works on a problem from anywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from goap.model import Action, Problem
+from goap.testing.variants import without_action, without_unused_facts
+
+
+def reduced(problem: Problem, fails: Callable[[Problem], bool]) -> Problem:
+    """A problem that still `fails`, and would not with any one part removed."""
+    while smaller := next(filter(fails, _simpler(problem)), None):
+        problem = smaller
+    return problem
+
+
+def _simpler(problem: Problem) -> Iterator[Problem]:
+    actions, goals = list(problem.actions), list(problem.goals)
+    for index in range(len(actions)):
+        yield without_action(problem, index)
+    for index, action in enumerate(actions):
+        if action.target is None and (outcome := problem.successor(problem.state, action)):
+            yield attrs.evolve(without_action(problem, index), state=outcome[1])
+    for index, goal in enumerate(goals):
+        before, after = goals[:index], goals[index + 1 :]
+        if len(goals) > 1:
+            yield attrs.evolve(problem, goals=before + after)
+        for conditions in filter(None, _one_fewer(goal.conditions)):
+            easier = attrs.evolve(goal, conditions=conditions)
+            yield attrs.evolve(problem, goals=[*before, easier, *after])
+    for index, action in enumerate(actions):
+        for plainer in _plainer(action, problem):
+            yield attrs.evolve(problem, actions=[*actions[:index], plainer, *actions[index + 1 :]])
+    bare = without_unused_facts(problem)
+    if len(bare.state) < len(problem.state):
+        yield bare
+
+
+def _plainer(action: Action, problem: Problem) -> Iterator[Action]:
+    if action.place is not None:
+        return  # binding would put back what was removed
+    if action.when is not None:
+        yield attrs.evolve(action, when=None)
+    if action.cost != 1:
+        yield attrs.evolve(action, cost=1, min_cost=0)
+    if callable(action.cost) and action.target is None and action.allows(problem.state):
+        yield attrs.evolve(action, cost=action.cost_in(problem.state), min_cost=0)
+    if action.reads is not None:
+        yield attrs.evolve(action, reads=None)
+    for pre in _one_fewer(action.pre):
+        yield attrs.evolve(action, pre=pre)
+    for effects in _one_fewer(action.effects):
+        yield attrs.evolve(action, effects=effects)
+
+
+def _one_fewer(table: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for dropped in table:
+        yield {fact: entry for fact, entry in table.items() if fact != dropped}

@@ -1,0 +1,200 @@
+"""Hypothesis strategies for states, actions and problems."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import attrs
+from hypothesis import strategies as st
+
+from goap.errors import ModelError
+from goap.model import Action, Goal, Problem, State
+from goap.planners import ExhaustivePlanner
+from goap.testing import vocabulary
+from goap.testing.building import Leg, Shortcut, Sketch, build
+from goap.testing.formulas import CostIf, Unless
+from goap.testing.printing import as_call
+from goap.testing.variants import without_unused_facts
+
+T = TypeVar("T")
+
+COSTS = (1, 2, 3, 0.5, 0.1, 5, 10, 0)
+
+
+def states(*, numbers: bool = True, strings: bool = True) -> st.SearchStrategy[State]:
+    """States of four bools, two numbers from 0 to 4, and a string."""
+    facts = vocabulary.facts(numbers=numbers, strings=strings)
+    values = st.tuples(*(st.sampled_from(values) for values in facts.values()))
+    return values.map(lambda drawn: State(dict(zip(facts, drawn, strict=True))))
+
+
+def actions(
+    *, numbers: bool = True, strings: bool = True, zero_costs: bool = True, functions: bool = True
+) -> st.SearchStrategy[Action]:
+    """Actions on the facts of `states()`.
+
+    `functions` allows sliding costs, `when=` checks and computed effects.
+    """
+    facts = vocabulary.facts(numbers=numbers, strings=strings)
+    readings = [(fact, value) for fact, values in facts.items() for value in values]
+    conditions = [(f, c) for f, value in readings for c in vocabulary.conditions_met_by(value)]
+    effects = [(f, e) for f in facts for e in vocabulary.effects_on(f, functions=functions)]
+    costs = st.sampled_from([cost for cost in COSTS if cost or zero_costs])
+    reading = st.sampled_from(readings)
+    return st.builds(
+        _action,
+        _few(_by_fact(conditions), 2),
+        st.tuples(_by_fact(effects), _few(_by_fact(effects), 2)),
+        costs,
+        _seldom(st.tuples(reading, costs, st.booleans())) if functions else st.none(),
+        _seldom(reading) if functions else st.none(),
+    )
+
+
+def problems(
+    *,
+    solvable: bool | None = None,
+    max_actions: int = 8,
+    max_goals: int = 2,
+    numbers: bool = True,
+    strings: bool = True,
+    zero_costs: bool = True,
+    functions: bool = True,
+) -> st.SearchStrategy[Problem]:
+    """Small problems with finitely many states, which Hypothesis prints as code.
+
+    With `solvable=True` an unmet goal has a plan, and with False none has. None gives both, and
+    now and then a problem with nothing to do.
+    """
+    for name, most in (("max_actions", max_actions), ("max_goals", max_goals)):
+        if type(most) is not int or most < 1:
+            raise ModelError(f"{name} must be a whole number, 1 or more, not {most!r}")
+    action = actions(numbers=numbers, strings=strings, zero_costs=zero_costs, functions=functions)
+    state = states(numbers=numbers, strings=strings)
+    small = st.sampled_from(range(4))
+    fact = st.sampled_from(list(vocabulary.facts(numbers=numbers, strings=strings)))
+    times = st.sampled_from([1, 1, 2, 4])
+    leg = st.builds(Leg, action, times, st.sampled_from([True, True, True, False]), small)
+    legs, more_legs = st.lists(leg, min_size=1, max_size=3), _few(leg, 3)
+    shortcut = st.builds(Shortcut, small, small, st.sampled_from([0.5, 0.1, 2, 5, -0.1, -0.5]))
+    sketches = st.builds(
+        Sketch,
+        start=state,
+        route=st.tuples(legs, more_legs).map(lambda both: both[0] + both[1]),
+        shortcuts=_few(shortcut, 3),
+        strays=_few(action, 2),
+        ignored=_few(fact, 2),
+        kept=_few(fact, 2),
+        style=small,
+        rivals=_few(st.tuples(state, fact, st.sampled_from([1, 0, -1])), max_goals - 1, rare=True),
+        scale=st.sampled_from([1, 0.1]),
+        turn=st.sampled_from(range(max_actions)),
+    )
+    endings = {
+        True: [_as_built],
+        False: [_spoiled],
+        None: [*[_as_built] * 12, *[_spoiled] * 3, _met],
+    }
+
+    ending = st.sampled_from(endings[solvable])
+
+    @st.composite
+    def problem(draw: st.DrawFn) -> Problem:
+        built = build(draw(sketches), max_actions)
+        made = without_unused_facts(draw(ending)(built))
+        return attrs.evolve(made, actions=[_named(a, n) for n, a in enumerate(made.actions, 1)])
+
+    return problem().map(_printed_as_code)
+
+
+def _by_fact(pairs: Sequence[tuple[str, T]]) -> st.SearchStrategy[tuple[str, T]]:
+    """One of `pairs` in a single draw, with every fact about as likely as another."""
+    groups: dict[str, list[tuple[str, T]]] = {}
+    for pair in pairs:
+        groups.setdefault(pair[0], []).append(pair)
+    rounds = range(max(map(len, groups.values())))
+    return st.sampled_from([group[n % len(group)] for n in rounds for group in groups.values()])
+
+
+def _few(
+    items: st.SearchStrategy[T], most: int, *, rare: bool = False
+) -> st.SearchStrategy[list[T]]:
+    few = st.lists(items, max_size=most) if most else st.builds(list)
+    return _seldom(few).map(lambda drawn: drawn or []) if rare else few
+
+
+def _seldom(items: st.SearchStrategy[T]) -> st.SearchStrategy[T | None]:
+    @st.composite
+    def seldom(draw: st.DrawFn) -> T | None:
+        return draw(items) if draw(one_in_five) else None
+
+    one_in_five = st.sampled_from([False] * 4 + [True])
+    return seldom()
+
+
+def _action(
+    pre: list[tuple[str, Any]],
+    effects: tuple[tuple[str, Any], list[tuple[str, Any]]],
+    cost: float,
+    slide: tuple[tuple[str, Any], float, bool] | None,
+    refusal: tuple[str, Any] | None,
+) -> Action:
+    options: dict[str, Any] = {"cost": cost}
+    if refusal is not None:
+        options["when"] = Unless(*refusal)
+    if slide is not None:
+        (fact, value), other, declared = slide
+        options["cost"] = CostIf(fact, value, other, cost)
+        if declared:
+            options["min_cost"] = min(cost, other)
+            options["reads"] = [fact] if refusal is None else [fact, refusal[0]]
+    return _named(Action("act", dict(pre), dict([effects[0], *effects[1]]), **options))
+
+
+def _named(action: Action, number: int | None = None) -> Action:
+    name = next(iter(action.effects))
+    return attrs.evolve(action, name=name if number is None else f"{name}_{number}")
+
+
+def _as_built(problem: Problem) -> Problem:
+    return problem
+
+
+def _spoiled(problem: Problem) -> Problem:
+    """Take actions away from each cheapest plan until none is left: a near miss."""
+    while (found := ExhaustivePlanner().plan(problem)) and found.steps:
+        lost = found.steps[0].action
+        problem = attrs.evolve(problem, actions=[a for a in problem.actions if a is not lost])
+    return problem
+
+
+def _met(problem: Problem) -> Problem:
+    conditions = {fact: problem.state[fact] for fact in problem.goals[0].conditions}
+    return attrs.evolve(problem, goals=[Goal("goal", conditions)])
+
+
+class _Printed(Problem):
+    """A problem that Hypothesis reports as a call to paste. It equals the plain one."""
+
+    __slots__ = ()
+    __hash__ = Problem.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Problem):
+            return NotImplemented
+        compared = (field for field in attrs.fields(Problem) if field.eq)
+        return all(getattr(self, f.name) == getattr(other, f.name) for f in compared)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return as_call(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
+def _printed_as_code(problem: Problem) -> Problem:
+    return _Printed(problem.state, problem.goals, problem.actions, bounds=problem.bounds)

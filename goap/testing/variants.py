@@ -1,0 +1,118 @@
+"""Problems made from another problem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from goap.model import Action, Goal, Problem
+from goap.model.effects import Computed
+from goap.testing.formulas import Formula
+
+
+def copied(problem: Problem) -> Problem:
+    """An equal problem that shares no state, goal or action with this one."""
+    return attrs.evolve(
+        problem,
+        goals=[attrs.evolve(goal) for goal in problem.goals],
+        actions=[attrs.evolve(action) for action in problem.actions],
+        bounds=dict(problem.bounds),
+    )
+
+
+def facts_used(problem: Problem) -> list[str] | None:
+    """The facts that goals and actions name. None if code or a target may use others."""
+    used = [need.fact for need in problem.needs]
+    functions: list[object] = []
+    for goal in problem.goals:
+        used += goal.conditions
+        functions += [goal.priority, goal.when]
+    for action in problem.actions:
+        if action.target is not None:
+            return None
+        used += [*action.pre, *action.effects, *sorted(action.function_reads or ())]
+        functions += [action.cost, action.duration, action.when]
+        functions += [e.function for e in action.effects.values() if isinstance(e, Computed)]
+    for function in functions:
+        if isinstance(function, Formula):
+            used.append(function.fact)
+        elif callable(function):
+            return None
+    return list(dict.fromkeys(used))
+
+
+def without_unused_facts(problem: Problem) -> Problem:
+    used = facts_used(problem)
+    if used is None:
+        return problem
+    return attrs.evolve(
+        problem,
+        state={fact: value for fact, value in problem.state.items() if fact in used},
+        bounds={fact: limits for fact, limits in problem.bounds.items() if fact in used},
+    )
+
+
+def renamed(problem: Problem) -> Problem | None:
+    """The problem with other names, in the opposite order. None if its code hides some names."""
+    if facts_used(problem) is None:
+        return None
+    problem = without_unused_facts(problem)
+    facts = sorted(facts_used(problem) or (), reverse=True)
+    names = {fact: f"fact_{number}" for number, fact in enumerate(facts, 1)}
+
+    def reads(old: frozenset[str] | None) -> frozenset[str] | None:
+        return None if old is None else frozenset(names[fact] for fact in old if fact in names)
+
+    def part(old: Any) -> Any:
+        if isinstance(old, Computed):
+            return Computed(part(old.function), reads(old.reads))
+        return attrs.evolve(old, fact=names[old.fact]) if isinstance(old, Formula) else old
+
+    def table(old: Mapping[str, Any]) -> dict[str, Any]:
+        return {names[fact]: part(entry) for fact, entry in old.items()}
+
+    def action(old: Action) -> Action:
+        functions = {name: part(getattr(old, name)) for name in ("cost", "duration", "when")}
+        return attrs.evolve(
+            old, pre=table(old.pre), effects=table(old.effects), reads=reads(old.reads), **functions
+        )
+
+    return attrs.evolve(
+        problem,
+        state=table(problem.state),
+        goals=[attrs.evolve(goal, conditions=table(goal.conditions)) for goal in problem.goals],
+        actions=[action(old) for old in problem.actions],
+        needs=[attrs.evolve(need, fact=names[need.fact]) for need in problem.needs],
+        bounds=table(problem.bounds),
+    )
+
+
+def with_idle_action(problem: Problem) -> Problem:
+    """The problem with a cheap first action that sets a fact of its own."""
+    idle = Action("whistle", effects={"has_whistled": True}, cost=0.1)
+    return attrs.evolve(problem, actions=[idle, *problem.actions])
+
+
+def without_action(problem: Problem, index: int) -> Problem:
+    return attrs.evolve(problem, actions=[a for i, a in enumerate(problem.actions) if i != index])
+
+
+def lookalikes(problem: Problem) -> Iterator[tuple[str, Problem]]:
+    """Problems that a careless cache would take for this one, each with how it differs."""
+    moved = (
+        outcome for outcome in problem.successors(problem.state) if outcome[1] != problem.state
+    )
+    if outcome := next(moved, None):
+        step, state = outcome
+        yield f"started after {step}", attrs.evolve(problem, state=state)
+    if any(len(goal.conditions) > 1 for goal in problem.goals):
+        goals = [_first_condition_only(goal) for goal in problem.goals]
+        yield "with only each goal's first condition", attrs.evolve(problem, goals=goals)
+    dearer = [a if callable(a.cost) else attrs.evolve(a, cost=a.cost + 1) for a in problem.actions]
+    yield "with each fixed cost 1 higher", attrs.evolve(problem, actions=dearer)
+
+
+def _first_condition_only(goal: Goal) -> Goal:
+    return attrs.evolve(goal, conditions=dict(list(goal.conditions.items())[:1]))
