@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
-from goap.agents.task import as_task
+from goap.agents import as_task
 from goap.grid import Cell
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.checkout import Queue, Serving, Till

@@ -8,8 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, World
-from goap.agents import GridNavigator, Trace
-from goap.agents.task import as_task
+from goap.agents import GridNavigator, Trace, as_task
 from goap.grid import Cell
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting

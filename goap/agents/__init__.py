@@ -8,7 +8,7 @@ from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, Str
 from goap.agents.sensors import Sensor, sensor
 from goap.agents.sight import Sight
 from goap.agents.snapshot import GoalSnapshot, Snapshot
-from goap.agents.task import ActionFailed, Task, action
+from goap.agents.task import ActionFailed, Task, action, as_task
 from goap.agents.trace import Trace
 from goap.agents.world import World
 
@@ -32,5 +32,6 @@ __all__ = [
     "Trace",
     "World",
     "action",
+    "as_task",
     "sensor",
 ]

@@ -68,7 +68,7 @@ class ShopScene(Scene):
         return self._crowd.portrait(agent)
 
     def default_selection(self) -> Agent | None:
-        """The employee with the most to show: on an added job, or away from the tills, with a long plan."""
+        """The employee with the most to show: an added job, no till, a long plan."""
 
         def interest(employee: Employee) -> tuple[bool, bool, int]:
             steps = 0 if employee.plan is None else len(employee.plan.steps)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from goap import Agent
 from goap.agents import Recollection
-from goap.view import Pen, lighter
+from goap.view import Pen, Picture, lighter
 from survival_sim.simulation import Survival
 from survival_sim.survivor import Survivor
 from survival_sim.things import Thing
@@ -17,24 +17,42 @@ from survival_sim.view.palette import INK, RED, STALE, WHITE
 from survival_sim.view.props import prop
 
 _MOST_PIPS = 6
+_MARKER, _NAME_TAG = (150, 92, 214), (105, 64, 150)
 _STRAYED = 1.5  # cells from where it was last seen, at which a memory of a creature is stale
 
 
 class Places:
     def __init__(self, sim: Survival, size: float) -> None:
-        self._things, self._size = sorted(sim.things, key=lambda thing: thing.position[1]), size
-        kinds = {thing.kind_name: thing for thing in sim.things}
-        self.pictures = {
-            name: prop(name, _category(thing)).scaled(size) for name, thing in kinds.items()
-        }
+        self._sim, self._size = sim, size
+        self.pictures: dict[str, Picture] = {}
+        for thing in sim.things:
+            self._picture_of(thing)
         self._known = symbols.brackets(WHITE).scaled(0.95 * size)
         self._danger = symbols.brackets(lighter(RED, 0.25)).scaled(1.1 * size)
         self._cover = symbols.shield().scaled(0.5 * size)
         self.stale = symbols.badge("?", STALE).scaled(0.9 * size)
 
     def draw(self, pen: Pen) -> None:
-        for thing in self._things:
-            self._draw_thing(pen, thing)
+        for thing in sorted(self._sim.things, key=lambda thing: thing.position[1]):
+            if thing.in_world:
+                self._draw_thing(pen, thing)
+
+    def draw_markers(self, pen: Pen) -> None:
+        """For a plugin's objects, of which there are no pictures."""
+        size = self._size
+        for thing in self._sim.objects:
+            x, y = thing.position
+            pen.disc((x, y), 0.5 * size, WHITE)
+            pen.disc((x, y), 0.4 * size, _MARKER)
+            width = min(7, 0.6 + 0.36 * len(thing.name)) * size
+            pen.box(x - width / 2, y + 0.6 * size, width, 0.84 * size, _NAME_TAG, 0.24 * size)
+            pen.text(thing.name, (x, y + 1.02 * size), 0.6 * size, WHITE, room=width)
+
+    def _picture_of(self, thing: Thing) -> Picture:
+        name = thing.kind_name
+        if name not in self.pictures:
+            self.pictures[name] = prop(name, _category(thing)).scaled(self._size)
+        return self.pictures[name]
 
     def draw_memory(self, pen: Pen, survivor: Survivor, creatures: Creatures) -> None:
         """Drawn over the dusk, so that what is remembered stands out of it."""
@@ -55,7 +73,7 @@ class Places:
 
     def _draw_thing(self, pen: Pen, thing: Thing) -> None:
         (x, y), size, full = thing.position, self._size, thing.kind.portions
-        pen.picture(self.pictures[thing.kind_name], (x, y), opacity=0.35 if thing.is_spent else 1)
+        pen.picture(self._picture_of(thing), (x, y), opacity=0.35 if thing.is_spent else 1)
         if full is None or thing.portions is None:
             return
         pips = min(full, _MOST_PIPS)

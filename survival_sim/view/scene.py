@@ -62,6 +62,7 @@ class SurvivalScene(Scene):
         if isinstance(selected, Survivor):
             self._vision.draw_dusk(pen, selected, selected.sight)
             self._places.draw_memory(pen, selected, self._creatures)
+        self._places.draw_markers(pen)
         for other in others[:MOST_CONES]:
             self._creatures.draw_route(pen, other)
 

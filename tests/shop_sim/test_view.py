@@ -4,6 +4,7 @@ import attrs
 import pytest
 from PIL import Image
 
+from goap import Task
 from goap.view.frame import Composer
 from goap.view.viewer import Viewer
 from shop_sim.settings import Product, load_shop
@@ -117,3 +118,16 @@ def test_every_caption_is_for_an_action_that_exists():
     shop = Shop(load_shop())
     actions = {task.name for task in (*shop.employee_actions, *shop.customer_actions)}
     assert {*captions._WORDS, *captions._PLAIN_TO_SEE} <= actions
+
+
+def test_an_added_job_and_its_object_are_shown_by_name():
+    shop, viewer, composer = watched(load_shop().overridden(arrivals=0))
+    statue = shop.add_object("statue", (22, 18))
+    shop.add_job(Task(name="polish_brass", target="statue", duration=60), priority=500)
+    shop.update(30)
+    assert viewer.scene.default_selection().step.name == "polish_brass"
+    ground, labels = composer.world()
+    assert "statue 1" in texts(ground) and "polish brass" in texts(labels)
+    shop.world.remove(statue)
+    shop.update(1)
+    assert "statue 1" not in texts(composer.world()[0])

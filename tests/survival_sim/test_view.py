@@ -193,3 +193,10 @@ def test_a_kind_is_drawn_by_its_name_or_else_by_its_category():
     assert prop("Wild_Mushrooms", "food").image == prop("mushroom", "raw").image
     categories = ("food", "raw", "drink", "shelter", "fire")
     assert len({prop("xyzzy", category).image.tobytes() for category in categories}) == 5
+
+
+def test_objects_added_while_it_is_watched_are_drawn():
+    sim = Survival(load_scenario("island"))
+    _, composer = watched(sim)
+    sim.add_object("beacon", (38, 24))
+    assert "beacon 1" in texts(composer.world()[0])
