@@ -2,16 +2,17 @@
 
 import click
 
+from goap.cli.check import check
 from goap.cli.command import Group
 from goap.cli.path import path
 from goap.cli.plan import plan
 from goap.version import VERSION
 
 
-@click.group(cls=Group, commands=[path, plan])
+@click.group(cls=Group, commands=[check, path, plan])
 @click.version_option(VERSION, prog_name="goap-toolkit", message="%(prog)s %(version)s")
 def main() -> None:
     """Goal-oriented action planning.
 
-    Exit code 0 is success, 1 is no plan or path, and 2 is bad input.
+    Exit code 0 is success, 1 is no plan, no path or a failed check, and 2 is bad input.
     """

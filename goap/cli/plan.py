@@ -31,7 +31,7 @@ def plan(
     problem = load_problem(file)
     result = make_planner(planner, max_nodes=max_nodes, timeout=timeout).plan(problem)
     if as_json:
-        print_json(_as_json(result))
+        print_json(_as_json(problem, result))
     else:
         for line in _as_lines(problem, result):
             print(printable(line))
@@ -39,7 +39,7 @@ def plan(
         sys.exit(Exit.NO_PLAN)
 
 
-def _as_json(result: Plan | NoPlan) -> dict[str, object]:
+def _as_json(problem: Problem, result: Plan | NoPlan) -> dict[str, object]:
     figures = {
         "expanded": result.expanded,
         "seconds": result.seconds,
@@ -48,7 +48,8 @@ def _as_json(result: Plan | NoPlan) -> dict[str, object]:
     if isinstance(result, Plan):
         steps = [step.name for step in result.steps]
         return {"found": True, "cost": result.cost, "steps": steps, **figures}
-    return {"found": False, "reason": result.reason, "explanation": _explanation(result), **figures}
+    explanation = "\n".join(_explanation(problem, result))
+    return {"found": False, "reason": result.reason, "explanation": explanation, **figures}
 
 
 def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:
@@ -59,7 +60,7 @@ def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:
         if several_goals and failure.goal is not None
     ]
     if isinstance(result, NoPlan):
-        lines.append(f"No plan. {_explanation(result)}")
+        lines += ["No plan.", *_explanation(problem, result)]
     elif result.goal is None:
         return [f"Nothing to do: {'every' if several_goals else 'the'} goal is already met."]
     else:
@@ -78,16 +79,17 @@ def _step_lines(found: Plan) -> list[str]:
     ]
 
 
-def _explanation(result: NoPlan) -> str:
-    if result.reason is Reason.UNREACHABLE:
-        goal = "any unmet goal" if len(result.failures) > 1 else "the goal"
-        return f"No sequence of the actions leads from the start to {goal}."
-    if result.reason is Reason.BUDGET:
-        return (
-            "The search ran out of its budget, so a plan may still exist;"
-            " allow more with --max-nodes or --timeout."
-        )
-    return "This planner does not try every sequence of actions, so a plan may still exist."
+def _explanation(problem: Problem, result: NoPlan) -> tuple[str, ...]:
+    from goap.analysis import explain  # slow to import, and a plan that is found needs none of it
+
+    explanation = explain(problem, result)
+    if any(
+        failure.reason is Reason.BUDGET and failure.goal.name not in explanation.unreachable
+        for failure in result.failures
+        if failure.goal is not None
+    ):
+        return (*explanation.lines, "Allow more with --max-nodes or --timeout.")
+    return explanation.lines
 
 
 def _count(number: int, noun: str) -> str:

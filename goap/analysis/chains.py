@@ -1,0 +1,255 @@
+"""Following a goal or an action down to what nothing can supply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from goap.analysis.causes import Cause, CauseKind, listed, phrase, phrases
+from goap.analysis.reach import Bar, Reach, direction
+from goap.analysis.spans import is_empty
+from goap.analysis.spelling import Spelling
+from goap.model import Action, Goal, Problem
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign, Effect
+from goap.model.places import AT
+from goap.model.values import as_code, common_kind
+
+LONGEST_SHOWN = 8
+MOST_WORK = 300_000
+"""In effects and links looked at. Past that, a chain is left unfinished."""
+
+
+class _Link(NamedTuple):
+    """An action that cannot run, and the condition for which the link `above` wanted it."""
+
+    action: int
+    wanted_for: tuple[str, Condition] | None
+    above: _Link | None
+
+
+class Chains:
+    """Puts into words what a `Reach` has ruled out."""
+
+    def __init__(self, reach: Reach) -> None:
+        self._reach, self._problem = reach, reach.problem
+        self._work = 0
+
+    def of_goal(self, goal: Goal) -> Iterator[Cause]:
+        """The causes, lazily, or none if the goal is not ruled out."""
+        missing = self._reach.missing(goal.conditions)
+        if missing:
+            yield from self._descend(goal, missing, None)
+        elif clash := self._reach.clash(goal.conditions):
+            yield self.barred(goal, None, Bar(CauseKind.EXCLUSIVE, clash))
+
+    def of_action(self, index: int) -> Iterator[Cause]:
+        link = _Link(index, None, None)
+        missing = self._reach.missing(self._reach.actions[index].pre)
+        return self._descend(None, missing, link) if missing else iter([self._stuck(None, link)])
+
+    def barred(self, goal: Goal | None, link: _Link | None, bar: Bar) -> Cause:
+        if bar.kind is CauseKind.REFUSED:
+            ending = "is refused by its when= check in every state where its conditions hold"
+        elif bar.kind is CauseKind.CUT_OFF:
+            ending = "has a target that is cut off: there is no way to walk there"
+        elif len(bar.conditions) == 1:
+            ending = f"needs {phrases(bar.conditions)}; no sequence of actions brings that about"
+            is_number = next(iter(bar.conditions.values())).kind is float
+            bar = bar._replace(kind=CauseKind.QUANTITY if is_number else CauseKind.EXHAUSTED)
+        else:
+            ending = f"needs {phrases(bar.conditions)}; these never hold together"
+        return self._cause(bar.kind, goal, link, ending, conditions=bar.conditions)
+
+    def _descend(
+        self, goal: Goal | None, missing: Mapping[str, Condition], top: _Link | None
+    ) -> Iterator[Cause]:
+        """Depth first, without recursion, since a chain may be thousands of actions long."""
+        stack: list[tuple[_Link | None, tuple[str, Condition] | None]]
+        stack = [(top, wanted) for wanted in reversed([*missing.items()])]
+        followed: set[tuple[str, Condition]] = set()
+        tried: set[int] = set()
+        while stack:
+            link, wanted = stack.pop()
+            if wanted is None:
+                assert link is not None
+                yield self._stuck(goal, link)
+                continue
+            fact, condition = wanted
+            if self._work > MOST_WORK:
+                ending = f"needs {phrase(*wanted)}; no sequence of actions brings that about"
+                yield self._cause(
+                    CauseKind.EXHAUSTED, goal, link, ending, conditions=dict([wanted])
+                )
+                return
+            self._work += len(self._reach.writers.get(fact, ()))
+            if wanted in followed:
+                self._work += len(tried)
+                if any(above.wanted_for == wanted for above in _upwards(link)):
+                    yield self._circular(goal, link, wanted)
+                continue
+            followed.add(wanted)
+            suppliers = self._suppliers(fact, condition)
+            blocked = [index for index in suppliers if index not in self._reach.usable]
+            if not blocked or len(blocked) < len(suppliers):
+                yield self._dead_end(goal, link, fact, condition, supplied=bool(suppliers))
+            elif tried.issuperset(blocked) and any(up.action in blocked for up in _upwards(link)):
+                yield self._circular(goal, link, wanted)
+            for index in reversed(blocked):
+                if index not in tried:
+                    tried.add(index)
+                    below = _Link(index, wanted, link)
+                    lacking = self._reach.missing(self._reach.actions[index].pre)
+                    stack += [(below, w) for w in reversed(lacking.items())] or [(below, None)]
+
+    def _suppliers(self, fact: str, condition: Condition) -> list[int]:
+        if is_empty(condition):
+            return []
+        writers = self._reach.writers.get(fact, ())
+        helpful = [entry for entry in writers if self._helps(fact, entry[1], condition)]
+        if all(isinstance(effect, Assign) for _, effect in writers):
+            # With nothing to add to it, a value that is only nearer is of no use.
+            helpful = [entry for entry in helpful if self._meets(fact, entry[1], condition)]
+        return [index for index, _ in helpful]
+
+    def _meets(self, fact: str, effect: Effect, condition: Condition) -> bool:
+        clamp = self._problem.bounds.clamp
+        return isinstance(effect, Assign) and condition.holds(clamp(fact, effect.value))
+
+    def _helps(self, fact: str, effect: Effect, condition: Condition) -> bool:
+        if common_kind(effect.kind or condition.kind, condition.kind) is None:
+            return False
+        sign = direction(condition, start := self._problem.state[fact])
+        if isinstance(effect, Assign):
+            value = self._problem.bounds.clamp(fact, effect.value)
+            return condition.holds(value) or bool(sign and sign * (value - start) > 0)
+        return not isinstance(effect, Add) or sign * effect.amount >= 0
+
+    def _stuck(self, goal: Goal | None, link: _Link) -> Cause:
+        return self.barred(
+            goal, link, self._reach.bars.get(link.action, Bar(CauseKind.CUT_OFF, {}))
+        )
+
+    def _circular(
+        self, goal: Goal | None, link: _Link | None, wanted: tuple[str, Condition]
+    ) -> Cause:
+        ending = f"needs {phrase(*wanted)}; that is a circle, with no way in"
+        return self._cause(CauseKind.CIRCULAR, goal, link, ending, conditions=dict([wanted]))
+
+    def _dead_end(
+        self, goal: Goal | None, link: _Link | None, fact: str, test: Condition, *, supplied: bool
+    ) -> Cause:
+        def cause(kind: CauseKind, why: str, **details: Any) -> Cause:
+            ending = f"needs {fact if is_empty(test) else phrase(fact, test)}; {why}"
+            return self._cause(kind, goal, link, ending, conditions={fact: test}, **details)
+
+        if is_empty(test):
+            return cause(CauseKind.EXCLUSIVE, "its tests on that fact exclude each other")
+        for action in self._unbound:
+            if fact in action.effects and self._helps(fact, action.effects[fact], test):
+                why = f"{action.name} would help, but no target has the tag {action.tag!r}"
+                tag = self._tags.meant(action.tag or "")
+                return cause(CauseKind.NO_TARGET, why + _hint(tag), suggestion=tag)
+        changes = fact in self._reach.writers or fact in self._reach.rising
+        if test.kind is float and (supplied or changes):
+            why, limit = self._how_far(fact, test, supplied=supplied)
+            return cause(CauseKind.QUANTITY, why, limit=limit)
+        meant = self.value_meant(fact, test) if changes else self.spelling.meant(fact)
+        why = "no action sets it" + " to that" * changes
+        if fact in self._problem.state and (changes or test.kind is not bool):
+            why += f", and it starts as {as_code(self._problem.state[fact])}"
+        # What such an action would set cannot be known without a target.
+        unknown = [a for a in self._unbound if fact == AT or not a.effects]
+        if unknown and meant is None:
+            why += f"; {unknown[0].name} might, but no target has the tag {unknown[0].tag!r}"
+            return cause(CauseKind.NO_TARGET, why)
+        return cause(CauseKind.NEVER_SET, why + _hint(meant), suggestion=meant)
+
+    def _how_far(self, fact: str, test: Condition, *, supplied: bool) -> tuple[str, float | None]:
+        start = self._problem.state[fact]
+        sign = direction(test, start)
+        limit = self._reach.span(fact).ends[sign > 0]
+        if not sign or self._reach.admits(fact, _beyond(test, sign)):
+            return "no action brings it to such a value", None
+        why = f"{fact} never gets {'above' if sign > 0 else 'below'} {limit:.12g}"
+        ceiling = self._reach.ceilings.get((fact, sign))
+        if ceiling is not None and ceiling.scarce:
+            why += f", as it is limited by {listed(ceiling.scarce)}"
+        elif limit == self._problem.bounds.get(fact, (None, None))[sign > 0]:
+            why += ", which is its bound"
+        elif not supplied and limit == start and fact not in self._reach.rising:
+            why += f", as no action {'raises' if sign > 0 else 'lowers'} it"
+        return why, limit
+
+    def value_meant(self, fact: str, test: Condition) -> str | None:
+        """The string that `fact` can be and that `test` probably misspells."""
+        effects = [effect for _, effect in self._reach.writers.get(fact, ())]
+        given = [self._problem.state[fact], *(e.value for e in effects if isinstance(e, Assign))]
+        unknown = [v for v in test.allowed or () if isinstance(v, str) and v not in given]
+        if not unknown:
+            return None
+        return Spelling(value for value in given if isinstance(value, str)).meant(unknown[0])
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(facts_named(self._problem))
+
+    @cached_property
+    def _tags(self) -> Spelling:
+        return Spelling(tag for target in self._problem.targets for tag in target.tags)
+
+    @cached_property
+    def _unbound(self) -> list[Action]:
+        return without_targets(self._problem)
+
+    def _cause(
+        self, kind: CauseKind, goal: Goal | None, link: _Link | None, ending: str, **details: Any
+    ) -> Cause:
+        chain = tuple(self._reach.actions[up.action].label for up in _upwards(link))[::-1]
+        names = list(chain)
+        if len(names) > LONGEST_SHOWN:
+            names[3:-3] = [f"a chain of {len(names) - 6:,} more actions"]
+        if goal is not None:
+            names.insert(0, title(goal))
+        clauses = [*(f"needs {name}" for name in names[1:]), ending]
+        text = f"{names[0]} {', which '.join(clauses)}{'' if ending.endswith('?') else '.'}"
+        return Cause(kind, text, None if goal is None else goal.name, chain, **details)
+
+
+def title(goal: Goal) -> str:
+    """What to call a goal. The lone goal of a file has no name of its own."""
+    if goal.name != "goal":
+        return goal.name
+    only = phrases(goal.conditions) if len(goal.conditions) == 1 else ""
+    return f"the goal ({only})" if only.isidentifier() else "the goal"
+
+
+def without_targets(problem: Problem) -> list[Action]:
+    tags = {tag for target in problem.targets for tag in target.tags}
+    return [a for a in problem.actions if a.tag is not None and a.tag not in tags]
+
+
+def facts_named(problem: Problem) -> list[str]:
+    tables: list[Mapping[str, Any]] = [problem.state, *(goal.conditions for goal in problem.goals)]
+    for action in (*problem.bound_actions, *without_targets(problem)):
+        tables += [action.pre, action.effects]
+    return list(dict.fromkeys(fact for table in tables for fact in table))
+
+
+def _upwards(link: _Link | None) -> Iterator[_Link]:
+    while link is not None:
+        yield link
+        link = link.above
+
+
+def _beyond(test: Condition, sign: int) -> Condition:
+    """The numbers that pass `test` or overshoot it."""
+    allowed: Any = test.allowed
+    if sign > 0:
+        return Condition(float, None, test.excluded, low=min(allowed or [test.low]))
+    return Condition(float, None, test.excluded, high=max(allowed or [test.high]))
+
+
+def _hint(meant: str | None) -> str:
+    return "" if meant is None else f"; did you mean {meant}?"

@@ -1,0 +1,144 @@
+"""Why a problem has no plan."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+import attrs
+
+from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
+from goap.analysis.chains import Chains, title
+from goap.analysis.reach import Bar, Reach
+from goap.analysis.survey import MOST_WORK, Survey
+from goap.model import Goal, NoPlan, Plan, Problem, Reason
+from goap.model.values import as_code
+
+MOST_CAUSES = 5
+MOST_GOALS = 20
+
+
+@attrs.frozen
+class Explanation:
+    """`str()` gives the `lines` of plain English, and `"text" in explanation` searches them.
+
+    `unreachable` names the goals that the analysis itself has proved to be out of reach.
+    """
+
+    lines: tuple[str, ...]
+    causes: tuple[Cause, ...] = ()
+    unreachable: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+    def __contains__(self, text: str) -> bool:
+        return text in str(self)
+
+
+def explain(problem: Problem, result: Plan | NoPlan) -> Explanation:
+    """Say why `result` is no plan for `problem`, or sum up the plan in a line."""
+    if isinstance(result, Plan):
+        return Explanation((_summary(result),))
+    failures = [failure for failure in result.failures if failure.goal is not None]
+    if not failures:  # a planner need not say which goals it tried
+        goals = problem.unmet_goals() if result.goal is None else [result.goal]
+        failures = [attrs.evolve(result, goal=goal) for goal in goals]
+    if not failures:
+        return Explanation(("No goal is unmet, so there is nothing to plan.",))
+    shown = failures[:MOST_GOALS]
+    chains = Chains(reach := Reach(problem))
+    lines: list[str] = []
+    causes: list[Cause] = []
+    unreachable = []
+    for failure in shown:
+        goal = failure.goal
+        assert goal is not None
+        found, survey = disprove(reach, chains, goal, work=MOST_WORK // len(shown))
+        if found:
+            unreachable.append(goal.name)
+        elif survey is not None:
+            found = _impressions(problem, goal, survey)
+        causes += (about := _outcome(goal, failure, found) + found[:MOST_CAUSES])
+        lines += map(str, about)
+        if len(found) > MOST_CAUSES:
+            lines.append("There are more causes than these.")
+    if len(failures) > len(shown):
+        lines.append(f"There is no plan for {counted(len(failures) - len(shown), 'more goal')}.")
+    return Explanation(tuple(lines), tuple(causes), tuple(unreachable))
+
+
+def disprove(
+    reach: Reach, chains: Chains, goal: Goal, *, work: int
+) -> tuple[list[Cause], Survey | None]:
+    """The proved causes that put `goal` out of reach, if any, and the survey if one was made."""
+    survey = None
+    if not reach.rules_out(goal.conditions):
+        survey = Survey(reach.problem, goal, work=work)
+        if not survey.complete:
+            return [], survey
+        reach.learn(survey.bars(), survey.ceilings())
+    causes = list(islice(chains.of_goal(goal), MOST_CAUSES + 1))
+    if not causes:
+        unseen = survey.unseen(goal.conditions) if survey else goal.conditions
+        causes = [chains.barred(goal, None, Bar(CauseKind.EXCLUSIVE, unseen))]
+    return causes, survey
+
+
+def _summary(plan: Plan) -> str:
+    if plan.goal is None and not plan.steps:
+        return "Nothing to do: no goal is unmet."
+    aim = "the goal" if plan.goal is None else title(plan.goal)
+    summary = (
+        f"The plan reaches {aim} in {counted(len(plan.steps), 'step')}, at cost {plan.cost:.12g}"
+    )
+    passed = listed(failure.goal.name for failure in plan.failures if failure.goal is not None)
+    return f"{summary}; none was found for {passed}." if passed else f"{summary}."
+
+
+def _outcome(goal: Goal, failure: NoPlan, found: list[Cause]) -> list[Cause]:
+    """How the planner's search ended, unless the causes say it all."""
+    is_proved = any(cause.proved for cause in found)
+    is_open = not is_proved and all(cause.kind is not CauseKind.PLAN_EXISTS for cause in found)
+    nodes = counted(failure.expanded, "node")
+    if failure.reason is Reason.UNREACHABLE:
+        if is_proved:
+            return []
+        kind = CauseKind.EXHAUSTED
+        text = f"The planner reports that no sequence of actions reaches {title(goal)}"
+    elif failure.reason is Reason.BUDGET:
+        kind = CauseKind.BUDGET
+        text = f"The search for {title(goal)} spent its budget after expanding {nodes}"
+    else:
+        kind = CauseKind.GAVE_UP
+        text = f"The planner, which does not try everything, gave up on {title(goal)} after {nodes}"
+    if is_proved:
+        text += ", but no search could succeed"
+    elif is_open and kind is not CauseKind.EXHAUSTED:
+        text += ", so a plan may still exist"
+    return [Cause(kind, f"{text}.", goal.name, proved=False)]
+
+
+def _impressions(problem: Problem, goal: Goal, survey: Survey) -> list[Cause]:
+    """What a survey that proved nothing saw on its way."""
+    steps = counted(survey.depth, "step")
+    if survey.found_plan:
+        text = f"A plan exists: a short search found one of {steps}, perhaps not the cheapest."
+        return [Cause(CauseKind.PLAN_EXISTS, text, goal.name, proved=False)]
+    state = survey.nearest
+    unmet = {fact: test for fact, test in goal.conditions.items() if not test.holds(state[fact])}
+    lacking = listed(
+        phrase(fact, test) + ("" if test.kind is bool else f" (it is {as_code(state[fact])})")
+        for fact, test in unmet.items()
+    )
+    where = f"nearest after {steps}" if survey.depth else "no nearer than the start"
+    text = (
+        f"A short search of {counted(len(survey.states), 'state')} came {where},"
+        f" still lacking {lacking}."
+    )
+    causes = [Cause(CauseKind.NEAREST, text, goal.name, conditions=unmet, proved=False)]
+    for index, times in survey.refusals.items():
+        if index not in survey.taken:
+            label = problem.bound_actions[index].label
+            text = f"The when= check of {label} refused every time ({times:,}) that it was asked."
+            causes.append(Cause(CauseKind.REFUSED, text, goal.name, (label,), proved=False))
+    return causes

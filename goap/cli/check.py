@@ -1,0 +1,34 @@
+"""`goap check`: look for mistakes in a problem file."""
+
+from __future__ import annotations
+
+import sys
+
+import attrs
+import click
+
+from goap.cli.command import Command, Exit
+from goap.cli.terminal import print_json, printable
+
+
+@click.command(cls=Command)
+@click.argument("file")
+@click.option(
+    "--outside",
+    multiple=True,
+    metavar="FACT",
+    help="A fact, or a pattern, that something other than the actions changes. Repeatable.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def check(file: str, outside: tuple[str, ...], as_json: bool) -> None:
+    """Look for typos, useless actions and goals out of reach in a problem FILE."""
+    from goap import analysis  # kept out of the other commands' start-up
+
+    report = analysis.check(file, outside=outside)
+    if as_json:
+        print_json({"ok": report.ok, "findings": [attrs.asdict(f) for f in report.findings]})
+    else:
+        for line in report.lines:
+            print(printable(line))
+    if not report:
+        sys.exit(Exit.NO_PLAN)

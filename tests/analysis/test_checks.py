@@ -1,0 +1,114 @@
+import pytest
+
+from goap import Action, Agent, Goal, ModelError, Problem, Task, World
+from goap.analysis import check
+from goap.analysis.spelling import Spelling
+from survival_sim.scenario import load_scenario, scenario_names
+from survival_sim.simulation import Survival
+from tests.shop_sim.building import small_shop
+
+TEA = Goal("tea", {"tea": True})
+BOIL = Action("boil", effects={"water_hot": True})
+BREW = Action("brew", {"water_hot": True}, {"tea": True})
+SHOP_FACTS = ["*: crates wanted", "*: on list", "missing", "fed_up", "has_goods"]
+
+
+def found(report):
+    return [(finding.severity, finding.kind, finding.subject) for finding in report.findings]
+
+
+def test_a_sound_domain_has_no_findings():
+    report = check(Problem({}, TEA, [BOIL, BREW]))
+    assert report and str(report) == "Passed: 0 errors, 0 warnings."
+
+
+def test_a_typo_with_all_that_follows_from_it():
+    report = check(Problem({}, TEA, [BOIL, Action("brew", {"watter_hot": True}, {"tea": True})]))
+    assert not report and "did you mean water_hot?" in report
+    assert found(report) == [
+        ("error", "typo", "watter_hot"),
+        ("error", "out_of_reach", "tea"),
+        ("warning", "never_runs", "brew"),
+    ]
+
+
+def test_typos_that_leave_a_plan_possible():
+    guarded = Action("boil", {"water_hto": False}, {"water_hot": True})
+    assert found(check(Problem({}, TEA, [guarded, BREW]))) == [("error", "typo", "water_hto")]
+    kettle = Action("kettle", effects={"waterHot": True})
+    assert found(check(Problem({}, TEA, [BOIL, kettle, BREW]))) == [("warning", "typo", "waterHot")]
+
+
+def test_a_dead_branch_is_a_warning_unless_it_is_opened_from_outside():
+    problem = Problem({}, TEA, [BOIL, BREW, Action("buy", {"shop_open": True}, {"tea": True})])
+    assert found(check(problem)) == [
+        ("warning", "never_set", "shop_open"),
+        ("warning", "never_runs", "buy"),
+    ]
+    assert check(problem) and not check(problem, outside="shop_*").findings
+
+
+@pytest.mark.parametrize(
+    ("name", "others"),
+    [
+        ("key_1", ["key_2"]),
+        ("door12", ["door1"]),
+        ("on_a_b", ["on_b_a", "on_a_c"]),
+        ("at_roomc", ["at_rooma", "at_roomb"]),
+        ("has_food", ["has_wood"]),
+        ("unlocked", ["locked"]),
+        ("has_mop", ["has_map", "mop_wet"]),
+    ],
+)
+def test_patterned_names_are_not_typos(name, others):
+    assert Spelling([name, *others]).meant(name) is None
+
+
+def guard(**facts):
+    attack = Task(name="attack", pre={"armed": True}, effects={"won": True})
+    agent = Agent("guard", actions=[attack], goals=Goal("win", {"won": True}), facts=facts)
+    return World().add(agent)
+
+
+def test_an_agents_facts_may_come_from_outside():
+    assert ("error", "out_of_reach", "win") in found(check(guard()))
+    assert not check(guard(), outside=["armed"]).findings
+
+
+def test_an_agents_mixed_kinds_name_both_uses():
+    (finding,) = check(guard(armed=3)).findings
+    assert finding.kind == "mixed_kinds" and "'attack'" in finding.text and "start" in finding.text
+
+
+def test_something_else_is_refused():
+    with pytest.raises(ModelError, match="check takes a Problem"):
+        check([BOIL])
+
+
+def assert_passes_until_misspelled(agent, outside):
+    report = check(agent, outside=outside)
+    assert [f for f in report.findings if f.kind != "no_target"] == []
+    task = next(task for task in agent.actions if isinstance(task.pre, dict) and task.pre)
+    (fact, test), *others = task.pre.items()
+    slip = fact[0] + fact
+    task.pre = {slip: test, **dict(others)}
+    errors = check(agent, outside=outside).errors
+    assert (slip, fact) in [(error.subject, error.suggestion) for error in errors]
+
+
+@pytest.mark.parametrize("role", ["employee", "customer"])
+def test_the_shop_passes(role):
+    shop = small_shop(dirt={"opening_spills": 2})
+    customer = shop.send_in("milk")
+    shop.run_for(3)
+    assert_passes_until_misspelled(
+        customer if role == "customer" else shop.employees[0], SHOP_FACTS
+    )
+
+
+@pytest.mark.parametrize("scenario", scenario_names())
+def test_the_survival_world_passes(scenario):
+    simulation = Survival(load_scenario(scenario))
+    simulation.update(2)
+    assert all(check(survivor) for survivor in simulation.survivors)
+    assert_passes_until_misspelled(simulation.survivors[0], ["foe_across"])
