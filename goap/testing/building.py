@@ -50,6 +50,11 @@ class Sketch(NamedTuple):
     style: int
     rivals: list[tuple[State, str, int]]
     """Other goals: where to read a value, of which fact, and the priority."""
+    even: bool
+    """Whether plain actions all cost 1, and one shortcut just loses to the whole route.
+
+    That catches a heuristic that charges twice for an action that meets two facts.
+    """
     scale: float
     """Multiplies every cost. Below 1, a heuristic that counts steps overestimates."""
     turn: int
@@ -63,6 +68,13 @@ class _Stop(NamedTuple):
 
 def build(sketch: Sketch, max_actions: int) -> Problem:
     """A problem whose goal named "goal" is unmet and has a plan."""
+    if sketch.even:
+        sketch = sketch._replace(
+            route=[Leg(_at_unit_cost(leg.action), 1, True, leg.style) for leg in sketch.route],
+            shortcuts=[Shortcut(0, 0, 0.5)],
+            ignored=[],
+            strays=[_at_unit_cost(action) for action in sketch.strays],
+        )
     rules = Problem(sketch.start, [], bounds=vocabulary.bounds(sketch.start))
     route, stops = _walk(rules, sketch.route[:max_actions])
     shortcuts = [_join(stops, shortcut) for shortcut in sketch.shortcuts]
@@ -73,7 +85,9 @@ def build(sketch: Sketch, max_actions: int) -> Problem:
     end = stops[-1].state
     changed = _changed(sketch.start, end)
     wanted = [fact for fact in changed if fact not in sketch.ignored] or changed[:1]
-    goals = [Goal("goal", {f: _pinned(end, f, sketch.style) for f in [*wanted, *sketch.kept]})]
+    restored = [f for stop in stops for f in _changed(sketch.start, stop.state) if f not in changed]
+    named = [*restored, *sketch.kept, *wanted]
+    goals = [Goal("goal", {fact: _pinned(end, fact, sketch.style) for fact in named})]
     for number, (state, fact, priority) in enumerate(sketch.rivals, 2):
         goals.append(Goal(f"goal_{number}", {fact: state[fact]}, priority))
     if all(goals[0].conditions[fact].holds(sketch.start[fact]) for fact in wanted):
@@ -132,6 +146,10 @@ def _join(stops: Sequence[_Stop], shortcut: Shortcut) -> Action | None:
         effects={fact: there.state[fact] for fact in _changed(here.state, there.state)},
         cost=cost if cost > 0 else abs(shortcut.markup),
     )
+
+
+def _at_unit_cost(action: Action) -> Action:
+    return attrs.evolve(action, cost=1, min_cost=0)
 
 
 def _scaled(action: Action, scale: float) -> Action:

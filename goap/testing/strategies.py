@@ -77,7 +77,9 @@ def problems(
     times = st.sampled_from([1, 1, 2, 4])
     leg = st.builds(Leg, action, times, st.sampled_from([True, True, True, False]), small)
     legs, more_legs = st.lists(leg, min_size=1, max_size=3), _few(leg, 3)
-    shortcut = st.builds(Shortcut, small, small, st.sampled_from([0.5, 0.1, 2, 5, -0.1, -0.5]))
+    margin = st.sampled_from([0, 0, 0, 1, 2])
+    markup = st.sampled_from([0.5, 0.1, 0.2, 2, 5, -0.1])
+    shortcut = st.builds(Shortcut, margin, margin, markup)
     sketches = st.builds(
         Sketch,
         start=state,
@@ -88,6 +90,7 @@ def problems(
         kept=_few(fact, 2),
         style=small,
         rivals=_few(st.tuples(state, fact, st.sampled_from([1, 0, -1])), max_goals - 1, rare=True),
+        even=st.booleans(),
         scale=st.sampled_from([1, 0.1]),
         turn=st.sampled_from(range(max_actions)),
     )
@@ -103,7 +106,8 @@ def problems(
     def problem(draw: st.DrawFn) -> Problem:
         built = build(draw(sketches), max_actions)
         made = without_unused_facts(draw(ending)(built))
-        return attrs.evolve(made, actions=[_named(a, n) for n, a in enumerate(made.actions, 1)])
+        named = [attrs.evolve(a, name=f"act_{n}") for n, a in enumerate(made.actions, 1)]
+        return attrs.evolve(made, actions=named)
 
     return problem().map(_printed_as_code)
 
@@ -149,12 +153,7 @@ def _action(
         if declared:
             options["min_cost"] = min(cost, other)
             options["reads"] = [fact] if refusal is None else [fact, refusal[0]]
-    return _named(Action("act", dict(pre), dict([effects[0], *effects[1]]), **options))
-
-
-def _named(action: Action, number: int | None = None) -> Action:
-    name = next(iter(action.effects))
-    return attrs.evolve(action, name=name if number is None else f"{name}_{number}")
+    return Action(f"change_{effects[0][0]}", dict(pre), dict([effects[0], *effects[1]]), **options)
 
 
 def _as_built(problem: Problem) -> Problem:

@@ -59,6 +59,17 @@ class Overestimating(Correct):
         return cost + unmet
 
 
+class CountsAnActionTwice(Correct):
+    """Charges the least cost for each unmet condition, though one action may meet several."""
+
+    def search(self, problem, goal):
+        self.least = min((action.least_cost for action in problem.actions), default=0)
+        return super().search(problem, goal)
+
+    def rank(self, cost, steps, unmet):
+        return cost + self.least * unmet
+
+
 class BreadthFirst(Correct):
     def rank(self, cost, steps, unmet):
         return len(steps)
@@ -155,6 +166,7 @@ PROPERTIES_BROKEN = {
     UndoesItsGoal: "sound",
     Greedy: "cheapest",
     Overestimating: "cheapest",
+    CountsAnActionTwice: "cheapest",
     BreadthFirst: "cheapest",
     GoalTestOnGeneration: "cheapest",
     EachActionOnce: "complete|cheapest",

@@ -87,7 +87,7 @@ def test_hypothesis_reports_a_problem_as_code():
     with pytest.raises(KeyError) as failure:
         fails()
     assert "problem=Problem(\n" in "".join(failure.value.__notes__)
-    assert "Action('axe_1', " in "".join(failure.value.__notes__)
+    assert "Action('act_1', " in "".join(failure.value.__notes__)
 
 
 def test_a_size_below_one_is_refused():
