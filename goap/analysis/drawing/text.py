@@ -1,0 +1,64 @@
+"""DOT and Mermaid. Nodes get made-up identifiers, so users' names appear only as labels."""
+
+from __future__ import annotations
+
+from goap.analysis.drawing.style import PLAN_LINE, lines_of, look_of, visible
+from goap.analysis.graphs import Graph
+
+
+def to_dot(graph: Graph) -> str:
+    """The graph in Graphviz's language."""
+    names = {node: f"n{number}" for number, node in enumerate(graph)}
+    title = _dot_string([visible(graph.graph.get("title", ""))])
+    lines = [f"graph [rankdir=LR, labelloc=t, fontname=Helvetica, label={title}]"]
+    lines.append("node [style=filled, fontname=Helvetica]")
+    for node, data in graph.nodes(data=True):
+        look = look_of(data)
+        lines.append(
+            f"{names[node]} [label={_dot_string(lines_of(node, data))},"
+            f" shape={'ellipse' if look.is_round else 'box'},"
+            f' fillcolor="{look.fill}", color="{look.line}", penwidth={look.width}]'
+        )
+    for tail, head, data in graph.edges(data=True):
+        look = look_of(data)
+        lines.append(f'{names[tail]} -> {names[head]} [color="{look.line}", penwidth={look.width}]')
+    return "digraph goap {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+
+
+def _dot_string(lines: list[str]) -> str:
+    # Graphviz reads entities even in plain labels.
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "<": "&lt;", ">": "&gt;"})
+    return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'
+
+
+def to_mermaid(graph: Graph) -> str:
+    """The graph as a Mermaid flowchart."""
+    names = {node: f"n{number}" for number, node in enumerate(graph)}
+    lines = [f"%% {_mermaid_text(graph.graph.get('title') or 'graph')}"]
+    for node, data in graph.nodes(data=True):
+        look = look_of(data)
+        label = '["' + "<br/>".join(map(_mermaid_text, lines_of(node, data))) + '"]'
+        lines.append(names[node] + (f"({label})" if look.is_round else label))
+        lines.append(
+            f"style {names[node]} fill:{look.fill},stroke:{look.line},"
+            f"stroke-width:{look.width}px,color:#000"
+        )
+    marked = []
+    for number, (tail, head, data) in enumerate(graph.edges(data=True)):
+        lines.append(f"{names[tail]} {'==>' if data.get('in_plan') else '-->'} {names[head]}")
+        marked += [str(number)] * bool(data.get("in_plan"))
+    if marked:
+        lines.append(f"linkStyle {','.join(marked)} stroke:{PLAN_LINE}")
+    return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def _mermaid_text(text: str) -> str:
+    """Mermaid reads HTML, Markdown and directives in labels, so little is left as it is."""
+    return "".join(
+        letter
+        if letter.isalnum()
+        or letter in " ,.='-"
+        or (letter == "_" and text[at - 1 : at].isalnum() and text[at + 1 : at + 2].isalnum())
+        else f"#{ord(letter)};"
+        for at, letter in enumerate(text)
+    )

@@ -1,0 +1,164 @@
+"""A problem's actions, and the states that they lead to, as networkx graphs.
+
+Every node has a `label` (its lines of text) and a `kind`. Every node and edge has `in_plan`.
+"""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from goap.analysis.story import minds_needs, states_along, story
+from goap.errors import ModelError
+from goap.model import Plan, Problem, State, Step
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign, Effect
+from goap.model.values import as_code, tidy
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Graph: TypeAlias = "nx.DiGraph[Any]"
+
+MAX_STATES = 40
+_LINES_SHOWN = 4
+
+
+def _new_graph(title: str, plan: Plan | None) -> Graph:
+    import networkx as nx  # slow to import, and explaining needs none of it
+
+    marked = f"the plan, of cost {plan.cost:.12g}, is marked" if plan else "no plan is marked"
+    return nx.DiGraph(title=f"{title}: {marked}")
+
+
+def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
+    """Actions lead to the conditions that they help to meet, and those to whatever needs them.
+
+    Nodes are `("action", index)`, `("goal", index)` and `("condition", fact, condition)`.
+    """
+    graph = _new_graph("Actions", plan)
+    numbers: dict[object, list[int]] = {}
+    for number, step in enumerate(plan.steps if plan else (), start=1):
+        numbers.setdefault(step.action, []).append(number)
+
+    def require(node: object, conditions: Any) -> None:
+        in_plan = graph.nodes[node]["in_plan"]
+        for fact, test in conditions.items():
+            needed = ("condition", fact, test)
+            if needed not in graph:
+                label, at_start = (_condition_text(fact, test),), test.holds(problem.state[fact])
+                graph.add_node(needed, kind="condition", label=label, at_start=at_start)
+            graph.nodes[needed]["in_plan"] = in_plan or graph.nodes[needed].get("in_plan", False)
+            graph.add_edge(needed, node, in_plan=in_plan)
+
+    for index, action in enumerate(problem.bound_actions):
+        steps = tuple(numbers.get(action, ()))
+        cost = "cost varies" if callable(action.cost) else f"cost {action.cost:.12g}"
+        cost += " + walk" * (action.target is not None)
+        label: tuple[str, ...] = (action.label, f"{cost}, {_steps_text(steps)}" if steps else cost)
+        node = ("action", index)
+        graph.add_node(node, kind="action", label=label, in_plan=bool(steps))
+        graph.nodes[node].update(action=action, steps=steps)
+        require(node, action.pre)
+    for index, goal in enumerate(problem.goals):
+        label = ("goal",) if goal.name == "goal" else (goal.name, "goal")
+        in_plan = plan is not None and bool(plan) and goal == plan.goal
+        graph.add_node(("goal", index), kind="goal", label=label, goal=goal, in_plan=in_plan)
+        require(("goal", index), goal.conditions)
+    supplied = _supplied(problem, plan) if plan else set()
+    for needed in [node for node in graph if node[0] == "condition"]:
+        _, fact, test = needed
+        for index, effect in problem.bound_actions.writers.get(fact, ()):
+            if _helps(problem, fact, effect, test):
+                in_plan = (problem.bound_actions[index], fact, test) in supplied
+                graph.add_edge(("action", index), needed, in_plan=in_plan)
+    return graph
+
+
+def _supplied(problem: Problem, plan: Plan) -> set[object]:
+    """Each action of the plan, with every condition that is later met thanks to it."""
+    supplied: set[object] = set()
+    for told in story(problem, plan):
+        for change in told.changes:
+            tables = [plan.steps[number - 1].action.pre for number in change.needed_by]
+            if change.needed_by_goal and plan.goal is not None:
+                tables.append(plan.goal.conditions)
+            supplied.update((told.step.action, change.fact, t.get(change.fact)) for t in tables)
+    return supplied
+
+
+def _helps(problem: Problem, fact: str, effect: Effect, test: Condition) -> bool:
+    if isinstance(effect, Assign):
+        return test.holds(problem.bounds.clamp(fact, effect.value))
+    if not isinstance(effect, Add):
+        return True
+    if test.allowed is not None or any(v not in (test.low, test.high) for v in test.excluded):
+        return effect.amount != 0
+    has_floor, has_ceiling = test.low > float("-inf"), test.high < float("inf")
+    return (effect.amount > 0 and has_floor) or (effect.amount < 0 and has_ceiling)
+
+
+def _condition_text(fact: str, test: Condition) -> str:
+    if test.kind is bool and test.holds(True) != test.holds(False):
+        return fact if test.holds(True) else f"not {fact}"
+    return f"{fact} = {test}" if len(test.allowed or ()) == 1 else f"{fact} {test}"
+
+
+def _steps_text(steps: tuple[int, ...]) -> str:
+    if len(steps) > 2 and steps[-1] - steps[0] == len(steps) - 1:
+        return f"steps {steps[0]}-{steps[-1]}"
+    listed = ", ".join(map(str, steps[:_LINES_SHOWN])) + "…" * (len(steps) > _LINES_SHOWN)
+    return f"step{'s' * (len(steps) > 1)} {listed}"
+
+
+def search_graph(
+    problem: Problem, plan: Plan | None = None, *, max_nodes: int = MAX_STATES
+) -> Graph:
+    """The tree of a cheapest-first search, up to `max_nodes` states besides those of `plan`.
+
+    Nodes are numbers, from 0 for the start, with a `state` and the `cost` so far. Edges have a
+    `step`. `graph.graph["cut_short"]` tells whether there are more states than these.
+    """
+    if type(max_nodes) is not int or max_nodes < 1:
+        raise ModelError(f"max_nodes must be a whole number, 1 or more, not {max_nodes!r}")
+    graph = _new_graph("Search", plan)
+    goals = [plan.goal] if plan and plan.goal else problem.unmet_goals()
+    careful = plan is not None and bool(plan) and minds_needs(problem, plan)
+    frontier: list[tuple[float, int, int, Step, State]] = []
+    arrival, seen = count(), set()
+
+    def reach(state: State, parent: int, step: Step | None, *, in_plan: bool) -> None:
+        node, cost, label = len(graph), 0.0, ["start"]
+        if step is not None:
+            cost = tidy(graph.nodes[parent]["cost"] + step.cost)
+            changes = _differences(graph.nodes[parent]["state"], state)
+            label = [str(step), *changes, f"cost so far {cost:.12g}"]
+            graph.add_edge(parent, node, step=step, in_plan=in_plan)
+        kind = "goal" if any(goal.is_met(state) for goal in goals) else "state"
+        graph.add_node(node, kind=kind, label=tuple(label), state=state, cost=cost, in_plan=in_plan)
+        seen.add(state)
+        if kind != "goal":
+            for onward, after in problem.successors(state, mind_needs=careful):
+                heappush(frontier, (tidy(cost + onward.cost), next(arrival), node, onward, after))
+
+    reach(problem.state, 0, None, in_plan=bool(plan))
+    if plan:
+        for parent, state in enumerate(states_along(problem, plan)[1:]):
+            reach(state, parent, plan.steps[parent], in_plan=True)
+    limit = max_nodes + (len(graph) if plan else 0)
+    while frontier and len(graph) < limit:
+        _, _, parent, step, state = heappop(frontier)
+        if state not in seen:
+            reach(state, parent, step, in_plan=False)
+    graph.graph["cut_short"] = any(entry[-1] not in seen for entry in frontier)
+    if graph.graph["cut_short"]:
+        graph.graph["title"] += f" (cut short at {len(graph):,} states)"
+    return graph
+
+
+def _differences(before: State, after: State) -> list[str]:
+    lines = [f"{fact} = {as_code(after[fact])}" for fact in after if after[fact] != before[fact]]
+    if len(lines) > _LINES_SHOWN:
+        return [*lines[: _LINES_SHOWN - 1], f"and {len(lines) - _LINES_SHOWN + 1} more"]
+    return lines

@@ -1,0 +1,89 @@
+"""Asking the planner about a problem with a twist: an action rationed, or insisted on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import attrs
+
+from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason, at_least, subtract
+from goap.planners import AStarPlanner
+
+# Facts of our own begin with a character that nobody types.
+_USED, _OVER, _LEFT = "\0used", "\0over", "\0left"
+
+
+class Variants:
+    """Plans for one goal under extra rules, all paid for from one budget of nodes."""
+
+    def __init__(self, problem: Problem, goal: Goal, max_nodes: int) -> None:
+        self.problem, self.goal = problem, goal
+        self.nodes_left = AStarPlanner(max_nodes=max_nodes).budget.max_nodes
+
+    def using(self, actions: Collection[Action], *, to_goal: bool = True) -> Plan | NoPlan:
+        """The cheapest plan with one of `actions` in it."""
+        changed = {a: attrs.evolve(a, effects={**a.effects, _USED: True}) for a in actions}
+        conditions = {**(self.goal.conditions if to_goal else {}), _USED: True}
+        return self._solve(changed, {}, conditions, [], self.nodes_left)
+
+    def rationed(
+        self,
+        rations: Mapping[Action, int],
+        *,
+        max_nodes: int | None = None,
+        ceiling: float | None = None,
+    ) -> Plan | NoPlan:
+        """The cheapest plan that uses no action more often than its ration.
+
+        A `ceiling` on the cost lets the search end even where the states never do.
+        """
+        changed, start = {}, {}
+        for number, (action, ration) in enumerate(rations.items()):
+            left = f"{_LEFT}{number}"
+            start[left] = ration
+            effects = {**action.effects, left: subtract(1)} if ration else action.effects
+            pre = {**action.pre, left: at_least(1)}
+            changed[action] = attrs.evolve(action, pre=pre, effects=effects)
+        nodes = min(max_nodes or self.nodes_left, self.nodes_left)
+        if ceiling is None:
+            return self._solve(changed, start, self.goal.conditions, [], nodes)
+        over = {_OVER: True}
+        endings = [
+            Action("finish", self.goal.conditions, over, 0),
+            Action("quit", {}, over, ceiling),
+        ]
+        found = self._solve(changed, start, over, endings, nodes)
+        if isinstance(found, NoPlan):
+            return found
+        if found.steps[-1].action == endings[1]:
+            return NoPlan(Reason.UNREACHABLE, self.goal)
+        return Plan(found.steps[:-1], self.goal, expanded=found.expanded)
+
+    def _solve(
+        self,
+        changed: Mapping[Action, Action],
+        start: Mapping[str, Any],
+        conditions: Mapping[str, Any],
+        extra: list[Action],
+        max_nodes: int,
+    ) -> Plan | NoPlan:
+        if max_nodes < 1:
+            return NoPlan(Reason.BUDGET, self.goal)
+        problem = self.problem
+        # The goals that are left out may be all that tells an absent fact's kind.
+        implied = {fact: problem.state[fact] for goal in problem.goals for fact in goal.conditions}
+        variant = attrs.evolve(
+            problem,
+            state={**implied, **problem.state, **start},
+            goals=Goal(self.goal.name, conditions),
+            actions=[*(changed.get(action, action) for action in problem.bound_actions), *extra],
+        )
+        found = AStarPlanner(max_nodes=max_nodes).plan(variant)
+        # Compiling takes time too, so a search that ends at once is not free.
+        self.nodes_left -= found.expanded + 4 * len(variant.actions)
+        if isinstance(found, NoPlan):
+            return NoPlan(found.reason, self.goal, expanded=found.expanded)
+        original = {new: old for old, new in changed.items()}
+        steps = [attrs.evolve(s, action=original.get(s.action, s.action)) for s in found.steps]
+        return Plan(steps, self.goal, expanded=found.expanded)

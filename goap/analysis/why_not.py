@@ -1,0 +1,89 @@
+"""Why a plan does without an action."""
+
+from __future__ import annotations
+
+import attrs
+
+from goap.analysis.alternatives import MAX_NODES
+from goap.analysis.explanation import explain
+from goap.analysis.story import minds_needs
+from goap.analysis.variants import Variants
+from goap.errors import InputError, did_you_mean
+from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason
+from goap.model.conditions import Condition
+from goap.model.values import tidy
+from goap.planners import AStarPlanner
+
+
+@attrs.frozen
+class WhyNot:
+    """The cheapest plan that uses `action`, and its `extra_cost`. `str()` gives the verdict."""
+
+    action: str
+    result: Plan | NoPlan
+    extra_cost: float | None
+    verdict: str
+
+    def __str__(self) -> str:
+        return self.verdict
+
+
+def actions_named(problem: Problem, name: str) -> list[Action]:
+    """The bound actions called `name`, or labelled so, as in `fell(oak)`."""
+    known = {action.name for action in problem.actions}
+    known.update(action.label for action in problem.bound_actions)
+    if name not in known:
+        raise InputError(f"there is no action {name!r}{did_you_mean(name, known)}")
+    return [action for action in problem.bound_actions if name in (action.name, action.label)]
+
+
+def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_NODES) -> WhyNot:
+    """Compare `plan` with the cheapest plan for its goal that uses `action` at least once."""
+    actions = actions_named(problem, action)
+    if any(step.action in actions for step in plan.steps):
+        return WhyNot(action, plan, 0, f"The plan already uses {action}.")
+    goal = plan.goal or _goals_kept(problem)
+    found = Variants(problem, goal, max_nodes).using(actions)
+    if isinstance(found, NoPlan):
+        if found.reason is Reason.UNREACHABLE:
+            verdict = f"No plan uses {action}: {_obstacle(problem, goal, actions, max_nodes)}"
+        else:
+            verdict = (
+                f"The search for a plan with {action} ran out of its budget after"
+                f" {found.expanded:,} nodes, so one may still exist."
+            )
+        return WhyNot(action, found, None, verdict)
+    extra = tidy(found.cost - plan.cost)
+    margin = f"{abs(extra):.12g} {'more' if extra > 0 else 'less'}" if extra else "just as much"
+    verdict = f"The best plan with {action} costs {found.cost:.12g}, which is {margin}."
+    without = problem.replay(step for step in found.steps if step.action not in actions)
+    if without is not None and goal.is_met(without[-1][1] if without else problem.state):
+        verdict += " That plan would reach the goal without it."
+    if not minds_needs(problem, found):
+        verdict += " It lets a need turn critical."
+    return WhyNot(action, found, extra, verdict)
+
+
+def _goals_kept(problem: Problem) -> Goal:
+    """With nothing to do, a plan has only to leave the wanted goals as met as they are."""
+    conditions: dict[str, Condition] = {}
+    for goal in problem.goals:
+        if goal.is_wanted(problem.state):
+            for fact, test in goal.conditions.items():
+                conditions[fact] = conditions.get(fact, test) & test
+    return Goal("goal", conditions)
+
+
+def _obstacle(problem: Problem, goal: Goal, actions: list[Action], max_nodes: int) -> str:
+    if not actions:
+        return "no target has its tag."
+    taken = Variants(problem, goal, max_nodes).using(actions, to_goal=False)
+    if isinstance(taken, Plan):
+        return "it can be taken, but the goal is out of reach from then on."
+    if taken.reason is not Reason.UNREACHABLE:
+        return "either it can never be taken, or the goal is out of reach from then on."
+    ready = attrs.evolve(problem, goals=Goal(actions[0].label, actions[0].pre))
+    result = AStarPlanner(max_nodes=max_nodes).plan(ready)
+    if isinstance(result, Plan):
+        return "its preconditions can be met, but then its when= refuses or its target is cut off."
+    return f"it can never be taken.\n{explain(ready, result)}"
