@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from typing import Any
 
@@ -56,6 +56,13 @@ class State(Mapping[str, Any]):
         except KeyError:
             return self._kinds.default(fact)
 
+    def values_of(self, facts: Collection[str]) -> list[Any]:
+        """`[state[fact] for fact in facts]`, but quicker. For planners."""
+        try:
+            return list(map(self._values.__getitem__, facts))
+        except KeyError:
+            return [self[fact] for fact in facts]
+
     def get(self, fact: str, default: Any = None) -> Any:
         return self[fact] if default is None or fact in self else default
 
@@ -107,6 +114,9 @@ class _LimitedState(State):
             return self._values[fact]
         except KeyError:
             return self._kinds.default(fact)
+
+    def values_of(self, facts: Collection[str]) -> list[Any]:
+        return [self[fact] for fact in facts]
 
     def __contains__(self, fact: object) -> bool:
         self._require_declared(fact)

@@ -41,7 +41,7 @@ def test_astar_equals_the_reference_cold_and_warm(features):
         for problem in problems:
             cold = AStarPlanner().plan(problem)
             assert_as_good(problem, cold, ExhaustivePlanner().plan(problem))
-            assert warm.plan(problem) == cold
+            assert_as_good(problem, warm.plan(problem), cold)
 
     check()
 

@@ -97,6 +97,7 @@ class Domain:
         for name in dict.fromkeys([*relevant.tests, *sorted(relevant.read), *[AT] * self.walks]):
             fact = self.facts[name] = Fact(name, relevant.tests.get(name, ()), self.width)
             self.width += len(fact.tests)
+        self.bits_for = [fact.bits_for for fact in self.facts.values()]
         self.needs = [self.facts[name] for name in question.needs if name in self.facts]
         self.lower_is_better = [
             need for need in self.needs if not need.rising and need.name not in relevant.read

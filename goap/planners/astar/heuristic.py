@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from goap.planners.astar.applicable import bit_positions
 from goap.planners.astar.domain import Domain
 from goap.planners.astar.memo import Memo
+from goap.planners.astar.subsets import bit_positions
 
 Heuristic: TypeAlias = Callable[[int], float]
 """From a packed state to a cost that no plan from there goes below; infinite at a dead end."""

@@ -3,96 +3,127 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
-from goap.planners.astar.applicable import applicable_in
-from goap.planners.astar.domain import Domain
-from goap.planners.astar.heuristic import Landmarks
+from goap.model.values import as_number
+from goap.planners.astar import numeric, propositional
+from goap.planners.astar.compiled import Compiled, Thresholds
 from goap.planners.astar.needs_rule import under_the_rule
 from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.relevance import Question
-from goap.planners.astar.search import astar
+from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
 from goap.planners.budget import Budget
-from goap.planners.choosing import Outcome, plan_most_urgent
+from goap.planners.choosing import Outcome, conclude
+from goap.planners.slices import Search, Work
 
 MAX_NODES = 500_000
 MAX_BYTES = 750_000_000
 """What a search may store. It grows in step with a `max_nodes` above the default."""
 DOMAINS_KEPT = 256
-PROOF_AFTER = 24
-"""Most searches are over within this many nodes, and so never pay for an attempt at a proof."""
-
-
-class _Compiled:
-    """All that is kept between searches for one question."""
-
-    def __init__(self, question: Question) -> None:
-        self.domain = Domain(question)
-        self.applicable = applicable_in(self.domain)
-        self.estimate = Landmarks(self.domain).estimate
 
 
 class AStarPlanner:
     """Finds a cheapest plan. Keep one and reuse it: it remembers what it has compiled.
 
-    Each search may expand `max_nodes` states, and each call may take `timeout` seconds.
+    Each search may expand `max_nodes` states, and each call may take `timeout` seconds. With a
+    `weight` above 1 it looks at fewer states, and a plan costs at most `weight` times the least.
     """
 
-    def __init__(self, *, max_nodes: int = MAX_NODES, timeout: float | None = None) -> None:
+    _thresholds = Thresholds()
+
+    def __init__(
+        self, *, max_nodes: int = MAX_NODES, timeout: float | None = None, weight: float = 1
+    ) -> None:
+        if as_number(weight, "the weight") < 1:
+            raise ModelError(f"the weight must be 1 or more, not {weight!r}")
         self.budget = Budget(max_nodes, timeout)
-        self._compiled: dict[Question, _Compiled] = {}
+        self.weight = weight
+        self._compiled: dict[Question, Compiled] = {}
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
-        deadline = self.budget.deadline()
-        return plan_most_urgent(problem, lambda goal: self._plan_for(goal, problem, deadline))
+        began = perf_counter()
+        work = self._work(problem, lambda: perf_counter() - began)
+        try:
+            while True:
+                next(work)
+        except StopIteration as end:
+            return conclude(end.value, perf_counter() - began)
 
-    def _plan_for(self, goal: Goal, problem: Problem, deadline: float) -> Outcome:
+    def start(self, problem: Problem) -> Search:
+        """Begin what `plan` does, to be run a slice at a time. Only slices count as time."""
+        return Search(partial(self._work, problem))
+
+    def _work(self, problem: Problem, elapsed: Callable[[], float]) -> Work:
+        tried = []
+        for goal in problem.unmet_goals():
+            outcome = yield from self._plan_for(goal, problem, elapsed)
+            tried.append((goal, outcome))
+            if not isinstance(outcome.found, Reason):
+                break
+        return tried
+
+    def _plan_for(
+        self, goal: Goal, problem: Problem, elapsed: Callable[[], float]
+    ) -> Generator[None, None, Outcome]:
         # Without the rule, needs mostly prune away. And a plan that is the cheapest of all is
         # also the cheapest under the rule, if it happens to obey it.
         question = question_for(goal, problem)
-        free, expanded = self._search(question, problem, deadline, mind_needs=False)
+        free, expanded = yield from self._search(question, problem, elapsed, mind_needs=False)
         if free is Reason.UNREACHABLE or not problem.needs:
             return Outcome(_priced(free, problem), expanded)
         if not isinstance(free, Reason) and (steps := _replayed(free, problem, mind_needs=True)):
             return Outcome(steps, expanded)
         question = under_the_rule(question, problem)
-        careful, more = self._search(question, problem, deadline, mind_needs=True)
+        careful, more = yield from self._search(question, problem, elapsed, mind_needs=True)
         best = free if isinstance(careful, Reason) else careful
         return Outcome(_priced(best, problem), expanded + more)
 
     def _search(
-        self, question: Question, problem: Problem, deadline: float, *, mind_needs: bool
-    ) -> tuple[list[int] | Reason, int]:
+        self,
+        question: Question,
+        problem: Problem,
+        elapsed: Callable[[], float],
+        *,
+        mind_needs: bool,
+    ) -> Generator[None, None, tuple[list[int] | Reason, int]]:
         """Run one search within the budget. Gives its result and the nodes expanded."""
-        compiled = self._compile(question)
+        compiled, thresholds = self._compile(question), self._thresholds
         space = Space(compiled.domain, compiled.applicable, problem, mind_needs=mind_needs)
-        max_nodes = self.budget.max_nodes
+        max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_stored = MAX_BYTES * max(max_nodes, MAX_NODES) // MAX_NODES // space.bytes_per_node()
-        search = astar(space, compiled.estimate)
+        search = compiled.search(space, self.weight, thresholds)
+        proof_at, press_on_at = thresholds.proof, thresholds.pressing_on
         expanded = 0
         try:
             while True:
-                stored = next(search)
-                spent = expanded == max_nodes or stored > max_stored or perf_counter() > deadline
-                time_to_prove = expanded == PROOF_AFTER or (spent and expanded < PROOF_AFTER)
+                stored, _ = next(search)
+                spent = expanded == max_nodes or stored > max_stored
+                spent = spent or (timeout is not None and elapsed() > timeout)
+                time_to_prove = expanded == proof_at or (spent and expanded < proof_at)
                 if time_to_prove and is_out_of_reach(compiled.domain, problem.state):
                     return Reason.UNREACHABLE, expanded
                 if spent:
                     return Reason.BUDGET, expanded
+                yield
+                if expanded == press_on_at:
+                    search = _pressing_on(search, space, compiled, self.weight)
                 expanded += 1
         except StopIteration as end:
             return Reason.UNREACHABLE if end.value is None else end.value, expanded
+        finally:
+            compiled.expanded += expanded
 
-    def _compile(self, question: Question) -> _Compiled:
+    def _compile(self, question: Question) -> Compiled:
         # Put back last, so that the first entry is the one unused for longest. The key becomes
         # the caller's own, which the next call then matches by identity.
-        compiled = self._compiled.pop(question, None) or _Compiled(question)
+        compiled = self._compiled.pop(question, None) or Compiled(question)
         self._compiled[question] = compiled
         if len(self._compiled) > DOMAINS_KEPT:
             del self._compiled[next(iter(self._compiled))]
@@ -100,6 +131,12 @@ class AStarPlanner:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_compiled": {}}  # a copy compiles for itself
+
+
+def _pressing_on(search: Searching, space: Space, compiled: Compiled, weight: float) -> Searching:
+    """Hand a search that has proved hard to the heuristics that suit its domain."""
+    counts = any(operator.adds for operator in compiled.domain.operators)
+    return (numeric.press_on if counts else propositional.press_on)(search, space, compiled, weight)
 
 
 def question_for(goal: Goal, problem: Problem) -> Question:

@@ -14,13 +14,16 @@ Node: TypeAlias = tuple[float, float, int, float, int, Any, int]
 """Estimated total, estimate left and serial number, which order the frontier; then the cost so
 far, the state, the parent node and the number of the action that led here."""
 
+Searching: TypeAlias = Generator[tuple[int, float], None, list[int] | None]
+"""A search under way. It pauses before each expansion, so budgets are the caller's business, and
+yields how many nodes it has stored and the estimated total of the next. It returns the numbers of
+the actions in its plan, or None if there is no plan."""
 
-def astar(space: Space, estimate: Heuristic) -> Generator[int, None, list[int] | None]:
-    """Return the numbers of the actions in a cheapest plan, or None if there is no plan.
 
-    Pauses before each expansion and yields how many nodes it has stored, so budgets are the
-    caller's business. A state is reopened when a cheaper way to it turns up, so `estimate`
-    need only be admissible.
+def astar(space: Space, estimate: Heuristic, weight: float = 1) -> Searching:
+    """Find a plan that costs at most `weight` times the cheapest.
+
+    A state is reopened when a cheaper way to it turns up, so `estimate` need only be admissible.
     """
     goal, successors = space.domain.goal, space.successors
     has_rivals = bool(space.domain.lower_is_better)
@@ -32,12 +35,12 @@ def astar(space: Space, estimate: Heuristic) -> Generator[int, None, list[int] |
     stored = 1
     while frontier:
         node = heappop(frontier)
-        _, _, _, cost, state, _, _ = node
+        total, _, _, cost, state, _, _ = node
         if state & goal == goal:
             return _path_to(node)
         if cost > cheapest[state] or (has_rivals and space.is_outdone(state, cost)):
             continue
-        yield stored
+        yield stored, total
         for action, step_cost, after in successors(state):
             so_far = cost + step_cost
             if so_far < cheapest.get(after, never):
@@ -45,7 +48,8 @@ def astar(space: Space, estimate: Heuristic) -> Generator[int, None, list[int] |
                 stored += 1
                 left = estimate(after)
                 if left < never:
-                    heappush(frontier, (so_far + left, left, stored, so_far, after, node, action))
+                    total = so_far + weight * left
+                    heappush(frontier, (total, left, stored, so_far, after, node, action))
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from operator import le
+from operator import getitem, le
 from typing import Any, TypeAlias
 
 from goap.model import Problem, State
@@ -39,7 +39,7 @@ class Space:
         self._mind_needs = mind_needs
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
-        self.start = sum([fact.bits_for[state[name]] for name, fact in domain.facts.items()])
+        self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
         self.successors = self._plain_successors if domain.plain else self._successors
         self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
         self._row_numbers = {self._rows[0]: 0}

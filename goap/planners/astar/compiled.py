@@ -1,0 +1,58 @@
+"""What is kept between searches, and when more effort goes into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from goap.planners.astar.applicable import applicable_in
+from goap.planners.astar.domain import Domain
+from goap.planners.astar.heuristic import Landmarks
+from goap.planners.astar.perimeter import Perimeter
+from goap.planners.astar.relevance import Question
+from goap.planners.astar.search import Searching, astar
+from goap.planners.astar.space import Space
+
+T = TypeVar("T")
+
+
+class Thresholds(NamedTuple):
+    """The nodes after which each speed-up starts. Most searches end before they pay for any."""
+
+    proof: float = 24
+    """Of one search: try to prove the goal out of reach."""
+    pressing_on: float = 200
+    """Of one search: bring in the heuristics for hard problems."""
+    perimeter: float = 150
+    """Of all earlier searches of the same question: search back from the goal."""
+
+
+class Compiled:
+    """One question's tables. None depends on a start state or on what a user's function gave."""
+
+    def __init__(self, question: Question) -> None:
+        self.domain = Domain(question)
+        self.applicable = applicable_in(self.domain)
+        self.expanded = 0
+        self._landmarks = Landmarks(self.domain).estimate
+        self._tables: dict[Callable[[Domain], Any], Any] = {}
+
+    def table(self, build: Callable[[Domain], T]) -> T:
+        """`build(domain)`, worked out the first time that it is asked for."""
+        if build not in self._tables:
+            self._tables[build] = build(self.domain)
+        return self._tables[build]  # type: ignore[no-any-return]
+
+    def estimate(self, state: int) -> float:
+        """The best of the cheap heuristics that are at hand."""
+        perimeter = self._tables.get(Perimeter)
+        landmarks = self._landmarks(state)
+        return landmarks if perimeter is None else max(landmarks, perimeter.estimate(state))
+
+    def search(self, space: Space, weight: float, thresholds: Thresholds) -> Searching:
+        if self.expanded < thresholds.perimeter:
+            return astar(space, self._landmarks, weight)
+        perimeter = self.table(Perimeter)
+        if perimeter.is_exact_at(space.start):
+            return perimeter.descend(space.start)
+        return astar(space, perimeter.estimate if perimeter.is_whole else self.estimate, weight)

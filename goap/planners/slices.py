@@ -1,0 +1,74 @@
+"""A search that is spread over frames."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Generator
+from time import perf_counter
+from typing import TypeAlias
+
+from goap.errors import ModelError
+from goap.model import Goal, NoPlan, Plan
+from goap.model.values import as_amount
+from goap.planners.choosing import Outcome, conclude
+
+Work: TypeAlias = Generator[None, None, list[tuple[Goal, Outcome]]]
+"""Pauses before each expansion, and returns the goals tried."""
+
+
+class Search:
+    """Made by `AStarPlanner.start`. Give it slices with `run` until that returns a result.
+
+    The result is the one that a single call of `plan` would have given.
+    """
+
+    def __init__(self, begin: Callable[[Callable[[], float]], Work]) -> None:
+        self.result: Plan | NoPlan | None = None
+        self.expanded = 0
+        """The nodes expanded so far."""
+        self._work: Work | None = begin(self._seconds)
+        self._is_begun = False
+        self._origin = self._spent = 0.0
+
+    def _seconds(self) -> float:
+        """The time spent within slices, as seen from inside one."""
+        return perf_counter() - self._origin
+
+    @property
+    def is_running(self) -> bool:
+        """False once it has a result, was cancelled, or has raised."""
+        return self._work is not None
+
+    def run(
+        self, nodes: int | None = None, *, seconds: float | None = None
+    ) -> Plan | NoPlan | None:
+        """Go on for at most `nodes` expansions or about `seconds`. None means not done yet."""
+        if nodes is not None and (type(nodes) is not int or nodes < 1):
+            raise ModelError(f"a slice must be a whole number of nodes, 1 or more, not {nodes!r}")
+        if self.result is not None:
+            return self.result
+        if self._work is None:
+            raise ModelError("this search was cancelled or has failed; start another")
+        last_node = math.inf if nodes is None else self.expanded + nodes
+        until = None if seconds is None else perf_counter() + as_amount(seconds, "a slice's time")
+        work, self._work = self._work, None  # put back only if it pauses
+        self._origin = perf_counter() - self._spent
+        try:
+            if not self._is_begun:
+                self._is_begun = True
+                next(work)
+            while True:
+                self.expanded += 1
+                next(work)
+                if self.expanded >= last_node or (until is not None and perf_counter() >= until):
+                    self._work, self._spent = work, self._seconds()
+                    return None
+        except StopIteration as end:
+            self.result = conclude(end.value, self._seconds())
+            return self.result
+
+    def cancel(self) -> None:
+        """Stop for good, and free what the search has stored."""
+        if self._work is not None:
+            self._work.close()
+            self._work = None
