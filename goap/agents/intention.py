@@ -22,8 +22,8 @@ class Intention:
         self._tasks = agent.actions._bound_tasks
         self.done = 0
         """How many steps have finished."""
-        self.has_only_hoped = False
-        """Whether the step just finished may not have done what the plan counts on."""
+        self.is_in_doubt = False
+        """Whether a step has only hoped, or the plan was long in coming, so it needs checking."""
         self.rests_on: set[Topic] = {Occasion.ACTIONS, *goal.conditions}
         for step in plan.steps:
             reads = step.action.function_reads

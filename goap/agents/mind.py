@@ -7,23 +7,25 @@ thinks once after any of them, and otherwise sleeps.
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 from goap.agents.agenda import Ranked
 from goap.agents.clock import TICK, Timer
+from goap.agents.consultation import Answered, Consultation, Waiting
 from goap.agents.intention import Intention
 from goap.agents.running import RunningStep
 from goap.agents.signals import Occasion, Topic
 from goap.errors import GoapError
-from goap.model import Goal, NoPlan, Plan, Reason, Step
+from goap.model import NoPlan, Plan, Step
 from goap.model.callbacks import blame
+from goap.planners.slices import Outdated
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
 
 RECOVERY = 1.0
 """Seconds before an agent thinks again after an error."""
-_ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
 
 
 class Mind:
@@ -33,16 +35,12 @@ class Mind:
         self.running: RunningStep | None = None
         self.why = ""
         """Why the agent last planned."""
-        self.blocked: dict[str, NoPlan] = {}
-        """The goals for which there was no plan."""
+        self.counsel = Consultation(agent)
         self._must_plan: str | None = "start"
-        self._tried: list[Goal] = []
         self._cut_short: Intention | None = None  # its goal may have been met all the same
         self._changes: set[Topic] = set()
         self._foreign: set[Topic] = set()  # those of the changes that are not the agent's doing
         self._foreseen: set[Topic] = set()  # those that the last step waited for, as planned
-        self._cheaper_topics: set[Topic] = set()
-        self._unblocking_topics: set[Topic] = set()
         self._listening: set[Topic] = set()
         self._second_look: str | None = None
         self._next_second_look = 0.0
@@ -65,7 +63,8 @@ class Mind:
         self.wake()
 
     def goal_changed(self, name: str) -> None:
-        self.blocked.pop(name, None)
+        self.counsel.blocked.pop(name, None)
+        self._stop_waiting()
         if self._agent.in_world:
             self._agent._beliefs.goals_changed()
             self.wake()
@@ -82,6 +81,7 @@ class Mind:
         try:
             self._drop(cause)
         finally:
+            self._stop_waiting()
             for timer in (self._thought, self._reminder):
                 if timer is not None:
                     timer.cancel()
@@ -115,6 +115,8 @@ class Mind:
             running.react(disturbed=not self._foreign.isdisjoint(self.intention.rests_on))
             if self.running is not running or not running.is_interruptible:
                 return  # the changes keep until the step's end, which wakes the mind again
+        if self.counsel.waiting is not None and not self._take_answer(self.counsel.waiting):
+            return  # likewise, until the answer
         changes, foreign = self._changes, self._foreign
         self._changes, self._foreign = set(), set()
         self._close_met_goals(foreign)
@@ -125,7 +127,7 @@ class Mind:
         self._decide(line, changes, foreign)
         if agent.in_world:
             self._listen_to(self._topics(read))
-            if self.running is None and self.intention is not None:
+            if self.running is None and self.intention is not None and self.counsel.waiting is None:
                 self._take_next_step(self.intention)
 
     def _close_met_goals(self, foreign: set[Topic]) -> None:
@@ -147,9 +149,9 @@ class Mind:
     def _decide(self, line: list[Ranked], changes: set[Topic], foreign: set[Topic]) -> None:
         intention = self.intention
         surprises, self._foreseen = foreign - self._foreseen, set()
-        if not changes.isdisjoint(self._unblocking_topics):
+        if not changes.isdisjoint(self.counsel.unblocking_topics):
             self._second_look = "a way may have opened"
-        elif not surprises.isdisjoint(self._cheaper_topics):
+        elif not surprises.isdisjoint(self.counsel.cheaper_topics):
             self._second_look = self._second_look or "a cheaper way opened"
         if intention is not None:
             place = next((i for i, entry in enumerate(line) if entry.goal is intention.goal), None)
@@ -162,10 +164,12 @@ class Mind:
             elif self._must_plan is None:
                 self._review(intention, line, place, foreign)
                 return
-        fresh = next((entry.goal for entry in line if entry.goal.name not in self.blocked), None)
+        fresh = next(
+            (entry.goal for entry in line if entry.goal.name not in self.counsel.blocked), None
+        )
         why = self._must_plan or (fresh and f"{fresh.name} is unmet") or self._due_second_look()
         if why:
-            self._adopt(self._plan(line), line, why)
+            self._replan(line, why)
 
     def _review(
         self, intention: Intention, line: list[Ranked], place: int, foreign: set[Topic]
@@ -175,21 +179,27 @@ class Mind:
         rivals = [entry for entry in line[:place] if entry.outranks(current, margin)]
         others = [entry for entry in line if entry is not current and entry not in rivals]
         line = [*rivals, current, *others]
-        in_doubt = intention.has_only_hoped or not foreign.isdisjoint(intention.rests_on)
-        intention.has_only_hoped = False
+        in_doubt = intention.is_in_doubt or not foreign.isdisjoint(intention.rests_on)
+        intention.is_in_doubt = False
         if in_doubt and intention.cost_left(self.running) == math.inf:
-            self._adopt(self._plan(line), line, "the plan no longer works")
+            self._replan(line, "the plan no longer works")
             return
-        if all(rival.goal.name in self.blocked for rival in rivals) and not self._due_second_look():
+        if (
+            all(rival.goal.name in self.counsel.blocked for rival in rivals)
+            and not self._due_second_look()
+        ):
             return
-        found = self._plan(line)  # lesser goals too, as a planner may choose a way that suits them
+        # Lesser goals are given too, as a planner may choose a way that suits them.
+        self._plan(line, partial(self._weigh, intention, line, rivals), "a second look")
+
+    def _weigh(
+        self, intention: Intention, line: list[Ranked], rivals: list[Ranked], found: Plan | NoPlan
+    ) -> None:
         name = found.goal.name if found and found.goal else None
         if any(rival.goal.name == name for rival in rivals):
             self._adopt(found, line, f"{name} is more urgent")
-        elif found and name == current.goal.name and self._is_clearly_cheaper(found, intention):
+        elif found and name == intention.goal.name and self._is_clearly_cheaper(found, intention):
             self._adopt(found, line, "a cheaper way opened")
-        else:
-            self._record_blocked(found)
 
     def _is_clearly_cheaper(self, found: Plan, intention: Intention) -> bool:
         if [step.action for step in found.steps] == [step.action for step in intention.steps_left]:
@@ -216,47 +226,44 @@ class Mind:
 
     # Planning
 
-    def _plan(self, line: list[Ranked]) -> Plan | NoPlan:
-        """Plan for the first goal in `line` that has a plan."""
-        agent = self._agent
-        agent._beliefs.catch_up_needs()
-        self._must_plan = self._second_look = None
-        self._cheaper_topics, self._unblocking_topics = set(), set()
-        goals = self._tried = []
-        if not line:
-            return Plan(())
-        floor = -math.inf
-        for entry in reversed(line):  # no priority may fall below a later one's, or order is lost
-            floor = max(floor, min(entry.priority, _ABOVE_ALL))
-            goals.insert(0, entry.goal.settled(floor))
-        found = agent.planner.plan(agent._beliefs.problem(goals, agent.actions._bind()))
-        for goal in goals:
-            if found and found.goal is not None and goal.name == found.goal.name:
-                self._cheaper_topics = agent.actions._topics(goal)
-                break
-            self._unblocking_topics |= agent.actions._topics(goal)
-        return found
+    def _replan(self, line: list[Ranked], why: str) -> None:
+        self._plan(line, lambda found: self._adopt(found, line, why), why)
 
-    def _record_blocked(self, found: Plan | NoPlan) -> None:
-        """Note the goals that the planner passed over, and trace those that are news."""
-        before, self.blocked = self.blocked, {}
-        reported = {failure.goal.name: failure for failure in found.failures if failure.goal}
-        for goal in self._tried:
-            if found and (found.goal is None or goal.name == found.goal.name):
-                break
-            reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP
-            failure = self.blocked[goal.name] = reported.get(goal.name, NoPlan(reason, goal))
-            if goal.name not in before:
-                self._agent.record("no_plan", goal=goal.name, reason=failure.reason.value)
+    def _plan(self, line: list[Ranked], then: Answered, why: str) -> None:
+        self._agent._beliefs.catch_up_needs()
+        self._must_plan = self._second_look = None
+        self.counsel.ask(line, then, why)
+
+    def _take_answer(self, waiting: Waiting) -> bool:
+        """Act on the answer, if it has come. What changed meanwhile is looked into next."""
+        if waiting.request.is_open:
+            return False
+        try:
+            found = waiting.request.answer()
+        except Outdated:
+            self._stop_waiting()
+            return True
+        alarm = self._must_plan
+        self.counsel.deliver(found, waiting.then)
+        self._must_plan = self._must_plan or alarm
+        if self.intention is not None:
+            self.intention.is_in_doubt = True
+        return self._agent.in_world
+
+    def _stop_waiting(self) -> None:
+        """Withdraw a question whose start no longer holds, so that it is asked afresh."""
+        if self.counsel.waiting is not None:
+            self.counsel.waiting.request.cancel()
+            self._must_plan = self._must_plan or self.counsel.waiting.why
+            self.counsel.waiting = None
 
     def _adopt(self, found: Plan | NoPlan, line: list[Ranked], why: str) -> None:
-        self._record_blocked(found)
         self.why = why
         running = self.running
         first = found.steps[0] if found and found.steps else None
         if running is not None and not self._continues(running, first):
             # Its hook may open a way that the planner has just found closed.
-            self._listen_to(self._listening | self._unblocking_topics)
+            self._listen_to(self._listening | self.counsel.unblocking_topics)
             running.abort(why)
         self.intention = self._cut_short = self._must_plan = None
         if isinstance(found, NoPlan) or found.goal is None or not self._agent.in_world:
@@ -296,9 +303,10 @@ class Mind:
     def _step_ended(self, cause: str | None) -> None:
         running, self.running = self.running, None
         assert running is not None
+        self._stop_waiting()
         if cause is None and self.intention is not None:
             self.intention.done += 1
-            self.intention.has_only_hoped = bool(running.task.hopes)
+            self.intention.is_in_doubt = bool(running.task.hopes)
             if running.awaited is not None:
                 planned = running.step.action.effects
                 self._foreseen = {fact for fact in running.awaited.conditions if fact in planned}
@@ -314,9 +322,9 @@ class Mind:
     # Listening
 
     def _topics(self, ranking_facts: set[str]) -> set[Topic]:
-        topics: set[Topic] = {Occasion.ACTIONS, *ranking_facts, *self._unblocking_topics}
+        topics: set[Topic] = {Occasion.ACTIONS, *ranking_facts, *self.counsel.unblocking_topics}
         if self.intention is not None:
-            topics |= self.intention.rests_on | self._cheaper_topics
+            topics |= self.intention.rests_on | self.counsel.cheaper_topics
         if self.running is not None and self.running.awaited is not None:
             topics.update(self.running.awaited.conditions)
         return topics

@@ -72,7 +72,7 @@ def take_snapshot(agent: Agent) -> Snapshot:
 
 
 def _goals(agent: Agent) -> tuple[GoalSnapshot, ...]:
-    state, blocked = agent._beliefs.state, agent._mind.blocked
+    state, blocked = agent._beliefs.state, agent._mind.counsel.blocked
     shown: dict[str, GoalSnapshot] = {}
     for goal, priority, _ in agent.goals._ranked(state, agent.goal):
         if goal is agent.goal:

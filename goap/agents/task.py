@@ -63,6 +63,9 @@ class Task:
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
             cls.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower().strip("_")
+        for wrong, meant in _MISNOMERS.items():
+            if wrong in vars(cls):
+                raise ModelError(f"action {cls.name!r} has no setting {wrong!r}; call it {meant!r}")
         for setting in _SETTINGS:
             value = vars(cls).get(setting)
             # `cost = lambda state, target: ...` would otherwise be handed the task as its state.
@@ -111,6 +114,9 @@ class Task:
 
 
 _SETTINGS = tuple(Task.__annotations__)
+
+_MISNOMERS = {"precondition": "pre", "preconditions": "pre", "effect": "effects"}
+"""What other libraries call these. Left alone, they would be attributes that nothing reads."""
 
 
 def action(**settings: Any) -> Callable[[Callable[[Any, Any], None]], Task]:

@@ -15,6 +15,7 @@ from goap.agents.districts import Districts
 from goap.agents.entity import Entity
 from goap.agents.facts import Facts
 from goap.agents.navigation import Navigator, StraightNavigator
+from goap.agents.rationing import Rationing
 from goap.agents.reservations import Reservations
 from goap.agents.signals import Signals
 from goap.agents.trace import Trace
@@ -29,7 +30,10 @@ _GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many 
 
 
 class World:
-    """Holds agents and their targets. A game loop needs only `update(dt)`."""
+    """Holds agents and their targets. A game loop needs only `update(dt)`.
+
+    With `nodes_per_tick`, the agents share that much planning, and wait for their turn.
+    """
 
     def __init__(
         self,
@@ -40,6 +44,7 @@ class World:
         planner: Planner | None = None,
         navigator: Navigator | None = None,
         trace: Trace | None = None,
+        nodes_per_tick: int | None = None,
     ) -> None:
         self.seed = seed
         self.random = Random(seed)
@@ -48,6 +53,7 @@ class World:
         self.navigator = StraightNavigator() if navigator is None else navigator
         self.trace = Trace() if trace is None else trace
         self.clock = Clock()
+        self.rationing = None if nodes_per_tick is None else Rationing(self.clock, nodes_per_tick)
         self.signals = Signals()
         self.reservations = Reservations(self.signals)
         self.catalogue = Catalogue()

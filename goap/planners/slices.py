@@ -16,6 +16,10 @@ Work: TypeAlias = Generator[None, None, list[tuple[Goal, Outcome]]]
 """Pauses before each expansion, and returns the goals tried."""
 
 
+class Outdated(ModelError):
+    """A user's function gave two answers to one question, as it may if it reads a live world."""
+
+
 class Search:
     """Made by `AStarPlanner.start`. Give it slices with `run` until that returns a result.
 

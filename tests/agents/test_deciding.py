@@ -292,6 +292,8 @@ def test_an_error_in_users_code_is_named_and_the_others_go_on(options, culprit):
 def test_mistakes_in_setting_up_are_explained():
     with pytest.raises(ModelError, match="no setting 'efects'; did you mean 'effects'"):
         Task(efects={})
+    with pytest.raises(ModelError, match="no setting 'preconditions'; call it 'pre'"):
+        type("Chop", (Task,), {"preconditions": {}})
     with pytest.raises(ModelError, match="two actions named 'do_x'"):
         Agent("ann", actions=[sets("x"), sets("x")])
     with pytest.raises(ModelError, match="no goal 'wrk'; did you mean 'work'"):

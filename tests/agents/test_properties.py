@@ -76,12 +76,13 @@ casts = st.tuples(
     st.lists(tasks, min_size=2, max_size=4), st.lists(goals, min_size=1, max_size=3), tables(0, 3)
 )
 scripts = st.lists(st.tuples(meddlings, st.sampled_from([0, 1, 10, 45])), max_size=10)
+budgets = st.sampled_from([None, None, 1, 5])
 
 
 class Sandbox:
-    def __init__(self, cast):
+    def __init__(self, cast, budget):
         task_settings, goals, start = cast
-        self.world = new_world(facts=dict.fromkeys(SHARED, False))
+        self.world = new_world(facts=dict.fromkeys(SHARED, False), nodes_per_tick=budget)
         self.hooks_meddle = True
         self.under_way, self.events_in_tick = {}, Counter()
         self.faults = []
@@ -228,9 +229,9 @@ def only_deliberate_errors():
             raise
 
 
-@given(casts, scripts)
-def test_steps_and_reservations_stay_in_order(cast, script):
-    box = Sandbox(cast)
+@given(casts, scripts, budgets)
+def test_steps_and_reservations_stay_in_order(cast, script, budget):
+    box = Sandbox(cast, budget)
     for _ in box.play(script, ticks_per_update=1000):
         box.check_steps()
     box.hooks_meddle = False
@@ -244,9 +245,9 @@ def test_steps_and_reservations_stay_in_order(cast, script):
     assert not box.world.signals._listeners
 
 
-@given(casts, scripts)
-def test_an_agent_never_sleeps_through_a_plan(cast, script):
-    box = Sandbox(cast)
+@given(casts, scripts, budgets)
+def test_an_agent_never_sleeps_through_a_plan(cast, script, budget):
+    box = Sandbox(cast, budget)
     list(box.play(script, ticks_per_update=1000))
     box.hooks_meddle = False
     starts = Counter()
@@ -261,9 +262,9 @@ def test_an_agent_never_sleeps_through_a_plan(cast, script):
     assert not neglectful
 
 
-@given(casts, scripts)
-def test_the_run_depends_neither_on_how_time_is_cut_nor_on_being_watched(cast, script):
-    whole, cut = Sandbox(cast), Sandbox(cast)
+@given(casts, scripts, budgets)
+def test_the_run_depends_neither_on_how_time_is_cut_nor_on_being_watched(cast, script, budget):
+    whole, cut = Sandbox(cast, budget), Sandbox(cast, budget)
     list(whole.play(script, ticks_per_update=1000))
     for _ in cut.play(script, ticks_per_update=3):
         for agent in cut.world.agents:

@@ -20,7 +20,7 @@ from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
 from goap.planners.budget import Budget
 from goap.planners.choosing import Outcome, conclude
-from goap.planners.slices import Search, Work
+from goap.planners.slices import Outdated, Search, Work
 
 MAX_NODES = 500_000
 MAX_BYTES = 750_000_000
@@ -173,7 +173,7 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reas
         return steps
     replayed = _replayed(path, problem, mind_needs=False)
     if replayed is None:
-        raise ModelError(
+        raise Outdated(
             "a plan failed when taken again: a when= check, computed effect or distance"
             " gave two answers to one question, but these functions must be pure"
         )
