@@ -37,7 +37,7 @@ def astar(space: Space, estimate: Heuristic, weight: float = 1) -> Searching:
         node = heappop(frontier)
         total, _, _, cost, state, _, _ = node
         if state & goal == goal:
-            return _path_to(node)
+            return path_to(node)
         if cost > cheapest[state] or (has_rivals and space.is_outdone(state, cost)):
             continue
         yield stored, total
@@ -53,7 +53,7 @@ def astar(space: Space, estimate: Heuristic, weight: float = 1) -> Searching:
     return None
 
 
-def _path_to(node: Node) -> list[int]:
+def path_to(node: tuple[Any, ...]) -> list[int]:
     actions = []
     while node[5] is not None:
         actions.append(node[6])

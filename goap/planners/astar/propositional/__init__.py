@@ -3,9 +3,26 @@
 from __future__ import annotations
 
 from goap.planners.astar.compiled import Compiled
+from goap.planners.astar.propositional.cut_search import cut_search
+from goap.planners.astar.propositional.cuts import Cuts
+from goap.planners.astar.propositional.race import Runner, race
+from goap.planners.astar.propositional.relaxation import Relaxation
 from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
 
 
 def press_on(search: Searching, space: Space, compiled: Compiled, weight: float) -> Searching:
-    return search
+    """Race `search` against one that looks at far fewer states, but pays far more for each."""
+    if space.domain.lower_is_better:
+        return search  # states with needs never recur, and only `search` drops the outdone
+    relaxation = compiled.table(Relaxation)
+    cuts = Cuts(space.domain, relaxation, space.start)
+    informed = cut_search(space, relaxation, cuts, weight)
+    return race(
+        Runner(informed, lambda expanded, stored: _work(expanded, stored) + 3 * cuts.passes),
+        Runner(search, _work),
+    )
+
+
+def _work(expanded: int, stored: int) -> float:
+    return 6 * expanded + 2 * stored

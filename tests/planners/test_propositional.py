@@ -1,0 +1,123 @@
+"""Landmark cuts never overestimate, and the search that they guide finds cheapest plans."""
+
+import itertools
+import math
+from contextlib import contextmanager
+
+import attrs
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Problem
+from goap.planners.astar import propositional
+from goap.planners.astar.compiled import Compiled
+from goap.planners.astar.planner import question_for
+from goap.planners.astar.propositional.cuts import Cuts, handed_on
+from goap.planners.astar.propositional.race import Runner, race
+from goap.planners.astar.propositional.relaxation import Relaxation
+from goap.planners.astar.space import Space
+from tests.planners.test_against_reference import assert_as_good
+from tests.planners.test_speed_ups import ANY_PROBLEMS, NEVER, SWITCHES, tuned
+
+
+@st.composite
+def tangles(draw):
+    """Switches that mostly turn on, so that plans are long and there are many ways to each."""
+    names = st.sampled_from("abcdefg")
+    values = st.sampled_from([True, True, True, False])
+    costs = st.sampled_from([0, 0.1, 0.2, 1, 1, 3, 1e-300, 1e6])
+    parts = st.tuples(
+        st.dictionaries(names, values, max_size=2),
+        st.dictionaries(names, values, min_size=1, max_size=3),
+        costs,
+    )
+    drawn = draw(st.lists(parts, min_size=10, max_size=20))
+    actions = [Action(f"a{n}", *part) for n, part in enumerate(drawn)]
+    goal = Goal("goal", dict.fromkeys(draw(st.lists(names, min_size=3, unique=True)), True))
+    return Problem({}, goal, actions)
+
+
+def cuts_of(problem):
+    compiled = Compiled(question_for(problem.goals[0], problem))
+    space = Space(compiled.domain, compiled.applicable, problem, mind_needs=False)
+    relaxation = Relaxation(compiled.domain)
+    return space, relaxation, Cuts(compiled.domain, relaxation, space.start)
+
+
+@contextmanager
+def cuts_alone():
+    """The plain search would win most races on problems this small."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(propositional, "race", lambda informed, _: informed.search)
+        yield
+
+
+@given(tangles(), st.lists(st.integers(0, 99), max_size=4))
+def test_cuts_never_overestimate_whether_fresh_or_handed_on(problem, walk):
+    space, relaxation, cuts = cuts_of(problem)
+    state, ledger = space.start, cuts.blank()
+    for choice in [*walk, 0]:
+        best = ExhaustivePlanner().plan(problem)
+        ledger = cuts.completed(ledger, state)
+        if ledger is None:
+            assert not best
+            return
+        assert ledger.total / relaxation.units_in_one <= (best.cost + 1e-6 if best else math.inf)
+        assert min(ledger.unspent, default=0) >= 0
+        if not (moves := space.successors(state)):
+            return
+        number, _, state = moves[choice % len(moves)]
+        ledger = handed_on(ledger, relaxation.bit_of[number])
+        _, after = problem.successor(problem.state, problem.bound_actions[number])
+        problem = attrs.evolve(problem, state=after)
+
+
+def test_cuts_add_up_separate_chains_and_count_a_shared_step_once():
+    actions = [
+        Action("wake", {}, {"awake": True}, 0.5),
+        Action("stretch", {"awake": True}, {"up": True}, 0),
+        Action("cook", {"up": True}, {"fed": True}, 2),
+        Action("order", {"awake": True}, {"fed": True}, 3),
+        Action("wash", {"up": True}, {"clean": True}, 4),
+    ]
+    space, relaxation, cuts = cuts_of(Problem({}, Goal("g", {"fed": True, "clean": True}), actions))
+    assert cuts.completed(cuts.blank(), space.start).total / relaxation.units_in_one == 6.5
+
+
+@given(tangles().map(lambda problem: [problem]) | ANY_PROBLEMS)
+def test_the_search_by_cuts_gives_the_cost_of_the_reference(problems):
+    planner = tuned(SWITCHES["pressing_on"])
+    with cuts_alone():
+        for problem in problems:
+            assert_as_good(problem, planner.plan(problem), ExhaustivePlanner().plan(problem))
+
+
+@settings(max_examples=50)
+@given(tangles(), st.sampled_from([1.1, 2, 5]))
+def test_a_weighted_search_by_cuts_keeps_its_bound(problem, weight):
+    best = ExhaustivePlanner().plan(problem)
+    with cuts_alone():
+        found = tuned(SWITCHES["pressing_on"], weight=weight).plan(problem)
+    assert bool(found) == bool(best)
+    assert not best or found.cost <= weight * best.cost + 1e-6
+
+
+def test_cuts_solve_what_the_plain_search_cannot():
+    actions = []
+    for job, tool in itertools.product(range(12), "ab"):
+        actions.append(Action(f"fetch_{tool}{job}", {}, {f"{tool}{job}": True}))
+        actions.append(Action(f"use_{tool}{job}", {f"{tool}{job}": True}, {f"done{job}": True}))
+    problem = Problem({}, Goal("all", {f"done{job}": True for job in range(12)}), actions)
+    assert not tuned(NEVER, max_nodes=2000).plan(problem)
+    assert AStarPlanner(max_nodes=2000).plan(problem).cost == 24
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_search_whose_bound_rises_gets_most_of_the_work_but_not_all(order):
+    def runner(bound_at):
+        return Runner(((n, bound_at(n)) for n in itertools.count(1)), lambda nodes, _: 100 * nodes)
+
+    rising, stuck = runner(math.sqrt), runner(lambda _: 3)
+    list(itertools.islice(race(*[rising, stuck][::order]), 5000))
+    assert 100 < stuck.expanded < rising.expanded / 4
