@@ -1,0 +1,1 @@
+"""The speed of `AStarPlanner` beside goap-ai, goapauto and pyperplan."""
