@@ -142,6 +142,14 @@ class Space:
         del rivals[:-RIVALS_KEPT]
         return False
 
+    def forget_rivals(self) -> None:
+        """Make ready for a search that starts again."""
+        self._rivals.clear()
+
+    def row_of(self, state: int) -> Row:
+        """The values of the facts that have slots."""
+        return self._rows[state >> self.domain.width]
+
     def bytes_per_node(self) -> int:
         """A generous guess at the memory that each stored node takes."""
         slots = len(self.domain.slotted)

@@ -1,0 +1,102 @@
+"""Numbers that only counting changes, measured in whole steps from where they start."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from goap.model import State
+from goap.model.conditions import Condition
+from goap.planners.astar.domain import NO_LIMITS, Domain, Fact, Operator
+
+
+class Stock:
+    """A number seen from one side: with a `sign` of -1, it is the fall that counts as a gain.
+
+    Its level is 0 at the start and always whole. Operators go by their place in the domain.
+    """
+
+    def __init__(self, domain: Domain, fact: Fact, sign: int, start: float) -> None:
+        self.fact, self._sign, self._start = fact, sign, _exact(start)
+        amounts = {
+            index: _exact(amount)
+            for index, operator in enumerate(domain.operators)
+            for counted, amount in operator.adds
+            if counted is fact
+        }
+        limits = fact.limits or NO_LIMITS
+        gaps = [_exact(end) - self._start for end in limits if math.isfinite(end)]
+        self._step = _common_step([*amounts.values(), *gaps])
+        self.gains = {index: int(sign * amount / self._step) for index, amount in amounts.items()}
+        self.least = {bit: self._least_level(test) for test, bit in fact.tests.items()}
+        """For each test, a level below which it fails."""
+        self.floor = min(
+            [
+                self.needed_for(domain.operators[index].pre) + gain
+                for index, gain in self.gains.items()
+                if gain < 0
+            ],
+            default=math.inf,
+        )
+        """No use of the stock leaves it lower."""
+        bound = limits[sign < 0]
+        self.is_conserved = math.isinf(bound) or self.level(bound) <= min(self.floor, 0)
+        """False if a bound may clamp a loss, which gives something for nothing."""
+
+    def level(self, value: float) -> int:
+        return math.ceil(self._steps_to(value))
+
+    def needed_for(self, tests: int) -> float:
+        """The level below which one of `tests` fails."""
+        return max([low for bit, low in self.least.items() if bit & tests], default=-math.inf)
+
+    def _steps_to(self, value: float) -> Fraction:
+        return self._sign * (_exact(value) - self._start) / self._step
+
+    def _least_level(self, test: Condition) -> float:
+        if test.allowed is not None:
+            numbers = [value for value in test.allowed if isinstance(value, int | float)]
+            return min(map(self.level, numbers), default=-math.inf)
+        end = test.low if self._sign > 0 else test.high
+        if math.isinf(end):
+            return -math.inf
+        return math.floor(self._steps_to(end)) + 1 if end in test.excluded else self.level(end)
+
+
+def stocks_of(domain: Domain, start: State) -> list[Stock]:
+    """The stocks that some test asks for."""
+    counted = dict.fromkeys(fact for operator in domain.operators for fact, _ in operator.adds)
+    others = set(domain.needs)
+    for operator in domain.operators:
+        others.update(fact for fact, _ in (*operator.assigns, *operator.computes))
+    stocks = [
+        Stock(domain, fact, sign, start[fact.name])
+        for fact in counted
+        if fact not in others
+        for sign in (1, -1)
+    ]
+    return [s for s in stocks if s.is_conserved and s.needed_for(s.fact.mask) > -math.inf]
+
+
+def switches_of(domain: Domain) -> int:
+    """The tests that follow from each operator's `keep` and `gain` alone."""
+    loose = set(domain.needs)
+    for operator in domain.operators:
+        loose.update(fact for fact, _ in (*operator.adds, *operator.computes))
+    return sum(fact.mask for fact in domain.facts.values() if fact not in loose)
+
+
+def shared_preconditions(operators: list[Operator]) -> int:
+    shared = -1 if operators else 0
+    for operator in operators:
+        shared &= operator.pre
+    return shared
+
+
+def _common_step(amounts: list[Fraction]) -> Fraction:
+    scale = math.lcm(*[amount.denominator for amount in amounts])
+    return Fraction(math.gcd(*[int(amount * scale) for amount in amounts]) or 1, scale)
+
+
+def _exact(number: float) -> Fraction:
+    return Fraction(number if isinstance(number, int) else str(number))
