@@ -85,21 +85,21 @@ class Bench:
             cause = worker.stderr.strip().rpartition("\n")[2] or f"exit {worker.returncode}"
             raise WorkerFailed(f"{engine} failed on {workload.path}: {cause}")
         report = json.loads(worker.stdout.splitlines()[-1])
-        answers = report["answers"]
-        if answers is None:
+        if not report["outcomes"]:
             return Measurement(engine, report["seconds"], report["megabytes"], stopped=True)
         loaded = load_problem(workload.path)
-        faults = (
-            fault_in(answer, Problem(start, loaded.goals, loaded.actions), cost)
-            for answer, start, cost in zip(answers, workload.starts, workload.costs, strict=True)
-        )
+        problems = [Problem(start, loaded.goals, loaded.actions) for start in workload.starts]
+        faults = Counter[str]()
+        for answers in report["outcomes"]:  # more than one only if repeats disagreed
+            checks = zip(answers, problems, workload.costs, strict=True)
+            faults |= Counter(filter(None, (fault_in(*check) for check in checks)))
         reason = answers[0].get("reason")
         return Measurement(
             engine,
             report["seconds"],
             report["megabytes"],
             nodes=sum(answer["nodes"] for answer in answers) if "nodes" in answers[0] else None,
-            faults=Counter(filter(None, faults)),
+            faults=faults,
             reason="proved unreachable" if reason == Reason.UNREACHABLE else reason,
         )
 

@@ -60,7 +60,7 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _table(heads: list[str], lines: list[tuple[list[str], Sequence[Comparison]]]) -> str:
+def _table(heads: list[str], lines: Sequence[tuple[list[str], Sequence[Comparison]]]) -> str:
     numbers = ["ms", "Peer ms", "Nodes", "Peer nodes", "Peak MB", "Peer MB"]
     table = [[*heads, *numbers, "Answers", "Peer's answers"]]
     table.append(["---"] * len(heads) + ["--:"] * len(numbers) + ["---"] * 2)

@@ -39,7 +39,7 @@ def peak_megabytes() -> float | None:
 def main() -> None:
     job = json.load(sys.stdin)
     limit, deadline = job["limit"], math.inf
-    best: dict[str, Any] = {"seconds": limit, "answers": None}
+    best: dict[str, Any] = {"seconds": limit, "outcomes": []}
     reporting = threading.Lock()
 
     def report() -> None:
@@ -64,8 +64,11 @@ def main() -> None:
         seconds = time.thread_time() - began
         deadline = math.inf
         best.setdefault("megabytes", peak_megabytes())
-        if seconds < best["seconds"]:
-            best.update(seconds=seconds, answers=answers)
+        with reporting:
+            if seconds < limit:
+                best["seconds"] = min(seconds, best["seconds"])
+                if answers not in best["outcomes"]:
+                    best["outcomes"].append(answers)
         if time.process_time() > stop_repeating:
             report()
         timed = ENGINES[job["engine"]](job)
