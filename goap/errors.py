@@ -14,6 +14,14 @@ class ModelError(GoapError, ValueError):
     """A fact, action, goal or problem is defined in a way that makes no sense."""
 
 
+class MixedKindsError(ModelError):
+    """One `fact` is used as two kinds, such as a bool and a number."""
+
+    def __init__(self, message: str, fact: str = "") -> None:
+        super().__init__(message)
+        self.fact = fact
+
+
 class CallbackError(GoapError):
     """A user's cost, check, sensor or hook raised. The original is `__cause__`."""
 

@@ -14,7 +14,7 @@ from heapq import heappop, heappush
 
 import attrs
 
-from goap.analysis.story import minds_needs
+from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
 from goap.errors import ModelError
 from goap.model import Action, Goal, Plan, Problem, Reason
@@ -45,6 +45,7 @@ def alternatives(
     None holds all the steps of a plan that costs no more, in any order. That leaves out
     reorderings, loops and padding. `max_nodes` limits all the searches together.
     """
+    require_plan(plan)
     if type(count) is not int or count < 0:
         raise ModelError(f"count must be a whole number, 0 or more, not {count!r}")
     if plan.goal is None:

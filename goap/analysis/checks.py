@@ -16,7 +16,7 @@ from goap.analysis.explanation import disprove
 from goap.analysis.live import domain_of
 from goap.analysis.reach import Reach
 from goap.analysis.survey import MOST_WORK
-from goap.errors import InputError, ModelError, did_you_mean
+from goap.errors import GoapError, InputError, MixedKindsError, ModelError, did_you_mean
 from goap.files import load_problem
 from goap.model import Problem
 from goap.model.conditions import Condition
@@ -99,21 +99,26 @@ def _of_file(path: str | PathLike[str], outside: list[str]) -> list[Finding]:
     try:
         problem = load_problem(path)
     except InputError as error:
-        if not error.cause.startswith("the fact is "):
-            raise
-        place = error.place or ""
-        return [Finding("error", CauseKind.MIXED_KINDS, place, f"{place}: {error.cause}.")]
+        return [_mixed_kinds(error, str(InputError(error.cause, place=error.place)))]
     return _Checker(problem, outside).findings()
 
 
+def _mixed_kinds(error: GoapError, text: str) -> Finding:
+    """The finding, if `error` comes of mixed kinds. Any other error is raised again."""
+    link: BaseException | None = error
+    while isinstance(link, GoapError):
+        if isinstance(link, MixedKindsError):
+            return Finding("error", CauseKind.MIXED_KINDS, link.fact, f"{text}.")
+        link = link.__cause__
+    raise error
+
+
 def _of_agent(agent: Agent, outside: list[str]) -> list[Finding]:
-    domain = domain_of(agent)
     try:
+        domain = domain_of(agent)
         problem = domain.problem(agent)
-    except ModelError as error:
-        if not str(error).startswith("the fact "):
-            raise
-        return [Finding("error", CauseKind.MIXED_KINDS, agent.name, f"{error}.")]
+    except GoapError as error:
+        return [_mixed_kinds(error, str(error))]
     checker = _Checker(problem, [*outside, AT], is_partial=domain.is_partial)
     findings = checker.findings()
     findings += [_no_target(task.name, task.target) for task in domain.idle]

@@ -10,6 +10,7 @@ from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
 from goap.analysis.chains import Chains, title
 from goap.analysis.reach import Bar, Reach
 from goap.analysis.survey import MOST_WORK, Survey
+from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.values import as_code
 
@@ -37,6 +38,9 @@ class Explanation:
 
 def explain(problem: Problem, result: Plan | NoPlan) -> Explanation:
     """Say why `result` is no plan for `problem`, or sum up the plan in a line."""
+    if not isinstance(problem, Problem) or not isinstance(result, Plan | NoPlan):
+        given = f"{type(problem).__name__} and {type(result).__name__}"
+        raise ModelError(f"explain takes a Problem and a planner's result, not {given}")
     if isinstance(result, Plan):
         return Explanation((_summary(result),))
     failures = [failure for failure in result.failures if failure.goal is not None]

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from goap.errors import GoapError, ModelError
-from goap.model import Action, Plan, Problem, State, Step
+from goap.model import Action, NoPlan, Plan, Problem, State, Step
 from goap.model.effects import Add
 from goap.model.places import AT
 from goap.model.values import Value, tidy
@@ -39,7 +39,15 @@ class StepStory:
 
 def story(problem: Problem, plan: Plan) -> tuple[StepStory, ...]:
     """Each step of `plan`, with what it changes and who needs that."""
+    require_plan(plan)
     return _Run(problem, plan).told()
+
+
+def require_plan(plan: object) -> None:
+    if isinstance(plan, NoPlan):
+        raise ModelError("there is no plan to look into; explain(problem, result) says why")
+    if not isinstance(plan, Plan):
+        raise ModelError(f"expected a Plan, not {type(plan).__name__}")
 
 
 def states_along(problem: Problem, plan: Plan) -> list[State]:

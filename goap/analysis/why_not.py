@@ -6,12 +6,12 @@ import attrs
 
 from goap.analysis.alternatives import MAX_NODES
 from goap.analysis.explanation import explain
-from goap.analysis.story import minds_needs
+from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
 from goap.errors import InputError, did_you_mean
 from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason
 from goap.model.conditions import Condition
-from goap.model.values import tidy
+from goap.model.values import as_name, tidy
 from goap.planners import AStarPlanner
 
 
@@ -39,7 +39,8 @@ def actions_named(problem: Problem, name: str) -> list[Action]:
 
 def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_NODES) -> WhyNot:
     """Compare `plan` with the cheapest plan for its goal that uses `action` at least once."""
-    actions = actions_named(problem, action)
+    require_plan(plan)
+    actions = actions_named(problem, as_name(action, "the name of an action"))
     if any(step.action in actions for step in plan.steps):
         return WhyNot(action, plan, 0, f"The plan already uses {action}.")
     goal = plan.goal or _goals_kept(problem)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TextIO
 from goap.agents import World
 from goap.cli.options import DemoOptions
 from goap.cli.progress import Progress
-from goap.cli.terminal import note
+from goap.cli.terminal import note, prints_aside
 from goap.files import atomic_output
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ def run_demo(
     if not options.headless and _watch(make_scene):
         return
     with ExitStack() as stack:
+        stack.enter_context(prints_aside(options.json))
         take_picture = None
         if options.screenshot is not None:
             take_picture = _set_up_picture(stack, make_scene, options.screenshot)

@@ -91,7 +91,7 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
             trace=checked_output(trace, [*inputs, *([screenshot] if screenshot else [])]),
             screenshot=checked_output(screenshot, inputs),
         )
-        with loaded_plugins(plugin_files) as plugins:
+        with loaded_plugins(plugin_files, json=json) as plugins:
             return command(*arguments, options=attrs.evolve(options, plugins=plugins), **others)
 
     return with_options

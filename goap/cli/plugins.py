@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from goap.agents import Task
+from goap.cli.terminal import prints_aside
 from goap.errors import CallbackError, GoapError, InputError, ModelError, did_you_mean
 from goap.text import MEGABYTE, read_text
 
@@ -21,7 +22,8 @@ from goap.text import MEGABYTE, read_text
 class Plugin:
     """A Python file that defines `setup(simulation)`."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, *, json: bool = False) -> None:
+        self._json = json
         self.file, self.name = file, Path(file).name
         source = read_text(file, max_bytes=MEGABYTE)
         try:
@@ -35,13 +37,15 @@ class Plugin:
         self._module.__file__ = file
 
     def setup(self, simulation: object) -> None:
-        self._module.setup(simulation)
+        with prints_aside(self._json):
+            self._module.setup(simulation)
 
     @contextmanager
     def _imported(self) -> Iterator[None]:
         sys.modules[self._module.__name__] = self._module  # dataclasses look for it there
         try:
-            exec(self._code, vars(self._module))
+            with prints_aside(self._json):
+                exec(self._code, vars(self._module))
             self._check_setup()
             yield
         finally:
@@ -84,13 +88,13 @@ class Plugin:
 
 
 @contextmanager
-def loaded_plugins(files: Sequence[str]) -> Iterator[tuple[Plugin, ...]]:
+def loaded_plugins(files: Sequence[str], *, json: bool = False) -> Iterator[tuple[Plugin, ...]]:
     """Run the files. Within the block, an error of theirs becomes an `InputError` with a line."""
     paths = [os.path.realpath(file) for file in files]
     for index, file in enumerate(files):
         if paths[index] in paths[:index]:
             raise InputError("this plugin is given twice", file=file)
-    plugins = tuple(map(Plugin, files))
+    plugins = tuple(Plugin(file, json=json) for file in files)
     try:
         with ExitStack() as stack:
             for plugin in plugins:

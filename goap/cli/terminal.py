@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 import unicodedata
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -39,6 +40,11 @@ def console(*, stderr: bool = False) -> Console:
 def note(message: object) -> None:
     """Say one line on standard error."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def prints_aside(is_wanted: bool) -> AbstractContextManager[object]:
+    """Send `print` to standard error, so that a user's code cannot spoil the JSON that follows."""
+    return redirect_stdout(sys.stderr) if is_wanted else nullcontext()
 
 
 def print_json(result: object) -> None:

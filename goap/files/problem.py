@@ -6,7 +6,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, TypeVar
 
-from goap.errors import InputError, ModelError, did_you_mean
+from goap.errors import InputError, MixedKindsError, ModelError, did_you_mean
 from goap.files import shapes
 from goap.files.document import read_document
 from goap.files.facts import read_condition, read_effect, read_value
@@ -24,14 +24,17 @@ _SECTIONS = ("start", "goal", "goals", "actions", "bounds", "needs", "format")
 
 
 def load_problem(path: str | PathLike[str]) -> Problem:
-    """Read a problem from a TOML or JSON file, or raise an `InputError` that says what is wrong."""
+    """Read a problem from a TOML or JSON file, or raise an `InputError` that says what is wrong.
+
+    If a fact is used as two kinds, the error's `__cause__` is a `MixedKindsError`.
+    """
     document = read_document(path)
     try:
         return _Reader().problem(document)
     except Misfit as misfit:
-        raise misfit.in_file(path) from None
+        raise misfit.in_file(path) from misfit.__cause__
     except ModelError as error:
-        raise InputError(str(error), file=path) from None
+        raise InputError(str(error), file=path) from error
 
 
 class _Reader:
@@ -119,10 +122,11 @@ class _Reader:
         agreed = common_kind(known, kind)
         if agreed is None:
             hint = " (anything in quotes is a string)" if str in (known, kind) else ""
-            raise Misfit(
+            cause = (
                 f"the fact is {kind_name(kind)} here"
                 f" but {kind_name(known)} at {dotted((*first, fact))}{hint}"
             )
+            raise Misfit(cause) from MixedKindsError(cause, fact)
         if agreed is not known:
             self._uses[fact] = (agreed, keys)
 

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from types import NoneType
 from typing import Any, TypeAlias
 
-from goap.errors import ModelError
+from goap.errors import MixedKindsError, ModelError
 
 Value: TypeAlias = bool | int | float | str | Enum | None
 Kind: TypeAlias = type
@@ -144,8 +144,9 @@ class Kinds:
     def _agreed(fact: str, use: tuple[Kind, str], kind: Kind, where: str) -> Kind:
         agreed = common_kind(use[0], kind)
         if agreed is None:
-            raise ModelError(
+            raise MixedKindsError(
                 f"the fact {fact!r} is {kind_name(use[0])} in {use[1]}"
-                f" but {kind_name(kind)} in {where}"
+                f" but {kind_name(kind)} in {where}",
+                fact,
             )
         return agreed

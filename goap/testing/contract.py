@@ -134,9 +134,9 @@ def _cases(problems: Problems, examples: int, seed: int) -> list[Problem]:
     given = strategies.problems() if problems is None else problems
     if isinstance(given, SearchStrategy):
         given = sample(given, examples=examples, seed=seed)
-    cases = list(given)
+    cases = list(given) if isinstance(given, Iterable) else []
     if not cases or not all(isinstance(case, Problem) for case in cases):
-        raise ModelError("problems must give at least one Problem, and nothing else")
+        raise ModelError("problems must be a strategy or a list of at least one Problem")
     return sorted(cases, key=lambda case: len(case.actions))
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import attrs
 from hypothesis import strategies as st
 
-from goap.errors import ModelError
+from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
 from goap.planners import AStarPlanner, Planner
 from goap.testing.drawing import for_all
@@ -30,7 +30,7 @@ def check_reachable(
     `starts` is a strategy for facts to lay over `problem.state`, or a strategy for each fact.
     """
     __tracebackhide__ = True
-    chosen = planner or AStarPlanner()
+    chosen = _as_planner(planner)
 
     def check(facts: Mapping[str, Any]) -> None:
         for case, found in _attempts(problem, facts, chosen):
@@ -41,7 +41,7 @@ def check_reachable(
                 name = case.goals[0].name
                 raise AssertionError(f"the goal {name!r} {verdict} from {dict(case.state)}")
 
-    for_all(_as_strategy(starts), check, examples=examples, seed=seed)
+    for_all(_as_strategy(starts, problem), check, examples=examples, seed=seed)
 
 
 def check_invariant(
@@ -59,10 +59,13 @@ def check_invariant(
     passed over, but it is a failure if none has one.
     """
     __tracebackhide__ = True
-    chosen = planner or AStarPlanner()
+    chosen = _as_planner(planner)
     holds = invariant if callable(invariant) else Goal("invariant", invariant).is_met
     name = getattr(invariant, "__name__", None) or repr(invariant)
     plans_checked = 0
+    if not callable(invariant):
+        drawn = starts if isinstance(starts, Mapping) else ()
+        _require_known(invariant, _facts_of(problem).union(drawn))
 
     def check(facts: Mapping[str, Any]) -> None:
         nonlocal plans_checked
@@ -82,7 +85,7 @@ def check_invariant(
                         f"the invariant {name} fails {moment} of {plan}: the state is {dict(state)}"
                     )
 
-    for_all(_as_strategy(starts), check, examples=examples, seed=seed)
+    for_all(_as_strategy(starts, problem), check, examples=examples, seed=seed)
     if not plans_checked:
         raise AssertionError(f"no start had a plan, so the invariant {name} was never tested")
 
@@ -99,11 +102,33 @@ def _attempts(
         yield case, planner.plan(case)
 
 
-def _as_strategy(starts: Starts) -> st.SearchStrategy[Mapping[str, Any]]:
+def _as_planner(planner: Planner | None) -> Planner:
+    if isinstance(planner, type):
+        raise ModelError(f"planner must be an instance, as in {planner.__name__}()")
+    return planner or AStarPlanner()
+
+
+def _facts_of(problem: Problem) -> set[str]:
+    """The facts that the problem names. Its functions may read others."""
+    facts = {*problem.state, *problem.bounds, *(need.fact for need in problem.needs)}
+    for action in problem.bound_actions:
+        facts.update(action.pre, action.effects, action.reads or ())
+    return facts.union(*(goal.conditions for goal in problem.goals))
+
+
+def _require_known(facts: Iterable[str], known: set[str]) -> None:
+    """A misspelt fact would pass the check without testing anything."""
+    for fact in facts:
+        if fact not in known and (hint := did_you_mean(fact, known)):
+            raise ModelError(f"the problem has no fact {fact!r}{hint} If not, put it in the state")
+
+
+def _as_strategy(starts: Starts, problem: Problem) -> st.SearchStrategy[Mapping[str, Any]]:
     if isinstance(starts, st.SearchStrategy):
         return starts
     if isinstance(starts, Mapping) and all(
         isinstance(values, st.SearchStrategy) for values in starts.values()
     ):
+        _require_known(starts, _facts_of(problem))
         return st.fixed_dictionaries(dict(starts))
     raise ModelError(f"starts must be a strategy, or a dict of strategies, not {starts!r}")

@@ -1,6 +1,6 @@
 import pytest
 
-from goap import Action, Agent, Goal, ModelError, Problem, Task, World
+from goap import Action, Agent, Goal, GoapError, ModelError, Problem, Task, World
 from goap.analysis import check
 from goap.analysis.spelling import Spelling
 from survival_sim.scenario import load_scenario, scenario_names
@@ -112,3 +112,26 @@ def test_the_survival_world_passes(scenario):
     simulation.update(2)
     assert all(check(survivor) for survivor in simulation.survivors)
     assert_passes_until_misspelled(simulation.survivors[0], ["foe_across"])
+
+
+def test_mixed_kinds_have_the_fact_as_their_subject(tmp_path):
+    class Count(Task):
+        pre = {"sheep": True}
+
+        def effects(self, target):
+            return {"sheep": 3}
+
+    file = tmp_path / "sheep.toml"
+    file.write_text("goal.sheep = true\nactions.count.effects.sheep = 3\n")
+    shepherd = World().add(Agent("shepherd", actions=[Count()], goals=TEA))
+    for subject in (file, shepherd):
+        assert found(check(subject)) == [("error", "mixed_kinds", "sheep")]
+
+
+def test_another_error_about_a_fact_is_not_taken_for_mixed_kinds():
+    class Confused(Task):
+        def effects(self, target):
+            raise ModelError("the fact is that I do not know")
+
+    with pytest.raises(GoapError, match="I do not know"):
+        check(World().add(Agent("sage", actions=[Confused()], goals=TEA)))

@@ -8,7 +8,19 @@ from itertools import count
 import pytest
 from hypothesis import given, settings
 
-from goap import Action, AStarPlanner, Goal, InputError, Need, Problem, add, at_least, at_most
+from goap import (
+    Action,
+    AStarPlanner,
+    Goal,
+    InputError,
+    ModelError,
+    Need,
+    Problem,
+    add,
+    at_least,
+    at_most,
+)
+from goap.analysis import explain, explain_plan
 from goap.analysis.alternatives import alternatives
 from goap.analysis.story import story
 from goap.analysis.why_not import why_not
@@ -133,3 +145,15 @@ def test_why_not_names_the_obstacle():
     assert "power" in str(why_not(problem, best, "saw"))
     with pytest.raises(InputError, match="did you mean 'chop'"):
         why_not(problem, best, "chopp")
+
+
+def test_what_is_no_plan_is_refused_in_words():
+    problem = Problem({}, Goal("tea", {"tea": True}), [Action("boil", effects={"hot": True})])
+    failure = AStarPlanner().plan(problem)
+    for tell in (story, alternatives, explain_plan, lambda *given: why_not(*given, "boil")):
+        with pytest.raises(ModelError, match=r"explain\(problem, result\) says why"):
+            tell(problem, failure)
+        with pytest.raises(ModelError, match="expected a Plan, not list"):
+            tell(problem, [])
+    with pytest.raises(ModelError, match="not NoPlan and Problem"):
+        explain(failure, problem)

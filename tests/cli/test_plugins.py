@@ -125,3 +125,11 @@ def test_a_plugin_is_an_ordinary_module_however_it_was_saved(encoding):
     )
     assert json.loads(run(shop_sim, source.encode(encoding)).stdout)["objects"] == {"café": 1}
     assert not [name for name in sys.modules if "mine.py" in name]
+
+
+@pytest.mark.parametrize("demo", [shop_sim, survival_sim])
+def test_what_a_plugin_prints_stays_out_of_the_json(demo):
+    source = "print('one')\ndef setup(sim):\n    print('two')\n"
+    result = run(demo, source + "    sim.world.after(1, lambda: print('three'))\n")
+    assert json.loads(result.stdout)["seed"] == 1
+    assert {"one", "two", "three"} <= set(result.stderr.splitlines())

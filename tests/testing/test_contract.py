@@ -166,3 +166,8 @@ def test_the_example_planner_is_sound_but_not_cheapest(capsys):
     assert "is sound" in verdict
     assert "fails the property 'cheapest'" in failure
     assert len(pasted(failure).actions) <= 3
+
+
+def test_a_strategy_that_was_not_called_is_refused_in_words():
+    with pytest.raises(ModelError, match="a strategy or a list"):
+        check_planner(AStarPlanner, problems=problems)

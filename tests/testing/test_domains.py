@@ -50,3 +50,15 @@ def test_an_invariant_that_was_never_tested_does_not_pass():
 def test_starts_of_the_wrong_shape_are_refused(starts):
     with pytest.raises(ModelError, match="starts must"):
         check_reachable(lunch(5), starts)
+
+
+def test_a_misspelt_fact_cannot_pass_for_a_check():
+    with pytest.raises(ModelError, match="no fact 'mony'; did you mean 'money'"):
+        check_invariant(lunch(0), {"money": st.integers(0, 9)}, {"mony": at_least(0)})
+    with pytest.raises(ModelError, match="no fact 'mony'; did you mean 'money'"):
+        check_reachable(lunch(0), {"mony": st.integers(-9, 9)})
+
+
+def test_a_planners_class_is_refused_in_words():
+    with pytest.raises(ModelError, match=r"as in AStarPlanner\(\)"):
+        check_reachable(lunch(5), {"money": st.just(5)}, planner=AStarPlanner)

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 from html import escape
-from importlib.util import find_spec
 from io import BytesIO
-from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from goap.analysis.drawing.layout import lay_out
 from goap.analysis.drawing.style import FAINT_INK, INK, PAPER, Look, lines_of, look_of, visible
 from goap.analysis.graphs import Graph
 from goap.errors import InputError
+from goap.files.fonts import load_font
 from goap.model import Point
 
 _MARGIN, _HEADER, _LINE_HEIGHT, _SIZE, _SMALL = 20, 66, 16, 13, 11
@@ -36,7 +35,7 @@ class _Shapes:
     """What to draw, in order: edges with the plan's on top, boxes, then text."""
 
     def __init__(self, graph: Graph) -> None:
-        self.font = _font(_MEASURED_AT)
+        self.font = load_font(_MEASURED_AT)
         self.edges: list[tuple[list[Point], list[Point], Look]] = []
         self.boxes: list[tuple[float, float, float, float, float, Look]] = []
         self.texts = [_Text(visible(graph.graph.get("title", "")), _MARGIN, 30, 15, INK)]
@@ -78,14 +77,6 @@ def _sized(lines: list[str]) -> list[tuple[str, int]]:
         line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…" for line in lines
     ]
     return [(line, _SMALL if row else _SIZE) for row, line in enumerate(cut or [""])]
-
-
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    """Arcade's copy of a font with the widths of Arial, found without importing arcade."""
-    arcade = find_spec("arcade")
-    assert arcade is not None and arcade.origin is not None
-    folder = Path(arcade.origin).parent / "resources/system/fonts/ttf/Liberation"
-    return ImageFont.truetype(folder / "Liberation_Sans_Regular.ttf", size)
 
 
 def to_svg(graph: Graph) -> str:
@@ -134,7 +125,7 @@ def to_png(graph: Graph) -> bytes:
         pen.rounded_rectangle(
             corners, radius * scale, look.fill, look.line, int(look.width * scale)
         )
-    fonts = {size: _font(size * scale) for size in {text.size for text in shapes.texts}}
+    fonts = {size: load_font(size * scale) for size in {text.size for text in shapes.texts}}
     for text, x, y, size, colour in shapes.texts:
         pen.text((x * scale, y * scale), text, colour, fonts[size], anchor="ls")
     file = BytesIO()
