@@ -23,6 +23,7 @@ from goap.model import Reason
 from goap.planners.astar.compiled import Compiled, Thresholds
 from goap.planners.astar.numeric.balance import cannot_balance
 from goap.planners.astar.numeric.estimate import Workload
+from goap.planners.astar.numeric.plenty import endless_facts, fails_with_plenty
 from goap.planners.astar.numeric.stocks import stocks_of
 from goap.planners.astar.planner import question_for
 from goap.planners.astar.space import Space
@@ -99,7 +100,7 @@ def test_no_state_is_overestimated_and_no_proof_is_false(work, problems):
     with pytest.MonkeyPatch.context() as patch:
         if work:
             patch.setattr("goap.planners.astar.numeric.errands.MAX_WORK", work)
-        estimate = Workload(space, stocks).estimate
+        estimate = Workload(space, stocks, lambda _: 0).estimate
         assert all(estimate(state) <= cost + 1e-9 for state, cost in costs.items())
     if cannot_balance(space.domain, stocks, space.start):
         assert costs[space.start] == math.inf
@@ -142,7 +143,8 @@ def test_the_estimate_counts_batches_ingredients_and_walks():
     problem = boatyard(4, wrecks=6)
     space = space_of(problem)
     cheapest = 4 * 5 + 10 * (2 + 1) + 8 + 6 + 3 * 4
-    assert Workload(space, stocks_of(space.domain, problem.state)).estimate(space.start) == cheapest
+    workload = Workload(space, stocks_of(space.domain, problem.state), lambda _: 0)
+    assert workload.estimate(space.start) == cheapest
     plan = AStarPlanner(max_nodes=5000).plan(problem)
     assert plan.cost == cheapest
 
@@ -159,3 +161,39 @@ def test_a_bound_that_forgives_a_debt_is_no_shortage():
     on_credit = Action("borrow", {}, {"coins": add(-2), "nails": add(1)}, 1)
     problem = attrs.evolve(problem, actions=[*problem.actions, on_credit], bounds={"coins": (0, 9)})
     assert AStarPlanner().plan(problem)
+
+
+def result_of(steps):
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
+@given(PROBLEMS, st.sets(st.sampled_from([*GOODS, "wood", "water"])))
+def test_a_proof_with_plenty_is_true_whichever_numbers_are_left_out(problems, names):
+    space = space_of(problems[0])
+    extra = {fact for name, fact in space.domain.facts.items() if name in names}
+    if result_of(fails_with_plenty(space, endless_facts(space.domain) | extra)):
+        assert true_costs(space)[space.start] == math.inf
+
+
+def test_only_what_never_runs_out_is_endless():
+    problem = boatyard(1, wrecks=2, coins=5)
+    assert {f.name for f in endless_facts(space_of(problem).domain)} == {"logs", "boards", "sand"}
+
+
+@pytest.mark.parametrize(("weight", "possible"), [(7, False), (8, True)])
+def test_a_finite_puzzle_beside_an_endless_supply_is_settled(weight, possible):
+    """Threes and fives make eight but not seven, although fractions of them would balance."""
+    actions = [
+        craft("fell", "yard", 1, logs=1),
+        craft("dig", "yard", 1, sand=1),
+        craft("small", "yard", 1, logs=-9, sand=-9, ballast=3),
+        craft("large", "yard", 1, logs=-9, sand=-9, ballast=5),
+    ]
+    problem = Problem({"room": "yard"}, Goal("trim", {"ballast": weight}), actions)
+    found = AStarPlanner(max_nodes=5000).plan(problem)
+    assert bool(found) == possible
+    assert possible or found.reason == Reason.UNREACHABLE

@@ -16,6 +16,7 @@ from goap.model import Action
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
+from goap.model.values import tidy
 from goap.planners.astar.memo import Memo
 from goap.planners.astar.relevance import (
     Question,
@@ -52,6 +53,11 @@ class Fact:
         limits = self.limits
         return value if limits is None else min(max(value, limits[0]), limits[1])
 
+    def plus(self, amount: float, value: float) -> tuple[float, int]:
+        """The value after adding `amount`, and its bits."""
+        value = self.clamp(tidy(value + amount))
+        return value, self.bits_for[value]
+
     def thresholds(self) -> list[Any]:
         """The numbers at which some test changes its answer."""
         return [
@@ -84,6 +90,8 @@ class Operator(NamedTuple):
     """Whether a user's function has a say."""
     plain: bool
     """Whether `keep`, `gain` and `least_cost` are the whole story."""
+    sums: tuple[tuple[int, Memo[float, tuple[float, int]]], ...] = ()
+    """If counting is all that it does besides: each slot, and its new value and bits by the old."""
 
 
 class Domain:
@@ -158,6 +166,7 @@ class Domain:
             or callable(action.cost)
             or (timed and callable(action.duration))
         )
+        only_counts = not (calls or timed or assigns)
         return Operator(
             number,
             pre,
@@ -169,7 +178,8 @@ class Domain:
             tuple(adds),
             tuple(computes),
             calls,
-            not (calls or timed or assigns or adds),
+            only_counts and not adds,
+            tuple([(f.slot, Memo(partial(f.plus, by))) for f, by in adds]) if only_counts else (),
         )
 
 

@@ -35,7 +35,7 @@ class Space:
     ) -> None:
         self.domain = domain
         self.problem = problem
-        self._applicable = applicable
+        self.applicable = applicable
         self._mind_needs = mind_needs
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
@@ -51,7 +51,7 @@ class Space:
     def _plain_successors(self, state: int) -> list[Move]:
         return [
             (operator.number, operator.least_cost, state & operator.keep | operator.gain)
-            for operator in self._applicable(state)
+            for operator in self.applicable(state)
         ]
 
     def _successors(self, state: int) -> list[Move]:
@@ -59,10 +59,13 @@ class Space:
         row = self._rows[state >> self.domain.width]
         start = view = self.problem.state
         moves: list[Move] = []
-        for operator in self._applicable(bits):
+        for operator in self.applicable(bits):
             if operator.plain:
                 after = state & operator.keep | operator.gain
                 moves.append((operator.number, operator.least_cost, after))
+                continue
+            if operator.sums:
+                moves.append(self._count(operator, bits, row))
                 continue
             if operator.calls and view is start:
                 view = self._view(row)
@@ -71,13 +74,26 @@ class Space:
                 moves.append(move)
         return moves
 
+    def _count(self, operator: Operator, bits: int, row: Row) -> Move:
+        """`_take`, for an operator that needs none of its other cases."""
+        values = list(row)
+        bits = bits & operator.keep | operator.gain
+        for slot, sums in operator.sums:
+            values[slot], holding = sums[row[slot]]
+            bits |= holding
+        after, rows = tuple(values), self._rows
+        row_number = self._row_numbers.setdefault(after, len(rows))
+        if row_number == len(rows):
+            rows.append(after)
+        return operator.number, operator.least_cost, row_number << self.domain.width | bits
+
     def _view(self, row: Row) -> State:
         """The state for users' functions. It is up to date in every fact that they may read."""
         changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
         return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
 
     def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
-        number, _, keep, gain, _, cost, assigns, adds, computes, calls, _ = operator
+        number, _, keep, gain, _, cost, assigns, adds, computes, calls, _, _ = operator
         action = self.problem.bound_actions.in_order[number]
         if action.when is not None and not action.passes_check(view):
             return None

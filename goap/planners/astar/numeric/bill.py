@@ -61,7 +61,8 @@ class Bill:
                 for index, way in enumerate(domain.operators)
                 if way.may_gain >> position & 1
             }
-        self._items = [self._item(bit) for bit in self._products_first()]
+        self._items = _worth_billing([self._item(bit) for bit in self._products_first()])
+        self.tests_read = sum(item.bit for item in self._items if item.place < 0)
 
     def total(self, bits: int, row: Sequence[Any]) -> tuple[float, int]:
         """The cost of what has to be made, and the tests and stocks that wait for it, as bits."""
@@ -138,6 +139,15 @@ class Bill:
         price = 0 if place < 0 else _take_share(self.unbilled, makers)
         batch = math.gcd(*makers.values())
         return Item(place, bit, batch, price, tuple(uses), tuple(peaks), shared_preconditions(ways))
+
+
+def _worth_billing(items: list[Item]) -> list[Item]:
+    """Leave out the tests that lead back to no stock, such as being in some place."""
+    billed = 0
+    for item in reversed(items):
+        if item.place >= 0 or item.uses or item.peaks or item.pre & billed:
+            billed |= item.bit
+    return [item for item in items if item.bit & billed]
 
 
 def _take_share(left: list[float] | dict[int, float], makers: dict[int, int]) -> float:
