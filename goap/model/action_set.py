@@ -10,6 +10,7 @@ from goap.errors import ModelError
 from goap.model.action import Action
 from goap.model.effects import Effect
 from goap.model.places import AT, Place
+from goap.model.result import Step
 from goap.model.values import Kinds
 
 
@@ -19,6 +20,7 @@ class ActionSet(Sequence[Action]):
     def __init__(self, actions: Iterable[Action] = ()) -> None:
         self.in_order = tuple(actions)
         self.kinds = Kinds()
+        self._fixed_steps: dict[int, Step] = {}
         self.places: dict[str, Place] = {}
         for action in self.in_order:
             if not isinstance(action, Action):
@@ -73,6 +75,16 @@ class ActionSet(Sequence[Action]):
             for fact, effect in action.effects.items():
                 writers.setdefault(fact, []).append((index, effect))
         return writers
+
+    def fixed_step(self, number: int) -> Step | None:
+        """The step that this action always makes, or None if its price depends on the state."""
+        if number not in self._fixed_steps:
+            action = self.in_order[number]
+            cost, duration = action.cost, action.duration
+            if action.target is not None or callable(cost) or callable(duration):
+                return None
+            self._fixed_steps[number] = Step(action, cost, duration)
+        return self._fixed_steps[number]
 
     @overload
     def __getitem__(self, index: int) -> Action: ...

@@ -100,7 +100,7 @@ class Problem:
                 kinds.note(fact, condition.kind, f"goal {goal.name!r}")
         for need in self.needs:
             kinds.note(need.fact, float, "the needs")
-        if len({need.fact for need in self.needs}) < len(self.needs):
+        if self.needs and len({need.fact for need in self.needs}) < len(self.needs):
             raise ModelError("a fact is given as a need twice")
         for fact in self.bounds:
             kinds.note(fact, float, "the bounds")

@@ -15,11 +15,11 @@ from goap.planners.astar.space import Space
 from tests.planners.strategies import related_problems
 from tests.planners.test_against_reference import assert_as_good
 
-NEVER = Thresholds(math.inf, math.inf, math.inf)
+NEVER = Thresholds(*[math.inf] * len(Thresholds._fields))
 SWITCHES = {
     "none": NEVER,
     **{name: NEVER._replace(**{name: 0}) for name in Thresholds._fields},
-    "all": Thresholds(0, 0, 0),
+    "all": Thresholds(*[0] * len(Thresholds._fields)),
 }
 
 

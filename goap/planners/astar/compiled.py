@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from goap.planners.astar.applicable import applicable_in
+from goap.planners.astar.applicable import FEW_OPERATORS, applicable_in
 from goap.planners.astar.domain import Domain
 from goap.planners.astar.heuristic import Landmarks
 from goap.planners.astar.perimeter import Perimeter
@@ -25,6 +25,8 @@ class Thresholds(NamedTuple):
     """Of one search: bring in the heuristics for hard problems."""
     perimeter: float = 150
     """Of all earlier searches of the same question: search back from the goal."""
+    glance: float = 10
+    """Of one search in a small, plain domain: search back a short way, in case that meets it."""
 
 
 class Compiled:
@@ -56,3 +58,12 @@ class Compiled:
         if perimeter.is_exact_at(space.start):
             return perimeter.descend(space.start)
         return astar(space, perimeter.estimate if perimeter.is_whole else self.estimate, weight)
+
+    def glance_back(self, start: int) -> Searching | None:
+        """A quicker end to the search, if a short search back from the goal gets to `start`."""
+        domain = self.domain
+        if not domain.plain or len(domain.operators) > FEW_OPERATORS or Perimeter in self._tables:
+            return None
+        perimeter = Perimeter(domain, until=start)
+        self.expanded += perimeter.size
+        return perimeter.descend(start) if perimeter.is_exact_at(start) else None

@@ -11,6 +11,7 @@ from goap.planners.astar.search import Searching
 from goap.planners.astar.subsets import Subsets, bit_positions
 
 MAX_ENTRIES = 400
+GLANCE_ENTRIES = 80
 MAX_TRIES = 40_000
 """Of an operator against an entry. With the above, it keeps building to some milliseconds."""
 
@@ -23,18 +24,20 @@ class Perimeter:
     is further off than the search got, or is a dead end if the search ran dry.
     """
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, *, until: int | None = None) -> None:
+        """With `until`, make only a short search, and stop at the first entry that matches it."""
         varying = set(domain.needs)
         for operator in domain.operators:
             varying.update(fact for fact, _ in (*operator.adds, *operator.computes))
         self._pattern = sum(fact.mask for fact in domain.facts.values() if fact not in varying)
         self._moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
         self._is_exact = domain.plain
-        entries, costs, beyond = _search_back(domain, self._pattern)
+        entries, costs, beyond = _search_back(domain, self._pattern, until)
         self.is_whole = beyond == math.inf and not varying
         """Whether it covers every fact and every state, so that no other heuristic need help."""
         # Dearest first, so that a set's highest bit is its cheapest entry, and 0 is none.
         self._costs = [beyond, *reversed(costs)]
+        self.size = len(entries)
         self._entries = [0, *reversed(entries)]
         self._matching = Subsets(entries[::-1], domain.width).within
 
@@ -66,7 +69,9 @@ class Perimeter:
         raise AssertionError("every entry was reached by an operator, which leads back down")
 
 
-def _search_back(domain: Domain, pattern: int) -> tuple[list[int], list[float], float]:
+def _search_back(
+    domain: Domain, pattern: int, until: int | None
+) -> tuple[list[int], list[float], float]:
     """The entries and their costs, cheapest first, and a lower bound for all other states."""
     rivals = _rivals(domain)
     ways = []
@@ -80,6 +85,7 @@ def _search_back(domain: Domain, pattern: int) -> tuple[list[int], list[float], 
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
+    room = min(MAX_ENTRIES if until is None else GLANCE_ENTRIES, 1 + MAX_TRIES // max(1, len(ways)))
     while frontier:
         cost, _, wanted = heappop(frontier)
         unwanted = ~wanted
@@ -87,10 +93,12 @@ def _search_back(domain: Domain, pattern: int) -> tuple[list[int], list[float], 
             if not entry & unwanted:
                 break  # an entry that asks for less costs no more
         else:
-            if len(entries) == MAX_ENTRIES or len(entries) * len(ways) > MAX_TRIES:
+            if len(entries) == room:
                 return entries, costs, cost
             entries.append(wanted)
             costs.append(cost)
+            if until is not None and not wanted & ~until:
+                return entries, costs, cost
             for gain, spoils, keep, pre, step_cost in ways:
                 if wanted & gain and not wanted & spoils:
                     before = wanted & keep | pre

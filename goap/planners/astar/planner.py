@@ -45,6 +45,7 @@ class AStarPlanner:
         self.budget = Budget(max_nodes, timeout)
         self.weight = weight
         self._compiled: dict[Question, Compiled] = {}
+        self._latest: tuple[Question, Compiled] | None = None
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
@@ -99,7 +100,7 @@ class AStarPlanner:
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_stored = MAX_BYTES * max(max_nodes, MAX_NODES) // MAX_NODES // space.bytes_per_node()
         search = compiled.search(space, self.weight, thresholds)
-        proof_at, press_on_at = thresholds.proof, thresholds.pressing_on
+        proof_at, press_on_at, _, glance_at = thresholds
         expanded = 0
         try:
             while True:
@@ -112,6 +113,8 @@ class AStarPlanner:
                 if spent:
                     return Reason.BUDGET, expanded
                 yield
+                if expanded == glance_at:
+                    search = compiled.glance_back(space.start) or search
                 if expanded == press_on_at:
                     search = _pressing_on(search, space, compiled, self.weight)
                 expanded += 1
@@ -121,16 +124,19 @@ class AStarPlanner:
             compiled.expanded += expanded
 
     def _compile(self, question: Question) -> Compiled:
+        if self._latest is not None and self._latest[0] == question:  # by identity, unhashed
+            return self._latest[1]
         # Put back last, so that the first entry is the one unused for longest. The key becomes
         # the caller's own, which the next call then matches by identity.
         compiled = self._compiled.pop(question, None) or Compiled(question)
         self._compiled[question] = compiled
+        self._latest = question, compiled
         if len(self._compiled) > DOMAINS_KEPT:
             del self._compiled[next(iter(self._compiled))]
         return compiled
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_compiled": {}}  # a copy compiles for itself
+        return {**self.__dict__, "_compiled": {}, "_latest": None}  # a copy compiles for itself
 
 
 def _pressing_on(search: Searching, space: Space, compiled: Compiled, weight: float) -> Searching:
@@ -163,13 +169,8 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reas
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
-    steps = []
-    for number in path:
-        action = problem.bound_actions.in_order[number]
-        if action.target is not None or callable(action.cost) or callable(action.duration):
-            break  # its price depends on the state
-        steps.append(Step(action, action.cost, action.duration))
-    else:
+    steps = [step for step in map(problem.bound_actions.fixed_step, path) if step is not None]
+    if len(steps) == len(path):
         return steps
     replayed = _replayed(path, problem, mind_needs=False)
     if replayed is None:
