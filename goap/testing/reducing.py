@@ -7,11 +7,13 @@ Editing the problem itself does not, and works on a problem from anywhere.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import permutations
 from typing import Any
 
 import attrs
 
 from goap.model import Action, Problem
+from goap.model.values import tidy
 from goap.testing.variants import without_action, without_unused_facts
 
 
@@ -42,6 +44,27 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
     bare = without_unused_facts(problem)
     if len(bare.state) < len(problem.state):
         yield bare
+    yield from _joined(problem)
+
+
+def _joined(problem: Problem) -> Iterator[Problem]:
+    """Two actions as one, which shortens a route of which no step can be left out."""
+    actions = list(problem.actions)
+    for first, second in permutations(actions, 2):
+        if callable(first.cost) or callable(second.cost) or first.target or second.target:
+            continue
+        still_needed = {
+            fact: test for fact, test in second.pre.items() if fact not in first.effects
+        }
+        both = attrs.evolve(
+            first,
+            pre={**still_needed, **first.pre},
+            effects={**first.effects, **second.effects},
+            cost=tidy(first.cost + second.cost),
+            reads=None,
+        )
+        others = [both if other is first else other for other in actions if other is not second]
+        yield attrs.evolve(problem, actions=others)
 
 
 def _plainer(action: Action, problem: Problem) -> Iterator[Action]:

@@ -21,6 +21,7 @@ from goap import (
 )
 from goap.testing import PlannerContract, check_planner, problems, properties
 from goap.testing.drawing import sample
+from goap.testing.reducing import reduced
 from tests.testing import broken
 
 LIGHT = Problem({}, Goal("lit", {"lit": True}), [Action("light", effects={"lit": True})])
@@ -171,3 +172,15 @@ def test_the_example_planner_is_sound_but_not_cheapest(capsys):
 def test_a_strategy_that_was_not_called_is_refused_in_words():
     with pytest.raises(ModelError, match="a strategy or a list"):
         check_planner(AStarPlanner, problems=problems)
+
+
+def test_a_route_whose_every_step_is_needed_is_still_shortened():
+    route = [Action(f"step_{n}", {"stage": n}, {"stage": n + 1}) for n in range(6)]
+    leap = Action("leap", effects={"stage": 6}, cost=9)
+    problem = Problem({}, Goal("arrive", {"stage": 6}), [*route, leap])
+
+    def is_a_long_way_round(case):
+        found = AStarPlanner().plan(case)
+        return bool(found) and found.cost == 6
+
+    assert len(reduced(problem, is_a_long_way_round).actions) == 1
