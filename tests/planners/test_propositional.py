@@ -59,7 +59,7 @@ def test_cuts_never_overestimate_whether_fresh_or_handed_on(problem, walk):
     state, ledger = space.start, cuts.blank()
     for choice in [*walk, 0]:
         best = ExhaustivePlanner().plan(problem)
-        ledger = cuts.completed(ledger, state)
+        ledger = cuts.topped_up(ledger, state)
         if ledger is None:
             assert not best
             return
@@ -82,7 +82,7 @@ def test_cuts_add_up_separate_chains_and_count_a_shared_step_once():
         Action("wash", {"up": True}, {"clean": True}, 4),
     ]
     space, relaxation, cuts = cuts_of(Problem({}, Goal("g", {"fed": True, "clean": True}), actions))
-    assert cuts.completed(cuts.blank(), space.start).total / relaxation.units_in_one == 6.5
+    assert cuts.topped_up(cuts.blank(), space.start).total / relaxation.units_in_one == 6.5
 
 
 @given(tangles().map(lambda problem: [problem]) | ANY_PROBLEMS)

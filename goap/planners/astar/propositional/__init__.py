@@ -18,8 +18,9 @@ def press_on(search: Searching, space: Space, compiled: Compiled, weight: float)
     relaxation = compiled.table(Relaxation)
     cuts = Cuts(space.domain, relaxation, space.start)
     informed = cut_search(space, relaxation, cuts, weight)
+    per_pass = 2 + space.domain.width / 100 + len(space.domain.operators) / 400
     return race(
-        Runner(informed, lambda expanded, stored: _work(expanded, stored) + 3 * cuts.passes),
+        Runner(informed, lambda expanded, stored: _work(expanded, stored) + per_pass * cuts.passes),
         Runner(search, _work),
     )
 

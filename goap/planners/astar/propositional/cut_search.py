@@ -35,11 +35,11 @@ def cut_search(space: Space, relaxation: Relaxation, cuts: Cuts, weight: float) 
             continue
         yield stored, total
         if not is_own:
-            completed = cuts.completed(handed_on(ledger, bit_of.get(action, 0)), state)
-            if completed is None:
+            own = cuts.topped_up(handed_on(ledger, bit_of.get(action, 0)), state)
+            if own is None:
                 cheapest[state] = -math.inf  # so that no other way to it is tried
                 continue
-            ledger = completed
+            ledger = own
             stored += _size_in_nodes(ledger)
             left = ledger.total / units_in_one
             if frontier and cost + weight * left > frontier[0][0]:
@@ -64,4 +64,4 @@ def cut_search(space: Space, relaxation: Relaxation, cuts: Cuts, weight: float) 
 
 
 def _size_in_nodes(ledger: Ledger) -> int:
-    return 2 + len(ledger.unspent) // 2 + len(ledger.cuts) // 32
+    return 2 + len(ledger.unspent) // 4 + len(ledger.cuts) // 32

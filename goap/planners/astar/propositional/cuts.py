@@ -14,6 +14,9 @@ from typing import NamedTuple
 from goap.planners.astar.domain import Domain
 from goap.planners.astar.propositional.relaxation import Relaxation
 
+MAX_PASSES = 1000
+"""For one state, so that no node takes long. Its children can find the cuts that it did not."""
+
 
 class Ledger(NamedTuple):
     """The cuts known for a state. Amounts are whole numbers of units, so nothing is rounded."""
@@ -39,26 +42,26 @@ class Cuts:
     def blank(self) -> Ledger:
         return Ledger(0, [], self._relaxation.by_cost)
 
-    def completed(self, ledger: Ledger, state: int) -> Ledger | None:
-        """`ledger` with all the further cuts that can be paid for, or None at a dead end."""
+    def topped_up(self, ledger: Ledger, state: int) -> Ledger | None:
+        """`ledger` with the further cuts that can be paid for, or None at a dead end."""
         total, cuts, unspent = ledger
-        goal = self._goal
         for_nothing = [state & self._all_bits]
-        while True:
+        stop_at = self.passes + MAX_PASSES
+        while self.passes < stop_at:
             free = unspent.get(0, 0)
             self._spread(for_nothing, free)
-            if not goal & ~for_nothing[-1]:
-                return Ledger(total, cuts, unspent)
+            if not self._goal & ~for_nothing[-1]:
+                break
             layers = for_nothing.copy()
             if not self._reach_goal(layers, free):
                 return None
             cut = self._cut(layers, free)
             price = min([left for left, operators in unspent.items() if operators & cut])
-            total, cuts, unspent = (
-                total + price,
-                [*cuts, (cut, price)],
-                _moved(unspent, cut, -price),
-            )
+            total += price
+            cuts = [*cuts, (cut, price)]
+            unspent = _moved(unspent, cut, -price)
+            self.passes += len(unspent) // 4
+        return Ledger(total, cuts, unspent)
 
     def _spread(self, layers: list[int], free: int) -> None:
         """Add layers of what the free operators can make true."""
@@ -93,7 +96,7 @@ class Cuts:
         wanted = self._goal
         while True:
             self.passes += 1
-            test = _last_reached(wanted, layers)
+            test = relaxation.scarcest[_last_reached(wanted, layers)]  # small cuts leave more
             entering |= relaxation.giving[test]
             inside |= relaxation.needing[test]
             cut = entering & self._usable & ~inside
@@ -117,17 +120,19 @@ def handed_on(ledger: Ledger, operator: int) -> Ledger:
 
 def _moved(unspent: dict[int, int], cut: int, change: int) -> dict[int, int]:
     """`unspent`, with `change` added to what is left of each operator in `cut`."""
-    after: dict[int, int] = {}
+    after = unspent.copy()
     for left, operators in unspent.items():
         if hit := operators & cut:
+            after[left] ^= hit
+            if not after[left]:
+                del after[left]
             after[left + change] = after.get(left + change, 0) | hit
-        if rest := operators ^ hit:
-            after[left] = after.get(left, 0) | rest
     return after
 
 
 def _last_reached(tests: int, layers: list[int]) -> int:
+    """Those of `tests` that turn true in the latest layer, or in none."""
     for reached in reversed(layers):
         if late := tests & ~reached:
             break
-    return late.bit_length() - 1
+    return late

@@ -12,7 +12,7 @@ TURN = 500
 """The work in one turn. A unit is roughly a microsecond, but it is counted, never timed."""
 FAVOUR = 8
 """How many times as much work the favourite gets."""
-LOOK_AHEAD = 2
+LOOK_AHEAD = 16
 """Runners are judged by where they would be after this many times all the work so far."""
 LOOK_BACK = 4
 """A runner's pace is taken over the time in which its work grew this many times."""

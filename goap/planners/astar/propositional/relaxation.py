@@ -33,6 +33,7 @@ class Relaxation:
                 self.needing[test] |= bit
             for test in bit_positions(operator.may_gain):
                 self.giving[test] |= bit
+        self.scarcest = Memo(partial(_scarcest, [ways.bit_count() for ways in self.giving]))
 
         # A float's denominator is a power of two, so the largest is a multiple of all the others.
         ratios = [operator.least_cost.as_integer_ratio() for operator in operators]
@@ -56,6 +57,11 @@ class Relaxation:
             usable |= fresh
             bits |= self.gains(fresh)
         return usable
+
+
+def _scarcest(ways: list[int], tests: int) -> int:
+    """The one of `tests` with the fewest ways to it."""
+    return min(bit_positions(tests), key=ways.__getitem__)
 
 
 def _union(masks: list[int], chosen: int) -> int:
