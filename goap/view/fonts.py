@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from importlib.util import find_spec
-from pathlib import Path
 
-from PIL import ImageFont
+from goap.files.fonts import load_font
 
 OVERSAMPLE = 3  # text is set large and shrunk, which spaces small letters evenly
 _LONGEST_TEXT = 200  # characters: more than any line of the window can hold
 _REMEMBERED_WIDTHS = 4096
-
-
-def load_font(size: int, *, bold: bool) -> ImageFont.FreeTypeFont:
-    # Found without importing arcade, which has to wait until we know if there is a screen.
-    arcade = find_spec("arcade")
-    assert arcade is not None and arcade.origin is not None
-    folder = Path(arcade.origin).parent / "resources/system/fonts/ttf/Liberation"
-    return ImageFont.truetype(folder / f"Liberation_Sans_{'Bold' if bold else 'Regular'}.ttf", size)
 
 
 class Font:

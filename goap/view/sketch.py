@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import attrs
 from PIL import Image, ImageDraw, ImageFilter
 
+from goap.files.fonts import load_font
 from goap.model import Point
-from goap.view.fonts import load_font
 from goap.view.theme import Colour
 
 _Box = tuple[float, float, float, float]
