@@ -98,7 +98,13 @@ def test_an_impossible_goal_is_proved_among_endless_states(pre, bounds, max_node
 
 
 ODD = Problem(
-    {}, Goal("odd", {"n": 1}), [Action("up", {}, {"n": add(2)}), Action("down", {}, {"n": add(-2)})]
+    {},
+    Goal("odd", {"odd": True}),
+    [
+        Action("up", {}, {"n": add(2)}),
+        # No proof can see into a check in code.
+        Action("stop", {}, {"odd": True}, when=lambda state, _: state["n"] % 2 == 1, reads=["n"]),
+    ],
 )
 
 

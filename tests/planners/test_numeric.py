@@ -12,6 +12,7 @@ from goap import (
     AStarPlanner,
     ExhaustivePlanner,
     Goal,
+    Need,
     Problem,
     add,
     at_least,
@@ -110,7 +111,7 @@ def test_no_state_is_overestimated_and_no_proof_is_false(work, problems):
 @given(PROBLEMS, st.sampled_from([0, 2]))
 def test_pressing_on_keeps_the_reference_cost_or_the_weighted_bound(problems, node):
     exact, hasty = AStarPlanner(), AStarPlanner(weight=2)
-    exact._thresholds = hasty._thresholds = Thresholds(math.inf, node, math.inf)
+    exact._thresholds = hasty._thresholds = Thresholds(math.inf, node, math.inf, math.inf)
     for problem in problems[:2]:
         best, rough = ExhaustivePlanner().plan(problem), hasty.plan(problem)
         assert_as_good(problem, exact.plan(problem), best)
@@ -197,3 +198,19 @@ def test_a_finite_puzzle_beside_an_endless_supply_is_settled(weight, possible):
     found = AStarPlanner(max_nodes=5000).plan(problem)
     assert bool(found) == possible
     assert possible or found.reason == Reason.UNREACHABLE
+
+
+def test_even_steps_are_proved_never_to_reach_an_odd_number():
+    actions = [Action("up", {}, {"n": add(2)}), Action("down", {}, {"n": add(-2)})]
+    found = AStarPlanner().plan(Problem({}, Goal("odd", {"n": 1}), actions))
+    assert found.reason == Reason.UNREACHABLE
+
+
+def test_adding_to_a_need_in_no_time_still_comes_under_the_rule():
+    actions = [
+        Action("strain", {}, {"done": True, "hunger": add(2)}, 1, duration=0),
+        Action("hire", {}, {"done": True}, 5, duration=0),
+    ]
+    goal = Goal("work", {"done": True, "hunger": at_least(1)})
+    problem = Problem({"hunger": 3}, goal, actions, needs=[Need("hunger", 1, 4)])
+    assert AStarPlanner().plan(problem).cost == ExhaustivePlanner().plan(problem).cost == 5

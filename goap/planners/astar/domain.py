@@ -166,7 +166,8 @@ class Domain:
             or callable(action.cost)
             or (timed and callable(action.duration))
         )
-        only_counts = not (calls or timed or assigns)
+        # Adding to a need is more than counting, as the rule on needs has a say.
+        only_counts = not (calls or timed or assigns or any(f in self.needs for f, _ in adds))
         return Operator(
             number,
             pre,
