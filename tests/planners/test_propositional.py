@@ -13,6 +13,7 @@ from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Problem
 from goap.planners.astar import propositional
 from goap.planners.astar.compiled import Compiled
 from goap.planners.astar.planner import question_for
+from goap.planners.astar.propositional import guided
 from goap.planners.astar.propositional.cuts import Cuts, handed_on
 from goap.planners.astar.propositional.race import Runner, race
 from goap.planners.astar.propositional.relaxation import Relaxation
@@ -38,6 +39,27 @@ def tangles(draw):
     return Problem({}, goal, actions)
 
 
+@st.composite
+def triplets(draw):
+    """Three things with the same actions, which share a hand. One action may break the likeness."""
+    names = st.sampled_from(["up{}", "wet{}", "hand"])
+    facts = st.dictionaries(names, st.booleans(), min_size=1, max_size=2)
+    parts = draw(st.lists(st.tuples(facts | st.just({}), facts, st.integers(0, 3)), max_size=5))
+    parts.append(({"hand": False}, {"up{}": True, "hand": draw(st.booleans())}, 4))
+
+    def of(thing, facts):
+        return {name.format(thing): value for name, value in facts.items()}
+
+    actions = [
+        Action(f"a{n}{thing}", of(thing, pre), of(thing, effects), cost)
+        for thing, (n, (pre, effects, cost)) in itertools.product("xyz", enumerate(parts))
+    ]
+    if draw(st.booleans()):
+        actions.append(Action("odd", of("x", draw(facts)), of("y", draw(facts)), 1))
+    start = {**of("x", draw(facts)), **of("z", draw(facts))}
+    return Problem(start, Goal("goal", {f"up{thing}": True for thing in "xyz"}), actions)
+
+
 def cuts_of(problem):
     compiled = Compiled(question_for(problem.goals[0], problem))
     space = Space(compiled.domain, compiled.applicable, problem, mind_needs=False)
@@ -50,6 +72,7 @@ def cuts_alone():
     """The plain search would win most races on problems this small."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(propositional, "race", lambda informed, _: informed.search)
+        patch.setattr(guided, "SYMMETRY_AT", 0)
         yield
 
 
@@ -101,6 +124,25 @@ def test_a_weighted_search_by_cuts_keeps_its_bound(problem, weight):
         found = tuned(SWITCHES["pressing_on"], weight=weight).plan(problem)
     assert bool(found) == bool(best)
     assert not best or found.cost <= weight * best.cost + 1e-6
+
+
+@given(triplets())
+def test_passing_over_twin_states_loses_no_cheapest_plan(problem):
+    with cuts_alone():
+        found = tuned(SWITCHES["pressing_on"]).plan(problem)
+    assert_as_good(problem, found, ExhaustivePlanner().plan(problem))
+
+
+def test_interchangeable_things_are_not_tried_in_every_order():
+    crates = [f"crate{n}" for n in range(16)]
+    actions = [Action(f"row_{side}", {}, {"boat": side}) for side in ("here", "there")]
+    for crate, side in itertools.product(crates, ("here", "there")):
+        ashore, aboard = {crate: side, "full": False}, {crate: "aboard", "full": True}
+        actions.append(Action(f"load_{crate}_{side}", {"boat": side, **ashore}, aboard))
+        actions.append(Action(f"land_{crate}_{side}", {"boat": side, **aboard}, ashore))
+    start = dict.fromkeys([*crates, "boat"], "here")
+    problem = Problem(start, Goal("across", dict.fromkeys(crates, "there")), actions)
+    assert AStarPlanner(max_nodes=10_000).plan(problem).cost == 16 * 4 - 1
 
 
 def test_cuts_solve_what_the_plain_search_cannot():

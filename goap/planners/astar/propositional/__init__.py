@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from goap.planners.astar.compiled import Compiled
-from goap.planners.astar.propositional.cut_search import cut_search
 from goap.planners.astar.propositional.cuts import Cuts
+from goap.planners.astar.propositional.guided import cut_search
 from goap.planners.astar.propositional.race import Runner, race
 from goap.planners.astar.propositional.relaxation import Relaxation
 from goap.planners.astar.search import Searching
@@ -15,9 +15,8 @@ def press_on(search: Searching, space: Space, compiled: Compiled, weight: float)
     """Race `search` against one that looks at far fewer states, but pays far more for each."""
     if space.domain.lower_is_better:
         return search  # states with needs never recur, and only `search` drops the outdone
-    relaxation = compiled.table(Relaxation)
-    cuts = Cuts(space.domain, relaxation, space.start)
-    informed = cut_search(space, relaxation, cuts, weight)
+    cuts = Cuts(space.domain, compiled.table(Relaxation), space.start)
+    informed = cut_search(space, compiled, cuts, weight)
     per_pass = 2 + space.domain.width / 100 + len(space.domain.operators) / 400
     return race(
         Runner(informed, lambda expanded, stored: _work(expanded, stored) + per_pass * cuts.passes),

@@ -6,50 +6,62 @@ import math
 from heapq import heappop, heappush
 from typing import Any, TypeAlias
 
+from goap.planners.astar.compiled import Compiled
 from goap.planners.astar.propositional.cuts import Cuts, Ledger, handed_on
 from goap.planners.astar.propositional.relaxation import Relaxation
+from goap.planners.astar.propositional.symmetry import Symmetry
 from goap.planners.astar.search import Searching, path_to
 from goap.planners.astar.space import Space
 
-Node: TypeAlias = tuple[float, float, int, float, int, Any, int, Ledger, bool]
-"""A node of plain A*, then a ledger, and whether that is its own or still its parent's."""
+Node: TypeAlias = tuple[float, float, int, float, int, Any, int, int, Ledger, bool]
+"""A node of plain A*; then the state or its twin, under which its cost is filed; then a ledger,
+and whether that is its own or still its parent's."""
+
+SYMMETRY_AT = 2
+"""The nodes for each operator after which it pays to look for interchangeable things."""
 
 
-def cut_search(space: Space, relaxation: Relaxation, cuts: Cuts, weight: float) -> Searching:
+def cut_search(space: Space, compiled: Compiled, cuts: Cuts, weight: float) -> Searching:
     """Find a plan that costs at most `weight` times the cheapest.
 
     A state waits in the frontier with the cuts that it inherits. Only when its turn comes are more
     looked for, and if they make it dearer than the next in line it goes back to wait again.
     """
-    goal, successors = space.domain.goal, space.successors
+    goal, successors, start = space.domain.goal, space.successors, space.start
+    relaxation = compiled.table(Relaxation)
     bit_of, units_in_one = relaxation.bit_of, relaxation.units_in_one
-    frontier: list[Node] = [(0, 0, 0, 0, space.start, None, -1, cuts.blank(), False)]
-    cheapest: dict[int, float] = {space.start: 0}
-    stored = 1
+    frontier: list[Node] = [(0, 0, 0, 0, start, None, -1, start, cuts.blank(), False)]
+    cheapest: dict[int, float] = {start: 0}
+    stored, expanded, twin = 1, 0, None
+    symmetry_at = SYMMETRY_AT * len(bit_of)
     while frontier:
         node = heappop(frontier)
-        total, _, serial, cost, state, parent, action, ledger, is_own = node
+        total, _, _, cost, state, _, action, key, ledger, is_own = node
         if state & goal == goal:
             return path_to(node)
-        if cost > cheapest[state]:
+        if cost > cheapest[key]:
             continue
         yield stored, total
+        if expanded == symmetry_at and compiled.table(Symmetry).swaps:
+            twin = compiled.table(Symmetry).twin
+        expanded += 1
         if not is_own:
             own = cuts.topped_up(handed_on(ledger, bit_of.get(action, 0)), state)
             if own is None:
-                cheapest[state] = -math.inf  # so that no other way to it is tried
+                cheapest[key] = -math.inf  # so that no other way to it is tried
                 continue
             ledger = own
             stored += _size_in_nodes(ledger)
             left = ledger.total / units_in_one
-            if frontier and cost + weight * left > frontier[0][0]:
-                total = cost + weight * left
-                heappush(frontier, (total, left, serial, cost, state, parent, action, ledger, True))
+            total = cost + weight * left
+            if frontier and total > frontier[0][0]:
+                heappush(frontier, (total, left, *node[2:8], ledger, True))
                 continue
         for action, step_cost, after in successors(state):
             so_far = cost + step_cost
-            if so_far < cheapest.get(after, math.inf):
-                cheapest[after] = so_far
+            key = twin(after) if twin else after
+            if so_far < cheapest.get(key, math.inf):
+                cheapest[key] = so_far
                 stored += 1
                 bit, units = bit_of[action], ledger.total
                 for cut, price in ledger.cuts:
@@ -57,9 +69,8 @@ def cut_search(space: Space, relaxation: Relaxation, cuts: Cuts, weight: float) 
                         units -= price
                 left = units / units_in_one
                 total = so_far + weight * left
-                heappush(
-                    frontier, (total, left, -stored, so_far, after, node, action, ledger, False)
-                )
+                child = total, left, -stored, so_far, after, node, action, key, ledger, False
+                heappush(frontier, child)
     return None
 
 
