@@ -1,6 +1,8 @@
 # Each target builds .venv first, if it is missing or older than pyproject.toml.
 # PYTHON=python3.12 chooses the interpreter, and ARGS="..." passes options on.
 PYTHON ?= python3
+# Not taken from the environment, where other tools use the same name.
+ARGS :=
 BIN := .venv/bin
 # Named after this folder, so that a moved or copied checkout is installed again.
 READY := .venv/ready-$(firstword $(shell pwd -P | cksum))
