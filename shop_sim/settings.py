@@ -172,6 +172,14 @@ class Priorities:
 
 
 @attrs.frozen(kw_only=True)
+class Management:
+    on: bool = False
+    """Whether a manager hands out the work, in place of `Thresholds` and `Priorities`."""
+    period: float = within(1, HOUR, 10)
+    """How often the manager looks the shop over."""
+
+
+@attrs.frozen(kw_only=True)
 class ShopSettings:
     map: str = attrs.field(repr=False)
     """The floor as text. `shop_sim.floor.Tile` has the legend."""
@@ -186,6 +194,7 @@ class ShopSettings:
     durations: Durations = Durations()
     thresholds: Thresholds = Thresholds()
     priorities: Priorities = Priorities()
+    manager: Management = Management()
 
     def __attrs_post_init__(self) -> None:
         count = len(self.products)
@@ -213,6 +222,7 @@ class ShopSettings:
         minutes: float | None = None,
         employees: int | None = None,
         arrivals: float | None = None,
+        manager: bool | None = None,
     ) -> ShopSettings:
         """A copy with these changed. `arrivals` is a constant rate, in customers an hour."""
         changes: dict[str, Any] = {}
@@ -222,6 +232,8 @@ class ShopSettings:
             changes["staff"] = attrs.evolve(self.staff, employees=employees)
         if arrivals is not None:
             changes["customers"] = attrs.evolve(self.customers, arrivals=(arrivals,), early=0)
+        if manager is not None:
+            changes["manager"] = attrs.evolve(self.manager, on=manager)
         return attrs.evolve(self, **changes)
 
     def as_data(self) -> dict[str, Any]:
