@@ -7,7 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, ModelError, Problem, add, at_least
+from goap import (
+    Action,
+    AStarPlanner,
+    ExhaustivePlanner,
+    Goal,
+    ModelError,
+    Need,
+    Problem,
+    add,
+    at_least,
+    at_most,
+)
 from goap.planners.astar.compiled import Compiled, Thresholds
 from goap.planners.astar.perimeter import Perimeter
 from goap.planners.astar.planner import question_for
@@ -164,3 +175,17 @@ def test_a_cancelled_search_stays_stopped():
     assert (search.is_running, search.result) == (False, None)
     with pytest.raises(ModelError, match="cancelled"):
         search.run(5)
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+@pytest.mark.parametrize("hunger", [1, 5])
+@pytest.mark.parametrize("also", [{}, {"hunger": at_most(3)}])
+def test_a_need_that_no_step_changes_is_still_tested(switch, hunger, also):
+    actions = [
+        Action("sprint", {"hunger": at_most(3)}, {"home": True}, 1, duration=0),
+        Action("ride", {}, {"home": True}, 5, duration=0),
+    ]
+    goal = Goal("rest", {"home": True, **also})
+    problem = Problem({"hunger": hunger}, goal, actions, needs=[Need("hunger", 1, 9)])
+    found = tuned(SWITCHES[switch]).plan(problem)
+    assert_as_good(problem, found, ExhaustivePlanner().plan(problem))

@@ -26,7 +26,7 @@ class Perimeter:
 
     def __init__(self, domain: Domain, *, until: int | None = None) -> None:
         """With `until`, make only a short search, and stop at the first entry that matches it."""
-        varying = set(domain.needs)
+        varying = set() if domain.plain else set(domain.needs)  # plain steps take no time
         for operator in domain.operators:
             varying.update(fact for fact, _ in (*operator.adds, *operator.computes))
         self._pattern = sum(fact.mask for fact in domain.facts.values() if fact not in varying)
