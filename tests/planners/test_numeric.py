@@ -214,3 +214,21 @@ def test_adding_to_a_need_in_no_time_still_comes_under_the_rule():
     goal = Goal("work", {"done": True, "hunger": at_least(1)})
     problem = Problem({"hunger": 3}, goal, actions, needs=[Need("hunger", 1, 4)])
     assert AStarPlanner().plan(problem).cost == ExhaustivePlanner().plan(problem).cost == 5
+
+
+@pytest.mark.parametrize(("start", "wage", "shifts"), [(2e6, 0.099999996, 10), (1e13, 0.06, 10)])
+def test_a_number_too_large_for_its_decimals_is_not_taken_as_exact(start, wage, shifts):
+    """Rounding each sum up makes these wages come to more than they would on paper."""
+    work = Action("work", {"shifts": at_least(1)}, {"shifts": add(-1), "gold": add(wage)})
+    goal = Goal("save", {"gold": at_least(start + math.ceil(wage * shifts - 1e-9))})
+    problem = Problem({"gold": start, "shifts": shifts}, goal, [work])
+    planner = AStarPlanner()
+    planner._thresholds = Thresholds(math.inf, 0, math.inf, math.inf)
+    assert ExhaustivePlanner().plan(problem).cost == shifts
+    assert planner.plan(problem)
+
+
+def test_a_vast_supply_counted_in_tiny_steps_does_not_overflow():
+    sip = Action("sip", {"sea": at_least(1)}, {"sea": add(-1e-9), "sips": add(1)})
+    problem = Problem({"sea": 9e299}, Goal("drink", {"sips": at_least(300)}), [sip])
+    assert AStarPlanner().plan(problem).cost == 300

@@ -7,7 +7,11 @@ from fractions import Fraction
 
 from goap.model import State
 from goap.model.conditions import Condition
+from goap.model.values import DECIMALS
 from goap.planners.astar.domain import NO_LIMITS, Domain, Fact, Operator
+
+MAX_DIGITS = 14
+"""Sums are rounded to 15 digits. The last is room for a count to run past its tests."""
 
 
 class Stock:
@@ -72,10 +76,20 @@ def stocks_of(domain: Domain, start: State) -> list[Stock]:
     stocks = [
         Stock(domain, fact, sign, start[fact.name])
         for fact in counted
-        if fact not in others
+        if fact not in others and _adds_up_exactly(domain, fact, start[fact.name])
         for sign in (1, -1)
     ]
     return [s for s in stocks if s.is_conserved and s.needed_for(s.fact.mask) > -math.inf]
+
+
+def _adds_up_exactly(domain: Domain, fact: Fact, start: float) -> bool:
+    """False if the number is too large to keep its decimals, as rounding may then add to it."""
+    terms = {by for way in domain.operators for counted, by in way.adds if counted is fact}
+    terms.add(start)
+    largest = max(map(abs, [*terms, *fact.thresholds()]))
+    terms.update(end for end in fact.limits or () if math.isfinite(end))
+    decimals = sum(any(round(term, n) != term for term in terms) for n in range(DECIMALS))
+    return bool(largest < 10 ** (MAX_DIGITS - decimals))
 
 
 def switches_of(domain: Domain) -> int:
