@@ -1,0 +1,97 @@
+"""Look at the shop every few seconds, and keep what was seen in a fixed amount of memory."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shop_sim.employee import Employee
+    from shop_sim.shop import Shop
+
+PERIOD = 2
+"""Seconds between looks."""
+MAX_POINTS = 360
+"""Even, so that points can be merged in pairs."""
+
+
+class Activity(Enum):
+    SERVING = "Serving"
+    AT_TILL = "At an idle till"
+    RESTOCKING = "Restocking"
+    CLEANING = "Cleaning"
+    OTHER = "Other jobs"
+    WALKING = "Walking for a job"
+    RESTING = "Resting"
+
+
+class Series:
+    """Readings, as the means of equal stretches that double in length when there are too many."""
+
+    def __init__(self) -> None:
+        self._sums: list[float] = []
+        self._stretch = 1
+        self._count = 0
+
+    def add(self, reading: float) -> None:
+        if self._count == MAX_POINTS * self._stretch:
+            self._sums = [a + b for a, b in zip(self._sums[::2], self._sums[1::2], strict=True)]
+            self._stretch *= 2
+        if self._count % self._stretch == 0:
+            self._sums.append(0)
+        self._sums[-1] += reading
+        self._count += 1
+
+    def points(self) -> list[tuple[float, float]]:
+        """For each stretch, the seconds from the first reading to its middle, and its mean."""
+        points = []
+        for index, total in enumerate(self._sums):
+            first = index * self._stretch
+            readings = min(self._stretch, self._count - first)
+            points.append(((first + (readings - 1) / 2) * PERIOD, total / readings))
+        return points
+
+
+class Recording:
+    """It only reads, so the run is the same with it or without."""
+
+    def __init__(self, shop: Shop) -> None:
+        self.shop, self.began = shop, shop.world.time
+        self.queue, self.tills_open, self.cleanliness = Series(), Series(), Series()
+        self.revenue, self.profit = Series(), Series()
+        self.stock = {shelf: Series() for shelf in shop.shelves}
+        self.seconds_spent: defaultdict[str, Counter[Activity]] = defaultdict(Counter)
+        self._restocking = {shelf.job.name for shelf in shop.shelves}
+        self._read_levels()
+        self._timer = shop.world.every(PERIOD, self._look)
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _look(self) -> None:
+        self._read_levels()
+        for employee in self.shop.employees:
+            self.seconds_spent[employee.name][self._activity(employee)] += PERIOD
+
+    def _read_levels(self) -> None:
+        shop = self.shop
+        self.queue.add(len(shop.queue))
+        self.tills_open.add(shop.tills_open)
+        self.cleanliness.add(shop.cleanliness)
+        self.revenue.add(shop.ledger.revenue / 100)
+        self.profit.add(shop.ledger.profit / 100)
+        for shelf, series in self.stock.items():
+            series.add(shelf.stock)
+
+    def _activity(self, employee: Employee) -> Activity:
+        goal = employee.goal
+        if goal is None or goal.name == "rest":
+            return Activity.RESTING
+        if employee.is_walking:
+            return Activity.WALKING
+        if goal.name == "serve":
+            return Activity.SERVING if employee.facts.get("has_customer") else Activity.AT_TILL
+        if goal.name in self._restocking:
+            return Activity.RESTOCKING
+        return Activity.CLEANING if goal.name == "clean" else Activity.OTHER
