@@ -1,0 +1,18 @@
+"""Asking the shop a question: several variants of it, each run on the same seeds."""
+
+from shop_sim.experiment.command import experiment
+from shop_sim.experiment.runs import ExperimentError, Outcome, run_experiment
+from shop_sim.experiment.summary import Estimate, Summary, summarise
+from shop_sim.experiment.variants import Variant, make_variants
+
+__all__ = [
+    "Estimate",
+    "ExperimentError",
+    "Outcome",
+    "Summary",
+    "Variant",
+    "experiment",
+    "make_variants",
+    "run_experiment",
+    "summarise",
+]

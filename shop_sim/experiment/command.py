@@ -1,0 +1,148 @@
+"""The `shop-sim experiment` command."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+
+import click
+
+from goap.cli import Command, FiniteFloat, Progress, WholeNumber, note, print_json
+from goap.cli.options import DEFAULT_SEED, checked_output
+from goap.cli.planners import planner_option
+from goap.errors import InputError
+from shop_sim.experiment.runs import Outcome, run_experiment
+from shop_sim.experiment.summary import summarise
+from shop_sim.experiment.variants import Variant, make_variants, parse_vary
+from shop_sim.settings import MAX_ARRIVALS, MAX_EMPLOYEES, MAX_MINUTES, load_shop
+
+MAX_RUNS = 50_000
+MAX_JOBS = 1024
+
+
+@click.command("experiment", cls=Command, context_settings={"show_default": True})
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="KEY=a,b,c",
+    help="Values to compare, for employees, arrivals, minutes, planner, manager, map_file or any"
+    " setting of the shop file, such as staff.wage. Repeat it to try every combination.",
+)
+@click.option(
+    "--runs", type=WholeNumber(1, MAX_RUNS), default=10, metavar="N", help="Runs of each variant."
+)
+@click.option("--shop", "shop_file", metavar="FILE", help="A shop of your own, in TOML or JSON.")
+@click.option(
+    "--minutes", type=FiniteFloat(0, MAX_MINUTES), metavar="M", help="How long the doors are open."
+)
+@click.option(
+    "--employees", type=WholeNumber(0, MAX_EMPLOYEES), metavar="N", help="How many are at work."
+)
+@click.option(
+    "--arrivals",
+    type=FiniteFloat(0, MAX_ARRIVALS),
+    metavar="PER_HOUR",
+    help="A constant rate of customers, in place of the hourly profile.",
+)
+@click.option(
+    "--seed", type=click.INT, default=DEFAULT_SEED, metavar="N", help="The first of the seeds."
+)
+@planner_option
+@click.option("--json", is_flag=True, help="Print the results as JSON.")
+@click.option("--csv", default="experiment.csv", metavar="FILE", help="A row for each run.")
+@click.option("--plot", default="experiment.png", metavar="FILE.png", help="The results, drawn.")
+@click.option(
+    "--journal",
+    default="experiment.jsonl",
+    metavar="FILE",
+    help="Finished runs are kept here, and are not run again.",
+)
+@click.option(
+    "--jobs",
+    type=WholeNumber(1, MAX_JOBS),
+    metavar="N",
+    help="How many runs at a time. By default, one for each core.",
+)
+@click.option("--dask", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+def experiment(
+    *,
+    vary: tuple[str, ...],
+    runs: int,
+    shop_file: str | None,
+    minutes: float | None,
+    employees: int | None,
+    arrivals: float | None,
+    seed: int,
+    planner: str,
+    json: bool,
+    csv: str,
+    plot: str,
+    journal: str,
+    jobs: int | None,
+    dask: str | None,
+) -> None:
+    """Compare variants of a shop, each run on the same seeds.
+
+    For example: shop-sim experiment --vary employees=3,4,5 --minutes 60 --runs 10
+    """
+    from shop_sim.experiment import executors, tables  # a single day's run needs neither
+
+    if jobs is not None and dask is not None:
+        raise InputError("--jobs cannot be used with --dask; the cluster has its own workers")
+    settings = load_shop(shop_file).overridden(
+        minutes=minutes, employees=employees, arrivals=arrivals
+    )
+    values = parse_vary(vary)
+    variants = make_variants(settings, values, planner=planner)
+    total = runs * len(variants)
+    if total > MAX_RUNS:
+        raise InputError(f"an experiment has at most {MAX_RUNS:,} runs in all, not {total:,}")
+    if Path(plot).suffix.lower() != ".png":
+        raise InputError("the name of a plot must end in .png", file=plot)
+    in_use: list[str | Path] = [*filter(None, [shop_file]), *values.get("map_file", ())]
+    for output in (journal, csv, plot):
+        checked_output(output, in_use)
+        in_use.append(output)
+
+    seeds = range(seed, seed + runs)
+    with (
+        executors.local_pool(min(jobs or executors.usable_cores(), total))
+        if dask is None
+        else executors.dask_cluster(dask)
+    ) as executor:
+        outcomes = _run_with_progress(variants, seeds, executor, journal)
+
+    from shop_sim.experiment.plot import write_plot  # matplotlib is slow to import
+
+    summaries = summarise(outcomes)
+    tables.write_csv(outcomes, csv)
+    write_plot(summaries, runs, plot)
+    note(f"Wrote {csv} and {plot}.")
+    if json:
+        print_json(tables.as_data(summaries, seeds))
+    else:
+        tables.print_summaries(summaries, seeds)
+
+
+def _run_with_progress(
+    variants: Sequence[Variant], seeds: Sequence[int], executor: Executor, journal: str
+) -> list[Outcome]:
+    total = len(variants) * len(seeds)
+    counts: list[int] = []
+
+    def show(finished: int) -> None:
+        counts.append(finished)
+        progress.update(finished, f"{finished:,} of {total:,} runs")
+
+    try:
+        with Progress("Running", total=total) as progress:
+            outcomes = run_experiment(
+                variants, seeds, executor=executor, journal=journal, on_progress=show
+            )
+    except KeyboardInterrupt:
+        note(f"Finished runs are kept in {journal}, and the same command resumes.")
+        raise
+    if counts[0]:
+        note(f"Took {counts[0]:,} of the {total:,} runs from {journal}.")
+    return outcomes

@@ -1,0 +1,90 @@
+"""Where the command's runs happen: on this machine's cores, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
+
+from goap.cli import note
+from goap.errors import InputError
+
+SECONDS_TO_CONNECT = 5.0
+_MOST_WORKERS_ON_WINDOWS = 61
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def local_pool(jobs: int) -> Iterator[Executor]:
+    """Processes that leave Ctrl-C to their parent, and stop at once when it fails or dies."""
+    if os.name == "nt":
+        jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
+    others = set(multiprocessing.active_children())
+    spawn = multiprocessing.get_context("spawn")  # alike everywhere, and safe beside threads
+    with ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent) as pool:
+        try:
+            with _interrupts_ignored():  # inherited, which covers a worker's start-up too
+                for _ in range(jobs):
+                    pool.submit(int)
+            yield pool
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+@contextmanager
+def _interrupts_ignored() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _follow_parent() -> None:
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        cause = "Dask is not installed; pip install 'goap-toolkit[dask]'"
+        raise InputError(cause, place="--dask") from None
+    advice = "expected an address such as tcp://HOST:8786"
+    if not address.strip():
+        raise InputError(advice, place="--dask")
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except OSError:
+        raise InputError(f"no Dask scheduler answers at {address}", place="--dask") from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot use {address!r} ({error}); {advice}", place="--dask") from None
+    try:
+        if not client.nthreads():
+            note(f"The cluster at {address} has no workers yet; waiting for one.")
+        yield client.get_executor(pure=False)
+    finally:
+        client.close()

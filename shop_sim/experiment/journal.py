@@ -1,0 +1,64 @@
+"""A file of finished runs, one JSON line each, from which an experiment resumes."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from goap.errors import InputError
+from goap.files import check_writable
+from goap.version import VERSION
+from shop_sim.experiment.variants import Variant
+
+Report = dict[str, Any]
+
+_LINE_START = b'{"run": "'
+
+
+def run_key(variant: Variant, seed: int) -> str:
+    """A digest of everything that decides a run. The order of the products is part of that."""
+    identity = [VERSION, variant.settings.as_data(), variant.planner, seed]
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
+
+
+class Journal:
+    """Reports by `run_key`. With no path they are only held in memory."""
+
+    def __init__(self, path: str | os.PathLike[str] | None) -> None:
+        self.reports: dict[str, Report] = {}
+        self._path = None if path is None else Path(path)
+        self._is_mid_line = False
+        if path is not None:
+            check_writable(path)
+            if Path(path).is_file():
+                self._read(Path(path))
+
+    def _read(self, path: Path) -> None:
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"cannot be read ({error.strerror})", file=path) from None
+        lines = content.removeprefix(codecs.BOM_UTF8).strip().splitlines()
+        if lines and not _LINE_START.startswith(lines[0][: len(_LINE_START)]):
+            raise InputError("this is not an experiment's journal; choose another name", file=path)
+        self._is_mid_line = bool(content) and not content.endswith(b"\n")
+        for line in lines:
+            with suppress(ValueError, KeyError, TypeError):  # cut off, so its run is done again
+                entry = json.loads(line)
+                self.reports[entry["run"]] = dict(entry["report"])
+
+    def add(self, key: str, report: Report) -> None:
+        if self._path is not None:
+            line = "\n" * self._is_mid_line + json.dumps({"run": key, "report": report}) + "\n"
+            try:
+                with self._path.open("ab") as file:
+                    file.write(line.encode())
+            except OSError as error:
+                raise InputError(f"cannot be written ({error.strerror})", file=self._path) from None
+            self._is_mid_line = False
+        self.reports[key] = report

@@ -1,0 +1,103 @@
+"""Running every variant on every seed, on any executor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
+from os import PathLike, fspath
+
+import attrs
+
+from goap.cli.planners import make_planner
+from goap.errors import GoapError, InputError
+from goap.version import VERSION
+from shop_sim.experiment.journal import Journal, Report, run_key
+from shop_sim.experiment.variants import Variant
+from shop_sim.shop import Shop
+
+
+class ExperimentError(GoapError):
+    """A run could not be finished. Those that were are in the journal."""
+
+
+@attrs.frozen
+class Outcome:
+    variant: Variant
+    reports: tuple[Report, ...]
+    """One `Shop.report()` for each seed, in the seeds' order."""
+
+
+def run_experiment(
+    variants: Sequence[Variant],
+    seeds: Sequence[int],
+    *,
+    executor: Executor,
+    journal: str | PathLike[str] | None = None,
+    on_progress: Callable[[int], object] = lambda finished: None,
+) -> list[Outcome]:
+    """Do the runs that `journal` lacks, adding each to it as it ends.
+
+    `on_progress` is given the number of finished runs: first those in the journal, then one
+    more each time. The outcomes do not depend on the executor or on the order of finishing.
+    """
+    if not seeds or len(set(seeds)) < len(seeds):
+        raise InputError("an experiment needs at least one seed, and no seed twice")
+    book = Journal(journal)
+    runs = {run_key(variant, seed): (variant, seed) for seed in seeds for variant in variants}
+    missing = [key for key in runs if key not in book.reports]
+    finished = len(runs) - len(missing)
+    on_progress(finished)
+    pending: dict[Future[Report], str] = {}
+    try:
+        for key in missing:
+            pending[_submit(executor, *runs[key])] = key
+        for future in as_completed(pending):
+            if not _has_succeeded(future):
+                raise _failure(future, *runs[pending[future]], journal)
+            book.add(pending[future], future.result())
+            del pending[future]
+            finished += 1
+            on_progress(finished)
+    finally:
+        for future, key in pending.items():
+            if not future.cancel() and _has_succeeded(future):
+                book.add(key, future.result())
+    return [
+        Outcome(variant, tuple(book.reports[run_key(variant, seed)] for seed in seeds))
+        for variant in variants
+    ]
+
+
+def play(variant: Variant, seed: int, version: str) -> Report:
+    """One run, on a worker, which may be another machine with another installation."""
+    if version != VERSION:
+        raise ExperimentError(f"a worker has goap-toolkit {VERSION}, not {version}")
+    return Shop(variant.settings, seed=seed, planner=make_planner(variant.planner)).run()
+
+
+def _submit(executor: Executor, variant: Variant, seed: int) -> Future[Report]:
+    try:
+        return executor.submit(play, variant, seed, VERSION)
+    except BrokenExecutor as error:
+        refused: Future[Report] = Future()
+        refused.set_exception(error)
+        return refused
+
+
+def _has_succeeded(future: Future[Report]) -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None
+
+
+def _failure(
+    future: Future[Report], variant: Variant, seed: int, journal: str | PathLike[str] | None
+) -> ExperimentError:
+    error = CancelledError() if future.cancelled() else future.exception()
+    if isinstance(error, BrokenExecutor | CancelledError):
+        message = "a worker died or was cut off"
+    else:
+        message = f"{variant.name} failed on seed {seed} ({type(error).__name__}: {error})"
+    if journal is not None:
+        message += f"; finished runs are kept in {fspath(journal)}, and the same command resumes"
+    failure = ExperimentError(message)
+    failure.__cause__ = error
+    return failure

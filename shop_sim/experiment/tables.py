@@ -1,0 +1,99 @@
+"""An experiment's results for the terminal, as JSON and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+import attrs
+from rich.table import Table
+
+from goap.cli import console, printable
+from goap.files import atomic_output
+from shop_sim.experiment.runs import Outcome
+from shop_sim.experiment.summary import MEASURES, Estimate, Measure, Summary
+
+_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
+
+
+def print_summaries(summaries: Sequence[Summary], seeds: Sequence[int]) -> None:
+    screen = console()
+    if len(seeds) == 1:
+        screen.print(f"One run of each variant (seed {seeds[0]}), which gives no intervals")
+    else:
+        screen.print(f"Means of {len(seeds)} runs (seeds {seeds[0]} to {seeds[-1]}) ± 95% interval")
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(overflow="fold")
+    for justify in ("right", "left", "right", "left"):
+        table.add_column(justify=justify, no_wrap=True)
+    is_comparison = len(summaries) > 1
+    for measure in MEASURES:
+        table.add_row()
+        table.add_row(measure.title, "mean", "", "difference" * is_comparison, style="bold")
+        for summary in summaries:
+            cells = _cells(summary.means[measure.key], measure)
+            if difference := summary.differences.get(measure.key):
+                cells += _cells(difference, measure, sign="+")
+                cells[-1] += " *" * difference.is_clear_of_zero
+            table.add_row(f"  {printable(summary.variant.name)}", *cells)
+    screen.print(table)
+    if is_comparison:
+        first = printable(summaries[0].variant.name)
+        screen.print(f"\nDifferences are from {first}, paired by seed; * is clear of zero.")
+
+
+def _cells(estimate: Estimate, measure: Measure, *, sign: str = "") -> list[str]:
+    style = f"z,.{measure.decimals}f"
+    margin = "" if estimate.margin is None else f"± {estimate.margin:{style}}"
+    return [f"{estimate.mean:{sign}{style}}", margin]
+
+
+def as_data(summaries: Sequence[Summary], seeds: Sequence[int]) -> dict[str, Any]:
+    def plain(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
+        return {key: attrs.asdict(estimate) for key, estimate in estimates.items()}
+
+    return {
+        "seeds": list(seeds),
+        "variants": [
+            {
+                "name": summary.variant.name,
+                "choices": dict(summary.variant.choices),
+                "means": plain(summary.means),
+                "differences": plain(summary.differences),
+            }
+            for summary in summaries
+        ],
+    }
+
+
+def write_csv(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:
+    """A row for each run: the variant's choices, then the single figures of its report."""
+    rows = [_row(outcome, report) for outcome in outcomes for report in outcome.reports]
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    with (
+        atomic_output(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, columns))
+        writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+
+
+def _row(outcome: Outcome, report: Mapping[str, Any]) -> dict[str, object]:
+    figures = {
+        "minutes_run" if key == "minutes" else key: value
+        for key, value in report.items()
+        if not isinstance(value, dict | list)
+    }
+    choices = outcome.variant.choices
+    return {**choices, **{key: value for key, value in figures.items() if key not in choices}}
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str) or _NUMBER.fullmatch(cell):
+        return cell
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
