@@ -200,16 +200,27 @@ class Serving(Job):
         return 0 if "till" in employee.inventory else super().distance_for(employee)
 
     def review(self) -> None:
+        if self.is_managed:
+            self._stop_lingering()
+            self.want(len(self.workers))
+        else:
+            self._follow_the_queue()
+        self.shop.world.facts.update(cashiers_wanted=self.wanted, cashiers=len(self.workers))
+
+    def _follow_the_queue(self) -> None:
         limits = self.shop.settings.thresholds
         for_queue = math.ceil(len(self.shop.queue) / limits.queue_per_cashier)
         needed = min(max(for_queue, limits.min_cashiers), limits.max_cashiers, len(self.shop.tills))
-        if needed >= self.wanted and self._linger is not None:
-            self._linger.cancel()
-            self._linger = None
-        elif needed < self.wanted and self._linger is None:
+        if needed >= self.wanted:
+            self._stop_lingering()
+        elif self._linger is None:
             self._linger = self.shop.world.after(limits.till_linger, self._let_one_go)
         self.want(max(needed, self.wanted))
-        self.shop.world.facts.update(cashiers_wanted=self.wanted, cashiers=len(self.workers))
+
+    def _stop_lingering(self) -> None:
+        if self._linger is not None:
+            self._linger.cancel()
+            self._linger = None
 
     def _let_one_go(self) -> None:
         self._linger = None

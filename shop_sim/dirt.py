@@ -42,12 +42,12 @@ class Cleaning(Job):
         self.is_filthy = False
         self.random = shop.world.stream("dirt")
         self._dirt = 0
-        self._saturation = shop.settings.dirt.saturation * len(shop.floor.sales_floor)
-        self._tools = [tool for tool in shop.tools if tool.kind != "trolley"]
+        self.saturation = shop.settings.dirt.saturation * len(shop.floor.sales_floor)
+        self.tools = [tool for tool in shop.tools if tool.kind != "trolley"]
 
     @property
     def cleanliness(self) -> float:
-        return max(0, 1 - self._dirt / self._saturation)
+        return max(0, 1 - self._dirt / self.saturation)
 
     def spill(self, point: Point, size: int | None = None) -> Spill | None:
         """Dirty the cell at `point`, if it is on the sales floor. By default the size is random."""
@@ -98,17 +98,17 @@ class Cleaning(Job):
 
     def distance_for(self, employee: Employee) -> float:
         """The walk to a tool, which is none for someone who holds one."""
-        if any(tool.holder is employee for tool in self._tools):
+        if any(tool.holder is employee for tool in self.tools):
             return 0
-        free = (tool.position for tool in self._tools if tool.holder is None)
+        free = (tool.position for tool in self.tools if tool.holder is None)
         return min(map(employee.distance_to, free), default=math.inf)
 
     def review(self) -> None:
         # Half of the tools are for every day, and whoever has started goes on to the last spill.
         is_due = self.workers or self.cleanliness < self.shop.settings.thresholds.clean_below
-        everyday = max(1, len(self._tools) // 2) if is_due else 0
-        cleaners = max(everyday, math.ceil(len(self._tools) * 2 / 3) * self.is_filthy)
-        wanted = min(cleaners, len(self._tools), len(self.spills))
+        everyday = max(1, len(self.tools) // 2) if is_due else 0
+        cleaners = max(everyday, math.ceil(len(self.tools) * 2 / 3) * self.is_filthy)
+        wanted = min(cleaners, len(self.tools), len(self.spills))
         self.shop.world.facts["cleaners_wanted"] = wanted
         self.want(wanted)
 

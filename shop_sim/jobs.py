@@ -6,6 +6,8 @@ anyone. That is only a fact in the world: whether to answer is up to each employ
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from goap import Point, State
@@ -27,6 +29,9 @@ class Job:
         self.shop, self.name, self.place = shop, name, place
         self.wanted = 0
         self.workers: dict[Employee, None] = {}
+        self.is_managed = False
+        """A managed job calls nobody and lets nobody go: the manager does both."""
+        self._shown_to: Employee | None = None
         self._call = f"call to {name}"
         self._called: Employee | None = None
         self._lapse = Timer(None)
@@ -39,7 +44,17 @@ class Job:
 
     def is_open_to(self, employee: Employee) -> bool:
         call = self.shop.world.facts[self._call]
-        return employee in self.workers or call in (ANYONE, employee.name)
+        is_asked = call in (ANYONE, employee.name) or employee is self._shown_to
+        return is_asked or employee in self.workers
+
+    @contextmanager
+    def shown_to(self, employee: Employee) -> Iterator[None]:
+        """Let an employee see the job's targets, so as to say what it would cost them."""
+        self._shown_to = employee
+        try:
+            yield
+        finally:
+            self._shown_to = None
 
     @property
     def importance(self) -> float:
@@ -59,7 +74,9 @@ class Job:
 
     def want(self, workers: int) -> None:
         self.wanted = workers
-        if len(self.workers) > workers:
+        if self.is_managed:
+            self._announce(NOBODY)
+        elif len(self.workers) > workers:
             idle_last = sorted(self.workers, key=lambda worker: not self.is_in_mid_task(worker))
             idle_last[-1].take_up(None)
         elif len(self.workers) == workers:

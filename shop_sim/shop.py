@@ -22,6 +22,7 @@ from shop_sim.employee_goals import employee_goals
 from shop_sim.floor import Tile, centre
 from shop_sim.jobs import Job
 from shop_sim.ledger import Ledger
+from shop_sim.manager import Manager
 from shop_sim.settings import HOUR, ShopSettings
 from shop_sim.spots import Spots
 from shop_sim.stock import Shelf
@@ -36,6 +37,8 @@ _OWN_TAGS = (
     *("employee", "customer", "door", "break room", "till", "queue", "shelf", "pallet", "spill"),
     *("tool", *TOOL_KINDS),
 )
+_BREAKS = ("take_payment", "mop", "scrub")
+"""The actions after which an employee can be given other work."""
 
 
 class Shop:
@@ -81,7 +84,9 @@ class Shop:
         self.employee_goals = employee_goals(self)
         self.customer_actions = customer_actions(settings)
         self.customer_goals = customer_goals()
+        self.manager = Manager(self)
         self._open()
+        self.manager.switch(settings.manager.on)
         for plugin in plugins:
             plugin.setup(self)
 
@@ -181,11 +186,15 @@ class Shop:
     def _follow(self, event: dict[str, Any]) -> None:
         if event["event"] == "finish":
             self.ledger.actions[event["action"]] += 1
+            if event["action"] in _BREAKS:
+                self.manager.look_soon()
         elif event["event"] == "plan":
             self.ledger.plans += 1
             agent = self.world[event["agent"]]
             if isinstance(agent, Employee):
                 agent.take_up(self.jobs.get(event["goal"]))
+                if agent.job is None:
+                    self.manager.look_soon()
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 

@@ -118,14 +118,21 @@ class Restocking(Job):
         if self.workers:
             self.want(1)
             return
+        if self.is_managed:
+            self.want(0)
+            return
         shelf, crates = self._shelf, 0
         if shelf.fullness <= self.shop.settings.thresholds.restock_below or shelf.is_nearly_bare:
-            gap = max(0, shelf.room - shelf.stock - self._items_on_their_way())
+            gap = max(0, shelf.room - shelf.stock - self.items_on_their_way())
             crates = min(gap // shelf.crate, shelf.pallet.crates, MAX_ORDER)
         self.shop.world.facts[shelf.wanted_fact] = crates
         self.want(min(crates, 1))
 
-    def _items_on_their_way(self) -> int:
+    def order(self, crates: int) -> None:
+        """Set the size of the job for whoever is given it next."""
+        self.shop.world.facts[self._shelf.wanted_fact] = min(crates, MAX_ORDER)
+
+    def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
         crates = (crate for employee in self.shop.employees for crate in employee.load)
         return sum(items for shelf, items in crates if shelf is self._shelf)

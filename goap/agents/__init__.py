@@ -1,6 +1,7 @@
 """Agents that carry plans out in a changing world."""
 
 from goap.agents.agent import Agent
+from goap.agents.assignment import Offer, assign, plan_cost
 from goap.agents.clock import Timer
 from goap.agents.entity import Entity
 from goap.agents.memory import MemoryList, Recollection
@@ -21,6 +22,7 @@ __all__ = [
     "Journey",
     "MemoryList",
     "Navigator",
+    "Offer",
     "Recollection",
     "Route",
     "Sensor",
@@ -33,5 +35,7 @@ __all__ = [
     "World",
     "action",
     "as_task",
+    "assign",
+    "plan_cost",
     "sensor",
 ]

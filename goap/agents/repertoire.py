@@ -85,6 +85,14 @@ class Repertoire:
         self.bound = self._agent.world.catalogue.action_set(actions)
         return self.bound
 
+    def _preview(self) -> ActionSet:
+        """What `_bind` would give, with nothing kept."""
+        kept = self.bound, self._denied, self._bound_tasks
+        try:
+            return self._bind()
+        finally:
+            self.bound, self._denied, self._bound_tasks = kept
+
     def _aim(self, task: Task) -> list[Action]:
         agent = self._agent
         catalogue = agent.world.catalogue

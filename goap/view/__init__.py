@@ -3,7 +3,7 @@
 from goap.view.display import NoDisplay, show
 from goap.view.pen import Pen
 from goap.view.photographer import Photographer, save_screenshot
-from goap.view.scene import Chart, Figure, Gauge, Label, LegendEntry, Scene
+from goap.view.scene import Chart, Figure, Gauge, Key, Label, LegendEntry, Scene
 from goap.view.sketch import Picture, Sketch
 from goap.view.theme import Colour, darker, faded, lighter, mix
 
@@ -12,6 +12,7 @@ __all__ = [
     "Colour",
     "Figure",
     "Gauge",
+    "Key",
     "Label",
     "LegendEntry",
     "NoDisplay",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from goap.view.scene import Key, Scene
 from goap.view.viewer import Viewer
 
 
@@ -33,8 +34,23 @@ CONTROLS = (
 )
 
 
+def controls_for(scene: Scene) -> list[Control]:
+    """The window's keys, with the scene's own before the last two, which are help and quit."""
+    taken = "".join(control.typed for control in CONTROLS)
+    own = [_as_control(key) for key in scene.keys if key.character not in taken]
+    return [*CONTROLS[:-2], *own, *CONTROLS[-2:]]
+
+
+def _as_control(key: Key) -> Control:
+    def act(_: Viewer) -> None:
+        key.act()
+
+    upper = key.character.upper()
+    return Control(upper, key.meaning, upper + key.character.lower(), act)
+
+
 def type_text(viewer: Viewer, text: str) -> None:
     for character in text:
-        for control in CONTROLS:
+        for control in controls_for(viewer.scene):
             if control.act is not None and character in control.typed:
                 control.act(viewer)

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from goap.agents import Agent
 from goap.view import theme
 from goap.view.canvas import Canvas
-from goap.view.controls import CONTROLS
+from goap.view.controls import controls_for
 from goap.view.labels import LabelPlacer, Wish
 from goap.view.layout import Rect
 from goap.view.pen import Pen
@@ -113,10 +113,11 @@ def draw_footer(canvas: Canvas, viewer: Viewer) -> None:
 def draw_help(canvas: Canvas, viewer: Viewer) -> None:
     world = canvas.from_pixels(viewer.layout.world)
     canvas.box(world, theme.faded(theme.BACKDROP, 0.6))
-    card = Rect.around(world.centre, 340, 76 + 30 * len(CONTROLS))
+    controls = controls_for(viewer.scene)
+    card = Rect.around(world.centre, 340, 76 + 30 * len(controls))
     canvas.box(card, theme.PANEL, radius=12)
     canvas.text("Keys", card.left + 24, card.top + 32, 18, bold=True)
-    for index, control in enumerate(CONTROLS):
+    for index, control in enumerate(controls):
         y = card.top + 70 + 30 * index
         _draw_key(canvas, Rect(card.left + 24, y - 11, 62, 22), control.name)
         canvas.text(control.meaning, card.left + 102, y, 14)

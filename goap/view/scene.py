@@ -63,8 +63,19 @@ class LegendEntry:
     text: str
 
 
+@attrs.frozen
+class Key:
+    """A key of the game's own: one character, in either case. The window's keys come first."""
+
+    character: str = attrs.field(
+        validator=[attrs.validators.min_len(1), attrs.validators.max_len(1)]
+    )
+    meaning: str
+    act: Callable[[], object]
+
+
 class Scene(Protocol):
-    """A world as the window shows it. Only `update` may change the world.
+    """A world as the window shows it. Only `update` and the `keys` may change the world.
 
     Subclass it to get the defaults: then `world`, `size` and `draw` are all that you need.
     """
@@ -79,6 +90,7 @@ class Scene(Protocol):
     """In cells: how near a click must be, and how far off a label stays."""
     charts: Sequence[Chart] = ()
     legend: Sequence[LegendEntry] = ()
+    keys: Sequence[Key] = ()
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         """Draw the world, back to front. The window adds labels and the selection."""

@@ -45,6 +45,8 @@ def describe(agent: Agent) -> str:
         return f"{agent.basket.total()} in the basket, {to_find} still to find"
     if not isinstance(agent, Employee):
         return ""
+    if order := agent.shop.manager.order_for(agent):
+        return f"Told to {order.job.name}: {order.reason}"
     held = [] if agent.tool is None else [f"the {agent.tool.kind}"]
     if "till" in agent.inventory:
         return f"At {agent.till.name}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from goap import Agent
-from goap.view import Chart, Figure, Label, LegendEntry, Pen, Picture, Scene
+from goap.view import Chart, Figure, Key, Label, LegendEntry, Pen, Picture, Scene
 from shop_sim.chores import Chore
 from shop_sim.employee import Employee
 from shop_sim.shop import Shop
@@ -26,6 +26,10 @@ class ShopScene(Scene):
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
+        self.keys = [Key("M", "Turn the manager on or off", self._toggle_manager)]
+
+    def _toggle_manager(self) -> None:
+        self.shop.manager.switch(not self.shop.manager.is_on)
 
     def update(self, dt: float) -> None:
         self.shop.update(dt)
@@ -44,7 +48,8 @@ class ShopScene(Scene):
         return f"{(self.shop.settings.opening_hour + hours) % 24:02}:{minutes:02}"
 
     def status_text(self) -> str:
-        return f"{len(self.shop.customers)} inside, {len(self.shop.employees)} staff"
+        staff = "managed" if self.shop.manager.is_on else "staff"
+        return f"{len(self.shop.customers)} inside, {len(self.shop.employees)} {staff}"
 
     def figures(self) -> list[Figure]:
         books = self.shop.ledger

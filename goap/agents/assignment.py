@@ -1,0 +1,64 @@
+"""Sharing goals out among a group, by what each is worth and what it would cost each agent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import attrs
+
+from goap.agents.agent import Agent
+from goap.errors import ModelError
+from goap.model import Goal
+
+_PARTS = 1_000_000  # networkx's matching is exact only on whole numbers
+
+Member = TypeVar("Member", bound=Agent)
+
+
+@attrs.frozen(eq=False)
+class Offer:
+    """A goal for one agent, worth `value` in the units of plan cost. Offer it twice for two."""
+
+    goal: Goal
+    value: float
+
+    def __attrs_post_init__(self) -> None:
+        if not isinstance(self.goal, Goal):
+            raise ModelError(f"an offer needs a Goal, not {self.goal!r}")
+        if not isinstance(self.value, int | float) or not math.isfinite(self.value):
+            cause = f"must be a finite number, not {self.value!r}"
+            raise ModelError(f"the value of the offer {self.goal.name!r} {cause}")
+
+
+def plan_cost(agent: Agent, goal: Goal) -> float:
+    """The cost of the agent's own plan for `goal` from here, or infinity. It changes nothing."""
+    problem = agent._beliefs.problem([goal.settled(1)], agent.actions._preview())
+    found = agent.planner.plan(problem)
+    return found.cost if found else math.inf
+
+
+def assign(
+    agents: Sequence[Member],
+    offers: Sequence[Offer],
+    *,
+    cost: Callable[[Member, Goal], float] = plan_cost,
+) -> dict[Member, Offer]:
+    """Pair agents with offers for the greatest sum of value less cost. Nobody is told.
+
+    A pair that would gain nothing is never made. Equal inputs give equal pairs.
+    """
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph()
+    for row, agent in enumerate(agents):
+        costs: dict[int, float] = {}
+        for column, offer in enumerate(offers, len(agents)):
+            if id(offer.goal) not in costs:
+                costs[id(offer.goal)] = cost(agent, offer.goal)
+            gain = offer.value - costs[id(offer.goal)]
+            if gain > 0:
+                graph.add_edge(row, column, weight=math.ceil(gain * _PARTS))
+    pairs = sorted(sorted(pair) for pair in networkx.max_weight_matching(graph))
+    return {agents[row]: offers[column - len(agents)] for row, column in pairs}

@@ -1,0 +1,134 @@
+"""Who is told to do what. An order only opens a job to an employee, who plans it alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from goap import Goal
+from goap.agents import Offer, Timer, assign, plan_cost
+from shop_sim.employee import Employee
+from shop_sim.jobs import Job
+from shop_sim.manager.outlook import Outlook
+from shop_sim.manager.worth import Opening, openings
+from shop_sim.settings import HOUR
+from shop_sim.stock import Restocking
+
+if TYPE_CHECKING:
+    from shop_sim.shop import Shop
+
+LEAST_PRICE = 0.02
+"""The least that a second is taken to be worth, as a share of a busy cashier's."""
+
+
+class Order(NamedTuple):
+    """`worth` is money an hour, in whole units."""
+
+    job: Job
+    worth: float
+    reason: str
+
+
+class Manager:
+    """Runs the tills, the shelves and the cleaning. Added jobs go by their own priorities."""
+
+    def __init__(self, shop: Shop) -> None:
+        self.shop, self.is_on = shop, False
+        self._outlook = Outlook(shop)
+        self._jobs = [shop.serving, shop.cleaning, *(shelf.job for shelf in shop.shelves)]
+        self._orders: dict[Employee, Order] = {}
+        self._rounds = Timer(None)
+        self._is_due = False
+
+    def switch(self, on: bool) -> None:
+        """Take charge, or leave the employees to their own priorities. Work under way goes on."""
+        if on == self.is_on:
+            return
+        self.is_on = on
+        self.shop.world.record("manager", on=on)
+        self._rounds.cancel()
+        self._orders.clear()
+        for job in self._jobs:
+            job.is_managed = on
+            job.review()
+        if on:
+            self._rounds = self.shop.world.every(self.shop.settings.manager.period, self.look_soon)
+            self.look_soon()
+
+    def order_for(self, employee: Employee) -> Order | None:
+        """The order that the employee is carrying out."""
+        order = self._orders.get(employee)
+        return order if order is not None and order.job is employee.job else None
+
+    def look_soon(self) -> None:
+        if self.is_on and not self._is_due:
+            self._is_due = True
+            self.shop.world.after(0, self._look)
+
+    def _look(self) -> None:
+        self._is_due = False
+        if not self.is_on:
+            return
+        self._outlook.count_the_door()
+        free = [employee for employee in self.shop.employees if self._is_free(employee)]
+        if not free:
+            return
+        work = openings(self.shop, self._outlook)
+        for employee in self.shop.employees:
+            if employee not in free:
+                _strike_out(employee.job, work)
+        if not self._is_settled(free, work):
+            self._share_out(free, work[: len(free) + 2])
+
+    def _is_free(self, employee: Employee) -> bool:
+        """Not in the middle of a sale, a delivery, a spill, or work that a plugin added."""
+        job, goal = employee.job, employee.goal
+        if employee.facts["has_customer"] or isinstance(job, Restocking):
+            return False
+        if job is self.shop.cleaning:
+            return not job.is_in_mid_task(employee)
+        return job is self.shop.serving or goal is None or goal.name in ("rest", "serve", "clean")
+
+    def _is_settled(self, free: list[Employee], work: list[Opening]) -> bool:
+        """Whether the best jobs are those being done, which saves asking for any plans."""
+        best = sorted(opening.job.name for opening in work[: len(free)])
+        return best == sorted(employee.job.name for employee in free if employee.job is not None)
+
+    def _share_out(self, free: list[Employee], work: list[Opening]) -> None:
+        # Plans cost seconds, and a second is worth what the last pair of hands could earn in it.
+        outlook, stint = self._outlook, self.shop.settings.manager.stint
+        busy_till = outlook.basket_margin / outlook.checkout_time
+        last = work[len(free) - 1].worth if len(work) >= len(free) else 0
+        price = min(busy_till, max(last, LEAST_PRICE * busy_till))
+        goals = {goal.name: goal for goal in self.shop.employee_goals}
+        offers = {}
+        for opening in work:
+            if isinstance(opening.job, Restocking):
+                opening.job.order(opening.crates)
+            value = opening.work + opening.worth * stint / price
+            offers[Offer(goals[opening.job.name], value)] = opening
+        given = assign(free, list(offers), cost=self._quote)
+        self._orders = {e: order for e, order in self._orders.items() if e.in_world}
+        for employee in free:
+            self._tell(employee, offers[given[employee]] if employee in given else None)
+
+    def _quote(self, employee: Employee, goal: Goal) -> float:
+        with self.shop.jobs[goal.name].shown_to(employee):
+            return plan_cost(employee, goal)
+
+    def _tell(self, employee: Employee, opening: Opening | None) -> None:
+        if opening is None:
+            if employee.job is not None:
+                employee.record("order", goal="rest", worth=0, why="no work is worth the walk")
+                employee.take_up(None)
+            return
+        order = Order(opening.job, round(opening.worth * HOUR / 100, 2), opening.reason)
+        self._orders[employee] = order
+        if employee.job is not order.job:
+            employee.record("order", goal=order.job.name, worth=order.worth, why=order.reason)
+            employee.take_up(order.job)
+
+
+def _strike_out(job: Job | None, work: list[Opening]) -> None:
+    taken = next((opening for opening in work if opening.job is job), None)
+    if taken is not None:
+        work.remove(taken)

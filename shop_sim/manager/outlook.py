@@ -1,0 +1,76 @@
+"""What a manager can see and expect.
+
+It reads the floor, the clock and the shop's usual figures. It never reads a customer's list or
+patience, nor who is yet to come.
+"""
+
+from __future__ import annotations
+
+import math
+from statistics import NormalDist
+from typing import TYPE_CHECKING
+
+from shop_sim.settings import HOUR
+from shop_sim.stock import Shelf
+
+if TYPE_CHECKING:
+    from shop_sim.shop import Shop
+
+MEMORY = 900.0
+"""Seconds over which the count at the door fades."""
+
+
+class Outlook:
+    """Money is in cents, and rates are for a second."""
+
+    def __init__(self, shop: Shop) -> None:
+        self._shop, settings = shop, shop.settings
+        habits, seconds = settings.customers, settings.durations
+        popularity = sum(product.popularity for product in settings.products.values())
+        self._items_each = {
+            shelf: habits.mean_items * settings.products[shelf.product].popularity / popularity
+            for shelf in shop.shelves
+        }
+        margins = (items * (s.price - s.cost) for s, items in self._items_each.items())
+        self.basket_margin = max(1.0, sum(margins))
+        self.sale_time = 1 + seconds.payment + seconds.scan_item * habits.mean_items
+        walk = shop.world.navigator.distance
+        approach = sum(walk(shop.queue.position, till.customer_spot) for till in shop.tills)
+        self.checkout_time = self.sale_time + approach / len(shop.tills) / habits.speed
+        self.shopping_time = 1 + habits.mean_items * (seconds.pick + 10 / habits.speed)
+        self.footfall = habits.arrivals[0] / HOUR
+        self._counted, self._counted_at = 0, 0.0
+
+    def count_the_door(self) -> None:
+        now, arrived = self._shop.world.time, self._shop.ledger.arrived
+        if (elapsed := now - self._counted_at) > 0:
+            lately = (arrived - self._counted) / elapsed
+            self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / MEMORY)
+            self._counted, self._counted_at = arrived, now
+
+    @property
+    def browsing(self) -> int:
+        """The customers still among the shelves."""
+        return sum(
+            not (c.ticket or c.facts["fed_up"] or c.facts["paid"]) for c in self._shop.customers
+        )
+
+    @property
+    def trading_left(self) -> float:
+        """Seconds until the last customer should be done with the shelves."""
+        return max(0, self._shop.closing_time + self.shopping_time / 2 - self._shop.world.time)
+
+    def line_in(self, seconds: float) -> float:
+        """Those queuing, and those whose baskets should reach the tills in this time."""
+        return len(self._shop.queue) + self.browsing * min(1, seconds / self.shopping_time)
+
+    def demand(self, shelf: Shelf, seconds: float) -> float:
+        """The items that should be wanted from a shelf in this time."""
+        return self.footfall * self._items_each[shelf] * min(seconds, self.trading_left)
+
+    def risk_of_running_out(self, shelf: Shelf, seconds: float) -> float:
+        expected = self.demand(shelf, seconds)
+        if not expected:
+            return 0
+        # People take several of a thing, so demand varies about twice as much as a Poisson count.
+        return 1 - NormalDist(expected, math.sqrt(2 * expected)).cdf(shelf.stock)

@@ -1,0 +1,97 @@
+"""What each job is worth, in cents for a second of an employee's time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from shop_sim.jobs import Job
+from shop_sim.manager.outlook import Outlook
+from shop_sim.stock import Shelf
+
+if TYPE_CHECKING:
+    from shop_sim.shop import Shop
+
+WALK_TO_SPILL = 5.0
+"""Cells from one spill to the next, roughly."""
+
+
+class Opening(NamedTuple):
+    """Work for one employee. `work` is the seconds of a plan for it that are not preparation."""
+
+    job: Job
+    worth: float
+    work: float
+    reason: str
+    crates: int = 0
+
+
+def tills(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
+    """Each further till earns in so far as customers would be lost without it."""
+    habits, policy = shop.settings.customers, shop.settings.manager
+    line = outlook.line_in(policy.till_notice)
+    busy = sum(till.customer is not None for till in shop.tills)
+    reason = f"{len(shop.queue)} queuing, {outlook.browsing} shopping"
+    for others in range(min(len(shop.tills), shop.settings.thresholds.max_cashiers)):
+        if others and others >= busy + line:
+            return
+        if others:
+            wait = line * outlook.checkout_time / others
+            strain = max(wait / max(1, habits.patience), line / habits.longest_queue)
+            risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(shop.tills)))
+        else:  # nothing at all is sold without a first till
+            risk = 10 if len(shop.queue) else min(1, line + 0.01)
+        worth = risk * outlook.basket_margin / outlook.checkout_time
+        yield Opening(shop.serving, worth, outlook.sale_time, reason)
+
+
+def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
+    """The margin on the goods, in so far as the shelf would run out without them."""
+    shop, settings = shelf.shop, shelf.shop.settings
+    seconds, policy = settings.durations, settings.manager
+    trip = shop.world.navigator.distance(shelf.pallet.position, shelf.position)
+    trip /= settings.staff.speed
+    lead = 2 * trip + seconds.take_trolley + seconds.fill_shelf
+    stock = shelf.stock + shelf.job.items_on_their_way()
+    gap = shelf.room - max(0, stock - outlook.demand(shelf, lead))
+    to_come = outlook.demand(shelf, math.inf)
+    short = to_come + math.sqrt(to_come) - stock
+    crates = min(int(gap // shelf.crate), math.ceil(short / shelf.crate))
+    crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
+    if crates < 1:
+        return
+    work = crates * (seconds.fetch_crate + seconds.fill_shelf)
+    kept = settings.customers.substitute_share if shelf.substitute else 0
+    margin = min(crates * shelf.crate, short) * (shelf.price - shelf.cost) * (1 - kept)
+    risk = outlook.risk_of_running_out(shelf, lead + policy.shelf_notice)
+    # A trip made in a lull is one that need not be made in a rush, the more so the fuller it is.
+    risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
+    reason = f"{shelf.stock} left, {outlook.demand(shelf, 60):.1f} go a minute"
+    yield Opening(shelf.job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
+
+
+def cleaning(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
+    """The sales that a unit of dirt would put off for as long as it lay."""
+    settings, job = shop.settings, shop.cleaning
+    if not job.spills or not job.tools:
+        return
+    has_scrubber = any(tool.kind == "scrubber" for tool in job.tools)
+    size = sum(spill.size for spill in job.spills.values()) / len(job.spills)
+    each = size * (settings.durations.scrub if has_scrubber else settings.durations.mop)
+    each += WALK_TO_SPILL / settings.staff.speed
+    put_off = 2 * settings.customers.dirt_aversion * (1 - job.cleanliness) * size / job.saturation
+    # Whoever has fetched a tool saves a later trip for it by going on.
+    lying = settings.manager.dirt_horizon * (settings.manager.cleaning_on if job.workers else 1)
+    saved = put_off * outlook.footfall * outlook.basket_margin * min(lying, outlook.trading_left)
+    work = each * min(len(job.spills), settings.thresholds.spills_per_round)
+    yield Opening(job, saved / each, work, f"the floor is {job.cleanliness:.0%} clean")
+
+
+def openings(shop: Shop, outlook: Outlook) -> list[Opening]:
+    """All the work that is worth something and is not a delivery under way, the best first."""
+    found = [*tills(shop, outlook), *cleaning(shop, outlook)]
+    for shelf in shop.shelves:
+        if not shelf.job.workers:
+            found += refill(shelf, outlook)
+    return sorted((each for each in found if each.worth > 0), key=lambda each: -each.worth)

@@ -1,0 +1,88 @@
+import pytest
+
+from goap import NeedsPlanner
+from goap.view.controls import type_text
+from goap.view.viewer import Viewer
+from shop_sim.settings import load_shop
+from shop_sim.view.scene import ShopScene
+from tests.shop_sim.building import WatchedShop, small_shop
+
+ON = {"on": True}
+
+
+def rush(minutes, **options):
+    settings = load_shop().overridden(minutes=minutes, employees=4, arrivals=180, manager=True)
+    return WatchedShop(settings, **options)
+
+
+def orders(shop):
+    return [event for event in shop.events if event["event"] == "order"]
+
+
+@pytest.mark.parametrize("planner", [None, NeedsPlanner()], ids=["astar", "needs"])
+def test_the_rules_hold_while_the_manager_comes_and_goes(planner):
+    shop = rush(10, planner=planner)
+    for on in (True, False, True, False, True):
+        shop.manager.switch(on)
+        served, told = shop.ledger.served, len(orders(shop))
+        shop.run_for(150)
+        assert on or len(orders(shop)) == told
+    assert shop.ledger.served > served
+    shop.run_until(lambda: shop.is_over, step=2)
+    assert all(order["why"] for order in orders(shop))
+
+
+def test_a_seed_gives_one_run_however_time_is_cut():
+    whole, cut = rush(5), rush(5)
+    whole.run()
+    while not cut.is_over:
+        cut.update(0.7)
+    assert orders(whole) and whole.events == cut.events
+
+
+def test_a_second_till_opens_before_anyone_queues():
+    shop = small_shop(employees=3, manager=ON)
+    shop.run_for(30)
+    assert shop.tills_open == 1
+    for _ in range(10):
+        shop.send_in("milk", "juice", "bread")
+    shop.run_until(lambda: shop.tills_open > 1)
+    assert shop.queue.tickets_issued == 0
+
+
+def test_a_shelf_is_refilled_before_it_is_bare():
+    shop = small_shop(employees=3, manager=ON, customers={"arrivals": [60]}, milk={"on_shelf": 9})
+    shop.run_until(lambda: shop.shelf_of["milk"].stock > 9)
+    assert shop.ledger.bare_shelves.highest == 0
+    assert "restock milk" in [order["goal"] for order in orders(shop)]
+
+
+def test_private_patience_does_not_change_the_orders():
+    def told(patience):
+        shop = small_shop(employees=3, manager=ON)
+        for _ in range(6):
+            shop.send_in("milk", patience=patience)
+        shop.run_for(150)
+        return orders(shop)
+
+    assert told(200) == told(2000) != []
+
+
+def test_a_dismissed_cashier_is_replaced():
+    shop = small_shop(employees=2, manager=ON)
+    shop.run_until(lambda: shop.tills_open)
+    shop.dismiss(next(iter(shop.serving.workers)))
+    shop.send_in("milk")
+    shop.run_until(lambda: shop.ledger.served == 1)
+
+
+def test_m_switches_the_manager_and_the_window_gives_its_reasons():
+    shop = small_shop(manager={"on": False})
+    scene = ShopScene(shop)
+    viewer = Viewer(scene, (1280, 720))
+    type_text(viewer, "m")
+    shop.run_for(5)
+    assert scene.describe(shop.employees[0]) == "Told to serve: 0 queuing, 0 shopping"
+    type_text(viewer, "M")
+    assert not shop.manager.is_on
+    assert "Told" not in scene.describe(shop.employees[0])
