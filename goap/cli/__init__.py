@@ -3,7 +3,7 @@
 from goap.cli.command import Command, Group
 from goap.cli.demo import run_demo, trace_stream
 from goap.cli.numbers import FiniteFloat, WholeNumber
-from goap.cli.options import DemoOptions, demo_options
+from goap.cli.options import DemoOptions, checked_output, demo_options
 from goap.cli.plugins import Plugin
 from goap.cli.progress import Progress
 from goap.cli.terminal import console, note, print_json, printable
@@ -16,6 +16,7 @@ __all__ = [
     "Plugin",
     "Progress",
     "WholeNumber",
+    "checked_output",
     "console",
     "demo_options",
     "note",

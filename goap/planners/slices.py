@@ -23,7 +23,7 @@ class Outdated(ModelError):
 class Search:
     """Made by `AStarPlanner.start`. Give it slices with `run` until that returns a result.
 
-    The result is the one that a single call of `plan` would have given.
+    The result is as good as that of a single call of `plan`.
     """
 
     def __init__(self, begin: Callable[[Callable[[], float]], Work]) -> None:

@@ -119,3 +119,23 @@ def test_a_bad_shop_file_gets_one_message_and_exit_2(tmp_path, text, words):
 def test_a_bad_option_gets_one_message_and_exit_2(option):
     result = run("--json", *option)
     assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)
+
+
+def test_a_report_and_customer_rows_do_not_change_the_run(tmp_path):
+    page, rows = tmp_path / "day.html", tmp_path / "day.csv"
+    result = run("--json", "--report", page, "--customers", rows, *SHORT)
+    assert result.stdout == run("--json", *SHORT).stdout
+    assert len(rows.read_text("utf-8").splitlines()) == 1 + json.loads(result.stdout)["arrived"]
+    assert "<svg" in page.read_text("utf-8")
+
+
+def test_an_output_may_not_replace_the_shop_file(tmp_path):
+    file = tmp_path / "shop.toml"
+    file.write_text("minutes = 1")
+    assert run("--json", "--shop", file, "--customers", file).exit_code == 2
+    assert file.read_text() == "minutes = 1"
+
+
+def test_options_before_a_subcommand_are_not_silently_dropped():
+    result = run("--minutes", 5, "experiment")
+    assert (result.exit_code, "go after 'experiment'" in result.stderr) == (2, True)
