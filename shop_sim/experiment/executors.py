@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import multiprocessing
 import os
 import signal
@@ -76,7 +77,15 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     advice = "expected an address such as tcp://HOST:8786"
     if not address.strip():
         raise InputError(advice, place="--dask")
+
+    async def knock() -> None:
+        # A Client that fails to connect stalls Python's exit and prints a traceback there.
+        distributed.comm.get_address_host_port(address)
+        connection = await distributed.comm.connect(address, timeout=SECONDS_TO_CONNECT)
+        await connection.close()
+
     try:
+        asyncio.run(knock())
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except OSError:
         raise InputError(f"no Dask scheduler answers at {address}", place="--dask") from None

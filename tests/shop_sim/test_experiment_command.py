@@ -140,3 +140,10 @@ def test_dask_that_is_missing_or_silent_gets_a_clear_message(monkeypatch):
         pytest.importorskip("distributed")
         monkeypatch.setattr(executors, "SECONDS_TO_CONNECT", 0.2)
         assert_refused(invoke("--dask", address), f"no Dask scheduler answers at {address}")
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:port", "pigeon://127.0.0.1"])
+def test_a_malformed_dask_address_leaves_no_client_to_spoil_the_exit(address, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("made a client"))
+    assert_refused(invoke("--dask", address), "expected an address such as")
