@@ -23,6 +23,7 @@ Report = dict[str, Any]
 TUNING_SEED, FRESH_SEED = 0, 1000
 SWEEP: list[dict[str, float]] = [
     {"queue_per_cashier": 1},
+    {"queue_per_cashier": 2},
     {"queue_per_cashier": 3},
     {"queue_per_cashier": 4},
     {"bare_shelf": 80},
@@ -33,6 +34,7 @@ SWEEP: list[dict[str, float]] = [
     {"idle_till": 5},
     {"spills_per_round": 5},
     {"clean_below": 0.8},
+    {"max_cashiers": 3},
 ]
 """Tried in turn. Each change that raises the mean profit is kept for the rest."""
 
@@ -81,7 +83,11 @@ def sweep(settings: ShopSettings, seeds: range, jobs: int) -> None:
 
 
 def compare(settings: ShopSettings, seeds: range, jobs: int) -> None:
-    alone, managed = (play_all(settings.overridden(manager=m), seeds, jobs) for m in (False, True))
+    # The sweep's best for a rush goes beyond the defaults, which must suit any staff and any day.
+    cashiers = max(1, settings.staff.employees - 1)
+    tuned = changed(settings, {"max_cashiers": cashiers, "idle_till": 5})
+    alone = play_all(tuned.overridden(manager=False), seeds, jobs)
+    managed = play_all(settings.overridden(manager=True), seeds, jobs)
     print(f"{'':26}{'unmanaged':>10}{'managed':>10}")
     for figure in ("profit", "served", "lost", "mean_wait", "mean_cleanliness"):
         print(f"{figure:26}{mean(alone, figure):10.2f}{mean(managed, figure):10.2f}")

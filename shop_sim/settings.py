@@ -131,7 +131,7 @@ class Thresholds:
 
     min_cashiers: int = within(0, MAX_EMPLOYEES, 1)
     max_cashiers: int = within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
-    queue_per_cashier: float = within(0.1, MANY, 2)
+    queue_per_cashier: float = within(0.1, MANY, 3)
     """One cashier is wanted for each this many customers queuing."""
     till_linger: float = within(0, HOUR, 60)
     """How long the queue must stay short before a till closes."""
@@ -181,15 +181,15 @@ class Management:
     """How long an order is expected to stand, which is what a change of work must pay off in."""
     till_notice: float = within(0, HOUR, 30)
     """How far ahead baskets on their way count as queuing."""
-    tolerance: float = within(0.01, 10, 0.5)
+    tolerance: float = within(0.01, 10, 1.2)
     """The share of the usual patience, or longest queue, at which a till earns its most."""
-    shelf_notice: float = within(0, HOUR, 60)
+    shelf_notice: float = within(0, HOUR, 150)
     """How long before a shelf would run out its goods should arrive."""
-    stocking_ahead: float = within(0, 1, 0.3)
+    stocking_ahead: float = within(0, 1, 0.15)
     """The share of its margin that a refill is worth before there is any risk."""
-    dirt_horizon: float = within(0, 24 * HOUR, 500)
+    dirt_horizon: float = within(0, 24 * HOUR, 350)
     """How long a spill is expected to lie if it is left."""
-    cleaning_on: float = within(1, 100, 3)
+    cleaning_on: float = within(1, 100, 5)
     """How many times as much cleaning is worth once it has begun."""
 
 

@@ -67,9 +67,7 @@ class LegendEntry:
 class Key:
     """A key of the game's own: one character, in either case. The window's keys come first."""
 
-    character: str = attrs.field(
-        validator=[attrs.validators.min_len(1), attrs.validators.max_len(1)]
-    )
+    character: str = attrs.field(validator=attrs.validators.matches_re(r"\S"))
     meaning: str
     act: Callable[[], object]
 
