@@ -71,6 +71,7 @@ __all__ = [
     "Task",
     "Trace",
     "World",
+    "__version__",
     "action",
     "add",
     "at_least",

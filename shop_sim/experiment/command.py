@@ -8,10 +8,18 @@ from pathlib import Path
 
 import click
 
-from goap.cli import Command, FiniteFloat, Progress, WholeNumber, note, print_json
-from goap.cli.options import DEFAULT_SEED, checked_output
-from goap.cli.planners import planner_option
-from goap.errors import InputError
+from goap import InputError
+from goap.cli import (
+    DEFAULT_SEED,
+    Command,
+    FiniteFloat,
+    Progress,
+    WholeNumber,
+    checked_output,
+    note,
+    planner_option,
+    print_json,
+)
 from shop_sim.experiment.runs import Outcome, run_experiment
 from shop_sim.experiment.summary import summarise
 from shop_sim.experiment.variants import Variant, make_variants, parse_vary

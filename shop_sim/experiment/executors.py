@@ -12,8 +12,8 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 
+from goap import InputError
 from goap.cli import note
-from goap.errors import InputError
 
 SECONDS_TO_CONNECT = 5.0
 _MOST_WORKERS_ON_WINDOWS = 61

@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from goap.errors import InputError
+from goap import InputError, __version__
 from goap.files import check_writable
-from goap.version import VERSION
 from shop_sim.experiment.variants import Variant
 
 Report = dict[str, Any]
@@ -22,7 +21,7 @@ _LINE_START = b'{"run": "'
 
 def run_key(variant: Variant, seed: int) -> str:
     """A digest of everything that decides a run. The order of the products is part of that."""
-    identity = [VERSION, variant.settings.as_data(), variant.planner, seed]
+    identity = [__version__, variant.settings.as_data(), variant.planner, seed]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 

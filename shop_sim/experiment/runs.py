@@ -8,9 +8,8 @@ from os import PathLike, fspath
 
 import attrs
 
-from goap.cli.planners import make_planner
-from goap.errors import GoapError, InputError
-from goap.version import VERSION
+from goap import GoapError, InputError, __version__
+from goap.cli import make_planner
 from shop_sim.experiment.journal import Journal, Report, run_key
 from shop_sim.experiment.variants import Variant
 from shop_sim.shop import Shop
@@ -70,14 +69,14 @@ def run_experiment(
 
 def play(variant: Variant, seed: int, version: str) -> Report:
     """One run, on a worker, which may be another machine with another installation."""
-    if version != VERSION:
-        raise ExperimentError(f"a worker has goap-toolkit {VERSION}, not {version}")
+    if version != __version__:
+        raise ExperimentError(f"a worker has goap-toolkit {__version__}, not {version}")
     return Shop(variant.settings, seed=seed, planner=make_planner(variant.planner)).run()
 
 
 def _submit(executor: Executor, variant: Variant, seed: int) -> Future[Report]:
     try:
-        return executor.submit(play, variant, seed, VERSION)
+        return executor.submit(play, variant, seed, __version__)
     except BrokenExecutor as error:
         refused: Future[Report] = Future()
         refused.set_exception(error)

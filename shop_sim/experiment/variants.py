@@ -11,8 +11,8 @@ from typing import Any
 
 import attrs
 
-from goap.cli.planners import DEFAULT_PLANNER, PLANNERS
-from goap.errors import InputError
+from goap import InputError
+from goap.cli import DEFAULT_PLANNER, PLANNERS
 from goap.files import did_you_mean, read_text, structure
 from shop_sim.settings import ShopSettings
 
