@@ -160,7 +160,7 @@ def test_the_key_holds_all_that_decides_a_run(monkeypatch):
     keys = {run_key(variant, seed) for variant in variants for seed in (1, 2)}
     assert len(keys) == 8
     assert run_key(variants_of("dirt.opening_spills=1")[0], 1) in keys
-    monkeypatch.setattr("shop_sim.experiment.journal.VERSION", "99")
+    monkeypatch.setattr("shop_sim.experiment.journal.__version__", "99")
     assert run_key(variants[0], 1) not in keys
 
 
