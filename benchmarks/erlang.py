@@ -11,9 +11,10 @@ from statistics import fmean, stdev
 
 import click
 
+from goap.cli import FiniteFloat
 from goap.files import structure
 from shop_sim.ledger import Visit
-from shop_sim.settings import ShopSettings
+from shop_sim.settings import MAX_MINUTES, ShopSettings
 from shop_sim.shop import Shop
 
 TILLS, LOAD, SERVICE = 3, 2 / 3, 60
@@ -78,7 +79,9 @@ def mean_wait(minutes: float, seed: int) -> float:
 
 
 @click.command()
-@click.option("--minutes", type=click.FloatRange(60), default=900, help="The length of each run.")
+@click.option(
+    "--minutes", type=FiniteFloat(60, MAX_MINUTES), default=720, help="The length of each run."
+)
 def main(minutes: float) -> None:
     waits = [mean_wait(minutes, seed) for seed in range(RUNS)]
     mean, reach = fmean(waits), T_95 * stdev(waits) / math.sqrt(RUNS)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -11,9 +10,7 @@ from click.core import ParameterSource
 
 from goap.cli import (
     DemoOptions,
-    FiniteFloat,
     Group,
-    WholeNumber,
     checked_output,
     demo_options,
     print_json,
@@ -21,9 +18,9 @@ from goap.cli import (
     trace_stream,
 )
 from shop_sim.experiment import experiment
+from shop_sim.options import ShopOptions, shop_options
 from shop_sim.report_text import print_report
 from shop_sim.reports import customer_rows, day_report
-from shop_sim.settings import MAX_ARRIVALS, MAX_EMPLOYEES, MAX_MINUTES, load_shop
 from shop_sim.shop import Shop
 
 if TYPE_CHECKING:
@@ -31,51 +28,22 @@ if TYPE_CHECKING:
 
 
 @click.group("shop-sim", cls=Group, invoke_without_command=True, commands=[experiment])
-@click.option("--shop", "shop_file", metavar="FILE", help="A shop of your own, in TOML or JSON.")
-@click.option(
-    "--minutes",
-    type=FiniteFloat(0, MAX_MINUTES),
-    metavar="M",
-    help="How long the doors are open. The default shop's are open for 480.",
-)
-@click.option(
-    "--employees", type=WholeNumber(0, MAX_EMPLOYEES), metavar="N", help="How many are at work."
-)
-@click.option(
-    "--arrivals",
-    type=FiniteFloat(0, MAX_ARRIVALS),
-    metavar="PER_HOUR",
-    help="A constant rate of customers, in place of the hourly profile.",
-)
-@click.option(
-    "--manager/--no-manager",
-    default=None,
-    help="Whether a manager hands out the jobs. By default, as the shop file says.",
-)
+@shop_options
 @click.option("--report", metavar="FILE.html", help="Write a page of charts about the day.")
 @click.option("--customers", metavar="FILE.csv", help="Write a row for each customer.")
 @demo_options
 def main(
-    options: DemoOptions,
-    shop_file: str | None,
-    minutes: float | None,
-    employees: int | None,
-    arrivals: float | None,
-    manager: bool | None,
-    report: str | None,
-    customers: str | None,
+    options: DemoOptions, chosen: ShopOptions, report: str | None, customers: str | None
 ) -> None:
     """A day in a shop whose employees and customers all plan for themselves."""
     if _leaves_it_to_a_subcommand():
         return
-    inputs: list[str | Path] = [
-        name for name in (shop_file, *(plugin.file for plugin in options.plugins)) if name
-    ]
-    page = checked_output(report, inputs)
-    rows = checked_output(customers, [*inputs, *([page] if page else [])])
-    settings = load_shop(shop_file).overridden(
-        minutes=minutes, employees=employees, arrivals=arrivals, manager=manager
-    )
+    settings = chosen.load()
+    in_use = [*chosen.files(), *(plugin.file for plugin in options.plugins)]
+    for output in (options.trace, options.screenshot, report, customers):
+        if output is not None:
+            checked_output(str(output), in_use)
+            in_use.append(output)
     with trace_stream(options) as stream, ExitStack() as recorders:
         shop = Shop(
             settings,
@@ -84,10 +52,10 @@ def main(
             trace_stream=stream,
             plugins=options.plugins,
         )
-        if page is not None:
-            recorders.enter_context(day_report(shop, page))
-        if rows is not None:
-            recorders.enter_context(customer_rows(shop, rows))
+        if report is not None:
+            recorders.enter_context(day_report(shop, report))
+        if customers is not None:
+            recorders.enter_context(customer_rows(shop, customers))
         run_demo(
             options,
             shop,
@@ -95,7 +63,10 @@ def main(
             make_scene=lambda: _scene(shop),
             status=lambda: f"{shop.ledger.served} served, {len(shop.customers)} inside",
         )
-    (print_json if options.json else print_report)(shop.report())
+    if options.json:
+        print_json(shop.report())
+    else:
+        print_report(shop.report(), is_managed=shop.manager.is_on)
 
 
 def _leaves_it_to_a_subcommand() -> bool:

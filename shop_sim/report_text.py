@@ -12,9 +12,10 @@ from goap.cli import console, printable
 Row = tuple[str, str, str]
 
 
-def print_report(report: Mapping[str, Any]) -> None:
+def print_report(report: Mapping[str, Any], *, is_managed: bool) -> None:
     hours, minutes = divmod(round(report["minutes"]), 60)
     staff = f"{report['employees']} employee{'' if report['employees'] == 1 else 's'}"
+    staff += " and a manager" if is_managed else " and no manager"
     screen = console()
     screen.print(f"{hours} h {minutes:02} min in the shop, with {staff} (seed {report['seed']})")
     table = Table(box=None, show_header=False, pad_edge=False)

@@ -12,7 +12,6 @@ from goap import InputError
 from goap.cli import (
     DEFAULT_SEED,
     Command,
-    FiniteFloat,
     Progress,
     WholeNumber,
     checked_output,
@@ -20,10 +19,11 @@ from goap.cli import (
     planner_option,
     print_json,
 )
+from shop_sim.experiment.journal import Journal
 from shop_sim.experiment.runs import Outcome, run_experiment
-from shop_sim.experiment.summary import summarise
+from shop_sim.experiment.summary import keys_without_effect, summarise
 from shop_sim.experiment.variants import Variant, make_variants, parse_vary
-from shop_sim.settings import MAX_ARRIVALS, MAX_EMPLOYEES, MAX_MINUTES, load_shop
+from shop_sim.options import ShopOptions, shop_options
 
 MAX_RUNS = 50_000
 MAX_JOBS = 1024
@@ -40,19 +40,7 @@ MAX_JOBS = 1024
 @click.option(
     "--runs", type=WholeNumber(1, MAX_RUNS), default=10, metavar="N", help="Runs of each variant."
 )
-@click.option("--shop", "shop_file", metavar="FILE", help="A shop of your own, in TOML or JSON.")
-@click.option(
-    "--minutes", type=FiniteFloat(0, MAX_MINUTES), metavar="M", help="How long the doors are open."
-)
-@click.option(
-    "--employees", type=WholeNumber(0, MAX_EMPLOYEES), metavar="N", help="How many are at work."
-)
-@click.option(
-    "--arrivals",
-    type=FiniteFloat(0, MAX_ARRIVALS),
-    metavar="PER_HOUR",
-    help="A constant rate of customers, in place of the hourly profile.",
-)
+@shop_options
 @click.option(
     "--seed", type=click.INT, default=DEFAULT_SEED, metavar="N", help="The first of the seeds."
 )
@@ -77,10 +65,7 @@ def experiment(
     *,
     vary: tuple[str, ...],
     runs: int,
-    shop_file: str | None,
-    minutes: float | None,
-    employees: int | None,
-    arrivals: float | None,
+    chosen: ShopOptions,
     seed: int,
     planner: str,
     json: bool,
@@ -98,27 +83,26 @@ def experiment(
 
     if jobs is not None and dask is not None:
         raise InputError("--jobs cannot be used with --dask; the cluster has its own workers")
-    settings = load_shop(shop_file).overridden(
-        minutes=minutes, employees=employees, arrivals=arrivals
-    )
     values = parse_vary(vary)
-    variants = make_variants(settings, values, planner=planner)
+    variants = make_variants(chosen.load(), values, planner=planner)
     total = runs * len(variants)
     if total > MAX_RUNS:
         raise InputError(f"an experiment has at most {MAX_RUNS:,} runs in all, not {total:,}")
     if Path(plot).suffix.lower() != ".png":
         raise InputError("the name of a plot must end in .png", file=plot)
-    in_use: list[str | Path] = [*filter(None, [shop_file]), *values.get("map_file", ())]
+    in_use = [*chosen.files(), *values.get("map_file", ())]
     for output in (journal, csv, plot):
         checked_output(output, in_use)
         in_use.append(output)
+    Journal(journal)  # some other file is refused before any worker starts
 
     seeds = range(seed, seed + runs)
-    with (
+    workers = (
         executors.local_pool(min(jobs or executors.usable_cores(), total))
         if dask is None
         else executors.dask_cluster(dask)
-    ) as executor:
+    )
+    with executors.unwinding_on_sigterm(), workers as executor:
         outcomes = _run_with_progress(variants, seeds, executor, journal)
 
     from shop_sim.experiment.plot import write_plot  # matplotlib is slow to import
@@ -131,6 +115,17 @@ def experiment(
         print_json(tables.as_data(summaries, seeds))
     else:
         tables.print_summaries(summaries, seeds)
+    for key in keys_without_effect(outcomes):
+        note(f"Varying {key} changed nothing in any run{_likely_cause(key, variants)}.")
+
+
+def _likely_cause(key: str, variants: Sequence[Variant]) -> str:
+    managed = {variant.settings.manager.on for variant in variants}
+    if managed == {True} and key.startswith(("thresholds.", "priorities.")):
+        return "; the manager is in charge, so try --no-manager"
+    if managed == {False} and key.startswith("manager."):
+        return "; there is no manager, so try --manager"
+    return ""
 
 
 def _run_with_progress(
@@ -148,7 +143,7 @@ def _run_with_progress(
             outcomes = run_experiment(
                 variants, seeds, executor=executor, journal=journal, on_progress=show
             )
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit):
         note(f"Finished runs are kept in {journal}, and the same command resumes.")
         raise
     if counts[0]:

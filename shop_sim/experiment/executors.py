@@ -6,10 +6,11 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 
 from goap import InputError
@@ -34,7 +35,7 @@ def local_pool(jobs: int) -> Iterator[Executor]:
     spawn = multiprocessing.get_context("spawn")  # alike everywhere, and safe beside threads
     with ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent) as pool:
         try:
-            with _interrupts_ignored():  # inherited, which covers a worker's start-up too
+            with _handling(signal.SIGINT, signal.SIG_IGN):  # inherited by a starting worker
                 for _ in range(jobs):
                     pool.submit(int)
             yield pool
@@ -45,16 +46,21 @@ def local_pool(jobs: int) -> Iterator[Executor]:
             raise
 
 
+def unwinding_on_sigterm() -> AbstractContextManager[None]:
+    """Dying on the spot would leak a pool's semaphores, and lose runs that have just ended."""
+    return _handling(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+
+
 @contextmanager
-def _interrupts_ignored() -> Iterator[None]:
+def _handling(number: int, handler: Callable[[int, object], None] | int) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    before = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(number, before)
 
 
 def _follow_parent() -> None:

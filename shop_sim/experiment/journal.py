@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import goap
 from goap import InputError, __version__
 from goap.files import check_writable
 from shop_sim.experiment.variants import Variant
@@ -17,11 +18,24 @@ from shop_sim.experiment.variants import Variant
 Report = dict[str, Any]
 
 _LINE_START = b'{"run": "'
+_PACKAGES = (Path(goap.__file__).parent, Path(__file__).parents[1])
+_ONLOOKERS = ("experiment", "reports", "view")
+"""Folders whose code has no say in a run."""
 
 
-def run_key(variant: Variant, seed: int) -> str:
+def code_digest() -> str:
+    """Of the installed source, so that a run is not taken for one of an edited simulation."""
+    digest = hashlib.sha256(__version__.encode())
+    for package in _PACKAGES:
+        for file in sorted(package.rglob("*.py"), key=Path.as_posix):
+            if file.is_file() and file.relative_to(package).parts[0] not in _ONLOOKERS:
+                digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def run_key(variant: Variant, seed: int, code: str) -> str:
     """A digest of everything that decides a run. The order of the products is part of that."""
-    identity = [__version__, variant.settings.as_data(), variant.planner, seed]
+    identity = [code, variant.settings.as_data(), variant.planner, seed]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 

@@ -58,12 +58,16 @@ def draw(summaries: Sequence[Summary], runs: int) -> Figure:
 def _draw_panel(axes: Axes, summaries: Sequence[Summary], estimates: Sequence[Estimate]) -> None:
     key = next(iter(summaries[0].variant.choices), "")
     values = list(dict.fromkeys(each.variant.choices.get(key, "") for each in summaries))
+    is_a_scale = all(map(_is_number, values))
+    if is_a_scale:
+        values.sort(key=float)
     lines: dict[str, list[tuple[int, Estimate]]] = {}
     for summary, estimate in zip(summaries, estimates, strict=True):
         choices = summary.variant.choices
         name = " ".join(f"{other}={value}" for other, value in choices.items() if other != key)
         lines.setdefault(name, []).append((values.index(choices.get(key, "")), estimate))
     for number, (name, points) in enumerate(lines.items()):
+        points.sort(key=lambda point: point[0])
         nudge = (number - (len(lines) - 1) / 2) * min(0.06, 0.5 / len(lines))
         axes.errorbar(
             [place + nudge for place, _ in points],
@@ -71,7 +75,7 @@ def _draw_panel(axes: Axes, summaries: Sequence[Summary], estimates: Sequence[Es
             yerr=[estimate.margin or 0 for _, estimate in points],
             label=_label(name),
             marker=_MARKERS[number % len(_MARKERS)],
-            linestyle="-" if all(value[-1:].isdigit() for value in values) else "none",
+            linestyle="-" if is_a_scale else "none",
             capsize=3,
         )
     ticks = range(0, len(values), math.ceil(len(values) / _MOST_TICKS))
@@ -82,6 +86,13 @@ def _draw_panel(axes: Axes, summaries: Sequence[Summary], estimates: Sequence[Es
     axes.set_xlabel(_label(key))
     axes.grid(axis="y", color="0.9")
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
 
 
 def _label(text: str) -> str:

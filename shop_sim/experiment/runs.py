@@ -10,7 +10,7 @@ import attrs
 
 from goap import GoapError, InputError, __version__
 from goap.cli import make_planner
-from shop_sim.experiment.journal import Journal, Report, run_key
+from shop_sim.experiment.journal import Journal, Report, code_digest, run_key
 from shop_sim.experiment.variants import Variant
 from shop_sim.shop import Shop
 
@@ -41,8 +41,8 @@ def run_experiment(
     """
     if not seeds or len(set(seeds)) < len(seeds):
         raise InputError("an experiment needs at least one seed, and no seed twice")
-    book = Journal(journal)
-    runs = {run_key(variant, seed): (variant, seed) for seed in seeds for variant in variants}
+    book, code = Journal(journal), code_digest()
+    runs = {run_key(variant, seed, code): (variant, seed) for seed in seeds for variant in variants}
     missing = [key for key in runs if key not in book.reports]
     finished = len(runs) - len(missing)
     on_progress(finished)
@@ -62,7 +62,7 @@ def run_experiment(
             if not future.cancel() and _has_succeeded(future):
                 book.add(key, future.result())
     return [
-        Outcome(variant, tuple(book.reports[run_key(variant, seed)] for seed in seeds))
+        Outcome(variant, tuple(book.reports[run_key(variant, seed, code)] for seed in seeds))
         for variant in variants
     ]
 

@@ -66,6 +66,20 @@ def summarise(outcomes: Sequence[Outcome]) -> list[Summary]:
     return summaries
 
 
+def keys_without_effect(outcomes: Sequence[Outcome]) -> list[str]:
+    """The varied keys whose values all gave the very same runs, whatever the other keys were."""
+
+    def matters(key: str) -> bool:
+        first_of: dict[tuple[str, ...], Outcome] = {}
+        for outcome in outcomes:
+            rest = tuple(value for other, value in outcome.variant.choices.items() if other != key)
+            if first_of.setdefault(rest, outcome).reports != outcome.reports:
+                return True
+        return False
+
+    return [key for key in outcomes[0].variant.choices if not matters(key)]
+
+
 def estimate(sample: Sequence[float]) -> Estimate:
     mean, size = statistics.fmean(sample), len(sample)
     if size == 1:

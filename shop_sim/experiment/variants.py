@@ -108,7 +108,8 @@ def _suggestion(key: str, known: Sequence[str]) -> str:
     for name in known:
         if name.endswith(f".{key}") or name.startswith((f"{key}.", f"{key}_")):
             return f"; did you mean {name!r}?"
-    return did_you_mean(key, known) or "; try employees, planner or a name such as staff.wage"
+    usual = "; try employees, manager, planner, map_file or a name such as staff.wage"
+    return did_you_mean(key, known) or usual
 
 
 def _variant(base: ShopSettings, chosen: dict[str, str], paths: Mapping[str, _Path]) -> Variant:

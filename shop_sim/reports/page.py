@@ -27,6 +27,9 @@ def page(recording: Recording) -> str:
     report = recording.shop.report()
     hours, minutes = divmod(round(report["minutes"]), 60)
     staff = f"{report['employees']} employee{'' if report['employees'] == 1 else 's'}"
+    manager = "a manager" if True in recording.managed else "no manager"
+    if len(recording.managed) > 1:
+        manager += " for part of the day"
     unfinished = "" if recording.shop.is_over else " · stopped before the end of the day"
     styles = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     return f"""<!DOCTYPE html>
@@ -40,7 +43,7 @@ def page(recording: Recording) -> str:
 </head>
 <body>
 <h1>A day in the shop</h1>
-<p>{hours} h {minutes:02} min · {staff} · seed {report["seed"]}{unfinished}</p>
+<p>{hours} h {minutes:02} min · {staff} and {manager} · seed {report["seed"]}{unfinished}</p>
 <dl class="figures">{"".join(_key_figures(report))}</dl>
 {"".join(_over_the_day(recording))}
 {_section("Stock on the shelves", _stock(recording))}

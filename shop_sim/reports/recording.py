@@ -62,6 +62,8 @@ class Recording:
         self.revenue, self.profit = Series(), Series()
         self.stock = {shelf: Series() for shelf in shop.shelves}
         self.seconds_spent: defaultdict[str, Counter[Activity]] = defaultdict(Counter)
+        self.managed = {shop.manager.is_on}
+        """Both True and False if the manager was turned on or off on the way."""
         self._restocking = {shelf.job.name for shelf in shop.shelves}
         self._read_levels()
         self._timer = shop.world.every(PERIOD, self._look)
@@ -71,6 +73,7 @@ class Recording:
 
     def _look(self) -> None:
         self._read_levels()
+        self.managed.add(self.shop.manager.is_on)
         for employee in self.shop.employees:
             self.seconds_spent[employee.name][self._activity(employee)] += PERIOD
 
@@ -85,13 +88,19 @@ class Recording:
             series.add(shelf.stock)
 
     def _activity(self, employee: Employee) -> Activity:
-        goal = employee.goal
-        if goal is None or goal.name == "rest":
+        # Closing a till or putting a tool away belongs to the last job, not to the next goal.
+        if "till" in employee.inventory and not employee.is_walking:
+            return Activity.SERVING if employee.facts["has_customer"] else Activity.AT_TILL
+        goal, step = employee.goal, employee.step
+        is_tidying = step is not None and step.name == "put_away"
+        if goal is None or (goal.name == "rest" and not is_tidying):
             return Activity.RESTING
         if employee.is_walking:
             return Activity.WALKING
+        if is_tidying:
+            return Activity.RESTOCKING if "trolley" in employee.inventory else Activity.CLEANING
         if goal.name == "serve":
-            return Activity.SERVING if employee.facts.get("has_customer") else Activity.AT_TILL
+            return Activity.AT_TILL
         if goal.name in self._restocking:
             return Activity.RESTOCKING
         return Activity.CLEANING if goal.name == "clean" else Activity.OTHER

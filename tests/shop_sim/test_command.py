@@ -129,11 +129,19 @@ def test_a_report_and_customer_rows_do_not_change_the_run(tmp_path):
     assert "<svg" in page.read_text("utf-8")
 
 
-def test_an_output_may_not_replace_the_shop_file(tmp_path):
-    file = tmp_path / "shop.toml"
-    file.write_text("minutes = 1")
-    assert run("--json", "--shop", file, "--customers", file).exit_code == 2
-    assert file.read_text() == "minutes = 1"
+@pytest.mark.parametrize("option", ["--customers", "--report", "--trace"])
+@pytest.mark.parametrize("name", ["shop.toml", "floor.map"])
+def test_an_output_may_not_replace_the_shop_file_or_its_map(tmp_path, option, name):
+    texts = {"shop.toml": 'minutes = 1\nmap_file = "floor.map"', "floor.map": DEFAULT_MAP}
+    for file, text in texts.items():
+        (tmp_path / file).write_text(text)
+    assert run("--json", "--shop", tmp_path / "shop.toml", option, tmp_path / name).exit_code == 2
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == texts
+
+
+@pytest.mark.parametrize(("option", "words"), [("--manager", "a"), ("--no-manager", "no")])
+def test_the_report_says_whether_there_was_a_manager(option, words):
+    assert f"and {words} manager" in run("--headless", "--minutes", 0, option).stdout
 
 
 def test_options_before_a_subcommand_are_not_silently_dropped():

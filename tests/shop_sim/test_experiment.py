@@ -14,9 +14,9 @@ from shop_sim.experiment import (
     run_experiment,
     summarise,
 )
-from shop_sim.experiment.journal import Journal, run_key
+from shop_sim.experiment.journal import Journal, code_digest, run_key
 from shop_sim.experiment.plot import draw, write_plot
-from shop_sim.experiment.summary import MEASURES, critical_t, estimate
+from shop_sim.experiment.summary import MEASURES, critical_t, estimate, keys_without_effect
 from shop_sim.experiment.tables import write_csv
 from shop_sim.experiment.variants import parse_vary
 from shop_sim.settings import load_shop
@@ -155,13 +155,39 @@ def test_a_journal_survives_being_cut_anywhere(tmp_path):
         assert list(Journal(path).reports) == [*"ab"[: whole[:length].count(b"}}")], "c"]
 
 
-def test_the_key_holds_all_that_decides_a_run(monkeypatch):
-    variants = variants_of("dirt.opening_spills=1,2", "planner=astar,needs")
-    keys = {run_key(variant, seed) for variant in variants for seed in (1, 2)}
-    assert len(keys) == 8
-    assert run_key(variants_of("dirt.opening_spills=1")[0], 1) in keys
-    monkeypatch.setattr("shop_sim.experiment.journal.__version__", "99")
-    assert run_key(variants[0], 1) not in keys
+def test_the_key_holds_all_that_decides_a_run():
+    variants = variants_of("dirt.opening_spills=1,2", "planner=astar,needs", "manager=on,off")
+    keys = {run_key(each, seed, code) for each in variants for seed in (1, 2) for code in "ab"}
+    assert len(keys) == 32
+    assert run_key(variants_of("dirt.opening_spills=1")[0], 1, "a") in keys
+
+
+def test_an_edit_of_the_simulation_outdates_the_journal(tmp_path, monkeypatch):
+    def runs_done():
+        executor = Inline()
+        run_experiment(variants_of(), [1], executor=executor, journal=tmp_path / "runs.jsonl")
+        return executor.count
+
+    installed = code_digest()
+    monkeypatch.setattr("shop_sim.experiment.journal._PACKAGES", [tmp_path])
+    assert code_digest() != installed
+    (tmp_path / "view").mkdir()
+    (tmp_path / "rules.py").write_text("SPEED = 1")
+    assert runs_done() == 1
+    (tmp_path / "view" / "colours.py").write_text("RED = 1")
+    assert runs_done() == 0
+    (tmp_path / "rules.py").write_text("SPEED = 2")
+    assert runs_done() == 1
+
+
+def test_a_key_is_without_effect_only_if_it_never_matters():
+    outcomes = [
+        made_up({"a": str(a), "b": str(b), "c": str(c)}, a * b)
+        for a in (0, 1)
+        for b in (0, 1)
+        for c in (0, 1)
+    ]
+    assert keys_without_effect(outcomes) == ["c"]
 
 
 def test_another_file_is_not_taken_for_a_journal(tmp_path):
@@ -188,3 +214,15 @@ def test_the_plot_has_a_line_for_each_value_of_the_later_keys():
     profit = draw(summarise(outcomes), 1).axes[0]
     lines = {bars.get_label(): list(bars[0].get_ydata()) for bars in profit.containers}
     assert lines == {"manager=off": [3, 4], "manager=on": [13, 14]}
+
+
+@pytest.mark.parametrize(
+    ("values", "drawn", "line"),
+    [(["5", "10", "4"], [2, 0, 1], "-"), (["plan2", "plan1"], [0, 1], "None")],
+)
+def test_only_numbers_are_sorted_and_joined_by_a_line(values, drawn, line):
+    outcomes = [made_up({"key": value}, index) for index, value in enumerate(values)]
+    profit = draw(summarise(outcomes), 1).axes[0]
+    points = profit.containers[0][0]
+    assert (list(points.get_ydata()), points.get_linestyle()) == (drawn, line)
+    assert [label.get_text() for label in profit.get_xticklabels()] == [values[i] for i in drawn]

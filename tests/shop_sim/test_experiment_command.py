@@ -71,8 +71,30 @@ def test_bad_input_is_refused_before_any_run(arguments, message):
     assert_refused(invoke(*arguments), message)
 
 
+def test_a_setting_that_the_manager_overrules_is_pointed_out():
+    result = invoke("--manager", "--vary", "priorities.clean=10,11", "--runs", "1", "--jobs", "1")
+    (line,) = [line for line in result.stderr.splitlines() if "changed nothing" in line]
+    assert "priorities.clean" in line and "--no-manager" in line
+
+
+@pytest.mark.parametrize("option", ["--csv", "--journal"])
+def test_an_output_may_not_replace_the_map_that_the_shop_file_names(option):
+    Path("shop.toml").write_text('map_file = "floor.map"')
+    Path("floor.map").write_text(load_shop().map)
+    result = invoke("--shop", "shop.toml", option, "floor.map")
+    assert (result.exit_code, "already uses that file" in result.stderr) == (2, True)
+    assert Path("floor.map").read_text() == load_shop().map
+
+
+def test_another_file_given_as_the_journal_gets_one_line():
+    JOURNAL.write_text("notes")
+    (line,) = invoke().stderr.splitlines()
+    assert "not an experiment's journal" in line
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
-def test_ctrl_c_stops_at_once_and_keeps_the_finished_run():
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_it_at_once_and_keeps_the_finished_run(ending):
     program = "from shop_sim.experiment import experiment; experiment()"
     arguments = ["--vary", "minutes=0.5,100000", "--runs", "1", "--jobs", "1"]
     with subprocess.Popen(
@@ -87,13 +109,13 @@ def test_ctrl_c_stops_at_once_and_keeps_the_finished_run():
             while not (JOURNAL.exists() and JOURNAL.stat().st_size):
                 assert process.poll() is None and time.monotonic() < deadline
                 time.sleep(0.05)
-            os.killpg(process.pid, signal.SIGINT)
+            (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
             _, errors = process.communicate(timeout=30)
         finally:
             process.kill()
-    assert process.returncode == 130
+    assert process.returncode == 128 + ending
     assert "the same command resumes" in errors
-    assert "Traceback" not in errors
+    assert "Traceback" not in errors and "Warning" not in errors
     assert len(Journal(JOURNAL).reports) == 1
 
 

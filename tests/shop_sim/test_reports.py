@@ -70,8 +70,31 @@ def test_a_run_stopped_at_once_still_has_a_page(tmp_path):
     assert "stopped before the end of the day" in Page(tmp_path / "day.html").source
 
 
-def test_an_employees_activities_add_up_to_the_day():
-    shop = busy_shop()
+def test_the_page_tells_of_a_manager_who_came_late(tmp_path):
+    shop = busy_shop(manager={"on": False})
+    with day_report(shop, tmp_path / "day.html"):
+        shop.manager.switch(True)
+        shop.update(10)
+    assert "a manager for part of the day" in Page(tmp_path / "day.html").source
+
+
+def test_closing_a_till_is_not_counted_as_rest():
+    settings = small_settings(
+        minutes=10,
+        manager={"on": False},
+        durations={"close_till": 200},
+        thresholds={"min_cashiers": 0, "till_linger": 0},
+    )
+    shop = Shop(settings.overridden(arrivals=0))
+    shop.admit()
+    recording = Recording(shop)
+    closed = shop.run()["actions"]["close_till"]
+    assert recording.seconds_spent["employee 1"][Activity.AT_TILL] >= 200 * closed > 0
+
+
+@pytest.mark.parametrize("managed", [False, True])
+def test_an_employees_activities_add_up_to_the_day(managed):
+    shop = busy_shop(manager={"on": managed})
     recording = Recording(shop)
     shop.run()
     seconds = recording.seconds_spent["employee 1"]
