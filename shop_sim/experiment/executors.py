@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -97,9 +98,13 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         raise InputError(f"no Dask scheduler answers at {address}", place="--dask") from None
     except (ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot use {address!r} ({error}); {advice}", place="--dask") from None
+    # A lost scheduler cancels the runs, which is reported. The client would add its tracebacks.
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
     try:
         if not client.nthreads():
             note(f"The cluster at {address} has no workers yet; waiting for one.")
         yield client.get_executor(pure=False)
     finally:
         client.close()
+        log.disabled = was_disabled

@@ -23,6 +23,11 @@ from shop_sim.settings import load_shop
 
 BRIEF = ["--vary", "employees=1,2", "--minutes", "0.5", "--arrivals", "200", "--runs", "2"]
 JOURNAL = Path("experiment.jsonl")
+ON_THIS_MACHINE = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -135,13 +140,7 @@ def test_a_dead_worker_loses_no_finished_run():
 
 def test_a_dask_cluster_gives_the_same_results():
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        host="127.0.0.1",
-        n_workers=1,
-        threads_per_worker=2,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **ON_THIS_MACHINE) as cluster:
         assert invoke("--dask", cluster.scheduler_address).exit_code == 0
     variants = make_variants(
         load_shop().overridden(minutes=0.5, arrivals=200), {"employees": [1, 2]}
@@ -150,6 +149,26 @@ def test_a_dask_cluster_gives_the_same_results():
         run_experiment(variants, [1, 2], executor=thread, journal="here.jsonl")
     assert len(Journal(JOURNAL).reports) == 4
     assert Journal(JOURNAL).reports == Journal("here.jsonl").reports
+
+
+def test_a_cluster_that_goes_away_gets_one_message():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, **ON_THIS_MACHINE) as cluster:
+        command = [sys.executable, "-m", "shop_sim", "experiment", *BRIEF]
+        command += ["--dask", cluster.scheduler_address]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                deadline = time.monotonic() + 60
+                while len(cluster.scheduler.tasks) < 4:
+                    assert process.poll() is None and time.monotonic() < deadline
+                    time.sleep(0.05)
+                cluster.close()
+                _, errors = process.communicate(timeout=30)
+            finally:
+                process.kill()
+    assert process.returncode == 2
+    assert "the same command resumes" in errors
+    assert "Traceback" not in errors
 
 
 def test_dask_that_is_missing_or_silent_gets_a_clear_message(monkeypatch):
