@@ -32,6 +32,8 @@ class Terrain:
     def __init__(self, text: str) -> None:
         self.tiles = _parse(text)
         self.width, self.height = len(self.tiles[0]), len(self.tiles)
+        self.changes = 0
+        """How many walls have been built, so that a picture can tell when it is out of date."""
         self.cover = self.cells(Tile.COVER)
         """The cells of low cover, which stop walkers and shots but not sight."""
         tall = self.cells(Tile.ROCK, Tile.TREE)
@@ -46,6 +48,14 @@ class Terrain:
             for x, tile in enumerate(row)
             if tile in tiles
         )
+
+    def build_wall(self, cell: Cell) -> None:
+        """Turn an open cell to rock."""
+        (x, y), rows = cell, self.tiles
+        self.tiles = (*rows[:y], (*rows[y][:x], Tile.ROCK, *rows[y][x + 1 :]), *rows[y + 1 :])
+        self.walking.block(x, y)
+        self.sight.block(x, y)
+        self.changes += 1
 
     def objection_to(self, cell: Cell) -> str | None:
         """Why nothing can stand in this cell, if nothing can."""

@@ -1,0 +1,113 @@
+"""What someone watching can do to the shop."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from goap import ModelError
+from goap.agents.meddling import Deed, Meddler
+from shop_sim.dirt import MAX_SPILL
+from shop_sim.floor import PUBLIC, centre
+from shop_sim.settings import MAX_EMPLOYEES
+from shop_sim.shop import Shop
+
+MAX_CROWD = 200
+MAX_INSIDE = 5_000
+"""No crowd is let in that would bring the customers inside to more than this."""
+
+
+def meddle(shop: Shop, /, what: str, **details: Any) -> str:
+    """Record and make a change between updates, and say what was done.
+
+    Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
+    """
+    meddler = Meddler(
+        spill=_spill,
+        empty_shelf=_empty_shelf,
+        crowd=_crowd,
+        hire=_hire,
+        dismiss=_dismiss,
+        manager=_manager,
+    )
+    return meddler.apply(shop, what, details)
+
+
+def _spill(shop: Shop, *, at: object) -> Deed:
+    floor, cleaning = shop.floor, shop.cleaning
+    cell = Meddler.cell(at, floor.width, floor.height)
+    if cell not in floor.reachable or floor.tiles[cell] not in PUBLIC:
+        raise ModelError("a spill must be on the sales floor")
+    if cell in cleaning.spills and cleaning.spills[cell].size >= MAX_SPILL:
+        raise ModelError("the floor there can get no dirtier")
+
+    def deed() -> str:
+        # Big enough to be worth cleaning by itself, where one cell can hold that much.
+        tolerated = (1 - shop.settings.thresholds.clean_below) * cleaning.saturation
+        shop.spill(centre(cell), max(shop.settings.dirt.largest_spill, math.floor(tolerated) + 1))
+        return f"Spilled something at {cell[0]},{cell[1]}"
+
+    return deed
+
+
+def _empty_shelf(shop: Shop, *, at: object) -> Deed:
+    cell = Meddler.cell(at, shop.floor.width, shop.floor.height)
+    shelf = min(shop.shelves, key=lambda each: min(math.dist(cell, part) for part in each.cells))
+    if not shelf.stock:
+        raise ModelError(f"the {shelf.name} is already empty")
+
+    def deed() -> str:
+        items, shelf.stock = shelf.stock, 0
+        shelf.pallet.add(items)  # in one go, so that the restocking job counts these too
+        return f"Emptied the {shelf.name} into the storeroom"
+
+    return deed
+
+
+def _crowd(shop: Shop, *, count: object = 10) -> Deed:
+    if type(count) is not int or not 1 <= count <= MAX_CROWD:
+        raise Meddler.misfit("count", f"a whole number from 1 to {MAX_CROWD}", count)
+    if not shop.is_open:
+        raise ModelError("the doors have closed")
+    if len(shop.customers) + count > MAX_INSIDE:
+        raise ModelError(f"there is no room for more than {MAX_INSIDE:,} customers")
+
+    def deed() -> str:
+        for _ in range(count):
+            shop.admit()
+        return "Sent in a customer" if count == 1 else f"Sent in {count} customers"
+
+    return deed
+
+
+def _hire(shop: Shop) -> Deed:
+    if len(shop.employees) >= MAX_EMPLOYEES:
+        raise ModelError(f"there can be at most {MAX_EMPLOYEES:,} employees")
+    return lambda: f"Hired {shop.hire().name}"
+
+
+def _dismiss(shop: Shop, *, name: object = None) -> Deed:
+    if not isinstance(name, str | None):
+        raise Meddler.misfit("name", "an employee's name", name)
+    if not shop.employees:
+        raise ModelError("there is nobody left to dismiss")
+    employee = next((each for each in reversed(shop.employees) if name in (None, each.name)), None)
+    if employee is None:
+        raise Meddler.misfit("name", "an employee's name", name)
+
+    def deed() -> str:
+        shop.dismiss(employee)
+        return f"Dismissed {employee.name}"
+
+    return deed
+
+
+def _manager(shop: Shop, *, on: object) -> Deed:
+    if not isinstance(on, bool):
+        raise Meddler.misfit("on", "true or false", on)
+
+    def deed() -> str:
+        shop.manager.switch(on)
+        return "The manager is in charge" if on else "The employees choose their own work"
+
+    return deed

@@ -1,0 +1,115 @@
+"""What someone watching can drop into a survival world."""
+
+from __future__ import annotations
+
+import math
+from itertools import count
+from typing import Any
+
+from goap import Agent, Entity, ModelError
+from goap.agents.meddling import Deed, Meddler
+from goap.grid import Cell
+from survival_sim.combat.cover import COVER
+from survival_sim.scenario import MAX_CREATURES, MAX_NAME, MAX_OBJECTS, Kind, PredatorSpec
+from survival_sim.simulation import Survival
+from survival_sim.terrain import centre
+from survival_sim.things import Thing
+
+_ELBOW_ROOM = 0.2  # cells between a creature and a new wall
+_REACTION = 1 / 60  # a walker finds its new way on the next tick
+
+
+def meddle(sim: Survival, /, what: str, **details: Any) -> str:
+    """Record and make a change between updates, and say what was done.
+
+    Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
+    """
+    return Meddler(food=_food, predator=_predator, wall=_wall).apply(sim, what, details)
+
+
+def _food(sim: Survival, *, at: object) -> Deed:
+    cell = _open_cell(sim, at)
+    foods = {name: kind for name, kind in sim.scenario.kinds.items() if kind.kind == "food"}
+    if not foods:
+        raise ModelError("this scenario has no kind of food")
+    if len(sim.things) >= MAX_OBJECTS:
+        raise ModelError(f"there can be at most {MAX_OBJECTS:,} objects")
+    for other in (*sim.things, *sim.objects):
+        if _gap(other, cell) == 0:
+            raise ModelError(f"{other.name} is in the way")
+    best = max(foods, key=lambda name: _appeal(foods[name]))
+
+    def deed() -> str:
+        thing = sim.world.add(Thing(_new_name(sim, best), centre(cell), best, foods[best]))
+        sim.things += (thing,)
+        return f"Dropped {thing.name}"
+
+    return deed
+
+
+def _appeal(food: Kind) -> tuple[bool, bool, float]:
+    """Harmless, ready to eat and filling, in that order."""
+    return not food.harms.health, food.cooked is None, food.relief("hunger")
+
+
+def _predator(sim: Survival, *, at: object) -> Deed:
+    cell = _open_cell(sim, at)
+    if len(sim.predators) >= MAX_CREATURES:
+        raise ModelError(f"there can be at most {MAX_CREATURES:,} predators")
+    spec = PredatorSpec(name=_new_name(sim, "predator"), position=cell)
+
+    def deed() -> str:
+        sim.predators += (sim.combat.spawn_predator(spec),)
+        return f"Let {spec.name} loose"
+
+    return deed
+
+
+def _wall(sim: Survival, *, at: object) -> Deed:
+    cell = _open_cell(sim, at)
+    spots = [spot for spot in sim.world.tagged(COVER) if _gap(spot, cell) == 0]
+    for other in sim.world.entities:
+        room = _ELBOW_ROOM + other.speed * _REACTION if isinstance(other, Agent) else 0
+        if _gap(other, cell) <= room and other not in spots:
+            raise ModelError(f"{other.name} is in the way")
+
+    def deed() -> str:
+        sim.terrain.build_wall(cell)
+        for spot in spots:
+            sim.world.remove(spot)
+        _give_up_places_cut_off(sim)
+        sim.world.ground_changed()
+        return f"Built a wall at {cell[0]},{cell[1]}"
+
+    return deed
+
+
+def _give_up_places_cut_off(sim: Survival) -> None:
+    for survivor in sim.survivors:
+        lookout = survivor.explorer.lookout if survivor.alive else None
+        if lookout is not None and survivor.distance_to(lookout.position) == math.inf:
+            survivor.explorer.move_on()
+    for predator in sim.predators:
+        if predator.alive and predator.distance_to(predator.home) == math.inf:
+            predator.home = centre(sim.terrain.walking.open_cells_at(predator.position)[0])
+
+
+def _open_cell(sim: Survival, at: object) -> Cell:
+    terrain = sim.terrain
+    x, y = Meddler.cell(at, terrain.width, terrain.height)
+    if terrain.walking.is_blocked(x, y):
+        raise ModelError(f"that needs grass or sand, not {terrain.tiles[y][x].name.lower()}")
+    return x, y
+
+
+def _gap(entity: Entity, cell: Cell) -> float:
+    """The distance from the entity to the nearest point of the cell."""
+    (x, y), (middle_x, middle_y) = entity.position, centre(cell)
+    return math.hypot(max(0, abs(x - middle_x) - 0.5), max(0, abs(y - middle_y) - 0.5))
+
+
+def _new_name(sim: Survival, stem: str) -> str:
+    """One that nothing has or has had: the trace and the report still speak of the dead."""
+    dead = {each.name for each in (*sim.survivors, *sim.predators) if not each.in_world}
+    names = (f"{stem[: MAX_NAME - 6]} {number}" for number in count(1))
+    return next(name for name in names if name not in sim.world and name not in dead)
