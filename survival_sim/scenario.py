@@ -20,7 +20,8 @@ FULL = 100
 MAX_SECONDS = 1_000_000
 MAX_KINDS = 50
 MAX_OBJECTS = 5_000
-MAX_CREATURES = 1_000
+MAX_CREATURES = 2_000
+MAX_PORTIONS = 1_000_000
 MAX_NAME = 40
 HOUR = 3600
 
@@ -69,7 +70,7 @@ class Cooked(Use):
 @attrs.frozen(kw_only=True)
 class Kind(Use):
     kind: Literal["food", "drink", "shelter", "fire"]
-    portions: int | None = within(1, 1_000_000, None)
+    portions: int | None = within(1, MAX_PORTIONS, None)
     """How many uses one object holds. By default it never runs out."""
     regrow_seconds: float | None = within(1, MAX_SECONDS, None)
     """For each portion. By default nothing grows back."""
@@ -175,6 +176,16 @@ class Body:
 
 
 @attrs.frozen(kw_only=True)
+class Senses:
+    """How often and how far survivors look, which is much of what a crowd costs."""
+
+    period: float = within(0.1, 2, 0.5)
+    """From one look to the next. Predators keep the same pace."""
+    radius: float = within(1, 64, 64)
+    """No survivor sees further, whatever its own `sight`."""
+
+
+@attrs.frozen(kw_only=True)
 class Scenario:
     map: str = attrs.field(repr=False)
     """The ground as text. `survival_sim.terrain.Tile` has the legend."""
@@ -185,6 +196,7 @@ class Scenario:
     objects: tuple[ObjectSpec, ...] = ()
     predators: tuple[PredatorSpec, ...] = ()
     body: Body = Body()
+    senses: Senses = Senses()
     combat: Combat = attrs.Factory(Combat)
 
     def __attrs_post_init__(self) -> None:

@@ -16,7 +16,6 @@ from survival_sim.things import Thing
 if TYPE_CHECKING:
     from survival_sim.simulation import Survival
 
-LOOK_PERIOD = 0.5
 BODY_PERIOD = 1.0
 
 FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
@@ -36,7 +35,8 @@ class Survivor(Agent):
         self.sim, self.spec, self.team = sim, spec, spec.team
         self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
-        self.sight = Sight(sim.terrain.sight, radius=spec.sight)
+        senses = sim.scenario.senses
+        self.sight = Sight(sim.terrain.sight, radius=min(spec.sight, senses.radius))
         self.alive = True
         self.died_at: float | None = None
         self.cause_of_death: str | None = None
@@ -58,7 +58,7 @@ class Survivor(Agent):
             actions=(*sim.actions, *sim.combat.actions),
             goals=(*map(self._goal_for, needs), _CURIOSITY, *sim.combat.goals),
             sensors=(
-                Sensor(Survivor._look, period=LOOK_PERIOD),
+                Sensor(Survivor._look, period=senses.period),
                 Sensor(Survivor._feel, period=BODY_PERIOD),
                 *sim.combat.sensors,
             ),

@@ -55,7 +55,7 @@ class Fighting:
                 accepts=lambda survivor, _: survivor.uses_cover and RANGED in survivor.weapons,
             ),
         )
-        self.sensors = (Sensor(self._assess, period=0.5),)  # in step with the eyes
+        self.sensors = (Sensor(self._assess, period=sim.scenario.senses.period),)  # as the eyes
         self._cover = frozenset(sim.terrain.cover)
         self._predator_actions = predator_actions(self.rules)
         self._wits: dict[Any, Wits] = {}

@@ -36,7 +36,7 @@ class Predator(Agent):
                 Goal("hunt", {"sees_prey": False}, priority=1),
                 Goal("prowl", {"prowled": True}, repeat=True),
             ],
-            sensors=[Sensor(Predator._look_for_prey, period=0.5)],
+            sensors=[Sensor(Predator._look_for_prey, period=sim.scenario.senses.period)],
             facts={"health": 100, "sees_prey": False},
             speed=spec.speed,
         )

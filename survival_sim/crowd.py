@@ -1,0 +1,169 @@
+"""A scenario for any number of survivors, made from one for a few.
+
+The scenario's map is a *land*. A land takes a few times its own survivors, and a larger crowd
+gets more lands side by side, each with all the objects and predators of the first.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import count as counting
+from random import Random
+from typing import TypeVar
+
+import attrs
+
+from goap import InputError
+from goap.grid import Cell, Grid
+from survival_sim.scenario import (
+    FULL,
+    MAX_CREATURES,
+    MAX_NAME,
+    MAX_OBJECTS,
+    MAX_PORTIONS,
+    AgentSpec,
+    Kind,
+    Placed,
+    Scenario,
+    Senses,
+)
+from survival_sim.terrain import MAX_SIDE, Terrain, Tile
+
+P = TypeVar("P", bound=Placed)
+
+ROOM = 56
+"""The cells of open ground that each survivor should have."""
+CROWD_SENSES = Senses(period=1, radius=10)
+_STROLL = 120  # random steps, which end about ten cells away
+
+
+def with_agents(scenario: Scenario, count: int) -> Scenario:
+    """The scenario with exactly `count` survivors: its first few, or all of them and more."""
+    if type(count) is not int or not 1 <= count <= MAX_CREATURES:
+        raise InputError(f"there can be from 1 to {MAX_CREATURES:,} agents, not {count!r}")
+    cast = scenario.agents
+    if count <= len(cast):
+        return attrs.evolve(scenario, agents=cast[:count])
+
+    terrain = Terrain(scenario.map)
+    lands = _count_lands(scenario, terrain, count)
+    columns = _count_columns(terrain, lands)
+    corners = [
+        (land % columns * terrain.width, land // columns * terrain.height) for land in range(lands)
+    ]
+    named = [spec.name for spec in (*cast, *scenario.predators)] + scenario.object_names()
+    names = _Names(named)
+    objects = [
+        attrs.evolve(spec, name=name)
+        for spec, name in zip(scenario.objects, scenario.object_names(), strict=True)
+    ]
+    objects += [
+        _moved(spec, corner, names.after(spec.name or spec.kind))
+        for corner in corners[1:]
+        for spec in scenario.objects
+    ]
+    predators = [
+        _moved(spec, corner, names.after(spec.name))
+        for corner in corners[1:]
+        for spec in scenario.predators
+    ]
+    newcomers = []
+    for number in range(len(cast), count):
+        spec = _varied(cast[number % len(cast)], terrain.walking, Random(number))
+        newcomers.append(_moved(spec, corners[number * lands // count], names.after(spec.name)))
+    plenty = math.ceil(count / lands / len(cast))
+    return attrs.evolve(
+        scenario,
+        map=_side_by_side(terrain, lands, columns),
+        agents=(*cast, *newcomers),
+        objects=tuple(objects),
+        predators=(*scenario.predators, *predators),
+        kinds={name: _multiplied(kind, plenty) for name, kind in scenario.kinds.items()},
+        senses=Senses(
+            period=max(scenario.senses.period, CROWD_SENSES.period),
+            radius=min(scenario.senses.radius, CROWD_SENSES.radius),
+        ),
+    )
+
+
+def _count_lands(scenario: Scenario, terrain: Terrain, count: int) -> int:
+    """Enough to give everybody room, as far as the limits of a scenario allow."""
+    cast = len(scenario.agents)
+    casts_to_a_land = max(1, len(terrain.cells(Tile.GRASS, Tile.SAND)) // (ROOM * cast))
+    return min(
+        math.ceil(count / (cast * casts_to_a_land)),
+        (MAX_SIDE // terrain.width) * (MAX_SIDE // terrain.height),
+        MAX_OBJECTS // max(1, len(scenario.objects)),
+        MAX_CREATURES // max(1, len(scenario.predators)),
+    )
+
+
+def _count_columns(terrain: Terrain, lands: int) -> int:
+    """As many as there are rows, so that the map keeps its shape, if that fits."""
+    fewest = math.ceil(lands / (MAX_SIDE // terrain.height))
+    return min(max(math.ceil(math.sqrt(lands)), fewest), MAX_SIDE // terrain.width)
+
+
+def _side_by_side(terrain: Terrain, lands: int, columns: int) -> str:
+    rows = ["".join(tile.value for tile in row) for row in terrain.tiles]
+    return "\n".join(
+        (row * min(columns, lands - first)).ljust(columns * terrain.width, Tile.WATER.value)
+        for first in range(0, lands, columns)
+        for row in rows
+    )
+
+
+def _moved(spec: P, corner: Cell, name: str) -> P:
+    position = spec.position[0] + corner[0], spec.position[1] + corner[1]
+    return attrs.evolve(spec, position=position, name=name)  # type: ignore[misc]
+
+
+def _varied(model: AgentSpec, walking: Grid, dice: Random) -> AgentSpec:
+    """Someone like `model`, a short walk from it, and so within reach of the same things."""
+    x, y = model.position
+    for dx, dy in dice.choices(((1, 0), (-1, 0), (0, 1), (0, -1)), k=_STROLL):
+        if not walking.is_blocked(x + dx, y + dy):
+            x, y = x + dx, y + dy
+
+    def near(value: float, spread: float, least: float, most: float) -> float:
+        return round(min(most, max(least, value + dice.uniform(-spread, spread))), 2)
+
+    return attrs.evolve(
+        model,
+        position=(x, y),
+        facing=round((model.facing + dice.uniform(-60, 60)) % 360),
+        hunger=near(model.hunger, 15, 0, FULL),
+        thirst=near(model.thirst, 15, 0, FULL),
+        tiredness=near(model.tiredness, 15, 0, FULL),
+        bravery=near(model.bravery, 0.2, 0, 1),
+        aim=near(model.aim, 0.1, 0, 1),
+        strength=near(model.strength, 0.2 * model.strength, 0.01, 100),
+        speed=near(model.speed, 0.1 * model.speed, 0.1, 20),
+    )
+
+
+def _multiplied(kind: Kind, times: int) -> Kind:
+    """What runs out holds more and grows back sooner, so each survivor's share is as it was."""
+    if kind.portions is None:
+        return kind
+    regrow = None if kind.regrow_seconds is None else max(1, kind.regrow_seconds / times)
+    portions = min(MAX_PORTIONS, kind.portions * times)
+    return attrs.evolve(kind, portions=portions, regrow_seconds=regrow)
+
+
+class _Names:
+    """Gives out "Ada 2", "Ada 3" and so on, passing over the names that are taken."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def after(self, stem: str) -> str:
+        numbers = self._numbers.setdefault(stem, counting(2))
+        while True:
+            suffix = f" {next(numbers)}"
+            name = stem[: MAX_NAME - len(suffix)] + suffix
+            if name not in self._taken:
+                self._taken.add(name)
+                return name
