@@ -1,0 +1,1 @@
+"""How both demos scale with the crowd and with the hours."""
