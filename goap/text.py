@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
+from typing import BinaryIO
 
 from goap.errors import InputError
 
@@ -32,7 +36,9 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
 
     Reads UTF-8, UTF-16, UTF-32 and Windows-1252. Raises `InputError` for anything else.
     """
-    data = _read_bytes(path, max_bytes)
+    with _opened(path) as stream:
+        data = stream.read(max_bytes + 1)
+    _require_at_most(len(data), max_bytes, path)
     encoding = _encoding_of(data)
     try:
         text = _decode(data, encoding)
@@ -52,22 +58,52 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_bytes(path: str | PathLike[str], max_bytes: int) -> bytes:
+def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> Iterator[str]:
+    """The lines of a file too long to hold, in the encodings that `read_text` knows by sight.
+
+    Bytes that make no character, as where the file was cut off, become U+FFFD.
+    """
+    with _opened(path) as stream:
+        if not stream.seekable():
+            raise InputError("this is read more than once, so it cannot be a pipe", file=path)
+        _require_at_most(stream.seek(0, io.SEEK_END), max_bytes, path)
+        stream.seek(0)
+        sample = stream.read(_SAMPLE_BYTES)
+        encoding = _encoding_of(sample) or "utf-8"
+        if re.search(_BINARY, sample.decode(encoding, "replace").rstrip("\0")):
+            raise InputError(_NOT_TEXT, file=path)
+        stream.seek(0)
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        for number, line in enumerate(iter(lambda: text.readline(max_line + 1), ""), 1):
+            if len(line) > max_line:
+                cause = f"the line is longer than the limit of {_size(max_line)}"
+                raise InputError(cause, file=path, place=f"line {number}")
+            # After a power cut, a file's unwritten end can read as zeros.
+            yield line.lstrip("\ufeff").rstrip(f"\n\0{_DOS_END_OF_FILE}")
+
+
+@contextmanager
+def _opened(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     if not fspath(path):
         raise InputError("the file name is empty")
     try:
         if Path(path).is_dir():
             raise InputError("this is a folder, not a file", file=path)
         with Path(path).open("rb") as stream:
-            data = stream.read(max_bytes + 1)
+            yield stream
     except FileNotFoundError:
         raise InputError("no such file", file=path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", file=path) from None
-    if len(data) > max_bytes:
-        limit = f"{max_bytes / MEGABYTE:g} MB" if max_bytes >= MEGABYTE else f"{max_bytes} bytes"
-        raise InputError(f"the file is larger than the limit of {limit}", file=path)
-    return data
+
+
+def _require_at_most(size: int, max_bytes: int, path: str | PathLike[str]) -> None:
+    if size > max_bytes:
+        raise InputError(f"the file is larger than the limit of {_size(max_bytes)}", file=path)
+
+
+def _size(count: int) -> str:
+    return f"{count / MEGABYTE:g} MB" if count >= MEGABYTE else f"{count} bytes"
 
 
 def _encoding_of(data: bytes) -> str | None:

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+import attrs
 import click
 from click.core import ParameterSource
 
-from goap.cli import (
-    DemoOptions,
-    Group,
-    checked_output,
-    demo_options,
-    print_json,
-    run_demo,
-    trace_stream,
-)
+from goap.cli import DemoOptions, Group, demo_options, print_json, run_demo
 from shop_sim.experiment import experiment
+from shop_sim.meddling import meddle
 from shop_sim.options import ShopOptions, shop_options
 from shop_sim.report_text import print_report
 from shop_sim.reports import customer_rows, day_report
+from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 
 if TYPE_CHECKING:
@@ -38,35 +35,46 @@ def main(
     """A day in a shop whose employees and customers all plan for themselves."""
     if _leaves_it_to_a_subcommand():
         return
-    settings = chosen.load()
-    in_use = [*chosen.files(), *(plugin.file for plugin in options.plugins)]
-    for output in (options.trace, options.screenshot, report, customers):
-        if output is not None:
-            checked_output(str(output), in_use)
-            in_use.append(output)
-    with trace_stream(options) as stream, ExitStack() as recorders:
-        shop = Shop(
+    settings = options.replayed("shop", "settings", ShopSettings, allowing=("report", "customers"))
+    if settings is None:
+        settings = chosen.load()
+    elif report or customers:  # they follow one run from its start, which a timeline would break
+        options = attrs.evolve(options, headless=True)
+    options.check_outputs(report, customers, inputs=chosen.files())
+
+    @contextmanager
+    def recorders(shop: Shop) -> Iterator[None]:
+        with ExitStack() as stack:
+            if report is not None:
+                stack.enter_context(day_report(shop, report))
+            if customers is not None:
+                stack.enter_context(customer_rows(shop, customers))
+            yield
+
+    run_demo(
+        options,
+        lambda stream: Shop(
             settings,
             seed=options.seed,
             planner=options.make_planner(),
             trace_stream=stream,
             plugins=options.plugins,
-        )
-        if report is not None:
-            recorders.enter_context(day_report(shop, report))
-        if customers is not None:
-            recorders.enter_context(customer_rows(shop, customers))
-        run_demo(
-            options,
-            shop,
-            seconds=shop.closing_time,
-            make_scene=lambda: _scene(shop),
-            status=lambda: f"{shop.ledger.served} served, {len(shop.customers)} inside",
-        )
-    if options.json:
-        print_json(shop.report())
-    else:
-        print_report(shop.report(), is_managed=shop.manager.is_on)
+        ),
+        seconds=math.ceil(settings.minutes * 60),
+        meddle=meddle,
+        scene=_scene,
+        status=lambda shop: f"{shop.ledger.served} served, {len(shop.customers)} inside",
+        report=_print_json if options.json else _print_text,
+        watching=recorders,
+    )
+
+
+def _print_json(shop: Shop) -> None:
+    print_json(shop.report())
+
+
+def _print_text(shop: Shop) -> None:
+    print_report(shop.report(), is_managed=shop.manager.is_on)
 
 
 def _leaves_it_to_a_subcommand() -> bool:

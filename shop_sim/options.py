@@ -11,7 +11,7 @@ import attrs
 import click
 
 from goap.cli import FiniteFloat, WholeNumber
-from goap.files import inline_map, read_document
+from goap.files import files_read_for
 from shop_sim.settings import (
     DEFAULT_SHOP,
     MAX_ARRIVALS,
@@ -42,12 +42,8 @@ class ShopOptions:
             manager=self.manager,
         )
 
-    def files(self) -> list[str | Path]:
-        """The shop file and the map that it names, which no output may replace."""
-        file = DEFAULT_SHOP if self.file is None else self.file
-        # A pipe can be read only once, and that is for `load`.
-        map_file = inline_map(read_document(file), file) if Path(file).is_file() else None
-        return [file] if map_file is None else [file, map_file]
+    def files(self) -> list[Path]:
+        return files_read_for(DEFAULT_SHOP if self.file is None else self.file)
 
 
 def shop_options(command: Callable[..., T]) -> Callable[..., T]:

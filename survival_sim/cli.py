@@ -11,13 +11,23 @@ from goap.cli import (
     Command,
     DemoOptions,
     FiniteFloat,
+    WholeNumber,
     demo_options,
     print_json,
     run_demo,
-    trace_stream,
 )
+from goap.files import files_read_for
+from survival_sim.crowd import with_agents
+from survival_sim.meddling import meddle
 from survival_sim.report_text import print_report
-from survival_sim.scenario import DEFAULT_SCENARIO, MAX_SECONDS, load_scenario, scenario_names
+from survival_sim.scenario import (
+    DEFAULT_SCENARIO,
+    MAX_CREATURES,
+    MAX_SECONDS,
+    Scenario,
+    load_scenario,
+    scenario_names,
+)
 from survival_sim.simulation import MAX_NODES, Survival
 
 if TYPE_CHECKING:
@@ -39,29 +49,41 @@ if TYPE_CHECKING:
     metavar="S",
     help="How long to simulate. By default, as long as the scenario says.",
 )
+@click.option(
+    "--agents",
+    type=WholeNumber(1, MAX_CREATURES),
+    metavar="N",
+    help="How many survivors there are. The world grows to hold a crowd.",
+)
 @demo_options
-def main(options: DemoOptions, name_or_file: str, seconds: float | None) -> None:
+def main(
+    options: DemoOptions, name_or_file: str, seconds: float | None, agents: int | None
+) -> None:
     """Agents who must eat, drink, sleep and stay alive, knowing only what they have seen."""
-    scenario = load_scenario(name_or_file)
+    scenario = options.replayed("survival", "scenario", Scenario)
+    if scenario is None:
+        scenario = load_scenario(name_or_file)
+        if name_or_file not in scenario_names():
+            options.check_outputs(inputs=files_read_for(name_or_file))
     if seconds is not None:
         scenario = attrs.evolve(scenario, seconds=seconds)
-    with trace_stream(options) as stream:
-        planner = options.make_planner(max_nodes=MAX_NODES)
-        sim = Survival(
+    if agents is not None:
+        scenario = with_agents(scenario, agents)
+    run_demo(
+        options,
+        lambda stream: Survival(
             scenario,
             seed=options.seed,
-            planner=planner,
+            planner=options.make_planner(max_nodes=MAX_NODES),
             trace_stream=stream,
             plugins=options.plugins,
-        )
-        run_demo(
-            options,
-            sim,
-            seconds=scenario.seconds,
-            make_scene=lambda: _scene(sim),
-            status=lambda: f"{sum(survivor.alive for survivor in sim.survivors)} alive",
-        )
-    (print_json if options.json else print_report)(sim.report())
+        ),
+        seconds=scenario.seconds,
+        meddle=meddle,
+        scene=_scene,
+        status=lambda sim: f"{sum(survivor.alive for survivor in sim.survivors)} alive",
+        report=lambda sim: (print_json if options.json else print_report)(sim.report()),
+    )
 
 
 def _scene(sim: Survival) -> Scene:

@@ -6,6 +6,7 @@ from goap.agents.clock import Timer
 from goap.agents.entity import Entity
 from goap.agents.memory import MemoryList, Recollection
 from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, StraightNavigator
+from goap.agents.replay import Replay
 from goap.agents.sensors import Sensor, sensor
 from goap.agents.sight import Sight
 from goap.agents.snapshot import GoalSnapshot, Snapshot
@@ -24,6 +25,7 @@ __all__ = [
     "Navigator",
     "Offer",
     "Recollection",
+    "Replay",
     "Route",
     "Sensor",
     "Sight",

@@ -16,8 +16,8 @@ Event: TypeAlias = dict[str, Any]
 class Trace:
     """Writes events to `stream` as JSON Lines, and keeps only the last few in `tail`.
 
-    The first line is a header with the seed and whatever else is given here, such as the
-    settings and the map: enough to simulate the run again.
+    The first line is a header with the seed, the planner and whatever else is given here, such as
+    the settings and the map: enough to simulate the run again.
     """
 
     def __init__(self, stream: TextIO | None = None, *, tail: int = 200, **header: Any) -> None:
@@ -30,9 +30,9 @@ class Trace:
         """Have `listener` called with each event from now on."""
         self._listeners.append(listener)
 
-    def begin(self, seed: int) -> None:
+    def begin(self, seed: int, planner: object) -> None:
         """Write the header. The world does this when it is given the trace."""
-        self.header["seed"] = seed
+        self.header.update(seed=seed, planner=type(planner).__name__)
         self._write(self.header)
 
     def record(self, event: Event) -> None:

@@ -71,7 +71,7 @@ class World:
             on_change=self.signals.send_fact,
         )
         self.facts.update(facts or {})
-        self.trace.begin(seed)
+        self.trace.begin(seed, self.planner)
 
     # Time
 

@@ -1,7 +1,7 @@
 """The `goap` command, and the options and manners that the demos share with it."""
 
 from goap.cli.command import Command, Group
-from goap.cli.demo import run_demo, trace_stream
+from goap.cli.demo import run_demo
 from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.options import DEFAULT_SEED, DemoOptions, checked_output, demo_options
 from goap.cli.planners import DEFAULT_PLANNER, PLANNERS, make_planner, planner_option
@@ -29,5 +29,4 @@ __all__ = [
     "print_json",
     "printable",
     "run_demo",
-    "trace_stream",
 ]

@@ -31,4 +31,4 @@ def check(file: str, outside: tuple[str, ...], as_json: bool) -> None:
         for line in report.lines:
             print(printable(line))
     if not report:
-        sys.exit(Exit.NO_PLAN)
+        sys.exit(Exit.FAILED)

@@ -17,7 +17,7 @@ from goap.errors import GoapError
 
 
 class Exit(IntEnum):
-    NO_PLAN = 1
+    FAILED = 1  # no plan, a failed check, or a replay that departs
     BAD_INPUT = 2
     # What a shell reports for a program that SIGINT or SIGPIPE ended.
     INTERRUPTED = 130

@@ -1,17 +1,24 @@
-"""Running a demo the way that its options ask: in a window, for a picture, or headless."""
+"""Running a demo the way that its options ask: live or replayed, in a window or headless."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TextIO
+from typing import TYPE_CHECKING, Generic, TextIO
 
-from goap.agents import World
+import click
+
+from goap.agents.clock import TICK
+from goap.agents.replay import Replay, S, record_end
+from goap.cli.command import Exit
 from goap.cli.options import DemoOptions
 from goap.cli.progress import Progress
+from goap.cli.replaying import note_differences
 from goap.cli.terminal import note, prints_aside
+from goap.errors import InputError
 from goap.files import atomic_output
+from goap.files.trace import TraceFile
 
 if TYPE_CHECKING:
     from goap.view import Scene
@@ -19,77 +26,124 @@ if TYPE_CHECKING:
 _SECONDS_PER_STRIDE = 10
 
 
-class Simulation(Protocol):
+def run_demo(
+    options: DemoOptions,
+    build: Callable[[TextIO | None], S],
+    *,
+    seconds: float,
+    meddle: Callable[..., object],
+    scene: Callable[[S], Scene],
+    status: Callable[[S], str],
+    report: Callable[[S], None],
+    watching: Callable[[S], AbstractContextManager[object]] = nullcontext,
+) -> None:
+    """Run `build(trace_stream)` until it is over or its window is closed, then report on it.
+
+    `seconds` is the run's length as far as it is known, and the moment of the screenshot.
+    The run happens inside `watching`. A replay that departs from its trace exits with 1.
+    """
+    with ExitStack() as stack:
+        run: _Live[S] | Replay[S]
+        if options.replay is None:
+            run = _Live(build(stack.enter_context(_trace_stream(options.trace))))
+        else:
+            run = _replay_of(options.replay, build, meddle)
+            note_differences(options.replay, [plugin.name for plugin in options.plugins])
+            seconds = min(seconds, run.duration)
+        stack.enter_context(watching(run.simulation))
+        if options.headless or not _watch(run, scene):
+            _run_headless(run, options, seconds, scene, status)
+        if options.trace is not None:
+            record_end(run.simulation.world)
+    report(run.simulation)
+    if isinstance(run, Replay) and run.departure is not None:
+        note(run.departure)
+        raise click.exceptions.Exit(Exit.FAILED)
+    if isinstance(run, Replay):
+        note(f"The run matches the trace up to {run.time:g} s.")
+
+
+class _Live(Generic[S]):
+    """A run that is happening for the first time, driven as a `Replay` is."""
+
+    def __init__(self, simulation: S) -> None:
+        self.simulation, self.advance = simulation, simulation.update
+
     @property
-    def world(self) -> World: ...
-    @property
-    def is_over(self) -> bool: ...
-    def update(self, dt: float) -> None: ...
+    def is_over(self) -> bool:
+        return self.simulation.is_over
 
 
 @contextmanager
-def trace_stream(options: DemoOptions) -> Iterator[TextIO | None]:
-    """The stream for `--trace`.
+def _trace_stream(path: Path | None) -> Iterator[TextIO | None]:
+    """A new file is written as the run goes, so that it outlives a crash.
 
-    A new file is written as the run goes, so that it outlives a crash. An existing one is
-    replaced only by a run that ends well.
+    An existing one is replaced only by a run that ends well.
     """
-    if options.trace is None:
+    if path is None:
         yield None
         return
-    with atomic_output(options.trace) as draft:
-        is_new = not options.trace.exists()
-        with (options.trace if is_new else draft).open("w", encoding="utf-8", newline="\n") as out:
-            yield out
+    with atomic_output(path) as draft:
+        is_new = not path.exists()
+        with (path if is_new else draft).open("w", encoding="utf-8", newline="\n") as stream:
+            yield stream
         if is_new:
-            options.trace.replace(draft)
+            path.replace(draft)
 
 
-def run_demo(
-    options: DemoOptions,
-    simulation: Simulation,
-    *,
-    seconds: float,
-    make_scene: Callable[[], Scene],
-    status: Callable[[], str],
-) -> None:
-    """Run until the simulation is over or its window is closed.
-
-    `seconds` is the run's length as far as it is known, and the moment of the screenshot.
-    """
-    if not options.headless and _watch(make_scene):
-        return
-    with ExitStack() as stack:
-        stack.enter_context(prints_aside(options.json))
-        take_picture = None
-        if options.screenshot is not None:
-            take_picture = _set_up_picture(stack, make_scene, options.screenshot)
-        progress = stack.enter_context(Progress("Simulating", total=seconds))
-        while (left := seconds - simulation.world.time) > 1 / 120 and not simulation.is_over:
-            simulation.update(min(left + 1 / 120, _SECONDS_PER_STRIDE))
-            progress.update(simulation.world.time, status())
-        if take_picture is not None:
-            take_picture()
-        while not simulation.is_over:
-            simulation.update(_SECONDS_PER_STRIDE)
+def _replay_of(
+    trace: TraceFile, build: Callable[[TextIO], S], meddle: Callable[..., object]
+) -> Replay[S]:
+    try:
+        return Replay(build, trace.events, meddle)
+    except InputError as error:
+        raise InputError(error.cause, file=error.file or trace.path, place=error.place) from None
 
 
-def _watch(make_scene: Callable[[], Scene]) -> bool:
+def _watch(run: _Live[S] | Replay[S], scene: Callable[[S], Scene]) -> bool:
     from goap.view import NoDisplay, show
 
     try:
-        show(make_scene)
+        show(lambda: scene(run.simulation), replay=run if isinstance(run, Replay) else None)
     except NoDisplay as error:
         note(f"Running headless: {error}")
         return False
     return True
 
 
-def _set_up_picture(
-    stack: ExitStack, make_scene: Callable[[], Scene], path: Path
-) -> Callable[[], None]:
-    """Done before the run, so that a missing OpenGL shows at once and the charts see it all."""
-    from goap.view import Photographer
+def _run_headless(
+    run: _Live[S] | Replay[S],
+    options: DemoOptions,
+    seconds: float,
+    scene: Callable[[S], Scene],
+    status: Callable[[S], str],
+) -> None:
+    world = run.simulation.world
 
-    photographer = stack.enter_context(Photographer(make_scene()))
-    return lambda: photographer.save(path)
+    def run_to(time: float) -> None:
+        while (left := time - world.time) > TICK / 2 and not run.is_over:
+            run.advance(min(round(left / TICK) * TICK, _SECONDS_PER_STRIDE))
+            progress.update(world.time, status(run.simulation))
+
+    with ExitStack() as stack:
+        stack.enter_context(prints_aside(options.json))
+        # Set up before the run, so that a missing OpenGL shows at once and the charts see it all.
+        if options.screenshot is not None:
+            from goap.view import Photographer
+
+            photographer = stack.enter_context(Photographer(scene(run.simulation)))
+        if options.record is not None:
+            from goap.view import Film
+
+            film = stack.enter_context(Film(scene(run.simulation), seconds=seconds))
+        progress = stack.enter_context(Progress("Simulating", total=seconds))
+        if options.record is not None:
+            for frame in range(int(seconds / film.interval) + 1):
+                run_to(frame * film.interval)
+                film.shoot()
+            film.save(options.record)
+        run_to(seconds)
+        if options.screenshot is not None:
+            photographer.save(options.screenshot)
+        while not run.is_over:
+            run.advance(_SECONDS_PER_STRIDE)

@@ -61,4 +61,4 @@ def explain(
     else:
         print("\n".join(map(printable, lines)))
     if not result:
-        sys.exit(Exit.NO_PLAN)
+        sys.exit(Exit.FAILED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,8 +13,10 @@ import click
 
 from goap.cli.planners import DEFAULT_PLANNER, make_planner, planner_option
 from goap.cli.plugins import Plugin, loaded_plugins
+from goap.cli.replaying import recorded_planner, recorded_settings, refuse_other_settings
 from goap.errors import InputError
 from goap.files import check_writable
+from goap.files.trace import TraceFile
 from goap.planners import Planner
 
 T = TypeVar("T")
@@ -24,7 +26,11 @@ DEFAULT_SEED = 1
 
 @attrs.frozen(kw_only=True)
 class DemoOptions:
-    """The shared options of one run. `headless` is also set by `--json` and `--screenshot`."""
+    """The shared options of one run.
+
+    `headless` is also set by `--json`, `--screenshot` and `--record`. In a replay, `seed` and
+    `planner` are the trace's.
+    """
 
     headless: bool = False
     json: bool = False
@@ -32,10 +38,34 @@ class DemoOptions:
     planner: str = DEFAULT_PLANNER
     trace: Path | None = None
     screenshot: Path | None = None
+    record: Path | None = None
+    replay: TraceFile | None = None
     plugins: tuple[Plugin, ...] = ()
 
     def make_planner(self, *, max_nodes: int | None = None) -> Planner:
         return make_planner(self.planner, max_nodes=max_nodes)
+
+    def replayed(
+        self, demo: str, key: str, cls: type[T], *, allowing: Collection[str] = ()
+    ) -> T | None:
+        """The settings under `key` in the header of the trace being replayed, if one is.
+
+        It then refuses the command's own options, but for those that `allowing` names.
+        """
+        if self.replay is None:
+            return None
+        refuse_other_settings(allowing)
+        return recorded_settings(self.replay, demo, key, cls)
+
+    def check_outputs(self, *others: str | None, inputs: Iterable[str | Path] = ()) -> None:
+        """Refuse an output, shared or not, that is unwritable or that the run already uses."""
+        in_use = [*inputs, *(plugin.file for plugin in self.plugins)]
+        if self.replay is not None:
+            in_use.append(Path(self.replay.path))
+        for output in (self.screenshot, self.record, self.trace, *others):
+            if output is not None:
+                checked_output(str(output), in_use)
+                in_use.append(output)
 
 
 def demo_options(command: Callable[..., T]) -> Callable[..., T]:
@@ -60,6 +90,8 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
     @click.option(
         "--screenshot", metavar="FILE.png", help="Draw the run's end to a file, showing no window."
     )
+    @click.option("--record", metavar="FILE.gif", help="Film the run, showing no window.")
+    @click.option("--replay", metavar="FILE", help="Play a trace again, with a timeline.")
     @click.option(
         "--plugin",
         "plugin_files",
@@ -76,28 +108,39 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
         planner: str,
         trace: str | None,
         screenshot: str | None,
+        record: str | None,
+        replay: str | None,
         plugin_files: tuple[str, ...],
         **others: Any,
     ) -> T:
-        if screenshot is not None and Path(screenshot).suffix.lower() != ".png":
-            raise InputError("the name of a screenshot must end in .png", file=screenshot)
-        inputs = [value for value in others.values() if isinstance(value, str | Path)]
-        inputs += plugin_files
         options = DemoOptions(
-            headless=headless or json or screenshot is not None,
+            headless=headless or json or screenshot is not None or record is not None,
             json=json,
             seed=seed,
             planner=planner,
-            trace=checked_output(trace, [*inputs, *([screenshot] if screenshot else [])]),
-            screenshot=checked_output(screenshot, inputs),
+            trace=checked_output(trace, []),
+            screenshot=_picture(screenshot, "a screenshot", ".png"),
+            record=_picture(record, "a recording", ".gif"),
         )
+        if replay is not None:
+            recorded = TraceFile(replay)
+            seed, planner = recorded.header["seed"], recorded_planner(recorded)
+            options = attrs.evolve(options, replay=recorded, seed=seed, planner=planner)
+        inputs = [value for value in others.values() if isinstance(value, str | Path)]
+        options.check_outputs(inputs=[*inputs, *plugin_files])
         with loaded_plugins(plugin_files, json=json) as plugins:
             return command(*arguments, options=attrs.evolve(options, plugins=plugins), **others)
 
     return with_options
 
 
-def checked_output(name: str | None, in_use: list[str | Path]) -> Path | None:
+def _picture(name: str | None, what: str, suffix: str) -> Path | None:
+    if name is not None and Path(name).suffix.lower() != suffix:
+        raise InputError(f"the name of {what} must end in {suffix}", file=name)
+    return checked_output(name, [])
+
+
+def checked_output(name: str | None, in_use: Iterable[str | Path]) -> Path | None:
     if name is None:
         return None
     check_writable(name)

@@ -61,7 +61,7 @@ def path(
             print_json({"found": False})
         else:
             print(f"No path: {start} and {goal} are cut off from each other.")
-        sys.exit(Exit.NO_PLAN)
+        sys.exit(Exit.FAILED)
     turns = max(0, len(found.points) - 2)
     if as_json:
         print_json({"found": True, "length": found.length, "turns": turns, "points": found.points})

@@ -36,7 +36,7 @@ def plan(
         for line in _as_lines(problem, result):
             print(printable(line))
     if not result:
-        sys.exit(Exit.NO_PLAN)
+        sys.exit(Exit.FAILED)
 
 
 def _as_json(problem: Problem, result: Plan | NoPlan) -> dict[str, object]:

@@ -33,7 +33,7 @@ def read_document(path: str | PathLike[str]) -> dict[str, Any]:
         if not isinstance(document, dict):
             raise unexpected(document, "a table at the top of the file")
         _check(document, 1)
-        under("format", _check_format, document.pop("format", FORMAT))
+        under("format", check_format, document.pop("format", FORMAT))
     except Misfit as misfit:
         raise misfit.in_file(path) from None
     except InputError as error:
@@ -75,7 +75,7 @@ def _check(value: object, depth: int) -> None:
         number(value)
 
 
-def _check_format(value: object) -> None:
+def check_format(value: object) -> None:
     version = whole_number(value)
     if version > FORMAT:
         raise Misfit(

@@ -1,0 +1,173 @@
+"""Simulating a run again from its trace, and noticing where the two part."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, Protocol, TextIO, TypeVar
+from zlib import crc32
+
+from goap.agents.agent import Agent
+from goap.agents.clock import TICKS_PER_SECOND
+from goap.agents.trace import Event
+from goap.agents.world import World
+from goap.errors import ModelError
+
+_COMMON_KEYS = ("t", "agent", "event")
+_LONGEST_DETAIL = 80
+
+
+class Simulation(Protocol):
+    @property
+    def world(self) -> World: ...
+    @property
+    def is_over(self) -> bool: ...
+    def update(self, dt: float) -> None: ...
+
+
+S = TypeVar("S", bound=Simulation)
+
+
+class Departure(NamedTuple):
+    time: float
+    cause: str
+
+    def __str__(self) -> str:
+        return f"The run departs from the trace at {self.time:g} s: {self.cause}"
+
+
+def record_end(world: World) -> None:
+    """Close a trace with a checksum of every fact and position, for a replay to be held to."""
+    state: list[object] = [dict(world.facts)]
+    for entity in world.entities:
+        facts = dict(entity.facts) if isinstance(entity, Agent) else None
+        state.append((entity.name, entity.position, facts))
+    # Rounded, as the last digits of a sine or a power differ between platforms.
+    rounded = json.loads(json.dumps(state, default=str), parse_float=lambda n: round(float(n), 3))
+    world.record("end", state=f"{crc32(json.dumps(rounded, sort_keys=True).encode()):08x}")
+
+
+class Replay(Generic[S]):
+    """Plays a recorded run. Nothing is restored from the trace: it is simulated again.
+
+    `build(stream)` makes the simulation, tracing to that stream, and `events()` reads the
+    recorded events from the first. `meddle(simulation, what, **details)` repeats a `meddle` event.
+    """
+
+    def __init__(
+        self,
+        build: Callable[[TextIO], S],
+        events: Callable[[], Iterator[Event]],
+        meddle: Callable[..., object],
+    ) -> None:
+        self._build, self._events, self._meddle = build, events, meddle
+        self.meddlings: list[Event] = []
+        self.duration, self._has_end = 0.0, False
+        for event in events():
+            self.duration, self._has_end = event["t"], event["event"] == "end"
+            if event["event"] == "meddle":
+                self.meddlings.append(event)
+        self.departure: Departure | None = None
+        """The first difference from the trace that has been met."""
+        self.rewind()
+
+    def rewind(self) -> None:
+        """Start again, with a new `simulation`."""
+        self._comparison = _Comparison(self._events(), self._depart)
+        self._to_come = deque(self.meddlings)
+        self._wanted_ticks = 0.0
+        self.is_over = False
+        self.simulation = self._build(self._comparison)
+
+    @property
+    def time(self) -> float:
+        return self.simulation.world.time
+
+    def advance(self, dt: float) -> None:
+        """Go on by `dt` seconds, but not past the end of the trace."""
+        if self.is_over:
+            return
+        last = _tick_at(self.duration)
+        self._wanted_ticks = min(self._wanted_ticks + dt * TICKS_PER_SECOND, last)
+        wanted = int(self._wanted_ticks + 1e-6)
+        while self._to_come and _tick_at(self._to_come[0]["t"]) <= wanted:
+            self._run_to(_tick_at(self._to_come[0]["t"]))
+            self._repeat(self._to_come.popleft())
+        self._run_to(wanted)
+        self.is_over = wanted == last or self.simulation.is_over
+        if self.is_over and self._has_end:
+            record_end(self.simulation.world)
+        self._comparison.require_all_until(self.duration if self.is_over else round(self.time, 3))
+
+    def _run_to(self, tick: int) -> None:
+        simulation = self.simulation
+        while not simulation.is_over and (left := tick - simulation.world.clock.tick) > 0:
+            simulation.update(left / TICKS_PER_SECOND)
+
+    def _repeat(self, event: Event) -> None:
+        details = {key: value for key, value in event.items() if key not in _COMMON_KEYS}
+        try:
+            self._meddle(self.simulation, details.pop("what", None), **details)
+        except ModelError as error:
+            self._depart(Departure(event["t"], f"its meddling cannot be repeated ({error})"))
+
+    def _depart(self, departure: Departure) -> None:
+        self.departure = self.departure or departure
+
+
+class _Comparison(io.StringIO):
+    """A trace stream that keeps nothing, and holds each line to the recorded one."""
+
+    def __init__(self, recorded: Iterator[Event], depart: Callable[[Departure], None]) -> None:
+        super().__init__()
+        self._recorded, self._depart = recorded, depart
+        self._expected = next(recorded, None)
+        self._is_past_header = False
+
+    def write(self, line: str) -> int:
+        if self._is_past_header and self._expected is not None:
+            event = json.loads(line)
+            if event == self._expected:
+                self._expected = next(self._recorded, None)
+            else:
+                self._differs(self._expected, event)
+        self._is_past_header = True
+        return len(line)
+
+    def require_all_until(self, time: float) -> None:
+        if self._expected is not None and self._expected["t"] <= time:
+            self._differs(self._expected, None)
+
+    def _differs(self, expected: Event, event: Event | None) -> None:
+        self._expected = None  # after the first difference, the rest tell nothing
+        time = expected["t"] if event is None else min(expected["t"], event["t"])
+        self._depart(Departure(time, _difference(expected, event)))
+
+
+def _difference(expected: Event, event: Event | None) -> str:
+    if event is None or expected["t"] < event["t"]:
+        return f"the trace has {_in_brief(expected)}, which does not happen"
+    if event["t"] < expected["t"]:
+        return f"the run has {_in_brief(event)}, which the trace has not"
+    if event["event"] == expected["event"] == "end":
+        return "it ends in another state"
+    if any(event[key] != expected[key] for key in _COMMON_KEYS):
+        return f"the trace has {_in_brief(expected)}, but the run has {_in_brief(event)}"
+    missing = object()
+    key = next(
+        k for k in {**expected, **event} if event.get(k, missing) != expected.get(k, missing)
+    )
+    was, now = (json.dumps(each.get(key))[:_LONGEST_DETAIL] for each in (expected, event))
+    return f"in {_in_brief(expected)}, {key[:_LONGEST_DETAIL]} is {now}, not {was}"
+
+
+def _in_brief(event: Event) -> str:
+    subject = next((event[key] for key in ("action", "goal", "what") if key in event), None)
+    words = (event["event"], subject, event["agent"] and f"by {event['agent']}")
+    return "'" + " ".join(str(word)[:_LONGEST_DETAIL] for word in words if word) + "'"
+
+
+def _tick_at(time: float) -> int:
+    return round(time * TICKS_PER_SECOND)

@@ -1,0 +1,94 @@
+"""Reading a trace, a line at a time, however long it is and wherever it was cut off."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from os import PathLike
+from typing import Any
+
+from goap.errors import InputError
+from goap.files.document import check_format
+from goap.files.shapes import Misfit, under
+from goap.text import MEGABYTE, read_lines
+
+MAX_BYTES = 4096 * MEGABYTE
+MAX_LINE = 32 * MEGABYTE
+"""The header holds a whole shop or scenario."""
+MAX_SECONDS = 1e9
+
+
+class TraceFile:
+    """A trace whose every line has been checked. Raises `InputError`.
+
+    An event has a time `t`, an `agent` or None, and its kind as `event`. Its other keys are
+    whatever the file holds.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = path
+        self.cut_at: int | None = None
+        """The number of a last line that is incomplete, and is left out."""
+        self.header = self._read_header()
+        self.duration = 0.0
+        for event in self.events():
+            self.duration = event["t"]
+
+    def events(self) -> Iterator[dict[str, Any]]:
+        records, latest = self._records(), 0
+        next(records, None)
+        for number, event in records:
+            if objection := _objection_to(event, latest):
+                raise self._error(objection, number)
+            latest = event["t"]
+            event.setdefault("agent", None)
+            yield event
+
+    def _read_header(self) -> dict[str, Any]:
+        number, header = next(self._records(), (None, None))
+        if header is None and self.cut_at is None:
+            raise InputError("the file is empty", file=self.path)
+        if header is None:
+            raise self._error("not a trace, or one that is cut off in its header", self.cut_at)
+        if "event" in header or type(header.get("seed")) is not int:
+            raise self._error("a trace begins with a header that gives its seed", number)
+        try:
+            under("format", check_format, header.get("format", 1))
+        except Misfit as misfit:
+            raise misfit.in_file(self.path) from None
+        return header
+
+    def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        broken: tuple[int, str] | None = None  # forgiven if nothing follows it
+        lines = read_lines(self.path, max_bytes=MAX_BYTES, max_line=MAX_LINE)
+        for number, line in enumerate(lines, 1):
+            if not (line := line.strip()):
+                continue
+            if broken is not None:
+                raise self._error(broken[1], broken[0])
+            try:
+                record = json.loads(line) if line.startswith("{") else None
+            except (ValueError, RecursionError):
+                broken = number, "not valid JSON; a trace has one whole object on each line"
+                continue
+            if record is None:
+                raise self._error("expected a JSON object, as on every line of a trace", number)
+            yield number, record
+        self.cut_at = None if broken is None else broken[0]
+
+    def _error(self, cause: str, line: int | None) -> InputError:
+        return InputError(cause, file=self.path, place=f"line {line}")
+
+
+def _objection_to(event: dict[str, Any], latest: float) -> str | None:
+    time: Any = event.get("t")
+    if type(time) not in (int, float) or not 0 <= time <= MAX_SECONDS:
+        is_header = "seed" in event and "event" not in event
+        return "a second trace begins here" if is_header else 'an event needs its time, as "t"'
+    if time < latest:
+        return f"time goes back, from {latest:g} to {time:g}"
+    if not isinstance(event.get("event"), str):
+        return 'an event needs its kind, as "event"'
+    if not isinstance(event.get("agent"), str | None):
+        return '"agent" must be a name or null'
+    return None
