@@ -7,7 +7,7 @@ from enum import Enum
 from goap import InputError, Point
 from goap.grid import Cell, Grid
 
-MAX_SIDE = 256
+MAX_SIDE = 512
 
 
 class Tile(Enum):
