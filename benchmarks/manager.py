@@ -21,22 +21,38 @@ from shop_sim.shop import Shop
 Report = dict[str, Any]
 
 TUNING_SEED, FRESH_SEED = 0, 1000
-SWEEP: list[dict[str, float]] = [
-    {"queue_per_cashier": 1},
-    {"queue_per_cashier": 2},
-    {"queue_per_cashier": 3},
-    {"queue_per_cashier": 4},
-    {"bare_shelf": 80},
-    {"filthy_below": 0.7, "filthy_until": 0.85},
-    {"till_linger": 15},
-    {"nearly_bare": 0.25},
-    {"restock_below": 0.3},
-    {"idle_till": 5},
-    {"spills_per_round": 5},
-    {"clean_below": 0.8},
-    {"max_cashiers": 3},
-]
-"""Tried in turn. Each change that raises the mean profit is kept for the rest."""
+RUSH_TUNING: dict[str, float] = {
+    "min_cashiers": 3,
+    "max_cashiers": 3,
+    "queue_per_cashier": 2,
+    "restock_below": 0.3,
+    "nearly_bare": 0.2,
+    "filthy_until": 0.95,
+    "spills_per_round": 5,
+    "idle_till": 5,
+    "bare_shelf": 35,
+    "filthy_floor": 50,
+}
+"""The baseline: the best unmanaged settings found for the default shop's four in a rush."""
+SWEEP: dict[str, tuple[float, ...]] = {
+    "queue_per_cashier": (1, 2, 4),
+    "min_cashiers": (2, 3),
+    "max_cashiers": (4,),
+    "till_linger": (20, 180),
+    "restock_below": (0.3, 0.4, 0.65),
+    "nearly_bare": (0, 0.2),
+    "bare_shelf": (35, 80),
+    "goods_in_hand": (60,),
+    "filthy_until": (0.85, 0.95),
+    "filthy_below": (0.3, 0.65),
+    "filthy_floor": (50, 70),
+    "clean": (25, 50),
+    "clean_below": (0.8, 0.97),
+    "spills_per_round": (1, 5),
+    "idle_till": (30,),
+    "per_customer_queuing": (2,),
+}
+"""Tried in turn, from the best known. Each change that raises the mean profit is kept."""
 
 
 def changed(settings: ShopSettings, changes: dict[str, float]) -> ShopSettings:
@@ -68,11 +84,10 @@ def half_interval(values: Sequence[float]) -> float:
     return t * stdev(values) / math.sqrt(len(values))
 
 
-def sweep(settings: ShopSettings, seeds: range, jobs: int) -> None:
-    best = settings.overridden(manager=False)
+def sweep(best: ShopSettings, seeds: range, jobs: int) -> None:
     most = mean(play_all(best, seeds, jobs), "profit")
-    print(f"{most:8.2f}  as given", flush=True)
-    for changes in SWEEP:
+    print(f"{most:8.2f}  to begin with", flush=True)
+    for changes in ({key: value} for key, values in SWEEP.items() for value in values):
         trial = changed(best, changes)
         if trial != best:
             profit = mean(play_all(trial, seeds, jobs), "profit")
@@ -82,11 +97,8 @@ def sweep(settings: ShopSettings, seeds: range, jobs: int) -> None:
     print(best.thresholds, best.priorities, sep="\n")
 
 
-def compare(settings: ShopSettings, seeds: range, jobs: int) -> None:
-    # The sweep's best for a rush goes beyond the defaults, which must suit any staff and any day.
-    cashiers = max(1, settings.staff.employees - 1)
-    tuned = changed(settings, {"max_cashiers": cashiers, "idle_till": 5})
-    alone = play_all(tuned.overridden(manager=False), seeds, jobs)
+def compare(baseline: ShopSettings, settings: ShopSettings, seeds: range, jobs: int) -> None:
+    alone = play_all(baseline, seeds, jobs)
     managed = play_all(settings.overridden(manager=True), seeds, jobs)
     print(f"{'':26}{'unmanaged':>10}{'managed':>10}")
     for figure in ("profit", "served", "lost", "mean_wait", "mean_cleanliness"):
@@ -106,6 +118,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Measure the shop's manager.")
     parser.add_argument("command", choices=("sweep", "compare"))
     parser.add_argument("--shop")
+    parser.add_argument("--untuned", action="store_true", help="leave out RUSH_TUNING")
     parser.add_argument("--employees", type=int, default=4)
     parser.add_argument("--arrivals", type=float, default=180)
     parser.add_argument("--minutes", type=float, default=120)
@@ -116,14 +129,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     settings = load_shop(options.shop).overridden(
         minutes=options.minutes, employees=options.employees, arrivals=options.arrivals
     )
-    run, first, count = {"sweep": (sweep, TUNING_SEED, 5), "compare": (compare, FRESH_SEED, 30)}[
-        options.command
-    ]
+    first, count = (TUNING_SEED, 5) if options.command == "sweep" else (FRESH_SEED, 30)
     first = first if options.first_seed is None else options.first_seed
     count = count if options.seeds is None else options.seeds
     if count < 5:
         parser.error("--seeds must be at least 5")
-    run(settings, range(first, first + count), options.jobs)
+    seeds = range(first, first + count)
+    baseline = changed(settings, {} if options.untuned else RUSH_TUNING).overridden(manager=False)
+    if options.command == "sweep":
+        sweep(baseline, seeds, options.jobs)
+    else:
+        compare(baseline, settings, seeds, options.jobs)
 
 
 if __name__ == "__main__":

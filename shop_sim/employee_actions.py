@@ -91,6 +91,7 @@ class TakePayment(AtTheTill):
 
     def on_finish(self, employee: Employee, _: None) -> None:
         employee.till.settle()
+        employee.shop.manager.look_soon()
 
 
 class CloseTill(Work):
@@ -245,6 +246,7 @@ class Mop(Task):
 
     def on_finish(self, employee: Employee, spill: Spill) -> None:
         employee.world.remove(spill)
+        employee.shop.manager.look_soon()
 
 
 class Scrub(Mop):

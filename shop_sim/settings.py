@@ -173,23 +173,27 @@ class Priorities:
 
 @attrs.frozen(kw_only=True)
 class Management:
-    on: bool = False
+    on: bool = True
     """Whether a manager hands out the work, in place of `Thresholds` and `Priorities`."""
     period: float = within(1, HOUR, 10)
     """How often the manager looks the shop over."""
-    stint: float = within(1, HOUR, 180)
+    stint: float = within(1, HOUR, 90)
     """How long an order is expected to stand, which is what a change of work must pay off in."""
     till_notice: float = within(0, HOUR, 30)
     """How far ahead baskets on their way count as queuing."""
     tolerance: float = within(0.01, 10, 1.2)
     """The share of the usual patience, or longest queue, at which a till earns its most."""
-    shelf_notice: float = within(0, HOUR, 150)
+    serving_on: float = within(0, 100, 1.6)
+    """The least that a manned till is worth while anyone queues, as a share of its takings."""
+    shelf_notice: float = within(0, HOUR, 70)
     """How long before a shelf would run out its goods should arrive."""
-    stocking_ahead: float = within(0, 1, 0.15)
+    stocking_ahead: float = within(0, 1, 0.3)
     """The share of its margin that a refill is worth before there is any risk."""
-    dirt_horizon: float = within(0, 24 * HOUR, 350)
+    stocking_on: float = within(1, 100, 4)
+    """How many times as much a refill is worth to whoever already has the trolley out."""
+    dirt_horizon: float = within(0, 24 * HOUR, 300)
     """How long a spill is expected to lie if it is left."""
-    cleaning_on: float = within(1, 100, 5)
+    cleaning_on: float = within(1, 100, 30)
     """How many times as much cleaning is worth once it has begun."""
 
 

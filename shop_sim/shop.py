@@ -37,8 +37,6 @@ _OWN_TAGS = (
     *("employee", "customer", "door", "break room", "till", "queue", "shelf", "pallet", "spill"),
     *("tool", *TOOL_KINDS),
 )
-_BREAKS = ("take_payment", "mop", "scrub")
-"""The actions after which an employee can be given other work."""
 
 
 class Shop:
@@ -186,8 +184,6 @@ class Shop:
     def _follow(self, event: dict[str, Any]) -> None:
         if event["event"] == "finish":
             self.ledger.actions[event["action"]] += 1
-            if event["action"] in _BREAKS:
-                self.manager.look_soon()
         elif event["event"] == "plan":
             self.ledger.plans += 1
             agent = self.world[event["agent"]]

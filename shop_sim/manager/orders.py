@@ -60,6 +60,7 @@ class Manager:
         return order if order is not None and order.job is employee.job else None
 
     def look_soon(self) -> None:
+        """Asked from an action's `on_finish`, the look comes before the employee's next step."""
         if self.is_on and not self._is_due:
             self._is_due = True
             self.shop.world.after(0, self._look)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from shop_sim.employee import Employee
 from shop_sim.jobs import Job
 from shop_sim.manager.outlook import Outlook
 from shop_sim.stock import Shelf
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 WALK_TO_SPILL = 5.0
 """Cells from one spill to the next, roughly."""
+OVERFLOW = 0.4
+"""The share of a crate that may not fit on the shelf, for it still to be worth bringing."""
 
 
 class Opening(NamedTuple):
@@ -40,6 +43,8 @@ def tills(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
             wait = line * outlook.checkout_time / others
             strain = max(wait / max(1, habits.patience), line / habits.longest_queue)
             risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(shop.tills)))
+            if len(shop.queue) and others < len(shop.serving.workers):
+                risk = max(risk, policy.serving_on)  # leaving it costs a walk there and back
         else:  # nothing at all is sold without a first till
             risk = 10 if len(shop.queue) else min(1, line + 0.01)
         worth = risk * outlook.basket_margin / outlook.checkout_time
@@ -57,16 +62,22 @@ def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
     gap = shelf.room - max(0, stock - outlook.demand(shelf, lead))
     to_come = outlook.demand(shelf, math.inf)
     short = to_come + math.sqrt(to_come) - stock
-    crates = min(int(gap // shelf.crate), math.ceil(short / shelf.crate))
+    crates = min(int(gap / shelf.crate + OVERFLOW), math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
+    holders = [tool.holder for tool in shop.tools if tool.kind == "trolley"]
+    is_trolley_out = any(isinstance(holder, Employee) and holder.job is None for holder in holders)
+    if not is_trolley_out and None not in holders:
+        crates = min(crates, 1)  # by hand, a larger order saves no walking
     if crates < 1:
         return
     work = crates * (seconds.fetch_crate + seconds.fill_shelf)
     kept = settings.customers.substitute_share if shelf.substitute else 0
     margin = min(crates * shelf.crate, short) * (shelf.price - shelf.cost) * (1 - kept)
     risk = outlook.risk_of_running_out(shelf, lead + policy.shelf_notice)
-    # A trip made in a lull is one that need not be made in a rush, the more so the fuller it is.
-    risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
+    if crates > 1:
+        # A full trip made in a lull is one that need not be made in a rush.
+        risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
+        risk *= policy.stocking_on if is_trolley_out else 1
     reason = f"{shelf.stock} left, {outlook.demand(shelf, 60):.1f} go a minute"
     yield Opening(shelf.job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
 

@@ -30,7 +30,7 @@ PRODUCTS = {
 
 
 def small_settings(*, employees=1, **changes):
-    """Full shelves, no arrivals, no dirt and no till kept open, but for `changes`.
+    """Full shelves, no arrivals, no dirt, no manager and no till kept open, but for `changes`.
 
     A keyword is a setting, a table of settings to change, or a product's name with its changes.
     """
@@ -43,6 +43,7 @@ def small_settings(*, employees=1, **changes):
         "customers": {"arrivals": [0]},
         "dirt": {"opening_spills": 0, "walk_per_spill": 1e9},
         "thresholds": {"min_cashiers": 0},
+        "manager": {"on": False},
     }
     for key, value in changes.items():
         merges = isinstance(value, dict) and key != "products"

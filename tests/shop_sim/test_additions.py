@@ -1,3 +1,6 @@
+from pathlib import Path
+from runpy import run_path
+
 import pytest
 
 from goap import AStarPlanner, Goal, NeedsPlanner, Task
@@ -6,6 +9,7 @@ from shop_sim.invariants import violations
 from shop_sim.settings import load_shop
 
 either_planner = pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+managed_or_not = pytest.mark.parametrize("manager", [True, False], ids=["managed", "unmanaged"])
 
 
 class Polish(Task):
@@ -40,8 +44,9 @@ def test_each_target_is_seen_to_once_by_no_more_workers_than_asked(planner, work
 
 
 @either_planner
-def test_a_job_falls_due_again_and_busy_hands_are_freed_for_it(planner):
-    shop, (statue,) = shop_with_statues(1, planner, employees=1, arrivals=0)
+@managed_or_not
+def test_a_job_falls_due_again_and_busy_hands_are_freed_for_it(planner, manager):
+    shop, (statue,) = shop_with_statues(1, planner, employees=1, arrivals=0, manager=manager)
     shop.add_job(Polish, priority=500, every=70)
     report = shop.run()
     assert report["actions"]["polish"] == len(statue.times) >= 4
@@ -77,3 +82,12 @@ def test_an_action_replaces_its_namesake_and_one_never_done_is_reported():
     shop.add_job(Polish)
     assert shop.employees[0].actions["rest"] is shop.hire().actions["rest"] is nap
     assert shop.report()["actions"]["polish"] == 0
+
+
+@either_planner
+@managed_or_not
+def test_the_example_plugin_keeps_its_plants_watered(planner, manager):
+    shop = Shop(load_shop().overridden(minutes=30, manager=manager), planner=planner())
+    run_path(str(Path(__file__).parents[2] / "examples" / "shop_plugin.py"))["setup"](shop)
+    assert shop.run()["actions"]["water_plant"] >= 6
+    assert violations(shop) == []

@@ -1,8 +1,12 @@
 """What always holds, over random shops."""
 
+from functools import partial
+
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from goap import AStarPlanner, NeedsPlanner
 from goap.files import structure
 from shop_sim.invariants import violations
 from shop_sim.settings import ShopSettings
@@ -63,6 +67,7 @@ def shop_data(draw):
         "products": products,
         "minutes": draw(st.integers(1, 12)),
         "staff": {"employees": draw(st.integers(1, 4))},
+        "manager": {"on": draw(st.booleans())},
         "customers": {
             "arrivals": [draw(st.sampled_from([0, 60, 200, 400]))],
             "patience": draw(st.sampled_from([5, 90, 600])),
@@ -72,20 +77,30 @@ def shop_data(draw):
     }
 
 
-def small_shop(employees=2, arrivals=200, in_store=500):
+def small_shop(employees=2, arrivals=200, in_store=500, tools="YMB", managed=True):
     product = {"symbol": "a", "price": 1.99, "cost": 1, "room": 20, "in_store": in_store}
     return {
-        "map": floor_plan(1, 2, "YMB", []),
+        "map": floor_plan(1, 2, tools, []),
         "products": {"milk": product},
         "minutes": 10,
         "staff": {"employees": employees},
         "customers": {"arrivals": [arrivals]},
+        "manager": {"on": managed},
     }
 
 
-def play(data, seed, dismiss_during=None):
+UPSETS = {
+    "hire": lambda shop: shop.hire(),
+    "dismiss": lambda shop: shop.employees and shop.dismiss(shop.employees[0]),
+    "switch": lambda shop: shop.manager.switch(not shop.manager.is_on),
+}
+
+
+def play(data, seed, dismiss_during=None, planner=AStarPlanner, upsets=()):
     """Run a whole day, checking the rules as it goes. Returns the shop and the dismissed."""
-    shop = Shop(structure(data, ShopSettings, file="random"), seed=seed)
+    shop = Shop(structure(data, ShopSettings, file="random"), seed=seed, planner=planner())
+    for time, upset in upsets:
+        shop.world.after(time, partial(UPSETS[upset], shop))
     last_busy, called, dismissed = {}, [], []
     while not shop.is_over:
         shop.update(2)
@@ -113,19 +128,44 @@ def play(data, seed, dismiss_during=None):
 STEPS = ["take_payment", "scan", "call_customer", "fill_shelf", "load_trolley", "mop", "scrub"]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(shop_data(), st.integers(0, 10_000), st.none() | st.sampled_from(STEPS))
-@example(small_shop(employees=1), 1, None)
-@example(small_shop(employees=0), 1, None)
-@example(small_shop(arrivals=0), 1, None)
-@example(small_shop(in_store=0), 1, None)
 @example(small_shop(employees=1), 1, "take_payment")
 def test_the_rules_hold_and_nobody_is_stuck(data, seed, dismiss_during):
     play(data, seed, dismiss_during)
 
 
-def test_the_shop_trades_on_after_losing_an_employee_in_mid_payment():
-    shop, dismissed = play(small_shop(), 1, "take_payment")
+@pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+@settings(max_examples=10)
+@given(
+    shop_data(),
+    st.integers(0, 10_000),
+    st.lists(st.tuples(st.integers(0, 400), st.sampled_from(list(UPSETS))), min_size=2, max_size=8),
+)
+def test_the_rules_hold_as_staff_and_manager_come_and_go(planner, data, seed, upsets):
+    play(data, seed, planner=planner, upsets=upsets)
+
+
+@pytest.mark.parametrize("managed", [True, False])
+@pytest.mark.parametrize(
+    ("lack", "trades"),
+    [
+        ({"employees": 0}, False),
+        ({"arrivals": 0}, False),
+        ({"employees": 1}, True),
+        ({"tools": ""}, True),
+        ({"in_store": 0}, True),
+    ],
+    ids=str,
+)
+def test_a_shop_short_of_something_sells_what_it_can(lack, trades, managed):
+    shop, _ = play(small_shop(**lack, managed=managed), 1)
+    assert (shop.ledger.served > 0) == trades
+
+
+@pytest.mark.parametrize("managed", [True, False])
+def test_the_shop_trades_on_after_losing_an_employee_in_mid_payment(managed):
+    shop, dismissed = play(small_shop(managed=managed), 1, "take_payment")
     assert len(dismissed) == 1
     assert shop.report()["served"] >= 5
 

@@ -57,6 +57,17 @@ def test_a_shelf_is_refilled_before_it_is_bare():
     assert "restock milk" in [order["goal"] for order in orders(shop)]
 
 
+def test_a_cashier_is_sent_to_a_bare_shelf_between_sales_though_the_queue_never_empties():
+    shop = small_shop(employees=2, manager=ON, customers={"arrivals": [100]})
+    for _ in range(12):
+        shop.send_in("bread")
+    shop.run_until(lambda: shop.tills_open == 2 and len(shop.queue) > 6)
+    milk = shop.shelf_of["milk"]
+    milk.pallet.add(milk.take(milk.stock))
+    shop.run_until(lambda: milk.job.workers, within=70)
+    assert len(shop.queue) and len(shop.serving.workers) == 1
+
+
 def test_private_patience_does_not_change_the_orders():
     def told(patience):
         shop = small_shop(employees=3, manager=ON)
