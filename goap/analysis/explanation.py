@@ -36,8 +36,11 @@ class Explanation:
         return text in str(self)
 
 
-def explain(problem: Problem, result: Plan | NoPlan) -> Explanation:
-    """Say why `result` is no plan for `problem`, or sum up the plan in a line."""
+def explain(problem: Problem, result: Plan | NoPlan, *, work: int = MOST_WORK) -> Explanation:
+    """Say why `result` is no plan for `problem`, or sum up the plan in a line.
+
+    `work` bounds the analysis's own search, in tries of an action.
+    """
     if not isinstance(problem, Problem) or not isinstance(result, Plan | NoPlan):
         given = f"{type(problem).__name__} and {type(result).__name__}"
         raise ModelError(f"explain takes a Problem and a planner's result, not {given}")
@@ -57,7 +60,7 @@ def explain(problem: Problem, result: Plan | NoPlan) -> Explanation:
     for failure in shown:
         goal = failure.goal
         assert goal is not None
-        found, survey = disprove(reach, chains, goal, work=MOST_WORK // len(shown))
+        found, survey = disprove(reach, chains, goal, work=work // len(shown))
         if found:
             unreachable.append(goal.name)
         elif survey is not None:

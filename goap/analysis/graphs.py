@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from goap.analysis.story import minds_needs, states_along, story
 from goap.errors import ModelError
 from goap.model import Plan, Problem, State, Step
+from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.values import as_code, tidy
@@ -70,7 +71,7 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
     for needed in [node for node in graph if node[0] == "condition"]:
         _, fact, test = needed
         for index, effect in problem.bound_actions.writers.get(fact, ()):
-            if _helps(problem, fact, effect, test):
+            if helps(problem.bounds, fact, effect, test):
                 in_plan = (problem.bound_actions[index], fact, test) in supplied
                 graph.add_edge(("action", index), needed, in_plan=in_plan)
     return graph
@@ -88,9 +89,9 @@ def _supplied(problem: Problem, plan: Plan) -> set[object]:
     return supplied
 
 
-def _helps(problem: Problem, fact: str, effect: Effect, test: Condition) -> bool:
+def helps(bounds: Bounds, fact: str, effect: Effect, test: Condition) -> bool:
     if isinstance(effect, Assign):
-        return test.holds(problem.bounds.clamp(fact, effect.value))
+        return test.holds(bounds.clamp(fact, effect.value))
     if not isinstance(effect, Add):
         return True
     if test.allowed is not None or any(v not in (test.low, test.high) for v in test.excluded):

@@ -9,9 +9,13 @@ from typing import Any, NamedTuple
 from goap.agents import Agent, Task
 from goap.agents.catalogue import Catalogue
 from goap.agents.inventory import holding_fact
+from goap.analysis.graphs import helps
 from goap.model import Action, Problem
+from goap.model.bounds import Bounds
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition
+
+_SAMPLES = 32
 
 
 class Domain(NamedTuple):
@@ -46,7 +50,7 @@ def domain_of(agent: Agent) -> Domain:
             aimed = list(_aimed(task, agent, catalogue))
             if not aimed:
                 domain.idle.append(task)
-                domain.actions.append(_without_target(task))
+                domain.actions.append(without_target(task))
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
         # Walks and checks in code depend on the moment, so they are taken to succeed.
@@ -68,7 +72,26 @@ def _aimed(task: Task, agent: Agent, catalogue: Catalogue) -> Iterator[Action]:
                 yield catalogue.action(task, target)
 
 
-def _without_target(task: Task) -> Action:
+def samples(task: Task, agent: Agent) -> list[Action]:
+    """What a task does to a few things with its tag, without asking it which it would choose."""
+    catalogue, aimed = Catalogue(), []
+    if task.target is not None:
+        for target in agent.known(task.target)[:_SAMPLES]:
+            with suppress(Exception):  # as in `_aimed`
+                aimed.append(catalogue.action(task, target))
+    with suppress(Exception):  # a faulty task is for the run to report
+        return aimed or [without_target(task)]
+    return []
+
+
+def gives(bounds: Bounds, action: Action, fact: str, test: Condition) -> bool:
+    effect = action.effects.get(fact)
+    if effect is None or effect.kind not in (None, test.kind):
+        return False
+    return helps(bounds, fact, effect, test)
+
+
+def without_target(task: Task) -> Action:
     def fixed(table: Any) -> Mapping[str, Any]:
         return {} if callable(table) else table
 

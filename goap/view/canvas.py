@@ -41,6 +41,9 @@ class Canvas:
     def from_pixels(self, rect: Rect) -> Rect:
         return Rect(*(length / self.scale for length in rect))
 
+    def to_pixels(self, rect: Rect) -> Rect:
+        return Rect(*(length * self.scale for length in rect))
+
     def box(self, rect: Rect, colour: Colour, *, radius: float = 0, outline: float = 0) -> None:
         left, top, width, height = (round(length * self.scale) for length in rect)
         if not radius:  # square boxes that share an edge must round it alike
@@ -77,6 +80,16 @@ class Canvas:
         """The width that `text` would draw."""
         font = self._font(size, bold)
         return font.width(font.elide(text, room * self.scale)) / self.scale
+
+    def wrap(
+        self, text: str, size: float, room: float, *, bold: bool = False, most: int | None = None
+    ) -> tuple[str, ...]:
+        """The lines that `text` takes. If they pass `most`, the last of those ends in …"""
+        font = self._font(size, bold)
+        lines = font.wrap(text, room * self.scale)
+        if most is None or len(lines) <= most:
+            return lines
+        return (*lines[: most - 1], font.elide(" ".join(lines[most - 1 :]), room * self.scale))
 
     def text(
         self,

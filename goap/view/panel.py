@@ -8,13 +8,15 @@ from itertools import pairwise
 from goap.view import theme
 from goap.view.canvas import Canvas
 from goap.view.history import POINTS
-from goap.view.inspector import draw_inspector
+from goap.view.inspector.heading import draw_gauges, draw_name
+from goap.view.inspector.pages import draw_pages
 from goap.view.layout import Rect
 from goap.view.scene import Chart, Figure
 from goap.view.viewer import Viewer
 
 MOST_FIGURES = 6
 MOST_CHARTS = 4
+MOST_GAUGES = 4
 _MARGIN = 16
 _GAP = 8
 
@@ -24,17 +26,27 @@ def draw_panel(canvas: Canvas, viewer: Viewer) -> None:
     canvas.box(panel, theme.PANEL)
     area = panel.inset(_MARGIN)
     area = _below(area, _draw_clock(canvas, area, viewer))
-    area = _below(area, _draw_figures(canvas, area, viewer.scene.figures()[:MOST_FIGURES]))
-    charts = viewer.history.series[:MOST_CHARTS]
-    height = 62 if area.height < 600 else 78
-    for (chart, series), card in zip(charts, _grid(area, len(charts), 2, height), strict=True):
-        _draw_chart(canvas, card, chart, series.points)
-    area = _below(area, (len(charts) + 1) // 2 * (height + _GAP) + 6)
-    if viewer.selected is None:
+    scene, agent, state = viewer.scene, viewer.selected, viewer.inspector
+    state.begin(agent)
+    if agent is None or state.page == "Plan":  # the other pages need the room
+        area = _below(area, _draw_figures(canvas, area, scene.figures()[:MOST_FIGURES]))
+        area = _below(area, _draw_charts(canvas, area, viewer))
+    if agent is None:
         x, y = area.centre
         canvas.text("Click an agent to see its plan", x, y, 13, theme.MUTED, align="centre")
-    else:
-        draw_inspector(canvas, area, viewer.scene, viewer.selected)
+        return
+    top = draw_name(canvas, area, agent.name, scene.describe(agent), scene.portrait(agent))
+    top = draw_gauges(canvas, area._replace(top=top), scene.gauges(agent)[:MOST_GAUGES])
+    stage = canvas.from_pixels(viewer.layout.world)
+    draw_pages(canvas, state, _below(area, top - area.top), stage, agent)
+
+
+def _draw_charts(canvas: Canvas, area: Rect, viewer: Viewer) -> float:
+    charts = viewer.history.series[:MOST_CHARTS]
+    height = 52 if area.height < 600 else 72
+    for (chart, series), card in zip(charts, _grid(area, len(charts), 2, height), strict=True):
+        _draw_chart(canvas, card, chart, series.points)
+    return (len(charts) + 1) // 2 * (height + _GAP) + 4
 
 
 def _below(area: Rect, height: float) -> Rect:
@@ -52,7 +64,7 @@ def _grid(area: Rect, count: int, columns: int, height: float) -> list[Rect]:
 
 def _draw_clock(canvas: Canvas, area: Rect, viewer: Viewer) -> float:
     scene, y = viewer.scene, area.top + 15
-    if scene.is_over():
+    if viewer.is_over:
         state, colour = "Finished", theme.GOOD
     elif viewer.paused:
         state, colour = f"Paused · {viewer.speed:g}×", theme.ACCENT

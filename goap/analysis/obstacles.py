@@ -1,0 +1,115 @@
+"""Why a live agent found no plan for a goal. Asking never changes the run.
+
+The analysis works on the actions that the planner was last given. Where they fall short, it
+looks among those that were kept from the planner: the tool that another holds, say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+import attrs
+
+from goap.agents import Agent, Entity, Task
+from goap.agents.catalogue import Catalogue
+from goap.analysis.causes import Cause, CauseKind, listed, phrase
+from goap.analysis.explanation import explain
+from goap.analysis.live import gives, samples
+from goap.errors import GoapError
+from goap.model import Action, Problem, Reason
+from goap.model.conditions import Condition
+
+WORK = 6_000
+"""In tries of an action: little enough to be done between two frames."""
+_UNSUPPLIED = (CauseKind.NEVER_SET, CauseKind.QUANTITY)
+
+
+def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
+    """Sentences on why `goal`, which the agent's snapshot shows to have no plan, has none."""
+    failure = agent._mind.counsel.blocked[goal]
+    failure = attrs.evolve(failure, goal=agent.goals[goal].settled(0), failures=())
+    try:
+        causes = explain(_problem(agent, goal), failure, work=WORK).causes
+    except GoapError as error:
+        return (f"The cause could not be worked out: {error}",)
+    if failure.reason is Reason.UNREACHABLE and any(
+        cause.kind is CauseKind.PLAN_EXISTS for cause in causes
+    ):
+        return ("There was no way when it last planned, but one has opened since.",)
+    # How the search ended matters little once the goal is proved to be out of reach.
+    telling = [cause for cause in causes if cause.proved] or causes
+    return tuple(dict.fromkeys(_retold(agent, cause) for cause in telling))
+
+
+def circumstances(agent: Agent, goal: str) -> Hashable:
+    """A value that stays the same for as long as the obstacles to `goal` do. It is cheap."""
+    actions, state = agent.actions, agent._beliefs.state
+    tables = [agent.goals[goal].conditions, *(action.pre for action in actions.bound)]
+    holders = agent.world.reservations.holders
+    return (
+        agent.goals[goal].conditions,
+        agent._mind.counsel.blocked[goal].reason,
+        tuple(actions.bound),
+        frozenset(actions._shunned),
+        tuple((target, holders(target)) for held in actions._denied.values() for target in held),
+        tuple(test.holds(state[fact]) for table in tables for fact, test in table.items()),
+    )
+
+
+def _problem(agent: Agent, goal: str) -> Problem:
+    return Problem(
+        {**agent.world.facts, **agent.facts},
+        agent.goals[goal].settled(0),
+        agent.actions.bound,
+        needs=agent.needs,
+        bounds=agent._beliefs.bounds,
+        position=agent.position,
+        speed=agent.speed,
+        distance=agent.navigator.distance,
+    )
+
+
+def _retold(agent: Agent, cause: Cause) -> str:
+    if cause.kind not in _UNSUPPLIED or len(cause.conditions) != 1:
+        return cause.text
+    [(fact, test)] = cause.conditions.items()
+    need = f"needs {phrase(fact, test)}"
+    chain, found, _ = cause.text.rpartition(f"{need}; ")
+    withheld = list(_withheld(agent, fact, test))
+    return f"{chain}{need}. {' '.join(withheld)}" if found and withheld else cause.text
+
+
+def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
+    """A sentence for each task that would help, had the planner been given it."""
+    actions, catalogue = agent.actions, Catalogue()
+
+    def is_helpful(action: Action) -> bool:
+        return gives(agent._beliefs.bounds, action, fact, test)
+
+    given = {action.name for action in actions.bound if is_helpful(action)}
+    for task in actions:
+        reasons = [
+            reason
+            for target, reason in _barred(agent, task)
+            if is_helpful(catalogue.action(task, target))
+        ]
+        if reasons:
+            yield f"{task.name} would help, but {listed(reasons)}."
+        elif task.target and task.name not in given and any(map(is_helpful, samples(task, agent))):
+            yield f"{task.name} would help, but {_lack(agent, task.target)}."
+
+
+def _barred(agent: Agent, task: Task) -> Iterator[tuple[Entity | None, str]]:
+    for target in agent.actions._denied.get(task, ()):
+        holders = listed(holder.name for holder in agent.world.reservations.holders(target))
+        state = "is gone" if target.removed else f"is held by {holders}" if holders else "was taken"
+        yield target, f"{target.name} {state}"
+    failed = [target for shunned, target in agent.actions._shunned if shunned is task]
+    for place in sorted(failed, key=lambda place: "" if place is None else place.name):
+        yield place, "it has just failed" + ("" if place is None else f" at {place.name}")
+
+
+def _lack(agent: Agent, tag: str) -> str:
+    if agent.known(tag):
+        return f"its targets() offers no {tag} for that"
+    return f"{agent.name} knows of no {tag}" if tag in agent.memory else f"there is no {tag}"

@@ -1,0 +1,44 @@
+"""What the agent carries, believes and remembers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from goap.agents import Agent, Snapshot
+from goap.view import theme
+from goap.view.inspector.rows import Sheet
+from goap.view.inspector.wording import value_text
+
+
+def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
+    _write_table(sheet, "INVENTORY", snapshot.inventory)
+    _write_table(sheet, "OWN FACTS", snapshot.facts)
+    if agent.memory:
+        sheet.heading("MEMORY", str(sum(map(len, agent.memory.values())) or "none"))
+    for tag, recollections in agent.memory.items():
+        for thing in recollections:
+            age = agent.world.time - thing.seen_at
+            seen = "in sight" if thing.in_sight else f"{age:.0f} s ago"
+            sheet.pair(f"{tag}: {thing.name}", seen, theme.GOOD if thing.in_sight else theme.TEXT)
+    if shared := agent.world.facts:
+        used = _facts_in_use(agent)
+        relevant = {fact: shared[fact] for fact in used if fact in shared}
+        _write_table(sheet, "WORLD FACTS", relevant, f"the {len(relevant)} of {len(shared)} in use")
+
+
+def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: str = "") -> None:
+    sheet.heading(title, note or str(len(table) or "none"))
+    for name in sorted(table, key=str.casefold):
+        value = table[name]
+        colour = theme.GOOD if value is True else theme.TEXT if value else theme.FAINT
+        sheet.pair(name, value_text(value), colour)
+
+
+def _facts_in_use(agent: Agent) -> set[str]:
+    """Those that the goals are ranked by, and that the planner's actions name."""
+    state, read = agent._beliefs.watched_state()
+    agent.goals._ranked(state, agent.goal)
+    used = read.union(*(goal.conditions for goal in agent.goals))
+    for action in agent.actions.bound:
+        used.update(action.pre, action.effects, action.reads or ())
+    return used

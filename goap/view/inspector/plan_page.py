@@ -1,0 +1,134 @@
+"""The first page: what the agent wants, and how it means to get it."""
+
+from __future__ import annotations
+
+from goap.agents import GoalSnapshot, Snapshot
+from goap.model import Point
+from goap.view import theme
+from goap.view.canvas import Canvas
+from goap.view.inspector.rows import (
+    HEADING,
+    LINE,
+    MOST_LINES,
+    Row,
+    Sheet,
+    draw_heading,
+    draw_list,
+    draw_tick,
+    height_of,
+)
+from goap.view.inspector.state import InspectorState
+from goap.view.inspector.wording import number, plain, value_text
+from goap.view.layout import Rect
+
+_INDENT = 22
+_GOALS_SHARE = 0.42  # of the height at most, so that the plan does not jump about
+
+
+def draw_plan_page(canvas: Canvas, state: InspectorState, area: Rect, snapshot: Snapshot) -> None:
+    room = area.height - 2 * HEADING
+    most = max(1, min(MOST_LINES, int(room * _GOALS_SHARE - 5) // LINE))
+    highest = max((goal.priority or 0 for goal in snapshot.goals), default=0)
+    goals = [_goal_row(canvas, state, area.width, goal, highest, most) for goal in snapshot.goals]
+    height = min(height_of(goals), room * _GOALS_SHARE)
+    active = next((i for i, goal in enumerate(snapshot.goals) if goal.status == "active"), 0)
+    place = Rect(area.left, area.top + HEADING, area.width, height)
+    if height_of(goals[: active + 1]) <= height:
+        active = 0  # those above it are of interest too
+    shown = draw_list(canvas, state, "goals", place, goals, active)
+    draw_heading(canvas, "GOALS", f"{_part(shown, len(goals))}by priority", area)
+
+    sheet, steps = Sheet(canvas, area.width), snapshot.steps
+    sheet.rows += [_step_row(canvas, area.width, snapshot, i, most) for i in range(len(steps))]
+    if not steps:
+        sheet.paragraph("Waiting for something to change", theme.FAINT)
+    if snapshot.why:
+        sheet.gap(4)
+        verb = "Planned" if steps else "Last planned"
+        sheet.paragraph(f"{verb} because: {plain(snapshot.why)}", theme.MUTED, size=11)
+    below = Rect(area.left, place.bottom + HEADING, area.width, room - height)
+    shown = draw_list(canvas, state, "plan", below, sheet.rows, snapshot.done)
+    cost = f"{_part(shown, len(steps))}cost {number(sum(step.cost for step in steps))}"
+    draw_heading(canvas, "PLAN", cost if steps else "none", area._replace(top=place.bottom))
+
+
+def _part(shown: range, count: int) -> str:
+    shown = range(shown.start, min(shown.stop, count))
+    if len(shown) in (0, count):
+        return ""
+    return f"{shown.start + 1}{f'–{shown.stop}' * (len(shown) > 1)} of {count}, "
+
+
+def _goal_row(
+    canvas: Canvas,
+    state: InspectorState,
+    width: float,
+    goal: GoalSnapshot,
+    highest: float,
+    most: int,
+) -> Row:
+    active = goal.status == "active"
+    colour = theme.ACCENT if active else theme.FAINT if goal.priority is None else theme.TEXT
+    lines = canvas.wrap(plain(goal.name), 13, width - 132, bold=active, most=most)
+
+    def ask_why(_: Point) -> None:
+        state.page = "Why"
+
+    def draw(row: Rect) -> None:
+        y = row.top + 10.5
+        if active:
+            canvas.text("►", row.left + 3, y, 11, colour)
+        for index, line in enumerate(lines):
+            canvas.text(line, row.left + _INDENT, y + index * LINE, 13, colour, bold=active)
+        if goal.priority is None:
+            canvas.text(goal.status, row.right, y, 12, theme.FAINT, align="right")
+            return
+        canvas.text(number(goal.priority), row.right, y, 12, colour, align="right", room=44)
+        bar = Rect(row.right - 104, y - 3, 58, 6)
+        if goal.status == "no plan":
+            canvas.text("no plan", bar.left, y, 12, theme.BAD)
+            state.on_click(canvas.to_pixels(row), ask_why)
+        else:
+            share = goal.priority / highest if highest > 0 else 0
+            canvas.bar(bar, share, theme.ACCENT if active else theme.FAINT)
+
+    return Row(5 + LINE * max(1, len(lines)), draw)
+
+
+def _step_row(canvas: Canvas, width: float, snapshot: Snapshot, index: int, most: int) -> Row:
+    step = snapshot.steps[index]
+    running, done = index == snapshot.done, index < snapshot.done
+    colour = theme.ACCENT if running else theme.FAINT if done else theme.TEXT
+    room = width - _INDENT - (94 if running else 48)
+    names = canvas.wrap(plain(step.name), 13, room, bold=running, most=most) or ("",)
+    target = "" if step.target is None else plain(value_text(step.target))
+    used = canvas.measure(names[-1], 13, bold=running) + 5
+    beside = used + canvas.measure(target, 12) <= room or most == 1
+    targets = () if beside else canvas.wrap(target, 12, width - _INDENT, most=most - 1)
+
+    def draw(row: Rect) -> None:
+        left, y, right = row.left + _INDENT, row.top + 12, row.right - 44
+        if running:
+            card = Rect(row.left - 6, row.top + 1, row.width + 11, row.height - 2)
+            canvas.box(card, theme.mix(theme.PANEL, theme.ACCENT, 0.16), radius=6)
+            if snapshot.phase == "acting":
+                canvas.bar(Rect(right - 44, y - 3, 44, 6), snapshot.progress, theme.ACCENT)
+            else:
+                canvas.text(snapshot.phase, right, y, 11, theme.MUTED, align="right")
+        if done:
+            draw_tick(canvas, row.left + 8, y)
+        else:
+            place = str(index + 1)
+            canvas.text(place, row.left + 8, y, 11, colour, bold=True, align="centre", room=26)
+        canvas.text(number(step.cost), row.right, y, 12, colour, align="right", room=42)
+        for line in names:
+            canvas.text(line, left, y, 13, colour, bold=running)
+            y += LINE
+        dim = theme.FAINT if done else theme.MUTED
+        if beside:
+            canvas.text(target, left + used, y - LINE, 12, dim, room=room - used + 0.01)
+        for line in targets:
+            canvas.text(line, left, y, 12, dim)
+            y += LINE
+
+    return Row(8 + LINE * (len(names) + len(targets)), draw)

@@ -1,0 +1,47 @@
+"""Why the agent last planned, and why the goals that it passed over have no plan."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from goap.agents import Agent, Snapshot
+from goap.analysis.obstacles import circumstances, obstacles
+from goap.view import theme
+from goap.view.inspector.rows import Sheet
+from goap.view.inspector.state import InspectorState
+from goap.view.inspector.wording import number, plain
+
+_MOST_ANALYSES = 4  # for one picture; the rest wait for the next
+
+
+def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: Snapshot) -> None:
+    sheet.heading("LAST PLANNED BECAUSE")
+    sheet.paragraph(plain(snapshot.why) or "It has not planned yet.")
+    sheet.gap()
+    sheet.heading("PURSUING")
+    if snapshot.goal is None:
+        sheet.paragraph("Nothing: it waits for something to change.", theme.MUTED)
+    else:
+        sheet.paragraph(plain(snapshot.goal), theme.ACCENT, bold=True)
+    sheet.gap()
+    blocked = [goal for goal in snapshot.goals if goal.status == "no plan"]
+    sheet.heading("GOALS WITH NO PLAN", str(len(blocked) or "none"))
+    if not blocked:
+        sheet.paragraph("The planner passed over no goal.", theme.MUTED)
+    known = state.keep("blocked", None, set[str])
+    for name in known - {goal.name for goal in blocked}:
+        state.forget(("why", name))
+    known.clear()
+    analyses = 0
+    for goal in blocked:
+        known.add(goal.name)
+        sheet.paragraph(f"{plain(goal.name)} ({number(goal.priority or 0)})", theme.BAD, bold=True)
+        topic, key = ("why", goal.name), circumstances(agent, goal.name)
+        analyses += not state.knows(topic, key)
+        sentences: tuple[str, ...] = ("Working it out…",)
+        if analyses <= _MOST_ANALYSES or state.knows(topic, key):
+            sentences = state.keep(topic, key, partial(obstacles, agent, goal.name))
+        for sentence in sentences:
+            sheet.paragraph(sentence, size=12)
+            sheet.gap(4)
+        sheet.gap()
