@@ -15,6 +15,8 @@ from typing import Any
 
 import attrs
 
+from goap import World
+from shop_sim.arrivals import arrival_times, draw_shopper
 from shop_sim.settings import ShopSettings, load_shop
 from shop_sim.shop import Shop
 
@@ -73,6 +75,18 @@ def play_all(settings: ShopSettings, seeds: range, jobs: int) -> list[Report]:
         return list(pool.map(play, [settings] * len(seeds), seeds))
 
 
+def ceiling(settings: ShopSettings, seed: int) -> float:
+    """The profit if everyone bought their whole list, and no wages were paid after closing."""
+    world = World(seed)
+    shoppers, products = world.stream("shoppers"), settings.products
+    margin = sum(
+        products[name].price - products[name].cost
+        for _ in arrival_times(settings, world.stream("arrivals"))
+        for name, _ in draw_shopper(settings, shoppers).items
+    )
+    return margin - settings.staff.employees * settings.staff.wage * settings.minutes / 60
+
+
 def mean(reports: Sequence[Report], figure: str) -> float:
     return fmean(report[figure] for report in reports)
 
@@ -112,6 +126,7 @@ def compare(baseline: ShopSettings, settings: ShopSettings, seeds: range, jobs: 
     share = f" ({gain / base:+.1%})" if base > 0 else ""
     print(f"gain {gain:+.2f}{share}, 95% interval {gain - half:+.2f} to {gain + half:+.2f}")
     print(f"ahead on {sum(each > 0 for each in gains)} of {len(gains)} seeds")
+    print(f"with no sale lost, profit would be {fmean(ceiling(settings, s) for s in seeds):.2f}")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
