@@ -1,6 +1,8 @@
 """A window on any `World`. arcade is loaded only when a window or a picture is asked for."""
 
 from goap.view.display import NoDisplay, show
+from goap.view.inspector import Inspector
+from goap.view.mosaic import Mosaic
 from goap.view.pen import Pen
 from goap.view.photographer import Photographer, save_screenshot
 from goap.view.scene import Chart, Figure, Gauge, Key, Label, LegendEntry, Scene
@@ -12,9 +14,11 @@ __all__ = [
     "Colour",
     "Figure",
     "Gauge",
+    "Inspector",
     "Key",
     "Label",
     "LegendEntry",
+    "Mosaic",
     "NoDisplay",
     "Pen",
     "Photographer",

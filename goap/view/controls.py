@@ -1,10 +1,11 @@
-"""The keys: one table for both the window and its help."""
+"""The keys and buttons: one table for both the window and its help."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from goap.model import Point
 from goap.view.scene import Key, Scene
 from goap.view.viewer import Viewer
 
@@ -25,6 +26,7 @@ CONTROLS = (
     Control("−", "Slower", "-_", Viewer.slower),
     Control("Click", "Select an agent"),
     Control("N", "Select the next agent", "nN", Viewer.select_next),
+    Control("I, Tab", "Turn the inspector's page", "iI", Viewer.turn_page),
     Control("Wheel", "Zoom"),
     Control("Drag", "Pan"),
     Control("F", "Fit the world to the window", "fF", Viewer.fit),
@@ -32,25 +34,42 @@ CONTROLS = (
     Control("H", "Show or hide these keys", "hH?", Viewer.toggle_help),
     Control("Esc", "Quit"),
 )
+_REPLAY_CONTROLS = (
+    Control("←  →", "Skip back or on"),
+    Control("Drag", "Move along the timeline"),
+)
 
 
-def controls_for(scene: Scene) -> list[Control]:
-    """The window's keys, with the scene's own before the last two, which are help and quit."""
+def own_keys(scene: Scene) -> list[Key]:
+    """The scene's keys, but for any that the window has taken."""
     taken = "".join(control.typed for control in CONTROLS)
-    own = [_as_control(key) for key in scene.keys if key.character not in taken]
-    return [*CONTROLS[:-2], *own, *CONTROLS[-2:]]
+    return [key for key in scene.keys if key.character not in taken]
 
 
-def _as_control(key: Key) -> Control:
-    def act(_: Viewer) -> None:
-        key.act()
-
-    upper = key.character.upper()
-    return Control(upper, key.meaning, upper + key.character.lower(), act)
+def extra_controls(viewer: Viewer) -> list[Control]:
+    """What the help lists beside the window's keys."""
+    if viewer.playback is not None:
+        return list(_REPLAY_CONTROLS)
+    return [Control(key.character.upper(), key.meaning) for key in own_keys(viewer.scene)]
 
 
 def type_text(viewer: Viewer, text: str) -> None:
     for character in text:
-        for control in controls_for(viewer.scene):
+        for control in CONTROLS:
             if control.act is not None and character in control.typed:
                 control.act(viewer)
+        for key in own_keys(viewer.scene):
+            if character.lower() == key.character.lower():
+                viewer.use(key, viewer.pointer)
+
+
+def click(viewer: Viewer, pixel: Point) -> None:
+    keys = own_keys(viewer.scene) if viewer.playback is None else []
+    for key, button in zip(keys, viewer.layout.buttons(len(keys)), strict=False):
+        if button.contains(pixel):
+            if key is viewer.aimed:
+                viewer.aimed = None
+            else:
+                viewer.use(key, None)
+            return
+    viewer.click(pixel)

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from goap.agents import Replay
 from goap.errors import GoapError
 from goap.view.scene import Scene
 from goap.view.viewer import Viewer
@@ -23,9 +24,15 @@ class NoDisplay(GoapError):
     """There is no screen to open a window on, or no OpenGL to draw with."""
 
 
-def show(make_scene: Callable[[], Scene], *, size: tuple[int, int] = (1280, 720)) -> None:
+def show(
+    make_scene: Callable[[], Scene],
+    *,
+    size: tuple[int, int] = (1280, 720),
+    replay: Replay[Any] | None = None,
+) -> None:
     """Run a scene in a window until the window is closed.
 
+    With a `replay`, `make_scene` must show `replay.simulation`: it is called after each rewind.
     Raises `NoDisplay`, before `make_scene` is called, if there can be no window.
     """
     window = open_window(size)
@@ -33,7 +40,9 @@ def show(make_scene: Callable[[], Scene], *, size: tuple[int, int] = (1280, 720)
         from goap.view.window import SceneView
 
         viewer = Viewer(make_scene(), size)
-        with closing(viewer.history):
+        if replay is not None:
+            viewer.play(replay, make_scene)
+        with closing(viewer):
             window.run(SceneView(window, viewer))
     finally:
         if not window.closed:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from goap.agents import Agent
+from goap.model import Point
+from goap.view.bar import draw_bar
 from goap.view.canvas import Canvas, Mark
 from goap.view.fonts import Fonts
 from goap.view.labels import LabelPlacer
+from goap.view.notices import banners, draw_banners
 from goap.view.overlays import draw_footer, draw_help, draw_labels, draw_selection
 from goap.view.panel import draw_panel
 from goap.view.pen import Pen
+from goap.view.replans import Replans
 from goap.view.viewer import Viewer
 
 
@@ -18,24 +23,49 @@ class Composer:
         self._viewer = viewer
         self._fonts = Fonts()
         self._placer = LabelPlacer()
+        self._replans = Replans()
 
     def world(self) -> tuple[list[Mark], list[Mark]]:
         """The scene, and the labels over it."""
         viewer = self._viewer
+        scene, selected = viewer.scene, viewer.selected
         ground, labels = Canvas(self._fonts), Canvas(self._fonts, viewer.layout.scale)
         pen = Pen(ground, viewer.camera)
-        viewer.scene.draw(pen, viewer.selected)
-        if viewer.selected is not None:
-            draw_selection(pen, viewer.scene, viewer.selected)
-        viewer.scene.draw_front(pen, viewer.selected)
-        draw_labels(labels, viewer, self._placer, pen.signs)
+        scene.draw(pen, selected)
+        if selected is not None:
+            draw_selection(pen, scene, selected)
+        scene.draw_front(pen, selected)
+        spots = self._on_screen(pen)
+        avoid = list(pen.signs)
+        for agent, faded in self._replans.look(spots, scene.world.time, viewer.speed).items():
+            radius = scene.agent_radius * pen.scale
+            avoid.append(self._replans.draw(ground, spots[agent], radius, faded))
+        bounds = labels.from_pixels(viewer.layout.world)
+        top = max((banner.card.bottom for banner in banners(labels, viewer)), default=0)
+        bounds = bounds._replace(top=top, height=bounds.height - top)
+        draw_labels(labels, viewer, self._placer, spots, bounds, avoid)
         return ground.marks, labels.marks
 
+    def _on_screen(self, pen: Pen) -> dict[Agent, Point]:
+        """The pixel of each agent that is in view."""
+        scene, scale = self._viewer.scene, pen.scale
+        left, top, width, height = pen.view
+        spots = {}
+        for agent in scene.world.agents:
+            x, y = scene.spot(agent)
+            if 0 <= x - left <= width and 0 <= y - top <= height:
+                spots[agent] = (x - left) * scale, (y - top) * scale
+        return spots
+
     def surround(self) -> list[Mark]:
-        """The footer, the panel and the help. They hide what spills out of the world's part."""
-        canvas = Canvas(self._fonts, self._viewer.layout.scale)
-        draw_footer(canvas, self._viewer)
-        draw_panel(canvas, self._viewer)
-        if self._viewer.shows_help:
-            draw_help(canvas, self._viewer)
+        """The bar, the footer, the panel and the help. They hide what spills out of the world."""
+        viewer = self._viewer
+        canvas = Canvas(self._fonts, viewer.layout.scale)
+        draw_bar(canvas, viewer)
+        draw_footer(canvas, viewer, self._replans.badge)
+        draw_panel(canvas, viewer)
+        if viewer.shows_help:
+            draw_help(canvas, viewer)
+        else:
+            draw_banners(canvas, viewer)
         return canvas.marks

@@ -9,7 +9,8 @@ from goap.model import Point
 SMALLEST_WINDOW = (800, 450)
 _DESIGN_WIDTH, _DESIGN_HEIGHT = 1280, 720
 _PANEL_WIDTH = 330
-_FOOTER_HEIGHT = 40
+_FOOTER_HEIGHT, _BAR_HEIGHT = 40, 36
+_MOST_BUTTONS, _BUTTON_WIDTH = 10, 132
 
 
 class Rect(NamedTuple):
@@ -59,22 +60,48 @@ class Layout(NamedTuple):
 
     window: Rect
     world: Rect
+    bar: Rect
     footer: Rect
     panel: Rect
     scale: float
 
     @classmethod
-    def of(cls, width: int, height: int) -> Layout:
+    def of(cls, width: int, height: int, *, has_bar: bool = False) -> Layout:
         # A minimised window can report no size at all.
         width, height = max(width, SMALLEST_WINDOW[0]), max(height, SMALLEST_WINDOW[1])
         ratio = min(width / _DESIGN_WIDTH, height / _DESIGN_HEIGHT)
         # Text grows more slowly than the window, so that a large one also shows more.
         scale = ratio if ratio < 1 else ratio**0.8
         left, top = width - round(_PANEL_WIDTH * scale), height - round(_FOOTER_HEIGHT * scale)
+        bar = round(_BAR_HEIGHT * scale) if has_bar else 0
         return cls(
             window=Rect(0, 0, width, height),
-            world=Rect(0, 0, left, top),
+            world=Rect(0, 0, left, top - bar),
+            bar=Rect(0, top - bar, left, bar),
             footer=Rect(0, top, left, height - top),
             panel=Rect(left, 0, width - left, height),
             scale=scale,
         )
+
+    def buttons(self, count: int) -> list[Rect]:
+        """Places in the bar for as many of `count` buttons as fit."""
+        count, scale = min(count, _MOST_BUTTONS), self.scale
+        pitch = min(_BUTTON_WIDTH * scale, (self.bar.width - 20 * scale) / max(1, count))
+        return [
+            Rect(
+                14 * scale + index * pitch, self.bar.top + 5 * scale, pitch - 8 * scale, 28 * scale
+            )
+            for index in range(count)
+        ]
+
+    @property
+    def track(self) -> Rect:
+        """A replay's timeline in the bar, between its state and its times."""
+        bar, scale = self.bar, self.scale
+        return Rect(112 * scale, bar.top + 15 * scale, bar.width - 256 * scale, 6 * scale)
+
+    @property
+    def grip(self) -> Rect:
+        """Where a press takes hold of the timeline."""
+        track = self.track.inset(-12 * self.scale)
+        return track._replace(top=self.bar.top, height=self.bar.height)

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from itertools import islice, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from zlib import crc32
 
 from goap.agents import Agent
+from goap.model import Point
 from goap.view import theme
 from goap.view.canvas import Canvas
-from goap.view.controls import controls_for
+from goap.view.controls import CONTROLS, extra_controls
 from goap.view.labels import LabelPlacer, Wish
 from goap.view.layout import Rect
 from goap.view.pen import Pen
-from goap.view.scene import Label, Scene
+from goap.view.scene import Label, LegendEntry, Scene
+from goap.view.sketch import Picture
 from goap.view.viewer import Viewer
 
 MOST_LABELS = 60  # more could not be read, and a crowd must stay quick to draw
+FEW_LABELS = 12  # for a throng, which more would hide
+_THRONG = 80  # agents in view
+_SPECK = 4  # pixels of radius, under which only the selected agent has a label
 _LABEL_SIZE, _LABEL_HEIGHT, _LABEL_ROOM = 11, 17, 150
 _ROUTE = (236, 128, 20)
+_MOST_SIGNS = 120  # that labels keep off
 _MOST_DOTS = 200  # on one leg of a route
 
 
@@ -42,22 +49,37 @@ def draw_selection(pen: Pen, scene: Scene, agent: Agent) -> None:
     pen.disc(spot, 1.28 * radius, theme.ACCENT, outline=0.12 * radius)
 
 
-def draw_labels(canvas: Canvas, viewer: Viewer, placer: LabelPlacer, signs: Sequence[Rect]) -> None:
-    bounds = canvas.from_pixels(viewer.layout.world)
-    radius = max(6, viewer.scene.agent_radius * viewer.camera.scale / canvas.scale)
-    anchors = {}
-    for agent in viewer.scene.world.agents:
-        x, y = viewer.camera.to_screen(viewer.scene.spot(agent))
-        if viewer.layout.world.contains((x, y)):
-            anchors[agent] = (x / canvas.scale, y / canvas.scale)
-    labels = dict(islice(_ranked_labels(viewer, list(anchors)), MOST_LABELS))
+def draw_labels(
+    canvas: Canvas,
+    viewer: Viewer,
+    placer: LabelPlacer,
+    spots: Mapping[Agent, Point],
+    bounds: Rect,
+    signs: Sequence[Rect],
+) -> None:
+    """`spots` and `signs` are in pixels."""
+    radius, selected = (
+        viewer.scene.agent_radius * viewer.camera.scale / canvas.scale,
+        viewer.selected,
+    )
+    is_throng = len(spots) > _THRONG
+    agents = list(spots)
+    if is_throng and radius < _SPECK:
+        agents = [selected] if selected is not None and selected in spots else []
+    elif is_throng:  # a sample from all over the view, and the same one in each frame
+        agents.sort(key=lambda agent: crc32(agent.name.encode(errors="replace")))
+    radius = max(6, radius)
+    labels = dict(_ranked_labels(viewer, agents)[: FEW_LABELS if is_throng else MOST_LABELS])
+    anchors = {
+        agent: (spots[agent][0] / canvas.scale, spots[agent][1] / canvas.scale)
+        for agent in (labels if is_throng else agents)
+    }
     wishes = []
     for agent, label in labels.items():
         width = canvas.measure(label.text, _LABEL_SIZE, bold=label.rank > 0, room=_LABEL_ROOM)
         wishes.append(Wish(agent.name, anchors[agent], width + 12, _LABEL_HEIGHT))
-    bodies = islice(anchors.values(), 2 * MOST_LABELS)
-    avoid = [Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in bodies]
-    avoid += map(canvas.from_pixels, signs)
+    avoid = [Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in anchors.values()]
+    avoid += map(canvas.from_pixels, signs[:_MOST_SIGNS])
     boxes = placer.place(wishes, bounds.inset(3), radius=1.2 * radius + 5, avoid=avoid)
     shown = [(anchors[a], label, boxes[a.name]) for a, label in labels.items() if a.name in boxes]
     for (x, y), label, box in shown:
@@ -90,16 +112,17 @@ def _ranked_labels(viewer: Viewer, agents: Sequence[Agent]) -> list[tuple[Agent,
     return sorted(labels, key=lambda pair: (pair[0] is not selected, -pair[1].rank))
 
 
-def draw_footer(canvas: Canvas, viewer: Viewer) -> None:
+def draw_footer(canvas: Canvas, viewer: Viewer, replan_badge: Picture) -> None:
     """As much of the legend as fits, and the way to the keys."""
     footer = canvas.from_pixels(viewer.layout.footer)
     canvas.box(footer, theme.BACKDROP)
     y = footer.centre[1] - 2
     right = footer.right - 14
     right -= canvas.text("keys", right, y, 12, theme.MUTED, align="right") + 26
-    _draw_key(canvas, Rect(right, y - 10, 20, 20), "H")
+    draw_key_cap(canvas, Rect(right, y - 10, 20, 20), "H")
     x = footer.left + 14
-    for entry in viewer.scene.legend:
+    legend = viewer.scene.legend
+    for entry in (*legend[:2], LegendEntry(replan_badge, "new plan"), *legend[2:]):
         width = 32 + canvas.measure(entry.text, 12, room=140)
         if x + width > right - 10:
             break
@@ -113,16 +136,22 @@ def draw_footer(canvas: Canvas, viewer: Viewer) -> None:
 def draw_help(canvas: Canvas, viewer: Viewer) -> None:
     world = canvas.from_pixels(viewer.layout.world)
     canvas.box(world, theme.faded(theme.BACKDROP, 0.6))
-    controls = controls_for(viewer.scene)
-    card = Rect.around(world.centre, 340, 76 + 30 * len(controls))
+    columns = [("Keys", list(CONTROLS))]
+    if extra := extra_controls(viewer):
+        title = "In this world" if viewer.playback is None else "In a replay"
+        columns.append((title, extra[: int(world.height - 90) // 30]))
+    rows = max(len(controls) for _, controls in columns)
+    card = Rect.around(world.centre, 380 * len(columns), 76 + 30 * rows)
     canvas.box(card, theme.PANEL, radius=12)
-    canvas.text("Keys", card.left + 24, card.top + 32, 18, bold=True)
-    for index, control in enumerate(controls):
-        y = card.top + 70 + 30 * index
-        _draw_key(canvas, Rect(card.left + 24, y - 11, 62, 22), control.name)
-        canvas.text(control.meaning, card.left + 102, y, 14)
+    for column, (title, controls) in enumerate(columns):
+        left = card.left + 24 + 360 * column
+        canvas.text(title, left, card.top + 32, 18, bold=True)
+        for index, control in enumerate(controls):
+            y = card.top + 70 + 30 * index
+            draw_key_cap(canvas, Rect(left, y - 11, 62, 22), control.name)
+            canvas.text(control.meaning, left + 78, y, 14, room=272)
 
 
-def _draw_key(canvas: Canvas, cap: Rect, name: str) -> None:
+def draw_key_cap(canvas: Canvas, cap: Rect, name: str) -> None:
     canvas.box(cap, theme.RULE, radius=5)
     canvas.text(name, *cap.centre, 12, bold=True, align="centre")

@@ -29,10 +29,22 @@ class Pen:
         self._left, self._top = camera.to_screen((0, 0))
         self.scale = camera.scale
         """Pixels to a cell, for leaving out detail that would be too small to see."""
+        left, top, width, height = self._viewport
+        self.view = Rect(*camera.to_world((left, top)), width / self.scale, height / self.scale)
+        """The left, top, width and height of what is on the screen, in cells."""
         # Pictures are shrunk anew only when the zoom doubles.
         self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
+        self._stamps: dict[Picture, Shrunk] = {}
         self.signs: list[Rect] = []
         """Where text was written, in pixels. Labels keep off these if they can."""
+
+    def shows(self, point: Point, reach: float = 0) -> bool:
+        """Whether anything within `reach` cells of a point may be on the screen.
+
+        Each stroke asks this itself. Ask first to skip all the strokes of a thing at once.
+        """
+        left, top, width, height = self.view
+        return -reach < point[0] - left < width + reach and -reach < point[1] - top < height + reach
 
     def picture(
         self,
@@ -48,13 +60,12 @@ class Pen:
         width, height = picture.width * self.scale, picture.height * self.scale
         if not self._shows(x, y, (width + height) / 2):
             return
-        columns = min(picture.image.width, max(2, round(picture.width * self._detail)))
-        rows = min(picture.image.height, max(2, round(picture.height * self._detail)))
+        stamp = self._stamps.get(picture) or self._shrink(picture)
+        _, columns, rows = stamp
         if not angle and abs(columns - width) <= 0.5 and abs(rows - height) <= 0.5:
             width, height = columns, rows  # pixel for pixel is sharpest
             x, y = round(x - width / 2) + width / 2, round(y - height / 2) + height / 2
         colour = tint if opacity >= 1 else theme.faded(tint, max(0, opacity))
-        stamp = Shrunk(picture, columns, rows)
         self._canvas.marks.append(Mark(stamp, x, y, width, height, angle, colour))
 
     def box(
@@ -76,7 +87,8 @@ class Pen:
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
         for start, end in pairwise(points):
-            self._canvas.line(self._at(start), self._at(end), colour, width * self.scale)
+            if self.shows(start, math.dist(start, end) + width):
+                self._canvas.line(self._at(start), self._at(end), colour, width * self.scale)
 
     def text(
         self, text: str, centre: Point, size: float, colour: Colour, *, room: float = 100
@@ -88,6 +100,12 @@ class Pen:
                 text, x, y, height, colour, bold=True, align="centre", room=pixels
             )
             self.signs.append(Rect.around((x, y), width, height))
+
+    def _shrink(self, picture: Picture) -> Shrunk:
+        columns = min(picture.image.width, max(2, round(picture.width * self._detail)))
+        rows = min(picture.image.height, max(2, round(picture.height * self._detail)))
+        stamp = self._stamps[picture] = Shrunk(picture, columns, rows)
+        return stamp
 
     def _at(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale

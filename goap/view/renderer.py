@@ -11,7 +11,7 @@ from pyglet.math import Mat4
 
 from goap.view import theme
 from goap.view.canvas import Mark
-from goap.view.stamps import Shrunk, Stamp
+from goap.view.stamps import Stamp
 
 _GENERATION = 4_000_000  # pixels of new textures, after which those not in use are let go
 _LEAST_CHARGE = 4_000  # pixels that a tiny texture counts as, since the atlas has few slots
@@ -69,8 +69,9 @@ class _Textures:
         """A clear rim gives smooth edges. A side of one pixel is for stretching, so has none."""
         image = stamp.render()
         across, down = int(image.width > 1), int(image.height > 1)
-        clear = (0, 0, 0, 0) if isinstance(stamp, Shrunk) else (255, 255, 255, 0)
-        rimmed = Image.new("RGBA", (image.width + 2 * across, image.height + 2 * down), clear)
+        size = image.width + 2 * across, image.height + 2 * down
+        rimmed = image.resize(size, Image.Resampling.NEAREST)  # or an edge would fade to black
+        rimmed.putalpha(0)
         rimmed.paste(image, (across, down))
         self._pixels += max(_LEAST_CHARGE, image.width * image.height)
         return arcade.Texture(
@@ -91,17 +92,21 @@ class _Layer:
         if marks is shown:
             return
         for index, mark in enumerate(marks):
-            if index < len(shown) and mark == shown[index]:
+            old = shown[index] if index < len(shown) else None
+            if mark == old:
                 continue
-            texture = self._textures.get(mark.stamp)
-            if index == len(sprites):
-                sprites.append(arcade.Sprite(texture))
+            stamp, x, y, width, height, angle, tint = mark
+            if old is None:
+                sprites.append(arcade.Sprite(self._textures.get(stamp)))
             sprite = sprites[index]
-            sprite.texture = texture
-            sprite.position = mark.x, -mark.y
-            sprite.size = _rimmed(mark.width, texture.width), _rimmed(mark.height, texture.height)
-            sprite.angle = mark.angle
-            sprite.color = mark.tint if len(mark.tint) == 4 else (*mark.tint, 255)
+            sprite.position = x, -y
+            if old is None or (stamp, width, height) != (old.stamp, old.width, old.height):
+                texture = sprite.texture = self._textures.get(stamp)
+                sprite.size = _rimmed(width, texture.width), _rimmed(height, texture.height)
+            if old is None or angle != old.angle:
+                sprite.angle = angle
+            if old is None or tint != old.tint:
+                sprite.color = tint if len(tint) == 4 else (*tint, 255)
         while len(sprites) > len(marks):
             sprites.pop()
         self._marks = marks

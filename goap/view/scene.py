@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 import attrs
 
@@ -65,11 +65,20 @@ class LegendEntry:
 
 @attrs.frozen
 class Key:
-    """A key of the game's own: one character, in either case. The window's keys come first."""
+    """A key of the game's own: one character, in either case. The window's keys come first.
+
+    With `on="point"`, `act` is given the place under the pointer, and with `on="agent"` the
+    selected agent. A sentence that it returns is shown, and so is a `ModelError` that it raises.
+    `button` is a word or two for the key's button, if the `meaning` is too long for that.
+    """
 
     character: str = attrs.field(validator=attrs.validators.matches_re(r"\S"))
     meaning: str
-    act: Callable[[], object]
+    act: Callable[..., object]
+    on: Literal["point", "agent"] | None = attrs.field(
+        default=None, kw_only=True, validator=attrs.validators.in_(("point", "agent", None))
+    )
+    button: str = attrs.field(default="", kw_only=True)
 
 
 class Scene(Protocol):

@@ -8,13 +8,12 @@ import arcade
 
 from goap.model import Point
 from goap.view.canvas import Mark
-from goap.view.controls import type_text
+from goap.view.controls import click, type_text
 from goap.view.frame import Composer
 from goap.view.layout import SMALLEST_WINDOW
 from goap.view.renderer import Renderer
 from goap.view.viewer import Viewer
 
-_ZOOM_PER_NOTCH = 2**0.25
 _DRAG_THRESHOLD = 4  # pixels that a click may wobble
 _PANEL_PERIOD = 0.1  # real seconds: figures that change any faster cannot be read
 
@@ -54,42 +53,69 @@ class SceneView(arcade.View):
         self._surround_age = math.inf
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if symbol == arcade.key.ESCAPE:
+        if symbol == arcade.key.ESCAPE and self.viewer.aimed is not None:
+            self.viewer.aimed = None
+        elif symbol == arcade.key.ESCAPE:
             self.window.close()
+        elif symbol == arcade.key.TAB:
+            self.viewer.turn_page()
+        elif symbol in (arcade.key.LEFT, arcade.key.RIGHT):
+            self.viewer.skip(-1 if symbol == arcade.key.LEFT else 1)
+        self._surround_age = math.inf
 
     def on_text(self, text: str) -> None:
         type_text(self.viewer, text)
         self._surround_age = math.inf
 
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self.viewer.pointer = self._pixel(x, y)
+
+    def on_mouse_enter(self, x: int, y: int) -> None:
+        self.viewer.pointer = self._pixel(x, y)
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        self.viewer.pointer = None
+
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if button == arcade.MOUSE_BUTTON_LEFT:  # the wheel presses buttons too
-            self._pressed_at, self._dragging = self._pixel(x, y), False
+        if button != arcade.MOUSE_BUTTON_LEFT:  # the wheel presses buttons too
+            return
+        viewer, pixel = self.viewer, self._pixel(x, y)
+        if viewer.playback is not None and viewer.layout.grip.contains(pixel):
+            viewer.playback.is_held = True
+            viewer.seek(pixel[0])
+            self._surround_age = math.inf
+        else:
+            self._pressed_at, self._dragging = pixel, False
 
     def on_mouse_drag(
         self, x: int, y: int, dx: int, dy: int, _buttons: int, _modifiers: int
     ) -> None:
-        if self._pressed_at is None:
+        viewer, last = self.viewer, self._pressed_at
+        now = viewer.pointer = self._pixel(x, y)
+        if viewer.playback is not None and viewer.playback.is_held:
+            viewer.seek(now[0])
+            self._surround_age = math.inf
+        if last is None:
             return
-        last, now = self._pressed_at, self._pixel(x, y)
         if not self._dragging:
-            began_on_world = self.viewer.layout.world.contains(last)
-            self._dragging = began_on_world and math.dist(last, now) > _DRAG_THRESHOLD
+            self._dragging = viewer.shows_world_at(last) and math.dist(last, now) > _DRAG_THRESHOLD
         if self._dragging:
-            self.viewer.camera.pan(now[0] - last[0], now[1] - last[1])
+            viewer.camera.pan(now[0] - last[0], now[1] - last[1])
             self._pressed_at = now
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button != arcade.MOUSE_BUTTON_LEFT:
             return
+        if self.viewer.playback is not None:
+            self.viewer.playback.is_held = False
         if self._pressed_at is not None and not self._dragging:
-            self.viewer.click(self._pressed_at)
+            click(self.viewer, self._pressed_at)
             self._surround_age = math.inf
         self._pressed_at = None
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        pixel = self._pixel(x, y)
-        if self.viewer.layout.world.contains(pixel):
-            self.viewer.camera.zoom_about(pixel, _ZOOM_PER_NOTCH**scroll_y)
+        self.viewer.scroll(self._pixel(x, y), scroll_y)
+        self._surround_age = math.inf
 
     def _pixel(self, x: float, y: float) -> Point:
         _, _, width, height = self.viewer.layout.window

@@ -1,16 +1,15 @@
-"""Everything that never moves, baked into one picture."""
+"""Everything that never moves, baked into pictures."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise, product
 
 from goap.grid import Cell
-from goap.view import Colour, Picture, Sketch, darker, lighter
+from goap.view import Colour, Mosaic, Picture, Sketch, darker, lighter
 from shop_sim.floor import Floor, Tile, centre
 from shop_sim.view import rooms
 from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
-from shop_sim.view.rooms import Room
 
 _DETAIL = 128  # pixels to a cell, before shrinking
 _LONGEST_SIDE = 4608  # pixels: a large shop gets less detail
@@ -28,45 +27,67 @@ _CARPET = (208, 226, 210)
 _CLAY = (204, 112, 78)
 
 
-def paint_backdrop(floor: Floor) -> Picture:
-    detail = min(_DETAIL, _LONGEST_SIDE // max(floor.width, floor.height))
-    sketch = Sketch(floor.width, floor.height, detail=detail)
-    staff_rooms = rooms.find_rooms(floor)
-    _tiles(sketch, floor, staff_rooms)
-    _queue_lane(sketch, floor)
-    _doors(sketch, floor)
-    _walls(sketch, floor)
-    for shelf in floor.shelves.values():
-        _shelf(sketch, shelf)
-    for cell in floor.cells(Tile.RACK):
-        _rack(sketch, *cell)
-    for tile in (Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER):
-        for cell in floor.cells(tile):
+def backdrop(floor: Floor) -> Mosaic:
+    painter = _Painter(floor)
+    detail = min(_DETAIL, _LONGEST_SIDE // max(floor.width, floor.height)) // 2
+    return Mosaic(painter.paint(range(floor.width), range(floor.height), detail), painter.paint)
+
+
+class _Painter:
+    def __init__(self, floor: Floor) -> None:
+        self._floor = floor
+        staff_rooms = rooms.find_rooms(floor)
+        self._shades = {cell: _ROOM_TILES[room.name] for room in staff_rooms for cell in room.cells}
+        self._counters = rooms.find_counters(floor)
+        taken = {cell for cells in self._counters.values() for cell in cells}
+        furniture = (cell for cell in floor.cells(Tile.FURNITURE) if cell not in taken)
+        self._furniture = list(rooms.blocks(furniture))
+        self._doors = list(rooms.blocks(floor.cells(Tile.DOOR)))
+
+    def paint(self, columns: range, rows: range, detail: int) -> Picture:
+        floor = self._floor
+        origin = -columns.start, -rows.start
+        sketch = Sketch(len(columns), len(rows), origin=origin, detail=2 * detail)
+        # A cell further on each side, for what hangs over its edge.
+        around = product(
+            range(rows.start - 1, rows.stop + 1), range(columns.start - 1, columns.stop + 1)
+        )
+        tiles = {(x, y): floor.tiles[x, y] for y, x in around if (x, y) in floor.tiles}
+
+        def cells_of(*kinds: Tile) -> list[Cell]:
+            return [cell for cell, tile in tiles.items() if tile in kinds]
+
+        def in_sight(blocks: Iterable[Sequence[Cell]]) -> list[Sequence[Cell]]:
+            return [cells for cells in blocks if not tiles.keys().isdisjoint(cells)]
+
+        for x, y in tiles:
+            sketch.box(x, y, 1, 1, self._shades.get((x, y), _TILES)[(x + y) % 2])
+        for line in in_sight(floor.queue_lines):
+            _queue_lane(sketch, [cell for cell in line if floor.tiles[cell] is not Tile.FLOOR])
+        for cells in in_sight(self._doors):
+            _door(sketch, cells)
+        _walls(sketch, floor, cells_of(Tile.WALL))
+        for cells in in_sight(floor.shelves.values()):
+            _shelf(sketch, cells)
+        for cell in cells_of(Tile.RACK):
+            _rack(sketch, *cell)
+        for cell in cells_of(Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER):
             _parking_bay(sketch, *cell)
-    for cell in floor.cells(Tile.SEAT):
-        _seat(sketch, *centre(cell))
-    counters = rooms.find_counters(floor)
-    for cell, cells in counters.items():
-        _counter(sketch, cell, cells)
-    taken = {cell for cells in counters.values() for cell in cells}
-    backstage = {cell for room in staff_rooms for cell in room.cells}
-    for cells in rooms.blocks(cell for cell in floor.cells(Tile.FURNITURE) if cell not in taken):
-        if cells[0] in backstage:
-            _table(sketch, cells)
-        else:
-            for cell in cells:
-                _plant(sketch, *centre(cell))
-    return sketch.picture()
+        for cell in cells_of(Tile.SEAT):
+            _seat(sketch, *centre(cell))
+        for cells in in_sight(self._counters.values()):
+            _counter(sketch, cells[0], cells)
+        for cells in in_sight(self._furniture):
+            if cells[0] in self._shades:
+                _table(sketch, cells)
+            else:
+                for cell in cells:
+                    _plant(sketch, *centre(cell))
+        return sketch.picture()
 
 
-def _tiles(sketch: Sketch, floor: Floor, staff_rooms: Sequence[Room]) -> None:
-    shades = {cell: _ROOM_TILES[room.name] for room in staff_rooms for cell in room.cells}
-    for x, y in floor.tiles:
-        sketch.box(x, y, 1, 1, shades.get((x, y), _TILES)[(x + y) % 2])
-
-
-def _walls(sketch: Sketch, floor: Floor) -> None:
-    for x, y in floor.cells(Tile.WALL):
+def _walls(sketch: Sketch, floor: Floor, cells: Sequence[Cell]) -> None:
+    for x, y in cells:
         if floor.tiles.get((x + 1, y), Tile.WALL) is not Tile.WALL:
             sketch.box(x + 1, y, 0.12, 1, _SHADE)
         sketch.box(x, y, 1, 1, _WALL)
@@ -76,8 +97,7 @@ def _walls(sketch: Sketch, floor: Floor) -> None:
             sketch.box(x, y + 1, 1, 0.16, _SHADE)
 
 
-def _queue_lane(sketch: Sketch, floor: Floor) -> None:
-    lane = [cell for cell in floor.queue_line if floor.tiles[cell] is not Tile.FLOOR]
+def _queue_lane(sketch: Sketch, lane: Sequence[Cell]) -> None:
     _slab(sketch, lane, 0.02, darker(_CARPET, 0.1), radius=0.3)
     _slab(sketch, lane, 0.07, _CARPET, radius=0.26)
     for (ahead_x, ahead_y), (x, y) in pairwise(map(centre, lane)):
@@ -88,11 +108,10 @@ def _queue_lane(sketch: Sketch, floor: Floor) -> None:
     sketch.disc(*centre(lane[0]), 0.16, _CARPET)
 
 
-def _doors(sketch: Sketch, floor: Floor) -> None:
-    for cells in rooms.blocks(floor.cells(Tile.DOOR)):
-        _slab(sketch, cells, 0.06, UNIFORM, radius=0.1)
-        _slab(sketch, cells, 0.13, lighter(UNIFORM, 0.5), radius=0.06)
-        _slab(sketch, cells, 0.16, UNIFORM, radius=0.05)
+def _door(sketch: Sketch, cells: Sequence[Cell]) -> None:
+    _slab(sketch, cells, 0.06, UNIFORM, radius=0.1)
+    _slab(sketch, cells, 0.13, lighter(UNIFORM, 0.5), radius=0.06)
+    _slab(sketch, cells, 0.16, UNIFORM, radius=0.05)
 
 
 def _slab(

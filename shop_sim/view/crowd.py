@@ -18,6 +18,8 @@ from shop_sim.view.people import Looks, person
 SCALE = 1.12
 _WARDROBE = 18  # different looks; more would only cost textures
 _IMPATIENT = 0.25  # the share of patience left at which it shows
+_REACH = 2  # cells from a person to the far end of what they hold
+_LEAST_SCALE_FOR_LOADS = 11  # pixels to a cell
 _ON_TROLLEY = ((-0.17, -0.03), (0.25, -0.03), (-0.17, -0.33), (0.25, -0.33))
 
 
@@ -44,7 +46,11 @@ class Crowd:
 
     def draw(self, pen: Pen) -> None:
         placed = [(agent.position, agent) for agent in self._shop.world.agents]
+        placed = [pair for pair in placed if pen.shows(pair[0], _REACH)]
         for (x, y), agent in sorted(placed, key=lambda pair: pair[0][1]):
+            if pen.scale < _LEAST_SCALE_FOR_LOADS:
+                pen.picture(self.portrait(agent), (x, y))
+                continue
             gaze = self._gaze(agent)
             if agent.is_walking:
                 y -= 0.05 * abs(math.sin(2.5 * (x + y)))

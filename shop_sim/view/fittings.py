@@ -12,7 +12,7 @@ from shop_sim.floor import PUBLIC, Tile, centre
 from shop_sim.shop import Shop
 from shop_sim.stock import Shelf
 from shop_sim.view import props, rooms
-from shop_sim.view.backdrop import paint_backdrop
+from shop_sim.view.backdrop import backdrop
 from shop_sim.view.palette import GREEN, RED, WHITE
 from shop_sim.view.rooms import Extent
 
@@ -22,13 +22,14 @@ _PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
 _MARKER = (150, 92, 214)
 _CLOSED = (128, 122, 120)
+_LEAST_SCALE_FOR_DETAIL = 11  # pixels to a cell, for goods and footprints
 _SPILL_SIZES = (0.7, 0.88, 1.05)
 
 
 class Fittings:
     def __init__(self, shop: Shop, goods: Mapping[Shelf, Picture]) -> None:
         self._shop = shop
-        self._backdrop = paint_backdrop(shop.floor)
+        self._backdrop = backdrop(shop.floor)
         self._names = _place_names(shop)
         self._counters = {
             cell: Extent.of(cells) for cell, cells in rooms.find_counters(shop.floor).items()
@@ -42,20 +43,20 @@ class Fittings:
         self._footprints = props.footprints()
 
     def draw(self, pen: Pen) -> None:
-        floor = self._shop.floor
-        pen.picture(self._backdrop, (floor.width / 2, floor.height / 2))
+        self._backdrop.draw(pen)
         self._draw_dirt(pen)
         for name, point, room in self._names:
             pen.text(name, point, _SIGN_TEXT, _WALL_TEXT, room=room)
         for till in self._shop.tills:
-            self._draw_till(pen, till)
+            if pen.shows(till.counter, 3):
+                self._draw_till(pen, till)
         for shelf in self._shop.shelves:
             self._draw_shelf(pen, shelf)
         for thing in self._shop.objects:
             _draw_marker(pen, thing)
 
     def _draw_shelf(self, pen: Pen, shelf: Shelf) -> None:
-        slots = self._slots[shelf]
+        slots = self._slots[shelf] if pen.scale >= _LEAST_SCALE_FOR_DETAIL else []
         for slot in slots[: math.ceil(shelf.fullness * len(slots))]:
             pen.picture(self._goods[shelf], slot)
         if shelf.pallet.stock:
@@ -66,6 +67,8 @@ class Fittings:
     def _draw_sign(self, pen: Pen, shelf: Shelf) -> None:
         """A chalkboard with the product's name over a gauge of its stock."""
         x, top, width = self._signs[shelf]
+        if not pen.shows((x, top), width):
+            return
         _plate(pen, x, top, width, rooms.SIGN_HEIGHT, _CHALKBOARD if shelf.stock else RED)
         pen.text(shelf.product, (x, top + 0.27), _SIGN_TEXT, WHITE, room=width - 0.1)
         is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
@@ -99,14 +102,15 @@ class Fittings:
         """Each spill, and a trail through it that darkens as the whole floor gets dirtier."""
         shop = self._shop
         grime = round(1 - shop.cleanliness, 1)
-        for spill in shop.spills if grime else ():
+        spills = [spill for spill in shop.spills if pen.shows(spill.position, 3)]
+        for spill in spills if grime and pen.scale >= _LEAST_SCALE_FOR_DETAIL else ():
             angle = (spill.cell[0] * 131 + spill.cell[1] * 77) % 360
             dx, dy = math.cos(math.radians(angle)), math.sin(math.radians(angle))
             for steps in (-1, 1, 2):
                 x, y = spill.position[0] + steps * dx, spill.position[1] + steps * dy
                 if shop.floor.tiles.get((int(x), int(y))) in PUBLIC:
                     pen.picture(self._footprints, (x, y), angle=angle, opacity=grime)
-        for spill in shop.spills:
+        for spill in spills:
             x, y = spill.cell
             sizes = self._spills[(x * 3 + y * 7) % len(self._spills)]
             pen.picture(sizes[min(spill.size, len(sizes)) - 1], spill.position, opacity=0.85)

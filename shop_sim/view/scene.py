@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from goap import Agent
+import math
+from collections.abc import Callable
+
+from goap import Agent, Point
 from goap.view import Chart, Figure, Key, Label, LegendEntry, Pen, Picture, Scene
 from shop_sim.chores import Chore
 from shop_sim.employee import Employee
+from shop_sim.meddling import meddle
 from shop_sim.shop import Shop
 from shop_sim.view import captions, props
 from shop_sim.view.crowd import Crowd
@@ -26,10 +30,7 @@ class ShopScene(Scene):
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
-        self.keys = [Key("M", "Turn the manager on or off", self._toggle_manager)]
-
-    def _toggle_manager(self) -> None:
-        self.shop.manager.switch(not self.shop.manager.is_on)
+        self.keys = _keys(shop)
 
     def update(self, dt: float) -> None:
         self.shop.update(dt)
@@ -78,9 +79,29 @@ class ShopScene(Scene):
         def interest(employee: Employee) -> tuple[bool, bool, int]:
             steps = 0 if employee.plan is None else len(employee.plan.steps)
             job = employee.job
-            return isinstance(job, Chore), job not in (None, self.shop.serving), steps
+            return isinstance(job, Chore), job not in (None, employee.hall.serving), steps
 
         return max(self.shop.employees, key=interest, default=None)
+
+
+def _keys(shop: Shop) -> list[Key]:
+    def at(what: str) -> Callable[[Point], str]:
+        return lambda point: meddle(shop, what, at=[math.floor(point[0]), math.floor(point[1])])
+
+    def dismiss(agent: Agent) -> str:
+        return meddle(shop, "dismiss", name=agent.name)
+
+    def switch_manager() -> str:
+        return meddle(shop, "manager", on=not shop.manager.is_on)
+
+    return [
+        Key("S", "Spill something", at("spill"), on="point", button="Spill"),
+        Key("E", "Empty the nearest shelf", at("empty_shelf"), on="point", button="Empty a shelf"),
+        Key("C", "Send in a crowd", lambda: meddle(shop, "crowd"), button="Crowd"),
+        Key("A", "Hire an employee", lambda: meddle(shop, "hire"), button="Hire"),
+        Key("D", "Dismiss the selected employee", dismiss, on="agent", button="Dismiss"),
+        Key("M", "Turn the manager on or off", switch_manager, button="Manager"),
+    ]
 
 
 def _money(cents: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 from zlib import crc32
 
@@ -18,12 +19,28 @@ from survival_sim.view.captions import STRIKE, is_asleep
 from survival_sim.view.palette import HEALTH, INK, NEEDS, RED, SHADOW, UNSEEN, WHITE
 from survival_sim.view.spacing import Spacing
 
+_LEAST_DETAILED = 10  # pixels to a figure's unit of size
+_LEAST_VISIBLE = 4
+_MOST_DETAILED = 100  # figures in view
+_REACH = 2  # from a figure's middle to the end of its weapon or its bars, in units of its size
+
+
+def is_far(pen: Pen, size: float) -> bool:
+    """Whether figures of this size are too small for their details to be made out."""
+    return size * pen.scale < _LEAST_DETAILED
+
+
+def is_remote(pen: Pen, size: float) -> bool:
+    """Whether they are too small to be seen at all."""
+    return size * pen.scale < _LEAST_VISIBLE
+
 
 class Creatures:
     def __init__(self, sim: Survival, teams: Mapping[str, int], size: float) -> None:
         self._sim, self._teams, self._size = sim, teams, size
         self._pictures: dict[tuple[object, ...], Picture] = {}
-        self.spot = Spacing(sim, 1.45 * size).spot
+        self._spacing = Spacing(sim, 1.45 * size)
+        self.spot = self._spacing.spot
         self._alarm = symbols.badge("!", RED).scaled(0.8 * size)
 
     def portrait(self, agent: Agent, gaze: int = 0, *, asleep: bool = False) -> Picture:
@@ -31,6 +48,11 @@ class Creatures:
             return self._painted(figures.predator, gaze or 1)
         skin = figures.SKINS[crc32(agent.name.encode()) % len(figures.SKINS)]
         return self._painted(figures.survivor, self._teams[agent.team], skin, gaze, asleep)
+
+    def look_through(self, pen: Pen) -> None:
+        """Keep apart only the figures that this frame shows in detail."""
+        reach = 2 * _REACH * self._size
+        self._spacing.matters = None if is_far(pen, self._size) else partial(pen.shows, reach=reach)
 
     def draw_dead(self, pen: Pen) -> None:
         for predator in self._sim.predators:
@@ -48,11 +70,26 @@ class Creatures:
             pen.disc(survivor.path[-1], 0.2 * self._size, colour)
 
     def draw_living(self, pen: Pen, is_lit: Callable[[Agent], bool]) -> None:
-        agents = sorted(self._sim.world.agents, key=lambda agent: self.spot(agent)[1])
+        if is_far(pen, self._size):
+            self._draw_specks(pen)
+            return
+        spots = {agent: self.spot(agent) for agent in self._sim.world.agents}
+        agents = [agent for agent, spot in spots.items() if pen.shows(spot, _REACH * self._size)]
+        agents.sort(key=lambda agent: spots[agent][1])
         for agent in agents:
             self._draw_body(pen, agent, WHITE if is_lit(agent) else UNSEEN)
-        for agent in agents:
+        for agent in agents if len(agents) <= _MOST_DETAILED else ():
             self._draw_levels(pen, agent)
+
+    def _draw_specks(self, pen: Pen) -> None:
+        side = 2.4 if is_remote(pen, self._size) else 1.3
+        dots = {
+            team: self._painted(symbols.dot, figures.team_colour(number), side)
+            for team, number in self._teams.items()
+        }
+        fang = self._painted(symbols.fang, 1.25 * side)
+        for agent in self._sim.world.agents:
+            pen.picture(dots[agent.team] if isinstance(agent, Survivor) else fang, agent.position)
 
     def _draw_body(self, pen: Pen, agent: Agent, tint: Colour) -> None:
         (x, y), size, asleep = self.spot(agent), self._size, is_asleep(agent)

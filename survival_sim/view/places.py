@@ -12,7 +12,7 @@ from survival_sim.simulation import Survival
 from survival_sim.survivor import Survivor
 from survival_sim.things import Thing
 from survival_sim.view import symbols
-from survival_sim.view.creatures import Creatures
+from survival_sim.view.creatures import Creatures, is_far, is_remote
 from survival_sim.view.palette import INK, RED, STALE, WHITE
 from survival_sim.view.props import prop
 
@@ -33,9 +33,12 @@ class Places:
         self.stale = symbols.badge("?", STALE).scaled(0.9 * size)
 
     def draw(self, pen: Pen) -> None:
-        for thing in sorted(self._sim.things, key=lambda thing: thing.position[1]):
-            if thing.in_world:
-                self._draw_thing(pen, thing)
+        if is_remote(pen, self._size):
+            return
+        reach = 2 * self._size
+        things = (t for t in self._sim.things if pen.shows(t.position, reach) and t.in_world)
+        for thing in sorted(things, key=lambda thing: thing.position[1]):
+            self._draw_thing(pen, thing)
 
     def draw_markers(self, pen: Pen) -> None:
         """For a plugin's objects, of which there are no pictures."""
@@ -74,7 +77,7 @@ class Places:
     def _draw_thing(self, pen: Pen, thing: Thing) -> None:
         (x, y), size, full = thing.position, self._size, thing.kind.portions
         pen.picture(self._picture_of(thing), (x, y), opacity=0.35 if thing.is_spent else 1)
-        if full is None or thing.portions is None:
+        if full is None or thing.portions is None or is_far(pen, size):
             return
         pips = min(full, _MOST_PIPS)
         for index in range(pips):

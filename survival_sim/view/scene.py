@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
+from statistics import fmean
 
 from goap import Agent, Point
-from goap.view import Chart, Figure, Gauge, Label, LegendEntry, Pen, Picture, Scene, lighter
+from goap.view import Chart, Figure, Gauge, Key, Label, LegendEntry, Pen, Picture, Scene, lighter
 from survival_sim.combat.ballistics import Outcome
 from survival_sim.combat.odds import RANGED
+from survival_sim.meddling import meddle
 from survival_sim.scenario import FULL
 from survival_sim.simulation import Survival
 from survival_sim.survivor import Survivor
 from survival_sim.view import captions, figures, scenery, symbols
-from survival_sim.view.creatures import Creatures
-from survival_sim.view.ground import ground
+from survival_sim.view.creatures import Creatures, is_far
+from survival_sim.view.ground import Ground
 from survival_sim.view.palette import HEALTH, INK, NEEDS
 from survival_sim.view.places import Places, recollections
 from survival_sim.view.shots import Shots
-from survival_sim.view.vision import Vision
+from survival_sim.view.vision import WEDGE, Vision
 
-MOST_CONES = 24  # more would hide the ground, and a crowd must stay quick to draw
+MOST_CONES = 16  # in view: more would hide the ground, and a crowd must stay quick to draw
 MOST_TEAMS = 5  # in the panel and the legend
 _SHOT_WORDS = {Outcome.HIT: "hit", Outcome.MISS: "miss", Outcome.COVER: "stopped"}
 
@@ -37,13 +39,16 @@ class SurvivalScene(Scene):
         # Rivals fight at close quarters, so they are drawn smaller.
         self._teams = figures.number_teams(survivor.team for survivor in sim.survivors)
         across = 48 if len(self._teams) == 1 else 60
-        size = min(2, max(0.8, width / across, height / (0.75 * across)))
+        size = max(0.8, width / across, height / (0.75 * across))
+        if size > 2:  # so large a map is read by zooming in
+            size = 1.3
         self.agent_radius = 0.85 * size
-        self._ground = ground(["".join(tile.value for tile in row) for row in sim.terrain.tiles])
+        self._ground, self._size = Ground(sim.terrain), size
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
-        self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(width, height)
+        self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(sim.terrain)
         self.charts = _charts(sim, self._teams)
         self.legend = self._legend()
+        self.keys = _keys(sim)
 
     def update(self, dt: float) -> None:
         self.sim.update(dt)
@@ -52,9 +57,14 @@ class SurvivalScene(Scene):
         return self.sim.is_over
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
-        pen.picture(self._ground, (self.size[0] / 2, self.size[1] / 2))
-        others = [survivor for survivor in _living(self.sim) if survivor is not selected]
-        for other in others[:MOST_CONES]:
+        self._ground.draw(pen)
+        self._creatures.look_through(pen)
+        others = []
+        if not is_far(pen, self._size):
+            in_view = (s for s in _living(self.sim) if pen.shows(s.position, WEDGE))
+            others = [survivor for survivor in in_view if survivor is not selected]
+            others = others if len(others) <= MOST_CONES else []
+        for other in others:
             colour = lighter(figures.team_colour(self._teams[other.team]), 0.8)
             self._vision.draw_wedge(pen, other, other.sight, colour)
         self._places.draw(pen)
@@ -63,7 +73,7 @@ class SurvivalScene(Scene):
             self._vision.draw_dusk(pen, selected, selected.sight)
             self._places.draw_memory(pen, selected, self._creatures)
         self._places.draw_markers(pen)
-        for other in others[:MOST_CONES]:
+        for other in others:
             self._creatures.draw_route(pen, other)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
@@ -87,8 +97,8 @@ class SurvivalScene(Scene):
                 ),
                 plans,
             ]
-        had = Counter(entry["kind"] for survivor in survivors for entry in survivor.consumed)
-        consumed = Figure("Meals · drinks", f"{had['food']:,} · {had['drink']:,}")
+        had = {kind: sum(s.consumed_counts[kind] for s in survivors) for kind in ("food", "drink")}
+        consumed = Figure("Meals · drinks", " · ".join(map(_short, had.values())))
         return [_headcount("Alive", survivors), consumed, plans]
 
     def spot(self, agent: Agent) -> Point:
@@ -137,19 +147,37 @@ class SurvivalScene(Scene):
         return [LegendEntry(picture.trimmed(), text) for picture, text in entries]
 
 
+def _keys(sim: Survival) -> list[Key]:
+    def drop(what: str) -> Callable[[Point], str]:
+        return lambda point: meddle(sim, what, at=[math.floor(point[0]), math.floor(point[1])])
+
+    return [
+        Key("E", "Drop something to eat", drop("food"), on="point", button="Food"),
+        Key("P", "Drop a predator", drop("predator"), on="point", button="Predator"),
+        Key("W", "Drop a wall", drop("wall"), on="point", button="Wall"),
+    ]
+
+
 def _living(sim: Survival) -> list[Survivor]:
     return [survivor for survivor in sim.survivors if survivor.alive]
 
 
 def _headcount(title: str, survivors: Sequence[Survivor]) -> Figure:
-    return Figure(title, f"{sum(survivor.alive for survivor in survivors)} of {len(survivors)}")
+    alive = sum(survivor.alive for survivor in survivors)
+    if len(survivors) < 1000:
+        return Figure(title, f"{alive} of {len(survivors)}")
+    return Figure(f"{title}, of {len(survivors):,}", f"{alive:,}")
+
+
+def _short(count: int) -> str:
+    return str(count) if count < 1000 else f"{count / 1000:.{int(count < 9950)}f}k"
 
 
 def _charts(sim: Survival, teams: Mapping[str, int]) -> list[Chart]:
     """Between rivals, the health that each side has left. Otherwise hunger and thirst."""
 
     def mean(need: str) -> Callable[[], float]:
-        return lambda: sum(s.facts[need] for s in _living(sim)) / max(1, len(_living(sim)))
+        return lambda: fmean([survivor.facts[need] for survivor in _living(sim)] or [0])
 
     def health(team: str) -> Callable[[], float]:
         members = [survivor for survivor in sim.survivors if survivor.team == team]

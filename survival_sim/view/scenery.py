@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from random import Random
 
 from goap.view import Colour, Picture, Sketch, darker, lighter, mix
 from survival_sim.view.palette import LEAF, SHADOW, STONE, WOOD, YELLOW
 
-_SACKING = (190, 146, 92)
+_SACKING, _BRICK = (190, 146, 92), (190, 96, 72)
 
 
 def tree(number: int) -> Picture:
@@ -52,6 +53,18 @@ def rock(number: int) -> Picture:
     sketch.polygon(edge, stone)
     sketch.polygon([ridge, *edge[1:4]], lighter(stone, 0.35))
     sketch.polygon([ridge, *edge[4:]], darker(stone, 0.2))
+    return sketch.picture()
+
+
+def wall() -> Picture:
+    """A block of bricks that fills its cell, so that a row of them joins up."""
+    sketch = Sketch.centred(1.6, 1.8, detail=96)
+    sketch.box(-0.45, 0.3, 1.1, 0.38, SHADOW, 0.15)
+    sketch.box(-0.55, -0.8, 1.1, 1.35, darker(_BRICK, 0.6), 0.06)
+    sketch.box(-0.49, -0.74, 0.98, 0.5, lighter(_BRICK, 0.3), 0.03)
+    for top, joints in ((-0.19, (-0.49, 0.02, 0.53)), (0.17, (-0.49, -0.23, 0.28, 0.53))):
+        for left, right in pairwise(joints):
+            sketch.box(left, top, right - left - 0.04, 0.31, _BRICK)
     return sketch.picture()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 
 from goap import Agent, Point
 from goap.grid import Cell
@@ -20,21 +21,30 @@ class Spacing:
         self._sim, self._room = sim, room
         self._offsets: dict[Agent, Point] = {}
         self._time = -math.inf
+        self.matters: Callable[[Point], bool] | None = lambda point: True
+        """Where figures are kept apart, if anywhere."""
 
     def spot(self, agent: Agent) -> Point:
+        if self.matters is None:
+            return agent.position
         if self._time != self._sim.world.time:
-            self._rearrange()
+            self._rearrange(self.matters)
         (x, y), (dx, dy) = agent.position, self._offsets.get(agent, (0, 0))
         return x + dx, y + dy
 
-    def _rearrange(self) -> None:
+    def _rearrange(self, matters: Callable[[Point], bool]) -> None:
         share = min(1, (self._sim.world.time - self._time) / _STEP_SECONDS)
         self._time = self._sim.world.time
         taken: dict[Cell, list[Point]] = defaultdict(list)
         for thing in self._sim.things:
-            taken[self._square(thing.position)].append(thing.position)
+            if matters(thing.position):
+                taken[self._square(thing.position)].append(thing.position)
+        before, self._offsets = self._offsets, {}
         for agent in self._sim.world.agents:
-            (x, y), (dx, dy) = agent.position, self._offsets.get(agent, (0, 0))
+            x, y = position = agent.position
+            if not matters(position):
+                continue
+            dx, dy = before.get(agent, (0, 0))
             to_x, to_y = x, y
             if not agent.is_walking:
                 to_x, to_y = free = self._free_near((x, y), taken)

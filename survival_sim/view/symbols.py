@@ -26,6 +26,22 @@ def badge(sign: str, colour: Colour) -> Picture:
     return sketch.picture()
 
 
+def dot(colour: Colour, side: float) -> Picture:
+    """A survivor, from afar."""
+    sketch = Sketch.centred(1.6, 1.6, detail=64)
+    sketch.disc(0, 0, 0.78, WHITE)
+    sketch.disc(0, 0, 0.56, colour)
+    return sketch.picture().scaled(side / 1.6)
+
+
+def fang(side: float) -> Picture:
+    """A predator, from afar."""
+    sketch = Sketch.centred(2, 2, detail=64)
+    for colour, size in ((WHITE, 1), (INK, 0.72)):
+        sketch.polygon([(-size, -0.8 * size), (size, -0.8 * size), (0, size)], colour)
+    return sketch.picture().scaled(side / 2)
+
+
 def shield() -> Picture:
     sketch = Sketch.centred(1.2, 1.2, detail=128)
     edge = [(0, -0.46), (0.38, -0.32), (0.33, 0.16), (0, 0.48), (-0.33, 0.16), (-0.38, -0.32)]

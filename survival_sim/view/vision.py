@@ -12,21 +12,24 @@ from goap import Agent, Point
 from goap.agents import Sight
 from goap.grid import Cell
 from goap.view import Colour, Pen, Picture
+from survival_sim.terrain import Terrain
 from survival_sim.view.palette import DAYLIGHT, NIGHT, WHITE
 
 _MOST_DETAIL = 6  # pixels to a cell; the edges are meant to be soft
 _LONGEST_SIDE = 400  # pixels
 _DUSK, _SUNSHINE = 56, 26  # opacities, of 255
+_MOST_WEDGES = 200  # kept from frame to frame
+_BLOCK = 16  # cells: the dusk covers whole blocks, so that a small pan needs no new picture
 _DEGREES = 4  # a smaller turn is not worth a new picture
-_WEDGE = 6  # cells: whole cones would overlap into a fog
+WEDGE = 6  # cells: whole cones would overlap into a fog
 _WEDGE_DETAIL = 8  # pixels to a cell
 _GLOW = tuple(max(0, 181 - far) for far in range(256))  # Pillow's gradient is 181 at its sides
 _INNER_HALF = tuple(max(0, 2 * value - 255) for value in range(256))
 
 
 class Vision:
-    def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = width, height
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain = terrain
         self._wedges: dict[Agent, tuple[object, Picture]] = {}
         self._dusk: tuple[object, Picture] | None = None
         self._lit: set[Cell] = set()
@@ -34,18 +37,25 @@ class Vision:
     def draw_wedge(self, pen: Pen, agent: Agent, sight: Sight, colour: Colour) -> None:
         """The near end of a cone of view. Painted anew only after a step or a turn."""
         x, y = _cell(agent.position)
-        pose = x, y, round(agent.facing / _DEGREES)
+        pose = x, y, round(agent.facing / _DEGREES), self._terrain.changes
+        if len(self._wedges) > _MOST_WEDGES:
+            self._wedges.clear()
         if agent not in self._wedges or self._wedges[agent][0] != pose:
             self._wedges[agent] = pose, wedge(agent, sight)
         pen.picture(self._wedges[agent][1], (x + 0.5, y + 0.5), tint=colour)
 
     def draw_dusk(self, pen: Pen, agent: Agent, sight: Sight) -> None:
         """Spares the very cells that `sight` gives. Painted anew only after a step or a turn."""
-        pose = agent, _cell(agent.position), round(agent.facing / _DEGREES)
+        terrain, view = self._terrain, pen.view
+        across = _blocks_over(view.left, view.right, terrain.width)
+        down = _blocks_over(view.top, view.bottom, terrain.height)
+        turn = round(agent.facing / _DEGREES)
+        pose = agent, _cell(agent.position), turn, terrain.changes, across, down
         if self._dusk is None or self._dusk[0] != pose:
             self._lit = sight.cells(agent)
-            self._dusk = pose, dusk(self._lit, self._width, self._height)
-        pen.picture(self._dusk[1], (self._width / 2, self._height / 2))
+            seen = [(x - across[0], y - down[0]) for x, y in self._lit if x in across and y in down]
+            self._dusk = pose, dusk(seen, len(across), len(down))
+        pen.picture(self._dusk[1], (across[0] + len(across) / 2, down[0] + len(down) / 2))
 
     def lights(self, point: Point) -> bool:
         """Whether the dusk, as last drawn, spares this point."""
@@ -53,7 +63,7 @@ class Vision:
 
 
 def dusk(seen: Iterable[Cell], width: int, height: int) -> Picture:
-    """Covers the map, and is nearly clear over the cells that are `seen`."""
+    """Covers a part of the map, and is nearly clear over the cells that are `seen`."""
     flags = bytearray(width * height)
     for x, y in seen:
         flags[y * width + x] = 255
@@ -70,7 +80,7 @@ def dusk(seen: Iterable[Cell], width: int, height: int) -> Picture:
 
 def wedge(agent: Agent, sight: Sight) -> Picture:
     """Centred on the agent's cell. It fades outwards, and ends at walls and the map's edge."""
-    radius = math.floor(min(sight.radius, _WEDGE))
+    radius = math.floor(min(sight.radius, WEDGE))
     side, (column, row) = 2 * radius + 1, _cell(agent.position)
     size = side * _WEDGE_DETAIL, side * _WEDGE_DETAIL
     # Looking all round and cutting the cone out afterwards keeps its sides straight.
@@ -89,6 +99,11 @@ def wedge(agent: Agent, sight: Sight) -> Picture:
     image = Image.new("RGBA", size, WHITE)
     image.putalpha(ImageChops.multiply(ImageChops.multiply(sector.reduce(2), glow), clear))
     return Picture(image, side, side)
+
+
+def _blocks_over(start: float, end: float, length: int) -> range:
+    first = max(0, min(math.floor(start) - 1, length - 1)) // _BLOCK * _BLOCK
+    return range(first, min(length, (max(0, math.ceil(end)) // _BLOCK + 1) * _BLOCK))
 
 
 def _cell(point: Point) -> Cell:

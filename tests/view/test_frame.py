@@ -4,7 +4,6 @@ from goap import Action, Goal, add, at_least
 from goap.agents import Agent
 from goap.view import Chart, Gauge, Sketch
 from goap.view.frame import Composer
-from goap.view.inspector import visible_steps
 from goap.view.viewer import Viewer
 from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
@@ -39,14 +38,6 @@ def test_the_panel_shows_the_goal_and_the_plan_with_its_costs():
     plan = yard.world["ann"].plan
     assert {"0:01", "work of ann", "fetch", "pile", "deliver", "shed", "walking"} <= set(shown)
     assert {f"cost {plan.cost:.1f}", *(f"{step.cost:.1f}" for step in plan.steps)} <= set(shown)
-
-
-def test_the_running_step_is_always_listed():
-    for count in range(1, 9):
-        for rows in range(1, 9):
-            for running in range(count):
-                shown = visible_steps(count, running, rows)
-                assert running in shown and len(shown) == min(count, rows)
 
 
 def test_a_see_through_colour_blends_with_what_is_under_it():

@@ -1,0 +1,65 @@
+"""Sentences over the world: what a key did or why it could not, and a replay's departure."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from goap.view import theme
+from goap.view.canvas import Canvas
+from goap.view.layout import Rect
+from goap.view.theme import Colour
+from goap.view.viewer import Viewer
+
+_SIZE, _LINE, _PADDING, _MARGIN = 14, 19, 8, 10
+_MOST_LINES, _MOST_WORDS = 3, 80
+
+
+class Banner(NamedTuple):
+    card: Rect
+    lines: list[str]
+    colour: Colour
+
+
+def banners(canvas: Canvas, viewer: Viewer) -> list[Banner]:
+    """From the top of the world's part down."""
+    said: list[tuple[str, Colour]] = []
+    if viewer.playback is not None:
+        replay = viewer.playback.replay
+        if replay.departure is not None and replay.time >= replay.departure.time - 1e-3:
+            said.append((str(replay.departure), theme.BAD))
+    if viewer.aimed is not None:
+        said.append((f"{viewer.aimed.meaning}: click where, or press Esc", theme.ACCENT))
+    elif viewer.notice is not None:
+        said.append((viewer.notice.text, theme.BAD if viewer.notice.is_refusal else theme.PANEL))
+    world = canvas.from_pixels(viewer.layout.world).inset(_MARGIN)
+    room, top, laid_out = world.width - 4 * _PADDING, world.top, []
+    for text, colour in said:
+        lines = _wrapped(canvas, text, room)
+        width = max(canvas.measure(line, _SIZE, room=room) for line in lines) + 4 * _PADDING
+        card = Rect(world.centre[0] - width / 2, top, width, len(lines) * _LINE + 2 * _PADDING)
+        laid_out.append(Banner(card, lines, colour))
+        top = card.bottom + _MARGIN / 2
+    return laid_out
+
+
+def draw_banners(canvas: Canvas, viewer: Viewer) -> None:
+    for card, lines, colour in banners(canvas, viewer):
+        canvas.box(card.inset(-1.5), theme.WHITE, radius=10)
+        canvas.box(card, colour, radius=9)
+        ink, room = theme.readable_on(colour), card.width - 3 * _PADDING
+        for index, line in enumerate(lines):
+            y = card.top + _PADDING + (index + 0.5) * _LINE
+            canvas.text(line, card.centre[0], y, _SIZE, ink, align="centre", room=room)
+
+
+def _wrapped(canvas: Canvas, text: str, room: float) -> list[str]:
+    """The last line takes all that is left, to be cut as it is drawn."""
+    first, *words = text.split(maxsplit=_MOST_WORDS) or [""]
+    lines = [first]
+    for word in words:
+        longer = f"{lines[-1]} {word}"
+        if len(lines) == _MOST_LINES or canvas.measure(longer, _SIZE) <= room:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return lines
