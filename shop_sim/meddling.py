@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from goap import ModelError
-from goap.agents.meddling import Deed, Meddler
+from goap.agents import Deed, Meddler
 from shop_sim.dirt import MAX_SPILL
 from shop_sim.floor import PUBLIC, centre
 from shop_sim.settings import MAX_EMPLOYEES
@@ -34,10 +34,11 @@ def meddle(shop: Shop, /, what: str, **details: Any) -> str:
 
 
 def _spill(shop: Shop, *, at: object) -> Deed:
-    floor, cleaning = shop.floor, shop.cleaning
+    floor = shop.floor
     cell = Meddler.cell(at, floor.width, floor.height)
     if cell not in floor.reachable or floor.tiles[cell] not in PUBLIC:
         raise ModelError("a spill must be on the sales floor")
+    cleaning = shop.hall_at(centre(cell)).cleaning
     if cell in cleaning.spills and cleaning.spills[cell].size >= MAX_SPILL:
         raise ModelError("the floor there can get no dirtier")
 

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from goap import Agent, Entity, ModelError
-from goap.agents.meddling import Deed, Meddler
+from goap.agents import Deed, Meddler
 from goap.grid import Cell
 from survival_sim.combat.cover import COVER
 from survival_sim.scenario import MAX_CREATURES, MAX_NAME, MAX_OBJECTS, Kind, PredatorSpec

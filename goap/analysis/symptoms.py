@@ -16,8 +16,8 @@ FLIT_SECONDS = 20
 FAILURES = 3
 IDLE_SECONDS = 60
 
-# How an agent's mind words an abort that is its own choice, and so no failure.
-_CHOICES = (" is more urgent", " is no longer wanted", " is met", "a cheaper way opened")
+# How an agent's mind words an abort that is no failure, even if no plan follows it.
+_CHOICES = (" is more urgent", " is no longer wanted", " is met", " was removed")
 
 Kind = Literal["flitting", "failures", "idleness"]
 
@@ -92,6 +92,8 @@ class _Watch:
     goal: str | None = None
     goal_since: float = 0
     steps_left: int = 0
+    aborted: tuple[float, str, str] | None = None
+    """The time, action and cause of an abort that the next plan may yet excuse."""
     flit: _Streak | None = None
     failures: dict[tuple[str, str], _Streak] = attrs.Factory(dict)
 
@@ -100,32 +102,33 @@ class _Watch:
         action, goal = (plainly(event.get(key, "?")) for key in ("action", "goal"))
         match event["event"]:
             case "plan":
-                steps = event.get("steps")
-                if event.get("why") == f"{self.goal} is met":
+                steps, why = event.get("steps"), plainly(event.get("why"))
+                if why == f"{self.goal} is met":
                     self._succeed()
+                self._judge_abort(why)
                 self._take_up(now, goal)
                 self.steps_left = len(steps) if isinstance(steps, list) else 1
             case "no_plan":
                 self.is_stuck = True
                 self._fail(("no_plan", goal), now, goal, plainly(event.get("reason", "")))
             case "start":
+                self._judge_abort()
                 self._end_idleness(now)
             case "finish":
+                self._judge_abort()
                 self.idle_since = now
                 self._end_failures(("action", action))
                 self.steps_left -= 1
                 if self.steps_left == 0:
                     self._succeed()
             case "abort":
-                self.idle_since, cause = now, plainly(event.get("cause", ""))
-                if not cause.endswith(_CHOICES):
-                    self._fail(("action", action), now, action, cause)
-                    if self.goal is not None:
-                        self._fail(("goal", self.goal), now, action, cause)
+                self._judge_abort()
+                self.idle_since, self.aborted = now, (now, action, plainly(event.get("cause", "")))
             case "death":
                 self.is_stuck = False
 
     def close(self, now: float) -> None:
+        self._judge_abort()
         self._end_flit()
         for key in list(self.failures):
             self._end_failures(key)
@@ -136,7 +139,9 @@ class _Watch:
         self._end_flit()
         if self.goal is not None:
             self._end_failures(("goal", self.goal))
-        self.goal = None
+        if self.aborted is not None:
+            self._end_failures(("action", self.aborted[1]))
+        self.goal = self.aborted = None
 
     # Flitting
 
@@ -160,6 +165,16 @@ class _Watch:
             self._note("flitting", pair, flit.start, flit.end, flit.count, text)
 
     # Failures
+
+    def _judge_abort(self, why_replanned: str | None = None) -> None:
+        """A step that is dropped for a new plan has that plan's reason as its cause."""
+        if self.aborted is None:
+            return
+        (then, action, cause), self.aborted = self.aborted, None
+        if cause != why_replanned and not cause.endswith(_CHOICES):
+            self._fail(("action", action), then, action, cause)
+            if self.goal is not None:
+                self._fail(("goal", self.goal), then, action, cause)
 
     def _fail(self, key: tuple[str, str], now: float, subject: str, cause: str) -> None:
         self.failures.setdefault(key, _Streak(now, now)).extend(now, subject, cause)

@@ -40,7 +40,7 @@ def describe(event: Mapping[str, Any]) -> str:
     if kind == "plan" and isinstance(rest.get("steps"), list):
         rest["steps"] = " > ".join(map(plainly, rest["steps"])) or "no steps"
     for part in _PHRASES.get(kind, ()):
-        key = next(Formatter().parse(part))[1]
+        key = next(iter(Formatter().parse(part)))[1]
         if key is None:
             words += part
         elif (value := rest.pop(key, None)) is not None:

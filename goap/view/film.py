@@ -10,20 +10,19 @@ from goap.view.photographer import Photographer
 from goap.view.reel import Reel
 from goap.view.scene import Scene
 
-FRAME_SECONDS = 0.1
-MAX_FRAMES = 200
+FRAME_SECONDS = 0.12
+MAX_FRAMES = 125
 
 
 class Film:
     """Make one before a run of `seconds`, and `shoot` every `interval`. Raises `NoDisplay`."""
 
-    def __init__(
-        self, scene: Scene, *, seconds: float, size: tuple[int, int] = (1280, 720)
-    ) -> None:
+    def __init__(self, scene: Scene, *, seconds: float, size: tuple[int, int] = (960, 540)) -> None:
         self.interval = max(scene.speed * FRAME_SECONDS, seconds / MAX_FRAMES)
         """The simulated seconds between frames: the scene's own speed, or faster for a long run."""
         self._scene, self._start = scene, scene.world.time
-        self._photographer = Photographer(scene, size=size)
+        speed = float(f"{self.interval / FRAME_SECONDS:.3g}")
+        self._photographer = Photographer(scene, size=size, speed=speed)
         self._reel = Reel(most=MAX_FRAMES + 10)  # some spare, for the two ends of the run
         self._star: Agent | None = None
 

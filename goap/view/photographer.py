@@ -21,9 +21,14 @@ LARGEST_SIDE = 8192
 
 
 class Photographer:
-    """Make one before the run, so that the charts see all of it. Raises `NoDisplay`."""
+    """Make one before the run, so that the charts see all of it. Raises `NoDisplay`.
 
-    def __init__(self, scene: Scene, *, size: tuple[int, int] = DEFAULT_SIZE) -> None:
+    `speed` is the one that the panel states, by default the scene's own.
+    """
+
+    def __init__(
+        self, scene: Scene, *, size: tuple[int, int] = DEFAULT_SIZE, speed: float | None = None
+    ) -> None:
         (width, height), (least_width, least_height) = size, SMALLEST_WINDOW
         if not (least_width <= width <= LARGEST_SIDE and least_height <= height <= LARGEST_SIDE):
             raise InputError(
@@ -36,6 +41,7 @@ class Photographer:
         self._size = size
         self._renderer = Renderer(self._window.ctx)
         self._viewer = Viewer(scene, size)
+        self._viewer.speed = speed or scene.speed
         self._composer = Composer(self._viewer)
 
     def image(self, *, selected: Agent | None = None) -> Image.Image:

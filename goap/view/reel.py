@@ -10,8 +10,10 @@ from PIL import GifImagePlugin, Image, ImageChops
 
 from goap.files import atomic_output
 
-_CLEAR = 255
-"""The palette's last entry stands for a pixel that is as it was."""
+_COLOURS = 127
+"""Twice as many look much the same, and make a larger file."""
+_CLEAR = _COLOURS
+"""The entry after the colours stands for a pixel that is as it was."""
 _SAMPLES = 8
 _LEAVE_IN_PLACE = 1
 _TRAILER = b";"
@@ -50,8 +52,7 @@ class Reel:
             # One palette and no dithering: a colour is drawn alike in every frame.
             frame = self._unpack(packed).quantize(palette=palette, dither=Image.Dither.NONE)
             if before is None:
-                header, _ = GifImagePlugin.getheader(frame.copy(), info={"loop": 0})
-                yield from header
+                yield from _header(frame)
             patch, corner = (frame, (0, 0)) if before is None else _changes(before, frame)
             yield from GifImagePlugin.getdata(
                 patch, corner, duration=milliseconds, transparency=_CLEAR, disposal=_LEAVE_IN_PLACE
@@ -67,10 +68,16 @@ class Reel:
         for row, index in enumerate(chosen):
             sheet.paste(self._unpack(self._frames[index]), (0, row * height))
         # An octree spares small, bright things, which a median cut trades for shades of ground.
-        return sheet.quantize(_CLEAR, Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))
+        return sheet.quantize(_COLOURS, Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))
 
     def _unpack(self, packed: bytes) -> Image.Image:
         return Image.frombytes("RGB", self._size, zlib.decompress(packed))
+
+
+def _header(frame: Image.Image) -> list[bytes]:
+    padded = frame.copy()
+    padded.putpalette(bytes(frame.getpalette() or ()).ljust(3 * (_CLEAR + 1), b"\0"))
+    return GifImagePlugin.getheader(padded, info={"loop": 0})[0]
 
 
 def _changes(before: Image.Image, frame: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
