@@ -96,6 +96,7 @@ def _used(bounds: Bounds, planned: Sequence[Action], goal: Goal | None) -> Itera
 
 
 def _is_tidying(action: Action, fact: str, test: Condition) -> bool:
-    """Whether the action sets a fact for a test that a blank one (False, 0 or "") would pass."""
+    """Whether the action would only be putting the fact back to blank: False, 0 or ""."""
     blank = "" if test.kind is str else False
-    return isinstance(action.effects[fact], Assign) and test.holds(blank)
+    is_exact = isinstance(action.effects[fact], Assign) or test.allowed is not None
+    return is_exact and test.holds(blank)

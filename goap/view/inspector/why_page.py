@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import takewhile
 
 from goap.agents import Agent, Snapshot
+from goap.analysis.causes import listed
 from goap.analysis.obstacles import circumstances, obstacles
 from goap.view import theme
 from goap.view.inspector.rows import Sheet
@@ -23,6 +25,7 @@ def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: 
         sheet.paragraph("Nothing: it waits for something to change.", theme.MUTED)
     else:
         sheet.paragraph(plain(snapshot.goal), theme.ACCENT, bold=True)
+        _write_rivals(sheet, agent, snapshot)
     sheet.gap()
     blocked = [goal for goal in snapshot.goals if goal.status == "no plan"]
     sheet.heading("GOALS WITH NO PLAN", str(len(blocked) or "none"))
@@ -45,3 +48,15 @@ def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: 
             sheet.paragraph(sentence, size=12)
             sheet.gap(4)
         sheet.gap()
+
+
+def _write_rivals(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
+    """Goals that rank above the pursued one, though not for want of a plan."""
+    above = takewhile(lambda goal: goal.status != "active", snapshot.goals)
+    if rivals := [plain(goal.name) for goal in above if goal.status == "waiting"]:
+        sheet.paragraph(
+            f"Ranked higher: {listed(rivals)}. To take over, a goal whose priority varies must"
+            f" lead by {agent.margin:.0%}, and the running step must allow interruption.",
+            theme.MUTED,
+            size=12,
+        )
