@@ -16,7 +16,7 @@ from shop_sim.jobs import Job
 if TYPE_CHECKING:
     from shop_sim.customer import Customer
     from shop_sim.employee import Employee
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 GRACE = 60.0
 """Seconds, beyond what the walk or the sale should take, that either side waits for the other."""
@@ -25,9 +25,10 @@ GRACE = 60.0
 class Till(Entity):
     """`position` is the cashier's place, `counter` the till's cell, and `takings` are cents."""
 
-    def __init__(self, shop: Shop, name: str, site: TillSite) -> None:
-        super().__init__(name, centre(site.cashier), "till")
-        self.shop, self.counter, self.customer_spot = shop, site.counter, centre(site.customer)
+    def __init__(self, hall: Hall, number: int, site: TillSite) -> None:
+        super().__init__(hall.own(f"till {number}"), centre(site.cashier), hall.tags("till"))
+        self.shop, self.hall = hall.shop, hall
+        self.counter, self.customer_spot = site.counter, centre(site.customer)
         self.cashier: Employee | None = None
         self.customer: Customer | None = None
         self.takings = 0
@@ -56,11 +57,11 @@ class Till(Entity):
         """Call the head of the queue, now or as soon as there is one."""
         self._is_calling = True
         if self.customer is None:
-            self.shop.queue.offer(self)
+            self.hall.queue.offer(self)
 
     def stop_calling(self) -> None:
         self._is_calling = False
-        self.shop.queue.withdraw(self)
+        self.hall.queue.withdraw(self)
 
     def admit(self, customer: Customer) -> None:
         """Put the customer in the cashier's inventory, and the till in the customer's."""
@@ -89,7 +90,7 @@ class Till(Entity):
     def send_back(self) -> None:
         """Break the sale off. The customer keeps their turn."""
         if self.customer is not None:
-            self.shop.queue.rejoin(self._part())
+            self.hall.queue.rejoin(self._part())
             self._call_again()
 
     def turn_away(self) -> None:
@@ -113,12 +114,14 @@ class Till(Entity):
 
 
 class Queue(Entity):
-    """One line for all the tills, first come, first served. Iterates from its head."""
+    """One line for all of a hall's tills, first come, first served. Iterates from its head."""
 
-    def __init__(self, shop: Shop) -> None:
-        self.places = tuple(map(centre, shop.floor.queue_line))
-        super().__init__("queue", self.places[0], "queue")
-        self.shop = shop
+    def __init__(self, hall: Hall) -> None:
+        self.places = tuple(map(centre, hall.site.queue_line))
+        super().__init__(hall.own("queue"), self.places[0], hall.tags("queue"))
+        self.shop, self.hall = hall.shop, hall
+        self.length_fact = hall.own("queuing")
+        self.shop.world.facts[self.length_fact] = 0
         self.tickets_issued = 0
         self._line: deque[Customer] = deque()
         self._free_tills: dict[Till, None] = {}
@@ -179,16 +182,20 @@ class Queue(Entity):
             till.admit(customer)
         for customer, place in islice(zip(self._line, self.places, strict=False), first, None):
             customer.walk_to(place)
-        self.world.facts["queuing"] = len(self._line)
+        facts = self.world.facts
+        in_other_halls = facts["queuing"] - facts[self.length_fact]
+        facts[self.length_fact] = len(self._line)
+        facts["queuing"] = in_other_halls + len(self._line)
         self.shop.ledger.longest_queue = max(self.shop.ledger.longest_queue, len(self._line))
-        self.shop.serving.review()
+        self.hall.serving.review()
 
 
 class Serving(Job):
     """A longer queue wants more cashiers at once. A shorter one lets them go one by one."""
 
-    def __init__(self, shop: Shop) -> None:
-        super().__init__(shop, "serve", shop.queue.position)
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall.shop, "serve", hall.queue.position, hall)
+        self.hall, self.cashiers_fact = hall, hall.own("cashiers")
         self._linger: Timer | None = None
 
     @property
@@ -205,12 +212,13 @@ class Serving(Job):
             self.want(len(self.workers))
         else:
             self._follow_the_queue()
-        self.shop.world.facts.update(cashiers_wanted=self.wanted, cashiers=len(self.workers))
+        self.shop.world.facts[self.hall.own("cashiers_wanted")] = self.wanted
+        self.shop.world.facts[self.cashiers_fact] = len(self.workers)
 
     def _follow_the_queue(self) -> None:
         limits = self.shop.settings.thresholds
-        for_queue = math.ceil(len(self.shop.queue) / limits.queue_per_cashier)
-        needed = min(max(for_queue, limits.min_cashiers), limits.max_cashiers, len(self.shop.tills))
+        for_queue = math.ceil(len(self.hall.queue) / limits.queue_per_cashier)
+        needed = min(max(for_queue, limits.min_cashiers), limits.max_cashiers, len(self.hall.tills))
         if needed >= self.wanted:
             self._stop_lingering()
         elif self._linger is None:

@@ -31,9 +31,9 @@ class Chore(Job):
             raise ModelError(f"every= {of} must be a number of seconds, not {every!r}")
         if not isinstance(workers, int) or workers < 1:
             raise ModelError(f"workers= {of} must be a whole number from 1, not {workers!r}")
-        if task.name in shop.jobs:
+        if any(task.name in place.jobs for place in shop.halls) or task.name in shop.jobs:
             raise ModelError(f"the shop already has a job named {task.name!r}")
-        super().__init__(shop, task.name, shop.seats.first)
+        super().__init__(shop, task.name, shop.halls[0].seats.first)
         self._task, self._priority, self._every, self._most = task, priority, every, workers
         self._done_fact = f"{task.name} done"
         self._due: dict[Entity, None] = {}

@@ -19,15 +19,16 @@ class Customer(Agent):
 
     def __init__(self, shop: Shop, name: str, shopper: Shopper) -> None:
         self.door = shop.doors[shopper.door % len(shop.doors)]
+        self.hall = hall = shop.hall_at(self.door)
         self.to_buy: dict[Shelf, list[float]] = {}
         """For each item still wanted from a shelf, the least cleanliness at which it is bought."""
         for product, least_cleanliness in shopper.items:
-            self.to_buy.setdefault(shop.shelf_of[product], []).append(least_cleanliness)
+            self.to_buy.setdefault(hall.shelf_of[product], []).append(least_cleanliness)
         super().__init__(
             name,
             self.door,
             "customer",
-            actions=shop.customer_actions,
+            actions=hall.customer_actions,
             goals=shop.customer_goals,
             facts={
                 **{shelf.listed_fact: True for shelf in self.to_buy},
@@ -59,7 +60,7 @@ class Customer(Agent):
 
     def pick(self, shelf: Shelf) -> None:
         """Take what is listed, but for what the dirt puts off and what the shelf lacks."""
-        listed, cleanliness = self.to_buy[shelf], self.shop.cleanliness
+        listed, cleanliness = self.to_buy[shelf], shelf.hall.cleaning.cleanliness
         wanted = [least for least in listed if cleanliness >= least]
         self._lose(shelf, len(listed) - len(wanted), "dirt")
         self.to_buy[shelf] = wanted[self._put_in_basket(shelf, len(wanted)) :]
@@ -124,7 +125,7 @@ class Customer(Agent):
             return
         for shelf in list(self.to_buy):
             self.cross_off(shelf, cause)
-        self.shop.queue.leave(self)
+        self.hall.queue.leave(self)
         self.complaint = cause
         self.facts["fed_up"] = True
 
@@ -139,23 +140,24 @@ class Customer(Agent):
     def walk_to(self, point: Point, *, reach: float = 0) -> bool:
         """Every walk may leave dirt somewhere along the way."""
         has_way = super().walk_to(point, reach=reach)
-        path, cleaning = self.path, self.shop.cleaning
+        path, cleaning = self.path, self.hall.cleaning
         until_spill = cleaning.random.expovariate(1 / self.shop.settings.dirt.walk_per_spill)
         if until_spill < sum(map(math.dist, path, path[1:])):
-            self.world.after(until_spill / self.speed, lambda: cleaning.spill(self.position))
+            self.world.after(until_spill / self.speed, lambda: self.shop.spill(self.position))
         return has_way
 
     def on_added(self) -> None:
-        self.shop.customers[self] = None
+        self.shop.customers[self] = self.hall.customers[self] = None
+        self.hall.arrived += 1
         self.shop.ledger.arrived += 1
 
     def on_removed(self) -> None:
-        del self.shop.customers[self]
+        del self.shop.customers[self], self.hall.customers[self]
         if self.to_buy or self.basket:
             self.give_up("sent away")
         if "till" in self.inventory:
             self.inventory["till"].turn_away()
-        self.shop.queue.leave(self)
+        self.hall.queue.leave(self)
         self.stand_at(None)
         self.abandon_basket()
         outcome = "served" if self.facts["paid"] else self.complaint or "wanted nothing"

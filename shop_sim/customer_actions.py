@@ -58,7 +58,7 @@ class TakeSubstitute(Task):
 
     def targets(self, customer: Customer) -> list[Shelf]:
         other = None if customer.missing is None else customer.missing.substitute
-        return [] if other is None else [customer.shop.shelf_of[other]]
+        return [] if other is None else [customer.hall.shelf_of[other]]
 
     def cost(self, state: State, _: Shelf) -> float:
         return float(state["substitute_cost"])
@@ -183,7 +183,7 @@ class Leave(Task):
 
 
 def customer_actions(settings: ShopSettings) -> list[Task]:
-    """The actions with one shop's timings, for all of its customers to share."""
+    """The actions with one shop's timings, for the customers of a hall to share."""
     browsing = settings.durations.pick
     return [
         Pick(cost=browsing, duration=browsing),

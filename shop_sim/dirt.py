@@ -6,14 +6,14 @@ import heapq
 import math
 from typing import TYPE_CHECKING
 
-from goap import Entity, Point
+from goap import Entity
 from goap.grid import Cell
-from shop_sim.floor import PUBLIC, centre
+from shop_sim.floor import centre
 from shop_sim.jobs import Job
 
 if TYPE_CHECKING:
     from shop_sim.employee import Employee
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 MAX_SPILL = 100
 """The units of dirt that one cell can hold."""
@@ -23,37 +23,38 @@ class Spill(Entity):
     """`size` units of dirt on one cell. Its name is also a fact, true for as long as it lies."""
 
     def __init__(self, cleaning: Cleaning, cell: Cell) -> None:
-        super().__init__(f"spill at {cell[0]},{cell[1]}", centre(cell), "spill")
+        super().__init__(f"spill at {cell[0]},{cell[1]}", centre(cell), cleaning.hall.tags("spill"))
         self.cell, self.size = cell, 0
-        self._cleaning = cleaning
+        self.cleaning = cleaning
 
     def on_added(self) -> None:
         self.world.facts[self.name] = True
 
     def on_removed(self) -> None:
         del self.world.facts[self.name]
-        self._cleaning.forget(self)
+        self.cleaning.forget(self)
 
 
 class Cleaning(Job):
-    def __init__(self, shop: Shop) -> None:
-        super().__init__(shop, "clean", centre(shop.floor.sales_floor[0]))
+    def __init__(self, hall: Hall) -> None:
+        shop, sales_floor = hall.shop, hall.site.sales_floor
+        super().__init__(shop, "clean", centre(sales_floor[0]), hall)
+        self.hall = hall
+        self.spills_fact, self.filthy_fact = hall.own("spills"), hall.own("filthy")
+        self.wanted_fact = hall.own("cleaners_wanted")
         self.spills: dict[Cell, Spill] = {}
         self.is_filthy = False
-        self.random = shop.world.stream("dirt")
+        self.random = shop.world.stream(hall.own("dirt"))
         self._dirt = 0
-        self.saturation = shop.settings.dirt.saturation * len(shop.floor.sales_floor)
-        self.tools = [tool for tool in shop.tools if tool.kind != "trolley"]
+        self.saturation = shop.settings.dirt.saturation * len(sales_floor)
+        self.tools = [tool for tool in hall.tools if tool.kind != "trolley"]
 
     @property
     def cleanliness(self) -> float:
         return max(0, 1 - self._dirt / self.saturation)
 
-    def spill(self, point: Point, size: int | None = None) -> Spill | None:
-        """Dirty the cell at `point`, if it is on the sales floor. By default the size is random."""
-        cell, floor = (int(point[0]), int(point[1])), self.shop.floor
-        if cell not in floor.reachable or floor.tiles[cell] not in PUBLIC:
-            return None
+    def spill(self, cell: Cell, size: int | None = None) -> Spill:
+        """Dirty a cell of this hall's sales floor. By default the size is random."""
         if size is None:
             size = self.random.randint(1, self.shop.settings.dirt.largest_spill)
         if cell not in self.spills:
@@ -86,9 +87,13 @@ class Cleaning(Job):
         limit = limits.filthy_until if self.is_filthy else limits.filthy_below
         self.is_filthy = cleanliness < limit
         self.shop.world.facts.update(
-            spills=len(self.spills), cleanliness=round(cleanliness, 3), filthy=self.is_filthy
+            {
+                self.spills_fact: len(self.spills),
+                self.hall.own("cleanliness"): round(cleanliness, 3),
+                self.filthy_fact: self.is_filthy,
+            }
         )
-        self.shop.ledger.cleanliness.change_to(cleanliness)
+        self.shop.count_dirt()
         self.review()
 
     @property
@@ -109,7 +114,7 @@ class Cleaning(Job):
         everyday = max(1, len(self.tools) // 2) if is_due else 0
         cleaners = max(everyday, math.ceil(len(self.tools) * 2 / 3) * self.is_filthy)
         wanted = min(cleaners, len(self.tools), len(self.spills))
-        self.shop.world.facts["cleaners_wanted"] = wanted
+        self.shop.world.facts[self.wanted_fact] = wanted
         self.want(wanted)
 
     def is_in_mid_task(self, worker: Employee) -> bool:

@@ -11,7 +11,7 @@ from shop_sim.stock import Shelf
 from shop_sim.tools import Tool
 
 if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 TOOL_KINDS = ("trolley", "mop", "scrubber")
 NOTHING = ""
@@ -19,19 +19,19 @@ NOTHING = ""
 
 
 class Employee(Agent):
-    def __init__(self, shop: Shop, name: str, position: Point | None = None) -> None:
-        self.seat = shop.seats.take(self)
+    def __init__(self, hall: Hall, name: str, position: Point | None = None) -> None:
+        self.seat = hall.seats.take(self)
         super().__init__(
             name,
             position or self.seat,
             "employee",
-            actions=shop.employee_actions,
-            goals=shop.employee_goals,
+            actions=hall.employee_actions,
+            goals=hall.employee_goals,
             facts={"name": name, "job": None, "cargo": NOTHING, "spills_cleaned": 0},
-            speed=shop.settings.staff.speed,
+            speed=hall.shop.settings.staff.speed,
             rethink_period=15,
         )
-        self.shop = shop
+        self.shop, self.hall = hall.shop, hall
         self.job: Job | None = None
         self.calls: dict[Job, None] = {}
         """The jobs that are calling this employee in particular."""
@@ -51,7 +51,7 @@ class Employee(Agent):
     @property
     def shelves_to_fill(self) -> list[Shelf]:
         """Those that want goods, and that no colleague is seeing to."""
-        return [shelf for shelf in self.shop.shelves if shelf.job.is_open_to(self)]
+        return [shelf for shelf in self.hall.shelves if shelf.job.is_open_to(self)]
 
     @property
     def busyness(self) -> float:
@@ -88,12 +88,14 @@ class Employee(Agent):
 
     def on_added(self) -> None:
         self.shop.employees.append(self)
+        self.hall.employees.append(self)
         self._count(1)
 
     def on_removed(self) -> None:
         self.shop.employees.remove(self)
+        self.hall.employees.remove(self)
         self._count(-1)
-        self.shop.seats.leave(self)
+        self.hall.seats.leave(self)
         if "till" in self.inventory:
             self.till.close()
         self.return_load()

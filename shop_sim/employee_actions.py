@@ -6,15 +6,17 @@ trolley for a small order, and the mop beats the far-off scrubber for a small me
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
 from shop_sim.checkout import Till
-from shop_sim.dirt import Spill
+from shop_sim.dirt import Cleaning, Spill
 from shop_sim.employee import NOTHING, Employee
-from shop_sim.settings import ShopSettings
 from shop_sim.stock import Pallet, Shelf
 from shop_sim.tools import Tool
+
+if TYPE_CHECKING:
+    from shop_sim.hall import Hall
 
 Facts = dict[str, Any]
 
@@ -91,7 +93,7 @@ class TakePayment(AtTheTill):
 
     def on_finish(self, employee: Employee, _: None) -> None:
         employee.till.settle()
-        employee.shop.manager.look_soon()
+        employee.shop.manager.look_soon(employee.hall)
 
 
 class CloseTill(Work):
@@ -231,13 +233,17 @@ class Mop(Task):
     seconds_per_unit = 1.0
 
     def targets(self, employee: Employee) -> list[Spill]:
-        return employee.shop.cleaning.spills_for(employee)
+        return employee.hall.cleaning.spills_for(employee)
 
     def pre(self, spill: Spill) -> Facts:
         return {self.needs: True, spill.name: True}
 
     def effects(self, spill: Spill) -> Facts:
-        return {spill.name: False, "spills": subtract(1), "spills_cleaned": add(1)}
+        return {
+            spill.name: False,
+            spill.cleaning.spills_fact: subtract(1),
+            "spills_cleaned": add(1),
+        }
 
     def cost(self, state: State, spill: Spill) -> float:
         return spill.size * self.seconds_per_unit
@@ -246,7 +252,7 @@ class Mop(Task):
 
     def on_finish(self, employee: Employee, spill: Spill) -> None:
         employee.world.remove(spill)
-        employee.shop.manager.look_soon()
+        employee.shop.manager.look_soon(employee.hall)
 
 
 class Scrub(Mop):
@@ -256,10 +262,12 @@ class Scrub(Mop):
 class CheckFloor(Work):
     """A round of cleaning ends early when no more is left than a spill for each colleague."""
 
-    reads = ("spills", "cleaners_wanted")
+    def __init__(self, cleaning: Cleaning, **settings: Any) -> None:
+        super().__init__(1, reads=(cleaning.spills_fact, cleaning.wanted_fact), **settings)
 
     def when(self, state: State, _: None) -> bool:
-        return bool(state["spills"] < max(1, state["cleaners_wanted"]))
+        spills, cleaners_wanted = (state[fact] for fact in self.reads)
+        return bool(spills < max(1, cleaners_wanted))
 
 
 class PutAway(Work):
@@ -289,8 +297,9 @@ class Rest(Task):
         return employee.seat
 
 
-def employee_actions(settings: ShopSettings) -> list[Task]:
-    """The actions with one shop's timings, for all of its employees to share."""
+def employee_actions(hall: Hall) -> list[Task]:
+    """The actions with one shop's timings, for the employees of a hall to share."""
+    settings = hall.shop.settings
     seconds, full_round = settings.durations, settings.thresholds.spills_per_round
     return [
         TakeTill(seconds.open_till),
@@ -308,7 +317,7 @@ def employee_actions(settings: ShopSettings) -> list[Task]:
         TakeScrubber(seconds.take_scrubber),
         Mop(seconds_per_unit=seconds.mop, min_cost=seconds.mop),
         Scrub(seconds_per_unit=seconds.scrub, min_cost=seconds.scrub),
-        CheckFloor(1, effects={"spills_cleaned": full_round}),
+        CheckFloor(hall.cleaning, effects={"spills_cleaned": full_round}),
         PutAway(seconds.put_away),
         Rest(duration=seconds.rest),
     ]

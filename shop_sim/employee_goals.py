@@ -9,25 +9,25 @@ from shop_sim.employee import NOTHING
 from shop_sim.stock import Shelf
 
 if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 
-def serve(shop: Shop) -> Goal:
+def serve(hall: Hall) -> Goal:
     """The longer the queue, the more it matters. Nobody leaves a queue with no cashier."""
-    rank = shop.settings.priorities
+    rank = hall.shop.settings.priorities
 
     def priority(state: State) -> float:
         if state["has_customer"]:
             return max(rank.only_till, rank.filthy_floor)
-        if not state["queuing"]:
+        if not state[hall.queue.length_fact]:
             return rank.idle_till
-        if state["cashiers"] == (1 if state["job"] == "serve" else 0):
+        if state[hall.serving.cashiers_fact] == (1 if state["job"] == "serve" else 0):
             return rank.only_till
-        queuing: int = state["queuing"]
+        queuing: int = state[hall.queue.length_fact]
         return min(rank.serve + rank.per_customer_queuing * queuing, rank.long_queue)
 
     def is_wanted(state: State) -> bool:
-        return state["has_customer"] or shop.serving.is_open(state)
+        return state["has_customer"] or hall.serving.is_open(state)
 
     return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted)
 
@@ -45,15 +45,15 @@ def restock(shelf: Shelf) -> Goal:
     return Goal(shelf.job.name, {shelf.wanted_fact: at_most(0)}, priority, when=shelf.job.is_open)
 
 
-def clean(shop: Shop) -> Goal:
+def clean(hall: Hall) -> Goal:
     """Low at first, and above nearly everything when the floor is filthy."""
-    rank = shop.settings.priorities
+    rank = hall.shop.settings.priorities
 
     def priority(state: State) -> float:
-        return rank.filthy_floor if state["filthy"] else rank.clean
+        return rank.filthy_floor if state[hall.cleaning.filthy_fact] else rank.clean
 
-    a_round = {"spills_cleaned": at_least(shop.settings.thresholds.spills_per_round)}
-    return Goal("clean", a_round, priority, repeat=True, when=shop.cleaning.is_open)
+    a_round = {"spills_cleaned": at_least(hall.shop.settings.thresholds.spills_per_round)}
+    return Goal("clean", a_round, priority, repeat=True, when=hall.cleaning.is_open)
 
 
 def rest() -> Goal:
@@ -61,8 +61,8 @@ def rest() -> Goal:
     return Goal("rest", {"rested": True}, priority=0, repeat=True)
 
 
-def employee_goals(shop: Shop) -> list[Goal]:
+def employee_goals(hall: Hall) -> list[Goal]:
     # Of goals with equal priority the first wins, so the shelves go in order of the walk.
-    walk = shop.world.navigator.distance
-    shelves = sorted(shop.shelves, key=lambda shelf: walk(shelf.pallet.position, shelf.position))
-    return [serve(shop), *map(restock, shelves), clean(shop), rest()]
+    walk = hall.shop.world.navigator.distance
+    shelves = sorted(hall.shelves, key=lambda shelf: walk(shelf.pallet.position, shelf.position))
+    return [serve(hall), *map(restock, shelves), clean(hall), rest()]

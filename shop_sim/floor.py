@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import textwrap
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
@@ -21,6 +22,7 @@ class Tile(Enum):
     WALL = "#"
     FLOOR = "."
     STAFF_FLOOR = ","
+    BORDER = "|"  # open floor that divides two halls
     DOOR = "D"
     FURNITURE = "="
     TILL = "T"
@@ -36,14 +38,27 @@ class Tile(Enum):
 
 
 SOLID = frozenset({Tile.WALL, Tile.FURNITURE, Tile.TILL, Tile.RACK, Tile.SHELF})
-PUBLIC = frozenset({Tile.FLOOR, Tile.QUEUE_HEAD, Tile.QUEUE_LANE})
+PUBLIC = frozenset({Tile.FLOOR, Tile.BORDER, Tile.QUEUE_HEAD, Tile.QUEUE_LANE})
 _REQUIRED = (Tile.DOOR, Tile.TILL, Tile.QUEUE_HEAD, Tile.RACK, Tile.SEAT)
+_STOOD_ON = (Tile.DOOR, Tile.QUEUE_HEAD, Tile.SEAT, Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER)
 
 
 class TillSite(NamedTuple):
     counter: Cell
     cashier: Cell
     customer: Cell
+
+
+class HallSite(NamedTuple):
+    """All that is reached from one queue without crossing a border."""
+
+    queue_line: tuple[Cell, ...]
+    marked: dict[Tile, list[Cell]]
+    """Its doors, seats and tools."""
+    sales_floor: list[Cell]
+    shelves: dict[str, tuple[Cell, ...]]
+    racks: list[Cell]
+    tills: list[TillSite]
 
 
 def is_shelf_symbol(symbol: str) -> bool:
@@ -74,12 +89,18 @@ class Floor:
         self.sales_floor = tuple(
             cell for cell, tile in self.tiles.items() if tile in PUBLIC and cell in self.reachable
         )
-        self.shelves = {name: self._shelf(name, symbol) for name, symbol in symbols.items()}
+        self.hall_at = self._divide()
+        """For each cell that can be reached, the index of its hall."""
+        self.shelves: dict[tuple[int, str], tuple[Cell, ...]] = {}
+        """By the index of the hall, and the product."""
+        for name, symbol in symbols.items():
+            self._find_shelves(name, symbol)
         self.racks = tuple(cell for cell in self.cells(Tile.RACK) if self.beside([cell]))
         if not self.racks:
             raise self._error(self.cells(Tile.RACK)[0], "nobody can reach the storeroom's racks")
         self.tills = tuple(map(self._till, self.cells(Tile.TILL)))
-        self.queue_line = self._queue_line()
+        self.queue_lines = tuple(map(self._queue_line, self.cells(Tile.QUEUE_HEAD)))
+        self.halls = self._halls()
 
     def cells(self, tile: Tile) -> tuple[Cell, ...]:
         """The cells with this mark, row by row."""
@@ -142,29 +163,72 @@ class Floor:
         for tile in _REQUIRED:
             if not self.cells(tile):
                 raise InputError(f"the map has no {_in_words(tile)}; mark one with {tile.value!r}")
-        if len(heads := self.cells(Tile.QUEUE_HEAD)) > 1:
-            raise self._error(heads[1], "a shop has one queue, but this is a second 'Q'")
 
     def _check_reach(self) -> None:
-        for tile in (Tile.DOOR, Tile.QUEUE_HEAD, Tile.SEAT, Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER):
+        for tile in _STOOD_ON:
             for cell in self.cells(tile):
                 if cell not in self.reachable:
                     cause = f"nobody can reach this {_in_words(tile)} from the door"
                     raise self._error(cell, cause)
 
-    def _shelf(self, product: str, symbol: str) -> tuple[Cell, ...]:
-        cells = self._marked.get(symbol)
-        if not cells:
+    def _divide(self) -> dict[Cell, int]:
+        """Borders, and what lies between them with no queue, go to the nearest hall."""
+        hall_at: dict[Cell, int] = {}
+        inner = self.reachable.difference(self.cells(Tile.BORDER))
+        for index, head in enumerate(self.cells(Tile.QUEUE_HEAD)):
+            if head in hall_at:
+                cause = "a hall has one queue, but this is a second 'Q'; divide halls with '|'"
+                raise self._error(head, cause)
+            hall_at.update(dict.fromkeys(sorted(_flood(head, inner.__contains__)), index))
+        edge = deque(hall_at)
+        while len(hall_at) < len(self.reachable):
+            known = edge.popleft()
+            for cell in _neighbours(known):
+                if cell in self.reachable and cell not in hall_at:
+                    hall_at[cell] = hall_at[known]
+                    edge.append(cell)
+        return hall_at
+
+    def _halls(self) -> tuple[HallSite, ...]:
+        halls = tuple(
+            HallSite(line, {tile: [] for tile in _STOOD_ON}, [], {}, [], [])
+            for line in self.queue_lines
+        )
+        for tile in _STOOD_ON:
+            for cell in self.cells(tile):
+                halls[self.hall_at[cell]].marked[tile].append(cell)
+        for cell in self.sales_floor:
+            halls[self.hall_at[cell]].sales_floor.append(cell)
+        for (index, product), cells in self.shelves.items():
+            halls[index].shelves[product] = cells
+        for cell in self.racks:
+            halls[self.hall_at[self.beside([cell])[0]]].racks.append(cell)
+        for till in self.tills:
+            halls[self.hall_at[till.customer]].tills.append(till)
+        for hall in halls:
+            found = {**hall.marked, Tile.TILL: hall.tills, Tile.RACK: hall.racks}
+            for tile in _REQUIRED:
+                if not found[tile]:
+                    cause = f"this queue's hall has no {_in_words(tile)}; mark one with"
+                    raise self._error(hall.queue_line[0], f"{cause} {tile.value!r}")
+        return halls
+
+    def _find_shelves(self, product: str, symbol: str) -> None:
+        left = dict.fromkeys(self._marked.get(symbol, ()))
+        if not left:
             raise InputError(f"the product {product!r} has no shelf; mark one with {symbol!r}")
-        block = _flood(cells[0], set(cells).__contains__)
-        for cell in cells:
-            if cell not in block:
-                raise self._error(
-                    cell, f"{product!r} already has a shelf, which this is not part of"
-                )
-        if not self.beside(cells):
-            raise self._error(cells[0], f"nobody can reach the shelf of {product!r} from the door")
-        return tuple(cells)
+        while left:
+            block = _flood(next(iter(left)), left.__contains__)
+            cells = tuple(sorted(block, key=lambda cell: cell[::-1]))
+            fronts = self.beside(cells)
+            if not fronts:
+                cause = f"nobody can reach the shelf of {product!r} from the door"
+                raise self._error(cells[0], cause)
+            if self.shelves.setdefault((self.hall_at[fronts[0]], product), cells) != cells:
+                cause = f"{product!r} already has a shelf in this hall, which this is not part of"
+                raise self._error(cells[0], cause)
+            for cell in cells:
+                del left[cell]
 
     def _till(self, counter: Cell) -> TillSite:
         seats = [cell for cell in _neighbours(counter) if self.tiles.get(cell) is Tile.CASHIER]
@@ -177,10 +241,10 @@ class Floor:
                 raise self._error(counter, f"nobody can reach the {side}'s side of this till")
         return TillSite(counter, cashier, customer)
 
-    def _queue_line(self) -> tuple[Cell, ...]:
+    def _queue_line(self, head: Cell) -> tuple[Cell, ...]:
         """The marked lane from its head, and then on across the floor as straight as it can."""
-        line = dict.fromkeys(self.cells(Tile.QUEUE_HEAD))
-        (x, y), (dx, dy) = next(iter(line)), (1, 0)
+        line: dict[Cell, None] = {head: None}
+        (x, y), (dx, dy) = head, (1, 0)
         paying = {site.customer for site in self.tills}
         for tile, limit in ((Tile.QUEUE_LANE, len(self.tiles)), (Tile.FLOOR, _OVERFLOW)):
             for _ in range(limit):

@@ -22,7 +22,7 @@ def _goods(shop: Shop) -> Iterator[str]:
     for employee in shop.employees:
         for shelf, items in employee.load:
             moving[shelf] += items
-        if len(employee.load) != sum(employee.facts[s.carried_fact] for s in shop.shelves):
+        if len(employee.load) != sum(employee.facts[s.carried_fact] for s in employee.hall.shelves):
             yield f"{employee.name} has {len(employee.load)} crates, but plans with another number"
     for shelf in shop.shelves:
         found = shelf.pallet.stock + moving[shelf] + shelf.stock + shelf.sold
@@ -73,9 +73,10 @@ def _sales(shop: Shop) -> Iterator[str]:
 
 
 def _queue(shop: Shop) -> Iterator[str]:
-    tickets = [customer.ticket for customer in shop.queue]
-    if tickets != sorted(set(tickets)):
-        yield f"the queue is out of order: {tickets}"
+    for hall in shop.halls:
+        tickets = [customer.ticket for customer in hall.queue]
+        if tickets != sorted(set(tickets)):
+            yield f"the {hall.queue.name} is out of order: {tickets}"
     if set(shop.queue) != {customer for customer in shop.customers if customer.facts["in_queue"]}:
         yield "those in the queue are not those who think that they are"
 

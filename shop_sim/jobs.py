@@ -15,6 +15,7 @@ from goap.agents import Timer
 
 if TYPE_CHECKING:
     from shop_sim.employee import Employee
+    from shop_sim.hall import Hall
     from shop_sim.shop import Shop
 
 FIRST_REFUSAL = 2.0
@@ -23,20 +24,24 @@ ANYONE, NOBODY = "anyone", "nobody"
 
 
 class Job:
-    """Work for `wanted` employees at once. It has the name of the goal that does it."""
+    """Work for `wanted` employees at once. It has the name of the goal that does it.
 
-    def __init__(self, shop: Shop, name: str, place: Point) -> None:
+    It is open to the employees of `hall` or, without one, to those of the whole shop.
+    """
+
+    def __init__(self, shop: Shop, name: str, place: Point, hall: Hall | None = None) -> None:
         self.shop, self.name, self.place = shop, name, place
+        self._staff = (hall or shop).employees
         self.wanted = 0
         self.workers: dict[Employee, None] = {}
         self.is_managed = False
         """A managed job calls nobody and lets nobody go: the manager does both."""
         self._shown_to: Employee | None = None
-        self._call = f"call to {name}"
+        self._call = f"call to {name if hall is None else hall.own(name)}"
         self._called: Employee | None = None
         self._lapse = Timer(None)
         shop.world.facts[self._call] = NOBODY
-        shop.jobs[name] = self
+        (hall or shop).jobs[name] = self
 
     def is_open(self, state: State) -> bool:
         """Whether the employee with these facts has this job, or may take it."""
@@ -94,7 +99,7 @@ class Job:
         self.review()
 
     def call_afresh(self) -> None:
-        others = [employee for employee in self.shop.employees if employee not in self.workers]
+        others = [employee for employee in self._staff if employee not in self.workers]
         if not others:
             self._announce(ANYONE)
             return

@@ -11,22 +11,17 @@ from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point
 from goap.agents import as_task
 from goap.grid import Cell
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
-from shop_sim.checkout import Queue, Serving, Till
 from shop_sim.chores import Chore
 from shop_sim.customer import Customer
-from shop_sim.customer_actions import customer_actions, customer_goals
-from shop_sim.dirt import Cleaning, Spill
+from shop_sim.customer_actions import customer_goals
+from shop_sim.dirt import Spill
 from shop_sim.employee import TOOL_KINDS, Employee
-from shop_sim.employee_actions import employee_actions
-from shop_sim.employee_goals import employee_goals
-from shop_sim.floor import Tile, centre
+from shop_sim.floor import PUBLIC, Tile, centre
+from shop_sim.hall import Hall
 from shop_sim.jobs import Job
 from shop_sim.ledger import Ledger
 from shop_sim.manager import Manager
 from shop_sim.settings import HOUR, ShopSettings
-from shop_sim.spots import Spots
-from shop_sim.stock import Shelf
-from shop_sim.tools import Tool
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
@@ -74,13 +69,11 @@ class Shop:
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
         self.jobs: dict[str, Job] = {}
+        """Those that plugins added. Each hall has the rest."""
         self._added: list[Entity] = []
         self._added_kinds: Counter[str] = Counter()
         self._hired = 0
         self._furnish()
-        self.employee_actions = employee_actions(settings)
-        self.employee_goals = employee_goals(self)
-        self.customer_actions = customer_actions(settings)
         self.customer_goals = customer_goals()
         self.manager = Manager(self)
         self._open()
@@ -89,37 +82,28 @@ class Shop:
             plugin.setup(self)
 
     def _furnish(self) -> None:
-        add, floor = self.world.add, self.floor
-        self.doors = tuple(map(centre, floor.cells(Tile.DOOR)))
-        self.seats = Spots(floor.cells(Tile.SEAT))
-        add(Entity("door", self.doors[len(self.doors) // 2], "door"))
-        add(Entity("break room", self.seats.first, "break room"))
-        self.tools = tuple(
-            add(Tool(f"{kind} {number}", kind, cell))
-            for kind in TOOL_KINDS
-            for number, cell in enumerate(floor.cells(Tile[kind.upper()]), 1)
-        )
-        self.tills = tuple(
-            add(Till(self, f"till {number}", site)) for number, site in enumerate(floor.tills, 1)
-        )
-        self.shelf_of = {
-            name: add(Shelf(self, name, product, floor.racks[index % len(floor.racks)]))
-            for index, (name, product) in enumerate(self.settings.products.items())
-        }
-        self.shelves = tuple(self.shelf_of.values())
-        self.pallets = tuple(add(shelf.pallet) for shelf in self.shelves)
-        self.queue = add(Queue(self))
-        self.serving, self.cleaning = Serving(self), Cleaning(self)
+        self.doors = tuple(map(centre, self.floor.cells(Tile.DOOR)))
+        self.halls = tuple(Hall(self, n, site) for n, site in enumerate(self.floor.halls, 1))
+        self.tools = tuple(tool for hall in self.halls for tool in hall.tools)
+        self.tills = tuple(till for hall in self.halls for till in hall.tills)
+        self.shelves = tuple(shelf for hall in self.halls for shelf in hall.shelves)
+        self.pallets = tuple(shelf.pallet for shelf in self.shelves)
+        for hall in self.halls:
+            hall.find_other_products()
+        self.shelf_of = self.halls[0].shelf_of
+        """A shelf of each product: the one that the first hall's customers use."""
 
     def _open(self) -> None:
         for _ in range(self.settings.staff.employees):
             self.hire()
-        self.serving.review()
-        for shelf in self.shelves:
-            shelf.publish()
-        self.cleaning.publish()
-        for _ in range(self.settings.dirt.opening_spills):
-            self.spill(centre(self.cleaning.random.choice(self.floor.sales_floor)))
+        for hall in self.halls:
+            hall.serving.review()
+            for shelf in hall.shelves:
+                shelf.publish()
+            hall.cleaning.publish()
+        for number in range(self.settings.dirt.opening_spills):
+            hall = self.halls[number % len(self.halls)]
+            hall.cleaning.spill(hall.cleaning.random.choice(hall.site.sales_floor))
         self._arrivals = arrival_times(self.settings, self.world.stream("arrivals"))
         self._shoppers = self.world.stream("shoppers")
         self._await_customer()
@@ -151,9 +135,13 @@ class Shop:
     # People
 
     def hire(self, position: Point | None = None) -> Employee:
-        """Add an employee, by default in the break room."""
+        """Add an employee, by default in the break room of the hall that is shortest of staff."""
+        if position is None:
+            hall = min(self.halls, key=lambda each: len(each.employees) / len(each.doors))
+        else:
+            hall = self.hall_at(position)
         self._hired += 1
-        return self.world.add(Employee(self, f"employee {self._hired}", position))
+        return self.world.add(Employee(hall, f"employee {self._hired}", position))
 
     def dismiss(self, employee: Employee) -> None:
         """Their goods and tools go back, and their customer to the head of the queue."""
@@ -188,9 +176,9 @@ class Shop:
             self.ledger.plans += 1
             agent = self.world[event["agent"]]
             if isinstance(agent, Employee):
-                agent.take_up(self.jobs.get(event["goal"]))
+                agent.take_up(agent.hall.jobs.get(event["goal"]) or self.jobs.get(event["goal"]))
                 if agent.job is None:
-                    self.manager.look_soon()
+                    self.manager.look_soon(agent.hall)
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 
@@ -214,10 +202,12 @@ class Shop:
         task = self._counted(action)
         for employee in self.employees:
             employee.actions.add(task)
-        _put(task, self.employee_actions)
+        for hall in self.halls:
+            _put(task, hall.employee_actions)
 
     def add_employee_goal(self, goal: Goal) -> None:
-        _put(_require_goal(goal), self.employee_goals)
+        for hall in self.halls:
+            _put(_require_goal(goal), hall.employee_goals)
         for employee in self.employees:
             employee.goals.add(goal)
 
@@ -225,7 +215,8 @@ class Shop:
         task = self._counted(action)
         for customer in self.customers:
             customer.actions.add(task)
-        _put(task, self.customer_actions)
+        for hall in self.halls:
+            _put(task, hall.customer_actions)
 
     def add_customer_goal(self, goal: Goal) -> None:
         _put(_require_goal(goal), self.customer_goals)
@@ -258,19 +249,45 @@ class Shop:
 
     # The floor
 
+    def hall_at(self, point: Point) -> Hall:
+        """The hall that `point` is in or, if nobody can stand there, whose queue is nearest."""
+        index = self.floor.hall_at.get((int(point[0]), int(point[1])))
+        if index is None:
+            return min(self.halls, key=lambda hall: math.dist(point, hall.queue.position))
+        return self.halls[index]
+
     def spill(self, point: Point, size: int | None = None) -> Spill | None:
         """Dirty the sales floor at `point`. By default the size is random."""
-        return self.cleaning.spill(point, size)
+        cell = int(point[0]), int(point[1])
+        if cell not in self.floor.reachable or self.floor.tiles[cell] not in PUBLIC:
+            return None
+        return self.hall_at(point).cleaning.spill(cell, size)
+
+    def count_dirt(self) -> None:
+        """Add the halls' dirt up, for the books and for plugins' goals."""
+        cleanings, cleanliness = [hall.cleaning for hall in self.halls], self.cleanliness
+        self.ledger.cleanliness.change_to(cleanliness)
+        self.world.facts.update(
+            spills=sum(len(cleaning.spills) for cleaning in cleanings),
+            cleanliness=round(cleanliness, 3),
+            filthy=any(cleaning.is_filthy for cleaning in cleanings),
+        )
 
     @property
     def spills(self) -> tuple[Spill, ...]:
-        return tuple(self.cleaning.spills.values())
+        return tuple(spill for hall in self.halls for spill in hall.cleaning.spills.values())
 
     # Figures
 
     @property
     def cleanliness(self) -> float:
-        return self.cleaning.cleanliness
+        """From 0 to 1: the mean over the halls."""
+        return sum(hall.cleaning.cleanliness for hall in self.halls) / len(self.halls)
+
+    @property
+    def queue(self) -> tuple[Customer, ...]:
+        """All who are queuing, hall by hall and from the head."""
+        return tuple(customer for hall in self.halls for customer in hall.queue)
 
     @property
     def tills_open(self) -> int:

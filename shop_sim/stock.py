@@ -15,7 +15,7 @@ from shop_sim.spots import Spots
 if TYPE_CHECKING:
     from shop_sim.customer import Customer
     from shop_sim.employee import Employee
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 MAX_ORDER = 8
 """The most crates in one restocking job, which keeps its plan short."""
@@ -26,9 +26,10 @@ class Pallet(Entity):
 
     def __init__(self, shelf: Shelf, cell: Cell, stock: int) -> None:
         front = centre(shelf.shop.floor.beside([cell])[0])
-        super().__init__(f"{shelf.product} pallet", front, "pallet")
+        hall = shelf.hall
+        super().__init__(hall.own(f"{shelf.product} pallet"), front, hall.tags("pallet"))
         self.shelf, self.product, self.cell, self.stock = shelf, shelf.product, cell, stock
-        self.crates_fact = f"{self.product}: crates in store"
+        self.crates_fact = hall.own(f"{self.product}: crates in store")
 
     @property
     def crates(self) -> int:
@@ -47,10 +48,11 @@ class Pallet(Entity):
 class Shelf(Entity):
     """One product's shelf, which covers `cells`. Prices are in cents."""
 
-    def __init__(self, shop: Shop, name: str, product: Product, rack: Cell) -> None:
-        self.shop, self.product, self.cells = shop, name, shop.floor.shelves[name]
-        self.spots = Spots(shop.floor.beside(self.cells))
-        super().__init__(f"{name} shelf", self.spots.first, "shelf")
+    def __init__(self, hall: Hall, name: str, product: Product, rack: Cell) -> None:
+        self.shop, self.hall = hall.shop, hall
+        self.product, self.cells = name, hall.site.shelves[name]
+        self.spots = Spots(self.shop.floor.beside(self.cells))
+        super().__init__(hall.own(f"{name} shelf"), self.spots.first, hall.tags("shelf"))
         self.price, self.cost = cents(product.price), cents(product.cost)
         self.room, self.crate = product.room, min(product.crate, product.room)
         self.stock = product.room if product.on_shelf is None else product.on_shelf
@@ -59,9 +61,9 @@ class Shelf(Entity):
         self.substitute = product.substitute
         self.waiting: dict[Customer, None] = {}
         """The customers who hope to see it filled."""
-        self.wanted_fact = f"{name}: crates wanted"
+        self.wanted_fact = hall.own(f"{name}: crates wanted")
         self.carried_fact = f"{name}: crates carried"
-        self.nearly_bare_fact = f"{name}: nearly bare"
+        self.nearly_bare_fact = hall.own(f"{name}: nearly bare")
         self.listed_fact = f"{name}: on list"
         self.pallet = Pallet(self, rack, product.in_store)
         self.job = Restocking(self)
@@ -92,8 +94,8 @@ class Shelf(Entity):
     def publish(self) -> None:
         """Bring the world's facts into line with the stock."""
         facts = self.shop.world.facts
-        facts[f"{self.product}: on shelf"] = self.stock
-        facts[f"{self.product}: in store"] = self.pallet.stock
+        facts[self.hall.own(f"{self.product}: on shelf")] = self.stock
+        facts[self.hall.own(f"{self.product}: in store")] = self.pallet.stock
         facts[self.pallet.crates_fact] = self.pallet.crates
         facts[self.nearly_bare_fact] = self.is_nearly_bare
         if self._was_bare != (self.stock == 0):
@@ -106,7 +108,7 @@ class Restocking(Job):
     """The order follows the shelf until someone takes the job, and is then fixed, so it ends."""
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf.shop, f"restock {shelf.product}", shelf.pallet.position)
+        super().__init__(shelf.shop, f"restock {shelf.product}", shelf.pallet.position, shelf.hall)
         self._shelf = shelf
 
     @property
@@ -134,5 +136,5 @@ class Restocking(Job):
 
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
-        crates = (crate for employee in self.shop.employees for crate in employee.load)
+        crates = (crate for employee in self._staff for crate in employee.load)
         return sum(items for shelf, items in crates if shelf is self._shelf)

@@ -14,7 +14,7 @@ from goap.cli import Command, WholeNumber
 from goap.files import structure
 from shop_sim.settings import ShopSettings
 
-PEOPLE, EMPLOYEES, ARRIVALS = 50, 12, 330
+PEOPLE, EMPLOYEES, ARRIVALS = 50, 12, 380
 """For each hall: those inside at once, the staff among them, and customers an hour."""
 MOST_PEOPLE = 4_000
 
@@ -86,13 +86,13 @@ employees = {halls * EMPLOYEES}
 
 [customers]
 arrivals = [{halls * ARRIVALS}]
-early = 240
+early = 150
 median_items = 6
 mean_items = 8
 longest_queue = 24
 
 [durations]
-pick = 25
+pick = 36
 payment = 30
 
 [dirt]

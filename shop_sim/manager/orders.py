@@ -14,6 +14,7 @@ from shop_sim.settings import HOUR
 from shop_sim.stock import Restocking
 
 if TYPE_CHECKING:
+    from shop_sim.hall import Hall
     from shop_sim.shop import Shop
 
 LEAST_PRICE = 0.02
@@ -33,11 +34,7 @@ class Manager:
 
     def __init__(self, shop: Shop) -> None:
         self.shop, self.is_on = shop, False
-        self._outlook = Outlook(shop)
-        self._jobs = [shop.serving, shop.cleaning, *(shelf.job for shelf in shop.shelves)]
-        self._orders: dict[Employee, Order] = {}
-        self._rounds = Timer(None)
-        self._is_due = False
+        self._desks = {hall: _Desk(hall) for hall in shop.halls}
 
     def switch(self, on: bool) -> None:
         """Take charge, or leave the employees to their own priorities. Work under way goes on."""
@@ -45,22 +42,43 @@ class Manager:
             return
         self.is_on = on
         self.shop.world.record("manager", on=on)
+        for number, desk in enumerate(self._desks.values(), 1):
+            desk.switch(on, phase=number / len(self._desks))
+
+    def order_for(self, employee: Employee) -> Order | None:
+        """The order that the employee is carrying out."""
+        order = self._desks[employee.hall].orders.get(employee)
+        return order if order is not None and order.job is employee.job else None
+
+    def look_soon(self, hall: Hall) -> None:
+        """Asked from an action's `on_finish`, the look comes before the employee's next step."""
+        self._desks[hall].look_soon()
+
+
+class _Desk:
+    """The managing of one hall. The halls are looked over in turn, not all in one frame."""
+
+    def __init__(self, hall: Hall) -> None:
+        self.shop, self.hall, self.is_on = hall.shop, hall, False
+        self.orders: dict[Employee, Order] = {}
+        self._outlook = Outlook(hall)
+        self._jobs = [hall.serving, hall.cleaning, *(shelf.job for shelf in hall.shelves)]
+        self._rounds = Timer(None)
+        self._is_due = False
+
+    def switch(self, on: bool, *, phase: float) -> None:
+        self.is_on = on
         self._rounds.cancel()
-        self._orders.clear()
+        self.orders.clear()
         for job in self._jobs:
             job.is_managed = on
             job.review()
         if on:
-            self._rounds = self.shop.world.every(self.shop.settings.manager.period, self.look_soon)
+            period = self.shop.settings.manager.period
+            self._rounds = self.shop.world.clock.every(period, self.look_soon, phase=phase)
             self.look_soon()
 
-    def order_for(self, employee: Employee) -> Order | None:
-        """The order that the employee is carrying out."""
-        order = self._orders.get(employee)
-        return order if order is not None and order.job is employee.job else None
-
     def look_soon(self) -> None:
-        """Asked from an action's `on_finish`, the look comes before the employee's next step."""
         if self.is_on and not self._is_due:
             self._is_due = True
             self.shop.world.after(0, self._look)
@@ -70,11 +88,11 @@ class Manager:
         if not self.is_on:
             return
         self._outlook.count_the_door()
-        free = [employee for employee in self.shop.employees if self._is_free(employee)]
+        free = [employee for employee in self.hall.employees if self._is_free(employee)]
         if not free:
             return
-        work = openings(self.shop, self._outlook)
-        for employee in self.shop.employees:
+        work = openings(self.hall, self._outlook)
+        for employee in self.hall.employees:
             if employee not in free:
                 _strike_out(employee.job, work)
         if not self._is_settled(free, work):
@@ -85,9 +103,9 @@ class Manager:
         job, goal = employee.job, employee.goal
         if employee.facts["has_customer"] or isinstance(job, Restocking):
             return False
-        if job is self.shop.cleaning:
+        if job is self.hall.cleaning:
             return not job.is_in_mid_task(employee)
-        return job is self.shop.serving or goal is None or goal.name in ("rest", "serve", "clean")
+        return job is self.hall.serving or goal is None or goal.name in ("rest", "serve", "clean")
 
     def _is_settled(self, free: list[Employee], work: list[Opening]) -> bool:
         """Whether the best jobs are those being done, which saves asking for any plans."""
@@ -100,7 +118,7 @@ class Manager:
         busy_till = outlook.basket_margin / outlook.checkout_time
         last = work[len(free) - 1].worth if len(work) >= len(free) else 0
         price = min(busy_till, max(last, LEAST_PRICE * busy_till))
-        goals = {goal.name: goal for goal in self.shop.employee_goals}
+        goals = {goal.name: goal for goal in self.hall.employee_goals}
         offers = {}
         for opening in work:
             if isinstance(opening.job, Restocking):
@@ -108,12 +126,12 @@ class Manager:
             value = opening.work + opening.worth * stint / price
             offers[Offer(goals[opening.job.name], value)] = opening
         given = assign(free, list(offers), cost=self._quote)
-        self._orders = {e: order for e, order in self._orders.items() if e.in_world}
+        self.orders = {e: order for e, order in self.orders.items() if e.in_world}
         for employee in free:
             self._tell(employee, offers[given[employee]] if employee in given else None)
 
     def _quote(self, employee: Employee, goal: Goal) -> float:
-        with self.shop.jobs[goal.name].shown_to(employee):
+        with self.hall.jobs[goal.name].shown_to(employee):
             return plan_cost(employee, goal)
 
     def _tell(self, employee: Employee, opening: Opening | None) -> None:
@@ -123,7 +141,7 @@ class Manager:
                 employee.take_up(None)
             return
         order = Order(opening.job, round(opening.worth * HOUR / 100, 2), opening.reason)
-        self._orders[employee] = order
+        self.orders[employee] = order
         if employee.job is not order.job:
             employee.record("order", goal=order.job.name, worth=order.worth, why=order.reason)
             employee.take_up(order.job)

@@ -1,4 +1,4 @@
-"""What a manager can see and expect.
+"""What a manager can see and expect in one hall.
 
 It reads the floor, the clock and the shop's usual figures. It never reads a customer's list or
 patience, nor who is yet to come.
@@ -14,7 +14,7 @@ from shop_sim.settings import HOUR
 from shop_sim.stock import Shelf
 
 if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 MEMORY = 900.0
 """Seconds over which the count at the door fades."""
@@ -23,26 +23,32 @@ MEMORY = 900.0
 class Outlook:
     """Money is in cents, and rates are for a second."""
 
-    def __init__(self, shop: Shop) -> None:
-        self._shop, settings = shop, shop.settings
+    def __init__(self, hall: Hall) -> None:
+        shop, settings = hall.shop, hall.shop.settings
+        self._shop, self._hall = shop, hall
         habits, seconds = settings.customers, settings.durations
         popularity = sum(product.popularity for product in settings.products.values())
-        self._items_each = {
-            shelf: habits.mean_items * settings.products[shelf.product].popularity / popularity
-            for shelf in shop.shelves
+        in_basket = {
+            hall.shelf_of[name]: habits.mean_items * product.popularity / popularity
+            for name, product in settings.products.items()
         }
-        margins = (items * (s.price - s.cost) for s, items in self._items_each.items())
+        # For each customer of this hall. Those of other halls come for what theirs do not sell.
+        self._items_each = {
+            shelf: in_basket[shelf] * (_doors_served(shelf) / len(hall.doors))
+            for shelf in hall.shelves
+        }
+        margins = (items * (s.price - s.cost) for s, items in in_basket.items())
         self.basket_margin = max(1.0, sum(margins))
         self.sale_time = 1 + seconds.payment + seconds.scan_item * habits.mean_items
         walk = shop.world.navigator.distance
-        approach = sum(walk(shop.queue.position, till.customer_spot) for till in shop.tills)
-        self.checkout_time = self.sale_time + approach / len(shop.tills) / habits.speed
+        approach = sum(walk(hall.queue.position, till.customer_spot) for till in hall.tills)
+        self.checkout_time = self.sale_time + approach / len(hall.tills) / habits.speed
         self.shopping_time = 1 + habits.mean_items * (seconds.pick + 10 / habits.speed)
-        self.footfall = habits.arrivals[0] / HOUR
+        self.footfall = habits.arrivals[0] / HOUR * hall.share_of_doors
         self._counted, self._counted_at = 0, 0.0
 
     def count_the_door(self) -> None:
-        now, arrived = self._shop.world.time, self._shop.ledger.arrived
+        now, arrived = self._shop.world.time, self._hall.arrived
         if (elapsed := now - self._counted_at) > 0:
             lately = (arrived - self._counted) / elapsed
             self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / MEMORY)
@@ -52,7 +58,7 @@ class Outlook:
     def browsing(self) -> int:
         """The customers still among the shelves."""
         return sum(
-            not (c.ticket or c.facts["fed_up"] or c.facts["paid"]) for c in self._shop.customers
+            not (c.ticket or c.facts["fed_up"] or c.facts["paid"]) for c in self._hall.customers
         )
 
     @property
@@ -62,7 +68,7 @@ class Outlook:
 
     def line_in(self, seconds: float) -> float:
         """Those queuing, and those whose baskets should reach the tills in this time."""
-        return len(self._shop.queue) + self.browsing * min(1, seconds / self.shopping_time)
+        return len(self._hall.queue) + self.browsing * min(1, seconds / self.shopping_time)
 
     def demand(self, shelf: Shelf, seconds: float) -> float:
         """The items that should be wanted from a shelf in this time."""
@@ -74,3 +80,8 @@ class Outlook:
             return 0
         # People take several of a thing, so demand varies about twice as much as a Poisson count.
         return 1 - NormalDist(expected, math.sqrt(2 * expected)).cdf(shelf.stock)
+
+
+def _doors_served(shelf: Shelf) -> int:
+    halls = shelf.shop.halls
+    return sum(len(hall.doors) for hall in halls if hall.shelf_of[shelf.product] is shelf)

@@ -12,7 +12,7 @@ from shop_sim.manager.outlook import Outlook
 from shop_sim.stock import Shelf
 
 if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+    from shop_sim.hall import Hall
 
 WALK_TO_SPILL = 5.0
 """Cells from one spill to the next, roughly."""
@@ -30,25 +30,25 @@ class Opening(NamedTuple):
     crates: int = 0
 
 
-def tills(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
+def tills(hall: Hall, outlook: Outlook) -> Iterator[Opening]:
     """Each further till earns in so far as customers would be lost without it."""
-    habits, policy = shop.settings.customers, shop.settings.manager
+    habits, policy = hall.shop.settings.customers, hall.shop.settings.manager
     line = outlook.line_in(policy.till_notice)
-    busy = sum(till.customer is not None for till in shop.tills)
-    reason = f"{len(shop.queue)} queuing, {outlook.browsing} shopping"
-    for others in range(min(len(shop.tills), shop.settings.thresholds.max_cashiers)):
+    busy = sum(till.customer is not None for till in hall.tills)
+    reason = f"{len(hall.queue)} queuing, {outlook.browsing} shopping"
+    for others in range(min(len(hall.tills), hall.shop.settings.thresholds.max_cashiers)):
         if others and others >= busy + line:
             return
         if others:
             wait = line * outlook.checkout_time / others
             strain = max(wait / max(1, habits.patience), line / habits.longest_queue)
-            risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(shop.tills)))
-            if len(shop.queue) and others < len(shop.serving.workers):
+            risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(hall.tills)))
+            if len(hall.queue) and others < len(hall.serving.workers):
                 risk = max(risk, policy.serving_on)  # leaving it costs a walk there and back
         else:  # nothing at all is sold without a first till
-            risk = 10 if len(shop.queue) else min(1, line + 0.01)
+            risk = 10 if len(hall.queue) else min(1, line + 0.01)
         worth = risk * outlook.basket_margin / outlook.checkout_time
-        yield Opening(shop.serving, worth, outlook.sale_time, reason)
+        yield Opening(hall.serving, worth, outlook.sale_time, reason)
 
 
 def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
@@ -64,7 +64,7 @@ def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
     short = to_come + math.sqrt(to_come) - stock
     crates = min(int(gap / shelf.crate + OVERFLOW), math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
-    holders = [tool.holder for tool in shop.tools if tool.kind == "trolley"]
+    holders = [tool.holder for tool in shelf.hall.tools if tool.kind == "trolley"]
     is_trolley_out = any(isinstance(holder, Employee) and holder.job is None for holder in holders)
     if not is_trolley_out and None not in holders:
         crates = min(crates, 1)  # by hand, a larger order saves no walking
@@ -82,9 +82,9 @@ def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
     yield Opening(shelf.job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
 
 
-def cleaning(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
+def cleaning(hall: Hall, outlook: Outlook) -> Iterator[Opening]:
     """The sales that a unit of dirt would put off for as long as it lay."""
-    settings, job = shop.settings, shop.cleaning
+    settings, job = hall.shop.settings, hall.cleaning
     if not job.spills or not job.tools:
         return
     has_scrubber = any(tool.kind == "scrubber" for tool in job.tools)
@@ -99,10 +99,10 @@ def cleaning(shop: Shop, outlook: Outlook) -> Iterator[Opening]:
     yield Opening(job, saved / each, work, f"the floor is {job.cleanliness:.0%} clean")
 
 
-def openings(shop: Shop, outlook: Outlook) -> list[Opening]:
+def openings(hall: Hall, outlook: Outlook) -> list[Opening]:
     """All the work that is worth something and is not a delivery under way, the best first."""
-    found = [*tills(shop, outlook), *cleaning(shop, outlook)]
-    for shelf in shop.shelves:
+    found = [*tills(hall, outlook), *cleaning(hall, outlook)]
+    for shelf in hall.shelves:
         if not shelf.job.workers:
             found += refill(shelf, outlook)
     return sorted((each for each in found if each.worth > 0), key=lambda each: -each.worth)

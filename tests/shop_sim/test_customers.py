@@ -91,7 +91,7 @@ def test_the_queue_is_a_line_that_shuffles_up_when_someone_gives_up():
     impatient = shop.send_in("bread", patience=60)
     others = [shop.send_in("milk") for _ in range(8)]
     shop.run_for(75)
-    places = [centre(cell) for cell in shop.floor.queue_line]
+    places = [centre(cell) for cell in shop.floor.queue_lines[0]]
     assert [customer.position for customer in shop.queue] == places[:9]
     visit = visit_of(shop, impatient)
     assert (visit.outcome, visit.waited) == ("long wait", pytest.approx(60, abs=0.1))

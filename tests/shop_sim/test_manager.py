@@ -47,7 +47,7 @@ def test_a_second_till_opens_before_anyone_queues():
     for _ in range(10):
         shop.send_in("milk", "juice", "bread")
     shop.run_until(lambda: shop.tills_open > 1)
-    assert shop.queue.tickets_issued == 0
+    assert shop.halls[0].queue.tickets_issued == 0
 
 
 def test_a_shelf_is_refilled_before_it_is_bare():
@@ -65,7 +65,7 @@ def test_a_cashier_is_sent_to_a_bare_shelf_between_sales_though_the_queue_never_
     milk = shop.shelf_of["milk"]
     milk.pallet.add(milk.take(milk.stock))
     shop.run_until(lambda: milk.job.workers, within=70)
-    assert len(shop.queue) and len(shop.serving.workers) == 1
+    assert len(shop.queue) and len(shop.halls[0].serving.workers) == 1
 
 
 def test_private_patience_does_not_change_the_orders():
@@ -82,7 +82,7 @@ def test_private_patience_does_not_change_the_orders():
 def test_a_dismissed_cashier_is_replaced():
     shop = small_shop(employees=2, manager=ON)
     shop.run_until(lambda: shop.tills_open)
-    shop.dismiss(next(iter(shop.serving.workers)))
+    shop.dismiss(next(iter(shop.halls[0].serving.workers)))
     shop.send_in("milk")
     shop.run_until(lambda: shop.ledger.served == 1)
 
