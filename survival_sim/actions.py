@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 from goap import ActionFailed, State, Task, add, subtract
 from survival_sim import prices
 from survival_sim.combat import risk
-from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Use
+from survival_sim.combat.threat import RISK_READS
+from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Senses, Use
 
 if TYPE_CHECKING:
     from survival_sim.exploring import Lookout
     from survival_sim.survivor import Survivor
 
-LOOKING_SECONDS = 1.5
+LOOKS_ROUND = 3
+"""How many looks it takes to see all round."""
 SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
 
@@ -67,11 +69,17 @@ class Visit(Chore):
 class Consume(Visit):
     """Eat, drink or sleep on the spot."""
 
+    writes = tuple(NEED_MET_BY.values())
+
+    def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
+        super().__init__(name=name, target=target)
+        self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
+
     def targets(self, survivor: Survivor) -> Iterable[Any]:
         return [place for place in survivor.known(str(self.target)) if place.kind.cooked is None]
 
     def effects(self, place: Any) -> dict[str, Any]:
-        return _effects_of(place.kind)
+        return self._effects[place.kind_name]
 
     def duration(self, state: State, place: Any) -> float:
         return float(place.kind.seconds)
@@ -141,11 +149,12 @@ class EatCarried(Chore):
 class LookRound(Task):
     """Turn on the spot, by less than a cone of view between one look and the next."""
 
-    duration: Any = LOOKING_SECONDS
-    update_period = 0.1
+    def __init__(self, senses: Senses, **settings: Any) -> None:
+        self.round_seconds = LOOKS_ROUND * senses.period
+        super().__init__(update_period=senses.period / 4, **settings)
 
     def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
-        survivor.facing += 240 * dt
+        survivor.facing += 360 * dt / self.round_seconds
 
     def on_finish(self, survivor: Survivor, target: Any) -> None:
         survivor.explorer.move_on()
@@ -157,29 +166,34 @@ class Explore(LookRound):
     target = "lookout"
     pre: Any = {"looked_about": False}
     effects: Any = {"looked_about": True}
-    reads: Any = prices.TRIP_READS
+    reads: Any = RISK_READS
+
+    def duration(self, state: State, lookout: Lookout) -> float:
+        return self.round_seconds
 
     def targets(self, survivor: Survivor) -> Iterable[Lookout]:
         lookout = survivor.explorer.lookout
         return () if lookout is None else (lookout,)
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return LOOKING_SECONDS + prices.of_trip(state, lookout)
+        return self.round_seconds + risk(lookout.owner, lookout.position, state)
 
     def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
-        return LOOKING_SECONDS
+        return self.round_seconds
 
 
 class Search(Explore):
     """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
 
     pre = effects = {}
-    duration = SEARCH_SECONDS
     min_cost = prices.SEARCH
 
-    def __init__(self, name: str, need: str) -> None:
-        super().__init__(name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, pang_of(need)))
+    def __init__(self, senses: Senses, name: str, need: str) -> None:
         self._pang = pang_of(need)
+        super().__init__(senses, name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, self._pang))
+
+    def duration(self, state: State, lookout: Lookout) -> float:
+        return SEARCH_SECONDS
 
     def cost(self, state: State, lookout: Lookout) -> float:
         return prices.of_search(state[self._pang]) + prices.of_trip(state, lookout)
@@ -187,8 +201,6 @@ class Search(Explore):
 
 class Wait(LookRound):
     """Stay put, and keep an eye out."""
-
-    update_period = 0.25
 
     def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
         survivor.facing += 60 * dt
@@ -207,8 +219,8 @@ class GoWithout(Wait):
     duration = SEARCH_SECONDS
     min_cost = prices.SEARCH + prices.GOING_WITHOUT
 
-    def __init__(self, name: str, need: str) -> None:
-        super().__init__(name=name, hopes={need: 0}, reads=(pang_of(need),))
+    def __init__(self, senses: Senses, name: str, need: str) -> None:
+        super().__init__(senses, name=name, hopes={need: 0}, reads=(pang_of(need),))
         self._pang = pang_of(need)
 
     def cost(self, state: State, _: None) -> float:
@@ -223,19 +235,19 @@ class SleepRough(Chore):
     cost = prices.SEARCH / 2
 
 
-def survivor_actions(kinds: Mapping[str, Kind]) -> tuple[Task, ...]:
+def survivor_actions(kinds: Mapping[str, Kind], senses: Senses) -> tuple[Task, ...]:
     tasks: list[Task] = [
-        Consume(name="eat", target="food"),
-        Consume(name="drink", target="drink"),
-        Consume(name="sleep", target="shelter"),
+        Consume("eat", "food", kinds),
+        Consume("drink", "drink", kinds),
+        Consume("sleep", "shelter", kinds),
         SleepRough(),
-        Gather(),
-        Search("find_food", "hunger"),
-        Search("find_drink", "thirst"),
-        GoWithout("starve", "hunger"),
-        GoWithout("go_thirsty", "thirst"),
-        Explore(),
-        KeepWatch(),
+        Gather(writes=[f"has_raw_{name}" for name in kinds]),
+        Search(senses, "find_food", "hunger"),
+        Search(senses, "find_drink", "thirst"),
+        GoWithout(senses, "starve", "hunger"),
+        GoWithout(senses, "go_thirsty", "thirst"),
+        Explore(senses),
+        KeepWatch(senses),
     ]
     for name, kind in kinds.items():
         if kind.cooked is not None:

@@ -3,41 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Set
+from collections.abc import Iterator, Set
+from heapq import heappop, heappush
+from itertools import islice
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from goap import Entity, Point
 from goap.grid import Cell
 from survival_sim.combat import risk
-from survival_sim.terrain import Terrain, Tile, centre
+from survival_sim.combat.threat import DANGERS, risk_along
+from survival_sim.terrain import centre
 
 if TYPE_CHECKING:
     from survival_sim.survivor import Survivor
 
-SPACING = 4
-"""There is one landmark in each square of this many cells a side."""
 FRESH_FOR = 60
 """Seconds for which a landmark that has been seen is not worth another look."""
 STALE_AFTER = 400
 """Seconds after which it is as good as never seen."""
 NOVELTY = 30
 """The seconds of walking that it is worth to see somewhere new."""
-SHORTLIST = 32
+SHORTLIST = 8
+HORIZON = 64
+"""Cells beyond which it looks for no lookout."""
 ALARMING = 10
 """A rise in the risk of the way, in seconds, that is reason to choose again."""
-
-
-def landmarks(terrain: Terrain) -> tuple[Cell, ...]:
-    """Open cells spread evenly over the map. To have seen them all is to have seen the map."""
-    squares: dict[Cell, list[Cell]] = {}
-    for x, y in terrain.cells(Tile.GRASS, Tile.SAND):
-        squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
-    return tuple(_most_central(cells) for cells in squares.values())
-
-
-def _most_central(cells: list[Cell]) -> Cell:
-    middle = [sum(axis) / len(cells) for axis in zip(*cells, strict=True)]
-    return min(cells, key=lambda cell: math.dist(cell, middle))
+_JUST_SEEN = 5  # seconds within which it is not worth noting that a landmark is seen again
+_TRIFLE = 1  # seconds that it is not worth working out another way to save
 
 
 class Lookout(Entity):
@@ -54,19 +47,26 @@ class Explorer:
     def __init__(self, survivor: Survivor) -> None:
         self._survivor = survivor
         self._random = survivor.world.stream(f"exploring/{survivor.name}")
-        self._seen_at = dict.fromkeys(survivor.sim.landmarks, -math.inf)
-        self._lookouts: dict[Cell, Lookout] = {}
+        self._seen_at: dict[Cell, float] = {}
+        self._lookouts: WeakValueDictionary[Cell, Lookout] = WeakValueDictionary()
         self._accepted_risk = 0.0
         self.lookout: Lookout | None = None
 
     def take_in(self, cells: Set[Cell]) -> None:
-        survivor, before = self._survivor, self.lookout
-        for cell in self._seen_at.keys() & cells:
-            self._seen_at[cell] = survivor.world.time
-        if before is None or risk(survivor, before.position) > self._accepted_risk + ALARMING:
+        survivor, before, now = self._survivor, self.lookout, self._survivor.world.time
+        for cell in survivor.sim.landmarks.around(survivor.position, survivor.sight.radius):
+            if now - self._seen_at.get(cell, -math.inf) > _JUST_SEEN and cell in cells:
+                self._seen_at[cell] = now
+        if before is None or self._has_turned_risky(before):
             self.move_on()
             if self.lookout is not before and self._is_affected(before):
                 survivor.reconsider("there is a better place to look")
+
+    def _has_turned_risky(self, lookout: Lookout) -> bool:
+        """The dangers that are out of sight were allowed for when it was chosen."""
+        survivor = self._survivor
+        is_news = survivor.facts["wary"] or any(d.in_sight for d in survivor.memory[DANGERS])
+        return is_news and risk(survivor, lookout.position) > self._accepted_risk + ALARMING
 
     def _is_affected(self, abandoned: Lookout | None) -> bool:
         plan = self._survivor.plan
@@ -75,27 +75,42 @@ class Explorer:
     def move_on(self) -> None:
         """Choose the next lookout: near, long unseen, ahead and safe."""
         survivor, now = self._survivor, self._survivor.world.time
-        here, facing = survivor.position, survivor.facing
-        tedium = {
-            cell: self._tedium(here, facing, centre(cell), now - seen_at)
-            for cell, seen_at in self._seen_at.items()
-            if now - seen_at >= FRESH_FOR
-        }
+        self._seen_at = {cell: at for cell, at in self._seen_at.items() if now - at < STALE_AFTER}
+        here = survivor.position
         best: tuple[float, float, Cell] | None = None
-        for rank, cell in enumerate(sorted(tedium, key=tedium.__getitem__)):
-            if best is not None and (tedium[cell] >= best[0] or rank >= SHORTLIST):
+        for guess, tedium, cell in islice(self._candidates(), SHORTLIST):
+            if best is not None and guess >= best[0] - _TRIFLE:
                 break
             detour = survivor.distance_to(centre(cell)) - math.dist(here, centre(cell))
-            if detour == math.inf:
-                del self._seen_at[cell]
-                continue
             danger = risk(survivor, centre(cell))
-            rated = (tedium[cell] + detour / survivor.speed + danger, danger, cell)
+            rated = (tedium + detour / survivor.speed + danger, danger, cell)
             best = rated if best is None else min(best, rated)
         self.lookout = None
         if best is not None:
             _, self._accepted_risk, cell = best
             self.lookout = self._lookouts.setdefault(cell, Lookout(survivor, cell))
+
+    def _candidates(self) -> Iterator[tuple[float, float, Cell]]:
+        """The landmarks worth a look, best first by a guess: tedium and the straight way's risk."""
+        survivor, now = self._survivor, self._survivor.world.time
+        here, facing, dangers = survivor.position, survivor.facing, survivor.memory[DANGERS]
+        waiting: list[tuple[float, float, Cell]] = []
+        for beyond, cells in survivor.sim.landmarks.outward_from(here):
+            for cell in cells:
+                age = now - self._seen_at.get(cell, -math.inf)
+                if age >= FRESH_FOR:
+                    tedium = self._tedium(here, facing, centre(cell), age)
+                    heappush(waiting, (tedium, tedium, cell))
+            while waiting and (waiting[0][0] <= beyond / survivor.speed or beyond >= HORIZON):
+                guess, tedium, cell = heappop(waiting)
+                if guess == tedium and (
+                    fear := risk_along(survivor, (here, centre(cell)), dangers)
+                ):
+                    heappush(waiting, (tedium + fear, tedium, cell))
+                elif survivor.can_reach(centre(cell)):
+                    yield guess, tedium, cell
+            if beyond >= HORIZON:
+                return
 
     def _tedium(self, here: Point, facing: float, there: Point, age: float) -> float:
         """In seconds, leaving out walls and dangers, which are dearer to work out."""

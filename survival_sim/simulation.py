@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
@@ -12,7 +11,7 @@ from goap.agents import GridNavigator, Trace, as_task
 from goap.grid import Cell
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting
-from survival_sim.exploring import landmarks
+from survival_sim.landmarks import Landmarks
 from survival_sim.scenario import Scenario
 from survival_sim.survivor import Survivor
 from survival_sim.terrain import Terrain, centre
@@ -23,6 +22,9 @@ if TYPE_CHECKING:
 
 MAX_NODES = 300
 """A budget for each search that keeps a hopeless one from stalling a frame."""
+WAKES_PER_TICK = 2
+"""How many of a crowd start in one tick, or plan again for a wall that is far from them."""
+_FEW = 20
 _OWN_TAGS = ("food", "drink", "shelter", "fire", "creature", "survivor", "predator", "lookout")
 
 
@@ -39,10 +41,13 @@ class Survival:
         plugins: Sequence[Plugin] = (),
     ) -> None:
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
+        self.navigator = GridNavigator(self.terrain.walking)
+        is_crowded = len(scenario.agents) > _FEW
         self.world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,
-            navigator=GridNavigator(self.terrain.walking),
+            navigator=self.navigator,
+            wakes_per_tick=WAKES_PER_TICK if is_crowded else None,
             trace=Trace(
                 trace_stream,
                 demo="survival",
@@ -53,8 +58,8 @@ class Survival:
         self.world.trace.listen(self._follow)
         self.plans = 0
         """How many plans the survivors have taken up."""
-        self.landmarks = landmarks(self.terrain)
-        self.actions = survivor_actions(scenario.kinds)
+        self.landmarks = Landmarks(self.terrain)
+        self.actions = survivor_actions(scenario.kinds, scenario.senses)
         self.added_actions: dict[str, Task] = {}
         self.added_goals: dict[str, Goal] = {}
         self.added_kinds: Counter[str] = Counter()
@@ -153,8 +158,7 @@ class Survival:
                 objection = self.terrain.objection_to((x, y))
             case _:
                 return f"a cell is two whole numbers, (column, row), not {cell!r}"
-        walks = (survivor.distance_to(centre((x, y))) for survivor in self.survivors)
-        if objection is None and not any(map(math.isfinite, walks)):
+        if objection is None and not any(s.can_reach(centre((x, y))) for s in self.survivors):
             return f"no survivor can walk to [{x}, {y}]"
         return objection
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import math
+from collections import Counter, deque
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from goap import Agent, Entity, Goal, Need, Sensor, Task
+from goap import Agent, Entity, Goal, Need, Point, Sensor, Task
 from goap.agents import MemoryList, Sight
 from survival_sim import prices
 from survival_sim.actions import pang_of
@@ -17,12 +19,15 @@ if TYPE_CHECKING:
     from survival_sim.simulation import Survival
 
 BODY_PERIOD = 1.0
+MEALS_KEPT = 1_000
+"""The most entries in `consumed`: on the island, those of about half a day."""
 
 FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
 """For each need, a fact that holds from when it is wanting until it is sated."""
 _GOALS = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
 _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
 _PANG_STEP = 2  # each change may be a reason to think again
+_PANGS = frozenset(map(pang_of, FEELINGS))
 _DEADLY = ("hunger", "thirst")
 
 
@@ -40,7 +45,9 @@ class Survivor(Agent):
         self.alive = True
         self.died_at: float | None = None
         self.cause_of_death: str | None = None
-        self.consumed: list[dict[str, Any]] = []
+        self.consumed: deque[dict[str, Any]] = deque(maxlen=MEALS_KEPT)
+        self.consumed_counts: Counter[str] = Counter()
+        """How many times it has had "food" and "drink", those that `consumed` has let go too."""
         self.action_counts: Counter[str] = Counter()
         self.gathered_from: dict[str, str] = {}
         """For each kind of raw food, the thing that it last came from."""
@@ -67,6 +74,7 @@ class Survivor(Agent):
             needs=needs,
             bounds=dict.fromkeys(levels, (0, FULL)),
             speed=spec.speed,
+            rethink_period=2 * senses.period,
         )
         self.facing = spec.facing
         for task in sim.added_actions.values():
@@ -84,6 +92,9 @@ class Survivor(Agent):
         if tag in self.memory or tag not in self.sim.added_kinds:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
+
+    def can_reach(self, point: Point) -> bool:
+        return self.sim.navigator.connects(self.position, point)
 
     def _goal_for(self, need: Need) -> Goal:
         feeling = FEELINGS[need.fact]
@@ -114,10 +125,20 @@ class Survivor(Agent):
                 thing.touch()
 
     def _feel(self) -> None:
+        facts, pangs = self.facts, {}
         for need, feeling in FEELINGS.items():
-            felt_from = self._limits.sated if self.facts.get(feeling) else self._limits.wanting
-            self.facts[feeling] = self.facts[need] >= felt_from
-            self.facts[pang_of(need)] = _PANG_STEP * round(self.facts[need] / _PANG_STEP)
+            felt_from = self._limits.sated if facts[feeling] else self._limits.wanting
+            facts[feeling] = facts[need] >= felt_from
+            pangs[pang_of(need)] = _PANG_STEP * round(facts[need] / _PANG_STEP)
+        # A pang only makes hoping dearer. To a survivor with a sure plan it is no news.
+        is_news = not self.in_world or self._is_hoping()
+        with nullcontext() if is_news else self.world.acting_as(self):
+            for pang, level in pangs.items():
+                facts[pang] = level
+
+    def _is_hoping(self) -> bool:
+        plan = self.plan
+        return plan is None or any(not _PANGS.isdisjoint(s.action.reads or ()) for s in plan.steps)
 
     def _live(self) -> None:
         for need in _DEADLY:
@@ -130,6 +151,7 @@ class Survivor(Agent):
         """Take the rest of what comes of a use, whose effects on the needs have been applied."""
         if kind != "shelter":
             self.consumed.append({"t": round(self.world.time, 2), "kind": kind, "object": source})
+            self.consumed_counts[kind] += 1
         self._feel()
         change = use.benefits.health - use.harms.health
         if change < 0:
@@ -153,8 +175,10 @@ class Survivor(Agent):
 
 
 def _usefulness(survivor: Survivor, place: Any) -> float:
-    """The lower its price and the shorter the walk, the more a thing is worth remembering."""
-    return -_best_price(place.kind) - survivor.distance_to(place.position) / survivor.speed
+    """The lower its price and the nearer it is, the more a thing is worth remembering."""
+    if not survivor.can_reach(place.position):
+        return -math.inf
+    return -_best_price(place.kind) - math.dist(survivor.position, place.position) / survivor.speed
 
 
 def _best_price(kind: Kind) -> float:

@@ -4,6 +4,7 @@ from goap.agents.agent import Agent
 from goap.agents.assignment import Offer, assign, plan_cost
 from goap.agents.clock import Timer
 from goap.agents.entity import Entity
+from goap.agents.meddling import Deed, Meddler
 from goap.agents.memory import MemoryList, Recollection
 from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, StraightNavigator
 from goap.agents.replay import Replay
@@ -17,10 +18,12 @@ from goap.agents.world import World
 __all__ = [
     "ActionFailed",
     "Agent",
+    "Deed",
     "Entity",
     "GoalSnapshot",
     "GridNavigator",
     "Journey",
+    "Meddler",
     "MemoryList",
     "Navigator",
     "Offer",

@@ -216,6 +216,10 @@ class Agent(Entity):
         if self._mind.running is not None:
             self._mind.running.reroute()
 
+    def _ground_changed(self) -> None:
+        self._reroute()
+        self.reconsider("the ground changed")
+
     # Joining and leaving the world
 
     def _notice(self, fact: str) -> None:
@@ -238,6 +242,10 @@ class Agent(Entity):
         for fact in self.facts:
             self._claim(fact)
         self._beliefs = Beliefs(self)
+        world._wake_in_turn(self, self._start)
+
+    def _start(self) -> None:
+        world = self.world
         phase = world._next_phase()
         for sensor in self.sensors:
             sense = partial(self._sense, sensor)

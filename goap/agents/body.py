@@ -17,9 +17,11 @@ class Body:
         self._clock = Clock()
         self._departure = 0
         self._arrival = math.inf
+        self._placed_at = -1  # the tick for which `_position` holds during a walk
 
     def follow(self, journey: Journey, clock: Clock) -> None:
         self._journey, self._clock, self._departure = journey, clock, clock.tick
+        self._placed_at = -1
         seconds = journey.seconds
         self._arrival = (
             math.inf if seconds is None else clock.tick + round(seconds * TICKS_PER_SECOND)
@@ -62,7 +64,12 @@ class Body:
 
     @property
     def position(self) -> Point:
-        return self._position if self._journey is None else self._journey.position(self._elapsed)
+        journey = self._journey
+        if journey is not None and self._placed_at != self._clock.tick:
+            self._position = journey.position(self._elapsed)
+            if type(journey) is Route:  # a user's engine may move the agent between ticks
+                self._placed_at = self._clock.tick
+        return self._position
 
     @property
     def facing(self) -> float:

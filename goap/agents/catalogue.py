@@ -34,6 +34,12 @@ class Catalogue:
         self._sets: _Recent[ActionSet] = _Recent(256)
         self._reliances: _Recent[tuple[ActionSet, Reliance]] = _Recent(512)
 
+    def make_room_for(self, agents: int) -> None:
+        """Each agent has targets of its own, so a crowd would push out what is still in use."""
+        self._actions.size = max(self._actions.size, 16 * agents)
+        self._sets.size = max(self._sets.size, agents)
+        self._reliances.size = max(self._reliances.size, 2 * agents)
+
     def action(self, task: Task, target: Entity | None) -> Action:
         """The task as it is now defined, aimed at `target`."""
         settings = _settings_of(task)
@@ -97,7 +103,7 @@ class _Recent(Generic[V]):
     """A bounded cache in two generations, which spares a hit the bookkeeping of a true LRU."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self._young: dict[Hashable, V] = {}
         self._old: dict[Hashable, V] = {}
 
@@ -108,7 +114,7 @@ class _Recent(Generic[V]):
         return value
 
     def put(self, key: Hashable, value: V) -> V:
-        if len(self._young) >= self._size:
+        if len(self._young) >= self.size:
             self._old, self._young = self._young, {}
         self._young[key] = value
         return value

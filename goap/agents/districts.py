@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count, product
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 SIDE = 8.0
 District = tuple[int, int]
+_Filing = tuple[int, Point, float]  # a serial, where it was, and how far it may since have strayed
 
 
 class Districts:
@@ -28,18 +30,19 @@ class Districts:
         self._clock = clock
         self._strays: list[tuple[float, int, Entity]] = []  # a heap of when each is next due
         self._due: dict[Entity, float] = {}
-        self._members: dict[District, dict[Entity, int]] = {}
+        self._members: dict[District, dict[Entity, _Filing]] = {}
         self._filed: dict[Entity, tuple[District, int]] = {}
         self._serials = count()
 
     def file(self, entity: Entity) -> None:
-        x, y = entity.position
+        x, y = position = entity.position
         district = int(x // SIDE), int(y // SIDE)
         before, serial = self._filed.get(entity) or (None, next(self._serials))
         if district != before:
             self.drop(entity)
             self._filed[entity] = district, serial
-            self._members.setdefault(district, {})[entity] = serial
+        filing = serial, position, SIDE / 2 if entity.walks else 0
+        self._members.setdefault(district, {})[entity] = filing
         if getattr(entity, "is_walking", False):
             due = self._clock.time + SIDE / 2 / getattr(entity, "speed", math.inf)
             if due < self._due.get(entity, math.inf):
@@ -61,7 +64,9 @@ class Districts:
             if not self._members[district]:
                 del self._members[district]
 
-    def near(self, point: Point, radius: float) -> list[Entity]:
+    def near(
+        self, point: Point, radius: float, where: Callable[[Entity], object] | None
+    ) -> list[Entity]:
         """In the order that they were first filed, so that when they were filed again is moot."""
         self._catch_up()
         reach = radius + SIDE / 2
@@ -76,7 +81,9 @@ class Districts:
         close = [
             (serial, entity)
             for district in districts
-            for entity, serial in self._members[district].items()
-            if math.dist(point, entity.position) <= radius
+            for entity, (serial, filed_at, stray) in self._members[district].items()
+            if math.dist(point, filed_at) <= radius + stray
+            and (where is None or where(entity))
+            and math.dist(point, entity.position) <= radius
         ]
         return [entity for _, entity in sorted(close)]

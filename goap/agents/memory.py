@@ -14,6 +14,8 @@ from goap.model import Point
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
 
+_MOST_TAGGINGS = 64
+
 
 def _nearer_is_better(agent: Agent, recollection: Recollection) -> float:
     return -agent.distance_to(recollection.position)
@@ -68,12 +70,26 @@ class Recollection(Entity):
             self.touch()
 
 
+class _ListsByTags(dict[tuple[str, ...], tuple[MemoryList, ...]]):
+    """For an entity's tags, the lists that it might go in."""
+
+    def __init__(self, lists: Iterable[MemoryList]) -> None:
+        self._lists = tuple(lists)
+
+    def __missing__(self, tags: tuple[str, ...]) -> tuple[MemoryList, ...]:
+        if len(self) >= _MOST_TAGGINGS:
+            self.clear()
+        fitting = self[tags] = tuple(kept for kept in self._lists if kept.tag in tags)
+        return fitting
+
+
 class Memory(Mapping[str, tuple[Any, ...]]):
     """`agent.memory`: for each tag, the recollections. A thing goes in the first list it fits."""
 
     def __init__(self, agent: Agent, lists: Iterable[MemoryList]) -> None:
         self._agent = agent
         self._lists = {kept.tag: kept for kept in lists}
+        self._lists_by_tags = _ListsByTags(self._lists.values())
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
@@ -89,7 +105,8 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                     recollection.in_sight = False
                     if is_in_view(recollection.position):
                         self.forget(recollection)
-            self._take_in(self._lists[tag], sighted[tag])
+            if sighted[tag]:
+                self._take_in(self._lists[tag], sighted[tag])
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
@@ -106,8 +123,8 @@ class Memory(Mapping[str, tuple[Any, ...]]):
 
     def _list_for(self, entity: Entity) -> MemoryList | None:
         if entity is not self._agent:
-            for tag, kept in self._lists.items():
-                if tag in entity.tags and (not kept.accepts or kept.accepts(self._agent, entity)):
+            for kept in self._lists_by_tags[entity.tags]:
+                if not kept.accepts or kept.accepts(self._agent, entity):
                     return kept
         return None
 

@@ -331,8 +331,9 @@ class Mind:
 
     def _listen_to(self, topics: set[Topic]) -> None:
         signals = self._agent.world.signals
+        notice = self.notice  # one object for all the topics
         for topic in self._listening - topics:
-            signals.unsubscribe(topic, self.notice)
+            signals.unsubscribe(topic, notice)
         for topic in topics - self._listening:
-            signals.subscribe(topic, self.notice)
+            signals.subscribe(topic, notice)
         self._listening = topics

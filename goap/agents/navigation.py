@@ -101,6 +101,10 @@ class GridNavigator:
     def distance(self, start: Point, goal: Point) -> float:
         return self._walkways.distance(start, goal)
 
+    def connects(self, start: Point, goal: Point) -> bool:
+        """Whether the distance is finite, which is far cheaper to tell."""
+        return self._walkways.connects(start, goal)
+
     def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
         points = self._walkways.route(agent.position, goal)
         return None if points is None else Route(points, agent.speed, reach)

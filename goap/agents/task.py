@@ -44,6 +44,9 @@ class Task:
     nearest: int | None = NEAREST
     reach: float = 0
 
+    writes: Iterable[str] | None = None
+    """The facts that `effects` may set, if it is a function. New targets then disturb only the
+    agents whose goals rest on those facts."""
     hopes: Any = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
     until: Any = {}

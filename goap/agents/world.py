@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -19,6 +20,7 @@ from goap.agents.rationing import Rationing
 from goap.agents.reservations import Reservations
 from goap.agents.signals import Signals
 from goap.agents.trace import Trace
+from goap.agents.turnstile import Turnstile
 from goap.errors import ModelError, did_you_mean
 from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
@@ -27,12 +29,14 @@ from goap.planners import AStarPlanner, Planner
 E = TypeVar("E", bound=Entity)
 
 _GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many there are
+_LEEWAY = 2  # for the size of what has changed, and of the agent
 
 
 class World:
     """Holds agents and their targets. A game loop needs only `update(dt)`.
 
     With `nodes_per_tick`, the agents share that much planning, and wait for their turn.
+    With `wakes_per_tick`, only so many a tick start, or plan again because the ground changed.
     """
 
     def __init__(
@@ -45,6 +49,7 @@ class World:
         navigator: Navigator | None = None,
         trace: Trace | None = None,
         nodes_per_tick: int | None = None,
+        wakes_per_tick: int | None = None,
     ) -> None:
         self.seed = seed
         self.random = Random(seed)
@@ -54,6 +59,7 @@ class World:
         self.trace = Trace() if trace is None else trace
         self.clock = Clock()
         self.rationing = None if nodes_per_tick is None else Rationing(self.clock, nodes_per_tick)
+        self._turnstile = None if wakes_per_tick is None else Turnstile(self.clock, wakes_per_tick)
         self.signals = Signals()
         self.reservations = Reservations(self.signals)
         self.catalogue = Catalogue()
@@ -111,6 +117,7 @@ class World:
         self._entities[entity.name] = entity
         if isinstance(entity, Agent):
             self._agents[entity] = None
+            self.catalogue.make_room_for(len(self._agents))
         for tag in entity.tags:
             self._by_tag.setdefault(tag, {})[entity] = None
         self._moved(entity)
@@ -128,6 +135,8 @@ class World:
         del self._entities[entity.name]
         if isinstance(entity, Agent):
             del self._agents[entity]
+            if self._turnstile is not None:
+                self._turnstile.leave(entity)
         for tag in entity.tags:
             del self._by_tag[tag][entity]
         if self._districts is not None:
@@ -155,13 +164,18 @@ class World:
         """The entities with this tag, in the order added."""
         return tuple(self._by_tag.get(tag, ()))
 
-    def near(self, point: Point, radius: float) -> list[Any]:
-        """The entities within `radius` of `point` in a straight line, in the order added."""
+    def near(
+        self, point: Point, radius: float, *, where: Callable[[Any], object] | None = None
+    ) -> list[Any]:
+        """The entities within `radius` of `point` in a straight line, in the order added.
+
+        Only those that pass `where` are given, which spares working out where the rest are.
+        """
         if self._districts is None:
             self._districts = Districts(self.clock)
             for entity in self._entities.values():
                 self._districts.file(entity)
-        return self._districts.near(point, radius)
+        return self._districts.near(point, radius, where)
 
     def _moved(self, entity: Entity) -> None:
         if self._districts is not None and entity in self:
@@ -177,16 +191,30 @@ class World:
             return self._entities.get(entity.name) is entity
         return entity in self._entities
 
-    def ground_changed(self) -> None:
-        """Have every agent find its way and its plan again, as after a wall is added."""
+    def ground_changed(self, at: Point | None = None) -> None:
+        """Have every agent find its way and its plan again, as after a wall is added.
+
+        With `wakes_per_tick`, those too far from `at` to get there meanwhile wait their turn.
+        """
+        turnstile = self._turnstile
         for agent in self._agents:
-            agent._reroute()
-            agent.reconsider("the ground changed")
+            if turnstile is not None and at is not None:
+                stride = agent.speed * turnstile.seconds_for(len(self._agents))
+                if math.dist(agent.position, at) > stride + _LEEWAY:
+                    turnstile.join(agent, agent._ground_changed)
+                    continue
+            agent._ground_changed()
 
     # For the agents
 
     def acting_as(self, agent: Agent) -> AbstractContextManager[None]:
         return _Acting(self, agent)
+
+    def _wake_in_turn(self, agent: Agent, wake: Callable[[], None]) -> None:
+        if self._turnstile is None:
+            wake()
+        else:
+            self._turnstile.join(agent, wake)
 
     def _next_phase(self) -> float:
         self._phase = (self._phase + _GOLDEN_RATIO) % 1

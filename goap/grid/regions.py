@@ -31,6 +31,11 @@ class Regions:
         return self._root(bisect_right(self._starts, self._grid.index(*cell)) - 1)
 
     def connect(self, a: Point, b: Point) -> bool:
+        grid, (ax, ay), (bx, by) = self._grid, a, b
+        if ax % 1 and ay % 1 and bx % 1 and by % 1 and grid.contains(a) and grid.contains(b):
+            first, last = (int(ax), int(ay)), (int(bx), int(by))
+            is_open = not (grid.is_blocked(*first) or grid.is_blocked(*last))
+            return is_open and self.of(first) == self.of(last)
         # A point where two blocked cells touch diagonally may belong to two regions.
         cells_at = self._grid.open_cells_at
         return not set(map(self.of, cells_at(a))).isdisjoint(map(self.of, cells_at(b)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import lcm
 
-from goap.grid.geometry import Point
+from goap.grid.geometry import Cell, Point
 from goap.grid.grid import Grid
 
 
@@ -25,10 +25,19 @@ def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
         x0, y0, x1, y1, unit = ax, ay, bx, by, 1
     else:
         x0, y0, x1, y1, unit = _as_whole_numbers(ax, ay, bx, by)
+    return _is_clear(grid, x0, y0, x1, y1, unit)
 
+
+def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
+    """`line_of_sight` between the centres of two open cells."""
+    return a == b or _is_clear(grid, 2 * a[0] + 1, 2 * a[1] + 1, 2 * b[0] + 1, 2 * b[1] + 1, 2)
+
+
+def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool:
+    """For two different points on the map, with `unit` steps to a cell."""
     # A row costs one `find` however much of it is crossed, so a steep line is turned on its side.
     if abs(y1 - y0) > abs(x1 - x0):
-        walls, stride = grid.table(_transposed), height + 2
+        walls, stride = grid.table(_transposed), grid.height + 2
         x0, y0, x1, y1 = y0, x0, y1, x1
     else:
         walls, stride = grid.walls, grid.stride
@@ -41,9 +50,10 @@ def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
 
 def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, ...]:
     """The coordinates as numerators, followed by their common denominator."""
-    ratios = [value.as_integer_ratio() for value in (ax, ay, bx, by)]
-    unit = lcm(*[denominator for _, denominator in ratios])
-    return *[numerator * (unit // denominator) for numerator, denominator in ratios], unit
+    (x0, a), (y0, b) = ax.as_integer_ratio(), ay.as_integer_ratio()
+    (x1, c), (y1, d) = bx.as_integer_ratio(), by.as_integer_ratio()
+    unit = lcm(a, b, c, d)
+    return x0 * (unit // a), y0 * (unit // b), x1 * (unit // c), y1 * (unit // d), unit
 
 
 def _transposed(grid: Grid) -> bytearray:

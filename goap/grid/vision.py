@@ -7,15 +7,17 @@ whole numbers, so floats compare them exactly: equal fractions round alike, and 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
 from math import inf, isqrt, radians, tan
 from numbers import Real
 from sys import float_info
+from typing import Any
 
 from goap.errors import InputError
 from goap.grid.geometry import Cell
 from goap.grid.grid import Grid
-from goap.grid.sight import line_of_sight
+from goap.grid.sight import centres_see
 
 # Far more than any rounding error, and far less than the gap between two slopes on any map.
 _HAIR = 1e-9
@@ -46,12 +48,49 @@ def visible_cells(
     (0 is +x, 90 is +y). Then an open cell is seen if there is a `line_of_sight` to its centre,
     and a wall if there is one to any point of its outline.
     """
-    origin = _checked_origin(grid, origin)
-    radius_squared = _radius_squared(grid, radius)
-    seen = {origin}
-    for sector in _sectors(facing, cone):
-        _cast(grid, origin, radius_squared, sector, seen)
-    return seen
+    return FieldOfView(grid, origin, radius, facing, cone)._cells
+
+
+class FieldOfView(Set[Cell]):
+    """The same cells as `visible_cells`, but worked out only as far as they are asked about.
+
+    `cell in view` costs one line of sight at most, unless the cell is a wall. Use it at once:
+    it does not keep the grid as it was.
+    """
+
+    def __init__(
+        self, grid: Grid, origin: Cell, radius: float = 20, facing: float = 0.0, cone: float = 136.0
+    ) -> None:
+        self._grid, self._origin = grid, _checked_origin(grid, origin)
+        self._radius_squared = _radius_squared(grid, radius)
+        self._sectors = _sectors(facing, cone)
+
+    def __contains__(self, cell: Any) -> bool:
+        (x, y), (cell_x, cell_y) = self._origin, cell
+        dx, dy = cell_x - x, cell_y - y
+        if dx * dx + dy * dy > self._radius_squared or not _in_cone(dx, dy, self._sectors):
+            return False
+        if self._grid.is_blocked(cell_x, cell_y):
+            return cell in self._cells
+        return centres_see(self._grid, self._origin, cell)
+
+    @cached_property
+    def _cells(self) -> set[Cell]:
+        seen = {self._origin}
+        for sector in self._sectors:
+            _cast(self._grid, self._origin, self._radius_squared, sector, seen)
+        return seen
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    @classmethod
+    def _from_iterable(cls, cells: Iterable[Any]) -> set[Any]:
+        """What `&`, `|` and `-` give."""
+        return set(cells)
 
 
 def visible_among(
@@ -63,23 +102,9 @@ def visible_among(
     cone: float = 136.0,
 ) -> list[Cell]:
     """Those of `cells` that are in `visible_cells`, in their order. Quicker for a few open ones."""
-    x, y = origin = _checked_origin(grid, origin)
-    radius_squared = _radius_squared(grid, radius)
-    sectors = _sectors(facing, cone)
-    whole_view: set[Cell] | None = None
-    seen = []
-    for given in cells:
-        cell = _checked_cell(given, "each of the cells")
-        dx, dy = cell[0] - x, cell[1] - y
-        if dx * dx + dy * dy > radius_squared or not _in_cone(dx, dy, sectors):
-            continue
-        if grid.is_blocked(*cell):
-            whole_view = whole_view or visible_cells(grid, origin, radius, facing, cone)
-            if cell in whole_view:
-                seen.append(cell)
-        elif line_of_sight(grid, (x + 0.5, y + 0.5), (cell[0] + 0.5, cell[1] + 0.5)):
-            seen.append(cell)
-    return seen
+    view = FieldOfView(grid, origin, radius, facing, cone)
+    checked = (_checked_cell(given, "each of the cells") for given in cells)
+    return [cell for cell in checked if cell in view]
 
 
 def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: set[Cell]) -> None:
@@ -171,7 +196,7 @@ def _radius_squared(grid: Grid, radius: float) -> int:
 
 
 def _check_number(name: str, value: float, least: float, most: float, expected: str) -> None:
-    if not (isinstance(value, (int, float, Real)) and least <= value <= most):
+    if not (isinstance(value, (float, int, Real)) and least <= value <= most):
         raise InputError(f"the {name} must be {expected}, not {value!r}")
 
 

@@ -51,6 +51,10 @@ class Walkways:
             self._forget()
         return self._distances(*start, *goal)
 
+    def connects(self, start: Point, goal: Point) -> bool:
+        """Whether there is a route, which takes no search."""
+        return self.grid.table(Regions).connect(start, goal)
+
     def _forget(self) -> None:
         self._revision = self.grid.revision
         self._routes = lru_cache(_MAX_ROUTES)(self._find_route)

@@ -20,7 +20,9 @@ class Bounds(Table[tuple[float, float]]):
 
     def clamp(self, fact: str, value: Any) -> Any:
         limits = self.get(fact)
-        return value if limits is None else min(max(value, limits[0]), limits[1])
+        if limits is None or limits[0] <= value <= limits[1]:
+            return value
+        return min(max(value, limits[0]), limits[1])
 
 
 def as_bounds(raw: BoundsGiven | None) -> Bounds:

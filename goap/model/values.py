@@ -30,6 +30,8 @@ def tidy(number: float) -> float:
 
 def as_value(raw: object, what: str) -> Value:
     """Check and tidy something offered as a fact's value. `what` names it in the error."""
+    if type(raw) is float and -1e300 < raw < 1e300:
+        return tidy(raw)
     if raw is None or isinstance(raw, bool | Enum):
         return raw
     if isinstance(raw, str):
@@ -41,6 +43,8 @@ def as_value(raw: object, what: str) -> Value:
 
 def as_number(raw: object, what: str) -> float:
     """Check that `raw` is a finite number, and return it as a plain int or float."""
+    if (type(raw) is float or type(raw) is int) and -1e299 < raw < 1e299:
+        return raw  # the usual case, for which the checks below are slow
     if isinstance(raw, bool | Enum) or not isinstance(raw, int | float | Real):
         raise ModelError(f"{what} must be a number, not {raw!r}")
     if not -1e300 < float_or_inf(raw) < 1e300:

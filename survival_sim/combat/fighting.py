@@ -79,6 +79,8 @@ class Fighting:
 
     def route(self, survivor: Any, point: Point) -> tuple[Point, ...]:
         """The way that the survivor would walk, or a straight line where there is none."""
+        if (path := survivor.path) and path[-1] == point:
+            return tuple(path)
         journey = survivor.navigator.depart(survivor, point, 0)
         return (survivor.position, point) if journey is None else tuple(journey.points)
 

@@ -60,9 +60,8 @@ class Predator(Agent):
         here = self.position
         in_view = [
             survivor
-            for survivor in self.sim.survivors
-            if survivor.alive
-            and math.dist(here, survivor.position) <= (2 * ARMS_LENGTH if is_winded else sight)
+            for survivor in self.world.near(here, 2 * ARMS_LENGTH if is_winded else sight)
+            if "survivor" in survivor.tags
             and math.dist(self.home, survivor.position) <= self.range + sight
             and line_of_sight(self.sim.terrain.sight, here, survivor.position)
         ]

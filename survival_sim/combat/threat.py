@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -36,7 +36,7 @@ def is_hostile(survivor: Any, creature: Any) -> bool:
     is_quarry = RANGED in survivor.weapons and "predator" not in creature.tags
     if is_quarry or RANGED in creature.weapons:
         return True
-    return bool(survivor.distance_to(creature.position) < math.inf)
+    return bool(survivor.can_reach(creature.position))
 
 
 def threat(survivor: Any, danger: Any) -> float:
@@ -89,14 +89,19 @@ def risk(survivor: Any, point: Point, state: Mapping[str, Any] | None = None) ->
     fighting = survivor.sim.combat
     worst = 0.0
     if dangers := [each for each in survivor.memory[DANGERS] if _may_meet(survivor, each, point)]:
-        route = fighting.route(survivor, point)
-        worst = max(
-            exposure(survivor, route, danger) * price_of_fear(fear_of(survivor, danger))
-            for danger in dangers
-        )
+        worst = risk_along(survivor, fighting.route(survivor, point), dangers)
     is_wary = survivor.facts.get("wary") if state is None else state["wary"]
     if is_wary and (fear := fighting.wits(survivor).lures.get(point)) is not None:
         worst = max(worst, price_of_fear(fear)) + _ONCE_BITTEN
+    return worst
+
+
+def risk_along(survivor: Any, route: Sequence[Point], dangers: Iterable[Any]) -> float:
+    """What it costs to pass the worst of these dangers."""
+    worst = 0.0
+    for danger in dangers:
+        if share := exposure(survivor, route, danger):
+            worst = max(worst, share * price_of_fear(fear_of(survivor, danger)))
     return worst
 
 

@@ -31,12 +31,17 @@ class Wits:
         self.lures: dict[Point, float] = {}
         """The places that it was making for when a danger barred the way, with the fear felt."""
         self._frightened_at = -math.inf
+        self._is_calm = False
 
     def assess(self) -> dict[str, Any]:
+        """The facts to plan with: none, while nothing is amiss and nothing was."""
         survivor = self._survivor
         dangers = survivor.memory[DANGERS]
         near = [danger for danger in dangers if self._is_near(danger)]
         enemies = [danger for danger in dangers if not danger.is_predator]
+        was_calm, self._is_calm = self._is_calm, not (near or enemies or survivor.facts["wary"])
+        if was_calm and self._is_calm and not self.lures:
+            return {}
         self._choose_foe(near or enemies)
         best = min(self.prospects.melee, self.prospects.in_the_open)
         if enemies and best > FLIGHT_COST and not survivor.facts.get("wary"):
@@ -68,7 +73,7 @@ class Wits:
         survivor, foe = self._survivor, self.foe
         return bool(
             self.prospects.in_the_open < math.inf
-            and survivor.distance_to(foe.position) == math.inf
+            and not survivor.can_reach(foe.position)
             and self._fighting.can_shoot(survivor.position, foe.position)
         )
 
@@ -116,10 +121,9 @@ class Wits:
         """Itself included, and no more than it could count of the enemy."""
         survivor = self._survivor
         comrades = sum(
-            bool(other.team == survivor.team and other.alive and other.weapons)
-            and math.dist(other.position, survivor.position) < EARSHOT
-            for other in survivor.sim.survivors
-            if other is not survivor
+            bool(other.team == survivor.team and other.weapons)
+            for other in survivor.world.near(survivor.position, EARSHOT)
+            if other is not survivor and "survivor" in other.tags
         )
         return int(min(1 + comrades, self._fighting.DANGERS_KEPT))
 

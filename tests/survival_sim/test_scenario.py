@@ -45,7 +45,7 @@ def test_a_scenario_can_be_made_again_from_a_traces_header(name):
         ("..#.", "..X.", "map: row 1, column 3: 'X' is not one of"),
         ("~.,.", "~.,", "map: row 2: has 3 cells, but the first row has 4"),
         ("..#.\n~.,.", "", "map: the map is empty"),
-        ("..#.", "." * 300, "at most 256 x 256"),
+        ("..#.", "." * 600, "at most 512 x 512"),
         ("[3, 1]", "[2, 0]", "objects[0].position: [2, 0] must be grass or sand, not rock"),
         ("[0, 0]", "[0, -1]", "agents[0].position: [0, -1] is off the 4 x 2 map"),
         ("[0, 0]", "[0]", "agents[0].position"),
