@@ -1,6 +1,7 @@
 """A window on any `World`. arcade is loaded only when a window or a picture is asked for."""
 
 from goap.view.display import NoDisplay, show
+from goap.view.film import Film
 from goap.view.inspector import Inspector
 from goap.view.mosaic import Mosaic
 from goap.view.pen import Pen
@@ -13,6 +14,7 @@ __all__ = [
     "Chart",
     "Colour",
     "Figure",
+    "Film",
     "Gauge",
     "Inspector",
     "Key",

@@ -15,7 +15,7 @@ from goap.view.sketch import Picture
 from goap.view.stamps import Block, Shrunk
 from goap.view.theme import Colour
 
-_SMALLEST_TEXT = 7  # pixels
+_SMALLEST_TEXT = 6  # pixels
 _LARGEST_DISC = 256  # pixels: a larger one is stretched from this
 _LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
 

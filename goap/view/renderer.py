@@ -24,13 +24,16 @@ class Renderer:
         self._atlas = arcade.DefaultTextureAtlas((2048, 2048), ctx=context)
         self._layers: list[_Layer] = []
 
-    def draw(self, layers: Sequence[Sequence[Mark]], width: float, height: float) -> None:
+    def draw(
+        self, layers: Sequence[Sequence[Mark]], width: float, height: float, *, clear: bool = True
+    ) -> None:
         """Fill the active framebuffer, taken to be `width` by `height` pixels."""
         while len(self._layers) < len(layers):
             self._layers.append(_Layer(self._atlas, self._textures))
         for layer, marks in zip(self._layers, layers, strict=True):
             layer.show(marks)
-        self._context.active_framebuffer.clear(color=theme.BACKDROP)
+        if clear:
+            self._context.active_framebuffer.clear(color=theme.BACKDROP)
         self._context.view_matrix = Mat4()
         self._context.projection_matrix = Mat4.orthogonal_projection(0, width, -height, 0, -1, 1)
         for layer in self._layers:

@@ -2,22 +2,24 @@ import json
 
 import attrs
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
 from goap import Task
 from goap.view.frame import Composer
 from goap.view.viewer import Viewer
+from shop_sim.floor import Tile
 from shop_sim.settings import Product, load_shop
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene, captions
+from shop_sim.view.backdrop import _Painter
 from shop_sim.view.groceries import grocery
 from shop_sim.view.rooms import find_rooms
 from tests.view.marks import assert_legible, texts
-from tests.view.screens import remote_window, run
+from tests.view.screens import demo_script, remote_window, run
 
 SHORT_DAY = """
 import json
-from goap.view import Photographer, show
+from goap.view import Photographer
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene
@@ -40,13 +42,50 @@ def watched(settings):
     return shop, viewer, Composer(viewer)
 
 
-def test_one_seed_gives_the_same_report_in_the_window_as_headless(headless_report):
-    script = "show(lambda: ShopScene(shop))\nprint(json.dumps(shop.report()))"
-    with remote_window(SHORT_DAY + script) as window:
-        assert window.until(lambda state: state["time"] > 1)["selected"].startswith("employee")
-        window.xdotool("key", "n", *["plus"] * 8)
+def test_a_day_meddled_with_in_the_window_ends_the_same_when_replayed_back_and_forth(tmp_path):
+    trace, floor = tmp_path / "day.jsonl", load_shop().floor()
+    aisle = next(cell for cell in floor.cells(Tile.FLOOR) if cell in floor.reachable)
+    script = demo_script("shop_sim", "--minutes", 10, "--arrivals", 30, "--trace", trace)
+    with remote_window(script) as window:
+        window.until(lambda state: state["time"] > 1)
+        window.xdotool("key", "space")
+        state = window.until(lambda state: state["paused"])
+        window.point_at_cell(state, floor.cells(Tile.WALL)[0])
+        window.xdotool("key", "s")
+        window.until_told("must be on the sales floor")
+        window.point_at_cell(state, aisle)
+        window.xdotool("key", "s")
+        window.until_told(f"Spilled something at {aisle[0]},{aisle[1]}")
+        window.xdotool("key", "e", "period", "c", "period", "a", "m", "d")
+        window.until_told(f"Dismissed {state['selected']}")
+        window.xdotool("key", "space", *["plus"] * 8)
         window.until(lambda state: state["over"])
-        assert json.loads(window.quit()) == headless_report
+        live = window.quit()
+    assert "served" in live.lower()
+    events = [json.loads(line) for line in trace.read_text().splitlines()[1:]]
+    meddled = [event["what"] for event in events if event["event"] == "meddle"]
+    assert meddled == ["spill", "empty_shelf", "crowd", "hire", "manager", "dismiss"]
+
+    with remote_window(demo_script("shop_sim", "--replay", trace)) as window:
+        window.xdotool("key", "space", "c")
+        left, top, width, _ = window.until_told("replay cannot be meddled with")["track"]
+
+        def arrives_at(share):
+            time = pytest.approx(share * events[-1]["t"], abs=2 * events[-1]["t"] / width)
+            return window.until(lambda state: not state["seeking"] and state["time"] == time)
+
+        window.point_at((left + 0.3 * width, top))
+        window.xdotool("mousedown", 1)
+        window.point_at((left + 0.6 * width, top))
+        arrives_at(0.6)
+        window.point_at((left + 0.2 * width, top))
+        window.xdotool("mouseup", 1)
+        arrives_at(0.2)
+        window.xdotool("key", "Right", "Right", "Right", "Left")
+        arrives_at(0.3)
+        window.xdotool("key", "space", *["plus"] * 8)
+        window.until(lambda state: state["over"])
+        assert window.quit() == live  # and it exits with 1 if the run departs
 
 
 def test_a_screenshot_shows_the_shop_and_leaves_the_run_alone(tmp_path, headless_report):
@@ -87,6 +126,15 @@ def test_the_first_agent_selected_is_an_employee_with_a_plan_to_show():
     assert len(viewer.selected.plan.steps) > 1
 
 
+def test_a_patch_of_the_floor_is_that_part_of_the_whole():
+    floor = load_shop().floor()
+    painter = _Painter(floor)
+    whole = painter.paint(range(floor.width), range(floor.height), 25).image
+    patch = painter.paint(range(5, 21), range(3, 17), 25).image
+    difference = ImageChops.difference(whole.crop((125, 75, 525, 425)), patch)
+    assert max(ImageStat.Stat(difference).mean) < 0.5
+
+
 def test_the_rooms_are_named_for_what_they_hold():
     names = [room.name for room in find_rooms(load_shop().floor())]
     assert sorted(names) == ["BREAK ROOM", "CLEANING", "STOREROOM"]
@@ -116,7 +164,9 @@ def test_every_product_has_a_picture_of_its_own():
 
 def test_every_caption_is_for_an_action_that_exists():
     shop = Shop(load_shop())
-    actions = {task.name for task in (*shop.employee_actions, *shop.customer_actions)}
+    actions = {
+        task.name for task in (*shop.halls[0].employee_actions, *shop.halls[0].customer_actions)
+    }
     assert {*captions._WORDS, *captions._PLAIN_TO_SEE} <= actions
 
 

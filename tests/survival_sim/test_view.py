@@ -1,32 +1,28 @@
-import json
 import math
 from itertools import combinations
 
 import attrs
 import pytest
+from PIL import ImageChops, ImageStat
 
+from goap.view.controls import type_text
 from goap.view.frame import Composer
+from goap.view.overlays import FEW_LABELS
 from goap.view.stamps import Shrunk
 from goap.view.viewer import Viewer
 from survival_sim.combat.ballistics import Outcome, Shot
+from survival_sim.crowd import with_agents
 from survival_sim.scenario import load_scenario, scenario_names
 from survival_sim.simulation import Survival
-from survival_sim.view import SurvivalScene, captions, figures
+from survival_sim.view import SurvivalScene, captions, figures, scenery
+from survival_sim.view.ground import _paint
+from survival_sim.view.land import Land
 from survival_sim.view.palette import TEAMS
 from survival_sim.view.places import is_stale
 from survival_sim.view.props import prop
 from survival_sim.view.vision import dusk, wedge
 from tests.view.marks import assert_legible, texts
-from tests.view.screens import remote_window
-
-SHORT_WAR = """
-import attrs, json
-from goap.view import show
-from survival_sim.scenario import load_scenario
-from survival_sim.simulation import Survival
-from survival_sim.view import SurvivalScene
-sim = Survival(attrs.evolve(load_scenario("war"), seconds=30), seed=3)
-"""
+from tests.view.screens import demo_script, remote_window, run
 
 GLADE = '''
 map = """
@@ -60,17 +56,66 @@ def glade(tmp_path):
     return Survival(load_scenario(file))
 
 
-def test_one_seed_gives_the_same_report_in_the_window_as_headless():
-    names = {}
-    exec(SHORT_WAR, names)
-    report = names["sim"].run()
-    assert report["plans"] > 0
-    script = "show(lambda: SurvivalScene(sim))\nprint(json.dumps(sim.report()))"
-    with remote_window(SHORT_WAR + script) as window:
-        assert window.until(lambda state: state["time"] > 1)["selected"]
-        window.xdotool("key", "n", *["plus"] * 5)
+def test_a_run_meddled_with_in_the_window_ends_the_same_when_replayed_headless(tmp_path):
+    file, trace = tmp_path / "glade.toml", tmp_path / "run.jsonl"
+    file.write_text(GLADE, encoding="utf-8")
+    script = demo_script("survival_sim", "--scenario", file, "--seconds", 200, "--trace", trace)
+    with remote_window(script) as window:
+        window.xdotool("key", "space", "period")
+        state = window.until(lambda state: state["paused"] and state["time"] > 0)
+        window.point_at_cell(state, (11, 0))
+        window.xdotool("key", "w")
+        window.until_told("wall at 11,0")
+        window.point_at_cell(state, (10, 0))
+        window.xdotool("key", "e", "period")
+        window.until_told("Dropped")
+        window.point_at(state["buttons"][2])
+        window.xdotool("click", 1)
+        window.until(lambda state: state["aimed"] == "W")
+        window.xdotool("key", "Escape")
+        window.until(lambda state: not state["aimed"])
+        window.point_at(state["buttons"][1])
+        window.xdotool("click", 1)
+        window.point_at_cell(state, (11, 3))
+        window.xdotool("click", 1)
+        window.until_told("loose")
+        window.xdotool("key", "space", *["plus"] * 7)
         window.until(lambda state: state["over"])
-        assert json.loads(window.quit()) == report
+        live = window.quit()
+    assert "Ada" in live
+    assert trace.read_text(encoding="utf-8").count('"meddle"') == 3
+    assert run(demo_script("survival_sim", "--replay", trace, "--headless")) == live
+
+
+def test_a_dropped_wall_is_drawn_at_once_even_in_a_pause(glade):
+    viewer, composer = watched(glade)
+    before = pictures(composer.world()[0])
+    viewer.pointer = viewer.camera.to_screen((1.5, 2.5))
+    type_text(viewer, "w")
+    (wall,) = [m for m in composer.world()[0] if pictures([m]) == [scenery.wall().image]]
+    assert scenery.wall().image not in before
+    assert (wall.x, wall.y) == pytest.approx(viewer.pointer, abs=1)
+
+
+def test_a_crowd_is_one_mark_each_from_afar_and_only_those_in_view_from_near():
+    sim = Survival(with_agents(load_scenario("island"), 400))
+    viewer, composer = watched(sim)
+    sim.update(0.2)
+    ground, labels = composer.world()
+    assert len(sim.world.agents) < len(ground) < 1.3 * len(sim.world.agents) + len(sim.things)
+    assert len(texts(labels)) <= FEW_LABELS
+    viewer.camera.zoom_about(viewer.camera.to_screen(viewer.selected.position), 20)
+    ground, labels = composer.world()
+    assert len(ground) < len(sim.world.agents)
+    assert_legible(labels, viewer.layout.world)
+
+
+def test_a_patch_of_the_ground_is_that_part_of_the_whole():
+    land = Land(load_scenario("island").map.split())
+    whole = _paint(land, range(land.width), range(land.height), 12).image
+    patch = _paint(land, range(8, 30), range(16, 32), 12).image
+    difference = ImageChops.difference(whole.crop((96, 192, 360, 384)), patch)
+    assert max(ImageStat.Stat(difference).mean) < 0.5
 
 
 @pytest.mark.parametrize("name", scenario_names())

@@ -86,7 +86,7 @@ def report_each_frame():
         state = {
             "title": view.window.caption,
             "time": viewer.scene.world.time,
-            "over": viewer.scene.is_over(),
+            "over": viewer.is_over,
             "paused": viewer.paused,
             "speed": viewer.speed,
             "help": viewer.shows_help,
@@ -94,8 +94,18 @@ def report_each_frame():
             "zoom": viewer.camera.zoom,
             "size": viewer.layout.window[2:],
             "agents": {
-                a.name: viewer.camera.to_screen(a.position) for a in viewer.scene.world.agents
+                a.name: viewer.camera.to_screen(viewer.scene.spot(a))
+                for a in viewer.scene.world.agents
             },
+            "page": viewer.inspector.page,
+            "notice": viewer.notice and viewer.notice.text,
+            "aimed": viewer.aimed and viewer.aimed.character,
+            "origin": viewer.camera.to_screen((0, 0)),
+            "scale": viewer.camera.scale,
+            "buttons": [box.centre for box in viewer.layout.buttons(len(viewer.scene.keys))],
+            "track": viewer.layout.track,
+            "knob": viewer.playback and viewer.playback.position,
+            "seeking": viewer.playback and viewer.playback.target is not None,
         }
         print(json.dumps(state), flush=True)
 
@@ -126,6 +136,14 @@ class RemoteWindow:
     def point_at(self, pixel):
         self.xdotool("mousemove", "--window", self.id, round(pixel[0]), round(pixel[1]))
 
+    def point_at_cell(self, state, cell):
+        self.point_at(
+            [at + (n + 0.5) * state["scale"] for at, n in zip(state["origin"], cell, strict=True)]
+        )
+
+    def until_told(self, words):
+        return self.until(lambda state: words in (state["notice"] or ""))
+
     def until(self, holds):
         """The next frame's state of which `holds` is true."""
         deadline, state = time.monotonic() + PATIENCE, None
@@ -142,10 +160,14 @@ class RemoteWindow:
         pytest.fail(f"the window never got there; its last state was {state}")
 
     def quit(self):
-        """Press Escape, and return the last line that the script printed."""
+        """Press Escape, and return what the script printed."""
         self.xdotool("key", "Escape")
         assert self.process.wait(PATIENCE) == 0, self.process.stderr.read()
-        return list(iter(self._lines.get, None))[-1]
+        return "".join(line for line in iter(self._lines.get, None) if '{"title": ' not in line)
+
+
+def demo_script(package, *arguments):
+    return f"from {package}.cli import main\nmain({[*map(str, arguments)]})"
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import pytest
 
+from goap.view.inspector.state import PAGES
 from tests.view.screens import remote_window
 
 SCRIPT = """
@@ -46,5 +47,8 @@ def test_a_visit_with_keys_and_mouse():
         window.point_at(state["agents"]["ann"])
         window.xdotool("click", 1)
         window.until(lambda state: state["selected"] == "ann")
+
+        window.xdotool("key", "i", "Tab")
+        window.until(lambda state: state["page"] == PAGES[2])
 
         assert window.quit() == "returned\n"
