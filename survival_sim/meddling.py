@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
-from goap.grid import Cell
+from goap.grid import Cell, line_of_sight
 from survival_sim.combat.cover import COVER
 from survival_sim.scenario import MAX_CREATURES, MAX_NAME, MAX_OBJECTS, Kind, PredatorSpec
 from survival_sim.simulation import Survival
@@ -78,19 +78,28 @@ def _wall(sim: Survival, *, at: object) -> Deed:
         for spot in spots:
             sim.world.remove(spot)
         _give_up_places_cut_off(sim)
-        sim.world.ground_changed()
+        _turn_walkers_aside(sim)
+        sim.world.ground_changed(at=centre(cell))
         return f"Built a wall at {cell[0]},{cell[1]}"
 
     return deed
 
 
+def _turn_walkers_aside(sim: Survival) -> None:
+    """The world finds a step's way to its target again, but not a walk taken during a step."""
+    for agent in sim.world.agents:
+        path = agent.path
+        if not all(line_of_sight(sim.terrain.walking, *leg) for leg in pairwise(path)):
+            agent.walk_to(path[-1])
+
+
 def _give_up_places_cut_off(sim: Survival) -> None:
     for survivor in sim.survivors:
         lookout = survivor.explorer.lookout if survivor.alive else None
-        if lookout is not None and survivor.distance_to(lookout.position) == math.inf:
+        if lookout is not None and not survivor.can_reach(lookout.position):
             survivor.explorer.move_on()
     for predator in sim.predators:
-        if predator.alive and predator.distance_to(predator.home) == math.inf:
+        if predator.alive and not sim.navigator.connects(predator.position, predator.home):
             predator.home = centre(sim.terrain.walking.open_cells_at(predator.position)[0])
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goap import AStarPlanner, ModelError, NeedsPlanner
+from goap import AStarPlanner, Goal, ModelError, NeedsPlanner, Task
 from goap.files import structure
 from goap.grid import line_of_sight
 from survival_sim import meddling
@@ -81,6 +81,26 @@ def test_food_that_is_walled_off_is_given_up_for_a_search(planner):
     assert "find_food" in {event.get("action") for event in events}
     assert not sim.survivors[0].consumed
     assert sum(event["event"] == "abort" for event in events) <= 2
+
+
+def test_a_walk_taken_during_a_step_goes_round_a_wall_too():
+    class Stroll(Task):
+        effects = {"strolled": True}
+        duration = 9
+
+        def on_arrive(self, agent, target):
+            agent.walk_to((12.5, 2.5))
+
+    sim = field(objects=BERRIES)
+    ada = sim.survivors[0]
+    sim.add_action(Stroll)
+    sim.add_goal(Goal("stroll", {"strolled": True}, priority=1e6))
+    sim.update(0.5)
+    meddle(sim, "wall", at=[8, 2])
+    for _ in range(70):
+        sim.update(0.1)
+        assert sim.terrain.walking.open_cells_at(ada.position)
+    assert ada.position == (12.5, 2.5)
 
 
 def test_a_predator_cut_off_from_home_roams_where_it_is():
