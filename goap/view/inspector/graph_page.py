@@ -226,10 +226,10 @@ def _draw_key(canvas: Canvas, area: Rect) -> None:
     canvas.text("Action graph", area.left, area.centre[1], 17, bold=True)
     looks = [_Look((status,), status) for status in ("done", "running", "to come", "unused")]
     looks += [_Look(("goal",), "pursued", True), _Look(("no plan",), "no plan", True)]
-    right = area.right
-    for look in reversed(looks):
-        width = canvas.measure(look.lines[0], _SIZE) + 32
-        rect = Rect(right - width, area.top, width, area.height)
-        if rect.left > area.left + 120:
-            _draw_node(canvas, area.inset(-1), rect, look)
-        right -= width + 8
+    widths = [_size(canvas, look.lines)[0] for look in looks]
+    while widths and sum(widths) + 8 * len(widths) > area.width - 110:
+        widths.pop()
+    left = area.right - sum(widths) - 8 * (len(widths) - 1)
+    for look, width in zip(looks, widths, strict=False):
+        _draw_node(canvas, area.inset(-1), Rect(left, area.top, width, area.height), look)
+        left += width + 8
