@@ -183,6 +183,8 @@ class Management:
     """How far ahead baskets on their way count as queuing."""
     tolerance: float = within(0.01, 10, 1.2)
     """The share of the usual patience, or longest queue, at which a till earns its most."""
+    till_linger: float = within(0, HOUR, 120)
+    """How long cashiers who are not needed stay at their tills, if there is no other work."""
     serving_on: float = within(0, 100, 1.6)
     """The least that a manned till is worth while anyone queues, as a share of its takings."""
     shelf_notice: float = within(0, HOUR, 70)

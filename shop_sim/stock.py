@@ -130,6 +130,11 @@ class Restocking(Job):
         self.shop.world.facts[shelf.wanted_fact] = crates
         self.want(min(crates, 1))
 
+    @property
+    def crates(self) -> int:
+        """Those of the order that are still to be shelved."""
+        return int(self.shop.world.facts[self._shelf.wanted_fact])
+
     def order(self, crates: int) -> None:
         """Set the size of the job for whoever is given it next."""
         self.shop.world.facts[self._shelf.wanted_fact] = min(crates, MAX_ORDER)

@@ -40,7 +40,7 @@ def _survival(agents: int, seed: int, seconds: float) -> Survival:
 
 
 DEMOS = {
-    "shop": Demo(partial(_shop, manager=True), ShopScene, 480, 240, 100, 900),
-    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 480, 240, 100, 900),
+    "shop": Demo(partial(_shop, manager=True), ShopScene, 300, 120, 100, 360),
+    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 300, 120, 100, 360),
     "survival": Demo(_survival, SurvivalScene, 20, 30, 10, 360),
 }

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from goap import Goal
-from goap.agents import Offer, Timer, assign, plan_cost
+from goap.agents import Offer, Timer, assign
 from shop_sim.employee import Employee
 from shop_sim.jobs import Job
 from shop_sim.manager.outlook import Outlook
+from shop_sim.manager.quotes import Quotes
 from shop_sim.manager.worth import Opening, openings
 from shop_sim.settings import HOUR
 from shop_sim.stock import Restocking
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 LEAST_PRICE = 0.02
 """The least that a second is taken to be worth, as a share of a busy cashier's."""
+ASK_AGAIN = 45.0
+"""Seconds before the same work is offered to the same people, if nobody took it."""
 
 
 class Order(NamedTuple):
@@ -61,7 +64,10 @@ class _Desk:
     def __init__(self, hall: Hall) -> None:
         self.shop, self.hall, self.is_on = hall.shop, hall, False
         self.orders: dict[Employee, Order] = {}
-        self._outlook = Outlook(hall)
+        self._outlook, self._quotes = Outlook(hall), Quotes(hall)
+        self._all_tills_needed_at = 0.0
+        self._asked: object = None  # who was free for what, when a share-out last changed nothing
+        self._asked_at = 0.0
         self._jobs = [hall.serving, hall.cleaning, *(shelf.job for shelf in hall.shelves)]
         self._rounds = Timer(None)
         self._is_due = False
@@ -95,8 +101,18 @@ class _Desk:
         for employee in self.hall.employees:
             if employee not in free:
                 _strike_out(employee.job, work)
-        if not self._is_settled(free, work):
-            self._share_out(free, work[: len(free) + 2])
+        best = Counter(opening.job for opening in work[: len(free)])
+        doing = Counter(employee.job for employee in free if employee.job is not None)
+        if doing[self.hall.serving] <= best[self.hall.serving]:
+            self._all_tills_needed_at = self.shop.world.time
+        # If the best jobs are those being done, no plans need be asked for.
+        is_settled = not best - doing and all(map(self._may_linger_at, doing - best))
+        question, now = ({each: each.job for each in free}, best), self.shop.world.time
+        if is_settled or (question == self._asked and now < self._asked_at + ASK_AGAIN):
+            return
+        self._share_out(free, work[: len(free) + 2])
+        is_in_vain = all(employee.job is job for employee, job in question[0].items())
+        self._asked, self._asked_at = question if is_in_vain else None, now
 
     def _is_free(self, employee: Employee) -> bool:
         """Not in the middle of a sale, a delivery, a spill, or work that a plugin added."""
@@ -107,10 +123,10 @@ class _Desk:
             return not job.is_in_mid_task(employee)
         return job is self.hall.serving or goal is None or goal.name in ("rest", "serve", "clean")
 
-    def _is_settled(self, free: list[Employee], work: list[Opening]) -> bool:
-        """Whether the best jobs are those being done, which saves asking for any plans."""
-        best = sorted(opening.job.name for opening in work[: len(free)])
-        return best == sorted(employee.job.name for employee in free if employee.job is not None)
+    def _may_linger_at(self, job: Job) -> bool:
+        """A till that is closed in every lull only has to be opened again."""
+        lull = self.shop.world.time - self._all_tills_needed_at
+        return job is self.hall.serving and lull < self.shop.settings.manager.till_linger
 
     def _share_out(self, free: list[Employee], work: list[Opening]) -> None:
         # Plans cost seconds, and a second is worth what the last pair of hands could earn in it.
@@ -125,18 +141,14 @@ class _Desk:
                 opening.job.order(opening.crates)
             value = opening.work + opening.worth * stint / price
             offers[Offer(goals[opening.job.name], value)] = opening
-        given = assign(free, list(offers), cost=self._quote)
+        given = assign(free, list(offers), cost=self._quotes.cost)
         self.orders = {e: order for e, order in self.orders.items() if e.in_world}
         for employee in free:
             self._tell(employee, offers[given[employee]] if employee in given else None)
 
-    def _quote(self, employee: Employee, goal: Goal) -> float:
-        with self.hall.jobs[goal.name].shown_to(employee):
-            return plan_cost(employee, goal)
-
     def _tell(self, employee: Employee, opening: Opening | None) -> None:
         if opening is None:
-            if employee.job is not None:
+            if employee.job is not None and not self._may_linger_at(employee.job):
                 employee.record("order", goal="rest", worth=0, why="no work is worth the walk")
                 employee.take_up(None)
             return

@@ -97,3 +97,15 @@ def test_m_switches_the_manager_and_the_window_gives_its_reasons():
     type_text(viewer, "M")
     assert not shop.manager.is_on
     assert "Told" not in scene.describe(shop.employees[0])
+
+
+@pytest.mark.parametrize(("linger", "tills_in_the_lull"), [(0, 1), (200, 2)])
+def test_a_spare_cashier_lingers_through_a_lull(linger, tills_in_the_lull):
+    shop = small_shop(employees=2, manager={**ON, "till_linger": linger})
+    for _ in range(6):
+        shop.send_in("milk")
+    shop.run_until(lambda: shop.tills_open == 2)
+    shop.run_until(lambda: not shop.customers)
+    shop.run_for(30)
+    assert shop.tills_open == tills_in_the_lull
+    shop.run_until(lambda: shop.tills_open == 1, within=240)

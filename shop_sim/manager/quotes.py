@@ -1,0 +1,51 @@
+"""What a job would cost an employee. A plan is dear, so an answer is used more than once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from goap import Goal
+from goap.agents import plan_cost
+from shop_sim.employee import Employee
+from shop_sim.stock import Restocking
+
+if TYPE_CHECKING:
+    from shop_sim.hall import Hall
+
+GOOD_FOR = 120.0
+"""Seconds after which every quote is asked afresh, as the spills will have moved."""
+SAME_PLACE = 6
+"""The side of a square of cells in which the walk is taken to be the same."""
+
+
+class Quotes:
+    """One plan answers for all who stand in the same place, with the same things in hand."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._costs: dict[Hashable, float] = {}
+        self._since = 0.0
+
+    def cost(self, employee: Employee, goal: Goal) -> float:
+        if employee.world.time > self._since + GOOD_FOR:
+            self._costs, self._since = {}, employee.world.time
+        job, (x, y) = self._hall.jobs[goal.name], employee.position
+        in_hand = employee.tool, "till" in employee.inventory, tuple(employee.load)
+        key = job, x // SAME_PLACE, y // SAME_PLACE, in_hand, self._means(employee, goal)
+        if key not in self._costs:
+            with job.shown_to(employee):
+                self._costs[key] = plan_cost(employee, goal)
+        return self._costs[key]
+
+    def _means(self, employee: Employee, goal: Goal) -> Hashable:
+        """The size of the job, and which of the things that it needs are free."""
+        hall, is_open = self._hall, employee.world.reservations.is_open_to
+        job = hall.jobs[goal.name]
+        if job is hall.serving:
+            return any(is_open(till, employee) for till in hall.tills)
+        if isinstance(job, Restocking):
+            trolleys = (tool for tool in hall.tools if tool.kind == "trolley")
+            return job.crates, any(is_open(trolley, employee) for trolley in trolleys)
+        spills = min(len(hall.cleaning.spills), hall.shop.settings.thresholds.spills_per_round)
+        return spills, *(is_open(tool, employee) for tool in hall.cleaning.tools)
