@@ -34,7 +34,7 @@ class Replans:
         for agent in agents:
             old, new = before.get(agent), agent._mind.intention
             self._plans[agent] = new or old
-            if old is not None and new is not None and new is not old and old.steps_left:
+            if old is not None and new is not None and new is not old and _breaks_off(old, new):
                 self._marked[agent] = time
         self._marked = {
             agent: since
@@ -51,6 +51,13 @@ class Replans:
         tint = theme.faded(theme.WHITE, min(1, 3 * (1 - faded)))
         canvas.marks[-1] = canvas.marks[-1]._replace(angle=360 * faded, tint=tint)
         return box
+
+
+def _breaks_off(old: Intention, new: Intention) -> bool:
+    """Planning to repeat the step just finished, for the same goal, is no change of course."""
+    just_done = [step.name for step in old.plan.steps[: old.done][-1:]]
+    repeats = new.goal is old.goal and just_done == [step.name for step in new.plan.steps[:1]]
+    return bool(old.steps_left) and not repeats
 
 
 def _badge() -> Picture:

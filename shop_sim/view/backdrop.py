@@ -12,7 +12,7 @@ from shop_sim.view import rooms
 from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
 
 _DETAIL = 128  # pixels to a cell, before shrinking
-_LONGEST_SIDE = 4608  # pixels: a large shop gets less detail
+_LONGEST_SIDE = 3600  # pixels: a large shop's overview gets less detail
 _TILES = ((250, 241, 223), (245, 233, 211))
 _ROOM_TILES = {
     rooms.STOREROOM: ((214, 211, 203), (209, 206, 198)),

@@ -11,7 +11,6 @@ from goap.view import Pen, Picture
 from shop_sim.customer import Customer
 from shop_sim.employee import Employee
 from shop_sim.shop import Shop
-from shop_sim.stock import Shelf
 from shop_sim.view import props
 from shop_sim.view.people import Looks, person
 
@@ -24,12 +23,12 @@ _ON_TROLLEY = ((-0.17, -0.03), (0.25, -0.03), (-0.17, -0.33), (0.25, -0.33))
 
 
 class Crowd:
-    def __init__(self, shop: Shop, goods: Mapping[Shelf, Picture]) -> None:
+    def __init__(self, shop: Shop, goods: Mapping[str, Picture]) -> None:
         self._shop = shop
         self._people: dict[tuple[bool, int, int], Picture] = {}
-        self._goods = {shelf: picture.scaled(0.66) for shelf, picture in goods.items()}
-        self._crates = {shelf: props.crate(picture) for shelf, picture in goods.items()}
-        self._stacked = {shelf: crate.scaled(0.72) for shelf, crate in self._crates.items()}
+        self._goods = {name: picture.scaled(0.66) for name, picture in goods.items()}
+        self._crates = {name: props.crate(picture) for name, picture in goods.items()}
+        self._stacked = {name: crate.scaled(0.72) for name, crate in self._crates.items()}
         self._tools = {
             (paint.__name__, side): paint(side)
             for paint in (props.trolley, props.mop, props.scrubber)
@@ -76,7 +75,7 @@ class Crowd:
         (x, y), tool = at, employee.tool
         if tool is None:
             for shelf, _ in employee.load[:1]:
-                pen.picture(self._crates[shelf], (x + 0.3 * side, y + 0.24))
+                pen.picture(self._crates[shelf.product], (x + 0.3 * side, y + 0.24))
             return
         reach = 0.48 if tool.kind == "mop" else 0.85
         if employee.step and employee.step.name in ("mop", "scrub") and not employee.is_walking:
@@ -86,7 +85,7 @@ class Crowd:
         x, y = x + reach * side, y + 0.1
         pen.picture(self._tools[tool.kind, side], (x, y))
         for (shelf, _), (dx, dy) in zip(employee.load, _ON_TROLLEY, strict=False):
-            pen.picture(self._stacked[shelf], (x + dx * side, y + dy))
+            pen.picture(self._stacked[shelf.product], (x + dx * side, y + dy))
 
     def _draw_shopping(self, pen: Pen, customer: Customer, at: Point, side: int) -> None:
         x, y = at[0] + 0.3 * side, at[1] + 0.3
@@ -94,7 +93,7 @@ class Crowd:
             pen.picture(self._bag, (x, y))
         elif customer.basket or not customer.facts.get("fed_up"):
             for shelf, dx in zip(customer.basket, (-0.1, 0.1), strict=False):
-                pen.picture(self._goods[shelf], (x + dx, y - 0.1))
+                pen.picture(self._goods[shelf.product], (x + dx, y - 0.1))
             pen.picture(self._basket, (x, y))
         is_queuing = customer.facts.get("in_queue")
         if is_queuing and customer.patience_left < _IMPATIENT * customer.shopper.patience:

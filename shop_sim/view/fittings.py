@@ -22,20 +22,20 @@ _PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
 _MARKER = (150, 92, 214)
 _CLOSED = (128, 122, 120)
-_LEAST_SCALE_FOR_DETAIL = 11  # pixels to a cell, for goods and footprints
+_LEAST_SCALE_FOR_DETAIL = 11  # pixels to a cell, for goods, signs and footprints
 _SPILL_SIZES = (0.7, 0.88, 1.05)
 
 
 class Fittings:
-    def __init__(self, shop: Shop, goods: Mapping[Shelf, Picture]) -> None:
+    def __init__(self, shop: Shop, goods: Mapping[str, Picture]) -> None:
         self._shop = shop
         self._backdrop = backdrop(shop.floor)
         self._names = _place_names(shop)
         self._counters = {
             cell: Extent.of(cells) for cell, cells in rooms.find_counters(shop.floor).items()
         }
-        self._goods = {shelf: picture.scaled(1.36) for shelf, picture in goods.items()}
-        self._crates = {shelf: props.crate(picture).scaled(1.2) for shelf, picture in goods.items()}
+        self._goods = {name: picture.scaled(1.36) for name, picture in goods.items()}
+        self._crates = {name: props.crate(picture).scaled(1.2) for name, picture in goods.items()}
         self._slots = {shelf: rooms.shelf_slots(shelf.cells) for shelf in shop.shelves}
         self._signs = {shelf: _place_sign(shelf) for shelf in shop.shelves}
         puddles = [props.spill(number) for number in range(5)]
@@ -45,6 +45,25 @@ class Fittings:
     def draw(self, pen: Pen) -> None:
         self._backdrop.draw(pen)
         self._draw_dirt(pen)
+        if pen.scale < _LEAST_SCALE_FOR_DETAIL:
+            self._draw_from_afar(pen)
+        else:
+            self._draw_from_near(pen)
+        for thing in self._shop.objects:
+            _draw_marker(pen, thing)
+
+    def _draw_from_afar(self, pen: Pen) -> None:
+        """A bar for each shelf's stock, and one under each open till."""
+        for shelf, (x, top, width) in self._signs.items():
+            length = width * shelf.fullness if shelf.stock else width
+            height = 0.45 if shelf.stock else 1.2
+            pen.box(x - width / 2, top, length, height, self._stock_colour(shelf))
+        for till in self._shop.tills:
+            if till.is_open:
+                extent = self._counters[till.counter]
+                pen.box(extent.middle - 0.8, extent.top + extent.height - 0.3, 1.6, 0.56, GREEN)
+
+    def _draw_from_near(self, pen: Pen) -> None:
         for name, point, room in self._names:
             pen.text(name, point, _SIGN_TEXT, _WALL_TEXT, room=room)
         for till in self._shop.tills:
@@ -52,16 +71,20 @@ class Fittings:
                 self._draw_till(pen, till)
         for shelf in self._shop.shelves:
             self._draw_shelf(pen, shelf)
-        for thing in self._shop.objects:
-            _draw_marker(pen, thing)
+
+    def _stock_colour(self, shelf: Shelf) -> Colour:
+        is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
+        return _BARE if shelf.is_nearly_bare else _LOW if is_low else _PLENTY
 
     def _draw_shelf(self, pen: Pen, shelf: Shelf) -> None:
-        slots = self._slots[shelf] if pen.scale >= _LEAST_SCALE_FOR_DETAIL else []
+        slots = self._slots[shelf]
+        if not pen.shows(shelf.cells[0], len(shelf.cells) + 1):
+            slots = []
         for slot in slots[: math.ceil(shelf.fullness * len(slots))]:
-            pen.picture(self._goods[shelf], slot)
+            pen.picture(self._goods[shelf.product], slot)
         if shelf.pallet.stock:
             x, y = centre(shelf.pallet.cell)
-            pen.picture(self._crates[shelf], (x, y - 0.03))
+            pen.picture(self._crates[shelf.product], (x, y - 0.03))
         self._draw_sign(pen, shelf)
 
     def _draw_sign(self, pen: Pen, shelf: Shelf) -> None:
@@ -71,8 +94,7 @@ class Fittings:
             return
         _plate(pen, x, top, width, rooms.SIGN_HEIGHT, _CHALKBOARD if shelf.stock else RED)
         pen.text(shelf.product, (x, top + 0.27), _SIGN_TEXT, WHITE, room=width - 0.1)
-        is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
-        colour = _BARE if shelf.is_nearly_bare else _LOW if is_low else _PLENTY
+        colour = self._stock_colour(shelf)
         left, length = x - width / 2 + 0.16, width - 0.32
         pen.box(left, top + 0.57, length, 0.13, (255, 255, 255, 60), 0.06)
         if shelf.stock:
@@ -96,7 +118,7 @@ class Fittings:
         if till.cashier and till.customer and till.cashier.facts.get("goods_on_counter"):
             for index, shelf in enumerate(list(till.customer.basket)[:2]):
                 spot = extent.left + 0.4 + 0.2 * index, extent.top + 0.32 + 0.3 * index
-                pen.picture(self._goods[shelf], spot)
+                pen.picture(self._goods[shelf.product], spot)
 
     def _draw_dirt(self, pen: Pen) -> None:
         """Each spill, and a trail through it that darkens as the whole floor gets dirtier."""

@@ -26,7 +26,7 @@ class ShopScene(Scene):
     def __init__(self, shop: Shop) -> None:
         self.shop, self.world = shop, shop.world
         self.size = shop.floor.width, shop.floor.height
-        goods = {shelf: grocery(shelf.product) for shelf in shop.shelves}
+        goods = {name: grocery(name) for name in dict.fromkeys(s.product for s in shop.shelves)}
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()

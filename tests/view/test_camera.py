@@ -41,8 +41,10 @@ def test_the_world_cannot_be_dragged_out_of_sight():
 
 @given(st.integers(0, 8000), st.integers(0, 5000))
 def test_the_parts_of_the_window_tile_it(width, height):
-    window, world, footer, panel, _ = Layout.of(width, height)
-    assert not (world.overlaps(footer) or world.overlaps(panel) or footer.overlaps(panel))
-    areas = [part.width * part.height for part in (world, footer, panel)]
-    assert sum(areas) == window.width * window.height
-    assert areas[0] > sum(areas) / 2
+    for has_bar in (False, True):
+        window, *parts, _ = Layout.of(width, height, has_bar=has_bar)
+        world, bar, footer, panel = parts
+        assert sum(part.width * part.height for part in parts) == window.width * window.height
+        assert (world.bottom, bar.bottom, world.right) == (bar.top, footer.top, panel.left)
+        assert (footer.bottom, panel.right) == (window.bottom, window.right)
+        assert (bar.height > 0) == has_bar and world.width > panel.width
