@@ -69,10 +69,8 @@ class Visit(Chore):
 class Consume(Visit):
     """Eat, drink or sleep on the spot."""
 
-    writes = tuple(NEED_MET_BY.values())
-
     def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
-        super().__init__(name=name, target=target)
+        super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]])
         self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
 
     def targets(self, survivor: Survivor) -> Iterable[Any]:

@@ -24,13 +24,14 @@ from survival_sim.scenario import (
     MAX_PORTIONS,
     AgentSpec,
     Kind,
-    Placed,
+    ObjectSpec,
+    PredatorSpec,
     Scenario,
     Senses,
 )
 from survival_sim.terrain import MAX_SIDE, Terrain, Tile
 
-P = TypeVar("P", bound=Placed)
+P = TypeVar("P", ObjectSpec, AgentSpec, PredatorSpec)
 
 ROOM = 56
 """The cells of open ground that each survivor should have."""
@@ -52,8 +53,8 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
     corners = [
         (land % columns * terrain.width, land // columns * terrain.height) for land in range(lands)
     ]
-    named = [spec.name for spec in (*cast, *scenario.predators)] + scenario.object_names()
-    names = _Names(named)
+    named = [spec.name for spec in cast] + [spec.name for spec in scenario.predators]
+    names = _Names(named + scenario.object_names())
     objects = [
         attrs.evolve(spec, name=name)
         for spec, name in zip(scenario.objects, scenario.object_names(), strict=True)
@@ -116,7 +117,7 @@ def _side_by_side(terrain: Terrain, lands: int, columns: int) -> str:
 
 def _moved(spec: P, corner: Cell, name: str) -> P:
     position = spec.position[0] + corner[0], spec.position[1] + corner[1]
-    return attrs.evolve(spec, position=position, name=name)  # type: ignore[misc]
+    return attrs.evolve(spec, position=position, name=name)
 
 
 def _varied(model: AgentSpec, walking: Grid, dice: Random) -> AgentSpec:

@@ -30,6 +30,7 @@ HORIZON = 64
 ALARMING = 10
 """A rise in the risk of the way, in seconds, that is reason to choose again."""
 _JUST_SEEN = 5  # seconds within which it is not worth noting that a landmark is seen again
+_SAME_WAY = 30  # degrees
 _TRIFLE = 1  # seconds that it is not worth working out another way to save
 
 
@@ -49,18 +50,30 @@ class Explorer:
         self._random = survivor.world.stream(f"exploring/{survivor.name}")
         self._seen_at: dict[Cell, float] = {}
         self._lookouts: WeakValueDictionary[Cell, Lookout] = WeakValueDictionary()
+        self._noted: tuple[float, Point, float] | None = None
         self._accepted_risk = 0.0
         self.lookout: Lookout | None = None
 
     def take_in(self, cells: Set[Cell]) -> None:
-        survivor, before, now = self._survivor, self.lookout, self._survivor.world.time
-        for cell in survivor.sim.landmarks.around(survivor.position, survivor.sight.radius):
-            if now - self._seen_at.get(cell, -math.inf) > _JUST_SEEN and cell in cells:
-                self._seen_at[cell] = now
+        survivor, before = self._survivor, self.lookout
+        self._note_landmarks(cells)
         if before is None or self._has_turned_risky(before):
             self.move_on()
             if self.lookout is not before and self._is_affected(before):
                 survivor.reconsider("there is a better place to look")
+
+    def _note_landmarks(self, cells: Set[Cell]) -> None:
+        survivor, now = self._survivor, self._survivor.world.time
+        here, facing, radius = survivor.position, survivor.facing, survivor.sight.radius
+        if self._noted is not None:
+            then, there, faced = self._noted
+            has_turned = abs((facing - faced + 180) % 360 - 180) > _SAME_WAY
+            if not has_turned and now - then < _JUST_SEEN and math.dist(here, there) < radius / 4:
+                return  # it sees much what it did
+        self._noted = now, here, facing
+        for cell in survivor.sim.landmarks.around(here, radius):
+            if now - self._seen_at.get(cell, -math.inf) > _JUST_SEEN and cell in cells:
+                self._seen_at[cell] = now
 
     def _has_turned_risky(self, lookout: Lookout) -> bool:
         """The dangers that are out of sight were allowed for when it was chosen."""

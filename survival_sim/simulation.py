@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, World
-from goap.agents import GridNavigator, Trace, as_task
+from goap.agents import Trace, as_task
 from goap.grid import Cell
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting
@@ -16,6 +16,7 @@ from survival_sim.scenario import Scenario
 from survival_sim.survivor import Survivor
 from survival_sim.terrain import Terrain, centre
 from survival_sim.things import Thing
+from survival_sim.walking import Walking
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
@@ -41,7 +42,7 @@ class Survival:
         plugins: Sequence[Plugin] = (),
     ) -> None:
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
-        self.navigator = GridNavigator(self.terrain.walking)
+        self.navigator = Walking(self.terrain.walking)
         is_crowded = len(scenario.agents) > _FEW
         self.world = World(
             seed,

@@ -46,6 +46,7 @@ class Agent(Entity):
 
     walks = True
     _beliefs: Beliefs
+    _last_walk: tuple[Point, float]
 
     def __init__(
         self,
@@ -204,6 +205,7 @@ class Agent(Entity):
         Steps do their own walking. This is for moving during one, such as up a queue.
         """
         self._body.stop()
+        self._last_walk = point, reach
         journey = self.navigator.depart(self, point, reach)
         if journey is not None:
             self._body.follow(journey, self.world.clock)
@@ -217,6 +219,10 @@ class Agent(Entity):
             self._mind.running.reroute()
 
     def _ground_changed(self) -> None:
+        running = self._mind.running
+        if self.is_walking and (running is None or running.arrived_at is not None):
+            point, reach = self._last_walk  # not a step's own walk, so no step will see to it
+            self.walk_to(point, reach=reach)
         self._reroute()
         self.reconsider("the ground changed")
 

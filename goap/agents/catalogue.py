@@ -30,13 +30,13 @@ class Catalogue:
     """Shared by a world's agents, so that the planner meets the same `ActionSet` again."""
 
     def __init__(self) -> None:
-        self._actions: _Recent[tuple[object, Action]] = _Recent(4096)
+        self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
         self._sets: _Recent[ActionSet] = _Recent(256)
         self._reliances: _Recent[tuple[ActionSet, Reliance]] = _Recent(512)
 
     def make_room_for(self, agents: int) -> None:
         """Each agent has targets of its own, so a crowd would push out what is still in use."""
-        self._actions.size = max(self._actions.size, 16 * agents)
+        self._actions.size = max(self._actions.size, 12 * agents)
         self._sets.size = max(self._sets.size, agents)
         self._reliances.size = max(self._reliances.size, 2 * agents)
 
@@ -47,13 +47,24 @@ class Catalogue:
         effects = {**facts_of(task, "effects", target), **hopes_of(task, target)}
         if task.keeps is not None:
             effects[holding_fact(task.keeps)] = True
-        known = self._actions.get((task, target))
+        aimed = self._aimed_at(task if target is None else target)
+        known = aimed.get(task)
         if known is not None and known[0] == (settings, pre, effects):
             return known[1]
         options = dict(zip(_SETTINGS, settings, strict=True))
         action = Action(pre=pre, effects=effects, target=target, **options)
-        self._actions.put((task, target), ((settings, dict(pre), effects), action))
+        aimed[task] = (settings, dict(pre), effects), action
         return action
+
+    def _aimed_at(self, key: Entity | Task) -> dict[Task, tuple[object, Action]]:
+        aimed = self._actions.get(key)
+        if aimed is None or len(aimed) > self._actions.size:  # as when each agent has its own tasks
+            return self._actions.put(key, {})
+        return aimed
+
+    def forget(self, target: Entity) -> None:
+        """Let go of the actions aimed at something that is gone."""
+        self._actions.drop(target)
 
     def action_set(self, actions: Sequence[Action]) -> ActionSet:
         key = tuple(map(id, actions))  # safe, as the set that is stored keeps its actions alive
@@ -112,6 +123,10 @@ class _Recent(Generic[V]):
         if value is None and key in self._old:
             return self.put(key, self._old.pop(key))
         return value
+
+    def drop(self, key: Hashable) -> None:
+        self._young.pop(key, None)
+        self._old.pop(key, None)
 
     def put(self, key: Hashable, value: V) -> V:
         if len(self._young) >= self.size:

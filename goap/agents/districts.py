@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count, product
+from math import dist, inf
 from typing import TYPE_CHECKING
 
 from goap.agents.clock import Clock
@@ -44,8 +44,8 @@ class Districts:
         filing = serial, position, SIDE / 2 if entity.walks else 0
         self._members.setdefault(district, {})[entity] = filing
         if getattr(entity, "is_walking", False):
-            due = self._clock.time + SIDE / 2 / getattr(entity, "speed", math.inf)
-            if due < self._due.get(entity, math.inf):
+            due = self._clock.time + SIDE / 2 / getattr(entity, "speed", inf)
+            if due < self._due.get(entity, inf):
                 self._due[entity] = due
                 heappush(self._strays, (due, next(self._serials), entity))
 
@@ -78,12 +78,13 @@ class Districts:
                 for along in point
             )
             districts = [found for found in product(columns, rows) if found in self._members]
-        close = [
-            (serial, entity)
-            for district in districts
-            for entity, (serial, filed_at, stray) in self._members[district].items()
-            if math.dist(point, filed_at) <= radius + stray
-            and (where is None or where(entity))
-            and math.dist(point, entity.position) <= radius
-        ]
+        close = []
+        for district in districts:
+            for entity, (serial, filed_at, stray) in self._members[district].items():
+                if (
+                    dist(point, filed_at) <= radius + stray
+                    and (where is None or where(entity))
+                    and (not stray or dist(point, entity.position) <= radius)
+                ):
+                    close.append((serial, entity))
         return [entity for _, entity in sorted(close)]

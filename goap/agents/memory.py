@@ -119,6 +119,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if known.get(recollection.subject) is recollection:
             del known[recollection.subject]
             recollection.removed = True
+            self._agent.world.catalogue.forget(recollection)
             recollection.touch()
 
     def _list_for(self, entity: Entity) -> MemoryList | None:

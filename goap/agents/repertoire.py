@@ -126,7 +126,9 @@ class Repertoire:
 
 
 def _may_set(task: Task, facts: frozenset[str]) -> bool:
-    if AT in facts or (task.keeps is not None and holding_fact(task.keeps) in facts):
+    if task.keeps is not None and holding_fact(task.keeps) in facts:
+        return True
+    if AT in facts and task.writes is None:
         return True
     tables = (task.effects if task.writes is None else task.writes, task.hopes, task.until)
     return any(callable(table) or not facts.isdisjoint(table) for table in tables)

@@ -45,8 +45,8 @@ class Task:
     reach: float = 0
 
     writes: Iterable[str] | None = None
-    """The facts that `effects` may set, if it is a function. New targets then disturb only the
-    agents whose goals rest on those facts."""
+    """The facts that this task is taken for. A change in its targets then disturbs only agents
+    whose goals rest on those. By default all that it sets, or any fact if that is a function."""
     hopes: Any = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
     until: Any = {}

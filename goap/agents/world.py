@@ -143,6 +143,7 @@ class World:
             self._districts.drop(entity)
         for holder in self.reservations.holders(entity):
             self._free(entity, holder)
+        self.catalogue.forget(entity)
         self.signals.send(entity)
         entity._leave()
 

@@ -11,7 +11,8 @@ from goap.grid.grid import Grid, LastingTable
 # whole numbers, so a distance is the same whatever order its steps were added in.
 _STRAIGHT, _DIAGONAL, _KNIGHT = 100_000, 141_422, 223_607
 
-_MAX_CELLS = 400_000  # over all the fields that are kept
+# Over all the fields that are kept: room for so many whole maps, within these limits.
+_WHOLE_MAPS, _LEAST_CELLS, _MOST_CELLS = 25, 30_000, 1_000_000
 _FIELD_OVERHEAD = 10  # what an empty field weighs, in cells
 
 _Moves = tuple[tuple[int, int], ...]
@@ -103,11 +104,12 @@ class CellDistances(LastingTable):
     A changed cell drops only the fields whose searches came near enough to have looked at it.
     """
 
-    def __init__(self, grid: Grid, *, max_cells: int = _MAX_CELLS) -> None:
+    def __init__(self, grid: Grid, *, max_cells: int | None = None) -> None:
         self._stride = grid.stride
         self._moves = _MoveTable(grid)
         self._fields: OrderedDict[int, _Field] = OrderedDict()
-        self._max_cells = max_cells
+        room = min(_MOST_CELLS, max(_LEAST_CELLS, _WHOLE_MAPS * grid.width * grid.height))
+        self._max_cells = room if max_cells is None else max_cells
         self._last_start = -1
         self._changed: set[int] = set()
         self.size = 0

@@ -16,8 +16,9 @@ from goap.grid.regions import Regions
 from goap.grid.sight import line_of_sight
 from goap.grid.smoothing import smooth_path
 
-_MAX_ROUTES = 8_192
-_MAX_DISTANCES = 65_536
+# The fewest and the most that are kept. In between, it goes by the size of the map.
+_ROUTES = 512, 8_192
+_DISTANCES = 2_048, 65_536
 
 
 class Walkways:
@@ -57,8 +58,9 @@ class Walkways:
 
     def _forget(self) -> None:
         self._revision = self.grid.revision
-        self._routes = lru_cache(_MAX_ROUTES)(self._find_route)
-        self._distances = lru_cache(_MAX_DISTANCES)(self._find_distance)
+        cells = self.grid.width * self.grid.height
+        self._routes = lru_cache(_between(*_ROUTES, cells // 2))(self._find_route)
+        self._distances = lru_cache(_between(*_DISTANCES, 2 * cells))(self._find_distance)
 
     def _find_route(self, x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...] | None:
         grid, start, goal = self.grid, (float(x0), float(y0)), (float(x1), float(y1))
@@ -108,6 +110,10 @@ class Walkways:
         left, top = int(x + 0.5) - 1, int(y + 0.5) - 1
         around = (left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)
         return [cell for cell in around if line_of_sight(self.grid, point, _centre(cell))]
+
+
+def _between(least: int, most: int, number: int) -> int:
+    return min(most, max(least, number))
 
 
 def _centre(cell: Cell) -> Point:

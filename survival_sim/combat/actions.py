@@ -180,6 +180,7 @@ class ShootAcross(_Brief):
 
 class TakeCover(_Brief):
     target = COVER
+    writes = ("in_position",)
     effects = {"in_position": True}
     cost = 3
     duration = 0.25

@@ -81,6 +81,8 @@ class Fighting:
         """The way that the survivor would walk, or a straight line where there is none."""
         if (path := survivor.path) and path[-1] == point:
             return tuple(path)
+        if line_of_sight(self.sim.terrain.walking, survivor.position, point):
+            return survivor.position, point
         journey = survivor.navigator.depart(survivor, point, 0)
         return (survivor.position, point) if journey is None else tuple(journey.points)
 

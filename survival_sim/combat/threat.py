@@ -107,5 +107,12 @@ def risk_along(survivor: Any, route: Sequence[Point], dangers: Iterable[Any]) ->
 
 def _may_meet(survivor: Any, danger: Any, point: Point) -> bool:
     """Whether the walk is long enough to go by the danger. It spares finding most routes."""
-    by_way_of = math.dist(survivor.position, danger.position) + math.dist(danger.position, point)
-    return bool(by_way_of - 2 * (reach_of(survivor, danger) + 1) <= survivor.distance_to(point))
+    here = survivor.position
+    walk, straight = survivor.distance_to(point), math.dist(here, point)
+    furthest_aside = math.sqrt(max(0, walk * walk - straight * straight)) / 2  # an ellipse's width
+    reach = reach_of(survivor, danger) + 1
+    by_way_of = math.dist(here, danger.position) + math.dist(danger.position, point)
+    return bool(
+        by_way_of - 2 * reach <= walk
+        and nearest_approach(here, point, danger.position) <= furthest_aside + reach
+    )
