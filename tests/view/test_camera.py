@@ -47,4 +47,5 @@ def test_the_parts_of_the_window_tile_it(width, height):
         assert sum(part.width * part.height for part in parts) == window.width * window.height
         assert (world.bottom, bar.bottom, world.right) == (bar.top, footer.top, panel.left)
         assert (footer.bottom, panel.right) == (window.bottom, window.right)
-        assert (bar.height > 0) == has_bar and world.width > panel.width
+        assert (bar.height > 0) == has_bar
+        assert world.width * world.height > window.width * window.height / 2
