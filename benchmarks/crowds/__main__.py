@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 MOST_RATIO = 12
 AGENT_COLUMNS = (
-    *("Demo", "Mean agents", "Simulated, s", "CPU, s", "Ratio"),
+    *("Demo", "Mean agents", "Simulated, s", "CPU, s", "Ratio", "Collecting"),
     *("Median update, ms", "99th percentile, ms", "Worst, ms", "Real time", "Drawing, ms"),
 )
 HOUR_COLUMNS = (
@@ -33,10 +33,12 @@ HOUR_COLUMNS = (
 
 
 def agent_rows(name: str, demo: Demo, agents: int, seeds: int, draw: bool) -> Iterator[list[str]]:
-    # A small crowd varies more from seed to seed, and is cheap to repeat.
-    few = [_apart(partial(pace, demo, agents, s, draw=draw and not s)) for s in range(seeds)]
-    yield _pace_row(name, demo, few, "")
+    # The small crowd is run before and after the large one, as a machine's speed drifts.
+    runs = [partial(pace, demo, agents, seed, draw=draw and not seed) for seed in range(seeds)]
+    few = [_apart(run) for run in runs[::2]]
     many = _apart(partial(pace, demo, 10 * agents, 0, draw=draw))
+    few += map(_apart, runs[1::2])
+    yield _pace_row(name, demo, few, "")
     yield _pace_row(name, demo, [many], _ratio(many.stretch.cpu, fmean(r.stretch.cpu for r in few)))
 
 
@@ -48,6 +50,7 @@ def _pace_row(name: str, demo: Demo, runs: Sequence[Pace], ratio: str) -> list[s
         f"{demo.span:g}",
         f"{fmean(run.stretch.cpu for run in runs):.2f}",
         ratio,
+        f"{fmean(run.stretch.collecting for run in runs):.0%}",
         f"{fmean(run.median for run in runs) * 1000:.3f}",
         f"{fmean(run.p99 for run in runs) * 1000:.1f}",
         f"{max(run.worst for run in runs) * 1000:.0f}",
@@ -101,13 +104,21 @@ def _scaled(demo: Demo, percent: int) -> Demo:
 @click.option(
     "--agents", type=WholeNumber(1, MOST_PEOPLE // 10), default=100, help="The smaller crowd."
 )
-@click.option("--seeds", type=WholeNumber(1), default=3, help="Runs of the smaller crowd.")
+@click.option("--seeds", type=WholeNumber(1), default=4, help="Runs of the smaller crowd.")
 @click.option("--length", type=WholeNumber(1, 2000), default=100, help="Of every run, in percent.")
 @click.option("--draw/--no-draw", default=True, help="Time the drawing too.")
+@click.option("--gc-threshold", type=WholeNumber(1), help="For `gc.set_threshold`.")
 def main(
-    names: tuple[str, ...], only: str | None, agents: int, seeds: int, length: int, draw: bool
+    names: tuple[str, ...],
+    only: str | None,
+    agents: int,
+    seeds: int,
+    length: int,
+    draw: bool,
+    gc_threshold: int | None,
 ) -> None:
     demos = [(name, _scaled(DEMOS[name], length)) for name in names or DEMOS]
+    demos = [(name, demo._replace(gc_threshold=gc_threshold)) for name, demo in demos]
     if only != "hours":
         rows = (row for demo in demos for row in agent_rows(*demo, agents, seeds, draw))
         _print_table(AGENT_COLUMNS, rows)

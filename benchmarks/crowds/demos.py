@@ -27,6 +27,7 @@ class Demo(NamedTuple):
     long_run_agents: int
     long_run_span: float
     """A tenth of the long run."""
+    gc_threshold: int | None = None
 
 
 def _shop(agents: int, seed: int, seconds: float, *, manager: bool) -> Shop:

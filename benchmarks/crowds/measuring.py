@@ -19,8 +19,11 @@ PICTURES = 5
 
 
 class Stretch(NamedTuple):
+    """`collecting` is the share of `cpu` that went to Python's garbage collector."""
+
     cpu: float
     agents: float
+    collecting: float
 
 
 class Pace(NamedTuple):
@@ -42,8 +45,7 @@ class Age(NamedTuple):
 
 
 def pace(demo: Demo, agents: int, seed: int, *, draw: bool) -> Pace:
-    simulation = demo.build(agents, seed, demo.warm_up + 2 * demo.span + 1)
-    simulation.update(demo.warm_up)
+    simulation = _warmed_up(demo, agents, seed, 2 * demo.span)
     stretch = _run(simulation, demo.span)
     frames = []
     for _ in range(math.ceil(demo.span * FRAMED_SHARE / FRAME)):
@@ -58,8 +60,7 @@ def pace(demo: Demo, agents: int, seed: int, *, draw: bool) -> Pace:
 
 def ages(demo: Demo) -> list[Age]:
     """Ten equal parts of one run, after the warm-up."""
-    simulation = demo.build(demo.long_run_agents, 1, demo.warm_up + 10 * demo.long_run_span + 1)
-    simulation.update(demo.warm_up)
+    simulation = _warmed_up(demo, demo.long_run_agents, 1, 10 * demo.long_run_span)
     found = []
     for _ in range(10):
         stretch = _run(simulation, demo.long_run_span)
@@ -68,15 +69,27 @@ def ages(demo: Demo) -> list[Age]:
     return found
 
 
+def _warmed_up(demo: Demo, agents: int, seed: int, seconds_to_go: float) -> Any:
+    if demo.gc_threshold is not None:
+        gc.set_threshold(demo.gc_threshold)
+    simulation = demo.build(agents, seed, demo.warm_up + seconds_to_go + 1)
+    simulation.update(demo.warm_up)
+    return simulation
+
+
 def _run(simulation: Any, seconds: float) -> Stretch:
     """In long strides, so that the cost of a call does not flatter the ratio to a small crowd."""
     strides, cpu, counts = 30, 0.0, []
+    marks: list[float] = []  # the start and the end of each collection
+    gc.callbacks.append(lambda *_: marks.append(process_time()))
     for _ in range(strides):
         began = process_time()
         simulation.update(seconds / strides)
         cpu += process_time() - began
         counts.append(len(simulation.world.agents))
-    return Stretch(cpu, fmean(counts))
+    gc.callbacks.pop()
+    collecting = sum(marks[1::2]) - sum(marks[::2])
+    return Stretch(cpu, fmean(counts), collecting / cpu if cpu else 0)
 
 
 def _drawing(demo: Demo, simulation: Any) -> float | None:
