@@ -210,8 +210,8 @@ class Agent(Entity):
         if journey is not None:
             self._body.follow(journey, self.world.clock)
             self.world._moved(self)
-            if self._body.is_walking:
-                self._beliefs.leave_place()
+        if journey is None or self._body.is_walking:  # cut off, it is no longer `at` its target
+            self._beliefs.leave_place()
         return journey is not None
 
     def _reroute(self) -> None:

@@ -76,3 +76,16 @@ def test_a_walk_that_is_no_steps_own_goes_round_a_new_wall_too():
     grid.block(4, 2)
     world.ground_changed()
     assert len(agent.path) > 2 and agent.path[-1] == (8.5, 2.5)
+
+
+def test_one_that_finds_no_way_is_no_longer_at_its_target():
+    grid = Grid(9, 1)
+    world = World(navigator=GridNavigator(grid))
+    flag = world.add(Entity("flag", (8.5, 0.5), "flag"))
+    agent = walker("w", (0.5, 0.5))
+    agent.actions["visit"].reach = 7
+    world.add(agent)
+    world.update(2)
+    assert agent.facts["at"] == "flag"
+    grid.block(4, 0)
+    assert not agent.walk_to(flag.position) and agent.facts["at"] is None
