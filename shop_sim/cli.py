@@ -21,7 +21,7 @@ from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 
 if TYPE_CHECKING:
-    from goap.view import Scene
+    from shop_sim.view import ShopScene
 
 
 @click.group("shop-sim", cls=Group, invoke_without_command=True, commands=[experiment])
@@ -87,7 +87,7 @@ def _leaves_it_to_a_subcommand() -> bool:
     return True
 
 
-def _scene(shop: Shop) -> Scene:
+def _scene(shop: Shop, earlier: ShopScene | None) -> ShopScene:
     from shop_sim.view import ShopScene  # a headless run needs no drawing code
 
-    return ShopScene(shop)
+    return ShopScene(shop, earlier)

@@ -31,7 +31,7 @@ from survival_sim.scenario import (
 from survival_sim.simulation import MAX_NODES, Survival
 
 if TYPE_CHECKING:
-    from goap.view import Scene
+    from survival_sim.view import SurvivalScene
 
 
 @click.command("survival-sim", cls=Command, context_settings={"default_map": {"planner": "needs"}})
@@ -86,7 +86,7 @@ def main(
     )
 
 
-def _scene(sim: Survival) -> Scene:
+def _scene(sim: Survival, earlier: SurvivalScene | None) -> SurvivalScene:
     from survival_sim.view import SurvivalScene  # a headless run needs no drawing code
 
-    return SurvivalScene(sim)
+    return SurvivalScene(sim, earlier)

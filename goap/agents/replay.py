@@ -77,6 +77,8 @@ class Replay(Generic[S]):
         """Start again, with a new `simulation`."""
         self._comparison = _Comparison(self._events(), self._depart)
         self._to_come = deque(self.meddlings)
+        self.deeds: list[str] = []
+        """A few words on each meddling that has been repeated so far."""
         self._wanted_ticks = 0.0
         self.is_over = False
         self.simulation = self._build(self._comparison)
@@ -108,10 +110,13 @@ class Replay(Generic[S]):
 
     def _repeat(self, event: Event) -> None:
         details = {key: value for key, value in event.items() if key not in _COMMON_KEYS}
+        what = details.pop("what", None)
         try:
-            self._meddle(self.simulation, details.pop("what", None), **details)
+            outcome = self._meddle(self.simulation, what, **details)
         except ModelError as error:
             self._depart(Departure(event["t"], f"its meddling cannot be repeated ({error})"))
+        else:
+            self.deeds.append(outcome if isinstance(outcome, str) else str(what))
 
     def _depart(self, departure: Departure) -> None:
         self.departure = self.departure or departure

@@ -1,18 +1,21 @@
-"""A still picture of an agent's mind, for inspectors."""
+"""An agent's mind as inspectors see it: a still picture, and a live view of the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
 from goap.agents.entity import Entity
 from goap.errors import ModelError
-from goap.model import Point, Reason, Step
+from goap.model import NoPlan, Point, Reason, State, Step
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
+    from goap.agents.intention import Intention
+    from goap.agents.task import Task
+    from goap.model.bounds import Bounds
 
 
 @attrs.frozen
@@ -41,6 +44,50 @@ class Snapshot:
     why: str
     facts: Mapping[str, Any]
     inventory: Mapping[str, Any]
+
+
+@attrs.frozen
+class Insight:
+    """What explaining an agent needs beyond a snapshot. It copies nothing, and changes nothing."""
+
+    _agent: Agent
+
+    @property
+    def state(self) -> State:
+        return self._agent._beliefs.state
+
+    @property
+    def bounds(self) -> Bounds:
+        return self._agent._beliefs.bounds
+
+    @property
+    def intention(self) -> Intention | None:
+        return self._agent._mind.intention
+
+    @property
+    def shunned(self) -> Set[tuple[Task, Entity | None]]:
+        """The tasks, with their targets, that have failed too lately to be tried again."""
+        return self._agent.actions._shunned
+
+    @property
+    def denied(self) -> Mapping[Task, Sequence[Entity]]:
+        """The targets that were kept from the planner because others had reserved them."""
+        return self._agent.actions._denied
+
+    def failure(self, goal: str) -> NoPlan:
+        """How the search ended, for a goal that the snapshot shows to have no plan."""
+        return self._agent._mind.counsel.blocked[goal]
+
+    def facts_that_rank_goals(self) -> set[str]:
+        state, read = self._agent._beliefs.watched_state()
+        self._agent.goals._ranked(state, self._agent.goal)
+        return read
+
+    def facts_behind_when(self, goal: str) -> dict[str, Any]:
+        """The facts that the goal's `when=` check reads just now, with their values."""
+        state, read = self._agent._beliefs.watched_state()
+        self._agent.goals[goal].is_wanted(state)
+        return {fact: self.state[fact] for fact in sorted(read)}
 
 
 def take_snapshot(agent: Agent) -> Snapshot:

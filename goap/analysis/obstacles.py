@@ -12,6 +12,7 @@ import attrs
 
 from goap.agents import Agent, Entity, Task
 from goap.agents.catalogue import Catalogue
+from goap.agents.snapshot import Insight
 from goap.analysis.causes import Cause, CauseKind, listed, phrase
 from goap.analysis.explanation import explain
 from goap.analysis.live import gives, samples
@@ -26,7 +27,7 @@ _UNSUPPLIED = (CauseKind.NEVER_SET, CauseKind.QUANTITY)
 
 def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
     """Sentences on why `goal`, which the agent's snapshot shows to have no plan, has none."""
-    failure = agent._mind.counsel.blocked[goal]
+    failure = Insight(agent).failure(goal)
     failure = attrs.evolve(failure, goal=agent.goals[goal].settled(0), failures=())
     try:
         causes = explain(_problem(agent, goal), failure, work=WORK).causes
@@ -43,15 +44,16 @@ def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
 
 def circumstances(agent: Agent, goal: str) -> Hashable:
     """A value that stays the same for as long as the obstacles to `goal` do. It is cheap."""
-    actions, state = agent.actions, agent._beliefs.state
+    actions, insight = agent.actions, Insight(agent)
+    state = insight.state
     tables = [agent.goals[goal].conditions, *(action.pre for action in actions.bound)]
     holders = agent.world.reservations.holders
     return (
         agent.goals[goal].conditions,
-        agent._mind.counsel.blocked[goal].reason,
+        insight.failure(goal).reason,
         tuple(actions.bound),
-        frozenset(actions._shunned),
-        tuple((target, holders(target)) for held in actions._denied.values() for target in held),
+        frozenset(insight.shunned),
+        tuple((target, holders(target)) for held in insight.denied.values() for target in held),
         tuple(test.holds(state[fact]) for table in tables for fact, test in table.items()),
     )
 
@@ -62,7 +64,7 @@ def _problem(agent: Agent, goal: str) -> Problem:
         agent.goals[goal].settled(0),
         agent.actions.bound,
         needs=agent.needs,
-        bounds=agent._beliefs.bounds,
+        bounds=Insight(agent).bounds,
         position=agent.position,
         speed=agent.speed,
         distance=agent.navigator.distance,
@@ -84,7 +86,7 @@ def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
     actions, catalogue = agent.actions, Catalogue()
 
     def is_helpful(action: Action) -> bool:
-        return gives(agent._beliefs.bounds, action, fact, test)
+        return gives(Insight(agent).bounds, action, fact, test)
 
     given = {action.name for action in actions.bound if is_helpful(action)}
     for task in actions:
@@ -100,11 +102,11 @@ def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
 
 
 def _barred(agent: Agent, task: Task) -> Iterator[tuple[Entity | None, str]]:
-    for target in agent.actions._denied.get(task, ()):
+    for target in Insight(agent).denied.get(task, ()):
         holders = listed(holder.name for holder in agent.world.reservations.holders(target))
         state = "is gone" if target.removed else f"is held by {holders}" if holders else "was taken"
         yield target, f"{target.name} {state}"
-    failed = [target for shunned, target in agent.actions._shunned if shunned is task]
+    failed = [target for shunned, target in Insight(agent).shunned if shunned is task]
     for place in sorted(failed, key=lambda place: "" if place is None else place.name):
         yield place, "it has just failed" + ("" if place is None else f" at {place.name}")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TextIO
+from typing import TYPE_CHECKING, Generic, TextIO, TypeVar
 
 import click
 
@@ -23,6 +23,8 @@ from goap.files.trace import TraceFile
 if TYPE_CHECKING:
     from goap.view import Scene
 
+V = TypeVar("V", bound="Scene")
+
 _SECONDS_PER_STRIDE = 10
 
 
@@ -32,7 +34,7 @@ def run_demo(
     *,
     seconds: float,
     meddle: Callable[..., object],
-    scene: Callable[[S], Scene],
+    scene: Callable[[S, V | None], V],
     status: Callable[[S], str],
     report: Callable[[S], None],
     watching: Callable[[S], AbstractContextManager[object]] = nullcontext,
@@ -40,8 +42,16 @@ def run_demo(
     """Run `build(trace_stream)` until it is over or its window is closed, then report on it.
 
     `seconds` is the run's length as far as it is known, and the moment of the screenshot.
+    `scene` is also given the last scene that it made, if any, so as not to paint a map twice.
     The run happens inside `watching`. A replay that departs from its trace exits with 1.
     """
+    latest: V | None = None
+
+    def next_scene(simulation: S) -> Scene:
+        nonlocal latest
+        latest = scene(simulation, latest)
+        return latest
+
     with ExitStack() as stack:
         run: _Live[S] | Replay[S]
         if options.replay is None:
@@ -51,8 +61,8 @@ def run_demo(
             note_differences(options.replay, [plugin.name for plugin in options.plugins])
             seconds = min(seconds, run.duration)
         stack.enter_context(watching(run.simulation))
-        if options.headless or not _watch(run, scene):
-            _run_headless(run, options, seconds, scene, status)
+        if options.headless or not _watch(run, next_scene):
+            _run_headless(run, options, seconds, next_scene, status)
         if options.trace is not None:
             record_end(run.simulation.world)
     report(run.simulation)

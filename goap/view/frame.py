@@ -8,7 +8,7 @@ from goap.view.bar import draw_bar
 from goap.view.canvas import Canvas, Mark
 from goap.view.fonts import Fonts
 from goap.view.labels import LabelPlacer
-from goap.view.notices import banners, draw_banners
+from goap.view.notices import draw_banners, room_under_banners
 from goap.view.overlays import draw_footer, draw_help, draw_labels, draw_selection
 from goap.view.panel import draw_panel
 from goap.view.pen import Pen
@@ -40,9 +40,7 @@ class Composer:
         for agent, faded in self._replans.look(spots, scene.world.time, viewer.speed).items():
             radius = scene.agent_radius * pen.scale
             avoid.append(self._replans.draw(ground, spots[agent], radius, faded))
-        bounds = labels.from_pixels(viewer.layout.world)
-        top = max((banner.card.bottom for banner in banners(labels, viewer)), default=0)
-        bounds = bounds._replace(top=top, height=bounds.height - top)
+        bounds = room_under_banners(labels, viewer)
         draw_labels(labels, viewer, self._placer, spots, bounds, avoid)
         return ground.marks, labels.marks
 

@@ -42,6 +42,13 @@ def banners(canvas: Canvas, viewer: Viewer) -> list[Banner]:
     return laid_out
 
 
+def room_under_banners(canvas: Canvas, viewer: Viewer) -> Rect:
+    """The world's part of the window, less what the banners take."""
+    world = canvas.from_pixels(viewer.layout.world)
+    top = max((banner.card.bottom + 2 for banner in banners(canvas, viewer)), default=world.top)
+    return world._replace(top=top, height=world.bottom - top)
+
+
 def draw_banners(canvas: Canvas, viewer: Viewer) -> None:
     for card, lines, colour in banners(canvas, viewer):
         canvas.box(card.inset(-1.5), theme.WHITE, radius=10)

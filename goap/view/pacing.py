@@ -9,8 +9,8 @@ SLICE = 0.06  # real seconds of simulating in one frame
 _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.1, 10.0  # simulated seconds
 
 
-def run_for_a_slice(update: Callable[[float], object], seconds: float) -> None:
-    """Simulate `seconds`, or as many of them as fit in a slice of real time.
+def run_for_a_slice(update: Callable[[float], object], seconds: float) -> float:
+    """Simulate `seconds`, or as many of them as fit in a slice of real time. Returns the rest.
 
     Strides start short and double while they are quick. How time is cut never changes a run.
     """
@@ -23,3 +23,4 @@ def run_for_a_slice(update: Callable[[float], object], seconds: float) -> None:
         began, now = now, perf_counter()
         if now - began < SLICE / 8:
             stride = min(2 * stride, _LONGEST_STRIDE)
+    return seconds

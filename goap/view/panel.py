@@ -11,6 +11,7 @@ from goap.view.history import POINTS
 from goap.view.inspector.heading import draw_gauges, draw_name
 from goap.view.inspector.pages import draw_pages
 from goap.view.layout import Rect
+from goap.view.notices import room_under_banners
 from goap.view.scene import Chart, Figure
 from goap.view.viewer import Viewer
 
@@ -37,7 +38,10 @@ def draw_panel(canvas: Canvas, viewer: Viewer) -> None:
         return
     top = draw_name(canvas, area, agent.name, scene.describe(agent), scene.portrait(agent))
     top = draw_gauges(canvas, area._replace(top=top), scene.gauges(agent)[:MOST_GAUGES])
-    stage = canvas.from_pixels(viewer.layout.world)
+    stage = room_under_banners(canvas, viewer)
+    if state.page == "Graph":  # it hides the world behind the banners too
+        canvas.box(canvas.from_pixels(viewer.layout.world), theme.BACKDROP)
+        state.cover(viewer.layout.world)
     draw_pages(canvas, state, _below(area, top - area.top), stage, agent)
 
 
@@ -76,7 +80,9 @@ def _draw_clock(canvas: Canvas, area: Rect, viewer: Viewer) -> float:
     canvas.text(state, *pill.centre, 12, theme.readable_on(colour), bold=True, align="centre")
     room = pill.left - _GAP - area.left
     used = canvas.text(scene.clock_text(), area.left, y, 30, bold=True, room=room) + 10
-    canvas.text(scene.status_text(), area.left + used, y + 5, 12, theme.MUTED, room=room - used)
+    lines = canvas.wrap(scene.status_text(), 12, room - used, most=2) if room - used > 24 else ()
+    for index, line in enumerate(reversed(lines)):
+        canvas.text(line, area.left + used, y + 5 - 14 * index, 12, theme.MUTED)
     return 44
 
 

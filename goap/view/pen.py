@@ -16,6 +16,8 @@ from goap.view.stamps import Block, Shrunk
 from goap.view.theme import Colour
 
 _SMALLEST_TEXT = 6  # pixels
+_SMALLEST_SHRUNK_TEXT = 11  # pixels
+_WIDEST_TAG = 12  # times the height of its text
 _LARGEST_DISC = 256  # pixels: a larger one is stretched from this
 _LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
 
@@ -93,13 +95,45 @@ class Pen:
     def text(
         self, text: str, centre: Point, size: float, colour: Colour, *, room: float = 100
     ) -> None:
-        """Bold text `size` cells high, cut to `room` cells, and left out when too small to read."""
+        """Bold text `size` cells high, left out when too small to read.
+
+        To fit `room` cells it shrinks, for as long as it stays easy to read, and is then cut.
+        """
         (x, y), height, pixels = self._at(centre), size * self.scale, room * self.scale
         if height >= _SMALLEST_TEXT and self._shows(x, y, pixels):
+            height = self._fitting(text, height, pixels)
             width = self._canvas.text(
                 text, x, y, height, colour, bold=True, align="centre", room=pixels
             )
             self.signs.append(Rect.around((x, y), width, height))
+
+    def tag(self, text: str, centre: Point, radius: float, size: float, colour: Colour) -> None:
+        """A name on a plate beside a round thing, on a side where it hides no earlier text."""
+        (x, y), height = self._at(centre), size * self.scale
+        room = _WIDEST_TAG * height
+        if height < _SMALLEST_TEXT or not self._shows(x, y, room + radius * self.scale):
+            return
+        height = self._fitting(text, height, room)
+        width = self._canvas.measure(text, height, bold=True, room=room) + 0.8 * height
+        across, down = radius * self.scale + width / 2, radius * self.scale + 0.7 * height
+        for dx, dy in ((0, down), (0, -down), (across, 0), (-across, 0)):
+            plate = Rect.around((x + dx, y + dy), width, 1.4 * height)
+            if not any(map(plate.inset(-0.3 * height).overlaps, self.signs)):
+                self._canvas.box(plate, colour, radius=0.4 * height)
+                ink = theme.readable_on(colour)
+                self._canvas.text(
+                    text, *plate.centre, height, ink, bold=True, align="centre", room=room
+                )
+                self.signs.append(plate)
+                return
+
+    def _fitting(self, text: str, height: float, room: float) -> float:
+        if height <= _SMALLEST_SHRUNK_TEXT:
+            return height
+        width = self._canvas.measure(text, height, bold=True)
+        if width <= room:
+            return height
+        return max(_SMALLEST_SHRUNK_TEXT, math.floor(0.97 * round(height) * room / width))
 
     def _shrink(self, picture: Picture) -> Shrunk:
         columns = min(picture.image.width, max(2, round(picture.width * self._detail)))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from goap.agents import Agent
 from goap.agents.intention import Intention
+from goap.agents.snapshot import Insight
 from goap.model import Point
 from goap.view import theme
 from goap.view.canvas import Canvas
@@ -32,7 +33,7 @@ class Replans:
         before = self._plans if 0 <= time - self._time <= span else {}
         self._plans, self._time = {}, time
         for agent in agents:
-            old, new = before.get(agent), agent._mind.intention
+            old, new = before.get(agent), Insight(agent).intention
             self._plans[agent] = new or old
             if old is not None and new is not None and new is not old and _breaks_off(old, new):
                 self._marked[agent] = time

@@ -47,6 +47,7 @@ class Viewer:
         """A key that waits for a click to tell it where."""
         self.notice: Notice | None = None
         self._notice_left = 0.0
+        self._step_left = 0.0  # simulated seconds of a step too long for one frame
         self._deselected = False
         self._followed: str | None = None  # the selection's name, which outlives a rewind
 
@@ -62,6 +63,7 @@ class Viewer:
         def show_anew() -> None:
             self.history.close()
             self._show(make_scene())
+            self.notice = None  # it told of what is yet to happen
 
         self.playback = Playback(replay, show_anew)
         self.resize(round(self.layout.window.width), round(self.layout.window.height))
@@ -86,14 +88,18 @@ class Viewer:
         if self._notice_left <= 0:
             self.notice = None
         if self.playback is not None and self.playback.is_busy:
+            self._step_left = 0
             self.playback.catch_up(real_seconds)
-        elif not self.paused:
+        elif self.paused:
+            self._step_left = run_for_a_slice(self._run, self._step_left)
+        else:
+            self._step_left = 0
             run_for_a_slice(self._run, real_seconds * self.speed)
 
     def step(self) -> None:
         self.paused = True
         if self.playback is None or not self.playback.is_busy:
-            self._run(STEP * self.speed)
+            self._step_left = run_for_a_slice(self._run, STEP * self.speed)
 
     def _run(self, seconds: float) -> None:
         if self.is_over:
@@ -102,11 +108,10 @@ class Viewer:
             self.scene.update(seconds)
             return
         replay = self.playback.replay
-        before = replay.time
+        before = len(replay.deeds)
         replay.advance(seconds)
-        for event in replay.meddlings:
-            if round(before, 3) < event["t"] <= round(replay.time, 3):
-                self.say(f"Meddled with: {event.get('what')}".replace("_", " "))
+        if len(replay.deeds) > before:
+            self.say(f"As recorded: {replay.deeds[-1]}")
 
     def seek(self, x: float) -> None:
         """Go to the time that lies at this pixel of the timeline."""
@@ -125,7 +130,7 @@ class Viewer:
             self._followed = self.selected.name
 
     def toggle_pause(self) -> None:
-        self.paused = not self.paused
+        self.paused, self._step_left = not self.paused, 0
 
     def faster(self) -> None:
         self.speed = min((speed for speed in SPEEDS if speed > self.speed), default=self.speed)

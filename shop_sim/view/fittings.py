@@ -12,7 +12,6 @@ from shop_sim.floor import PUBLIC, Tile, centre
 from shop_sim.shop import Shop
 from shop_sim.stock import Shelf
 from shop_sim.view import props, rooms
-from shop_sim.view.backdrop import backdrop
 from shop_sim.view.palette import GREEN, RED, WHITE
 from shop_sim.view.rooms import Extent
 
@@ -29,7 +28,6 @@ _SPILL_SIZES = (0.7, 0.88, 1.05)
 class Fittings:
     def __init__(self, shop: Shop, goods: Mapping[str, Picture]) -> None:
         self._shop = shop
-        self._backdrop = backdrop(shop.floor)
         self._names = _place_names(shop)
         self._counters = {
             cell: Extent.of(cells) for cell, cells in rooms.find_counters(shop.floor).items()
@@ -43,7 +41,6 @@ class Fittings:
         self._footprints = props.footprints()
 
     def draw(self, pen: Pen) -> None:
-        self._backdrop.draw(pen)
         self._draw_dirt(pen)
         if pen.scale < _LEAST_SCALE_FOR_DETAIL:
             self._draw_from_afar(pen)
@@ -171,6 +168,4 @@ def _draw_marker(pen: Pen, thing: Entity) -> None:
     x, y = thing.position
     pen.disc((x, y), 0.36, WHITE)
     pen.disc((x, y), 0.29, _MARKER)
-    width = min(4, 0.4 + 0.25 * len(thing.name))
-    pen.box(x - width / 2, y + 0.42, width, 0.56, darker(_MARKER, 0.3), 0.16)
-    pen.text(thing.name, (x, y + 0.7), _SIGN_TEXT, WHITE, room=width)
+    pen.tag(thing.name, (x, y), 0.42, _SIGN_TEXT, darker(_MARKER, 0.3))

@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable
 
 from goap import Agent, Point
-from goap.view import Chart, Figure, Key, Label, LegendEntry, Pen, Picture, Scene
+from goap.view import Chart, Figure, Key, Label, LegendEntry, Mosaic, Pen, Picture, Scene
 from shop_sim.chores import Chore
 from shop_sim.employee import Employee
 from shop_sim.meddling import meddle
 from shop_sim.shop import Shop
 from shop_sim.view import captions, props
+from shop_sim.view.backdrop import backdrop
 from shop_sim.view.crowd import Crowd
 from shop_sim.view.fittings import Fittings
 from shop_sim.view.groceries import grocery
@@ -23,10 +24,12 @@ class ShopScene(Scene):
     speed = 5
     agent_radius = 0.58
 
-    def __init__(self, shop: Shop) -> None:
+    def __init__(self, shop: Shop, earlier: ShopScene | None = None) -> None:
+        """An `earlier` scene of the same run lends its painted floor, so a rewind is quick."""
         self.shop, self.world = shop, shop.world
         self.size = shop.floor.width, shop.floor.height
         goods = {name: grocery(name) for name in dict.fromkeys(s.product for s in shop.shelves)}
+        self._backdrop: Mosaic = earlier._backdrop if earlier else backdrop(shop.floor)
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
@@ -39,6 +42,7 @@ class ShopScene(Scene):
         return self.shop.is_over
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
+        self._backdrop.draw(pen)
         self._fittings.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:

@@ -31,7 +31,8 @@ def number_teams(names: Iterable[str]) -> dict[str, int]:
     numbers: dict[str, int] = {}
     teams = dict.fromkeys(names)
     for number, colour in enumerate(TEAMS):
-        named = [team for team in teams if re.search(rf"\b{colour}s?\b", team.lower())]
+        word = rf"(?<![a-z]){colour}s?(?![a-z])"
+        named = [team for team in teams if team not in numbers and re.search(word, team.lower())]
         if named:
             numbers[named[0]] = number
     free = (number for number in count() if number not in numbers.values())

@@ -22,14 +22,13 @@ _WIDEST_BLUR = 6  # cells
 class Ground:
     """The map as it was at the start, with the walls that were dropped since drawn over it."""
 
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, earlier: Ground | None = None) -> None:
         self._terrain = terrain
         self._painted = [tuple(row) for row in terrain.tiles]
-        width, height = terrain.width, terrain.height
-        detail = max(2, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
-        land = Land(["".join(tile.value for tile in row) for row in terrain.tiles])
-        paint = partial(_paint, land)
-        self._mosaic = Mosaic(paint(range(width), range(height), detail), paint)
+        if earlier is not None and earlier._painted == self._painted:
+            self._mosaic: Mosaic = earlier._mosaic
+        else:
+            self._mosaic = _mosaic_of(terrain)
         self._wall, self._changes = scenery.wall(), terrain.changes
         self._walls: list[Point] = []
 
@@ -48,6 +47,14 @@ class Ground:
             for x, tile in enumerate(row)
             if tile is not painted[x]
         ]
+
+
+def _mosaic_of(terrain: Terrain) -> Mosaic:
+    width, height = terrain.width, terrain.height
+    detail = max(2, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
+    land = Land(["".join(tile.value for tile in row) for row in terrain.tiles])
+    paint = partial(_paint, land)
+    return Mosaic(paint(range(width), range(height), detail), paint)
 
 
 def _paint(land: Land, columns: range, rows: range, detail: int) -> Picture:

@@ -47,9 +47,7 @@ class Places:
             x, y = thing.position
             pen.disc((x, y), 0.5 * size, WHITE)
             pen.disc((x, y), 0.4 * size, _MARKER)
-            width = min(7, 0.6 + 0.36 * len(thing.name)) * size
-            pen.box(x - width / 2, y + 0.6 * size, width, 0.84 * size, _NAME_TAG, 0.24 * size)
-            pen.text(thing.name, (x, y + 1.02 * size), 0.6 * size, WHITE, room=width)
+            pen.tag(thing.name, (x, y), 0.6 * size, 0.6 * size, _NAME_TAG)
 
     def _picture_of(self, thing: Thing) -> Picture:
         name = thing.kind_name

@@ -32,7 +32,8 @@ class SurvivalScene(Scene):
     title = "Survival: every need is a goal"
     speed = 2
 
-    def __init__(self, sim: Survival) -> None:
+    def __init__(self, sim: Survival, earlier: SurvivalScene | None = None) -> None:
+        """An `earlier` scene of the same run lends its painted map, which makes a rewind quick."""
         self.sim, self.world = sim, sim.world
         width, height = self.size = sim.terrain.width, sim.terrain.height
         # Figures are larger than life on a large map, where a cell is only a few pixels.
@@ -43,7 +44,8 @@ class SurvivalScene(Scene):
         if size > 2:  # so large a map is read by zooming in
             size = 1.3
         self.agent_radius = 0.85 * size
-        self._ground, self._size = Ground(sim.terrain), size
+        self._ground: Ground = Ground(sim.terrain, earlier._ground if earlier else None)
+        self._size = size
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
         self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(sim.terrain)
         self.charts = _charts(sim, self._teams)

@@ -151,7 +151,7 @@ def test_a_shop_with_no_walls_and_a_strange_product_is_drawn(employees):
     shop, viewer, composer = watched(settings)
     shop.update(60)
     ground, _ = composer.world()
-    assert any(text.startswith("Über") and text.endswith("…") for text in texts(ground))
+    assert name in texts(ground)
     assert_legible(ground, viewer.layout.world)
     assert_legible(composer.surround(), viewer.layout.window)
 
@@ -181,3 +181,11 @@ def test_an_added_job_and_its_object_are_shown_by_name():
     shop.world.remove(statue)
     shop.update(1)
     assert "statue 1" not in texts(composer.world()[0])
+
+
+def test_a_later_scene_of_a_run_does_not_paint_the_floor_again(monkeypatch):
+    earlier = ShopScene(Shop(load_shop()))
+    monkeypatch.delattr(_Painter, "paint")
+    later = ShopScene(Shop(load_shop()), earlier)
+    first, second = (Composer(Viewer(s, (1280, 720))).world()[0][0] for s in (earlier, later))
+    assert first == second

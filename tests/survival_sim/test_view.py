@@ -226,6 +226,9 @@ def test_teams_differ_in_outline_and_one_named_after_a_colour_wears_it():
     numbers = figures.number_teams(["Reds", "tired", "blue team", "owls", "Reds", "red 2"])
     assert figures.team_colour(numbers["Reds"]) == TEAMS["red"]
     assert figures.team_colour(numbers["blue team"]) == TEAMS["blue"]
+    assert figures.number_teams(["red_army", "blue_army"]) == figures.number_teams(
+        ["blue_army", "red_army"]
+    )
     outlines = [
         figures.survivor(number, figures.SKINS[0], 0).image.getchannel("A")
         for number in numbers.values()
@@ -245,3 +248,12 @@ def test_objects_added_while_it_is_watched_are_drawn():
     _, composer = watched(sim)
     sim.add_object("beacon", (38, 24))
     assert "beacon 1" in texts(composer.world()[0])
+
+
+def test_a_later_scene_borrows_the_painted_map_only_if_it_is_the_same():
+    def map_of(scene):
+        return Composer(Viewer(scene, (1280, 720))).world()[0][0].stamp.picture
+
+    earlier = SurvivalScene(Survival(load_scenario("foresight")))
+    assert map_of(SurvivalScene(Survival(load_scenario("foresight")), earlier)) is map_of(earlier)
+    assert map_of(SurvivalScene(Survival(load_scenario("war")), earlier)) is not map_of(earlier)

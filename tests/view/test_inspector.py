@@ -218,3 +218,22 @@ def test_inspecting_never_changes_a_run(make):
 def test_importing_the_view_loads_neither_networkx_nor_arcade():
     script = "import sys, goap.view; assert not {'networkx', 'arcade'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_the_why_page_accounts_for_goals_that_are_outranked_unwanted_or_met():
+    yard = Yard()
+    yard.world.facts.update(daylight=True, storm=False)
+    goals = [
+        Goal("work", {"worked": True}, 5),
+        Goal("play", {"played": True}, 2),
+        Goal("sleep", {"slept": True}, 9, when=lambda state: not state["daylight"]),
+        Goal("dry", {"storm": False}, 9),
+    ]
+    work = Task(name="toil", effects={"worked": True}, duration=50)
+    agent = yard.world.add(Agent("dee", (1, 1), actions=[work], goals=goals))
+    yard.update(1)
+    onlooker = Onlooker(yard, agent)
+    onlooker.state.click(onlooker.find("not wanted"))
+    page = onlooker.read()
+    assert "RANKED LOWER against 5.0 play 2.0" in page
+    assert "sleep daylight yes ALREADY MET 1 dry" in page

@@ -118,3 +118,12 @@ def test_a_departure_is_said_from_when_it_happens(events, size):
         marks = [*composer.world()[1], *composer.surround()]
         assert any("departs" in text for text in texts(marks)) == is_said
         assert_legible(marks, viewer.layout.window)
+
+
+def test_meddling_before_the_first_tick_is_announced():
+    live = Run(stream := io.StringIO())
+    meddle(live, "trip")
+    live.update(5)
+    viewer, _, _ = watching([json.loads(line) for line in stream.getvalue().splitlines()[1:]])
+    viewer.step()
+    assert "trip" in viewer.notice.text

@@ -1,9 +1,13 @@
+from itertools import count
+
 import pytest
 
+from goap.view import pacing
 from goap.view.controls import type_text
 from goap.view.frame import Composer
 from goap.view.history import POINTS, Series
 from goap.view.viewer import SPEEDS, Viewer
+from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
 
 
@@ -64,3 +68,39 @@ def test_a_series_covers_the_whole_run_in_bounded_memory():
         series.add(value)
     assert len(series.points) < POINTS
     assert series.points == [128 * index + 63.5 for index in range(60)]
+
+
+def test_a_long_step_is_spread_over_frames_and_loses_no_time(monkeypatch):
+    monkeypatch.setattr(pacing, "perf_counter", count(0, pacing.SLICE / 5).__next__)
+    viewer = Viewer(Yard(), (1280, 720))
+    viewer.speed = 60
+    viewer.step()
+    assert 0 < viewer.scene.world.time < 1
+    for _ in range(30):
+        viewer.advance(0.02)
+    assert viewer.scene.world.time == pytest.approx(6)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_the_status_is_whole_and_a_banner_keeps_off_the_graph(size):
+    viewer = Viewer(Yard(), size)
+    viewer.scene.status_text = lambda: "1,000 inside, 120 managed"
+    viewer.step()
+    viewer.inspector.page = "Graph"
+    viewer.say("A sentence that is long enough to reach the key of the graph, and then some")
+    marks = Composer(viewer).surround()
+    assert {"1,000", "managed"} <= set(" ".join(texts(marks)).split())
+    assert_legible(marks, viewer.layout.window)
+
+
+def test_text_shrinks_before_it_is_cut_and_tags_keep_clear_of_it(viewer):
+    def draw(pen, selected):
+        size = 20 / pen.scale
+        pen.text("sandwiches", (4, 4 + size), size, (0, 0, 0), room=4 * size)
+        for name in ("tap", "fern"):
+            pen.tag(name, (4, 4), size / 2, size, (0, 0, 0))
+
+    viewer.scene.draw = draw
+    marks, _ = Composer(viewer).world()
+    assert texts(marks)[:2] == ["sandwiches", "tap"]
+    assert_legible(marks, viewer.layout.window)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
+from goap.agents.snapshot import Insight
 from goap.view import theme
 from goap.view.inspector.rows import Sheet
 from goap.view.inspector.wording import value_text
@@ -36,8 +37,7 @@ def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: st
 
 def _facts_in_use(agent: Agent) -> set[str]:
     """Those that the goals are ranked by, and that the planner's actions name."""
-    state, read = agent._beliefs.watched_state()
-    agent.goals._ranked(state, agent.goal)
+    read = Insight(agent).facts_that_rank_goals()
     used = read.union(*(goal.conditions for goal in agent.goals))
     for action in agent.actions.bound:
         used.update(action.pre, action.effects, action.reads or ())

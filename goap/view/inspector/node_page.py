@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
+from goap.agents.snapshot import Insight
 from goap.analysis.causes import listed, phrase
 from goap.analysis.outline import Node, Outline
 from goap.model import Action
@@ -61,7 +62,7 @@ def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:
 
 def _write_conditions(sheet: Sheet, agent: Agent, conditions: Mapping[str, Condition]) -> None:
     for fact, test in conditions.items():
-        met = test.holds(agent._beliefs.state[fact])
+        met = test.holds(Insight(agent).state[fact])
         sheet.pair(phrase(fact, test), "met" if met else "unmet", theme.GOOD if met else theme.BAD)
 
 

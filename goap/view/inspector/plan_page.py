@@ -82,6 +82,7 @@ def _goal_row(
             canvas.text(line, row.left + _INDENT, y + index * LINE, 13, colour, bold=active)
         if goal.priority is None:
             canvas.text(goal.status, row.right, y, 12, theme.FAINT, align="right")
+            state.on_click(canvas.to_pixels(row), ask_why)
             return
         canvas.text(number(goal.priority), row.right, y, 12, colour, align="right", room=44)
         bar = Rect(row.right - 104, y - 3, 58, 6)

@@ -1,19 +1,21 @@
-"""Why the agent last planned, and why the goals that it passed over have no plan."""
+"""Why the agent last planned, and what keeps each other goal from being pursued."""
 
 from __future__ import annotations
 
 from functools import partial
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from goap.agents import Agent, Snapshot
+from goap.agents.snapshot import Insight
 from goap.analysis.causes import listed
 from goap.analysis.obstacles import circumstances, obstacles
 from goap.view import theme
 from goap.view.inspector.rows import Sheet
 from goap.view.inspector.state import InspectorState
-from goap.view.inspector.wording import number, plain
+from goap.view.inspector.wording import number, plain, value_text
 
 _MOST_ANALYSES = 4  # for one picture; the rest wait for the next
+_MOST_EXPLAINED = 40  # goals under one heading
 
 
 def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: Snapshot) -> None:
@@ -27,10 +29,17 @@ def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: 
         sheet.paragraph(plain(snapshot.goal), theme.ACCENT, bold=True)
         _write_rivals(sheet, agent, snapshot)
     sheet.gap()
+    _write_blocked(sheet, state, agent, snapshot)
+    _write_outranked(sheet, snapshot)
+    _write_unwanted(sheet, agent, snapshot)
+    if met := [plain(goal.name) for goal in snapshot.goals if goal.status == "met"]:
+        sheet.heading("ALREADY MET", str(len(met)))
+        sheet.paragraph(listed(met), theme.MUTED, size=12)
+
+
+def _write_blocked(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: Snapshot) -> None:
     blocked = [goal for goal in snapshot.goals if goal.status == "no plan"]
     sheet.heading("GOALS WITH NO PLAN", str(len(blocked) or "none"))
-    if not blocked:
-        sheet.paragraph("The planner passed over no goal.", theme.MUTED)
     known = state.keep("blocked", None, set[str])
     for name in known - {goal.name for goal in blocked}:
         state.forget(("why", name))
@@ -48,6 +57,35 @@ def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: 
             sheet.paragraph(sentence, size=12)
             sheet.gap(4)
         sheet.gap()
+
+
+def _write_outranked(sheet: Sheet, snapshot: Snapshot) -> None:
+    below = list(dropwhile(lambda goal: goal.status != "active", snapshot.goals))
+    if waiting := [goal for goal in below if goal.status == "waiting"]:
+        sheet.heading("RANKED LOWER", f"against {number(below[0].priority or 0)}")
+        for goal in waiting[:_MOST_EXPLAINED]:
+            sheet.pair(plain(goal.name), number(goal.priority or 0))
+        _write_rest(sheet, len(waiting))
+
+
+def _write_unwanted(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
+    unwanted = [goal.name for goal in snapshot.goals if goal.status == "not wanted"]
+    if unwanted:
+        sheet.heading("NOT WANTED", "when= is false, given")
+    for name in unwanted[:_MOST_EXPLAINED]:
+        sheet.paragraph(plain(name), bold=True)
+        facts = Insight(agent).facts_behind_when(name)
+        for fact, value in facts.items():
+            sheet.pair(fact, value_text(value))
+        if not facts:
+            sheet.paragraph("Its check reads no facts.", theme.MUTED, size=12)
+        sheet.gap(4)
+    _write_rest(sheet, len(unwanted))
+
+
+def _write_rest(sheet: Sheet, goals: int) -> None:
+    if goals > _MOST_EXPLAINED:
+        sheet.paragraph(f"and {goals - _MOST_EXPLAINED:,} more", theme.FAINT, size=12)
 
 
 def _write_rivals(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
