@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 V = TypeVar("V", bound="Scene")
 
+GC_THRESHOLD = 20_000
+"""With Python's default, a crowd stalls on full collections of garbage that free nothing."""
 _SECONDS_PER_STRIDE = 10
 
 
@@ -53,6 +56,8 @@ def run_demo(
         return latest
 
     with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(GC_THRESHOLD)
         run: _Live[S] | Replay[S]
         if options.replay is None:
             run = _Live(build(stack.enter_context(_trace_stream(options.trace))))
