@@ -13,6 +13,7 @@ from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.model.values import as_number
 from goap.planners.astar import numeric, propositional
 from goap.planners.astar.compiled import Compiled, Thresholds
+from goap.planners.astar.errand import cheapest_errand
 from goap.planners.astar.needs_rule import under_the_rule
 from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.relevance import Question
@@ -73,6 +74,9 @@ class AStarPlanner:
     def _plan_for(
         self, goal: Goal, problem: Problem, elapsed: Callable[[], float]
     ) -> Generator[None, None, Outcome]:
+        if (errand := cheapest_errand(goal, problem)) is not None:
+            yield  # it counts as one node
+            return Outcome([errand], 1)
         # Without the rule, needs mostly prune away. And a plan that is the cheapest of all is
         # also the cheapest under the rule, if it happens to obey it.
         question = question_for(goal, problem)
