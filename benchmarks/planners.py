@@ -44,7 +44,8 @@ class Measured:
 
 
 def run_shop(minutes: float, planner: Planner, seed: int) -> tuple[int, int]:
-    report = Shop(load_shop().overridden(minutes=minutes), seed=seed, planner=planner).run()
+    settings = load_shop().overridden(minutes=minutes, manager=False)
+    report = Shop(settings, seed=seed, planner=planner).run()
     return report["served"], report["arrived"]
 
 

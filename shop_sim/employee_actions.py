@@ -6,6 +6,7 @@ trolley for a small order, and the mop beats the far-off scrubber for a small me
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
@@ -45,6 +46,10 @@ class TakeTill(Work):
     target = "till"
     pre = FREE_HANDS
     keeps = "till"
+
+    def targets(self, employee: Employee) -> Sequence[Till]:
+        """A cashier has no use for another till, so their plans need not follow which are free."""
+        return [employee.till] if "till" in employee.inventory else employee.hall.tills
 
     def on_finish(self, employee: Employee, till: Till) -> None:
         till.open(employee)

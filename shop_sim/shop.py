@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
@@ -35,7 +35,10 @@ _OWN_TAGS = (
 
 
 class Shop:
-    """Call `update(dt)` until `is_over`, or `run()`. The running figures are in `ledger`."""
+    """Call `update(dt)` until `is_over`, or `run()`. The running figures are in `ledger`.
+
+    `arrivals` gives the seconds at which customers come, in order, in place of the settings' rates.
+    """
 
     def __init__(
         self,
@@ -45,6 +48,7 @@ class Shop:
         planner: Planner | None = None,
         trace_stream: TextIO | None = None,
         plugins: Sequence[Plugin] = (),
+        arrivals: Iterable[float] | None = None,
     ) -> None:
         self.settings, self.floor = settings, settings.floor()
         self.closing_time = float(math.ceil(settings.minutes * 60))
@@ -76,6 +80,9 @@ class Shop:
         self._furnish()
         self.customer_goals = customer_goals()
         self.manager = Manager(self)
+        if arrivals is None:
+            arrivals = arrival_times(settings, self.world.stream("arrivals"))
+        self._arrivals = iter(arrivals)
         self._open()
         self.manager.switch(settings.manager.on)
         for plugin in plugins:
@@ -104,7 +111,6 @@ class Shop:
         for number in range(self.settings.dirt.opening_spills):
             hall = self.halls[number % len(self.halls)]
             hall.cleaning.spill(hall.cleaning.random.choice(hall.site.sales_floor))
-        self._arrivals = arrival_times(self.settings, self.world.stream("arrivals"))
         self._shoppers = self.world.stream("shoppers")
         self._await_customer()
         self.world.after(self.last_orders, self._send_everyone_home)

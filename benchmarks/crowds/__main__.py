@@ -18,6 +18,7 @@ from benchmarks.crowds.demos import DEMOS, Demo
 from benchmarks.crowds.measuring import Pace, ages, pace
 from benchmarks.crowds.shops import MOST_PEOPLE
 from goap.cli import Command, WholeNumber
+from goap.cli.demo import GC_THRESHOLD
 
 T = TypeVar("T")
 
@@ -107,7 +108,9 @@ def _scaled(demo: Demo, percent: int) -> Demo:
 @click.option("--seeds", type=WholeNumber(1), default=4, help="Runs of the smaller crowd.")
 @click.option("--length", type=WholeNumber(1, 2000), default=100, help="Of every run, in percent.")
 @click.option("--draw/--no-draw", default=True, help="Time the drawing too.")
-@click.option("--gc-threshold", type=WholeNumber(1), help="For `gc.set_threshold`.")
+@click.option(
+    "--gc-threshold", type=WholeNumber(1), default=GC_THRESHOLD, help="For `gc.set_threshold`."
+)
 def main(
     names: tuple[str, ...],
     only: str | None,
@@ -115,7 +118,7 @@ def main(
     seeds: int,
     length: int,
     draw: bool,
-    gc_threshold: int | None,
+    gc_threshold: int,
 ) -> None:
     demos = [(name, _scaled(DEMOS[name], length)) for name in names or DEMOS]
     demos = [(name, demo._replace(gc_threshold=gc_threshold)) for name, demo in demos]

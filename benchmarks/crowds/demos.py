@@ -8,13 +8,17 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from benchmarks.crowds.shops import shop_for
+from benchmarks.crowds.shops import PEOPLE, shop_for
+from goap.cli.demo import GC_THRESHOLD
 from goap.view import Scene
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene
 from survival_sim import Survival
 from survival_sim.scenario import load_scenario
 from survival_sim.view import SurvivalScene
+
+FILLING = 300
+"""Seconds over which a shop fills, so that its customers are not all in step."""
 
 
 class Demo(NamedTuple):
@@ -27,11 +31,21 @@ class Demo(NamedTuple):
     long_run_agents: int
     long_run_span: float
     """A tenth of the long run."""
-    gc_threshold: int | None = None
+    gc_threshold: int = GC_THRESHOLD
 
 
 def _shop(agents: int, seed: int, seconds: float, *, manager: bool) -> Shop:
-    return Shop(shop_for(agents).overridden(minutes=seconds / 60, manager=manager), seed=seed)
+    """Whoever leaves is replaced, as random arrivals would leave the crowd's size to chance."""
+    settings = shop_for(agents).overridden(minutes=seconds / 60, manager=manager)
+    shop = Shop(settings, seed=seed, arrivals=())
+    room = len(shop.halls) * PEOPLE - len(shop.employees)
+
+    def top_up() -> None:
+        while shop.is_open and len(shop.customers) < room * min(1, shop.world.time / FILLING):
+            shop.admit()
+
+    shop.world.clock.every(0.25, top_up)
+    return shop
 
 
 def _survival(agents: int, seed: int, seconds: float) -> Survival:
@@ -41,7 +55,7 @@ def _survival(agents: int, seed: int, seconds: float) -> Survival:
 
 
 DEMOS = {
-    "shop": Demo(partial(_shop, manager=True), ShopScene, 300, 120, 100, 360),
-    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 300, 120, 100, 360),
-    "survival": Demo(_survival, SurvivalScene, 20, 30, 10, 360),
+    "shop": Demo(partial(_shop, manager=True), ShopScene, 330, 120, 100, 360),
+    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 330, 120, 100, 360),
+    "survival": Demo(_survival, SurvivalScene, 80, 30, 10, 360),
 }

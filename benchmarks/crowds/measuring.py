@@ -70,8 +70,7 @@ def ages(demo: Demo) -> list[Age]:
 
 
 def _warmed_up(demo: Demo, agents: int, seed: int, seconds_to_go: float) -> Any:
-    if demo.gc_threshold is not None:
-        gc.set_threshold(demo.gc_threshold)
+    gc.set_threshold(demo.gc_threshold)
     simulation = demo.build(agents, seed, demo.warm_up + seconds_to_go + 1)
     simulation.update(demo.warm_up)
     return simulation

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from goap import Goal
 from goap.agents import Offer, Timer, assign
 from shop_sim.employee import Employee
 from shop_sim.jobs import Job
@@ -136,12 +138,23 @@ class _Desk:
         price = min(busy_till, max(last, LEAST_PRICE * busy_till))
         goals = {goal.name: goal for goal in self.hall.employee_goals}
         offers = {}
+        spare: dict[str, float] = {}  # the most seconds of preparation that each job would repay
         for opening in work:
             if isinstance(opening.job, Restocking):
                 opening.job.order(opening.crates)
-            value = opening.work + opening.worth * stint / price
-            offers[Offer(goals[opening.job.name], value)] = opening
-        given = assign(free, list(offers), cost=self._quotes.cost)
+            repaid = opening.worth * stint / price
+            spare.setdefault(opening.job.name, repaid)
+            offers[Offer(goals[opening.job.name], opening.work + repaid)] = opening
+
+        def cost(employee: Employee, goal: Goal) -> float:
+            job = self.hall.jobs[goal.name]
+            is_too_far = job is not self.hall.serving and employee.job is not job
+            is_too_far = (
+                is_too_far and job.distance_for(employee) > spare[job.name] * employee.speed
+            )
+            return math.inf if is_too_far else self._quotes.cost(employee, goal)
+
+        given = assign(free, list(offers), cost=cost)
         self.orders = {e: order for e, order in self.orders.items() if e.in_world}
         for employee in free:
             self._tell(employee, offers[given[employee]] if employee in given else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from shop_sim.hall import Hall
 
 GOOD_FOR = 120.0
-"""Seconds after which every quote is asked afresh, as the spills will have moved."""
+"""Seconds after which cleaning is quoted afresh, as the spills will have moved."""
+MOST_KEPT = 512
+"""Quotes for tills and shelves, which stay where they are."""
 SAME_PLACE = 6
 """The side of a square of cells in which the walk is taken to be the same."""
 
@@ -24,19 +27,27 @@ class Quotes:
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._costs: dict[Hashable, float] = {}
+        self._lasting: dict[Hashable, float] = {}
+        self._for_cleaning: dict[Hashable, float] = {}
         self._since = 0.0
 
     def cost(self, employee: Employee, goal: Goal) -> float:
         if employee.world.time > self._since + GOOD_FOR:
-            self._costs, self._since = {}, employee.world.time
+            self._for_cleaning, self._since = {}, employee.world.time
         job, (x, y) = self._hall.jobs[goal.name], employee.position
         in_hand = employee.tool, "till" in employee.inventory, tuple(employee.load)
-        key = job, x // SAME_PLACE, y // SAME_PLACE, in_hand, self._means(employee, goal)
-        if key not in self._costs:
+        place, skills = (x // SAME_PLACE, y // SAME_PLACE), tuple(employee.actions)
+        key = job, place, in_hand, skills, self._means(employee, goal)
+        costs = self._for_cleaning if job is self._hall.cleaning else self._lasting
+        cost = costs.pop(key, None)  # put back last, so that the first is the longest unused
+        if cost is None:
             with job.shown_to(employee):
-                self._costs[key] = plan_cost(employee, goal)
-        return self._costs[key]
+                cost = plan_cost(employee, goal)
+        if cost < math.inf:  # what stands in the way may soon be gone
+            costs[key] = cost
+        if len(costs) > MOST_KEPT:
+            del costs[next(iter(costs))]
+        return cost
 
     def _means(self, employee: Employee, goal: Goal) -> Hashable:
         """The size of the job, and which of the things that it needs are free."""

@@ -60,9 +60,12 @@ def refill(shelf: Shelf, outlook: Outlook) -> Iterator[Opening]:
     lead = 2 * trip + seconds.take_trolley + seconds.fill_shelf
     stock = shelf.stock + shelf.job.items_on_their_way()
     gap = shelf.room - max(0, stock - outlook.demand(shelf, lead))
+    fitting = int(gap / shelf.crate + OVERFLOW)
+    if fitting < 1:
+        return
     to_come = outlook.demand(shelf, math.inf)
     short = to_come + math.sqrt(to_come) - stock
-    crates = min(int(gap / shelf.crate + OVERFLOW), math.ceil(short / shelf.crate))
+    crates = min(fitting, math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
     holders = [tool.holder for tool in shelf.hall.tools if tool.kind == "trolley"]
     is_trolley_out = any(isinstance(holder, Employee) and holder.job is None for holder in holders)

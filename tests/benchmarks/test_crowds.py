@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.crowds import __main__ as crowds
-from benchmarks.crowds.demos import DEMOS
+from benchmarks.crowds.demos import DEMOS, FILLING
 from benchmarks.crowds.shops import EMPLOYEES, shop_for
 from shop_sim.invariants import violations
 
@@ -24,8 +24,18 @@ def test_a_shop_of_any_size_has_staff_in_proportion(people, halls):
     assert (len(settings.floor().halls), settings.staff.employees) == (halls, halls * EMPLOYEES)
 
 
+def test_the_crowd_is_held_at_its_size():
+    shop = DEMOS["shop"].build(100, 1, 400)
+    shop.update(FILLING + 0.5)
+    served = shop.ledger.served
+    for _ in range(6):
+        shop.update(10)
+        assert 99 <= len(shop.world.agents) <= 100
+    assert shop.ledger.served > served
+
+
 def test_a_generated_shop_serves_everyone_and_empties():
-    shop = DEMOS["shop"].build(100, 1, 5)
+    shop = DEMOS["shop"].build(100, 1, 30)
     while not shop.is_over:
         shop.update(30)
         assert violations(shop) == []

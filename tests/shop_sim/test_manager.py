@@ -1,9 +1,11 @@
 import pytest
 
-from goap import NeedsPlanner
+from goap import Action, NeedsPlanner
 from goap.view.controls import type_text
 from goap.view.viewer import Viewer
+from shop_sim.manager import quotes
 from shop_sim.settings import load_shop
+from shop_sim.shop import Shop
 from shop_sim.view.scene import ShopScene
 from tests.shop_sim.building import WatchedShop, small_shop
 
@@ -109,3 +111,22 @@ def test_a_spare_cashier_lingers_through_a_lull(linger, tills_in_the_lull):
     shop.run_for(30)
     assert shop.tills_open == tills_in_the_lull
     shop.run_until(lambda: shop.tills_open == 1, within=240)
+
+
+def test_a_quote_is_reused_until_the_employee_learns_something(monkeypatch):
+    shop, asked = small_shop(employees=1, manager=ON), []
+    monkeypatch.setattr(quotes, "plan_cost", lambda *_: asked.append(1) or 7)
+    (hall,), (employee,) = shop.halls, shop.employees
+    book, serve = quotes.Quotes(hall), hall.employee_goals[0]
+    assert book.cost(employee, serve) == book.cost(employee, serve) == 7
+    assert len(asked) == 1
+    shop.add_employee_action(Action("whistle", effects={"cheerful": True}))
+    book.cost(employee, serve)
+    assert len(asked) == 2
+
+
+def test_given_arrivals_replace_the_random_ones():
+    shop = Shop(load_shop().overridden(minutes=1), arrivals=[5, 20])
+    for arrived in (1, 2, 2, 2):
+        shop.update(12)
+        assert shop.ledger.arrived == arrived
