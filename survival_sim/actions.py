@@ -70,7 +70,9 @@ class Consume(Visit):
     """Eat, drink or sleep on the spot."""
 
     def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
-        super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]])
+        fitting = [kind for kind in kinds.values() if kind.kind == target and kind.cooked is None]
+        least = max(0, min(map(self.price, fitting), default=0))  # spares pricing the far ones
+        super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]], min_cost=least)
         self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
 
     def targets(self, survivor: Survivor) -> Iterable[Any]:

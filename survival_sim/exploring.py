@@ -29,7 +29,8 @@ HORIZON = 64
 """Cells beyond which it looks for no lookout."""
 ALARMING = 10
 """A rise in the risk of the way, in seconds, that is reason to choose again."""
-_JUST_SEEN = 5  # seconds within which it is not worth noting that a landmark is seen again
+_JUST_SEEN = 15  # seconds within which it is not worth noting that a landmark is seen again
+_ERRANDS = frozenset(("food", "drink", "shelter", "fire"))
 _SAME_WAY = 30  # degrees
 _TRIFLE = 1  # seconds that it is not worth working out another way to save
 
@@ -71,13 +72,16 @@ class Explorer:
             if not has_turned and now - then < _JUST_SEEN and math.dist(here, there) < radius / 4:
                 return  # it sees much what it did
         self._noted = now, here, facing
+        seen_at = self._seen_at
         for cell in survivor.sim.landmarks.around(here, radius):
-            if now - self._seen_at.get(cell, -math.inf) > _JUST_SEEN and cell in cells:
-                self._seen_at[cell] = now
+            if (cell not in seen_at or now - seen_at[cell] > _JUST_SEEN) and cell in cells:
+                seen_at[cell] = now
 
     def _has_turned_risky(self, lookout: Lookout) -> bool:
         """The dangers that are out of sight were allowed for when it was chosen."""
-        survivor = self._survivor
+        survivor, step = self._survivor, self._survivor.step
+        if step is not None and step.target is not None and _ERRANDS.intersection(step.target.tags):
+            return False  # it is on an errand, after which it chooses again
         is_news = survivor.facts["wary"] or any(d.in_sight for d in survivor.memory[DANGERS])
         return is_news and risk(survivor, lookout.position) > self._accepted_risk + ALARMING
 
@@ -101,7 +105,9 @@ class Explorer:
         self.lookout = None
         if best is not None:
             _, self._accepted_risk, cell = best
-            self.lookout = self._lookouts.setdefault(cell, Lookout(survivor, cell))
+            self.lookout = self._lookouts[cell] = self._lookouts.get(cell) or Lookout(
+                survivor, cell
+            )
 
     def _candidates(self) -> Iterator[tuple[float, float, Cell]]:
         """The landmarks worth a look, best first by a guess: tedium and the straight way's risk."""
@@ -120,7 +126,7 @@ class Explorer:
                     fear := risk_along(survivor, (here, centre(cell)), dangers)
                 ):
                     heappush(waiting, (tedium + fear, tedium, cell))
-                elif survivor.can_reach(centre(cell)):
+                else:
                     yield guess, tedium, cell
             if beyond >= HORIZON:
                 return

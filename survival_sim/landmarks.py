@@ -8,6 +8,7 @@ from itertools import count, product
 
 from goap import Point
 from goap.grid import Cell
+from goap.grid.regions import Regions
 from survival_sim.terrain import Terrain, Tile
 
 SPACING = 4
@@ -22,17 +23,31 @@ class Landmarks:
         for x, y in terrain.cells(Tile.GRASS, Tile.SAND):
             squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
         self._by_square = {square: _most_central(cells) for square, cells in squares.items()}
+        self._ground = terrain.walking
+        self._by_region: dict[int, dict[Cell, Cell]] = {}
+        self._revision = -1
+        self._around: dict[tuple[int, int, int], tuple[Cell, ...]] = {}
 
-    def around(self, point: Point, radius: float) -> list[Cell]:
-        """Those in the squares that come within `radius` of the point, across and down."""
-        columns, rows = (
-            range(int((along - radius) // SPACING), int((along + radius) // SPACING) + 1)
-            for along in point
-        )
-        return list(filter(None, map(self._by_square.get, product(columns, rows))))
+    def around(self, point: Point, radius: float) -> tuple[Cell, ...]:
+        """Those within `radius` of any cell in the point's square."""
+        key = int(point[0] // SPACING), int(point[1] // SPACING), math.ceil(radius)
+        if key not in self._around:
+            self._around[key] = tuple(self._around_square(*key))
+        return self._around[key]
+
+    def _around_square(self, x: int, y: int, radius: int) -> Iterator[Cell]:
+        half, rings = (SPACING - 1) / 2, math.ceil(radius / SPACING)
+        squares = product(range(x - rings, x + rings + 1), range(y - rings, y + rings + 1))
+        for cell in filter(None, map(self._by_square.get, squares)):
+            across = max(0, abs(cell[0] - x * SPACING - half) - half)
+            down = max(0, abs(cell[1] - y * SPACING - half) - half)
+            if math.hypot(across, down) <= radius:
+                yield cell
 
     def outward_from(self, point: Point) -> Iterator[tuple[float, list[Cell]]]:
-        """Endless rings of squares: a distance that the rest are beyond, and the landmarks."""
+        """Those that can be walked to, in rings, each with a distance that the rest are beyond."""
+        by_square = self._within_a_walk_of(point)
+        left = len(by_square)
         x, y = int(point[0] // SPACING), int(point[1] // SPACING)
         for ring in count():
             across, down = range(x - ring, x + ring + 1), range(y - ring + 1, y + ring)
@@ -40,7 +55,22 @@ class Landmarks:
                 *product(across, (y - ring, y + ring) if ring else (y,)),
                 *product((x - ring, x + ring), down),
             ]
-            yield ring * SPACING, list(filter(None, map(self._by_square.get, squares)))
+            cells = list(filter(None, map(by_square.get, squares)))
+            left -= len(cells)
+            yield ring * SPACING if left else math.inf, cells
+            if not left:
+                return
+
+    def _within_a_walk_of(self, point: Point) -> dict[Cell, Cell]:
+        ground = self._ground
+        regions = ground.table(Regions)
+        if self._revision != ground.revision:
+            self._revision, self._by_region = ground.revision, {}
+            for square, cell in self._by_square.items():
+                if not ground.is_blocked(*cell):
+                    self._by_region.setdefault(regions.of(cell), {})[square] = cell
+        cells = ground.open_cells_at(point)
+        return self._by_region.get(regions.of(cells[0]), {}) if cells else {}
 
 
 def _most_central(cells: list[Cell]) -> Cell:

@@ -43,12 +43,12 @@ class Survival:
     ) -> None:
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
         self.navigator = Walking(self.terrain.walking)
-        is_crowded = len(scenario.agents) > _FEW
+        self.is_crowded = len(scenario.agents) > _FEW
         self.world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,
             navigator=self.navigator,
-            wakes_per_tick=WAKES_PER_TICK if is_crowded else None,
+            wakes_per_tick=WAKES_PER_TICK if self.is_crowded else None,
             trace=Trace(
                 trace_stream,
                 demo="survival",
@@ -69,6 +69,7 @@ class Survival:
             self.world.add(Thing(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
         )
+        self.has_rival_teams = len({spec.team for spec in scenario.agents}) > 1
         self.combat = Fighting(self)
         self._by_name = {
             spec.name: self.world.add(Survivor(self, spec)) for spec in scenario.agents

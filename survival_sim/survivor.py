@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, deque
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ from goap import Agent, Entity, Goal, Need, Point, Sensor, Task
 from goap.agents import MemoryList, Sight
 from survival_sim import prices
 from survival_sim.actions import pang_of
+from survival_sim.combat.cover import COVER
+from survival_sim.combat.odds import RANGED
 from survival_sim.exploring import Explorer
 from survival_sim.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
 from survival_sim.things import Thing
@@ -27,7 +30,8 @@ FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
 _GOALS = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
 _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
 _PANG_STEP = 2  # each change may be a reason to think again
-_PANGS = frozenset(map(pang_of, FEELINGS))
+_PANG_OF = {need: pang_of(need) for need in FEELINGS}
+_PANGS = frozenset(_PANG_OF.values())
 _DEADLY = ("hunger", "thirst")
 
 
@@ -41,7 +45,11 @@ class Survivor(Agent):
         self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
         senses = sim.scenario.senses
-        self.sight = Sight(sim.terrain.sight, radius=min(spec.sight, senses.radius))
+        self.sight = Sight(
+            sim.terrain.sight,
+            radius=min(spec.sight, senses.radius),
+            ignoring=self._of_no_interest(),
+        )
         self.alive = True
         self.died_at: float | None = None
         self.cause_of_death: str | None = None
@@ -82,6 +90,13 @@ class Survivor(Agent):
         for goal in sim.added_goals.values():
             self.goals.add(goal)
 
+    def _of_no_interest(self) -> Iterator[str]:
+        """The tags of what its memory would never accept."""
+        if not self.sim.has_rival_teams:
+            yield "survivor"
+        if not (self.uses_cover and RANGED in self.weapons):
+            yield COVER
+
     def learn(self, task: Task) -> None:
         """Take on a plugin's action, which the report lists even if it is never done."""
         self.actions.add(task)
@@ -104,7 +119,9 @@ class Survivor(Agent):
 
     def on_added(self) -> None:
         self.explorer = Explorer(self)
-        self._living = self.world.every(BODY_PERIOD, self._live)
+        # A crowd that all did this in one tick would stall it.
+        phase = self.world.stream(f"body/{self.name}").random() if self.sim.is_crowded else 1
+        self._living = self.world.clock.every(BODY_PERIOD, self._live, phase=phase)
 
     def on_removed(self) -> None:
         self._living.cancel()
@@ -117,7 +134,7 @@ class Survivor(Agent):
     def _look(self) -> None:
         cells = self.sight.look(self)
         self.explorer.take_in(cells)
-        for thing in self.sim.objects:
+        for thing in self.sim.objects if self.sim.added_kinds else ():
             x, y = thing.position
             if thing not in self._discovered and (int(x), int(y)) in cells:
                 self._discovered[thing] = None
@@ -128,8 +145,13 @@ class Survivor(Agent):
         facts, pangs = self.facts, {}
         for need, feeling in FEELINGS.items():
             felt_from = self._limits.sated if facts[feeling] else self._limits.wanting
-            facts[feeling] = facts[need] >= felt_from
-            pangs[pang_of(need)] = _PANG_STEP * round(facts[need] / _PANG_STEP)
+            level, pang = facts[need], _PANG_OF[need]
+            if facts.get(feeling) != (level >= felt_from):
+                facts[feeling] = level >= felt_from
+            if facts.get(pang) != (felt := _PANG_STEP * round(level / _PANG_STEP)):
+                pangs[pang] = felt
+        if not pangs:
+            return
         # A pang only makes hoping dearer. To a survivor with a sure plan it is no news.
         is_news = not self.in_world or self._is_hoping()
         with nullcontext() if is_news else self.world.acting_as(self):
@@ -160,7 +182,7 @@ class Survivor(Agent):
             self.mend(change)
 
     def mend(self, amount: float) -> None:
-        if self.alive:
+        if self.alive and self.facts["health"] != FULL:
             self.facts["health"] = min(FULL, self.facts["health"] + amount)
 
     def hurt(self, amount: float, cause: str) -> None:

@@ -6,21 +6,68 @@ import math
 
 from goap import Point
 from goap.agents import GridNavigator
-from goap.grid import line_of_sight
+from goap.grid import Cell, line_of_sight
+from goap.grid.sight import centres_see
 from survival_sim.terrain import centre
+
+SIDESTEP = 0.75
+"""The most cells that a way with one bend may add, to be taken as the shortest without a search."""
+_TO_THE_MIDDLE = 0.71  # of a cell, from its corner
+_ASIDE = (1, -1, 2, -2, 3, -3)  # cells from the middle of the straight way
 
 
 class Walking(GridNavigator):
     """Reckons a way round walls from the middle of the walker's cell.
 
-    That is out by less than a cell, takes one search where any other point takes four, and
-    gives an answer that serves everyone who passes through the cell.
+    That is out by about a cell at most, takes one search where any other point takes four, and
+    gives an answer that serves everyone who passes through the cell. A way that only has to
+    step round a tree takes no search at all.
     """
 
     def distance(self, start: Point, goal: Point) -> float:
         if line_of_sight(self.grid, start, goal):
             return math.dist(start, goal)
-        x, y = start
-        is_on_an_edge = not (x % 1 and y % 1)
-        middle = centre((math.floor(x), math.floor(y)))
-        return super().distance(start if is_on_an_edge else middle, goal)
+        if _is_on_an_edge(start):
+            return super().distance(start, goal)
+        middle = centre(_cell_of(start))
+        if (bend := self._sidestep(start, goal)) is not None:
+            return math.dist(middle, bend) + math.dist(bend, goal)
+        return super().distance(middle, goal)
+
+    def least_distance(self, start: Point, goal: Point) -> float:
+        return max(0, math.dist(start, goal) - _TO_THE_MIDDLE)
+
+    def sketch(self, start: Point, goal: Point) -> tuple[Point, ...]:
+        """Roughly the way, or a straight line where there is none."""
+        if line_of_sight(self.grid, start, goal):
+            return start, goal
+        if (bend := self._sidestep(start, goal)) is not None:
+            return start, bend, goal
+        return self._walkways.sketch(start, goal) or (start, goal)
+
+    def _sidestep(self, start: Point, goal: Point) -> Point | None:
+        """A point just off the straight way that can be seen from the cells at both ends."""
+        grid, first, last = self.grid, _cell_of(start), _cell_of(goal)
+        if first == last or grid.is_blocked(*first) or grid.is_blocked(*last):
+            return None
+        (x0, y0), (x1, y1), straight = first, last, math.dist(first, last)
+        across, down = (y0 - y1) / straight, (x1 - x0) / straight
+        for aside in _ASIDE:
+            if math.hypot(straight, 2 * aside) > straight + SIDESTEP:
+                break
+            bend = round((x0 + x1) / 2 + aside * across), round((y0 + y1) / 2 + aside * down)
+            if (
+                not grid.is_blocked(*bend)
+                and centres_see(grid, first, bend)
+                and centres_see(grid, bend, last)
+            ):
+                return centre(bend)
+        return None
+
+
+def _cell_of(point: Point) -> Cell:
+    return math.floor(point[0]), math.floor(point[1])
+
+
+def _is_on_an_edge(point: Point) -> bool:
+    return not (point[0] % 1 and point[1] % 1)

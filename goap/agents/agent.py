@@ -230,7 +230,7 @@ class Agent(Entity):
 
     def _notice(self, fact: str) -> None:
         self._mind.notice(fact)
-        if self.inventory.shows_slot_as(fact) and not self.facts[fact]:
+        if not self.facts.values_by_name.get(fact) and self.inventory.shows_slot_as(fact):
             self._mind.wake()  # to empty the slot, whether or not a goal cares
 
     def _claim(self, fact: str) -> None:

@@ -56,7 +56,7 @@ class Beliefs:
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
         facts = dict(agent.facts.values_by_name)
-        if actions.facts is None or len(shared) <= len(actions.facts):
+        if not shared or actions.facts is None or len(shared) <= len(actions.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
             wanted = actions.facts.union(*(goal.conditions for goal in goals))
@@ -71,6 +71,7 @@ class Beliefs:
             speed=agent.speed,
             distance=agent.navigator.distance,
             detours=False,
+            least_distance=getattr(agent.navigator, "least_distance", None),
         )
 
     def reach_place(self, place: Entity) -> None:
@@ -87,12 +88,14 @@ class Beliefs:
         elapsed, self._needs_time = now - self._needs_time, now
         if not elapsed or not agent.needs:
             return
+        levels: Mapping[str, Any] = agent.facts.values_by_name
         with self._world.acting_as(agent):  # the plan has allowed for this, so it is no surprise
             for need in agent.needs:
-                before = agent.facts[need.fact]
-                agent.facts[need.fact] = self.bounds.clamp(need.fact, before + need.rate * elapsed)
-                if need.turns_critical(before, agent.facts[need.fact]):
-                    agent.reconsider(f"{need.fact} turned critical")
+                fact = need.fact
+                before = levels.get(fact, False)
+                agent.facts[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
+                if need.turns_critical(before, levels[fact]):
+                    agent.reconsider(f"{fact} turned critical")
 
     @contextmanager
     def changing(self, changes: Mapping[str, Any]) -> Iterator[None]:

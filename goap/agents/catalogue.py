@@ -31,6 +31,7 @@ class Catalogue:
 
     def __init__(self) -> None:
         self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
+        self._latest: _Recent[tuple[object, Action]] = _Recent(64)  # by task, to copy from
         self._sets: _Recent[ActionSet] = _Recent(256)
         self._reliances: _Recent[tuple[ActionSet, Reliance]] = _Recent(512)
 
@@ -44,16 +45,25 @@ class Catalogue:
         """The task as it is now defined, aimed at `target`."""
         settings = _settings_of(task)
         pre = facts_of(task, "pre", target)
-        effects = {**facts_of(task, "effects", target), **hopes_of(task, target)}
+        effects = dict(facts_of(task, "effects", target))
+        if task.until or task.hopes:
+            effects.update(hopes_of(task, target))
         if task.keeps is not None:
             effects[holding_fact(task.keeps)] = True
         aimed = self._aimed_at(task if target is None else target)
         known = aimed.get(task)
         if known is not None and known[0] == (settings, pre, effects):
             return known[1]
-        options = dict(zip(_SETTINGS, settings, strict=True))
-        action = Action(pre=pre, effects=effects, target=target, **options)
-        aimed[task] = (settings, dict(pre), effects), action
+        definition = settings, dict(pre), effects
+        latest = None if target is None else self._latest.get(task)
+        if target is not None and latest is not None and latest[0] == definition:
+            action = latest[1]._rebound(target)
+        else:
+            options = dict(zip(_SETTINGS, settings, strict=True))
+            action = Action(pre=pre, effects=effects, target=target, **options)
+        aimed[task] = definition, action
+        if target is not None:
+            self._latest.put(task, aimed[task])
         return action
 
     def _aimed_at(self, key: Entity | Task) -> dict[Task, tuple[object, Action]]:
@@ -83,7 +93,7 @@ def facts_of(task: Task, setting: str, target: Entity | None) -> Mapping[str, An
     """One of a task's tables, which may be a function of the target."""
     given = getattr(task, setting)
     facts = given(target) if callable(given) else given
-    if not isinstance(facts, dict | Mapping):
+    if not isinstance(facts, (dict, Mapping)):
         raise ModelError(f"its {setting} must be a dict of facts, not {facts!r}")
     return facts
 
@@ -92,6 +102,8 @@ def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
     """The effects that the planner is told of but the step does not apply."""
     if not task.until and not task.hopes:
         return {}
+    if not task.until:
+        return dict(facts_of(task, "hopes", target))
     awaited = facts_of(task, "until", target).items()
     plain = {fact: value for fact, value in awaited if not isinstance(value, Condition)}
     return {**plain, **facts_of(task, "hopes", target)}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
-from itertools import count
 
 from goap.errors import ModelError
 from goap.model.values import as_amount
@@ -36,9 +36,10 @@ class Clock:
         self.tick = 0
         self._goal_tick = 0
         self._remainder = 0.0
-        self._queue: list[tuple[int, int, Timer]] = []
+        self._due: dict[int, deque[Timer]] = {}
+        self._ticks: list[int] = []  # a heap of the keys of `_due`, far fewer than a crowd's timers
+        self._waiting = 0
         self._sweep_at = _SMALL_QUEUE
-        self._order = count()
         self._running = False
 
     @property
@@ -60,15 +61,25 @@ class Clock:
     def _schedule(self, timer: Timer, delay: int) -> None:
         # Between updates the current tick is over, so a change from outside waits for the next.
         due = self.tick + (delay if self._running else max(delay, 1))
-        heappush(self._queue, (due, next(self._order), timer))
-        if len(self._queue) > self._sweep_at:
+        timers = self._due.get(due)
+        if timers is None:
+            timers = self._due[due] = deque()
+            heappush(self._ticks, due)
+        timers.append(timer)
+        self._waiting += 1
+        if self._waiting > self._sweep_at:
             self._sweep()
 
     def _sweep(self) -> None:
         """Drop cancelled timers, which would otherwise stay until their time, however far off."""
-        self._queue[:] = [entry for entry in self._queue if entry[2].callback is not None]
-        heapify(self._queue)
-        self._sweep_at = max(_SMALL_QUEUE, 2 * len(self._queue))
+        for tick in self._ticks:
+            self._due[tick] = deque(each for each in self._due[tick] if each.callback is not None)
+            if not self._due[tick]:
+                del self._due[tick]
+        self._ticks[:] = self._due
+        heapify(self._ticks)
+        self._waiting = sum(map(len, self._due.values()))
+        self._sweep_at = max(_SMALL_QUEUE, 2 * self._waiting)
 
     def advance(self, seconds: float) -> None:
         """Run all that falls due. If a call raises, the next advance takes up the rest."""
@@ -78,11 +89,16 @@ class Clock:
         whole = int(self._remainder + _ROUNDING)
         self._remainder -= whole
         self._goal_tick += whole
-        queue = self._queue
+        due, ticks = self._due, self._ticks
         self._running = True
         try:
-            while queue and queue[0][0] <= self._goal_tick:
-                self.tick, _, timer = heappop(queue)
+            while ticks and ticks[0] <= self._goal_tick:
+                self.tick = ticks[0]
+                timers = due[self.tick]
+                timer = timers.popleft()
+                self._waiting -= 1
+                if not timers:
+                    del due[heappop(ticks)]
                 if timer.callback is not None:
                     if timer.period:
                         self._schedule(timer, timer.period)

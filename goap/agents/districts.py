@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from itertools import count, product
 from math import dist, inf
@@ -23,11 +23,12 @@ class Districts:
     """Entities by the square that they were last filed under.
 
     A walker reports no moves, so it is filed again only when it may have strayed by `SIDE / 2`,
-    and a search looks that much further.
+    and a search looks that much further. Those with any of the tags in `ignoring` are left out.
     """
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, ignoring: Iterable[str] = ()) -> None:
         self._clock = clock
+        self._ignoring = frozenset(ignoring)
         self._strays: list[tuple[float, int, Entity]] = []  # a heap of when each is next due
         self._due: dict[Entity, float] = {}
         self._members: dict[District, dict[Entity, _Filing]] = {}
@@ -35,6 +36,8 @@ class Districts:
         self._serials = count()
 
     def file(self, entity: Entity) -> None:
+        if not self._ignoring.isdisjoint(entity.tags):
+            return
         x, y = position = entity.position
         district = int(x // SIDE), int(y // SIDE)
         before, serial = self._filed.get(entity) or (None, next(self._serials))
@@ -70,21 +73,19 @@ class Districts:
         """In the order that they were first filed, so that when they were filed again is moot."""
         self._catch_up()
         reach = radius + SIDE / 2
-        if (2 * reach / SIDE) * (2 * reach / SIDE) > len(self._members):
-            districts = list(self._members)
-        else:
-            columns, rows = (
-                range(int((along - reach) // SIDE), int((along + reach) // SIDE) + 1)
-                for along in point
-            )
-            districts = [found for found in product(columns, rows) if found in self._members]
-        close = []
-        for district in districts:
-            for entity, (serial, filed_at, stray) in self._members[district].items():
-                if (
-                    dist(point, filed_at) <= radius + stray
-                    and (where is None or where(entity))
-                    and (not stray or dist(point, entity.position) <= radius)
-                ):
-                    close.append((serial, entity))
-        return [entity for _, entity in sorted(close)]
+        districts: Iterable[dict[Entity, _Filing]] = self._members.values()
+        if (2 * reach / SIDE) * (2 * reach / SIDE) <= len(self._members):
+            x, y = point
+            columns = range(int((x - reach) // SIDE), int((x + reach) // SIDE) + 1)
+            rows = range(int((y - reach) // SIDE), int((y + reach) // SIDE) + 1)
+            districts = filter(None, map(self._members.get, product(columns, rows)))
+        close = [
+            (serial, entity)
+            for members in districts
+            for entity, (serial, filed_at, stray) in members.items()
+            if dist(point, filed_at) <= radius + stray
+            and (where is None or where(entity))
+            and (not stray or dist(point, entity.position) <= radius)
+        ]
+        close.sort()
+        return [entity for _, entity in close]

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 from goap.model.bounds import Bounds
-from goap.model.values import Value, as_name, as_value
+from goap.model.values import Value, as_name, as_value, tidy
 
 _ABSENT: Any = object()
+_HUGE = 1e300
 
 
 class Facts(MutableMapping[str, Any]):
@@ -28,7 +29,9 @@ class Facts(MutableMapping[str, Any]):
         return self.values_by_name.get(fact, False)
 
     def __setitem__(self, fact: str, value: Any) -> None:
-        if type(value) not in (bool, int, str):
+        if type(value) is float and -_HUGE < value < _HUGE:
+            value = tidy(value)
+        elif type(value) not in (bool, int, str):
             value = as_value(value, f"the fact {fact!r}")
         before = self.values_by_name.get(fact, _ABSENT)
         if before is _ABSENT:
@@ -84,7 +87,7 @@ class JoinedFacts(Mapping[str, Value]):
         self.read.add(fact)
         if fact in self._bounded:
             value = self._own.get(fact, self._shared.get(fact, 0))
-            return self._bounds.clamp(fact, value) if isinstance(value, int | float) else value
+            return self._bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
         return self._own[fact] if fact in self._own else self._shared[fact]
 
     def __iter__(self) -> Iterator[str]:

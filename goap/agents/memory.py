@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from goap.agents.agent import Agent
 
 _MOST_TAGGINGS = 64
+_Sighted = dict[str, dict[Entity, None]]  # by the tag of the list that each goes in
 
 
 def _nearer_is_better(agent: Agent, recollection: Recollection) -> float:
@@ -94,19 +95,30 @@ class Memory(Mapping[str, tuple[Any, ...]]):
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
-        sighted: dict[str, dict[Entity, None]] = {tag: {} for tag in self._lists}
+        sighted: _Sighted = {}
         for entity in seen:
-            kept = self._list_for(entity)
-            if kept is not None:
-                sighted[kept.tag][entity] = None
+            if (kept := self._list_for(entity)) is not None:
+                sighted.setdefault(kept.tag, {})[entity] = None
+        self._update(sighted, is_in_view)
+
+    def _look_over(self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
+        """`observe` those that are in view, which is asked only of what is worth remembering."""
+        sighted: _Sighted = {}
+        for entity in nearby:
+            if (kept := self._list_for(entity)) is not None and is_in_view(entity.position):
+                sighted.setdefault(kept.tag, {})[entity] = None
+        self._update(sighted, is_in_view)
+
+    def _update(self, sighted: _Sighted, is_in_view: Callable[[Point], bool]) -> None:
         for tag, known in self._known.items():
-            for subject, recollection in tuple(known.items()):
-                if subject not in sighted[tag]:
+            seen = sighted.get(tag, ())
+            for subject, recollection in tuple(known.items()) if known else ():
+                if subject not in seen:
                     recollection.in_sight = False
-                    if is_in_view(recollection.position):
+                    if is_in_view(recollection._position):
                         self.forget(recollection)
-            if sighted[tag]:
-                self._take_in(self._lists[tag], sighted[tag])
+            if seen:
+                self._take_in(self._lists[tag], seen)
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
@@ -124,7 +136,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
 
     def _list_for(self, entity: Entity) -> MemoryList | None:
         if entity is not self._agent:
-            for kept in self._lists_by_tags[entity.tags]:
+            for kept in self._lists_by_tags[entity._tags]:
                 if not kept.accepts or kept.accepts(self._agent, entity):
                     return kept
         return None

@@ -50,12 +50,14 @@ class Mind:
     # Being woken
 
     def notice(self, topic: Topic) -> None:
-        if not self._agent.in_world:
-            return
-        topics = {topic}
+        topics: set[Topic]
         if isinstance(topic, str) and Occasion.ANY_FACT in self._listening:
-            topics.add(Occasion.ANY_FACT)
-        elif topic not in self._listening:
+            topics = {topic, Occasion.ANY_FACT}
+        elif topic in self._listening:
+            topics = {topic}
+        else:
+            return
+        if not self._agent.in_world:
             return
         self._changes |= topics
         if self._agent.world.actor is not self._agent or topic is Occasion.ACTIONS:

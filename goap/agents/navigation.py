@@ -28,7 +28,10 @@ class Journey(Protocol):
 
 
 class Navigator(Protocol):
-    """Replace this to have your own engine move the agents."""
+    """Replace this to have your own engine move the agents.
+
+    It may also have `least_distance(start, goal)`, which the agents' `Problem`s are then given.
+    """
 
     def distance(self, start: Point, goal: Point) -> float:
         """The walking distance that plans are priced with. Infinite if cut off."""

@@ -34,9 +34,11 @@ class Sensor:
 
     def run(self, agent: Agent) -> None:
         sensed = self.sense(agent)
-        if sensed is not None and not isinstance(sensed, Mapping):
+        if sensed is None:
+            return
+        if not isinstance(sensed, (dict, Mapping)):
             raise ModelError(f"it must return a dict of facts or None, not {sensed!r}")
-        for fact, value in (sensed or {}).items():
+        for fact, value in sensed.items():
             agent.set_fact(fact, value)
 
 

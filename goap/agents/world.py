@@ -24,6 +24,7 @@ from goap.agents.turnstile import Turnstile
 from goap.errors import ModelError, did_you_mean
 from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
+from goap.model.places import as_tags
 from goap.planners import AStarPlanner, Planner
 
 E = TypeVar("E", bound=Entity)
@@ -69,7 +70,7 @@ class World:
         self._agents: dict[Agent, None] = {}
         self._by_tag: dict[str, dict[Entity, None]] = {}
         self._agent_facts: Counter[str] = Counter()
-        self._districts: Districts | None = None  # kept up only once `near` has been used
+        self._districts: dict[tuple[str, ...], Districts] = {}  # by the tags that `near` ignored
         self._phase = 0.0
         self.facts = Facts(
             on_new=self._require_not_private,
@@ -139,8 +140,8 @@ class World:
                 self._turnstile.leave(entity)
         for tag in entity.tags:
             del self._by_tag[tag][entity]
-        if self._districts is not None:
-            self._districts.drop(entity)
+        for districts in self._districts.values():
+            districts.drop(entity)
         for holder in self.reservations.holders(entity):
             self._free(entity, holder)
         self.catalogue.forget(entity)
@@ -166,21 +167,29 @@ class World:
         return tuple(self._by_tag.get(tag, ()))
 
     def near(
-        self, point: Point, radius: float, *, where: Callable[[Any], object] | None = None
+        self,
+        point: Point,
+        radius: float,
+        *,
+        where: Callable[[Any], object] | None = None,
+        ignoring: tuple[str, ...] = (),
     ) -> list[Any]:
         """The entities within `radius` of `point` in a straight line, in the order added.
 
         Only those that pass `where` are given, which spares working out where the rest are.
+        Those with a tag in `ignoring` cost nothing at all, but each value of it keeps an index.
         """
-        if self._districts is None:
-            self._districts = Districts(self.clock)
+        districts = self._districts.get(ignoring)
+        if districts is None:
+            districts = self._districts[ignoring] = Districts(self.clock, as_tags(ignoring))
             for entity in self._entities.values():
-                self._districts.file(entity)
-        return self._districts.near(point, radius, where)
+                districts.file(entity)
+        return districts.near(point, radius, where)
 
     def _moved(self, entity: Entity) -> None:
-        if self._districts is not None and entity in self:
-            self._districts.file(entity)
+        if self._districts and entity in self:
+            for districts in self._districts.values():
+                districts.file(entity)
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._entities:

@@ -97,6 +97,17 @@ class _Field:
                         fringe[neighbour] = new_cost
                         heappush(queue, entry(neighbour, new_cost))
 
+    def bends_from(self, cell: int, moves: _MoveTable) -> list[int]:
+        """Follow the costs down from a settled cell to the root, straight on where possible."""
+        settled, bends, last = self.settled, [], (0, 0)
+        while cost := settled[cell]:
+            options = moves[cell]
+            if last not in options or settled.get(cell + last[0]) != cost - last[1]:
+                last = next(m for m in options if settled.get(cell + m[0]) == cost - m[1])
+                bends.append(cell)
+            cell += last[0]
+        return [*bends, cell]
+
 
 class CellDistances(LastingTable):
     """Distance fields around the cells most recently asked about, bounded in total size.
@@ -135,6 +146,13 @@ class CellDistances(LastingTable):
             while self.size > self._max_cells and len(self._fields) > 1:
                 self.size -= self._fields.popitem(last=False)[1].size
         return field.settled[target] / _STRAIGHT
+
+    def bends_between(self, start: int, goal: int) -> list[int]:
+        """The cells at which a walk of that distance turns, from `start` to `goal` inclusive."""
+        self.between(start, goal)
+        root, field = next(reversed(self._fields.items()))  # the one that has just answered
+        bends = field.bends_from(start if root == goal else goal, self._moves)
+        return bends if root == goal else bends[::-1]
 
     def _drop_outdated(self) -> None:
         near = {cell for changed in self._changed for cell in self._moves.resting_on(changed)}

@@ -25,17 +25,22 @@ class Regions:
             while runs[touching][0] < end - grid.stride:
                 self._parents[self._root(run)] = self._root(touching)
                 touching += 1
+        self._regions = [self._root(run) for run in range(len(runs))]
 
     def of(self, cell: Cell) -> int:
         """A number that the open cell shares with exactly those that it can reach."""
-        return self._root(bisect_right(self._starts, self._grid.index(*cell)) - 1)
+        return self._regions[bisect_right(self._starts, self._grid.index(*cell)) - 1]
 
     def connect(self, a: Point, b: Point) -> bool:
         grid, (ax, ay), (bx, by) = self._grid, a, b
         if ax % 1 and ay % 1 and bx % 1 and by % 1 and grid.contains(a) and grid.contains(b):
-            first, last = (int(ax), int(ay)), (int(bx), int(by))
-            is_open = not (grid.is_blocked(*first) or grid.is_blocked(*last))
-            return is_open and self.of(first) == self.of(last)
+            first, last = grid.index(int(ax), int(ay)), grid.index(int(bx), int(by))
+            if grid.walls[first] or grid.walls[last]:
+                return False
+            regions, starts = self._regions, self._starts
+            return (
+                regions[bisect_right(starts, first) - 1] == regions[bisect_right(starts, last) - 1]
+            )
         # A point where two blocked cells touch diagonally may belong to two regions.
         cells_at = self._grid.open_cells_at
         return not set(map(self.of, cells_at(a))).isdisjoint(map(self.of, cells_at(b)))

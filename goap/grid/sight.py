@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import lcm
+from operator import itemgetter
 
 from goap.grid.geometry import Cell, Point
-from goap.grid.grid import Grid
+from goap.grid.grid import Grid, LastingTable
+
+_SHORT = 20  # cells across and down, up to which the shapes of lines are kept
 
 
 def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
@@ -30,7 +34,44 @@ def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
 
 def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
     """`line_of_sight` between the centres of two open cells."""
-    return a == b or _is_clear(grid, 2 * a[0] + 1, 2 * a[1] + 1, 2 * b[0] + 1, 2 * b[1] + 1, 2)
+    (x0, y0), (x1, y1) = a, b
+    dx, dy = x1 - x0, y1 - y0
+    if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
+        lowest, touched, is_decisive = grid.table(_ShortLines)[dx, dy]
+        first = (y0 + 1) * grid.stride + x0 + 1 + lowest
+        if 1 not in touched(memoryview(grid.walls)[first:]):
+            return True
+        if is_decisive:
+            return False
+    return _is_clear(grid, 2 * x0 + 1, 2 * y0 + 1, 2 * x1 + 1, 2 * y1 + 1, 2)
+
+
+_Line = tuple[int, Callable[[memoryview], tuple[int, ...]], bool]
+
+
+class _ShortLines(dict[Cell, _Line], LastingTable):
+    """The cells that a line from one centre to another touches, by the step between the two.
+
+    Each entry has the lowest offset among them, a reader of them all from there on, and whether
+    any wall among them must block the line, which is so unless it passes through a corner.
+    """
+
+    def __init__(self, grid: Grid) -> None:
+        self._stride = grid.stride
+
+    def __missing__(self, step: Cell) -> _Line:
+        dx, dy = step
+        width = abs(dx) + abs(dy)  # of a cell across the line, in the units of `aside`
+        offsets, is_decisive = [0], True  # the start twice, so that the reader gives a tuple
+        for y in range(min(0, dy), max(0, dy) + 1):
+            for x in range(min(0, dx), max(0, dx) + 1):
+                aside = 2 * abs(x * dy - y * dx)
+                if aside <= width:
+                    offsets.append(y * self._stride + x)
+                    is_decisive = is_decisive and aside < width
+        lowest = min(offsets)
+        self[step] = lowest, itemgetter(*(offset - lowest for offset in offsets)), is_decisive
+        return self[step]
 
 
 def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool:

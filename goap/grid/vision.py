@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
-from math import inf, isqrt, radians, tan
+from math import cos, inf, isqrt, radians, sin, sqrt, tan
 from numbers import Real
 from sys import float_info
 from typing import Any
@@ -21,6 +21,9 @@ from goap.grid.sight import centres_see
 
 # Far more than any rounding error, and far less than the gap between two slopes on any map.
 _HAIR = 1e-9
+# How near the edge of the cone a cell must be for a dot product not to settle which side it is on.
+_CLOSE_CALL = 1e-6
+_HUGE = float_info.max
 
 # The step to the next row, the step to the next column, the angle of slope 0, and which way the
 # angle turns as the slope rises.
@@ -63,16 +66,33 @@ class FieldOfView(Set[Cell]):
     ) -> None:
         self._grid, self._origin = grid, _checked_origin(grid, origin)
         self._radius_squared = _radius_squared(grid, radius)
-        self._sectors = _sectors(facing, cone)
+        _check_number("facing", facing, -_HUGE, _HUGE, "a finite number of degrees")
+        _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
+        self._facing, self._cone = facing, cone
+        angle = radians(facing % 360)
+        self._ahead = cos(angle), sin(angle), cos(radians(cone) / 2)
 
     def __contains__(self, cell: Any) -> bool:
         (x, y), (cell_x, cell_y) = self._origin, cell
         dx, dy = cell_x - x, cell_y - y
-        if dx * dx + dy * dy > self._radius_squared or not _in_cone(dx, dy, self._sectors):
+        squared = dx * dx + dy * dy
+        if squared > self._radius_squared:
+            return False
+        if not squared:
+            return True
+        ahead_x, ahead_y, edge = self._ahead
+        inside_by = dx * ahead_x + dy * ahead_y - edge * sqrt(squared)
+        if inside_by < _CLOSE_CALL and (
+            inside_by < -_CLOSE_CALL or not _in_cone(dx, dy, self._sectors)
+        ):
             return False
         if self._grid.is_blocked(cell_x, cell_y):
             return cell in self._cells
         return centres_see(self._grid, self._origin, cell)
+
+    @cached_property
+    def _sectors(self) -> list[_Sector]:
+        return _sectors(self._facing, self._cone)
 
     @cached_property
     def _cells(self) -> set[Cell]:
@@ -165,8 +185,6 @@ def _cells_to_edge(grid: Grid, origin: Cell, step_x: int, step_y: int) -> int:
 
 def _sectors(facing: float, cone: float) -> list[_Sector]:
     """The cone, cut along the octants. One of over 315 degrees may enter an octant twice."""
-    _check_number("facing", facing, -float_info.max, float_info.max, "a finite number of degrees")
-    _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
     if cone == 360:
         return [(out, side, 0.0, 1.0) for out, side, _, _ in _OCTANTS]
     facing, half = float(facing % 360), float(cone) / 2 + _HAIR
@@ -187,7 +205,7 @@ def _in_cone(dx: int, dy: int, sectors: list[_Sector]) -> bool:
         depth = dx * out_x + dy * out_y
         if depth > 0 and low <= (dx * side_x + dy * side_y) / depth <= high:
             return True
-    return dx == dy == 0
+    return False
 
 
 def _radius_squared(grid: Grid, radius: float) -> int:
@@ -212,11 +230,11 @@ def _checked_cell(cell: Cell, role: str) -> Cell:
 
 def _checked_origin(grid: Grid, origin: Cell) -> Cell:
     x, y = origin = _checked_cell(origin, "the origin")
-    if not (0 <= x < grid.width and 0 <= y < grid.height):
-        raise InputError(
-            f"the origin {origin} is off the map, "
-            f"whose cells run from (0, 0) to ({grid.width - 1}, {grid.height - 1})"
-        )
-    if grid.is_blocked(x, y):
+    if not grid.is_blocked(x, y):
+        return origin
+    if 0 <= x < grid.width and 0 <= y < grid.height:
         raise InputError(f"the origin {origin} is inside a wall")
-    return origin
+    raise InputError(
+        f"the origin {origin} is off the map, "
+        f"whose cells run from (0, 0) to ({grid.width - 1}, {grid.height - 1})"
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 from math import dist, inf
 
 from goap.errors import InputError
@@ -51,6 +52,29 @@ class Walkways:
         if self._revision != self.grid.revision:
             self._forget()
         return self._distances(*start, *goal)
+
+    def sketch(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        """Roughly the route, by way of cells' centres, for judging a walk and not for taking it.
+
+        It comes from the search that `distance` makes, so after that it costs little.
+        """
+        grid = self.grid
+        if line_of_sight(grid, start, goal):
+            return start, goal
+        if not self.connects(start, goal):
+            return None
+        firsts, lasts = grid.open_cells_at(start), grid.open_cells_at(goal)
+        if len(firsts) > 1 or len(lasts) > 1:  # on an edge, which may be one between regions
+            return self.route(start, goal)
+        indices = grid.table(CellDistances).bends_between(
+            grid.index(*firsts[0]), grid.index(*lasts[0])
+        )
+        points = [start, *(_centre(grid.position(index)) for index in indices), goal]
+        taut = [start]
+        for bend, after in pairwise(points[1:]):
+            if not line_of_sight(grid, taut[-1], after):
+                taut.append(bend)
+        return (*taut, goal)
 
     def connects(self, start: Point, goal: Point) -> bool:
         """Whether there is a route, which takes no search."""

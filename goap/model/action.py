@@ -104,6 +104,16 @@ class Action:
         """This action aimed at one target. It then also sets `at`."""
         return attrs.evolve(self, target=target)
 
+    def _rebound(self, target: Place) -> Action:
+        """This bound action with another target, which spares checking all of it again."""
+        effects = Table({**self.effects, AT: Assign(target.name, str)})
+        twin = object.__new__(Action)
+        for setting in _SHARED_BY_TWINS:
+            object.__setattr__(twin, setting, getattr(self, setting))
+        object.__setattr__(twin, "effects", effects)
+        object.__setattr__(twin, "target", target)
+        return twin
+
     @property
     def tag(self) -> str | None:
         """The tag of the targets that this action has yet to be bound to."""
@@ -223,6 +233,9 @@ class Action:
         if self.nearest != NEAREST:
             shown.append(f"nearest={self.nearest!r}")
         return f"Action({', '.join([repr(self.name), *shown])})"
+
+
+_SHARED_BY_TWINS = tuple(n for n in attrs.fields_dict(Action) if n not in ("effects", "target"))
 
 
 def _as_sliding(raw: object, what: str) -> Sliding:

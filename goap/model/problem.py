@@ -44,6 +44,8 @@ class Problem:
     speed: float
     distance: Callable[[Point, Point], float]
     detours: bool
+    least_distance: Callable[[Point, Point], float] | None
+    """A quick figure that `distance` never goes below, which spares it for far targets."""
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -60,6 +62,7 @@ class Problem:
         speed: float = 1,
         distance: Callable[[Point, Point], float] = math.dist,
         detours: bool = True,
+        least_distance: Callable[[Point, Point], float] | None = None,
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
@@ -77,6 +80,7 @@ class Problem:
             speed,
             distance,
             detours,
+            least_distance,
         )
         object.__setattr__(self, "bound_actions", self._bind(values.get(AT)))
         kinds = self._kinds(values)
@@ -112,15 +116,19 @@ class Problem:
         unmet = [goal for goal in self.goals if goal.is_wanted(state) and not goal.is_met(state)]
         return sorted(unmet, key=lambda goal: -goal.priority_in(state))
 
-    def walk_time(self, at: Value, action: Action) -> float:
-        """Seconds from the place named `at` to the action's target. Infinite if cut off."""
+    def walk_time(self, at: Value, action: Action, *, at_least: bool = False) -> float:
+        """Seconds from the place named `at` to the action's target. Infinite if cut off.
+
+        With `at_least`, by `least_distance` if there is one.
+        """
         place = action.place
         if place is None or place.name == at:
             return 0
         start = self._position_of(at)
         if start is None:
             return 0
-        distance = self.distance(start, place.position)
+        measure = self.least_distance if at_least and self.least_distance else self.distance
+        distance = measure(start, place.position)
         if not distance >= 0:
             raise ModelError(f"the distance to {place.name!r} must be zero or more, not {distance}")
         return max(0, distance - action.reach) / self.speed

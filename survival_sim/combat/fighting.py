@@ -78,13 +78,11 @@ class Fighting:
     # The lie of the land
 
     def route(self, survivor: Any, point: Point) -> tuple[Point, ...]:
-        """The way that the survivor would walk, or a straight line where there is none."""
+        """The way that the survivor is walking, or roughly the way that it would."""
         if (path := survivor.path) and path[-1] == point:
             return tuple(path)
-        if line_of_sight(self.sim.terrain.walking, survivor.position, point):
-            return survivor.position, point
-        journey = survivor.navigator.depart(survivor, point, 0)
-        return (survivor.position, point) if journey is None else tuple(journey.points)
+        sketch: tuple[Point, ...] = self.sim.navigator.sketch(survivor.position, point)
+        return sketch
 
     def can_shoot(self, start: Point, mark: Point) -> bool:
         in_range = math.dist(start, mark) <= self.rules.shot_range

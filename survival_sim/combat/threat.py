@@ -88,7 +88,7 @@ def risk(survivor: Any, point: Point, state: Mapping[str, Any] | None = None) ->
     """
     fighting = survivor.sim.combat
     worst = 0.0
-    if dangers := [each for each in survivor.memory[DANGERS] if _may_meet(survivor, each, point)]:
+    if dangers := survivor.memory[DANGERS]:
         worst = risk_along(survivor, fighting.route(survivor, point), dangers)
     is_wary = survivor.facts.get("wary") if state is None else state["wary"]
     if is_wary and (fear := fighting.wits(survivor).lures.get(point)) is not None:
@@ -103,16 +103,3 @@ def risk_along(survivor: Any, route: Sequence[Point], dangers: Iterable[Any]) ->
         if share := exposure(survivor, route, danger):
             worst = max(worst, share * price_of_fear(fear_of(survivor, danger)))
     return worst
-
-
-def _may_meet(survivor: Any, danger: Any, point: Point) -> bool:
-    """Whether the walk is long enough to go by the danger. It spares finding most routes."""
-    here = survivor.position
-    walk, straight = survivor.distance_to(point), math.dist(here, point)
-    furthest_aside = math.sqrt(max(0, walk * walk - straight * straight)) / 2  # an ellipse's width
-    reach = reach_of(survivor, danger) + 1
-    by_way_of = math.dist(here, danger.position) + math.dist(danger.position, point)
-    return bool(
-        by_way_of - 2 * reach <= walk
-        and nearest_approach(here, point, danger.position) <= furthest_aside + reach
-    )

@@ -4,6 +4,7 @@ import pytest
 
 from goap import Agent, Entity, Goal, ModelError, Task, World
 from goap.agents import GridNavigator
+from goap.agents.catalogue import Catalogue
 from goap.grid import Grid
 
 
@@ -89,3 +90,25 @@ def test_one_that_finds_no_way_is_no_longer_at_its_target():
     assert agent.facts["at"] == "flag"
     grid.block(4, 0)
     assert not agent.walk_to(flag.position) and agent.facts["at"] is None
+
+
+def test_near_leaves_out_ignored_tags_as_things_come_move_and_go():
+    world = World()
+    apple, friend = world.add(Entity("apple", (1, 0), "food")), Entity("Bo", (2, 0), "friend")
+    assert world.near((0, 0), 4, ignoring=("friend",)) == [apple]
+    world.add(friend)
+    pear = world.add(Entity("pear", (40, 0), "food"))
+    assert world.near((0, 0), 4) == [apple, friend]
+    pear.position = 3, 0
+    world.remove(apple)
+    assert world.near((0, 0), 4, ignoring=("friend",)) == [pear]
+    assert world.near((0, 0), 4) == [friend, pear]
+
+
+def test_an_action_copied_for_another_target_is_the_one_that_would_be_built():
+    task = Task(name="eat", target="food", pre={"awake": True}, effects={"fed": True}, cost=3)
+    apple, pear, catalogue = Entity("apple"), Entity("pear"), Catalogue()
+    catalogue.action(task, apple)
+    assert catalogue.action(task, pear) == Catalogue().action(task, pear)
+    task.cost = 4
+    assert catalogue.action(task, apple).cost == 4

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 
 from goap.grid import Grid, line_of_sight
+from goap.grid.sight import centres_see
 from tests.grid.brute_force import random_corner, random_grid, random_point, randoms, sees
 
 
@@ -35,3 +36,16 @@ def test_a_line_may_run_along_a_wall_but_not_between_two():
 @pytest.mark.parametrize("x", [-1, 3.01, inf, nan])
 def test_nothing_off_the_map_is_seen(x):
     assert not line_of_sight(Grid(3, 3), (1, 1), (x, 1))
+
+
+@given(rng=randoms)
+def test_centres_see_as_any_other_points_do_even_after_a_change(rng):
+    width, height = rng.randint(1, 30), rng.randint(1, 30)
+    cells = [(x, y) for x in range(width) for y in range(height)]
+    grid = Grid(width, height, rng.sample(cells, len(cells) // rng.choice((4, 30))))
+    for _ in range(60):
+        a, b = rng.choices(cells, k=2)
+        grid.unblock(*a)
+        grid.unblock(*b)
+        centres = [(x + 0.5, y + 0.5) for x, y in (a, b)]
+        assert centres_see(grid, a, b) == line_of_sight(grid, *centres), (a, b)

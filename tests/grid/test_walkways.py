@@ -111,3 +111,17 @@ def test_a_body_too_wide_for_a_corridor_is_refused():
 def test_a_route_that_starts_beside_a_corner_goes_around_it():
     grid = Grid.from_text("...\n...\n...\n..@\n.@.\n...")
     assert room_around(grid, Walkways(grid).route((0.74, 5.305), (1.5, 0.5))) > 0.299
+
+
+@given(rng=brute.randoms)
+def test_a_sketch_is_a_legal_way_wherever_there_is_a_route(rng):
+    grid = brute.random_grid(rng)
+    walkways = Walkways(grid)
+    for _ in range(10):
+        start, goal = brute.random_point(rng, grid), brute.random_point(rng, grid)
+        sketch = walkways.sketch(start, goal)
+        assert (sketch is None) == (walkways.route(start, goal) is None)
+        if sketch is not None:
+            assert (sketch[0], sketch[-1]) == (start, goal)
+            assert all(brute.sees(grid, a, b) for a, b in pairwise(sketch))
+            assert length_of(sketch) <= walkways.distance(start, goal) + 2

@@ -49,6 +49,7 @@ class _Option(NamedTuple):
     action: Action
     attempts: Iterator[Route]
     route: Route | None = None
+    least_cost: float | None = None  # of enough uses, kept while the walk is only a bound
 
 
 class Ways:
@@ -122,10 +123,14 @@ class Ways:
             return self._finishing(want, ways[0][2], only, chain)
         # At first a way is ranked by its walk and the least that enough uses of it could cost.
         at, walk_time = start.state[AT], self._problem.walk_time
-        ranking = [
-            _Option(walk_time(at, action) + action.least_cost * uses, order, action, attempts)
-            for order, (action, uses, attempts) in enumerate(ways)
-        ]
+        is_rough = self._problem.least_distance is not None
+        ranking = []
+        for order, (action, uses, attempts) in enumerate(ways):
+            cost = action.least_cost * uses
+            rating = walk_time(at, action, at_least=True) + cost
+            ranking.append(
+                _Option(rating, order, action, attempts, None, cost if is_rough else None)
+            )
         return self._in_order(ranking, want, start, only, chain, rest)
 
     def _in_order(
@@ -143,8 +148,11 @@ class Ways:
         fallbacks: list[Iterator[Route]] = []
         while ranking:
             option = heappop(ranking)
-            _, order, action, attempts, route = option
-            if route is None:
+            _, order, action, attempts, route, least_cost = option
+            if least_cost is not None:
+                walk = self._problem.walk_time(start.state[AT], action)
+                heappush(ranking, _Option(walk + least_cost, order, action, attempts))
+            elif route is None:
                 route = next(attempts, None)
                 if route is not None:
                     share = 1 - want.gap_in(route.state) / whole_gap

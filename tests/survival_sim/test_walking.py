@@ -1,0 +1,35 @@
+"""What a walk is reckoned to be, and which landmarks are within one."""
+
+import math
+
+from hypothesis import given
+
+from goap.grid import Walkways
+from survival_sim.landmarks import Landmarks
+from survival_sim.terrain import Terrain
+from survival_sim.walking import Walking
+from tests.grid import brute_force as brute
+
+
+@given(rng=brute.randoms)
+def test_a_reckoned_walk_is_close_to_the_true_one_and_never_below_its_least(rng):
+    grid = brute.random_grid(rng)
+    walking, walkways = Walking(grid), Walkways(grid)
+    for _ in range(20):
+        start, goal = brute.random_point(rng, grid), brute.random_point(rng, grid)
+        reckoned, true = walking.distance(start, goal), walkways.distance(start, goal)
+        assert reckoned >= walking.least_distance(start, goal)
+        assert reckoned == true == math.inf or abs(reckoned - true) < 3
+
+
+def test_only_landmarks_within_a_walk_are_offered_and_a_new_wall_counts():
+    terrain = Terrain("\n".join(["." * 16 + "~" * 4 + "." * 8] * 4))
+    landmarks = Landmarks(terrain)
+
+    def offered():
+        return [x // 4 for _, cells in landmarks.outward_from((0.5, 0.5)) for x, _ in cells]
+
+    assert offered() == [0, 1, 2, 3]
+    for y in range(4):
+        terrain.walking.block(8, y)
+    assert offered() == [0, 1]
