@@ -102,6 +102,8 @@ class Explorer:
             danger = risk(survivor, centre(cell))
             rated = (tedium + detour / survivor.speed + danger, danger, cell)
             best = rated if best is None else min(best, rated)
+        if self.lookout is not None and (best is None or best[2] != self.lookout.cell):
+            survivor.world.catalogue.forget(self.lookout)  # or they pile up for an hour or so
         self.lookout = None
         if best is not None:
             _, self._accepted_risk, cell = best

@@ -111,10 +111,11 @@ def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
 
 def _work_back(actions: ActionSet, goal: Goal) -> Reliance:
     facts = set(goal.conditions)
-    unused = list(actions)
-    while helpful := [action for action in unused if not facts.isdisjoint(action.effects)]:
-        unused = [action for action in unused if facts.isdisjoint(action.effects)]
-        for action in helpful:
+    writers, used = actions.writers, set[int]()
+    while helpful := {index for fact in facts for index, _ in writers.get(fact, ())} - used:
+        used |= helpful
+        for index in sorted(helpful):
+            action = actions.in_order[index]
             reads = action.function_reads
             if reads is None:
                 return Reliance(frozenset(facts), on_everything=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from math import dist, inf
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -99,23 +100,26 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         for entity in seen:
             if (kept := self._list_for(entity)) is not None:
                 sighted.setdefault(kept.tag, {})[entity] = None
-        self._update(sighted, is_in_view)
+        self._update(sighted, is_in_view, inf)
 
-    def _look_over(self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
-        """`observe` those that are in view, which is asked only of what is worth remembering."""
+    def _look_over(
+        self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool], reach: float
+    ) -> None:
+        """`observe` those that are in view. No place beyond `reach` is."""
         sighted: _Sighted = {}
         for entity in nearby:
             if (kept := self._list_for(entity)) is not None and is_in_view(entity.position):
                 sighted.setdefault(kept.tag, {})[entity] = None
-        self._update(sighted, is_in_view)
+        self._update(sighted, is_in_view, reach)
 
-    def _update(self, sighted: _Sighted, is_in_view: Callable[[Point], bool]) -> None:
+    def _update(self, sighted: _Sighted, is_in_view: Callable[[Point], bool], reach: float) -> None:
+        eye = self._agent.position
         for tag, known in self._known.items():
             seen = sighted.get(tag, ())
             for subject, recollection in tuple(known.items()) if known else ():
                 if subject not in seen:
-                    recollection.in_sight = False
-                    if is_in_view(recollection._position):
+                    recollection.in_sight, place = False, recollection._position
+                    if dist(eye, place) <= reach and is_in_view(place):
                         self.forget(recollection)
             if seen:
                 self._take_in(self._lists[tag], seen)

@@ -108,6 +108,8 @@ class Repertoire:
                 aimed.append(catalogue.action(task, target))
             else:
                 self._denied.setdefault(task, []).append(target)
+        if len(aimed) < 2:
+            return aimed
         return nearest_few(aimed, lambda place: agent.distance_to(place.position))
 
     def _topics(self, goal: Goal) -> set[Topic]:

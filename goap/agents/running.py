@@ -184,7 +184,10 @@ class RunningStep:
         return self.target is not None and self.target.removed
 
     def _broken(self, *, with_check: bool) -> set[str]:
-        state, action = self.agent._beliefs.state, self.step.action
+        action = self.step.action
+        if not action.pre and action.when is None:
+            return set()
+        state = self.agent._beliefs.state
         broken = {fact for fact, test in action.pre.items() if not test.holds(state[fact])}
         if with_check and not action.passes_check(state):
             broken.add(_CHECK)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 from functools import cached_property
-from math import dist, floor, sqrt
+from math import floor, sqrt
 from typing import TYPE_CHECKING
 
 import attrs
@@ -48,15 +48,15 @@ class Sight:
 
         They are worked out only as they are asked about, so asking about a few is cheap.
         """
-        view, eye = self._view(agent), agent.position
+        view = self._view(agent)
         # The radius is between cells' centres, and things stand anywhere within their cells.
         reach = self.radius + sqrt(2)
 
         def is_in_view(point: Point) -> bool:
-            return dist(eye, point) <= reach and (floor(point[0]), floor(point[1])) in view
+            return (floor(point[0]), floor(point[1])) in view
 
-        nearby = agent.world.near(eye, reach, ignoring=self.ignoring)
-        agent.memory._look_over(nearby, is_in_view)
+        nearby = agent.world.near(agent.position, reach, ignoring=self.ignoring)
+        agent.memory._look_over(nearby, is_in_view, reach)
         return view
 
     def _view(self, agent: Agent) -> Set[Cell]:
