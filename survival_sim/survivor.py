@@ -78,7 +78,7 @@ class Survivor(Agent):
                 *sim.combat.sensors,
             ),
             memory=(*_MEMORY_LISTS, *sim.combat.memory_lists),
-            facts={fact: getattr(spec, fact) for fact in levels},
+            facts={fact: float(getattr(spec, fact)) for fact in levels},  # as a replay reads them
             needs=needs,
             bounds=dict.fromkeys(levels, (0, FULL)),
             speed=spec.speed,
