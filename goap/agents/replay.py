@@ -44,9 +44,13 @@ def record_end(world: World) -> None:
     for entity in world.entities:
         facts = dict(entity.facts) if isinstance(entity, Agent) else None
         state.append((entity.name, entity.position, facts))
-    # Rounded, as the last digits of a sine or a power differ between platforms.
-    rounded = json.loads(json.dumps(state, default=str), parse_float=lambda n: round(float(n), 3))
+    rounded = json.loads(json.dumps(state, default=str), parse_float=_rounded, parse_int=_rounded)
     world.record("end", state=f"{crc32(json.dumps(rounded, sort_keys=True).encode()):08x}")
+
+
+def _rounded(number: str) -> float:
+    """The last digits of a sine differ between platforms, and 100 is 100.0, as -0 is 0."""
+    return round(float(number), 3) + 0.0
 
 
 class Replay(Generic[S]):

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from goap import World
 from goap.agents import Replay
 from goap.agents.replay import record_end
 from shop_sim import cli as shop_cli
@@ -107,6 +108,16 @@ def test_a_run_with_meddling_ends_in_the_same_state_however_it_is_played(build, 
     assert replay.departure is None
     assert replay.simulation.report() == live.report()
     assert replay.simulation.world.trace.tail == live.world.trace.tail
+
+
+def test_the_last_checksum_goes_by_value():
+    def checksum(gold):
+        world = World(facts={"gold": gold})
+        record_end(world)
+        return world.trace.tail[-1]["state"]
+
+    assert checksum(100) == checksum(100.0) == checksum(100 + 1e-9) != checksum(101)
+    assert checksum(0) == checksum(-1e-9)
 
 
 def first(records, kind):
