@@ -21,10 +21,10 @@ _AWAY_FROM = {NW: (1, 1), NE: (-1, 1), SW: (1, -1), SE: (-1, -1)}
 def corner_shapes(grid: Grid) -> bytes:
     """For each corner's index, the sum of the flags of the blocked cells around it."""
     # As one long number, the whole map is shifted onto its neighbours in a few operations.
-    walls = int.from_bytes(grid.walls, "little")
-    above = walls << 8 * grid.stride
+    walls = int.from_bytes(grid._walls, "little")
+    above = walls << 8 * grid._stride
     shapes = walls * SE + (walls << 8) * SW + above * NE + (above << 8) * NW
-    return shapes.to_bytes(len(grid.walls) + grid.stride + 1, "little")[: len(grid.walls)]
+    return shapes.to_bytes(len(grid._walls) + grid._stride + 1, "little")[: len(grid._walls)]
 
 
 class Tips:
@@ -38,7 +38,7 @@ class Tips:
         self.outward: dict[Point, tuple[int, int]] = {}
         self._rows: list[list[int]] = [[] for _ in range(grid.height + 1)]
         for tip in re.finditer(b"[%s]" % bytes(_AWAY_FROM), shapes):
-            x, y = grid.position(tip.start())
+            x, y = grid._position(tip.start())
             if 0 < x < grid.width and 0 < y < grid.height:
                 self.outward[x, y] = _AWAY_FROM[shapes[tip.start()]]
                 self._rows[y].append(x)

@@ -22,11 +22,11 @@ class _MoveTable(dict[int, _Moves]):
     """For a cell's index, the (change of index, cost) of each move that crosses only open cells."""
 
     def __init__(self, grid: Grid) -> None:
-        self._walls = grid.walls
+        self._walls = grid._walls
         self._shared: dict[_Moves, _Moves] = {}
         # Each move with the cells that it needs, nearest first so as to stop at the border.
         self._all: list[tuple[tuple[int, int], tuple[int, ...]]] = []
-        across, down = (1, -1), (grid.stride, -grid.stride)
+        across, down = (1, -1), (grid._stride, -grid._stride)
         self._all += [((step, _STRAIGHT), (step,)) for step in across + down]
         for x in across:
             for y in down:
@@ -116,7 +116,7 @@ class CellDistances(LastingTable):
     """
 
     def __init__(self, grid: Grid, *, max_cells: int | None = None) -> None:
-        self._stride = grid.stride
+        self._stride = grid._stride
         self._moves = _MoveTable(grid)
         self._fields: OrderedDict[int, _Field] = OrderedDict()
         room = min(_MOST_CELLS, max(_LEAST_CELLS, _WHOLE_MAPS * grid.width * grid.height))

@@ -25,8 +25,8 @@ class LastingTable:
 class Grid:
     """A rectangle of cells, each open or blocked. Everything outside it is blocked.
 
-    Searches read `walls`: a byte for each cell, row by row, inside a blocked border that spares
-    them bounds checks. A cell and its top-left corner share an `index`. Change cells only through
+    Searches read `_walls`: a byte for each cell, row by row, inside a blocked border that spares
+    them bounds checks. A cell and its top-left corner share an `_index`. Cells change only through
     `block` and `unblock`, each of which raises `revision` if it changes anything.
     """
 
@@ -38,9 +38,9 @@ class Grid:
             )
         self.width = width
         self.height = height
-        self.stride = width + 2
-        border = b"\1" * self.stride
-        self.walls = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
+        self._stride = width + 2
+        border = b"\1" * self._stride
+        self._walls = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
         self.revision = 0
         self._tables: dict[Callable[[Grid], Any], Any] = {}
         for x, y in blocked:
@@ -60,8 +60,8 @@ class Grid:
     def _from_rows(cls, rows: list[bytes]) -> Self:
         grid = cls(len(rows[0]), len(rows))
         for y, row in enumerate(rows):
-            first = grid.index(0, y)
-            grid.walls[first : first + grid.width] = row
+            first = grid._index(0, y)
+            grid._walls[first : first + grid.width] = row
         return grid
 
     def __repr__(self) -> str:
@@ -69,7 +69,7 @@ class Grid:
 
     def is_blocked(self, x: int, y: int) -> bool:
         if 0 <= x < self.width and 0 <= y < self.height:
-            return self.walls[(y + 1) * self.stride + x + 1] == 1
+            return self._walls[(y + 1) * self._stride + x + 1] == 1
         return True
 
     def block(self, x: int, y: int) -> None:
@@ -81,9 +81,9 @@ class Grid:
     def _set(self, x: int, y: int, flag: int) -> None:
         if not (0 <= x < self.width and 0 <= y < self.height):
             raise InputError(f"cell ({x}, {y}) is off the {self.width} x {self.height} map")
-        index = self.index(x, y)
-        if self.walls[index] != flag:
-            self.walls[index] = flag
+        index = self._index(x, y)
+        if self._walls[index] != flag:
+            self._walls[index] = flag
             self.revision += 1
             for build, table in list(self._tables.items()):
                 if isinstance(table, LastingTable):
@@ -91,11 +91,11 @@ class Grid:
                 else:
                     del self._tables[build]
 
-    def index(self, x: int, y: int) -> int:
-        return (y + 1) * self.stride + x + 1
+    def _index(self, x: int, y: int) -> int:
+        return (y + 1) * self._stride + x + 1
 
-    def position(self, index: int) -> Cell:
-        row, column = divmod(index, self.stride)
+    def _position(self, index: int) -> Cell:
+        row, column = divmod(index, self._stride)
         return column - 1, row - 1
 
     def contains(self, point: Point) -> bool:

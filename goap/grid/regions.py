@@ -14,28 +14,28 @@ class Regions:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        runs = [run.span() for run in re.finditer(b"\0+", grid.walls)]
+        runs = [run.span() for run in re.finditer(b"\0+", grid._walls)]
         self._starts = [start for start, _ in runs]
         self._parents = list(range(len(runs)))
         above = 0
         for run, (start, end) in enumerate(runs):
-            while runs[above][1] <= start - grid.stride:
+            while runs[above][1] <= start - grid._stride:
                 above += 1
             touching = above
-            while runs[touching][0] < end - grid.stride:
+            while runs[touching][0] < end - grid._stride:
                 self._parents[self._root(run)] = self._root(touching)
                 touching += 1
         self._regions = [self._root(run) for run in range(len(runs))]
 
     def of(self, cell: Cell) -> int:
         """A number that the open cell shares with exactly those that it can reach."""
-        return self._regions[bisect_right(self._starts, self._grid.index(*cell)) - 1]
+        return self._regions[bisect_right(self._starts, self._grid._index(*cell)) - 1]
 
     def connect(self, a: Point, b: Point) -> bool:
         grid, (ax, ay), (bx, by) = self._grid, a, b
         if ax % 1 and ay % 1 and bx % 1 and by % 1 and grid.contains(a) and grid.contains(b):
-            first, last = grid.index(int(ax), int(ay)), grid.index(int(bx), int(by))
-            if grid.walls[first] or grid.walls[last]:
+            first, last = grid._index(int(ax), int(ay)), grid._index(int(bx), int(by))
+            if grid._walls[first] or grid._walls[last]:
                 return False
             regions, starts = self._regions, self._starts
             return (

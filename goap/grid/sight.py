@@ -38,8 +38,8 @@ def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
     dx, dy = x1 - x0, y1 - y0
     if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
         lowest, touched, is_decisive = grid.table(_ShortLines)[dx, dy]
-        first = (y0 + 1) * grid.stride + x0 + 1 + lowest
-        if 1 not in touched(memoryview(grid.walls)[first:]):
+        first = (y0 + 1) * grid._stride + x0 + 1 + lowest
+        if 1 not in touched(memoryview(grid._walls)[first:]):
             return True
         if is_decisive:
             return False
@@ -57,7 +57,7 @@ class _ShortLines(dict[Cell, _Line], LastingTable):
     """
 
     def __init__(self, grid: Grid) -> None:
-        self._stride = grid.stride
+        self._stride = grid._stride
 
     def __missing__(self, step: Cell) -> _Line:
         dx, dy = step
@@ -81,7 +81,7 @@ def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool
         walls, stride = grid.table(_transposed), grid.height + 2
         x0, y0, x1, y1 = y0, x0, y1, x1
     else:
-        walls, stride = grid.walls, grid.stride
+        walls, stride = grid._walls, grid._stride
     if y0 == y1:
         return _level_is_clear(walls, stride, min(x0, x1), max(x0, x1), y0, unit)
     if y0 > y1:
@@ -98,7 +98,7 @@ def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, 
 
 
 def _transposed(grid: Grid) -> bytearray:
-    return bytearray().join(grid.walls[column :: grid.stride] for column in range(grid.stride))
+    return bytearray().join(grid._walls[column :: grid._stride] for column in range(grid._stride))
 
 
 def _level_is_clear(

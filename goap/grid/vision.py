@@ -113,26 +113,12 @@ class FieldOfView(Set[Cell]):
         return set(cells)
 
 
-def visible_among(
-    grid: Grid,
-    origin: Cell,
-    cells: Iterable[Cell],
-    radius: float = 20,
-    facing: float = 0.0,
-    cone: float = 136.0,
-) -> list[Cell]:
-    """Those of `cells` that are in `visible_cells`, in their order. Quicker for a few open ones."""
-    view = FieldOfView(grid, origin, radius, facing, cone)
-    checked = (_checked_cell(given, "each of the cells") for given in cells)
-    return [cell for cell in checked if cell in view]
-
-
 def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: set[Cell]) -> None:
     """Add what is seen in one sector. The recursion is a stack of beams, so it has no limit."""
     x, y = origin
     (out_x, out_y), (side_x, side_y), cone_low, cone_high = sector
-    walls, eye = grid.walls, grid.index(x, y)
-    out, side = out_x + out_y * grid.stride, side_x + side_y * grid.stride
+    walls, eye = grid._walls, grid._index(x, y)
+    out, side = out_x + out_y * grid._stride, side_x + side_y * grid._stride
     last_depth = min(isqrt(radius_squared), _cells_to_edge(grid, origin, out_x, out_y))
     last_column = _cells_to_edge(grid, origin, side_x, side_y)
     # A wall up to two columns outside the cone can still shade a cell inside it.
@@ -218,18 +204,18 @@ def _check_number(name: str, value: float, least: float, most: float, expected: 
         raise InputError(f"the {name} must be {expected}, not {value!r}")
 
 
-def _checked_cell(cell: Cell, role: str) -> Cell:
+def _whole(origin: Cell) -> Cell:
     try:
-        x, y = cell
+        x, y = origin
         if x == int(x) and y == int(y):
             return int(x), int(y)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"{role} must be two whole numbers, not {cell!r}")
+    raise InputError(f"the origin must be two whole numbers, not {origin!r}")
 
 
 def _checked_origin(grid: Grid, origin: Cell) -> Cell:
-    x, y = origin = _checked_cell(origin, "the origin")
+    x, y = origin = _whole(origin)
     if not grid.is_blocked(x, y):
         return origin
     if 0 <= x < grid.width and 0 <= y < grid.height:

@@ -67,9 +67,9 @@ class Walkways:
         if len(firsts) > 1 or len(lasts) > 1:  # on an edge, which may be one between regions
             return self.route(start, goal)
         indices = grid.table(CellDistances).bends_between(
-            grid.index(*firsts[0]), grid.index(*lasts[0])
+            grid._index(*firsts[0]), grid._index(*lasts[0])
         )
-        points = [start, *(_centre(grid.position(index)) for index in indices), goal]
+        points = [start, *(_centre(grid._position(index)) for index in indices), goal]
         taut = [start]
         for bend, after in pairwise(points[1:]):
             if not line_of_sight(grid, taut[-1], after):
@@ -107,7 +107,7 @@ class Walkways:
             corner
             for x, y in grid.open_cells_at(point)
             for corner in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1))
-            if shapes[grid.index(*corner)] not in PINCHES
+            if shapes[grid._index(*corner)] not in PINCHES
         ]
         return min(corners, key=lambda corner: dist(point, corner) + dist(corner, other_end))
 
@@ -118,7 +118,7 @@ class Walkways:
         regions, cells = grid.table(Regions), grid.table(CellDistances)
         walks = [
             dist(start, _centre(first))
-            + cells.between(grid.index(*first), grid.index(*last))
+            + cells.between(grid._index(*first), grid._index(*last))
             + dist(_centre(last), goal)
             for last in grid.open_cells_at(goal)
             for first in self._first_cells(start)

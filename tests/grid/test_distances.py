@@ -73,7 +73,7 @@ def test_walks_between_cells_are_symmetric_and_gain_nothing_by_a_stop(rng):
     grid = brute.random_grid(rng)
     points = [brute.random_centre(rng, grid) for _ in range(5)]
     cells = [
-        grid.index(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
+        grid._index(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
     ]
     between = CellDistances(grid).between
     for a, b, c in product(cells, repeat=3):

@@ -11,8 +11,8 @@ from goap.grid.pathfinders.lattice import DIAGONAL, STRAIGHT, Lattice
 
 def astar(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     lattice = grid.table(Lattice)
-    shapes, stride = lattice.shapes, grid.stride
-    source, target = grid.index(*start), grid.index(*goal)
+    shapes, stride = lattice.shapes, grid._stride
+    source, target = grid._index(*start), grid._index(*goal)
     goal_row, goal_column = divmod(target, stride)
     slant = DIAGONAL - STRAIGHT
 

@@ -11,7 +11,7 @@ from goap.grid.pathfinders.lattice import Lattice
 
 def dijkstra(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     lattice = grid.table(Lattice)
-    source, target = grid.index(*start), grid.index(*goal)
+    source, target = grid._index(*start), grid._index(*goal)
 
     costs = {source: 0}
     parents: dict[int, int] = {}

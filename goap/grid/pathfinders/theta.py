@@ -13,8 +13,8 @@ from goap.grid.sight import line_of_sight
 
 def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     """Join each neighbour straight to the expanded corner's parent, if it can see that far."""
-    lattice, position = grid.table(Lattice), grid.position
-    source, target = grid.index(*start), grid.index(*goal)
+    lattice, position = grid.table(Lattice), grid._position
+    source, target = grid._index(*start), grid._index(*goal)
 
     costs = {source: 0.0}
     parents: dict[int, int] = {}
@@ -42,8 +42,8 @@ def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
 
 def lazy_theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     """Take each line of sight on trust, and check it only when its far end is expanded."""
-    lattice, position = grid.table(Lattice), grid.position
-    source, target = grid.index(*start), grid.index(*goal)
+    lattice, position = grid.table(Lattice), grid._position
+    source, target = grid._index(*start), grid._index(*goal)
 
     costs = {source: 0.0}
     parents: dict[int, int] = {}

@@ -145,7 +145,7 @@ class PatternDatabase(LastingTable):
     """The patterns most recently used, bounded by the distances that they could come to hold."""
 
     def __init__(self, grid: Grid, *, max_distances: int = _MAX_DISTANCES) -> None:
-        self._grid_stride = grid.stride
+        self._grid_stride = grid._stride
         self._max_distances = max_distances
         self._patterns: OrderedDict[Walls, Pattern] = OrderedDict()
         self._lines: dict[tuple[int, int], Sightlines] = {}

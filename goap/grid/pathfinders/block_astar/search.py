@@ -25,7 +25,7 @@ class _Search:
     def __init__(self, grid: Grid, start: Corner, goal: Corner, size: BlockSize) -> None:
         self._grid = grid
         self._tiling = grid.table(Tilings)[size]
-        self._start, self._goal = grid.index(*start), grid.index(*goal)
+        self._start, self._goal = grid._index(*start), grid._index(*goal)
         self._goal_point = float(goal[0]), float(goal[1])
         self._goal_blocks = self._tiling.blocks_at(self._goal)
         self._last_legs: dict[int, dict[int, float]] = {}
@@ -110,4 +110,4 @@ class _Search:
             _, bends = self._tiling.pattern(block).way(before - block, corner - block)
             backwards += [block + bend for bend in bends if block + bend not in (before, corner)]
             backwards.append(before)
-        return [self._grid.position(corner) for corner in reversed(backwards)]
+        return [self._grid._position(corner) for corner in reversed(backwards)]

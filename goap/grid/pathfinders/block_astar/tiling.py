@@ -42,7 +42,7 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
             self._walls.clear()
         # No block can see a pinch on its border, as half of it is in the next block.
         onward = () if self._shapes[gate] in PINCHES else self.blocks_at(gate)
-        x, y = self._grid.position(gate)
+        x, y = self._grid._position(gate)
         entry = self[gate] = (float(x), float(y)), onward
         return entry
 
@@ -50,10 +50,10 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
         """The blocks that have an open cell at the corner."""
         grid = self._grid
         blocks: list[int] = []
-        for cell in (corner, corner - 1, corner - grid.stride, corner - grid.stride - 1):
-            if not grid.walls[cell]:
-                y, x = divmod(cell, grid.stride)
-                block = cell - (y - 1) % self._height * grid.stride - (x - 1) % self._width
+        for cell in (corner, corner - 1, corner - grid._stride, corner - grid._stride - 1):
+            if not grid._walls[cell]:
+                y, x = divmod(cell, grid._stride)
+                block = cell - (y - 1) % self._height * grid._stride - (x - 1) % self._width
                 if block not in blocks:
                     blocks.append(block)
         return tuple(blocks)
@@ -64,10 +64,10 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
     def _read_walls(self, block: int) -> Walls:
         """The block's cells. Those beyond the edge of the map count as blocked."""
         grid, width, height = self._grid, self._width, self._height
-        x, y = grid.position(block)
+        x, y = grid._position(block)
         columns, rows = min(width, grid.width - x), min(height, grid.height - y)
-        firsts = range(block, block + rows * grid.stride, grid.stride)
-        cells = b"".join(grid.walls[i : i + columns].ljust(width, b"\1") for i in firsts)
+        firsts = range(block, block + rows * grid._stride, grid._stride)
+        cells = b"".join(grid._walls[i : i + columns].ljust(width, b"\1") for i in firsts)
         walls = self._walls[block] = width, height, cells.ljust(width * height, b"\1")
         return walls
 
