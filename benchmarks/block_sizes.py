@@ -13,8 +13,8 @@ from statistics import fmean, geometric_mean
 import click
 
 from benchmarks.paths import WARM_UP, read_queries, timed
-from goap.grid import Corner, Grid, find_path
-from goap.grid.geometry import length_of
+from goap.grid import Grid, find_path
+from goap.grid.geometry import Corner, length_of
 
 SIZES = (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (16, 12), (16, 16)
 

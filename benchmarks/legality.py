@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import gcd
 
-from goap.grid import Cell, Corner, Grid
+from goap.grid import Cell, Grid
+from goap.grid.geometry import Corner
 
 _Walls = Callable[[int, int], bool]
 

@@ -22,8 +22,9 @@ from attrs import frozen
 from benchmarks.legality import is_legal, is_legal_by_centres
 from benchmarks.path_peers import Search, installed_peers
 from goap.errors import InputError
-from goap.grid import ALGORITHMS, DEFAULT_ALGORITHM, Cell, Corner, Grid, find_path
-from goap.grid.geometry import length_of, turning_points
+from goap.grid import ALGORITHMS, Cell, Grid, find_path
+from goap.grid.geometry import Corner, length_of, turning_points
+from goap.grid.pathfinders import DEFAULT_ALGORITHM
 from goap.grid.regions import Regions
 from goap.text import read_text
 

@@ -148,7 +148,7 @@ def _run_headless(
 
             photographer = stack.enter_context(Photographer(scene(run.simulation)))
         if options.record is not None:
-            from goap.view import Film
+            from goap.view.film import Film
 
             film = stack.enter_context(Film(scene(run.simulation), seconds=seconds))
         progress = stack.enter_context(Progress("Simulating", total=seconds))

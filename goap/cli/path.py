@@ -13,7 +13,9 @@ from goap.cli.options import checked_output
 from goap.cli.terminal import print_json
 from goap.errors import InputError
 from goap.files import atomic_output
-from goap.grid import ALGORITHMS, DEFAULT_ALGORITHM, Corner, Grid, Path, find_path
+from goap.grid import ALGORITHMS, Grid, Path, find_path
+from goap.grid.geometry import Corner
+from goap.grid.pathfinders import DEFAULT_ALGORITHM
 
 
 def _as_corner(_context: click.Context, _argument: click.Parameter, text: str) -> Corner:

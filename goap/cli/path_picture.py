@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from goap.grid import Corner, Grid
+from goap.grid import Grid
+from goap.grid.geometry import Corner
 
 _FLOOR, _WALL, _EDGE = (246, 240, 226), (74, 82, 104), (30, 33, 42)
 _PATH, _START, _GOAL = (240, 130, 20), (30, 150, 90), (200, 50, 60)

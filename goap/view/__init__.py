@@ -1,11 +1,10 @@
 """A window on any `World`. arcade is loaded only when a window or a picture is asked for."""
 
 from goap.view.display import NoDisplay, show
-from goap.view.film import Film
 from goap.view.inspector import Inspector
 from goap.view.mosaic import Mosaic
 from goap.view.pen import Pen
-from goap.view.photographer import Photographer, save_screenshot
+from goap.view.photographer import Photographer
 from goap.view.scene import Chart, Figure, Gauge, Key, Label, LegendEntry, Scene
 from goap.view.sketch import Picture, Sketch
 from goap.view.theme import Colour, darker, faded, lighter, mix
@@ -14,7 +13,6 @@ __all__ = [
     "Chart",
     "Colour",
     "Figure",
-    "Film",
     "Gauge",
     "Inspector",
     "Key",
@@ -31,6 +29,5 @@ __all__ = [
     "faded",
     "lighter",
     "mix",
-    "save_screenshot",
     "show",
 ]

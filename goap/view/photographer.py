@@ -68,11 +68,3 @@ class Photographer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def save_screenshot(
-    scene: Scene, path: str | PathLike[str], *, size: tuple[int, int] = DEFAULT_SIZE
-) -> None:
-    """Write the scene as it is now to a PNG file. For charts with a past, use `Photographer`."""
-    with Photographer(scene, size=size) as photographer:
-        photographer.save(path)

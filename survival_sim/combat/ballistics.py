@@ -8,7 +8,8 @@ from enum import StrEnum
 
 import attrs
 
-from goap.grid import Cell, Point
+from goap import Point
+from goap.grid import Cell
 
 LEAN = 1.5
 """A shooter leans over cover that is this near."""

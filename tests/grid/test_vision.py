@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goap.errors import InputError
-from goap.grid import Grid, line_of_sight, visible_among, visible_cells
+from goap.grid import Grid, line_of_sight, visible_cells
+from goap.grid.vision import FieldOfView
 from tests.grid.brute_force import sees
 
 facings = st.integers(-16, 24).map(lambda n: n * 45) | st.integers(-7200, 7200).map(lambda n: n / 7)
@@ -106,7 +107,8 @@ def test_asking_about_given_cells_agrees(scene, radius, facing, cone):
     grid, eye = scene
     asked = list(product(range(-1, grid.width + 1), range(-1, grid.height + 1)))
     seen = visible_cells(grid, eye, radius, facing, cone)
-    assert visible_among(grid, eye, asked, radius, facing, cone) == sorted(seen)
+    view = FieldOfView(grid, eye, radius, facing, cone)
+    assert [cell for cell in asked if cell in view] == sorted(seen)
 
 
 def test_a_diagonal_wall_has_no_gaps():
@@ -139,5 +141,3 @@ def test_senseless_arguments_are_refused(arguments, message):
     grid, arguments = Grid(3, 2, [(1, 0)]), {"origin": (0, 0), **arguments}
     with pytest.raises(InputError, match=message):
         visible_cells(grid, **arguments)
-    with pytest.raises(InputError, match=message):
-        visible_among(grid, cells=[], **arguments)

@@ -62,10 +62,11 @@ def assert_shows_the_yard(path):
 
 def screenshot_script(path):
     return f"""
-from goap.view import save_screenshot
+from goap.view import Photographer
 from tests.view.yard import Yard
 for _ in range(2):
-    save_screenshot(Yard(), {str(path)!r}, size=(1280, 720))
+    with Photographer(Yard(), size=(1280, 720)) as photographer:
+        photographer.save({str(path)!r})
 """
 
 
