@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from os import PathLike, fspath
 
+_LONGEST_COMPARED = 100  # comparing takes quadratic time
+
 
 class GoapError(Exception):
     """The base of the toolkit's errors. Its message is fit to show without a traceback."""
@@ -42,5 +44,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Return `"; did you mean 'x'?"` to end a message with, or nothing if no name is close."""
     from difflib import get_close_matches  # only needed once something has gone wrong
 
-    close = get_close_matches(word, sorted(known), n=1)
+    close = get_close_matches(word[:_LONGEST_COMPARED], sorted(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""

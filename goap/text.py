@@ -52,10 +52,19 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
         ) from None
     if re.search(_BINARY, text):
         raise InputError(_NOT_TEXT, file=path)
-    # An accent can be saved as part of its letter or after it, and names must match either way.
-    text = unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
+    text = composed(text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
     # Two carriage returns are left by a line end that was converted twice.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def composed(text: str) -> str:
+    """In NFC: an accent can be saved in its letter or after it, and names must match either way."""
+    if text.isascii():
+        return text
+    # In pieces, since the time that it takes is quadratic in a run of accents.
+    return re.sub(
+        r"(?s).?[^\0-\x7f]{1,500}", lambda run: unicodedata.normalize("NFC", run[0]), text
+    )
 
 
 def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> Iterator[str]:
@@ -79,7 +88,7 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
                 cause = f"the line is longer than the limit of {_size(max_line)}"
                 raise InputError(cause, file=path, place=f"line {number}")
             # After a power cut, a file's unwritten end can read as zeros.
-            yield line.lstrip("\ufeff").rstrip(f"\n\0{_DOS_END_OF_FILE}")
+            yield composed(line.lstrip("\ufeff").rstrip(f"\n\0{_DOS_END_OF_FILE}"))
 
 
 @contextmanager

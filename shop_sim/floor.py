@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
 from goap import InputError, Point
-from goap.grid import Cell, Grid
+from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 400
 _OVERFLOW = 40  # places in the queue beyond its marked lane
@@ -37,6 +36,7 @@ class Tile(Enum):
     SHELF = "shelf"
 
 
+_TILES = {tile.value: tile for tile in Tile if tile is not Tile.SHELF}
 SOLID = frozenset({Tile.WALL, Tile.FURNITURE, Tile.TILL, Tile.RACK, Tile.SHELF})
 PUBLIC = frozenset({Tile.FLOOR, Tile.BORDER, Tile.QUEUE_HEAD, Tile.QUEUE_LANE})
 _REQUIRED = (Tile.DOOR, Tile.TILL, Tile.QUEUE_HEAD, Tile.RACK, Tile.SEAT)
@@ -73,14 +73,15 @@ class Floor:
     """Where everything stands. `symbols` gives the letter of each product's shelf."""
 
     def __init__(self, text: str, symbols: Mapping[str, str]) -> None:
-        lines = textwrap.dedent("\n".join(line.rstrip() for line in text.splitlines())).split("\n")
-        self._first_line = next((i for i, line in enumerate(lines) if line), 0) + 1
-        self.rows = tuple("\n".join(lines).strip("\n").split("\n"))
-        self.width, self.height = len(self.rows[0]), len(self.rows)
-        self._check_shape()
+        legend = "".join([*_TILES, *symbols.values()])
+        drawn = MapText(text, legend, max_side=MAX_SIDE)
+        self.width, self.height, self._error = drawn.width, drawn.height, drawn.error
         self.tiles: dict[Cell, Tile] = {}
         self._marked: dict[str, list[Cell]] = {}
-        self._read_tiles(set(symbols.values()))
+        for y, row in enumerate(drawn.rows):
+            for x, mark in enumerate(row):
+                self.tiles[x, y] = _TILES.get(mark, Tile.SHELF)
+                self._marked.setdefault(mark, []).append((x, y))
         self._check_contents()
         solid = (cell for cell, tile in self.tiles.items() if tile in SOLID)
         self.grid = Grid(self.width, self.height, solid)
@@ -134,30 +135,6 @@ class Floor:
 
     def _is_open(self, cell: Cell) -> bool:
         return not self.grid.is_blocked(*cell)
-
-    def _error(self, cell: Cell, cause: str) -> InputError:
-        return InputError(cause, place=f"line {cell[1] + self._first_line}, column {cell[0] + 1}")
-
-    def _check_shape(self) -> None:
-        if not self.width:
-            raise InputError("the map is empty")
-        if max(self.width, self.height) > MAX_SIDE:
-            size = f"{self.width} x {self.height}"
-            raise InputError(f"a map is at most {MAX_SIDE} x {MAX_SIDE} cells, not {size}")
-        for y, row in enumerate(self.rows):
-            if len(row) != self.width:
-                cause = f"this row has {len(row)} cells, but the first has {self.width}"
-                raise self._error((min(len(row), self.width), y), cause)
-
-    def _read_tiles(self, symbols: set[str]) -> None:
-        legend = {tile.value: tile for tile in Tile if tile is not Tile.SHELF}
-        for y, row in enumerate(self.rows):
-            for x, mark in enumerate(row):
-                if mark not in legend and mark not in symbols:
-                    cause = f"{mark!r} is neither a product's symbol nor one of {' '.join(legend)}"
-                    raise self._error((x, y), cause)
-                self.tiles[x, y] = legend.get(mark, Tile.SHELF)
-                self._marked.setdefault(mark, []).append((x, y))
 
     def _check_contents(self) -> None:
         for tile in _REQUIRED:

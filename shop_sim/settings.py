@@ -9,7 +9,17 @@ from typing import Any, Literal
 import attrs
 
 from goap import InputError
-from goap.files import did_you_mean, inline_map, read_document, require, structure, within
+from goap.files import (
+    MAX_NAME,
+    did_you_mean,
+    inline_map,
+    read_document,
+    require,
+    require_name,
+    structure,
+    up_to,
+    within,
+)
 from shop_sim.floor import Floor, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
@@ -18,7 +28,8 @@ MAX_MINUTES = 100_000
 MAX_EMPLOYEES = 1_000
 MAX_ARRIVALS = 100_000
 MAX_PRODUCTS = 200
-MAX_NAME = 40
+MAX_INSIDE = 5_000
+"""Customers. While there are this many, nobody else comes in."""
 MANY = 1_000_000
 HOUR = 3600
 
@@ -62,7 +73,7 @@ class Staff:
 
 @attrs.frozen(kw_only=True)
 class Customers:
-    arrivals: tuple[float, ...] = (55, 85, 120, 230, 165, 80, 105, 175)
+    arrivals: tuple[float, ...] = up_to(10_000, (55, 85, 120, 230, 165, 80, 105, 175))
     """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
     early: float = within(0, HOUR, 240)
     """People gather at the door for this long before it opens, at the first hour's rate."""
@@ -203,7 +214,7 @@ class Management:
 class ShopSettings:
     map: str = attrs.field(repr=False)
     """The floor as text. `shop_sim.floor.Tile` has the legend."""
-    products: dict[str, Product]
+    products: dict[str, Product] = up_to(MAX_PRODUCTS)  # noqa: RUF009
     minutes: float = within(0, MAX_MINUTES, 480)
     """How long the doors are open."""
     opening_hour: int = within(0, 23, 9)
@@ -217,14 +228,10 @@ class ShopSettings:
     manager: Management = Management()
 
     def __attrs_post_init__(self) -> None:
-        count = len(self.products)
-        cause = f"a shop has from 1 to {MAX_PRODUCTS} products, not {count}"
-        require(1 <= count <= MAX_PRODUCTS, "products", cause)
+        require(bool(self.products), "products", "a shop needs at least one product")
         owners: dict[str, str] = {}
         for name, product in self.products.items():
-            is_fit = 0 < len(name.strip()) <= len(name) <= MAX_NAME and name.isprintable()
-            cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
-            require(is_fit, "products", cause)
+            require_name(name, "products")
             owner = owners.setdefault(product.symbol, name)
             cause = f"{product.symbol!r} is already the symbol of {owner!r}"
             require(owner == name, f"products.{name}.symbol", cause)

@@ -15,11 +15,11 @@ from typing import TypeVar
 import attrs
 
 from goap import InputError
+from goap.files import MAX_NAME
 from goap.grid import Cell, Grid
 from survival_sim.scenario import (
     FULL,
     MAX_CREATURES,
-    MAX_NAME,
     MAX_OBJECTS,
     MAX_PORTIONS,
     AgentSpec,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal
@@ -9,7 +10,17 @@ from typing import Any, Literal
 import attrs
 
 from goap import InputError, Point
-from goap.files import did_you_mean, inline_map, read_document, require, structure, within
+from goap.files import (
+    MAX_NAME,
+    did_you_mean,
+    inline_map,
+    read_document,
+    require,
+    require_name,
+    structure,
+    up_to,
+    within,
+)
 from survival_sim.combat.settings import Combat
 from survival_sim.terrain import Terrain, centre
 
@@ -22,17 +33,9 @@ MAX_KINDS = 50
 MAX_OBJECTS = 5_000
 MAX_CREATURES = 2_000
 MAX_PORTIONS = 1_000_000
-MAX_NAME = 40
 HOUR = 3600
 
 NEED_MET_BY = {"food": "hunger", "drink": "thirst", "shelter": "tiredness"}
-
-
-def _require_name(name: str, place: str) -> None:
-    shown = name.replace("\u200c", "").replace("\u200d", "")  # joiners, in Persian and in emoji
-    is_fit = bool(shown.strip()) and len(name) <= MAX_NAME and shown.isprintable()
-    cause = f"a name is 1 to {MAX_NAME} printable characters, not {name[:MAX_NAME]!r}"
-    require(is_fit, place, cause)
 
 
 @attrs.frozen(kw_only=True)
@@ -109,7 +112,7 @@ class ObjectSpec(Placed):
 
     def __attrs_post_init__(self) -> None:
         if self.name is not None:
-            _require_name(self.name, "name")
+            require_name(self.name, "name")
 
 
 @attrs.frozen(kw_only=True)
@@ -136,12 +139,12 @@ class AgentSpec(Placed):
     bravery: float = within(0, 1, 0.5)
     strength: float = within(0.01, 100, 1)
     aim: float = within(0, 1, 0.7)
-    weapons: tuple[Literal["melee", "ranged"], ...] = ("melee",)
+    weapons: tuple[Literal["melee", "ranged"], ...] = up_to(2, ("melee",))
     uses_cover: bool = True
 
     def __attrs_post_init__(self) -> None:
-        _require_name(self.name, "name")
-        _require_name(self.team, "team")
+        require_name(self.name, "name")
+        require_name(self.team, "team")
 
 
 @attrs.frozen(kw_only=True)
@@ -153,7 +156,7 @@ class PredatorSpec(Placed):
     """How far it roams from where it starts. At 0 it stands guard."""
 
     def __attrs_post_init__(self) -> None:
-        _require_name(self.name, "name")
+        require_name(self.name, "name")
 
 
 @attrs.frozen(kw_only=True)
@@ -189,28 +192,21 @@ class Senses:
 class Scenario:
     map: str = attrs.field(repr=False)
     """The ground as text. `survival_sim.terrain.Tile` has the legend."""
-    agents: tuple[AgentSpec, ...]
+    agents: tuple[AgentSpec, ...] = up_to(MAX_CREATURES)
     name: str = "scenario"
     seconds: float = within(0, MAX_SECONDS, 600)
-    kinds: dict[str, Kind] = attrs.Factory(dict)
-    objects: tuple[ObjectSpec, ...] = ()
-    predators: tuple[PredatorSpec, ...] = ()
+    kinds: dict[str, Kind] = up_to(MAX_KINDS, attrs.Factory(dict))  # noqa: RUF009
+    objects: tuple[ObjectSpec, ...] = up_to(MAX_OBJECTS, ())
+    predators: tuple[PredatorSpec, ...] = up_to(MAX_CREATURES, ())
     body: Body = Body()
     senses: Senses = Senses()
     combat: Combat = attrs.Factory(Combat)
 
     def __attrs_post_init__(self) -> None:
-        _require_name(self.name, "name")
+        require_name(self.name, "name")
         require(bool(self.agents), "agents", "a scenario needs at least one agent")
-        for place, count, most in (
-            ("kinds", len(self.kinds), MAX_KINDS),
-            ("objects", len(self.objects), MAX_OBJECTS),
-            ("agents", len(self.agents), MAX_CREATURES),
-            ("predators", len(self.predators), MAX_CREATURES),
-        ):
-            require(count <= most, place, f"there can be at most {most:,}, not {count:,}")
         for name in self.kinds:
-            _require_name(name, "kinds")
+            require_name(name, "kinds")
         for index, spec in enumerate(self.objects):
             if spec.kind not in self.kinds:
                 shown = spec.kind[:MAX_NAME]
@@ -270,7 +266,7 @@ def load_scenario(name_or_file: str | PathLike[str] = DEFAULT_SCENARIO) -> Scena
             Terrain(data["map"])
         except InputError as error:
             raise InputError(error.cause, file=map_file, place=error.place) from None
-    stem = Path(file).stem[:MAX_NAME].strip()
+    stem = unicodedata.normalize("NFC", Path(file).stem)[:MAX_NAME].strip()
     if stem and stem.isprintable():
         data.setdefault("name", stem)
     return structure(data, Scenario, file=file)

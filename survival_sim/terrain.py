@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from enum import Enum
 
-from goap import InputError, Point
-from goap.grid import Cell, Grid
+from goap import Point
+from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 512
 
@@ -30,8 +30,9 @@ class Terrain:
     """`tiles[y][x]`, and a grid each of the cells that block `walking` and `sight`."""
 
     def __init__(self, text: str) -> None:
-        self.tiles = _parse(text)
-        self.width, self.height = len(self.tiles[0]), len(self.tiles)
+        drawn = MapText(text, "".join(_TILES), max_side=MAX_SIDE)
+        self.tiles = tuple(tuple(_TILES[mark] for mark in row) for row in drawn.rows)
+        self.width, self.height = drawn.width, drawn.height
         self.changes = 0
         """How many walls have been built, so that a picture can tell when it is out of date."""
         self.cover = self.cells(Tile.COVER)
@@ -66,21 +67,3 @@ class Terrain:
             tile = self.tiles[y][x]
             return f"[{x}, {y}] must be grass or sand, not {tile.name.lower()} ({tile.value})"
         return None
-
-
-def _parse(text: str) -> tuple[tuple[Tile, ...], ...]:
-    rows = [line.strip() for line in text.strip().splitlines()]
-    if not rows:
-        raise InputError("the map is empty")
-    if max(len(rows), len(rows[0])) > MAX_SIDE:
-        size = f"{len(rows[0])} x {len(rows)}"
-        raise InputError(f"a map is at most {MAX_SIDE} x {MAX_SIDE}, not {size}")
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            cause = f"has {len(row)} cells, but the first row has {len(rows[0])}"
-            raise InputError(cause, place=f"row {number}")
-        for column, symbol in enumerate(row, 1):
-            if symbol not in _TILES:
-                cause = f"{symbol!r} is not one of {' '.join(_TILES)}"
-                raise InputError(cause, place=f"row {number}, column {column}")
-    return tuple(tuple(_TILES[symbol] for symbol in row) for row in rows)

@@ -1,7 +1,7 @@
 """Problem files, and the reading and writing that the demos share."""
 
 from goap.errors import did_you_mean
-from goap.files.checks import require, within
+from goap.files.checks import MAX_NAME, require, require_name, up_to, within
 from goap.files.document import read_document
 from goap.files.maps import files_read_for, inline_map
 from goap.files.output import atomic_output, check_writable
@@ -10,6 +10,7 @@ from goap.files.settings import structure
 from goap.text import read_text
 
 __all__ = [
+    "MAX_NAME",
     "atomic_output",
     "check_writable",
     "did_you_mean",
@@ -19,6 +20,8 @@ __all__ = [
     "read_document",
     "read_text",
     "require",
+    "require_name",
     "structure",
+    "up_to",
     "within",
 ]

@@ -14,6 +14,7 @@ from cattrs import Converter
 
 from goap.errors import InputError, did_you_mean
 from goap.files import shapes
+from goap.files.checks import MOST_ENTRIES, require_count
 from goap.files.shapes import Misfit, under
 
 
@@ -118,7 +119,7 @@ def _instance(converter: Converter, value: object, cls: Any) -> object:
     fields = {field.alias: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}
     required = [key for key, field in fields.items() if field.default is attrs.NOTHING]
     given = {
-        key: under(key, converter.structure, item, fields[key].type or Any)
+        key: under(key, _field, converter, item, fields[key])
         for key, item in shapes.record(value, fields, required).items()
     }
     try:
@@ -130,6 +131,12 @@ def _instance(converter: Converter, value: object, cls: Any) -> object:
         keys = _refused_key(cls, given, error)
         cause = shapes.message_of(error)
         raise Misfit(cause.removeprefix(f"{keys[0]!r} ") if keys else cause, *keys) from None
+
+
+def _field(converter: Converter, value: object, field: attrs.Attribute[Any]) -> object:
+    if MOST_ENTRIES in field.metadata and isinstance(value, list | dict):
+        require_count(value, field.metadata[MOST_ENTRIES], "")
+    return converter.structure(value, field.type or Any)
 
 
 def _refused_key(cls: Any, given: Mapping[str, object], error: ValueError) -> list[str]:

@@ -10,12 +10,13 @@ from typing import Any
 from goap.errors import InputError
 from goap.files.shapes import Misfit, number, under, unexpected, whole_number
 from goap.files.syntax import RepeatedKey, parse_json, parse_toml
-from goap.text import MEGABYTE, read_text
+from goap.text import MEGABYTE, composed, read_text
 
 FORMAT = 1
 MAX_BYTES = 8 * MEGABYTE
 MAX_DEPTH = 32
 
+_TWICE = "this key is given twice"
 _TOO_DEEP = f"tables and lists are nested more than {MAX_DEPTH} deep"
 # The TOML parser takes quadratic time and memory over a key with very many dots.
 _KEY_AND_DOT = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
@@ -29,10 +30,10 @@ def read_document(path: str | PathLike[str]) -> dict[str, Any]:
     """
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        document = _parse(text, Path(path).suffix.lower())
-        if not isinstance(document, dict):
-            raise unexpected(document, "a table at the top of the file")
-        _check(document, 1)
+        parsed = _parse(text, Path(path).suffix.lower())
+        if not isinstance(parsed, dict):
+            raise unexpected(parsed, "a table at the top of the file")
+        document: dict[str, Any] = _cleaned(parsed, 1)
         under("format", check_format, document.pop("format", FORMAT))
     except Misfit as misfit:
         raise misfit.in_file(path) from None
@@ -61,18 +62,31 @@ def _parse(text: str, suffix: str) -> Any:
         raise InputError("a number has too many digits") from None
 
 
-def _check(value: object, depth: int) -> None:
+def _cleaned(value: object, depth: int) -> Any:
     """Refuse what the parsers let through: repeated keys, NaN, infinity and deep nesting."""
+    if isinstance(value, str):
+        return _cleaned_text(value)
     if isinstance(value, RepeatedKey):
-        raise Misfit("this key is given twice", value.key)
-    if isinstance(value, dict | list):
-        if depth > MAX_DEPTH:
-            raise Misfit(_TOO_DEEP)
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if not isinstance(item, str | bool):
-                under(key, _check, item, depth + 1)
-    elif isinstance(value, int | float):
-        number(value)
+        raise Misfit(_TWICE, value.key)
+    if isinstance(value, dict | list) and depth > MAX_DEPTH:
+        raise Misfit(_TOO_DEEP)
+    if isinstance(value, list):
+        return [under(index, _cleaned, item, depth + 1) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        table = {}
+        for written, item in value.items():
+            if (key := _cleaned_text(written)) in table:
+                raise Misfit(_TWICE, key)
+            table[key] = under(key, _cleaned, item, depth + 1)
+        return table
+    return number(value) if type(value) in (int, float) else value
+
+
+def _cleaned_text(text: str) -> str:
+    """Escapes can spell what the file's own characters cannot: a loose accent, or half an emoji."""
+    if not text.isascii() and (half := re.search("[\ud800-\udfff]", text)):
+        raise Misfit(f"the escape {ascii(half[0])[1:-1]} is only half of a character")
+    return composed(text)
 
 
 def check_format(value: object) -> None:

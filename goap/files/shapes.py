@@ -83,10 +83,6 @@ def looks_like_number(value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[-+]?\d+(\.\d+)?", value.strip()))
 
 
-def looks_like_bool(value: object) -> bool:
-    return isinstance(value, str) and value.strip().lower() in ("true", "false")
-
-
 def _in_quotes(value: str, expected: str) -> Misfit:
     bare = _shortened(value.strip().lower())
     return Misfit(f"expected {expected}, but {shown(value)} is text; write {bare} without quotes")
@@ -95,14 +91,17 @@ def _in_quotes(value: str, expected: str) -> Misfit:
 def boolean(value: object) -> bool:
     if isinstance(value, bool):
         return value
-    if looks_like_bool(value):
-        raise _in_quotes(str(value), "true or false")
+    if isinstance(value, str) and value.strip().lower() in ("true", "false"):
+        raise _in_quotes(value, "true or false")
     raise unexpected(value, "true or false")
 
 
 def number(value: object, expected: str = "a number") -> float:
     if looks_like_number(value):
         raise _in_quotes(str(value), expected)
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value.strip()):
+        advice = "write it with a decimal point, and no commas or quotes"
+        raise Misfit(f"expected {expected}, but {shown(value)} is text; {advice}")
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise unexpected(value, expected)
     if isinstance(value, float) and not math.isfinite(value):

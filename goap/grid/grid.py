@@ -9,8 +9,14 @@ from typing import Any, Self, TypeVar
 
 from goap.errors import InputError
 from goap.grid.geometry import Cell, Point
-from goap.grid.map_text import MAX_SIDE, parse_rows
+from goap.grid.map_text import MapText
 from goap.text import read_text
+
+MAX_SIDE = 2048
+
+_OPEN = ".GS"  # Moving AI: ground, ground, swamp
+_BLOCKED = "@#OTW"  # Moving AI: out of bounds, trees, water
+_TO_FLAGS = bytes.maketrans((_OPEN + _BLOCKED).encode(), bytes(len(_OPEN)) + b"\1" * len(_BLOCKED))
 
 _Table = TypeVar("_Table")
 
@@ -49,20 +55,21 @@ class Grid:
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Read rows of '.' (open) and '@' or '#' (blocked), or a Moving AI map."""
-        return cls._from_rows(parse_rows(text))
+        drawn = MapText(text, _OPEN + _BLOCKED, max_side=MAX_SIDE)
+        grid = cls(drawn.width, drawn.height)
+        for y, row in enumerate(drawn.rows):
+            first = grid._index(0, y)
+            grid._walls[first : first + grid.width] = row.encode().translate(_TO_FLAGS)
+        return grid
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file in either form that `from_text` takes."""
-        return cls._from_rows(parse_rows(read_text(path), path))
-
-    @classmethod
-    def _from_rows(cls, rows: list[bytes]) -> Self:
-        grid = cls(len(rows[0]), len(rows))
-        for y, row in enumerate(rows):
-            first = grid._index(0, y)
-            grid._walls[first : first + grid.width] = row
-        return grid
+        text = read_text(path)
+        try:
+            return cls.from_text(text)
+        except InputError as error:
+            raise InputError(error.cause, file=path, place=error.place) from None
 
     def __repr__(self) -> str:
         return f"<Grid {self.width} x {self.height}>"

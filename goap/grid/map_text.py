@@ -1,85 +1,94 @@
-"""Reading maps: plain rows of '.' and '@', with or without a Moving AI header."""
+"""Maps as text: a row to a line and a character to a cell. Every kind of map is split here."""
 
 from __future__ import annotations
 
 import re
-from os import PathLike
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from goap.errors import InputError
+from goap.grid.geometry import Cell
 
-MAX_SIDE = 2048
-
-_OPEN = ".GS"  # Moving AI: ground, ground, swamp
-_BLOCKED = "@#OTW"  # Moving AI: out of bounds, trees, water
-_TO_FLAGS = bytes.maketrans(
-    (_OPEN + _BLOCKED).encode(), bytes([0] * len(_OPEN) + [1] * len(_BLOCKED))
-)
-_UNKNOWN = re.compile(f"[^{_OPEN}{_BLOCKED}]")
 _HEADER_WORDS = ("type", "height", "width", "map")
 
-_File = str | PathLike[str] | None
-_Line = tuple[int, str]
+
+class _Line(NamedTuple):
+    number: int
+    indent: int
+    text: str
 
 
-def parse_rows(text: str, file: _File = None) -> list[bytes]:
-    """The map's rows, all of one length, with 1 for a blocked cell and 0 for an open one."""
-    numbered = enumerate(text.removeprefix("\ufeff").splitlines(), start=1)
-    lines = [(number, line.rstrip()) for number, line in numbered if line.strip()]
-    stated, lines = _split_header(lines, file)
-    if not lines:
-        raise InputError("the map has no rows", file=file)
+class MapText:
+    """`rows` of one length, made only of the characters in `legend`, or an `InputError`.
 
-    width = stated.get("width", len(lines[0][1].lstrip()))
-    if max(width, len(lines)) > MAX_SIDE:
-        raise InputError(
-            f"the map is {width} x {len(lines)} cells, and the limit is {MAX_SIDE} a side",
-            file=file,
-            place=f"line {lines[0 if width > MAX_SIDE else MAX_SIDE][0]}",
-        )
-    rows = [_parse_row(line, width, "width" in stated, file) for line in lines]
-    if stated.get("height", len(rows)) != len(rows):
-        raise InputError(
-            f"the header says height {stated['height']}, but the map has {len(rows)} rows",
-            file=file,
-            place=f"line {lines[-1][0]}",
-        )
-    return rows
+    Blank lines, and spaces around a row, are ignored. The rows may follow a Moving AI header.
+    """
+
+    def __init__(self, text: str, legend: str, *, max_side: int) -> None:
+        lines = list(islice(_lines(text), len(_HEADER_WORDS) + max_side + 1))
+        stated, self._lines = _split_header(lines, max_side)
+        if not self._lines:
+            raise InputError("the map has no rows")
+        self.rows = tuple(line.text for line in self._lines)
+        self.width, self.height = stated.get("width", len(self.rows[0])), len(self.rows)
+        if self.width > max_side:
+            cause = f"the map is {self.width:,} cells wide, and the limit is {max_side:,}"
+            raise _at(self._lines[0], cause)
+        if self.height > max_side:
+            cause = f"the map has too many rows; the limit is {max_side:,}"
+            raise _at(self._lines[max_side], cause)
+        self._check_rows(legend, "the header says width" if "width" in stated else None)
+        if stated.get("height", self.height) != self.height:
+            cause = f"the header says height {stated['height']}, but the map has {self.height} rows"
+            raise _at(self._lines[-1], cause)
+
+    def error(self, cell: Cell, cause: str) -> InputError:
+        """An error whose place is the line and column of the text that hold this cell."""
+        x, y = cell
+        line = self._lines[y]
+        return InputError(cause, place=f"line {line.number}, column {line.indent + x + 1}")
+
+    def _check_rows(self, legend: str, source_of_width: str | None) -> None:
+        for y, row in enumerate(self.rows):
+            if rest := row[: self.width + 1].lstrip(legend):
+                cause = f"unknown map character {rest[0]!r}; the legend is {' '.join(legend)}"
+                raise self.error((row.index(rest[0]), y), cause)
+            if len(row) != self.width:
+                expected = f"{source_of_width or 'the first row has'} {self.width}"
+                cause = f"this row has {len(row)} cells, but {expected}"
+                raise self.error((min(len(row), self.width), y), cause)
 
 
-def _split_header(lines: list[_Line], file: _File) -> tuple[dict[str, int], list[_Line]]:
+def _lines(text: str) -> Iterator[_Line]:
+    """The lines that are not blank, found one by one so that a huge text is refused unread."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    number, done = 1, 0
+    for found in re.finditer(r"\S.*", text):
+        start = found.start()
+        number += text.count("\n", done, start)
+        yield _Line(number, start - text.rfind("\n", 0, start) - 1, found[0].rstrip())
+        done = start
+
+
+def _split_header(lines: list[_Line], max_side: int) -> tuple[dict[str, int], list[_Line]]:
     """The sizes that a Moving AI header states, and the lines after it."""
+    header: dict[str, _Line] = {}
     stated: dict[str, int] = {}
-    for position, (number, line) in enumerate(lines):
-        word, *rest = line.lower().split()
+    for line in lines:
+        word, *rest = line.text.lower().split(maxsplit=1)
         if word not in _HEADER_WORDS:
-            return stated, lines[position:]
+            break
+        if header.setdefault(word, line) is not line:
+            raise _at(line, f"{word} is given twice in the header")
         if word in ("height", "width"):
-            value = " ".join(rest)
-            if not re.fullmatch("[0-9]{1,9}", value) or not 1 <= int(value) <= MAX_SIDE:
-                raise InputError(
-                    f"{word} must be a whole number from 1 to {MAX_SIDE}, not {value[:20]!r}",
-                    file=file,
-                    place=f"line {number}",
-                )
+            value = "".join(rest)
+            if not re.fullmatch("[0-9]{1,9}", value) or not 1 <= int(value) <= max_side:
+                cause = f"{word} must be a whole number from 1 to {max_side:,}, not {value[:20]!r}"
+                raise _at(line, cause)
             stated[word] = int(value)
-    return stated, []
+    return stated, lines[len(header) :]
 
 
-def _parse_row(line: _Line, width: int, width_is_stated: bool, file: _File) -> bytes:
-    number, text = line
-    row = text.lstrip()
-    indent = len(text) - len(row)
-    if unknown := _UNKNOWN.search(row):
-        raise InputError(
-            f"unknown map character {unknown[0]!r}; use '.' for open and '@' or '#' for blocked",
-            file=file,
-            place=f"line {number}, column {indent + unknown.start() + 1}",
-        )
-    if len(row) != width:
-        expected = "the header says width" if width_is_stated else "the first row has"
-        raise InputError(
-            f"this row has {len(row)} cells, but {expected} {width}",
-            file=file,
-            place=f"line {number}, column {indent + min(len(row), width) + 1}",
-        )
-    return row.encode().translate(_TO_FLAGS)
+def _at(line: _Line, cause: str) -> InputError:
+    return InputError(cause, place=f"line {line.number}")

@@ -30,8 +30,8 @@ def test_every_way_of_saving_a_map_reads_the_same(tmp_path, saved):
         ("height 2\nwidth 1\nmap\n.", "line 4: the header says height 2"),
         ("width 1\nmap\n..", "line 3, column 2: .* the header says width 1"),
         ("height tall\n.", "line 1: height must be a whole number"),
-        pytest.param("." * 2049, "line 1: .* limit is 2048", id="too wide"),
-        pytest.param(".\n" * 2049, "line 2049: .* limit is 2048", id="too tall"),
+        pytest.param("." * 2049, "line 1: .* limit is 2,048", id="too wide"),
+        pytest.param(".\n" * 2049, "line 2049: .* limit is 2,048", id="too tall"),
     ],
 )
 def test_a_bad_map_is_refused_with_its_file_and_place(tmp_path, text, message):

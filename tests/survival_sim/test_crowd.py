@@ -8,11 +8,11 @@ import attrs
 import pytest
 
 from goap import InputError
-from goap.files import structure
+from goap.files import MAX_NAME, structure
 from survival_sim import Survival, survivor
 from survival_sim.crowd import with_agents
 from survival_sim.meddling import meddle
-from survival_sim.scenario import MAX_CREATURES, MAX_NAME, AgentSpec, Scenario, load_scenario
+from survival_sim.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
 from survival_sim.simulation import WAKES_PER_TICK
 from survival_sim.terrain import Terrain, Tile
 

@@ -42,10 +42,10 @@ def test_a_scenario_can_be_made_again_from_a_traces_header(name):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("..#.", "..X.", "map: row 1, column 3: 'X' is not one of"),
-        ("~.,.", "~.,", "map: row 2: has 3 cells, but the first row has 4"),
-        ("..#.\n~.,.", "", "map: the map is empty"),
-        ("..#.", "." * 600, "at most 512 x 512"),
+        ("..#.", "..X.", "map: line 1, column 3: unknown map character 'X'"),
+        ("~.,.", "~.,", "map: line 2, column 4: this row has 3 cells"),
+        ("..#.\n~.,.", "", "map: the map has no rows"),
+        ("..#.", "." * 600, "the limit is 512"),
         ("[3, 1]", "[2, 0]", "objects[0].position: [2, 0] must be grass or sand, not rock"),
         ("[0, 0]", "[0, -1]", "agents[0].position: [0, -1] is off the 4 x 2 map"),
         ("[0, 0]", "[0]", "agents[0].position"),
@@ -78,7 +78,7 @@ def test_a_bad_file_gets_one_clear_message(file, old, new, message):
 def test_a_fault_in_a_map_file_is_laid_at_that_file(file):
     file.write_text('map_file = "ground.map"\n' + GOOD[GOOD.index("objects") :])
     file.with_name("ground.map").write_text("....\n..?.\n")
-    with pytest.raises(InputError, match=r"ground\.map: row 2, column 3"):
+    with pytest.raises(InputError, match=r"ground\.map: line 2, column 3"):
         load_scenario(file)
 
 
