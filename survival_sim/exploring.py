@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from goap import Entity, Point
-from goap.grid import Cell
+from goap.grid import Cell, centre
 from survival_sim.combat import risk
 from survival_sim.combat.threat import DANGERS, risk_along
-from survival_sim.terrain import centre
 
 if TYPE_CHECKING:
     from survival_sim.survivor import Survivor
@@ -103,7 +102,7 @@ class Explorer:
             rated = (tedium + detour / survivor.speed + danger, danger, cell)
             best = rated if best is None else min(best, rated)
         if self.lookout is not None and (best is None or best[2] != self.lookout.cell):
-            survivor.world.catalogue.forget(self.lookout)  # or they pile up for an hour or so
+            survivor.actions.forget(self.lookout)  # or they pile up for an hour or so
         self.lookout = None
         if best is not None:
             _, self._accepted_risk, cell = best

@@ -85,26 +85,26 @@ class Survivor(Agent):
             rethink_period=2 * senses.period,
         )
         self.facing = spec.facing
-        for task in sim.added_actions.values():
-            self.learn(task)
-        for goal in sim.added_goals.values():
+        for task in sim._added_actions.values():
+            self._learn(task)
+        for goal in sim._added_goals.values():
             self.goals.add(goal)
 
     def _of_no_interest(self) -> Iterator[str]:
         """The tags of what its memory would never accept."""
-        if not self.sim.has_rival_teams:
+        if not self.sim._has_rival_teams:
             yield "survivor"
         if not (self.uses_cover and RANGED in self.weapons):
             yield COVER
 
-    def learn(self, task: Task) -> None:
+    def _learn(self, task: Task) -> None:
         """Take on a plugin's action, which the report lists even if it is never done."""
         self.actions.add(task)
         self.action_counts[task.name] += 0
 
     def known(self, tag: str) -> tuple[Any, ...]:
         """A plugin's objects are known from when they are first seen, and never forgotten."""
-        if tag in self.memory or tag not in self.sim.added_kinds:
+        if tag in self.memory or tag not in self.sim.object_counts:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
 
@@ -120,8 +120,8 @@ class Survivor(Agent):
     def on_added(self) -> None:
         self.explorer = Explorer(self)
         # A crowd that all did this in one tick would stall it.
-        phase = self.world.stream(f"body/{self.name}").random() if self.sim.is_crowded else 1
-        self._living = self.world.clock.every(BODY_PERIOD, self._live, phase=phase)
+        phase = self.world.stream(f"body/{self.name}").random() if self.sim._is_crowded else 1
+        self._living = self.world.every(BODY_PERIOD, self._live, phase=phase)
 
     def on_removed(self) -> None:
         self._living.cancel()
@@ -134,7 +134,7 @@ class Survivor(Agent):
     def _look(self) -> None:
         cells = self.sight.look(self)
         self.explorer.take_in(cells)
-        for thing in self.sim.objects if self.sim.added_kinds else ():
+        for thing in self.sim.objects if self.sim.object_counts else ():
             x, y = thing.position
             if thing not in self._discovered and (int(x), int(y)) in cells:
                 self._discovered[thing] = None

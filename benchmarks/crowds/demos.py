@@ -44,7 +44,7 @@ def _shop(agents: int, seed: int, seconds: float, *, manager: bool) -> Shop:
         while shop.is_open and len(shop.customers) < room * min(1, shop.world.time / FILLING):
             shop.admit()
 
-    shop.world.clock.every(0.25, top_up)
+    shop.world.every(0.25, top_up)
     return shop
 
 

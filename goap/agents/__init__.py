@@ -6,11 +6,11 @@ from goap.agents.clock import Timer
 from goap.agents.entity import Entity
 from goap.agents.meddling import Deed, Meddler
 from goap.agents.memory import MemoryList, Recollection
-from goap.agents.navigation import GridNavigator, Journey, Navigator, Route, StraightNavigator
-from goap.agents.replay import Replay
+from goap.agents.navigation import GridNavigator, Journey, Navigator
 from goap.agents.sensors import Sensor, sensor
 from goap.agents.sight import Sight
-from goap.agents.snapshot import GoalSnapshot, Snapshot
+from goap.agents.simulation import Simulation
+from goap.agents.snapshot import Snapshot
 from goap.agents.task import ActionFailed, Task, action, as_task
 from goap.agents.trace import Trace
 from goap.agents.world import World
@@ -20,7 +20,6 @@ __all__ = [
     "Agent",
     "Deed",
     "Entity",
-    "GoalSnapshot",
     "GridNavigator",
     "Journey",
     "Meddler",
@@ -28,12 +27,10 @@ __all__ = [
     "Navigator",
     "Offer",
     "Recollection",
-    "Replay",
-    "Route",
     "Sensor",
     "Sight",
+    "Simulation",
     "Snapshot",
-    "StraightNavigator",
     "Task",
     "Timer",
     "Trace",

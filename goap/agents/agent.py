@@ -44,7 +44,7 @@ class Agent(Entity):
     `planner` and `navigator` default to the world's. Other keywords become attributes.
     """
 
-    walks = True
+    _walks = True
     _beliefs: Beliefs
     _last_walk: tuple[Point, float]
 
@@ -208,7 +208,7 @@ class Agent(Entity):
         self._last_walk = point, reach
         journey = self.navigator.depart(self, point, reach)
         if journey is not None:
-            self._body.follow(journey, self.world.clock)
+            self._body.follow(journey, self.world._clock)
             self.world._moved(self)
         if journey is None or self._body.is_walking:  # cut off, it is no longer `at` its target
             self._beliefs.leave_place()
@@ -258,16 +258,16 @@ class Agent(Entity):
             # Once before the first plan, and from then on out of step with the other agents.
             self._timers += [
                 world.after(0, sense),
-                world.clock.every(sensor.period, sense, phase=phase),
+                world.every(sensor.period, sense, phase=phase),
             ]
         if self.needs:
             catch_up = self._beliefs.catch_up_needs
-            self._timers.append(world.clock.every(NEEDS_PERIOD, catch_up, phase=phase))
+            self._timers.append(world.every(NEEDS_PERIOD, catch_up, phase=phase))
         self._mind.alarm("start")
 
     def _sense(self, sensor: Sensor) -> None:
         try:
-            sensor.run(self)
+            sensor._run(self)
         except Exception as error:
             self._mind.recover_from(error)
             raise blame(error, f"agent {self.name!r}, sensor {sensor.name!r}") from error

@@ -111,12 +111,12 @@ def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
 
 def _work_back(actions: ActionSet, goal: Goal) -> Reliance:
     facts = set(goal.conditions)
-    writers, used = actions.writers, set[int]()
+    writers, used = actions._writers, set[int]()
     while helpful := {index for fact in facts for index, _ in writers.get(fact, ())} - used:
         used |= helpful
         for index in sorted(helpful):
-            action = actions.in_order[index]
-            reads = action.function_reads
+            action = actions._in_order[index]
+            reads = action._function_reads
             if reads is None:
                 return Reliance(frozenset(facts), on_everything=True)
             facts.update(action.pre, reads)

@@ -19,14 +19,14 @@ _ROUNDING = 1e-6  # of a tick, so that three updates of 1/3 s reach one second
 class Timer:
     """A call that is waiting for its time."""
 
-    __slots__ = ("callback", "period")
+    __slots__ = ("_callback", "_period")
 
     def __init__(self, callback: Callable[[], object] | None, period: int = 0) -> None:
-        self.callback = callback
-        self.period = period
+        self._callback = callback
+        self._period = period
 
     def cancel(self) -> None:
-        self.callback = None
+        self._callback = None
 
 
 class Clock:
@@ -55,7 +55,7 @@ class Clock:
     def every(self, period: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period. The first call comes after the fraction `phase` of one."""
         timer = Timer(callback, max(1, _ticks(period)))
-        self._schedule(timer, math.ceil(timer.period * phase))
+        self._schedule(timer, math.ceil(timer._period * phase))
         return timer
 
     def _schedule(self, timer: Timer, delay: int) -> None:
@@ -73,7 +73,7 @@ class Clock:
     def _sweep(self) -> None:
         """Drop cancelled timers, which would otherwise stay until their time, however far off."""
         for tick in self._ticks:
-            self._due[tick] = deque(each for each in self._due[tick] if each.callback is not None)
+            self._due[tick] = deque(each for each in self._due[tick] if each._callback is not None)
             if not self._due[tick]:
                 del self._due[tick]
         self._ticks[:] = self._due
@@ -99,10 +99,10 @@ class Clock:
                 self._waiting -= 1
                 if not timers:
                     del due[heappop(ticks)]
-                if timer.callback is not None:
-                    if timer.period:
-                        self._schedule(timer, timer.period)
-                    timer.callback()
+                if timer._callback is not None:
+                    if timer._period:
+                        self._schedule(timer, timer._period)
+                    timer._callback()
             self.tick = self._goal_tick
         finally:
             self._running = False

@@ -49,17 +49,17 @@ class Consultation:
         floor = -math.inf
         for entry in reversed(line):  # no priority may fall below a later one's, or order is lost
             floor = max(floor, min(entry.priority, _ABOVE_ALL))
-            goals.insert(0, entry.goal.settled(floor))
+            goals.insert(0, entry.goal._settled(floor))
         if not goals:
             self.deliver(Plan(()), then)
             return
         problem = agent._beliefs.problem(goals, agent.actions._bind())
-        if agent.world.rationing is None:
+        if agent.world._rationing is None:
             self.deliver(agent.planner.plan(problem), then)
         else:
             self.waiting = Waiting(Request(agent.planner, problem, agent._mind.wake), then, why)
             self._watch_for(None)  # any of the goals may turn out to have no plan
-            agent.world.rationing.submit(self.waiting.request)
+            agent.world._rationing.submit(self.waiting.request)
 
     def deliver(self, found: Plan | NoPlan, then: Answered) -> None:
         self.waiting = None

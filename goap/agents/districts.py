@@ -44,7 +44,7 @@ class Districts:
         if district != before:
             self.drop(entity)
             self._filed[entity] = district, serial
-        filing = serial, position, SIDE / 2 if entity.walks else 0
+        filing = serial, position, SIDE / 2 if entity._walks else 0
         self._members.setdefault(district, {})[entity] = filing
         if getattr(entity, "is_walking", False):
             due = self._clock.time + SIDE / 2 / getattr(entity, "speed", inf)

@@ -19,7 +19,7 @@ class Entity:
     `capacity` agents can reserve it at once. Other keywords become attributes.
     """
 
-    walks = False
+    _walks = False
     """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
 
     def __init__(
@@ -64,16 +64,16 @@ class Entity:
         self._position = as_point(position)
         if self._world is not None:
             self._world._moved(self)
-            self._world.signals.send(("moved", self))
+            self._world._signals.send(("moved", self))
             for tag in self._tags:  # it may now be nearer, or no longer cut off
-                self._world.signals.send(("tag", tag))
+                self._world._signals.send(("tag", tag))
 
     def touch(self) -> None:
         """Tell the agents that care that one of this entity's attributes has changed."""
         if self._world is not None:
-            self._world.signals.send(self)
+            self._world._signals.send(self)
             for tag in self._tags:
-                self._world.signals.send(("tag", tag))
+                self._world._signals.send(("tag", tag))
 
     def on_added(self) -> None:
         """Called once this is in the world."""

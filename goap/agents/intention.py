@@ -26,7 +26,7 @@ class Intention:
         """Whether a step has only hoped, or the plan was long in coming, so it needs checking."""
         self.rests_on: set[Topic] = {Occasion.ACTIONS, *goal.conditions}
         for step in plan.steps:
-            reads = step.action.function_reads
+            reads = step.action._function_reads
             self.rests_on.update(step.action.pre, {Occasion.ANY_FACT} if reads is None else reads)
             if step.target is not None:
                 self.rests_on.add(step.target)
@@ -50,7 +50,7 @@ class Intention:
         if not steps:
             return math.inf
         problem = agent._beliefs.problem(
-            [self.goal], agent.world.catalogue.action_set([s.action for s in steps])
+            [self.goal], agent.world._catalogue.action_set([s.action for s in steps])
         )
         state = problem.state
         if running is not None:

@@ -56,7 +56,7 @@ class Recollection(Entity):
 
     def touch(self) -> None:
         """Tell the one agent whose memory this is."""
-        self.world.signals.send(self)
+        self.world._signals.send(self)
         self.owner._mind.notice(("tag", self.tags[0]))
 
     def _see_again(self, notes: Mapping[str, Any]) -> None:
@@ -64,7 +64,7 @@ class Recollection(Entity):
         position = self.subject.position
         if position != self._position:
             self._position = position
-            self.world.signals.send(("moved", self))
+            self.world._signals.send(("moved", self))
             self.owner._mind.notice(("tag", self.tags[0]))
         if notes != self._notes:
             self._notes = notes
@@ -135,7 +135,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if known.get(recollection.subject) is recollection:
             del known[recollection.subject]
             recollection.removed = True
-            self._agent.world.catalogue.forget(recollection)
+            self._agent.world._catalogue.forget(recollection)
             recollection.touch()
 
     def _list_for(self, entity: Entity) -> MemoryList | None:

@@ -60,7 +60,7 @@ class Mind:
         if not self._agent.in_world:
             return
         self._changes |= topics
-        if self._agent.world.actor is not self._agent or topic is Occasion.ACTIONS:
+        if self._agent.world._actor is not self._agent or topic is Occasion.ACTIONS:
             self._foreign |= topics
         self.wake()
 
@@ -332,7 +332,7 @@ class Mind:
         return topics
 
     def _listen_to(self, topics: set[Topic]) -> None:
-        signals = self._agent.world.signals
+        signals = self._agent.world._signals
         notice = self.notice  # one object for all the topics
         for topic in self._listening - topics:
             signals.unsubscribe(topic, notice)

@@ -42,6 +42,10 @@ class Repertoire:
         del self._tasks[self[task if isinstance(task, str) else task.name].name]
         self._agent._mind.notice(Occasion.ACTIONS)
 
+    def forget(self, target: Entity) -> None:
+        """Free what was kept for a target that a task's `targets` made up and has done with."""
+        self._agent.world._catalogue.forget(target)
+
     def __getitem__(self, name: str) -> Task:
         if name not in self._tasks:
             hint = did_you_mean(name, self._tasks)
@@ -82,7 +86,7 @@ class Repertoire:
                 actions += self._aim(task)
             except Exception as error:
                 raise blame(error, f"action {task.name!r}") from error
-        self.bound = self._agent.world.catalogue.action_set(actions)
+        self.bound = self._agent.world._catalogue.action_set(actions)
         return self.bound
 
     def _preview(self) -> ActionSet:
@@ -95,7 +99,7 @@ class Repertoire:
 
     def _aim(self, task: Task) -> list[Action]:
         agent = self._agent
-        catalogue = agent.world.catalogue
+        catalogue = agent.world._catalogue
         if task.target is None:
             if task.reserves or task.keeps is not None:
                 raise ModelError("it has no target to reserve or keep")
@@ -114,7 +118,7 @@ class Repertoire:
 
     def _topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
-        reliance = self._agent.world.catalogue.reliance(self.bound, goal)
+        reliance = self._agent.world._catalogue.reliance(self.bound, goal)
         topics: set[Topic] = {Occasion.ACTIONS, *reliance.facts}
         if reliance.on_everything:
             topics.add(Occasion.ANY_FACT)

@@ -109,7 +109,7 @@ class Replay(Generic[S]):
 
     def _run_to(self, tick: int) -> None:
         simulation = self.simulation
-        while not simulation.is_over and (left := tick - simulation.world.clock.tick) > 0:
+        while not simulation.is_over and (left := tick - simulation.world._clock.tick) > 0:
             simulation.update(left / TICKS_PER_SECOND)
 
     def _repeat(self, event: Event) -> None:

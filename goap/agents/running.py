@@ -39,11 +39,11 @@ class RunningStep:
         self._over = False
         self._reserved = False
         self._ending = False
-        self._first_tick = agent.world.clock.tick
+        self._first_tick = agent.world._clock.tick
         self._seconds = step.duration
         self._timer = self._updates = Timer(None)
         self._target_was = None
-        self._chasing = self.target is not None and self.target.walks
+        self._chasing = self.target is not None and self.target._walks
         self._levels_before = {need.fact: agent.facts[need.fact] for need in agent.needs}
         # What the step itself changes cannot count against it.
         self._excused = {AT, *self._levels_before}
@@ -62,7 +62,7 @@ class RunningStep:
             self.awaited = Goal(self.task.name, facts_of(self.task, "until", self.target))
         self._hook("on_start")
         if not (self._over or self._ending):
-            self._world.signals.subscribe(("moved", self.target), self._target_moved)
+            self._world._signals.subscribe(("moved", self.target), self._target_moved)
             self._set_off()
 
     # Walking
@@ -175,7 +175,7 @@ class RunningStep:
             self.abort(_no_longer(broken))
 
     def _has_taken_a_tick(self) -> bool:
-        return self._world.clock.tick > self._first_tick
+        return self._world._clock.tick > self._first_tick
 
     def _has_lost_target(self) -> bool:
         """Removal ends a reservation, even if the target has since been put back."""
@@ -189,7 +189,7 @@ class RunningStep:
             return set()
         state = self.agent._beliefs.state
         broken = {fact for fact, test in action.pre.items() if not test.holds(state[fact])}
-        if with_check and not action.passes_check(state):
+        if with_check and not action._passes_check(state):
             broken.add(_CHECK)
         return broken
 
@@ -252,7 +252,7 @@ class RunningStep:
     def _close(self, event: str, cause: str | None) -> None:
         self._timer.cancel()
         self._updates.cancel()
-        self._world.signals.unsubscribe(("moved", self.target), self._target_moved)
+        self._world._signals.unsubscribe(("moved", self.target), self._target_moved)
         if self.arrived_at is None:
             self.agent._body.stop()
         if self._reserved:

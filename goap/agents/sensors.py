@@ -32,7 +32,7 @@ class Sensor:
     def name(self) -> str:
         return getattr(self.sense, "__name__", type(self.sense).__name__)
 
-    def run(self, agent: Agent) -> None:
+    def _run(self, agent: Agent) -> None:
         sensed = self.sense(agent)
         if sensed is None:
             return

@@ -21,7 +21,7 @@ class Trace:
     """
 
     def __init__(self, stream: TextIO | None = None, *, tail: int = 200, **header: Any) -> None:
-        self.header: Event = {"format": FORMAT, "version": VERSION, **header}
+        self._header: Event = {"format": FORMAT, "version": VERSION, **header}
         self.tail: deque[Event] = deque(maxlen=tail)
         self._stream = stream
         self._listeners: list[Callable[[Event], object]] = []
@@ -30,10 +30,10 @@ class Trace:
         """Have `listener` called with each event from now on."""
         self._listeners.append(listener)
 
-    def begin(self, seed: int, planner: object) -> None:
+    def _begin(self, seed: int, planner: object) -> None:
         """Write the header. The world does this when it is given the trace."""
-        self.header.update(seed=seed, planner=type(planner).__name__)
-        self._write(self.header)
+        self._header.update(seed=seed, planner=type(planner).__name__)
+        self._write(self._header)
 
     def record(self, event: Event) -> None:
         self.tail.append(event)

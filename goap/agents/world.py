@@ -58,13 +58,13 @@ class World:
         self.planner = AStarPlanner() if planner is None else planner
         self.navigator = StraightNavigator() if navigator is None else navigator
         self.trace = Trace() if trace is None else trace
-        self.clock = Clock()
-        self.rationing = None if nodes_per_tick is None else Rationing(self.clock, nodes_per_tick)
-        self._turnstile = None if wakes_per_tick is None else Turnstile(self.clock, wakes_per_tick)
-        self.signals = Signals()
-        self.reservations = Reservations(self.signals)
-        self.catalogue = Catalogue()
-        self.actor: Agent | None = None
+        self._clock = Clock()
+        self._rationing = None if nodes_per_tick is None else Rationing(self._clock, nodes_per_tick)
+        self._turnstile = None if wakes_per_tick is None else Turnstile(self._clock, wakes_per_tick)
+        self._signals = Signals()
+        self.reservations = Reservations(self._signals)
+        self._catalogue = Catalogue()
+        self._actor: Agent | None = None
         """The agent whose step is making the current changes."""
         self._entities: dict[str, Entity] = {}
         self._agents: dict[Agent, None] = {}
@@ -75,29 +75,29 @@ class World:
         self.facts = Facts(
             on_new=self._require_not_private,
             on_gone=lambda _: None,
-            on_change=self.signals.send_fact,
+            on_change=self._signals.send_fact,
         )
         self.facts.update(facts or {})
-        self.trace.begin(seed, self.planner)
+        self.trace._begin(seed, self.planner)
 
     # Time
 
     @property
     def time(self) -> float:
         """Simulated seconds since the start."""
-        return self.clock.time
+        return self._clock.time
 
     def update(self, dt: float) -> None:
         """Advance by `dt` seconds. How time is cut into calls does not change the outcome."""
-        self.clock.advance(dt)
+        self._clock.advance(dt)
 
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call once, later. Zero seconds from outside an update means the next tick."""
-        return self.clock.after(seconds, callback)
+        return self._clock.after(seconds, callback)
 
-    def every(self, seconds: float, callback: Callable[[], object]) -> Timer:
-        """Call again and again, until the timer is cancelled."""
-        return self.clock.every(seconds, callback)
+    def every(self, seconds: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
+        """Call once a period until cancelled, starting after the fraction `phase` of one."""
+        return self._clock.every(seconds, callback, phase=phase)
 
     def stream(self, name: str) -> Random:
         """A new random stream that depends only on the seed and `name`."""
@@ -118,7 +118,7 @@ class World:
         self._entities[entity.name] = entity
         if isinstance(entity, Agent):
             self._agents[entity] = None
-            self.catalogue.make_room_for(len(self._agents))
+            self._catalogue.make_room_for(len(self._agents))
         for tag in entity.tags:
             self._by_tag.setdefault(tag, {})[entity] = None
         self._moved(entity)
@@ -144,8 +144,8 @@ class World:
             districts.drop(entity)
         for holder in self.reservations.holders(entity):
             self._free(entity, holder)
-        self.catalogue.forget(entity)
-        self.signals.send(entity)
+        self._catalogue.forget(entity)
+        self._signals.send(entity)
         entity._leave()
 
     def _free(self, entity: Entity, holder: Agent) -> None:
@@ -181,7 +181,7 @@ class World:
         """
         districts = self._districts.get(ignoring)
         if districts is None:
-            districts = self._districts[ignoring] = Districts(self.clock, as_tags(ignoring))
+            districts = self._districts[ignoring] = Districts(self._clock, as_tags(ignoring))
             for entity in self._entities.values():
                 districts.file(entity)
         return districts.near(point, radius, where)
@@ -215,10 +215,11 @@ class World:
                     continue
             agent._ground_changed()
 
-    # For the agents
-
     def acting_as(self, agent: Agent) -> AbstractContextManager[None]:
+        """Changes made in this block are the agent's own doing, so do not disturb its plan."""
         return _Acting(self, agent)
+
+    # For the agents
 
     def _wake_in_turn(self, agent: Agent, wake: Callable[[], None]) -> None:
         if self._turnstile is None:
@@ -262,7 +263,7 @@ class _Acting:
         self._world, self._agent = world, agent
 
     def __enter__(self) -> None:
-        self._outer, self._world.actor = self._world.actor, self._agent
+        self._outer, self._world._actor = self._world._actor, self._agent
 
     def __exit__(self, *_: object) -> None:
-        self._world.actor = self._outer
+        self._world._actor = self._outer

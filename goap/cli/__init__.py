@@ -3,15 +3,13 @@
 from goap.cli.command import Command, Group
 from goap.cli.demo import run_demo
 from goap.cli.numbers import FiniteFloat, WholeNumber
-from goap.cli.options import DEFAULT_SEED, DemoOptions, checked_output, demo_options
-from goap.cli.planners import DEFAULT_PLANNER, PLANNERS, make_planner, planner_option
+from goap.cli.options import DemoOptions, check_outputs, demo_options
+from goap.cli.planners import PLANNERS
 from goap.cli.plugins import Plugin
 from goap.cli.progress import Progress
 from goap.cli.terminal import console, note, print_json, printable
 
 __all__ = [
-    "DEFAULT_PLANNER",
-    "DEFAULT_SEED",
     "PLANNERS",
     "Command",
     "DemoOptions",
@@ -20,12 +18,10 @@ __all__ = [
     "Plugin",
     "Progress",
     "WholeNumber",
-    "checked_output",
+    "check_outputs",
     "console",
     "demo_options",
-    "make_planner",
     "note",
-    "planner_option",
     "print_json",
     "printable",
     "run_demo",

@@ -6,7 +6,7 @@ import click
 
 from goap.cli.command import Command
 from goap.cli.numbers import WholeNumber
-from goap.cli.options import checked_output
+from goap.cli.options import check_outputs
 from goap.cli.planners import DEFAULT_PLANNER, make_planner
 from goap.cli.terminal import note
 from goap.files import load_problem
@@ -36,7 +36,7 @@ def graph(
     from goap.analysis.graphs import MAX_STATES, action_graph, search_graph
 
     if output is not None:
-        checked_output(output, [file])
+        check_outputs(output, inputs=[file])
         format = format_of(output, format)
     problem = load_problem(file)
     result = make_planner(DEFAULT_PLANNER).plan(problem)

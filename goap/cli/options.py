@@ -62,10 +62,7 @@ class DemoOptions:
         in_use = [*inputs, *(plugin.file for plugin in self.plugins)]
         if self.replay is not None:
             in_use.append(Path(self.replay.path))
-        for output in (self.screenshot, self.record, self.trace, *others):
-            if output is not None:
-                checked_output(str(output), in_use)
-                in_use.append(output)
+        check_outputs(self.screenshot, self.record, self.trace, *others, inputs=in_use)
 
 
 def demo_options(command: Callable[..., T]) -> Callable[..., T]:
@@ -118,7 +115,7 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
             json=json,
             seed=seed,
             planner=planner,
-            trace=checked_output(trace, []),
+            trace=_output(trace),
             screenshot=_picture(screenshot, "a screenshot", ".png"),
             record=_picture(record, "a recording", ".gif"),
         )
@@ -137,13 +134,28 @@ def demo_options(command: Callable[..., T]) -> Callable[..., T]:
 def _picture(name: str | None, what: str, suffix: str) -> Path | None:
     if name is not None and Path(name).suffix.lower() != suffix:
         raise InputError(f"the name of {what} must end in {suffix}", file=name)
-    return checked_output(name, [])
+    return _output(name)
 
 
-def checked_output(name: str | None, in_use: Iterable[str | Path]) -> Path | None:
-    if name is None:
-        return None
-    check_writable(name)
-    if any(os.path.realpath(name) == os.path.realpath(other) for other in in_use):
-        raise InputError("this run already uses that file; choose another name", file=name)
-    return Path(name)
+def _output(name: str | None) -> Path | None:
+    check_outputs(name)  # as typed, since a Path drops the slash that ends a folder's name
+    return None if name is None else Path(name)
+
+
+def check_outputs(*outputs: str | Path | None, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse an output that cannot be written, is given twice, or is one of the `inputs`."""
+    in_use = list(inputs)
+    for output in outputs:
+        if output is not None:
+            check_writable(output)
+            if any(_is_same_file(output, other) for other in in_use):
+                cause = "this run already uses that file; choose another name"
+                raise InputError(cause, file=output)
+            in_use.append(output)
+
+
+def _is_same_file(one: str | Path, other: str | Path) -> bool:
+    try:
+        return Path(one).samefile(other)  # even in another case, where the system ignores case
+    except (OSError, ValueError):
+        return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 import sys
-from pathlib import Path as FilePath
 
 import click
 
 from goap.cli.command import Command, Exit
-from goap.cli.options import checked_output
+from goap.cli.options import check_outputs
 from goap.cli.terminal import print_json
 from goap.errors import InputError
 from goap.files import atomic_output
@@ -50,14 +49,14 @@ def path(
     as_json: bool,
 ) -> None:
     """Find a path on MAP between the cell corners START and GOAL, each given as X,Y."""
-    picture_file = checked_output(png, [map_file])
+    check_outputs(png, inputs=[map_file])
     grid = Grid.load(map_file)
     try:
         found = find_path(grid, start, goal, algorithm=algorithm, smooth=not no_smooth)
     except InputError as error:
         raise InputError(error.cause, file=map_file, place=error.place) from None
-    if picture_file is not None:
-        _save_picture(picture_file, grid, start, goal, found)
+    if png is not None:
+        _save_picture(png, grid, start, goal, found)
     if found is None:
         if as_json:
             print_json({"found": False})
@@ -72,9 +71,7 @@ def path(
         print(" ".join(f"{x},{y}" for x, y in found.points))
 
 
-def _save_picture(
-    file: FilePath, grid: Grid, start: Corner, goal: Corner, found: Path | None
-) -> None:
+def _save_picture(file: str, grid: Grid, start: Corner, goal: Corner, found: Path | None) -> None:
     from goap.cli.path_picture import draw_path  # Pillow is slow to import
 
     with atomic_output(file) as draft:

@@ -130,12 +130,12 @@ class Action:
         return self.name if place is None else f"{self.name}({place.name})"
 
     @property
-    def least_cost(self) -> float:
+    def _least_cost(self) -> float:
         """A cost that this action never goes below."""
         return self.min_cost if callable(self.cost) else self.cost
 
     @property
-    def function_reads(self) -> frozenset[str] | None:
+    def _function_reads(self) -> frozenset[str] | None:
         """The facts that this action's functions read, or None if they may read any."""
         declared = [
             self.reads if effect.reads is None else effect.reads
@@ -153,9 +153,9 @@ class Action:
         for fact, condition in self.pre.items():
             if not condition.holds(state[fact]):
                 return False
-        return self.passes_check(state)
+        return self._passes_check(state)
 
-    def passes_check(self, state: State) -> bool:
+    def _passes_check(self, state: State) -> bool:
         return self.when is None or bool(self._call(self.when, state, self.reads, "when= check"))
 
     def cost_in(self, state: State) -> float:
@@ -170,17 +170,17 @@ class Action:
             return self.duration
         return self._amount(self.duration, state, "duration")
 
-    def compute(self, fact: str, effect: Computed, state: State) -> Value:
+    def _compute(self, fact: str, effect: Computed, state: State) -> Value:
         """The checked value of one of this action's computed effects."""
         reads = self.reads if effect.reads is None else effect.reads
         raw = self._call(effect.function, state, reads, "computed effect")
-        if type(raw) is int and state.kinds.of(fact) is float and -1e300 < raw < 1e300:
+        if type(raw) is int and state._kinds.of(fact) is float and -1e300 < raw < 1e300:
             return raw  # the usual case, with nothing to tidy
         where = f"the computed effect of action {self.label!r}"
         value = as_value(raw, where)
-        if value is False and state.kinds.of(fact) is float:
+        if value is False and state._kinds.of(fact) is float:
             return 0  # copied from an absent fact of no known kind
-        state.kinds.check(fact, kind_of(value), where)
+        state._kinds.check(fact, kind_of(value), where)
         return value
 
     def _amount(self, function: Callable[[State, Any], float], state: State, part: str) -> float:
@@ -204,7 +204,7 @@ class Action:
         reads: frozenset[str] | None,
         part: str,
     ) -> Any:
-        view = state if reads is None else state.limited_to(reads, self.name)
+        view = state if reads is None else state._limited_to(reads, self.name)
         try:
             return function(view, self.target)
         except ModelError:

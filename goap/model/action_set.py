@@ -18,37 +18,37 @@ class ActionSet(Sequence[Action]):
     """Actions in a fixed order. Keep one and reuse it: a planner knows it again by identity."""
 
     def __init__(self, actions: Iterable[Action] = ()) -> None:
-        self.in_order = tuple(actions)
-        self.kinds = Kinds()
+        self._in_order = tuple(actions)
+        self._kinds = Kinds()
         self._fixed_steps: dict[int, Step] = {}
-        self.places: dict[str, Place] = {}
-        for action in self.in_order:
+        self._places: dict[str, Place] = {}
+        for action in self._in_order:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
             self._note(action)
-        self.needs_binding = any(action.tag is not None for action in self.in_order)
+        self._needs_binding = any(action.tag is not None for action in self._in_order)
 
     def _note(self, action: Action) -> None:
         label = repr(action.label)
         where = f"the preconditions of action {label}"
         for fact, condition in action.pre.items():
-            self.kinds.note(fact, condition.kind, where)
+            self._kinds.note(fact, condition.kind, where)
         where = f"the effects of action {label}"
         for fact, effect in action.effects.items():
             if effect.kind is not None:
-                self.kinds.note(fact, effect.kind, where)
+                self._kinds.note(fact, effect.kind, where)
         place = action.place
         if place is not None:
-            known = self.places.setdefault(place.name, place)
+            known = self._places.setdefault(place.name, place)
             if known is not place and known != place:
                 raise ModelError(f"two targets are named {place.name!r}")
 
-    def bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
+    def _bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
         """These actions, with each tagged one bound to its nearest targets."""
-        if not self.needs_binding:
+        if not self._needs_binding:
             return self
         bound: list[Action] = []
-        for action in self.in_order:
+        for action in self._in_order:
             if action.tag is None:
                 bound.append(action)
             else:
@@ -57,29 +57,29 @@ class ActionSet(Sequence[Action]):
         return ActionSet(bound)
 
     @cached_property
-    def facts(self) -> frozenset[str] | None:
+    def _facts(self) -> frozenset[str] | None:
         """Every fact that these actions touch, or None if a function may read any."""
         facts: set[str] = set()
-        for action in self.in_order:
-            reads = action.function_reads
+        for action in self._in_order:
+            reads = action._function_reads
             if reads is None:
                 return None
             facts.update(action.pre, action.effects, reads)
         return frozenset(facts)
 
     @cached_property
-    def writers(self) -> dict[str, list[tuple[int, Effect]]]:
+    def _writers(self) -> dict[str, list[tuple[int, Effect]]]:
         """For each fact, the index of every action that changes it, with the effect."""
         writers: dict[str, list[tuple[int, Effect]]] = {}
-        for index, action in enumerate(self.in_order):
+        for index, action in enumerate(self._in_order):
             for fact, effect in action.effects.items():
                 writers.setdefault(fact, []).append((index, effect))
         return writers
 
-    def fixed_step(self, number: int) -> Step | None:
+    def _fixed_step(self, number: int) -> Step | None:
         """The step that this action always makes, or None if its price depends on the state."""
         if number not in self._fixed_steps:
-            action = self.in_order[number]
+            action = self._in_order[number]
             cost, duration = action.cost, action.duration
             if action.target is not None or callable(cost) or callable(duration):
                 return None
@@ -91,31 +91,31 @@ class ActionSet(Sequence[Action]):
     @overload
     def __getitem__(self, index: slice) -> Sequence[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
-        return self.in_order[index]
+        return self._in_order[index]
 
     def __iter__(self) -> Iterator[Action]:
-        return iter(self.in_order)
+        return iter(self._in_order)
 
     def __len__(self) -> int:
-        return len(self.in_order)
+        return len(self._in_order)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ActionSet):
             return NotImplemented
-        return self is other or self.in_order == other.in_order
+        return self is other or self._in_order == other._in_order
 
     @cached_property
     def _hash(self) -> int:
-        return hash(self.in_order)
+        return hash(self._in_order)
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[type[ActionSet], tuple[tuple[Action, ...]]]:
-        return ActionSet, (self.in_order,)  # a cached hash is only good in this process
+        return ActionSet, (self._in_order,)  # a cached hash is only good in this process
 
     def __repr__(self) -> str:
-        return f"ActionSet({list(self.in_order)!r})"
+        return f"ActionSet({list(self._in_order)!r})"
 
 
 def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list[Action]:

@@ -24,26 +24,22 @@ class State(Mapping[str, Any]):
         self._kinds = Kinds()
 
     @staticmethod
-    def trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
+    def _trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
         """Wrap values that are already checked, without copying them. For planners."""
         state = State.__new__(State)
         state._values = values
         state._kinds = kinds
         return state
 
-    @property
-    def kinds(self) -> Kinds:
-        return self._kinds
-
     def updated(self, changes: Mapping[str, Value]) -> State:
         """A new state with these facts changed."""
-        return self.overlaid(checked_facts(changes))
+        return self._overlaid(checked_facts(changes))
 
-    def overlaid(self, changes: Mapping[str, Value]) -> State:
+    def _overlaid(self, changes: Mapping[str, Value]) -> State:
         """Like `updated`, for values that are already checked. For planners."""
-        return State.trusting({**self._values, **changes}, self._kinds)
+        return State._trusting({**self._values, **changes}, self._kinds)
 
-    def limited_to(self, reads: frozenset[str], reader: str) -> State:
+    def _limited_to(self, reads: frozenset[str], reader: str) -> State:
         """A view in which reading a fact outside `reads` is an error."""
         view = _LimitedState.__new__(_LimitedState)
         view._values, view._kinds = self._values, self._kinds
@@ -56,7 +52,7 @@ class State(Mapping[str, Any]):
         except KeyError:
             return self._kinds.default(fact)
 
-    def values_of(self, facts: Collection[str]) -> list[Any]:
+    def _values_of(self, facts: Collection[str]) -> list[Any]:
         """`[state[fact] for fact in facts]`, but quicker. For planners."""
         try:
             return list(map(self._values.__getitem__, facts))
@@ -115,7 +111,7 @@ class _LimitedState(State):
         except KeyError:
             return self._kinds.default(fact)
 
-    def values_of(self, facts: Collection[str]) -> list[Any]:
+    def _values_of(self, facts: Collection[str]) -> list[Any]:
         return [self[fact] for fact in facts]
 
     def __contains__(self, fact: object) -> bool:

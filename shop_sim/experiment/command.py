@@ -10,19 +10,18 @@ import click
 
 from goap import InputError
 from goap.cli import (
-    DEFAULT_SEED,
+    PLANNERS,
     Command,
     Progress,
     WholeNumber,
-    checked_output,
+    check_outputs,
     note,
-    planner_option,
     print_json,
 )
 from shop_sim.experiment.journal import Journal
 from shop_sim.experiment.runs import Outcome, run_experiment
 from shop_sim.experiment.summary import keys_without_effect, summarise
-from shop_sim.experiment.variants import Variant, make_variants, parse_vary
+from shop_sim.experiment.variants import DEFAULT_PLANNER, Variant, make_variants, parse_vary
 from shop_sim.options import ShopOptions, shop_options
 
 MAX_RUNS = 50_000
@@ -41,10 +40,13 @@ MAX_JOBS = 1024
     "--runs", type=WholeNumber(1, MAX_RUNS), default=10, metavar="N", help="Runs of each variant."
 )
 @shop_options
+@click.option("--seed", type=click.INT, default=1, metavar="N", help="The first of the seeds.")
 @click.option(
-    "--seed", type=click.INT, default=DEFAULT_SEED, metavar="N", help="The first of the seeds."
+    "--planner",
+    type=click.Choice(list(PLANNERS), case_sensitive=False),
+    default=DEFAULT_PLANNER,
+    help="The planner to use.",
 )
-@planner_option
 @click.option("--json", is_flag=True, help="Print the results as JSON.")
 @click.option("--csv", default="experiment.csv", metavar="FILE", help="A row for each run.")
 @click.option("--plot", default="experiment.png", metavar="FILE.png", help="The results, drawn.")
@@ -90,10 +92,7 @@ def experiment(
         raise InputError(f"an experiment has at most {MAX_RUNS:,} runs in all, not {total:,}")
     if Path(plot).suffix.lower() != ".png":
         raise InputError("the name of a plot must end in .png", file=plot)
-    in_use = [*chosen.files(), *values.get("map_file", ())]
-    for output in (journal, csv, plot):
-        checked_output(output, in_use)
-        in_use.append(output)
+    check_outputs(journal, csv, plot, inputs=[*chosen.files(), *values.get("map_file", ())])
     Journal(journal)  # some other file is refused before any worker starts
 
     seeds = range(seed, seed + runs)

@@ -9,7 +9,7 @@ from os import PathLike, fspath
 import attrs
 
 from goap import GoapError, InputError, __version__
-from goap.cli import make_planner
+from goap.cli import PLANNERS
 from shop_sim.experiment.journal import Journal, Report, code_digest, run_key
 from shop_sim.experiment.variants import Variant
 from shop_sim.shop import Shop
@@ -71,7 +71,7 @@ def play(variant: Variant, seed: int, version: str) -> Report:
     """One run, on a worker, which may be another machine with another installation."""
     if version != __version__:
         raise ExperimentError(f"a worker has goap-toolkit {__version__}, not {version}")
-    return Shop(variant.settings, seed=seed, planner=make_planner(variant.planner)).run()
+    return Shop(variant.settings, seed=seed, planner=PLANNERS[variant.planner]()).run()
 
 
 def _submit(executor: Executor, variant: Variant, seed: int) -> Future[Report]:

@@ -12,11 +12,12 @@ from typing import Any
 import attrs
 
 from goap import InputError
-from goap.cli import DEFAULT_PLANNER, PLANNERS
+from goap.cli import PLANNERS
 from goap.files import did_you_mean, read_text, structure
 from shop_sim.settings import ShopSettings
 
 MAX_VARIANTS = 200
+DEFAULT_PLANNER = "astar"
 
 _Path = tuple[str, ...]
 

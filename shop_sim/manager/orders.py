@@ -83,7 +83,7 @@ class _Desk:
             job.review()
         if on:
             period = self.shop.settings.manager.period
-            self._rounds = self.shop.world.clock.every(period, self.look_soon, phase=phase)
+            self._rounds = self.shop.world.every(period, self.look_soon, phase=phase)
             self.look_soon()
 
     def look_soon(self) -> None:

@@ -107,7 +107,7 @@ def test_ties_run_in_the_order_scheduled():
 def test_a_change_from_outside_waits_for_the_next_tick():
     world, times = World(), []
     world.update(1)
-    world.after(0, lambda: times.append(world.clock.tick))
+    world.after(0, lambda: times.append(world._clock.tick))
     world.update(0)
     assert times == []
     world.update(1)
@@ -125,7 +125,7 @@ def test_a_cancelled_timer_stops():
 
 def test_sensors_keep_their_period_and_are_staggered():
     world, looks = World(), {}
-    look = Sensor(lambda a: looks.setdefault(a.name, []).append(world.clock.tick), period=1)
+    look = Sensor(lambda a: looks.setdefault(a.name, []).append(world._clock.tick), period=1)
     for index in range(8):
         world.add(Agent(str(index), sensors=[look]))
     world.update(4)

@@ -186,7 +186,7 @@ def test_cancelled_timers_do_not_pile_up():
     world = new_world()
     for _ in range(5000):
         world.after(1e6, print).cancel()
-    assert sum(map(len, world.clock._due.values())) < 500
+    assert sum(map(len, world._clock._due.values())) < 500
 
 
 def test_slips_are_explained():

@@ -170,7 +170,7 @@ class Sandbox:
             yield
 
     def run(self, ticks, ticks_per_update=1000):
-        end = self.world.clock.tick + ticks
+        end = self.world._clock.tick + ticks
         for done in range(0, ticks, ticks_per_update):
             seconds = min(ticks_per_update, ticks - done) * TICK
             while True:
@@ -178,7 +178,7 @@ class Sandbox:
                     self.world.update(seconds)
                     break
                 seconds = 0
-        assert self.world.clock.tick == end
+        assert self.world._clock.tick == end
 
     # Checking
 
@@ -242,7 +242,7 @@ def test_steps_and_reservations_stay_in_order(cast, script, budget):
         box.world.remove(agent)
     box.check_steps()
     box.check_reservations()
-    assert not box.world.signals._listeners
+    assert not box.world._signals._listeners
 
 
 @given(casts, scripts, budgets)

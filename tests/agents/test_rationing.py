@@ -25,8 +25,8 @@ def test_each_tick_expands_its_budget_and_everyone_gets_there():
     world, expansions = new_world(nodes_per_tick=25), Counter()
 
     def cost(state):
-        if world.actor is None and not any(agent.plan for agent in world.agents):
-            expansions[world.clock.tick] += 1
+        if world._actor is None and not any(agent.plan for agent in world.agents):
+            expansions[world._clock.tick] += 1
         return 1
 
     agents = [counter(world, f"agent {n}", 60, cost) for n in range(5)]

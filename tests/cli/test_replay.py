@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goap import World
-from goap.agents import Replay
-from goap.agents.replay import record_end
+from goap.agents.replay import Replay, record_end
 from shop_sim import cli as shop_cli
 from shop_sim.meddling import meddle as meddle_in_shop
 from shop_sim.settings import load_shop

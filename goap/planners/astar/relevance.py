@@ -101,7 +101,7 @@ class Relevance:
             return
         tests[test] = None
         question = self.question
-        writers = question.actions.writers.get(fact, ())
+        writers = question.actions._writers.get(fact, ())
         # Any value may be the start of a count that gets there.
         counts = test.kind is float and (
             fact in question.needs or any(type(effect) is Add for _, effect in writers)
@@ -124,7 +124,7 @@ class Relevance:
             return
         if facts is None:
             self._reads_everything = True
-            self.read.update(question.actions.writers, question.needs)
+            self.read.update(question.actions._writers, question.needs)
             for index in range(len(question.actions)):
                 self._keep(index)
             return
@@ -132,7 +132,7 @@ class Relevance:
             if fact in self.read:
                 continue
             self.read.add(fact)
-            for index, effect in question.actions.writers.get(fact, ()):
+            for index, effect in question.actions._writers.get(fact, ()):
                 if isinstance(effect, Computed):
                     self._keep_computing(index, effect)
                 else:
@@ -154,7 +154,7 @@ class Relevance:
     def _keep_shortcuts(self) -> None:
         """Keep the actions that may be worth taking only for where they leave the walker."""
         actions = self.question.actions
-        for index, effect in actions.writers[AT]:
+        for index, effect in actions._writers[AT]:
             if isinstance(effect, Computed):
                 self._keep_computing(index, effect)
             elif self._may_be_shortcut(actions[index]):
@@ -167,4 +167,4 @@ class Relevance:
         # The walk stops `reach` short, yet the next one is measured from the target itself.
         saved = action.reach / speed
         least_duration = 0 if callable(action.duration) else action.duration
-        return saved > action.least_cost or (self.timed and saved > least_duration)
+        return saved > action._least_cost or (self.timed and saved > least_duration)

@@ -19,7 +19,7 @@ def is_unreachable(goal: Goal, problem: Problem) -> bool:
         return any(
             not isinstance(effect, Assign)
             or condition.holds(problem.bounds.clamp(fact, effect.value))
-            for index, effect in actions.writers.get(fact, ())
+            for index, effect in actions._writers.get(fact, ())
             if index in usable
         )
 

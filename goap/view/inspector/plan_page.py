@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from goap.agents import GoalSnapshot, Snapshot
+from goap.agents import Snapshot
+from goap.agents.snapshot import GoalSnapshot
 from goap.model import Point
 from goap.view import theme
 from goap.view.canvas import Canvas
