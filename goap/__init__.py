@@ -1,47 +1,74 @@
-"""Goal-oriented action planning: cheapest plans, and agents that carry them out."""
+"""Goal-oriented action planning: cheapest plans, and agents that carry them out.
 
-from goap.agents import (
-    ActionFailed,
-    Agent,
-    Entity,
-    GridNavigator,
-    Sensor,
-    Task,
-    Trace,
-    World,
-    action,
-    sensor,
-)
-from goap.errors import CallbackError, GoapError, InputError, ModelError
-from goap.files import load_problem
-from goap.model import (
-    Action,
-    ActionSet,
-    Goal,
-    Need,
-    NoPlan,
-    Plan,
-    Point,
-    Problem,
-    Reason,
-    State,
-    Step,
-    Target,
-    add,
-    at_least,
-    at_most,
-    between,
-    computed,
-    is_not,
-    less_than,
-    more_than,
-    one_of,
-    subtract,
-)
-from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
-from goap.version import VERSION
+Each name is imported when it is first used, so a program loads only the parts that it needs.
+"""
 
-__version__ = VERSION
+from importlib import import_module as _import_module
+
+from goap.version import VERSION as _VERSION
+
+TYPE_CHECKING = False  # type checkers and editors read it as true, and `typing` stays unloaded
+if TYPE_CHECKING:
+    from goap.agents import (
+        ActionFailed,
+        Agent,
+        Entity,
+        GridNavigator,
+        Sensor,
+        Task,
+        Trace,
+        World,
+        action,
+        sensor,
+    )
+    from goap.errors import CallbackError, GoapError, InputError, ModelError
+    from goap.files import load_problem
+    from goap.model import (
+        Action,
+        ActionSet,
+        Goal,
+        Need,
+        NoPlan,
+        Plan,
+        Point,
+        Problem,
+        Reason,
+        State,
+        Step,
+        Target,
+        add,
+        at_least,
+        at_most,
+        between,
+        computed,
+        is_not,
+        less_than,
+        more_than,
+        one_of,
+        subtract,
+    )
+    from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
+else:  # hidden from type checkers, which would otherwise accept any misspelt name
+    # Where the names live that are not the model's.
+    _PARTS = {
+        "agents": "ActionFailed Agent Entity GridNavigator Sensor Task Trace World action sensor",
+        "errors": "CallbackError GoapError InputError ModelError",
+        "files": "load_problem",
+        "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
+    }
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'goap' has no attribute {name!r}")
+        part = next((part for part, names in _PARTS.items() if name in names.split()), "model")
+        globals()[name] = value = getattr(_import_module(f"goap.{part}"), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
+
+__version__ = _VERSION
 __all__ = [
     "AStarPlanner",
     "Action",

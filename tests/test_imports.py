@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import goap
+
 ROOT = Path(__file__).parent.parent
 PUBLIC = {"goap", "goap.agents", "goap.cli", "goap.files", "goap.grid", "goap.view"}
 DEMO_FILES = sorted(ROOT.glob("*_sim/**/*.py"))
@@ -39,9 +41,35 @@ def private_imports(source):
     ]
 
 
-def test_importing_goap_loads_no_heavy_library():
+def test_importing_goap_loads_only_its_version():
+    loaded = loaded_by("import goap") - loaded_by("import importlib")
+    assert loaded - {"__future__"} == {"goap", "goap.version"}
+
+
+def test_planning_loads_neither_agents_nor_file_readers():
+    loaded = loaded_by("from goap import Action, Goal, plan")
+    assert "goap.planners" in loaded
+    assert loaded & {"goap.agents", "goap.files", "goap.grid", "goap.analysis"} == set()
+
+
+def test_type_checkers_see_the_names_that_a_program_gets():
+    declared = imports_in(Path(goap.__file__).read_bytes())
+    homes = {name: module for module, name in declared if name not in ("import_module", "VERSION")}
+    starred = {}
+    exec("from goap import *", starred)
+    assert starred.keys() - {"__builtins__", "__version__"} == homes.keys()
+    for name, module in homes.items():
+        assert starred[name] is getattr(importlib.import_module(module), name)
+
+
+def test_names_are_listed_before_they_are_loaded_and_others_are_missing():
+    assert "goap.model" not in loaded_by("import goap; assert {*goap.__all__} <= {*dir(goap)}")
+    assert not hasattr(goap, "Agnet")
+
+
+def test_the_toolkit_loads_no_heavy_library():
     heavy = {"arcade", "pyglet", "networkx", "hypothesis", "cattrs", "click", "rich"}
-    assert loaded_by("import goap, goap.files") & heavy == set()
+    assert loaded_by("from goap import *; import goap.files") & heavy == set()
 
 
 @pytest.mark.parametrize("command", ["goap.cli.main", "shop_sim.cli"])
