@@ -1,6 +1,13 @@
+import compileall
 import os
+import sys
+from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
+
+ROOT = Path(__file__).parent.parent
 
 settings.register_profile(
     "seeded",
@@ -13,3 +20,22 @@ settings.register_profile(
     "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=2000
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+# Hypothesis also draws the literals of whichever modules are loaded, so a test's examples would
+# depend on the tests before it. It has no setting for this; test_seeding.py checks the effect.
+providers._get_local_constants = lambda: providers._local_constants
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """Named files are run in this process, as workers take longer to start than they save."""
+    if not any(Path(argument).is_dir() for argument in config.args):
+        return 0
+    return None
+
+
+def pytest_sessionstart(session):
+    """Many containers turn bytecode off, and each process of a test would compile it all again."""
+    if sys.dont_write_bytecode and not hasattr(session.config, "workerinput"):
+        for package in ("goap", "shop_sim", "survival_sim"):
+            compileall.compile_dir(ROOT / package, quiet=2)
