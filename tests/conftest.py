@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import sys
 from pathlib import Path
@@ -39,3 +40,9 @@ def pytest_sessionstart(session):
     if sys.dont_write_bytecode and not hasattr(session.config, "workerinput"):
         for package in ("goap", "shop_sim", "survival_sim"):
             compileall.compile_dir(ROOT / package, quiet=2)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking every module and test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -46,7 +46,7 @@ def test_graph_formats(run):
     assert run(graph, "--search", "--format", "mermaid").stdout.startswith("flowchart")
     for name, start in {"a.dot": "digraph", "a.mmd": "flowchart", "a.SVG": "<svg"}.items():
         run(graph, "-o", name)
-        assert Path(name).read_text().startswith(start)
+        assert Path(name).read_text("utf-8").startswith(start)
     run(graph, "-o", "a.png")
     with Image.open("a.png") as picture:
         assert picture.format == "PNG"

@@ -104,14 +104,14 @@ def test_the_plugin_at_fault_is_the_one_named(tmp_path):
 def test_a_plugin_is_neither_run_twice_nor_overwritten(tmp_path):
     assert "twice" in complaint(run(shop_sim, NOTHING, "--plugin", "./mine.py"))
     assert "already uses" in complaint(run(shop_sim, NOTHING, "--trace", "mine.py"))
-    assert (tmp_path / "mine.py").read_text() == NOTHING
+    assert (tmp_path / "mine.py").read_text("utf-8") == NOTHING
 
 
 @pytest.mark.parametrize("demo", [shop_sim, survival_sim])
 def test_the_trace_header_has_the_names_of_the_plugins_and_no_paths(demo, tmp_path):
     (tmp_path / "other.py").write_text(NOTHING)
     run(demo, NOTHING, "--plugin", str(tmp_path / "other.py"), "--trace", "run.jsonl")
-    header = json.loads((tmp_path / "run.jsonl").read_text().splitlines()[0])
+    header = json.loads((tmp_path / "run.jsonl").read_text("utf-8").splitlines()[0])
     assert header["plugins"] == ["mine.py", "other.py"]
 
 

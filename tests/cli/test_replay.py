@@ -45,7 +45,7 @@ def shop_trace(tmp_path):
 
 
 def edit(trace, change):
-    records = [json.loads(line) for line in trace.read_text().splitlines()]
+    records = [json.loads(line) for line in trace.read_text("utf-8").splitlines()]
     change(records)
     trace.write_text("".join(json.dumps(record) + "\n" for record in records))
 
@@ -144,7 +144,7 @@ def test_a_departure_is_said(shop_trace, change, said):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_trace_cut_in_mid_line_plays_to_the_cut(shop_trace, encoding):
-    lines = shop_trace.read_text().splitlines()[:60]
+    lines = shop_trace.read_text("utf-8").splitlines()[:60]
     shop_trace.write_bytes(" \r\n\r\n".join(lines).encode(encoding)[:-9])
     again = run(shop_cli.main, "--replay", shop_trace, "--json")
     assert again.exit_code == 0 and "cut off in line 119" in again.stderr
@@ -188,7 +188,7 @@ def test_a_bad_trace_gets_one_message(shop_trace, change, cause):
 
 
 def test_a_broken_line_is_forgiven_only_at_the_end(shop_trace):
-    lines = shop_trace.read_text().splitlines()
+    lines = shop_trace.read_text("utf-8").splitlines()
     shop_trace.write_text("\n".join([*lines[:5], lines[5][:20], *lines[6:]]))
     assert "line 6: not valid JSON" in run(shop_cli.main, "--replay", shop_trace).stderr
 

@@ -11,8 +11,8 @@ def test_the_file_changes_only_at_the_end(saved, tmp_path):
     path = saved("old")
     with atomic_output(path) as draft:
         draft.write_text("new")
-        assert (path.read_text(), draft.suffix) == ("old", path.suffix)
-    assert path.read_text() == "new"
+        assert (path.read_text("utf-8"), draft.suffix) == ("old", path.suffix)
+    assert path.read_text("utf-8") == "new"
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -25,7 +25,7 @@ def test_a_failure_leaves_the_old_file(saved, tmp_path, raised, seen):
     with pytest.raises(seen), atomic_output(path) as draft:
         draft.write_text("half")
         raise raised
-    assert path.read_text() == "old"
+    assert path.read_text("utf-8") == "old"
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -46,7 +46,7 @@ def test_a_link_and_the_files_mode_survive(saved, tmp_path):
     link.symlink_to(path)
     with atomic_output(link) as draft:
         draft.write_text("new")
-    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
+    assert (link.is_symlink(), path.read_text("utf-8"), path.stat().st_mode & 0o777) == (
         True,
         "new",
         0o600,

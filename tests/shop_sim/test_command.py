@@ -13,7 +13,7 @@ from shop_sim.cli import main
 from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 
-DEFAULT_MAP = (Path(shop_sim.__file__).parent / "data" / "default.map").read_text()
+DEFAULT_MAP = (Path(shop_sim.__file__).parent / "data" / "default.map").read_text("utf-8")
 SHORT = ["--minutes", "10", "--arrivals", "120"]
 KEYS = {
     "arrived",
@@ -67,7 +67,7 @@ def test_with_no_display_it_says_so_and_runs_headless():
 def test_the_trace_header_is_enough_to_run_the_day_again(tmp_path):
     trace = tmp_path / "day.jsonl"
     report = json.loads(run("--json", "--seed", 7, "--trace", trace, *SHORT).stdout)
-    header, *events = map(json.loads, trace.read_text().splitlines())
+    header, *events = map(json.loads, trace.read_text("utf-8").splitlines())
     again = Shop(structure(header["settings"], ShopSettings, file=trace), seed=header["seed"])
     assert again.run() == report
     assert sum(event["event"] == "plan" for event in events) == report["plans"]
@@ -82,7 +82,7 @@ def test_an_interrupted_run_leaves_an_earlier_trace_alone(tmp_path, monkeypatch)
     trace = tmp_path / "day.jsonl"
     trace.write_text("earlier")
     assert run("--json", "--trace", trace).exit_code == 130
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["earlier"]
 
 
 def walled_in(symbol):
@@ -136,7 +136,7 @@ def test_an_output_may_not_replace_the_shop_file_or_its_map(tmp_path, option, na
     for file, text in texts.items():
         (tmp_path / file).write_text(text)
     assert run("--json", "--shop", tmp_path / "shop.toml", option, tmp_path / name).exit_code == 2
-    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == texts
+    assert {file.name: file.read_text("utf-8") for file in tmp_path.iterdir()} == texts
 
 
 @pytest.mark.parametrize(("option", "words"), [("--manager", "a"), ("--no-manager", "no")])

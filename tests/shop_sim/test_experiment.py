@@ -199,7 +199,7 @@ def test_another_file_is_not_taken_for_a_journal(tmp_path):
 def test_text_stays_text_in_the_csv_and_the_plot(tmp_path):
     outcomes = [made_up({"=key": value}, -1.5) for value in ("=1+1", r"$\oops$")]
     write_csv(outcomes, tmp_path / "runs.csv")
-    rows = list(csv.reader((tmp_path / "runs.csv").read_text().splitlines()))
+    rows = list(csv.reader((tmp_path / "runs.csv").read_text("utf-8").splitlines()))
     assert [row[:2] for row in rows[:2]] == [["'=key", "profit"], ["'=1+1", "-1.5"]]
     write_plot(summarise(outcomes), 1, tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

@@ -50,11 +50,11 @@ def test_it_writes_its_files_and_does_no_run_twice():
     first = invoke("--jobs", "2")
     assert "Differences are from employees=1" in first.stdout
     assert "Running" in first.stderr
-    assert len(Path("experiment.csv").read_text().splitlines()) == 1 + 4
+    assert len(Path("experiment.csv").read_text("utf-8").splitlines()) == 1 + 4
     assert Path("experiment.png").read_bytes().startswith(b"\x89PNG")
     more = invoke("--runs", "3", "--json", "--jobs", "1")
     assert "Took 4 of the 6 runs" in more.stderr
-    assert len(JOURNAL.read_text().splitlines()) == 6
+    assert len(JOURNAL.read_text("utf-8").splitlines()) == 6
     result = json.loads(more.stdout)
     one, two = result["variants"]
     gain = two["means"]["profit"]["mean"] - one["means"]["profit"]["mean"]
@@ -88,7 +88,7 @@ def test_an_output_may_not_replace_the_map_that_the_shop_file_names(option):
     Path("floor.map").write_text(load_shop().map)
     result = invoke("--shop", "shop.toml", option, "floor.map")
     assert (result.exit_code, "already uses that file" in result.stderr) == (2, True)
-    assert Path("floor.map").read_text() == load_shop().map
+    assert Path("floor.map").read_text("utf-8") == load_shop().map
 
 
 def test_another_file_given_as_the_journal_gets_one_line():

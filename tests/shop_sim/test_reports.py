@@ -138,7 +138,7 @@ def test_a_failed_run_leaves_the_old_file(tmp_path, output):
     path.write_text("old")
     with pytest.raises(KeyboardInterrupt), output(busy_shop(), path):
         raise KeyboardInterrupt
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize("output", [day_report, customer_rows])

@@ -62,7 +62,7 @@ def test_a_day_meddled_with_in_the_window_ends_the_same_when_replayed_back_and_f
         window.until(lambda state: state["over"])
         live = window.quit()
     assert "served" in live.lower()
-    events = [json.loads(line) for line in trace.read_text().splitlines()[1:]]
+    events = [json.loads(line) for line in trace.read_text("utf-8").splitlines()[1:]]
     meddled = [event["what"] for event in events if event["event"] == "meddle"]
     assert meddled == ["spill", "empty_shelf", "crowd", "hire", "manager", "dismiss"]
 
