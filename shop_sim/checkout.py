@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from goap import Entity, Point
 from goap.agents import Timer
-from shop_sim.floor import TillSite, centre
+from goap.grid import centre
+from shop_sim.floor import TillSite
 from shop_sim.jobs import Job
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ class Customer(Agent):
             self.door,
             "customer",
             actions=hall.customer_actions,
-            goals=shop.customer_goals,
+            goals=shop._customer_goals,
             facts={
                 **{shelf.listed_fact: True for shelf in self.to_buy},
                 "shelves_to_visit": len(self.to_buy),

@@ -7,8 +7,7 @@ import math
 from typing import TYPE_CHECKING
 
 from goap import Entity
-from goap.grid import Cell
-from shop_sim.floor import centre
+from goap.grid import Cell, centre
 from shop_sim.jobs import Job
 
 if TYPE_CHECKING:
@@ -93,7 +92,7 @@ class Cleaning(Job):
                 self.filthy_fact: self.is_filthy,
             }
         )
-        self.shop.count_dirt()
+        self.shop._count_dirt()
         self.review()
 
     @property

@@ -1,5 +1,11 @@
 """What an employee can do. Nothing here says when or in what order: the planner finds that.
 
+    Serve       TakeTill, CallCustomer, Scan, TakePayment
+    Restock     FetchCrate, or TakeTrolley and LoadTrolley; then FillShelf
+    Clean       TakeMop and Mop, or TakeScrubber and Scrub; CheckFloor ends a round early
+    Rest        Rest
+    Free hands  CloseTill, ReturnGoods or FinishDelivery, PutAway
+
 Costs are seconds, and the planner adds the walk to each target. So a crate by hand beats the
 trolley for a small order, and the mop beats the far-off scrubber for a small mess.
 """
@@ -101,14 +107,6 @@ class TakePayment(AtTheTill):
         employee.shop.manager.look_soon(employee.hall)
 
 
-class CloseTill(Work):
-    pre = {"has_till": True, "has_customer": False}
-    effects = {"has_till": False}
-
-    def on_finish(self, employee: Employee, _: None) -> None:
-        employee.till.close()
-
-
 # Restock: fetch goods from the storeroom, by hand or on the trolley, and fill the shelf.
 
 
@@ -167,52 +165,6 @@ class FillShelf(Work):
 
     def on_abort(self, employee: Employee, shelf: Shelf, cause: str) -> None:
         shelf.spots.leave(employee)
-
-
-class ReturnGoods(Task):
-    """Frees the hands for other work. Its cost counts the trip that must then be made again."""
-
-    target = "pallet"
-    reads = ()
-
-    def cost(self, state: State, pallet: Pallet) -> float:
-        shop = pallet.shelf.shop
-        trip = shop.world.navigator.distance(pallet.position, pallet.shelf.position)
-        return shop.settings.durations.fetch_crate + trip / shop.settings.staff.speed
-
-    def targets(self, employee: Employee) -> list[Pallet]:
-        return [shelf.pallet for shelf, _ in employee.load[:1]]
-
-    def pre(self, pallet: Pallet) -> Facts:
-        return {"cargo": pallet.product}
-
-    def effects(self, pallet: Pallet) -> Facts:
-        return {"cargo": NOTHING, pallet.shelf.carried_fact: 0}
-
-    def on_finish(self, employee: Employee, _: Pallet) -> None:
-        employee.return_load()
-
-
-class FinishDelivery(FillShelf):
-    """Frees the hands too. Its cost leaves out the filling, which is due sooner or later."""
-
-    seconds_per_crate = 0.0
-
-    def targets(self, employee: Employee) -> list[Shelf]:
-        return [shelf for shelf, _ in employee.load[:1]]
-
-    def pre(self, shelf: Shelf) -> Facts:
-        return {"cargo": shelf.product}
-
-    def effects(self, shelf: Shelf) -> Facts:
-        return {"cargo": NOTHING, shelf.carried_fact: 0}
-
-    def time_taken(self, employee: Employee, _: Shelf) -> float:
-        return len(employee.load) * self.seconds_per_crate
-
-    def on_finish(self, employee: Employee, shelf: Shelf) -> None:
-        while employee.load:
-            super().on_finish(employee, shelf)
 
 
 # Clean: fetch a tool, then clean spill after spill. The tool stays in hand.
@@ -275,21 +227,6 @@ class CheckFloor(Work):
         return bool(spills < max(1, cleaners_wanted))
 
 
-class PutAway(Work):
-    """Frees the hands. It only gets into a plan when another task needs them."""
-
-    target = "tool"
-
-    def targets(self, employee: Employee) -> list[Tool]:
-        return [] if employee.tool is None else [employee.tool]
-
-    def pre(self, tool: Tool) -> Facts:
-        return {f"has_{tool.kind}": True, "cargo": NOTHING}
-
-    def effects(self, tool: Tool) -> Facts:
-        return {f"has_{tool.kind}": False}
-
-
 # Rest: go to the break room.
 
 
@@ -300,6 +237,76 @@ class Rest(Task):
 
     def destination(self, employee: Employee, _: object) -> Point:
         return employee.seat
+
+
+# Free the hands. These get into a plan only when other work needs them.
+
+
+class CloseTill(Work):
+    pre = {"has_till": True, "has_customer": False}
+    effects = {"has_till": False}
+
+    def on_finish(self, employee: Employee, _: None) -> None:
+        employee.till.close()
+
+
+class ReturnGoods(Task):
+    """Its cost counts the trip that must then be made again."""
+
+    target = "pallet"
+    reads = ()
+
+    def cost(self, state: State, pallet: Pallet) -> float:
+        shop = pallet.shelf.shop
+        trip = shop.world.navigator.distance(pallet.position, pallet.shelf.position)
+        return shop.settings.durations.fetch_crate + trip / shop.settings.staff.speed
+
+    def targets(self, employee: Employee) -> list[Pallet]:
+        return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def pre(self, pallet: Pallet) -> Facts:
+        return {"cargo": pallet.product}
+
+    def effects(self, pallet: Pallet) -> Facts:
+        return {"cargo": NOTHING, pallet.shelf.carried_fact: 0}
+
+    def on_finish(self, employee: Employee, _: Pallet) -> None:
+        employee.return_load()
+
+
+class FinishDelivery(FillShelf):
+    """Its cost leaves out the filling, which is due sooner or later."""
+
+    seconds_per_crate = 0.0
+
+    def targets(self, employee: Employee) -> list[Shelf]:
+        return [shelf for shelf, _ in employee.load[:1]]
+
+    def pre(self, shelf: Shelf) -> Facts:
+        return {"cargo": shelf.product}
+
+    def effects(self, shelf: Shelf) -> Facts:
+        return {"cargo": NOTHING, shelf.carried_fact: 0}
+
+    def time_taken(self, employee: Employee, _: Shelf) -> float:
+        return len(employee.load) * self.seconds_per_crate
+
+    def on_finish(self, employee: Employee, shelf: Shelf) -> None:
+        while employee.load:
+            super().on_finish(employee, shelf)
+
+
+class PutAway(Work):
+    target = "tool"
+
+    def targets(self, employee: Employee) -> list[Tool]:
+        return [] if employee.tool is None else [employee.tool]
+
+    def pre(self, tool: Tool) -> Facts:
+        return {f"has_{tool.kind}": True, "cargo": NOTHING}
+
+    def effects(self, tool: Tool) -> Facts:
+        return {f"has_{tool.kind}": False}
 
 
 def employee_actions(hall: Hall) -> list[Task]:

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from goap import InputError, Point
+from goap import InputError
 from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 400
+MAX_HALLS = 200
 _OVERFLOW = 40  # places in the queue beyond its marked lane
 
 
@@ -65,10 +66,6 @@ def is_shelf_symbol(symbol: str) -> bool:
     return len(symbol) == 1 and (symbol.islower() or symbol.isdecimal())
 
 
-def centre(cell: Cell) -> Point:
-    return cell[0] + 0.5, cell[1] + 0.5
-
-
 class Floor:
     """Where everything stands. `symbols` gives the letter of each product's shelf."""
 
@@ -118,14 +115,11 @@ class Floor:
         front = min(around, key=lambda cell: math.dist(cell, middle))
         return sorted(around, key=lambda cell: math.dist(cell, front))
 
-    def objection_to(self, cell: object) -> str | None:
+    def objection_to(self, cell: Cell) -> str | None:
         """Why nothing can be put in this cell, if nothing can."""
-        match cell:
-            case (int(x), int(y)):
-                if (x, y) in self.reachable:
-                    return None
-            case _:
-                return f"a cell is two whole numbers, (column, row), not {cell!r}"
+        if cell in self.reachable:
+            return None
+        x, y = cell
         if (x, y) not in self.tiles:
             return f"({x}, {y}) is off the {self.width} x {self.height} map"
         tile = self.tiles[x, y]
@@ -140,6 +134,8 @@ class Floor:
         for tile in _REQUIRED:
             if not self.cells(tile):
                 raise InputError(f"the map has no {_in_words(tile)}; mark one with {tile.value!r}")
+        if extra := self.cells(Tile.QUEUE_HEAD)[MAX_HALLS:]:
+            raise self._error(extra[0], f"there are more halls than the limit of {MAX_HALLS}")
 
     def _check_reach(self) -> None:
         for tile in _STOOD_ON:

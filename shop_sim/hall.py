@@ -11,13 +11,14 @@ import math
 from typing import TYPE_CHECKING
 
 from goap import Entity, Goal, Task
+from goap.grid import centre
 from shop_sim.checkout import Queue, Serving, Till
 from shop_sim.customer_actions import customer_actions
 from shop_sim.dirt import Cleaning
 from shop_sim.employee import TOOL_KINDS
 from shop_sim.employee_actions import employee_actions
 from shop_sim.employee_goals import employee_goals
-from shop_sim.floor import HallSite, Tile, centre
+from shop_sim.floor import HallSite, Tile
 from shop_sim.spots import Spots
 from shop_sim.stock import Shelf
 from shop_sim.tools import Tool

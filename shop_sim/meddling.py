@@ -7,14 +7,13 @@ from typing import Any
 
 from goap import ModelError
 from goap.agents import Deed, Meddler
+from goap.grid import centre
 from shop_sim.dirt import MAX_SPILL
-from shop_sim.floor import PUBLIC, centre
-from shop_sim.settings import MAX_EMPLOYEES
+from shop_sim.floor import PUBLIC
+from shop_sim.settings import MAX_EMPLOYEES, MAX_INSIDE
 from shop_sim.shop import Shop
 
 MAX_CROWD = 200
-MAX_INSIDE = 5_000
-"""No crowd is let in that would bring the customers inside to more than this."""
 
 
 def meddle(shop: Shop, /, what: str, **details: Any) -> str:

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
-from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
-from goap.agents import as_task
-from goap.grid import Cell
+from goap import Action, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
+from goap.agents import Simulation, as_task
+from goap.grid import Cell, centre
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.chores import Chore
 from shop_sim.customer import Customer
 from shop_sim.customer_actions import customer_goals
 from shop_sim.dirt import Spill
 from shop_sim.employee import TOOL_KINDS, Employee
-from shop_sim.floor import PUBLIC, Tile, centre
+from shop_sim.figures import figures_of
+from shop_sim.floor import PUBLIC, Tile
 from shop_sim.hall import Hall
 from shop_sim.jobs import Job
 from shop_sim.ledger import Ledger
 from shop_sim.manager import Manager
-from shop_sim.settings import HOUR, ShopSettings
+from shop_sim.settings import MAX_INSIDE, ShopSettings
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
@@ -34,8 +34,8 @@ _OWN_TAGS = (
 )
 
 
-class Shop:
-    """Call `update(dt)` until `is_over`, or `run()`. The running figures are in `ledger`.
+class Shop(Simulation):
+    """Over when the doors have closed and the last customer has left. `ledger` has the books.
 
     `arrivals` gives the seconds at which customers come, in order, in place of the settings' rates.
     """
@@ -53,9 +53,7 @@ class Shop:
         self.settings, self.floor = settings, settings.floor()
         self.closing_time = float(math.ceil(settings.minutes * 60))
         self.last_orders = self.closing_time + settings.durations.last_orders
-        self.is_over = False
-        """Whether the doors have closed and the last customer has left."""
-        self.world = World(
+        world = World(
             seed,
             facts={"queuing": 0, "tills_open": 0, "employees": 0},
             planner=planner,
@@ -67,18 +65,16 @@ class Shop:
                 plugins=[plugin.name for plugin in plugins],
             ),
         )
-        self.world.trace.listen(self._follow)
+        super().__init__(world)
         self.ledger = Ledger(self.world, settings.staff.wage)
         self.employees: list[Employee] = []
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
         self.jobs: dict[str, Job] = {}
         """Those that plugins added. Each hall has the rest."""
-        self._added: list[Entity] = []
-        self._added_kinds: Counter[str] = Counter()
         self._hired = 0
         self._furnish()
-        self.customer_goals = customer_goals()
+        self._customer_goals = customer_goals()
         self.manager = Manager(self)
         if arrivals is None:
             arrivals = arrival_times(settings, self.world.stream("arrivals"))
@@ -117,22 +113,11 @@ class Shop:
 
     # Time
 
-    def update(self, dt: float) -> None:
-        """Advance by `dt` seconds, but not past the end of the day."""
-        world = self.world
-        while dt and not self.is_over:
-            # The day ends on a whole second, so that it ends alike however time is cut.
-            checkpoint = max(self.closing_time, math.floor(world.time) + 1)
-            step = min(dt, checkpoint - world.time)
-            world.update(step)
-            dt -= step
-            self.is_over = world.time == checkpoint and not self.customers
+    def _earliest_end(self) -> float:
+        return max(self.closing_time, math.floor(self.world.time) + 1)
 
-    def run(self) -> dict[str, Any]:
-        """Play the rest of the day, and return the report."""
-        while not self.is_over:
-            self.update(HOUR)
-        return self.report()
+    def _may_end(self) -> bool:
+        return not self.customers
 
     @property
     def is_open(self) -> bool:
@@ -168,23 +153,24 @@ class Shop:
             self.world.after(max(0, time - self.world.time), self._let_customer_in)
 
     def _let_customer_in(self) -> None:
-        self.admit(draw_shopper(self.settings, self._shoppers))
+        shopper = draw_shopper(self.settings, self._shoppers)
+        if len(self.customers) < MAX_INSIDE:
+            self.admit(shopper)
         self._await_customer()
 
     def _send_everyone_home(self) -> None:
         for customer in reversed(self.customers):
             customer.give_up("closing time")
 
-    def _follow(self, event: dict[str, Any]) -> None:
-        if event["event"] == "finish":
-            self.ledger.actions[event["action"]] += 1
-        elif event["event"] == "plan":
-            self.ledger.plans += 1
-            agent = self.world[event["agent"]]
-            if isinstance(agent, Employee):
-                agent.take_up(agent.hall.jobs.get(event["goal"]) or self.jobs.get(event["goal"]))
-                if agent.job is None:
-                    self.manager.look_soon(agent.hall)
+    def _count_action(self, agent: str, action: str) -> None:
+        self.ledger.actions[action] += 1
+
+    def _count_plan(self, agent: str, goal: str) -> None:
+        self.ledger.plans += 1
+        if isinstance(employee := self.world[agent], Employee):
+            employee.take_up(employee.hall.jobs.get(goal) or self.jobs.get(goal))
+            if employee.job is None:
+                self.manager.look_soon(employee.hall)
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 
@@ -212,8 +198,9 @@ class Shop:
             _put(task, hall.employee_actions)
 
     def add_employee_goal(self, goal: Goal) -> None:
+        self._require_goal(goal)
         for hall in self.halls:
-            _put(_require_goal(goal), hall.employee_goals)
+            _put(goal, hall.employee_goals)
         for employee in self.employees:
             employee.goals.add(goal)
 
@@ -225,27 +212,17 @@ class Shop:
             _put(task, hall.customer_actions)
 
     def add_customer_goal(self, goal: Goal) -> None:
-        _put(_require_goal(goal), self.customer_goals)
+        self._require_goal(goal)
+        _put(goal, self._customer_goals)
         for customer in self.customers:
             customer.goals.add(goal)
 
-    def add_object(
-        self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
-    ) -> Entity:
-        """Put something on the floor at (column, row). By default its name is like "plant 1"."""
+    def _require_free_tag(self, tag: str) -> None:
         if tag in _OWN_TAGS:
             raise ModelError(f"the shop uses the tag {tag!r} itself; choose another")
-        if objection := self.floor.objection_to(cell):
-            raise ModelError(f"cannot put {name or tag!r} there: {objection}")
-        name = name or f"{tag} {self._added_kinds[tag] + 1}"
-        self._added.append(self.world.add(Entity(name, centre(cell), tag, **attributes)))
-        self._added_kinds[tag] += 1
-        return self._added[-1]
 
-    @property
-    def objects(self) -> tuple[Entity, ...]:
-        """Those from `add_object` that are still there."""
-        return tuple(thing for thing in self._added if thing.in_world)
+    def _objection_to(self, cell: Cell) -> str | None:
+        return self.floor.objection_to(cell)
 
     def _counted(self, action: Task | type[Task] | Action) -> Task:
         """The report lists an added action even if nobody ever does it."""
@@ -269,7 +246,7 @@ class Shop:
             return None
         return self.hall_at(point).cleaning.spill(cell, size)
 
-    def count_dirt(self) -> None:
+    def _count_dirt(self) -> None:
         """Add the halls' dirt up, for the books and for plugins' goals."""
         cleanings, cleanliness = [hall.cleaning for hall in self.halls], self.cleanliness
         self.ledger.cleanliness.change_to(cleanliness)
@@ -301,39 +278,7 @@ class Shop:
 
     def report(self) -> dict[str, Any]:
         """The day so far. Money is in whole units and times are in seconds."""
-        books = self.ledger
-        return {
-            "seed": self.world.seed,
-            "minutes": round(self.world.time / 60, 2),
-            "employees": len(self.employees),
-            "arrived": books.arrived,
-            "served": books.served,
-            "lost": books.lost,
-            "inside": len(self.customers),
-            "items_sold": books.items_sold,
-            "revenue": books.revenue / 100,
-            "cost_of_goods": books.cost_of_goods / 100,
-            "wages": books.wages / 100,
-            "profit": books.profit / 100,
-            "lost_sales": books.lost_sales.total() / 100,
-            "lost_sales_by_cause": {c: n / 100 for c, n in sorted(books.lost_sales.items())},
-            "lost_by_cause": dict(sorted(books.lost_customers.items())),
-            "mean_wait": round(books.mean_wait, 2),
-            "p95_wait": books.wait_percentile(95),
-            "longest_queue": books.longest_queue,
-            "mean_cleanliness": round(books.cleanliness.mean, 4),
-            "lowest_cleanliness": round(books.cleanliness.lowest, 4),
-            "on_shelf_availability": round(1 - books.bare_shelves.mean / len(self.shelves), 4),
-            "actions": dict(sorted(books.actions.items())),
-            "plans": books.plans,
-            "objects": dict(sorted(self._added_kinds.items())),
-        }
-
-
-def _require_goal(goal: object) -> Goal:
-    if not isinstance(goal, Goal):
-        raise ModelError(f"expected a Goal, not {goal!r}")
-    return goal
+        return figures_of(self)
 
 
 def _put(new: Named, among: list[Named]) -> None:

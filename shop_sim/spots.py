@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from goap import Agent, Point
-from goap.grid import Cell
-from shop_sim.floor import centre
+from goap.grid import Cell, centre
 
 # Within a cell: its centre first, then its corners, for when every cell is taken.
 _NUDGES = ((0, 0), (0.25, 0.25), (-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25))

@@ -6,8 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from goap import Entity
-from goap.grid import Cell
-from shop_sim.floor import centre
+from goap.grid import Cell, centre
 from shop_sim.jobs import Job
 from shop_sim.settings import Product, cents
 from shop_sim.spots import Spots

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from goap import Agent, Entity
-from goap.grid import Cell
-from shop_sim.floor import centre
+from goap.grid import Cell, centre
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall

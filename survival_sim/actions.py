@@ -19,6 +19,7 @@ LOOKS_ROUND = 3
 """How many looks it takes to see all round."""
 SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
+_TRIP_READS = ("at", *RISK_READS)
 
 
 def pang_of(need: str) -> str:
@@ -35,6 +36,11 @@ def _effects_of(use: Use) -> dict[str, Any]:
     return {need: subtract(by) if by > 0 else add(-by) for need, by in reliefs.items() if by}
 
 
+def _risk_of_trip(state: State, place: Any) -> float:
+    """Of going to a remembered place. To stay for a second helping adds none."""
+    return 0 if state["at"] == place.name else risk(place.owner, place.position, state)
+
+
 class Chore(Task):
     """Work that is lost if it is left, so that once it has begun only danger interrupts it."""
 
@@ -45,12 +51,12 @@ class Chore(Task):
 class Visit(Chore):
     """A walk to a remembered thing, which may turn out to be spent, and a chore there."""
 
-    reads = prices.TRIP_READS
+    reads = _TRIP_READS
     nearest = None  # memory has already kept the best few
     reach = 0.7
 
     def cost(self, state: State, place: Any) -> float:
-        return self.price(place.kind) + prices.of_trip(state, place)
+        return self.price(place.kind) + _risk_of_trip(state, place)
 
     def price(self, kind: Kind) -> float:
         raise NotImplementedError
@@ -190,13 +196,13 @@ class Search(Explore):
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
         self._pang = pang_of(need)
-        super().__init__(senses, name=name, hopes={need: 0}, reads=(*prices.TRIP_READS, self._pang))
+        super().__init__(senses, name=name, hopes={need: 0}, reads=(*_TRIP_READS, self._pang))
 
     def duration(self, state: State, lookout: Lookout) -> float:
         return SEARCH_SECONDS
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return prices.of_search(state[self._pang]) + prices.of_trip(state, lookout)
+        return prices.of_search(state[self._pang]) + _risk_of_trip(state, lookout)
 
 
 class Wait(LookRound):

@@ -9,11 +9,10 @@ from typing import Any
 from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
 from goap.files import MAX_NAME
-from goap.grid import Cell, line_of_sight
+from goap.grid import Cell, centre, line_of_sight
 from survival_sim.combat.cover import COVER
 from survival_sim.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
 from survival_sim.simulation import Survival
-from survival_sim.terrain import centre
 from survival_sim.things import Thing
 
 _ELBOW_ROOM = 0.2  # cells between a creature and a new wall

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from goap import State
-from survival_sim.combat import risk
-from survival_sim.combat.threat import RISK_READS
-from survival_sim.scenario import FULL, Use
+if TYPE_CHECKING:
+    from survival_sim.scenario import Use
 
-TRIP_READS = ("at", *RISK_READS)
-"""The facts that `of_trip` reads."""
+FULL = 100
+"""The top of every level."""
 
 PER_POINT_SHORT = 1
 """For each point by which a use falls short of relieving its need in full."""
@@ -42,8 +40,3 @@ def of_use(use: Use, need: str) -> float:
 
 def of_search(level: float) -> float:
     return SEARCH + PER_POINT_DESPERATE * max(0, level - FULL / 2)
-
-
-def of_trip(state: State, place: Any) -> float:
-    """The risk of going to a remembered place. To stay for a second helping adds none."""
-    return 0 if state["at"] == place.name else risk(place.owner, place.position, state)

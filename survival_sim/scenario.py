@@ -21,13 +21,14 @@ from goap.files import (
     up_to,
     within,
 )
+from goap.grid import centre
 from survival_sim.combat.settings import Combat
-from survival_sim.terrain import Terrain, centre
+from survival_sim.prices import FULL as FULL
+from survival_sim.terrain import Terrain
 
 DATA = Path(__file__).parent / "data"
 DEFAULT_SCENARIO = "island"
 
-FULL = 100
 MAX_SECONDS = 1_000_000
 MAX_KINDS = 50
 MAX_OBJECTS = 5_000
@@ -212,7 +213,16 @@ class Scenario:
                 shown = spec.kind[:MAX_NAME]
                 cause = f"there is no kind named {shown!r}{did_you_mean(shown, self.kinds)}"
                 raise InputError(cause, place=f"{_entry('objects', index)}.kind")
+        self._check_teams()
         self._check_placed()
+
+    def _check_teams(self) -> None:
+        """Teams fight each other, so a slip in spelling one must not make two."""
+        spellings: dict[str, str] = {}
+        for index, spec in enumerate(self.agents):
+            first = spellings.setdefault(" ".join(spec.team.casefold().split()), spec.team)
+            cause = f"{spec.team!r} differs from the team {first!r} only in case or spaces"
+            require(spec.team == first, f"{_entry('agents', index)}.team", cause)
 
     def _check_placed(self) -> None:
         try:

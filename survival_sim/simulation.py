@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, World
-from goap.agents import Trace, as_task
-from goap.grid import Cell
+from goap.agents import Simulation, Trace, as_task
+from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
 from survival_sim.combat import Fighting
 from survival_sim.landmarks import Landmarks
 from survival_sim.scenario import Scenario
 from survival_sim.survivor import Survivor
-from survival_sim.terrain import Terrain, centre
+from survival_sim.terrain import Terrain
 from survival_sim.things import Thing
 from survival_sim.walking import Walking
 
@@ -29,8 +28,8 @@ _FEW = 20
 _OWN_TAGS = ("food", "drink", "shelter", "fire", "creature", "survivor", "predator", "lookout")
 
 
-class Survival:
-    """Call `update(dt)` until `is_over`, or `run()`. The planner is by default `NeedsPlanner`."""
+class Survival(Simulation):
+    """Over when the scenario's seconds have passed. The planner is by default `NeedsPlanner`."""
 
     def __init__(
         self,
@@ -43,12 +42,12 @@ class Survival:
     ) -> None:
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
         self.navigator = Walking(self.terrain.walking)
-        self.is_crowded = len(scenario.agents) > _FEW
-        self.world = World(
+        self._is_crowded = len(scenario.agents) > _FEW
+        world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,
             navigator=self.navigator,
-            wakes_per_tick=WAKES_PER_TICK if self.is_crowded else None,
+            wakes_per_tick=WAKES_PER_TICK if self._is_crowded else None,
             trace=Trace(
                 trace_stream,
                 demo="survival",
@@ -56,20 +55,19 @@ class Survival:
                 plugins=[plugin.name for plugin in plugins],
             ),
         )
-        self.world.trace.listen(self._follow)
+        super().__init__(world)
+        self.is_over = self._earliest_end() == 0
         self.plans = 0
         """How many plans the survivors have taken up."""
         self.landmarks = Landmarks(self.terrain)
         self.actions = survivor_actions(scenario.kinds, scenario.senses)
-        self.added_actions: dict[str, Task] = {}
-        self.added_goals: dict[str, Goal] = {}
-        self.added_kinds: Counter[str] = Counter()
-        self._added: list[Entity] = []
+        self._added_actions: dict[str, Task] = {}
+        self._added_goals: dict[str, Goal] = {}
         self.things = tuple(
             self.world.add(Thing(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
         )
-        self.has_rival_teams = len({spec.team for spec in scenario.agents}) > 1
+        self._has_rival_teams = len({spec.team for spec in scenario.agents}) > 1
         self.combat = Fighting(self)
         self._by_name = {
             spec.name: self.world.add(Survivor(self, spec)) for spec in scenario.agents
@@ -83,40 +81,20 @@ class Survival:
         """In the scenario's order, the dead included."""
         return tuple(self._by_name.values())
 
-    @property
-    def is_over(self) -> bool:
-        return self._seconds_left < 1 / 120
-
-    @property
-    def _seconds_left(self) -> float:
-        return self.scenario.seconds - self.world.time
-
-    def update(self, dt: float) -> None:
-        """Advance by `dt` seconds, but not past the scenario's end."""
-        while dt > 0 and not self.is_over:
-            # The clock carries part of a tick over, so the last tick is crept up on.
-            stride = min(dt, max(self._seconds_left - 1 / 60, 1 / 240))
-            self.world.update(stride)
-            dt -= stride
-
-    def run(self) -> dict[str, Any]:
-        """Run to the end, and return the report."""
-        while not self.is_over:
-            self.update(10)
-        return self.report()
+    def _earliest_end(self) -> float:
+        return self._nearest_tick(self.scenario.seconds)
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 
     def add_action(self, action: Task | type[Task] | Action) -> None:
         task = as_task(action)
-        self.added_actions[task.name] = task
+        self._added_actions[task.name] = task
         for survivor in self.survivors:
-            survivor.learn(task)
+            survivor._learn(task)
 
     def add_goal(self, goal: Goal) -> None:
-        if not isinstance(goal, Goal):
-            raise ModelError(f"expected a Goal, not {goal!r}")
-        self.added_goals[goal.name] = goal
+        self._require_goal(goal)
+        self._added_goals[goal.name] = goal
         for survivor in self.survivors:
             survivor.goals.add(goal)
 
@@ -125,53 +103,38 @@ class Survival:
     ) -> Entity:
         """Put something at (column, row), for survivors to plan with once they have seen it.
 
-        If `tag` is one of the scenario's kinds, such as "berries", it is one more of those.
+        If `tag` is one of the scenario's kinds, such as "berries", it is one more of those,
+        and is among `things` rather than `objects`.
         """
-        kinds = self.scenario.kinds
-        if tag not in kinds and (tag in _OWN_TAGS or any(tag in s.memory for s in self.survivors)):
-            cause = f"choose another, or one of the scenario's kinds: {', '.join(kinds)}"
-            raise ModelError(f"the simulation uses the tag {tag!r} itself; {cause}")
-        if objection := self._objection_to(cell):
-            raise ModelError(f"cannot put {name or tag!r} there: {objection}")
-        number = self.added_kinds[tag] + 1
-        while f"{tag} {number}" in self.world:
-            number += 1
-        name = name or f"{tag} {number}"
-        thing: Entity
-        if tag in kinds:
-            if attributes:
-                raise ModelError(f"the scenario says what {tag!r} is like, so give only a name")
-            thing = self.world.add(Thing(name, centre(cell), tag, kinds[tag]))
-            self.things += (thing,)
-        else:
-            thing = self.world.add(Entity(name, centre(cell), tag, **attributes))
-            self._added.append(thing)
-        self.added_kinds[tag] += 1
+        kind = self.scenario.kinds.get(tag)
+        if kind is None:
+            return super().add_object(tag, cell, name=name, **attributes)
+        if attributes:
+            raise ModelError(f"the scenario says what {tag!r} is like, so give only a name")
+        thing = self._place(tag, cell, name, lambda name, point: Thing(name, point, tag, kind))
+        self.things += (thing,)
         return thing
 
-    @property
-    def objects(self) -> tuple[Entity, ...]:
-        """Those from `add_object` that are still there, and not of the scenario's kinds."""
-        return tuple(thing for thing in self._added if thing.in_world)
+    def _require_free_tag(self, tag: str) -> None:
+        if tag in _OWN_TAGS or any(tag in survivor.memory for survivor in self.survivors):
+            kinds = ", ".join(self.scenario.kinds)
+            cause = f"choose another, or one of the scenario's kinds: {kinds}"
+            raise ModelError(f"the simulation uses the tag {tag!r} itself; {cause}")
 
-    def _objection_to(self, cell: object) -> str | None:
-        match cell:
-            case (int(x), int(y)):
-                objection = self.terrain.objection_to((x, y))
-            case _:
-                return f"a cell is two whole numbers, (column, row), not {cell!r}"
-        if objection is None and not any(s.can_reach(centre((x, y))) for s in self.survivors):
-            return f"no survivor can walk to [{x}, {y}]"
+    def _objection_to(self, cell: Cell) -> str | None:
+        objection = self.terrain.objection_to(cell)
+        if objection is None and not any(s.can_reach(centre(cell)) for s in self.survivors):
+            return f"no survivor can walk to {list(cell)}"
         return objection
 
     # Figures
 
-    def _follow(self, event: Mapping[str, Any]) -> None:
-        if event["event"] in ("plan", "finish") and event["agent"] in self._by_name:
-            if event["event"] == "plan":
-                self.plans += 1
-            else:
-                self._by_name[event["agent"]].action_counts[event["action"]] += 1
+    def _count_plan(self, agent: str, goal: str) -> None:
+        self.plans += agent in self._by_name
+
+    def _count_action(self, agent: str, action: str) -> None:
+        if agent in self._by_name:
+            self._by_name[agent].action_counts[action] += 1
 
     def report(self) -> dict[str, Any]:
         return {
@@ -180,7 +143,7 @@ class Survival:
             "seconds": round(self.world.time, 2),
             "plans": self.plans,
             "agents": [_report_on(survivor) for survivor in self.survivors],
-            "objects": dict(sorted(self.added_kinds.items())),
+            "objects": dict(sorted(self.object_counts.items())),
         }
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from enum import Enum
 
-from goap import Point
 from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 512
@@ -20,10 +19,6 @@ class Tile(Enum):
 
 
 _TILES = {tile.value: tile for tile in Tile}
-
-
-def centre(cell: Cell) -> Point:
-    return cell[0] + 0.5, cell[1] + 0.5
 
 
 class Terrain:

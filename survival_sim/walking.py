@@ -6,9 +6,8 @@ import math
 
 from goap import Point
 from goap.agents import GridNavigator
-from goap.grid import Cell, line_of_sight
+from goap.grid import Cell, centre, line_of_sight
 from goap.grid.sight import centres_see
-from survival_sim.terrain import centre
 
 SIDESTEP = 0.75
 """The most cells that a way with one bend may add, to be taken as the shortest without a search."""

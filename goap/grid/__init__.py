@@ -1,6 +1,6 @@
 """Maps of square cells: sight and vision, paths between corners, and routes for bodies."""
 
-from goap.grid.geometry import Cell
+from goap.grid.geometry import Cell, centre
 from goap.grid.grid import Grid
 from goap.grid.map_text import MapText
 from goap.grid.pathfinders import ALGORITHMS
@@ -16,6 +16,7 @@ __all__ = [
     "MapText",
     "Path",
     "Walkways",
+    "centre",
     "find_path",
     "line_of_sight",
     "visible_cells",

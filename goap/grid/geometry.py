@@ -10,6 +10,10 @@ Corner = tuple[int, int]
 Cell = tuple[int, int]
 
 
+def centre(cell: Cell) -> Point:
+    return cell[0] + 0.5, cell[1] + 0.5
+
+
 def turn(a: Point, b: Point, c: Point) -> float:
     """Twice the area of the triangle, signed by the side of the line a-b that `c` is on."""
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise, product
 
-from goap.grid import Cell
+from goap.grid import Cell, centre
 from goap.view import Colour, Mosaic, Picture, Sketch, darker, lighter
-from shop_sim.floor import Floor, Tile, centre
+from shop_sim.floor import Floor, Tile
 from shop_sim.view import rooms
 from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
 

@@ -6,9 +6,10 @@ import math
 from collections.abc import Mapping
 
 from goap import Entity, Point
+from goap.grid import centre
 from goap.view import Colour, Pen, Picture, darker
 from shop_sim.checkout import Till
-from shop_sim.floor import PUBLIC, Tile, centre
+from shop_sim.floor import PUBLIC, Tile
 from shop_sim.shop import Shop
 from shop_sim.stock import Shelf
 from shop_sim.view import props, rooms

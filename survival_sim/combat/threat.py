@@ -9,6 +9,7 @@ from typing import Any
 
 from goap import Point
 from goap.grid.geometry import length_of
+from survival_sim import prices
 from survival_sim.combat.ballistics import nearest_approach
 from survival_sim.combat.odds import RANGED, blow_rate, shot_rate
 
@@ -78,11 +79,6 @@ def exposure(survivor: Any, route: Sequence[Point], danger: Any) -> float:
     return min(1.0, 0.7 + 0.6 * (1 - min(nearest, math.dist(route[-1], place)) / reach))
 
 
-def price_of_fear(fear: float) -> float:
-    """What a search costs at that level of need. So a greater need than that takes the risk."""
-    return 300 + 10 * (fear - LEAST_FEAR)
-
-
 def risk(survivor: Any, point: Point, state: Mapping[str, Any] | None = None) -> float:
     """The extra seconds of cost of going to `point`, given remembered dangers and traits.
 
@@ -95,14 +91,17 @@ def risk(survivor: Any, point: Point, state: Mapping[str, Any] | None = None) ->
         worst = risk_along(survivor, fighting.route(survivor, point), dangers)
     is_wary = survivor.facts.get("wary") if state is None else state["wary"]
     if is_wary and (fear := fighting.wits(survivor).lures.get(point)) is not None:
-        worst = max(worst, price_of_fear(fear)) + _ONCE_BITTEN
+        worst = max(worst, prices.of_search(fear)) + _ONCE_BITTEN
     return worst
 
 
 def risk_along(survivor: Any, route: Sequence[Point], dangers: Iterable[Any]) -> float:
-    """What it costs to pass the worst of these dangers."""
+    """What it costs to pass the worst of these dangers.
+
+    That is what a search costs when a need stands at its fear, so a greater need takes the risk.
+    """
     worst = 0.0
     for danger in dangers:
         if share := exposure(survivor, route, danger):
-            worst = max(worst, share * price_of_fear(fear_of(survivor, danger)))
+            worst = max(worst, share * prices.of_search(fear_of(survivor, danger)))
     return worst

@@ -7,8 +7,9 @@ from functools import partial
 from PIL import Image, ImageChops, ImageFilter
 
 from goap import Point
+from goap.grid import centre
 from goap.view import Colour, Mosaic, Pen, Picture, darker, lighter, mix
-from survival_sim.terrain import Terrain, centre
+from survival_sim.terrain import Terrain
 from survival_sim.view import scenery
 from survival_sim.view.land import Land
 from survival_sim.view.palette import DEEP, GRASS, LEAF, SAND, SHALLOWS, STONE

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from goap.grid import centre
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
-from shop_sim.floor import centre
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from tests.shop_sim.building import doing, small_settings, small_shop

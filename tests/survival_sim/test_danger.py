@@ -4,9 +4,7 @@ from itertools import pairwise
 import attrs
 import pytest
 
-from survival_sim import prices
 from survival_sim.combat import risk
-from survival_sim.combat.threat import price_of_fear
 from survival_sim.scenario import ObjectSpec, PredatorSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied, with_subject, without
@@ -101,10 +99,6 @@ def test_hunger_outgrows_a_middling_fear_once_and_for_all(planner):
     assert first["object"] == "melons"
     assert "find_food" in before
     assert before.count("run_away") <= 1
-
-
-def test_a_risk_costs_what_a_search_does_at_the_same_level_of_need():
-    assert all(price_of_fear(level) == prices.of_search(level) for level in (50, 75, 100))
 
 
 def test_running_away_makes_the_lure_dearer_even_once_the_danger_is_forgotten():

@@ -1,0 +1,122 @@
+"""A world with an end and a report, to which plugins can add things. Both demos are one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from goap.agents.clock import TICKS_PER_SECOND
+from goap.agents.entity import Entity
+from goap.agents.trace import Event
+from goap.agents.world import World
+from goap.errors import ModelError
+from goap.grid import Cell, centre
+from goap.model import Goal, Point
+
+_STRIDE = 3600.0
+E = TypeVar("E", bound=Entity)
+
+
+class Simulation(ABC):
+    """Call `update(dt)` until `is_over`, or `run()`."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.is_over = False
+        self.object_counts: Counter[str] = Counter()
+        """How many objects `add_object` has added, by tag."""
+        self._objects: list[Entity] = []
+        world.trace.listen(self._follow)
+
+    def update(self, dt: float) -> None:
+        """Advance by `dt` seconds, but not past the end, which falls alike however time is cut."""
+        world = self.world
+        while dt and not self.is_over:
+            checkpoint = max(self._earliest_end(), world.time)
+            stride = min(dt, checkpoint - world.time)
+            world.update(stride)
+            dt -= stride
+            self.is_over = world.time == checkpoint and self._may_end()
+
+    def run(self) -> dict[str, Any]:
+        """Run to the end, and return the report."""
+        while not self.is_over:
+            self.update(_STRIDE)
+        return self.report()
+
+    @abstractmethod
+    def report(self) -> dict[str, Any]:
+        """The run so far, as plain data."""
+
+    def add_object(
+        self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
+    ) -> Entity:
+        """Put something at (column, row). By default its name is like "plant 1"."""
+        self._require_free_tag(tag)
+        thing = self._place(tag, cell, name, lambda name, at: Entity(name, at, tag, **attributes))
+        self._objects.append(thing)
+        return thing
+
+    @property
+    def objects(self) -> tuple[Entity, ...]:
+        """Those from `add_object` that are still there."""
+        return tuple(thing for thing in self._objects if thing.in_world)
+
+    # What each simulation says for itself
+
+    @abstractmethod
+    def _earliest_end(self) -> float:
+        """The next time at which the run might end, which must be a whole number of ticks."""
+
+    def _may_end(self) -> bool:
+        return True
+
+    @abstractmethod
+    def _require_free_tag(self, tag: str) -> None: ...
+
+    @abstractmethod
+    def _objection_to(self, cell: Cell) -> str | None:
+        """Why nothing can be put in this cell, if nothing can."""
+
+    @abstractmethod
+    def _count_plan(self, agent: str, goal: str) -> None: ...
+
+    @abstractmethod
+    def _count_action(self, agent: str, action: str) -> None: ...
+
+    # What they share
+
+    def _follow(self, event: Event) -> None:
+        if event["event"] == "finish":
+            self._count_action(event["agent"], event["action"])
+        elif event["event"] == "plan":
+            self._count_plan(event["agent"], event["goal"])
+
+    def _place(
+        self, tag: str, cell: object, name: str | None, make: Callable[[str, Point], E]
+    ) -> E:
+        refusal = f"cannot put {name or tag!r} there"
+        match cell:
+            case (int(x), int(y)):
+                if objection := self._objection_to((x, y)):
+                    raise ModelError(f"{refusal}: {objection}")
+            case _:
+                expected = "a cell is two whole numbers, (column, row)"
+                raise ModelError(f"{refusal}: {expected}, not {cell!r}")
+        number = self.object_counts[tag] + 1
+        while f"{tag} {number}" in self.world:
+            number += 1
+        thing = self.world.add(make(name or f"{tag} {number}", centre((x, y))))
+        self.object_counts[tag] += 1
+        return thing
+
+    @staticmethod
+    def _nearest_tick(seconds: float) -> float:
+        return round(seconds * TICKS_PER_SECOND) / TICKS_PER_SECOND
+
+    @staticmethod
+    def _require_goal(goal: object) -> None:
+        if not isinstance(goal, Goal):
+            raise ModelError(f"expected a Goal, not {goal!r}")
