@@ -7,6 +7,7 @@ from goap.files.maps import files_read_for, inline_map
 from goap.files.output import atomic_output, check_writable
 from goap.files.problem import load_problem
 from goap.files.settings import structure
+from goap.files.text_output import text_output
 from goap.text import read_text
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "require",
     "require_name",
     "structure",
+    "text_output",
     "up_to",
     "within",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,20 @@ from goap.text import MEGABYTE, composed, read_text
 FORMAT = 1
 MAX_BYTES = 8 * MEGABYTE
 MAX_DEPTH = 32
+MAX_ENTRIES = 100_000
+MAX_TOML_WORDS = 500_000
+"""Keys and values. The parser can take a kilobyte for each, far more than JSON's."""
 
 _TWICE = "this key is given twice"
 _TOO_DEEP = f"tables and lists are nested more than {MAX_DEPTH} deep"
+_COMMENT_OR_STRING = (
+    r"#.*|"
+    r'"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"*|"(?:[^"\\\n]|\\.)*+"?|'
+    r"'{3}(?:[^']|'(?!'{2}))*+'*|'[^'\n]*+'?"
+)
+_KEY_OR_VALUE = r"\d++\.\d++|[\w-]++|[\[{]\s*+[\]}]"
 # The TOML parser takes quadratic time and memory over a key with very many dots.
-_KEY_AND_DOT = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
-_ENDLESS_KEY = rf"(?m)(?:^|[{{,])[ \t\[]*+(?:{_KEY_AND_DOT}){{{MAX_DEPTH + 1}}}"
+_ENDLESS_KEY = rf"(?m)(?:^|[{{,])[ \t\[]*+(?:[\w-]++[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}"
 
 
 def read_document(path: str | PathLike[str]) -> dict[str, Any]:
@@ -51,8 +60,7 @@ def _parse(text: str, suffix: str) -> Any:
             return parse_json(text)
         if opening == "{":
             raise InputError("this looks like JSON, so its name should end in .json")
-        if re.search(_ENDLESS_KEY, text):
-            raise InputError(_TOO_DEEP)
+        _check_toml_size(text)
         return parse_toml(text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
@@ -62,14 +70,26 @@ def _parse(text: str, suffix: str) -> Any:
         raise InputError("a number has too many digits") from None
 
 
+def _check_toml_size(text: str) -> None:
+    bare = re.sub(_COMMENT_OR_STRING, lambda found: "" if found[0][0] == "#" else "s", text)
+    if next(islice(re.finditer(_KEY_OR_VALUE, bare), MAX_TOML_WORDS, None), None):
+        limit = f"the limit of {MAX_TOML_WORDS:,} for TOML; JSON takes more"
+        raise InputError(f"there are more keys and values than {limit}")
+    if re.search(_ENDLESS_KEY, bare):
+        raise InputError(_TOO_DEEP)
+
+
 def _cleaned(value: object, depth: int) -> Any:
     """Refuse what the parsers let through: repeated keys, NaN, infinity and deep nesting."""
     if isinstance(value, str):
         return _cleaned_text(value)
     if isinstance(value, RepeatedKey):
         raise Misfit(_TWICE, value.key)
-    if isinstance(value, dict | list) and depth > MAX_DEPTH:
-        raise Misfit(_TOO_DEEP)
+    if isinstance(value, dict | list):
+        if depth > MAX_DEPTH:
+            raise Misfit(_TOO_DEEP)
+        if len(value) > MAX_ENTRIES:
+            raise Misfit(f"there are more entries than the limit of {MAX_ENTRIES:,}")
     if isinstance(value, list):
         return [under(index, _cleaned, item, depth + 1) for index, item in enumerate(value)]
     if isinstance(value, dict):

@@ -61,7 +61,7 @@ def parse_toml(text: str) -> Any:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_as_object)
+        return json.loads(text, object_pairs_hook=as_object)
     except json.JSONDecodeError as error:
         line = _around(text.split("\n")[error.lineno - 1], error.colno)
         if text[error.pos : error.pos + 1] in ("}", "]"):
@@ -71,7 +71,7 @@ def parse_json(text: str) -> Any:
         raise _syntax_error("JSON", cause, error.lineno, error.colno, slip) from None
 
 
-def _as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     made = dict(pairs)
     if len(made) == len(pairs):
         return made

@@ -9,7 +9,8 @@ from typing import Any
 
 from goap.errors import InputError
 from goap.files.document import check_format
-from goap.files.shapes import Misfit, under
+from goap.files.shapes import Misfit, shown, under
+from goap.files.syntax import RepeatedKey, as_object
 from goap.text import MEGABYTE, read_lines
 
 MAX_BYTES = 4096 * MEGABYTE
@@ -60,6 +61,7 @@ class TraceFile:
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         broken: tuple[int, str] | None = None  # forgiven if nothing follows it
+        decode = json.JSONDecoder(object_pairs_hook=_once_each).decode
         lines = read_lines(self.path, max_bytes=MAX_BYTES, max_line=MAX_LINE)
         for number, line in enumerate(lines, 1):
             if not (line := line.strip()):
@@ -67,7 +69,9 @@ class TraceFile:
             if broken is not None:
                 raise self._error(broken[1], broken[0])
             try:
-                record = json.loads(line) if line.startswith("{") else None
+                record = decode(line) if line.startswith("{") else None
+            except Misfit as misfit:
+                raise self._error(misfit.cause, number) from None
             except (ValueError, RecursionError):
                 broken = number, "not valid JSON; a trace has one whole object on each line"
                 continue
@@ -78,6 +82,13 @@ class TraceFile:
 
     def _error(self, cause: str, line: int | None) -> InputError:
         return InputError(cause, file=self.path, place=f"line {line}")
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    made = as_object(pairs)
+    if isinstance(made, RepeatedKey):
+        raise Misfit(f"the key {shown(made.key)} is given twice")
+    return made
 
 
 def _objection_to(event: dict[str, Any], latest: float) -> str | None:

@@ -1,0 +1,6 @@
+def setup(simulation):
+    simulation.world.record(
+        "greeting",
+        words="""bonne
+journée""",
+    )
