@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import count, product
 
 from goap import Point
-from goap.grid import Cell
-from goap.grid.regions import Regions
+from goap.grid import Cell, region_of
 from survival_sim.terrain import Terrain, Tile
 
 SPACING = 4
@@ -63,14 +62,13 @@ class Landmarks:
 
     def _within_a_walk_of(self, point: Point) -> dict[Cell, Cell]:
         ground = self._ground
-        regions = ground.table(Regions)
         if self._revision != ground.revision:
             self._revision, self._by_region = ground.revision, {}
             for square, cell in self._by_square.items():
                 if not ground.is_blocked(*cell):
-                    self._by_region.setdefault(regions.of(cell), {})[square] = cell
+                    self._by_region.setdefault(region_of(ground, cell), {})[square] = cell
         cells = ground.open_cells_at(point)
-        return self._by_region.get(regions.of(cells[0]), {}) if cells else {}
+        return self._by_region.get(region_of(ground, cells[0]), {}) if cells else {}
 
 
 def _most_central(cells: list[Cell]) -> Cell:

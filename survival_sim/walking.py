@@ -6,8 +6,7 @@ import math
 
 from goap import Point
 from goap.agents import GridNavigator
-from goap.grid import Cell, centre, line_of_sight
-from goap.grid.sight import centres_see
+from goap.grid import Cell, centre, centres_see, line_of_sight
 
 SIDESTEP = 0.75
 """The most cells that a way with one bend may add, to be taken as the shortest without a search."""

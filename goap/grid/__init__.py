@@ -5,7 +5,8 @@ from goap.grid.grid import Grid
 from goap.grid.map_text import MapText
 from goap.grid.pathfinders import ALGORITHMS
 from goap.grid.paths import Path, find_path
-from goap.grid.sight import line_of_sight
+from goap.grid.regions import region_of
+from goap.grid.sight import centres_see, line_of_sight
 from goap.grid.vision import visible_cells
 from goap.grid.walkways import Walkways
 
@@ -17,7 +18,9 @@ __all__ = [
     "Path",
     "Walkways",
     "centre",
+    "centres_see",
     "find_path",
     "line_of_sight",
+    "region_of",
     "visible_cells",
 ]

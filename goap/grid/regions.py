@@ -9,6 +9,11 @@ from goap.grid.geometry import Cell, Point
 from goap.grid.grid import Grid
 
 
+def region_of(grid: Grid, cell: Cell) -> int:
+    """A number that an open cell shares with those that it can reach, until the grid changes."""
+    return grid.table(Regions).of(cell)
+
+
 class Regions:
     """Open cells that are joined by their sides, found by uniting the runs of adjacent rows."""
 

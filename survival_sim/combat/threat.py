@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import Any
 
 from goap import Point
-from goap.grid.geometry import length_of
 from survival_sim import prices
 from survival_sim.combat.ballistics import nearest_approach
 from survival_sim.combat.odds import RANGED, blow_rate, shot_rate
@@ -70,7 +69,8 @@ def exposure(survivor: Any, route: Sequence[Point], danger: Any) -> float:
     """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
     reach = reach_of(survivor, danger) + 0.5
     place = danger.position
-    if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length_of(route):
+    length = math.fsum(map(math.dist, route, route[1:]))
+    if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length:
         return 0  # it is too short to go by
     nearest = min((nearest_approach(*leg, place) for leg in pairwise(route)), default=math.inf)
     ends_within = math.dist(route[-1], place) < reach
