@@ -98,6 +98,30 @@ class Consume(Visit):
         survivor.use(place.kind, place.kind.kind, place.name)
 
 
+class Nibble(Consume):
+    """One helping of something so meagre that a whole meal of it would never be planned.
+
+    Like a search, it only hopes to meet the need, and is taken again while it does not.
+    """
+
+    def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
+        super().__init__(name, target, kinds)
+        self._need = NEED_MET_BY[target]
+        self.hopes = {self._need: 0}
+
+    def targets(self, survivor: Survivor) -> Iterable[Any]:
+        known = super().targets(survivor)
+        return [place for place in known if prices.is_meagre(place.kind, self._need)]
+
+    def cost(self, state: State, place: Any) -> float:
+        has_begun = state["at"] == place.name
+        return super().cost(state, place) + (prices.NIBBLING_ON if has_begun else prices.NIBBLING)
+
+    def on_finish(self, survivor: Survivor, place: Any) -> None:
+        super().on_finish(survivor, place)
+        survivor._relieve(self._need, place.kind.relief(self._need))
+
+
 class Gather(Visit):
     target = "food"
 
@@ -150,6 +174,20 @@ class EatCarried(Chore):
 
     def on_finish(self, survivor: Survivor, _: None) -> None:
         survivor.use(self._use, "food", survivor.gathered_from.get(self._food, self._food))
+
+
+class NibbleCarried(EatCarried):
+    """As `Nibble`, for what has been gathered."""
+
+    hopes = {"hunger": 0}
+
+    def __init__(self, food: str, how: str, use: Use) -> None:
+        super().__init__(food, how, use)
+        self.name, self.cost = f"nibble_{how}_{food}", self.cost + prices.NIBBLING
+
+    def on_finish(self, survivor: Survivor, _: None) -> None:
+        super().on_finish(survivor, None)
+        survivor._relieve("hunger", self._use.relief("hunger"))
 
 
 class LookRound(Task):
@@ -255,9 +293,16 @@ def survivor_actions(kinds: Mapping[str, Kind], senses: Senses) -> tuple[Task, .
         Explore(senses),
         KeepWatch(senses),
     ]
+    for name, sort in (("nibble", "food"), ("sip", "drink")):
+        ready = [kind for kind in kinds.values() if kind.kind == sort and kind.cooked is None]
+        if any(prices.is_meagre(kind, NEED_MET_BY[sort]) for kind in ready):
+            tasks.append(Nibble(name, sort, kinds))
     for name, kind in kinds.items():
         if kind.cooked is not None:
-            tasks += [Cook(name, kind.cooked), EatCarried(name, "cooked", kind.cooked)]
-            if kind.relief("hunger") > 0:
-                tasks.append(EatCarried(name, "raw", kind))
+            tasks.append(Cook(name, kind.cooked))
+            for how, use in (("cooked", kind.cooked), ("raw", kind)):
+                if use.relief("hunger") > 0:
+                    tasks.append(EatCarried(name, how, use))
+                if prices.is_meagre(use, "hunger"):
+                    tasks.append(NibbleCarried(name, how, use))
     return tuple(tasks)

@@ -24,6 +24,12 @@ IDLING = 60
 """Exploring with no need to is given up when the walk and its risk come to more than this."""
 GOING_WITHOUT = 100
 """Added to searching. A search that is riskier than this is not worth making."""
+MEAGRE = 15
+"""A use that relieves less takes more helpings than a plan can hold at a fair price."""
+NIBBLING = 450
+"""Added to a first meagre helping, so that it beats searching as the need turns critical."""
+NIBBLING_ON = 150
+"""Added to each further one: cheaper than any search, but dearer than a fair meal."""
 
 
 def of_use(use: Use, need: str) -> float:
@@ -40,3 +46,8 @@ def of_use(use: Use, need: str) -> float:
 
 def of_search(level: float) -> float:
     return SEARCH + PER_POINT_DESPERATE * max(0, level - FULL / 2)
+
+
+def is_meagre(use: Use, need: str) -> bool:
+    """What harms health is left out, as so many helpings would kill."""
+    return 0 < use.relief(need) < MEAGRE and not use.harms.health

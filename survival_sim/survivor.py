@@ -181,6 +181,10 @@ class Survivor(Agent):
         else:
             self.mend(change)
 
+    def _relieve(self, need: str, amount: float) -> None:
+        self.facts[need] = max(0, self.facts[need] - amount)
+        self._feel()
+
     def mend(self, amount: float) -> None:
         if self.alive and self.facts["health"] != FULL:
             self.facts["health"] = min(FULL, self.facts["health"] + amount)

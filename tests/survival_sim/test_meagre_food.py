@@ -1,0 +1,53 @@
+"""Nobody dies beside food or drink, however little one helping gives."""
+
+import pytest
+
+from goap import AStarPlanner, NeedsPlanner
+from goap.files import structure
+from survival_sim import Survival
+from survival_sim.scenario import Scenario
+from survival_sim.simulation import MAX_NODES
+
+both_planners = pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+
+
+def camp(planner, need, kinds):
+    rates = {"hunger": 0, "thirst": 0, "tiredness": 0, need: 0.2}
+    data = {
+        "map": "........\n" * 4,
+        "seconds": 50,
+        "kinds": kinds,
+        "objects": [{"kind": kind, "position": [3 + 2 * i, 1]} for i, kind in enumerate(kinds)],
+        "agents": [{"name": "Ada", "position": [0, 1], need: 100, "health": 30, "rates": rates}],
+    }
+    scenario = structure(data, Scenario, file="camp.toml")
+    return Survival(scenario, planner=planner(max_nodes=MAX_NODES)).run()["agents"][0]
+
+
+@both_planners
+@pytest.mark.parametrize(
+    ("sort", "need", "relief"),
+    [("food", "hunger", 8), ("food", "hunger", 1), ("drink", "thirst", 4)],
+)
+def test_small_helpings_keep_a_survivor_alive(planner, sort, need, relief):
+    ada = camp(planner, need, {"bits": {"kind": sort, "benefits": {need: relief}, "seconds": 1}})
+    assert ada["alive"]
+    assert ada[need] < 75
+
+
+@both_planners
+def test_so_do_small_helpings_that_must_be_cooked(planner):
+    cooked = {"benefits": {"hunger": 6}, "seconds": 1, "cook_seconds": 1}
+    kinds = {"roots": {"kind": "food", "cooked": cooked}, "fire": {"kind": "fire"}}
+    ada = camp(planner, "hunger", kinds)
+    assert ada["alive"]
+    assert ada["hunger"] < 90
+
+
+@both_planners
+def test_a_fair_meal_is_still_preferred(planner):
+    kinds = {
+        "seeds": {"kind": "food", "benefits": {"hunger": 3}},
+        "melon": {"kind": "food", "benefits": {"hunger": 45}},
+    }
+    assert {meal["object"] for meal in camp(planner, "hunger", kinds)["consumed"]} == {"melon 1"}
