@@ -1,0 +1,80 @@
+"""What always holds in a survival world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from goap.grid import line_of_sight
+from survival_sim.combat import Predator
+from survival_sim.scenario import FULL, NEED_MET_BY
+from survival_sim.simulation import Survival
+from survival_sim.survivor import Survivor
+
+MEMORY_SIZE = 5
+
+
+def violations(sim: Survival) -> list[str]:
+    """A sentence for each rule that is broken. Ask between updates; it changes nothing."""
+    checks = (_levels, _walls, _memories, _deaths, _reservations, _portions, _meals)
+    return [violation for check in checks for violation in check(sim)]
+
+
+def _levels(sim: Survival) -> Iterator[str]:
+    for creature in (*sim.survivors, *sim.predators):
+        for fact in (*NEED_MET_BY.values(), "health"):
+            if not 0 <= (level := creature.facts.get(fact, 0)) <= FULL:
+                yield f"{creature.name} has a {fact} of {level}"
+
+
+def _walls(sim: Survival) -> Iterator[str]:
+    ground = sim.terrain.walking
+    for entity in (*sim.world.agents, *sim.things):
+        if not ground.open_cells_at(entity.position):
+            yield f"{entity.name} is inside something solid, at {entity.position}"
+    for agent in sim.world.agents:
+        for start, end in pairwise(agent.path):
+            if not line_of_sight(ground, start, end):
+                yield f"{agent.name} is walking through something solid, from {start} to {end}"
+
+
+def _memories(sim: Survival) -> Iterator[str]:
+    for survivor in sim.survivors:
+        for tag, known in survivor.memory.items():
+            if len(known) > MEMORY_SIZE:
+                yield f"{survivor.name} remembers {len(known)} of {tag}"
+            if len({each.name for each in known}) < len(known):
+                yield f"{survivor.name} remembers one {tag} twice"
+
+
+def _deaths(sim: Survival) -> Iterator[str]:
+    creatures: list[Survivor | Predator] = [*sim.survivors, *sim.predators]
+    for creature in creatures:
+        if not creature.alive == creature.in_world == (creature.facts["health"] > 0):
+            yield f"{creature.name} is neither alive nor dead"
+        is_active = creature.step is not None or creature.plan is not None or creature.is_walking
+        if not creature.alive and (is_active or sim.world.reservations.held_by(creature)):
+            yield f"{creature.name} is dead, but still does or holds something"
+
+
+def _reservations(sim: Survival) -> Iterator[str]:
+    reservations = sim.world.reservations
+    for agent in sim.world.agents:
+        in_use = [*agent.inventory.values(), None if agent.step is None else agent.step.target]
+        for held in reservations.held_by(agent):
+            holders = reservations.holders(held)
+            if held not in in_use or agent not in holders or len(holders) > held.capacity:
+                yield f"{agent.name} has no right to its reservation of {held.name}"
+
+
+def _portions(sim: Survival) -> Iterator[str]:
+    for thing in sim.things:
+        if thing.portions is not None and not 0 <= thing.portions <= (thing.kind.portions or 0):
+            yield f"{thing.name} has {thing.portions} portions of {thing.kind.portions}"
+
+
+def _meals(sim: Survival) -> Iterator[str]:
+    for survivor in sim.survivors:
+        died_at, meals = survivor.died_at, survivor.consumed
+        if died_at is not None and meals and meals[-1]["t"] > round(died_at, 2):
+            yield f"{survivor.name} had {meals[-1]['object']} after dying"
