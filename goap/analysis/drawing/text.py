@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from goap.analysis.drawing.style import PLAN_LINE, lines_of, look_of, visible
 from goap.analysis.graphs import Graph
+
+# Mermaid acts on these even when they are written as entities: a line break, a formula, an icon
+# and its own marks for entities. An invisible joiner splits them.
+_MERMAID_MARKUP = re.compile(r"\\(?=n)|\$(?=\$)|:(?=fa-)|\ufb02(?=°)|¶(?=ß)")
 
 
 def to_dot(graph: Graph) -> str:
@@ -54,10 +60,12 @@ def to_mermaid(graph: Graph) -> str:
 
 def _mermaid_text(text: str) -> str:
     """Mermaid reads HTML, Markdown and directives in labels, so little is left as it is."""
+    text = _MERMAID_MARKUP.sub("\\g<0>\u2060", text)
     return "".join(
         letter
         if letter.isalnum()
-        or letter in " ,.='-"
+        or letter in ",.='-"
+        or (letter == " " and not text.endswith("direction", 0, at))  # a keyword even in quotes
         or (letter == "_" and text[at - 1 : at].isalnum() and text[at + 1 : at + 2].isalnum())
         else f"#{ord(letter)};"
         for at, letter in enumerate(text)
