@@ -67,16 +67,17 @@ class LegendEntry:
 class Key:
     """A key of the game's own: one character, in either case. The window's keys come first.
 
-    With `on="point"`, `act` is given the place under the pointer, and with `on="agent"` the
-    selected agent. A sentence that it returns is shown, and so is a `ModelError` that it raises.
+    With `on="point"`, `act` is given the place under the pointer, with `on="cell"` the cell
+    there, and with `on="agent"` the selected agent. A sentence that it returns is shown, and so is
+    a `ModelError` that it raises.
     `button` is a word or two for the key's button, if the `meaning` is too long for that.
     """
 
     character: str = attrs.field(validator=attrs.validators.matches_re(r"\S"))
     meaning: str
     act: Callable[..., object]
-    on: Literal["point", "agent"] | None = attrs.field(
-        default=None, kw_only=True, validator=attrs.validators.in_(("point", "agent", None))
+    on: Literal["point", "cell", "agent"] | None = attrs.field(
+        default=None, kw_only=True, validator=attrs.validators.in_(("point", "cell", "agent", None))
     )
     button: str = attrs.field(default="", kw_only=True)
 

@@ -153,7 +153,8 @@ class Viewer:
         elif key.on == "agent":
             self._act(key, self.selected)
         elif pixel is not None and self.shows_world_at(pixel):
-            self._act(key, self.camera.to_world(pixel))
+            x, y = self.camera.to_world(pixel)
+            self._act(key, (math.floor(x), math.floor(y)) if key.on == "cell" else (x, y))
         else:
             self.aimed = key
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
-from goap import Agent, Point
+from goap import Agent
+from goap.grid import Cell
 from goap.view import Chart, Figure, Key, Label, LegendEntry, Mosaic, Pen, Picture, Scene
 from shop_sim.chores import Chore
 from shop_sim.employee import Employee
@@ -89,8 +89,8 @@ class ShopScene(Scene):
 
 
 def _keys(shop: Shop) -> list[Key]:
-    def at(what: str) -> Callable[[Point], str]:
-        return lambda point: meddle(shop, what, at=[math.floor(point[0]), math.floor(point[1])])
+    def at(what: str) -> Callable[[Cell], str]:
+        return lambda cell: meddle(shop, what, at=list(cell))
 
     def dismiss(agent: Agent) -> str:
         return meddle(shop, "dismiss", name=agent.name)
@@ -99,8 +99,8 @@ def _keys(shop: Shop) -> list[Key]:
         return meddle(shop, "manager", on=not shop.manager.is_on)
 
     return [
-        Key("S", "Spill something", at("spill"), on="point", button="Spill"),
-        Key("E", "Empty the nearest shelf", at("empty_shelf"), on="point", button="Empty a shelf"),
+        Key("S", "Spill something", at("spill"), on="cell", button="Spill"),
+        Key("E", "Empty the nearest shelf", at("empty_shelf"), on="cell", button="Empty a shelf"),
         Key("C", "Send in a crowd", lambda: meddle(shop, "crowd"), button="Crowd"),
         Key("A", "Hire an employee", lambda: meddle(shop, "hire"), button="Hire"),
         Key("D", "Dismiss the selected employee", dismiss, on="agent", button="Dismiss"),

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from statistics import fmean
 
 from goap import Agent, Point
+from goap.grid import Cell
 from goap.view import Chart, Figure, Gauge, Key, Label, LegendEntry, Pen, Picture, Scene, lighter
 from survival_sim.combat.ballistics import Outcome
 from survival_sim.combat.odds import RANGED
@@ -150,13 +150,13 @@ class SurvivalScene(Scene):
 
 
 def _keys(sim: Survival) -> list[Key]:
-    def drop(what: str) -> Callable[[Point], str]:
-        return lambda point: meddle(sim, what, at=[math.floor(point[0]), math.floor(point[1])])
+    def drop(what: str) -> Callable[[Cell], str]:
+        return lambda cell: meddle(sim, what, at=list(cell))
 
     return [
-        Key("E", "Drop something to eat", drop("food"), on="point", button="Food"),
-        Key("P", "Drop a predator", drop("predator"), on="point", button="Predator"),
-        Key("W", "Drop a wall", drop("wall"), on="point", button="Wall"),
+        Key("E", "Drop something to eat", drop("food"), on="cell", button="Food"),
+        Key("P", "Drop a predator", drop("predator"), on="cell", button="Predator"),
+        Key("W", "Drop a wall", drop("wall"), on="cell", button="Wall"),
     ]
 
 
