@@ -10,12 +10,12 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from goap.analysis.story import minds_needs, states_along, story
-from goap.errors import ModelError
 from goap.model import Plan, Problem, State, Step
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.values import as_code, tidy
+from goap.planners.budget import Budget, bytes_of_step
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -121,8 +121,7 @@ def search_graph(
     Nodes are numbers, from 0 for the start, with a `state` and the `cost` so far. Edges have a
     `step`. `graph.graph["cut_short"]` tells whether there are more states than these.
     """
-    if type(max_nodes) is not int or max_nodes < 1:
-        raise ModelError(f"max_nodes must be a whole number, 1 or more, not {max_nodes!r}")
+    room = Budget(max_nodes).max_bytes(default_nodes=max_nodes)
     graph = _new_graph("Search", plan)
     goals = [plan.goal] if plan and plan.goal else problem.unmet_goals()
     careful = plan is not None and bool(plan) and minds_needs(problem, plan)
@@ -130,6 +129,7 @@ def search_graph(
     arrival, seen = count(), set()
 
     def reach(state: State, parent: int, step: Step | None, *, in_plan: bool) -> None:
+        nonlocal room
         node, cost, label = len(graph), 0.0, ["start"]
         if step is not None:
             cost = tidy(graph.nodes[parent]["cost"] + step.cost)
@@ -139,20 +139,22 @@ def search_graph(
         kind = "goal" if any(goal.is_met(state) for goal in goals) else "state"
         graph.add_node(node, kind=kind, label=tuple(label), state=state, cost=cost, in_plan=in_plan)
         seen.add(state)
-        if kind != "goal":
+        if kind != "goal" and room > 0:
             for onward, after in problem.successors(state, mind_needs=careful):
                 heappush(frontier, (tidy(cost + onward.cost), next(arrival), node, onward, after))
+                if (room := room - bytes_of_step(onward, after)) <= 0:
+                    break
 
     reach(problem.state, 0, None, in_plan=bool(plan))
     if plan:
         for parent, state in enumerate(states_along(problem, plan)[1:]):
             reach(state, parent, plan.steps[parent], in_plan=True)
     limit = max_nodes + (len(graph) if plan else 0)
-    while frontier and len(graph) < limit:
+    while frontier and room > 0 and len(graph) < limit:
         _, _, parent, step, state = heappop(frontier)
         if state not in seen:
             reach(state, parent, step, in_plan=False)
-    graph.graph["cut_short"] = any(entry[-1] not in seen for entry in frontier)
+    graph.graph["cut_short"] = room <= 0 or any(entry[-1] not in seen for entry in frontier)
     if graph.graph["cut_short"]:
         graph.graph["title"] += f" (cut short at {len(graph):,} states)"
     return graph

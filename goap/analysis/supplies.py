@@ -1,7 +1,7 @@
 """How far a number can get when what it is made from runs out.
 
 Whatever the order of a plan's steps, no stock may end below its floor. That is a linear
-programme in the number of times that each action is used, solved here in exact fractions so
+programme in the number of times that each action is used, solved in exact fractions so
 that its answer is a proof.
 """
 
@@ -15,6 +15,8 @@ from typing import NamedTuple
 from goap.analysis.spans import EVERY_NUMBER, Span, limits
 from goap.model import Action, Problem
 from goap.model.effects import Add, Assign
+from goap.planners.budget import Spent
+from goap.planners.simplex import Limit, Simplex
 
 MOST_WORK = 150_000
 
@@ -45,7 +47,7 @@ class Supplies:
         drifting: set[str],
     ) -> None:
         self._problem, self._actions, self._spans = problem, actions, spans
-        self._work = 0
+        self._simplex = Simplex(MOST_WORK)
         self._writers: dict[str, list[int]] = {}
         for index, action in enumerate(actions):
             for fact in action.effects:
@@ -59,7 +61,7 @@ class Supplies:
                         self._used_by.setdefault(index, []).append(stock)
 
     def ceiling(self, fact: str, sign: int) -> Ceiling | None:
-        gains = self._gains(fact, sign) if self._work < MOST_WORK else None
+        gains = self._gains(fact, sign) if self._simplex.work_left > 0 else None
         if not gains:
             return None
         best = self._maximise(gains, *self._feeding(gains))
@@ -133,35 +135,13 @@ class Supplies:
     def _maximise(
         self, gains: Mapping[int, Fraction], actions: list[int], stocks: list[Stock]
     ) -> tuple[Fraction, tuple[str, ...]] | None:
-        """The simplex method with Bland's rule. None if there is no limit, or too much work."""
-        width, zero = len(actions) + len(stocks), Fraction(0)
-        self._work += (width + 1) * (len(stocks) + 1)
-        if self._work > MOST_WORK:
+        """The most gained, and what runs out. None if there is no limit, or too much work."""
+        used = [Limit({n: -gain for n, gain in s.gains.items()}, s.amount) for s in stocks]
+        try:
+            best = self._simplex.maximise({n: gains.get(n, 0) for n in actions}, used)
+        except Spent:
             return None
-        rows = [
-            [-stock.gains.get(index, zero) for index in actions]
-            + [Fraction(other is stock) for other in stocks]
-            + [stock.amount]
-            for stock in stocks
-        ]
-        prices = [-gains.get(index, zero) for index in actions] + [zero] * (len(stocks) + 1)
-        basis = list(range(len(actions), width))
-        while self._work < MOST_WORK:
-            column = next((n for n in range(width) if prices[n] < 0), None)
-            if column is None:
-                priced = zip(stocks, prices[len(actions) : width], strict=True)
-                return prices[-1], _sources([stock for stock, price in priced if price])
-            room = [(r[-1] / r[column], basis[n], n) for n, r in enumerate(rows) if r[column] > 0]
-            if not room:
-                return None
-            leaving = min(room)[2]
-            pivot = rows[leaving] = [entry / rows[leaving][column] for entry in rows[leaving]]
-            basis[leaving] = column
-            for row in (*rows, prices):
-                if row is not pivot and (times := row[column]):
-                    self._work += width
-                    row[:] = [a - times * b if b else a for a, b in zip(row, pivot, strict=True)]
-        return None
+        return None if best is None else (best.value, _sources([stocks[n] for n in best.binding]))
 
 
 def _sources(scarce: list[Stock]) -> tuple[str, ...]:

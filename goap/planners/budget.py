@@ -8,7 +8,16 @@ from time import perf_counter
 import attrs
 
 from goap.errors import ModelError
+from goap.model import State, Step
 from goap.model.values import as_amount
+
+MAX_BYTES = 750_000_000
+"""What a search may store, by a count that is the same on every machine. The rest of a gigabyte
+is for Python, the problem and the caches."""
+
+
+class Spent(Exception):  # a signal within the toolkit, not an error
+    """The work or the memory allowed has been used."""
 
 
 @attrs.frozen
@@ -27,3 +36,13 @@ class Budget:
     def deadline(self) -> float:
         """The reading of `perf_counter` at which a call that starts now must stop."""
         return math.inf if self.timeout is None else perf_counter() + self.timeout
+
+    def max_bytes(self, default_nodes: int) -> int:
+        """`MAX_BYTES`, grown in step with a `max_nodes` above the planner's default."""
+        return MAX_BYTES * max(self.max_nodes, default_nodes) // default_nodes
+
+
+def bytes_of_step(step: Step, after: State) -> int:
+    """The memory that a step holds, with its new values and a state that copies every fact."""
+    table = 1 << (3 * len(after) // 2).bit_length()  # a dict is at most two thirds full
+    return 600 + 15 * table + 32 * len(step.action.effects)

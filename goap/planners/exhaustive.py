@@ -6,15 +6,18 @@ from heapq import heappop, heappush
 from itertools import count
 from time import perf_counter
 
-from goap.model import Goal, NoPlan, Plan, Problem, Reason, State, Step
-from goap.planners.budget import Budget
+from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
+from goap.planners.budget import Budget, bytes_of_step
 from goap.planners.choosing import Outcome, plan_most_urgent
+from goap.planners.route import Route
+
+MAX_NODES = 50_000
 
 
 class ExhaustivePlanner:
     """Visits every state in order of cost, with no heuristic, pruning or cache."""
 
-    def __init__(self, *, max_nodes: int = 50_000, timeout: float | None = None) -> None:
+    def __init__(self, *, max_nodes: int = MAX_NODES, timeout: float | None = None) -> None:
         self.budget = Budget(max_nodes, timeout)
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
@@ -33,18 +36,24 @@ class ExhaustivePlanner:
         self, problem: Problem, goal: Goal, deadline: float, *, mind_needs: bool
     ) -> Outcome:
         arrival = count()
-        frontier: list[tuple[float, int, State, tuple[Step, ...]]] = [(0, -1, problem.state, ())]
+        frontier: list[tuple[float, int, Route]] = [(0, -1, Route(problem.state))]
         visited: set[State] = set()
+        room = self.budget.max_bytes(MAX_NODES)
         while frontier:
-            cost, _, state, steps = heappop(frontier)
-            if goal.is_met(state):
-                return Outcome(steps, len(visited))
-            if state in visited:
+            _, _, route = heappop(frontier)
+            if goal.is_met(route.state):
+                return Outcome(route.steps(), len(visited))
+            if route.state in visited:
+                room += bytes_of_step(route.last, route.state) if route.last else 0
                 continue
             if len(visited) == self.budget.max_nodes or perf_counter() > deadline:
                 return Outcome(Reason.BUDGET, len(visited))
-            visited.add(state)
-            for step, after in problem.successors(state, mind_needs=mind_needs):
+            visited.add(route.state)
+            for step, after in problem.successors(route.state, mind_needs=mind_needs):
                 if after not in visited:
-                    heappush(frontier, (cost + step.cost, next(arrival), after, (*steps, step)))
+                    longer = route.then(step, after)
+                    heappush(frontier, (longer.cost, next(arrival), longer))
+                    room -= bytes_of_step(step, after)
+                    if room < 0:
+                        return Outcome(Reason.BUDGET, len(visited))
         return Outcome(Reason.UNREACHABLE, len(visited))

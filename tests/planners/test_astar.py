@@ -116,7 +116,7 @@ def test_budgets_stop_an_endless_search(planner):
 
 
 def test_stored_nodes_are_limited_too(monkeypatch):
-    monkeypatch.setattr(planner_module, "MAX_BYTES", 100_000)
+    monkeypatch.setattr("goap.planners.budget.MAX_BYTES", 100_000)
     found = AStarPlanner().plan(ODD)
     assert found.reason == Reason.BUDGET
     assert found.expanded < 250
@@ -199,11 +199,11 @@ def test_prices_checks_and_positions_are_never_remembered():
 
 def test_equal_actions_and_goals_are_compiled_once(monkeypatch):
     compiled, build = [], planner_module.Compiled
-    monkeypatch.setattr(planner_module, "Compiled", lambda q: compiled.append(q) or build(q))
+    monkeypatch.setattr(planner_module, "Compiled", lambda q, room: compiled.append(q) or build(q))
     planner = AStarPlanner()
     for priority in range(3):
         action = Action("finish", {}, {"done": True})
-        found = planner.plan(Problem({}, DONE.settled(priority), [action]))
+        found = planner.plan(Problem({}, DONE._settled(priority), [action]))
         assert found.steps[0].action is action
     assert len(compiled) == 1
 

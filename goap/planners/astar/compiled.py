@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +15,9 @@ from goap.planners.astar.search import Searching, astar
 from goap.planners.astar.space import Space
 
 T = TypeVar("T")
+
+MAX_TABLE_BITS = 200_000_000
+"""Tests times operators. Past this, a heuristic's tables would crowd out the search."""
 
 
 class Thresholds(NamedTuple):
@@ -32,9 +36,10 @@ class Thresholds(NamedTuple):
 class Compiled:
     """One question's tables. None depends on a start state or on what a user's function gave."""
 
-    def __init__(self, question: Question) -> None:
-        self.domain = Domain(question)
+    def __init__(self, question: Question, max_bytes: float = math.inf) -> None:
+        self.domain = Domain(question, max_bytes)
         self.applicable = applicable_in(self.domain)
+        self.affords_tables = self.domain.width * len(self.domain.operators) <= MAX_TABLE_BITS
         self.expanded = 0
         self._landmarks = Landmarks(self.domain).estimate
         self._tables: dict[Callable[[Domain], Any], Any] = {}
@@ -52,7 +57,7 @@ class Compiled:
         return landmarks if perimeter is None else max(landmarks, perimeter.estimate(state))
 
     def search(self, space: Space, weight: float, thresholds: Thresholds) -> Searching:
-        if self.expanded < thresholds.perimeter:
+        if self.expanded < thresholds.perimeter or not self.affords_tables:
             return astar(space, self._landmarks, weight)
         perimeter = self.table(Perimeter)
         if perimeter.is_exact_at(space.start):

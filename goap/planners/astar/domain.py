@@ -10,14 +10,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from goap.model import Action
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
 from goap.model.values import tidy
-from goap.planners.astar.memo import Memo
+from goap.planners.astar.memo import Memo, size_for
 from goap.planners.astar.relevance import (
     Question,
     Relevance,
@@ -25,9 +25,14 @@ from goap.planners.astar.relevance import (
     helped_by_rise,
     takes_time,
 )
+from goap.planners.budget import Spent
+
+Sums: TypeAlias = Memo[float, tuple[float, int]]
 
 NO_SLOT = -1
 NO_LIMITS = (-math.inf, math.inf)
+BYTES_PER_OPERATOR = 2_000
+"""Besides its masks, and with the action that it was made from."""
 
 
 class Fact:
@@ -35,11 +40,13 @@ class Fact:
 
     __slots__ = ("bits_for", "falling", "limits", "mask", "name", "rising", "slot", "tests")
 
-    def __init__(self, name: str, tests: Iterable[Condition], first_bit: int) -> None:
+    def __init__(
+        self, name: str, tests: Iterable[Condition], first_bit: int, memo_size: int
+    ) -> None:
         self.name = name
         self.tests = {test: 1 << bit for bit, test in enumerate(tests, first_bit)}
         self.mask = sum(self.tests.values())
-        self.bits_for: Memo[Any, int] = Memo(partial(_bits_holding, self.tests))
+        self.bits_for: Memo[Any, int] = Memo(partial(_bits_holding, self.tests), memo_size)
         self.slot = NO_SLOT
         self.limits: tuple[float, float] | None = None
         # The tests that a rise, or a fall, can make true.
@@ -90,20 +97,28 @@ class Operator(NamedTuple):
     """Whether a user's function has a say."""
     plain: bool
     """Whether `keep`, `gain` and `least_cost` are the whole story."""
-    sums: tuple[tuple[int, Memo[float, tuple[float, int]]], ...] = ()
+    sums: tuple[tuple[int, Sums], ...] = ()
     """If counting is all that it does besides: each slot, and its new value and bits by the old."""
 
 
 class Domain:
-    """The facts, operators and goal of one question."""
+    """The facts, operators and goal of one question. Raises `Spent` if they pass `max_bytes`."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, max_bytes: float = math.inf) -> None:
         relevant = Relevance(question)
+        tests = sum(map(len, relevant.tests.values()))
+        # Each test is held as a mask, and masks grow with the tests, so this grows as a square.
+        self.bytes = tests * (4 * tests + len(relevant.kept)) // 15
+        self.bytes += BYTES_PER_OPERATOR * len(relevant.kept)
+        if self.bytes > max_bytes:
+            raise Spent
+        self._memo_size = size_for(len(relevant.tests) + len(relevant.kept), tests)
         self.walks = relevant.walks
         self.facts: dict[str, Fact] = {}
         self.width = 0
         for name in dict.fromkeys([*relevant.tests, *sorted(relevant.read), *[AT] * self.walks]):
-            fact = self.facts[name] = Fact(name, relevant.tests.get(name, ()), self.width)
+            fact = Fact(name, relevant.tests.get(name, ()), self.width, self._memo_size)
+            self.facts[name] = fact
             self.width += len(fact.tests)
         self.bits_for = [fact.bits_for for fact in self.facts.values()]
         self.needs = [self.facts[name] for name in question.needs if name in self.facts]
@@ -114,14 +129,21 @@ class Domain:
         for fact in self.facts.values():
             self._lay_out(fact, relevant)
         self.goal = self._mask_of(question.goal)
-        self.operators = [self._compile(n, question.actions[n]) for n in sorted(relevant.kept)]
+        self._sums: dict[tuple[Fact, float, type], Sums] = {}
+        self.operators: list[Operator] = []
+        for number in sorted(relevant.kept):
+            self.operators.append(operator := self._compile(number, question.actions[number]))
+            bits = operator.pre.bit_length() + 3 * operator.keep.bit_length()
+            self.bytes += bits // 7
+            if self.bytes > max_bytes:
+                raise Spent
         self.plain = all(operator.plain for operator in self.operators)
 
     def _lay_out(self, fact: Fact, relevant: Relevance) -> None:
         """Decide whether `fact` needs a slot, and what clamps it."""
         name, question = fact.name, relevant.question
         fact.limits = question.bounds.get(name)
-        effects = [e for n, e in question.actions.writers.get(name, ()) if n in relevant.kept]
+        effects = [e for n, e in question.actions._writers.get(name, ()) if n in relevant.kept]
         steps = [effect.amount for effect in effects if isinstance(effect, Add)]
         exact = name in relevant.read or (self.walks and name == AT)
         if name in question.needs or (exact and effects):
@@ -136,6 +158,12 @@ class Domain:
 
     def _mask_of(self, conditions: dict[str, Condition]) -> int:
         return sum([self.facts[name].tests[test] for name, test in conditions.items()])
+
+    def _sums_of(self, fact: Fact, amount: float) -> Sums:
+        key = fact, amount, type(amount)  # 1 equals 1.0, but their sums print differently
+        if key not in self._sums:
+            self._sums[key] = Memo(partial(fact.plus, amount), self._memo_size)
+        return self._sums[key]
 
     def _compile(self, number: int, action: Action) -> Operator:
         touched = gain = may_gain = 0
@@ -174,13 +202,13 @@ class Domain:
             ~touched,
             gain,
             (gain | may_gain) & ~pre,
-            action.least_cost,
+            action._least_cost,
             tuple(assigns),
             tuple(adds),
             tuple(computes),
             calls,
             only_counts and not adds,
-            tuple([(f.slot, Memo(partial(f.plus, by))) for f, by in adds]) if only_counts else (),
+            tuple([(f.slot, self._sums_of(f, by)) for f, by in adds]) if only_counts else (),
         )
 
 

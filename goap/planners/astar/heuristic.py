@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from goap.planners.astar.domain import Domain
+from goap.planners.astar.domain import Domain, Operator
 from goap.planners.astar.memo import Memo
 from goap.planners.astar.subsets import bit_positions
 
@@ -25,13 +25,17 @@ class Landmarks:
 
     def __init__(self, domain: Domain) -> None:
         self._mask = 0
-        ways = {}
+        ways: dict[int, list[Operator]] = {}
         comes_after = {}
         found = domain.goal
         while found:
             self._mask |= found
-            for bit in bit_positions(found):
-                ways[bit] = [way for way in domain.operators if way.may_gain >> bit & 1]
+            bits = list(bit_positions(found))
+            ways.update({bit: [] for bit in bits})
+            for way in [way for way in domain.operators if way.may_gain & found]:
+                for bit in bit_positions(way.may_gain & found):
+                    ways[bit].append(way)
+            for bit in bits:
                 shared = -1 if ways[bit] else 0
                 for way in ways[bit]:
                     shared &= way.pre

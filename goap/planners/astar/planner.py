@@ -19,13 +19,11 @@ from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.relevance import Question
 from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
-from goap.planners.budget import Budget
+from goap.planners.budget import Budget, Spent
 from goap.planners.choosing import Outcome, conclude
 from goap.planners.slices import Outdated, Search, Work
 
 MAX_NODES = 500_000
-MAX_BYTES = 750_000_000
-"""What a search may store. It grows in step with a `max_nodes` above the default."""
 DOMAINS_KEPT = 256
 
 
@@ -99,17 +97,26 @@ class AStarPlanner:
         mind_needs: bool,
     ) -> Generator[None, None, tuple[list[int] | Reason, int]]:
         """Run one search within the budget. Gives its result and the nodes expanded."""
-        compiled, thresholds = self._compile(question), self._thresholds
-        space = Space(compiled.domain, compiled.applicable, problem, mind_needs=mind_needs)
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
-        max_stored = MAX_BYTES * max(max_nodes, MAX_NODES) // MAX_NODES // space.bytes_per_node()
+        max_bytes, thresholds = self.budget.max_bytes(MAX_NODES), self._thresholds
+        try:
+            compiled = self._compile(question, max_bytes)
+        except Spent:
+            return Reason.BUDGET, 0
+        space = Space(
+            compiled.domain,
+            compiled.applicable,
+            problem,
+            mind_needs=mind_needs,
+            max_bytes=max_bytes,
+        )
         search = compiled.search(space, self.weight, thresholds)
         proof_at, press_on_at, _, glance_at = thresholds
         expanded = 0
         try:
             while True:
                 stored, _ = next(search)
-                spent = expanded == max_nodes or stored > max_stored
+                spent = expanded == max_nodes or stored > space.max_stored
                 spent = spent or (timeout is not None and elapsed() > timeout)
                 time_to_prove = expanded == proof_at or (spent and expanded < proof_at)
                 if time_to_prove and is_out_of_reach(compiled.domain, problem.state):
@@ -124,15 +131,18 @@ class AStarPlanner:
                 expanded += 1
         except StopIteration as end:
             return Reason.UNREACHABLE if end.value is None else end.value, expanded
+        except Spent:
+            proved = expanded <= proof_at and is_out_of_reach(compiled.domain, problem.state)
+            return Reason.UNREACHABLE if proved else Reason.BUDGET, expanded
         finally:
             compiled.expanded += expanded
 
-    def _compile(self, question: Question) -> Compiled:
+    def _compile(self, question: Question, max_bytes: int) -> Compiled:
         if self._latest is not None and self._latest[0] == question:  # by identity, unhashed
             return self._latest[1]
         # Put back last, so that the first entry is the one unused for longest. The key becomes
         # the caller's own, which the next call then matches by identity.
-        compiled = self._compiled.pop(question, None) or Compiled(question)
+        compiled = self._compiled.pop(question, None) or Compiled(question, max_bytes)
         self._compiled[question] = compiled
         self._latest = question, compiled
         if len(self._compiled) > DOMAINS_KEPT:
@@ -173,7 +183,7 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reas
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
-    steps = [step for step in map(problem.bound_actions.fixed_step, path) if step is not None]
+    steps = [step for step in map(problem.bound_actions._fixed_step, path) if step is not None]
     if len(steps) == len(path):
         return steps
     replayed = _replayed(path, problem, mind_needs=False)

@@ -11,12 +11,14 @@ from goap.model import Problem, State
 from goap.model.places import AT
 from goap.model.values import tidy
 from goap.planners.astar.domain import NO_SLOT, Domain, Operator
+from goap.planners.budget import MAX_BYTES, Spent
 
 Row: TypeAlias = tuple[Any, ...]
 Move: TypeAlias = tuple[int, float, int]
 """The number of an action, the cost of the step, and the state that it leads to."""
 
 RIVALS_KEPT = 32
+WALKS_KEPT = 250_000
 
 
 class Space:
@@ -32,6 +34,7 @@ class Space:
         problem: Problem,
         *,
         mind_needs: bool,
+        max_bytes: int = MAX_BYTES,
     ) -> None:
         self.domain = domain
         self.problem = problem
@@ -39,7 +42,7 @@ class Space:
         self._mind_needs = mind_needs
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
-        self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
+        self.start = sum(map(getitem, domain.bits_for, state._values_of(domain.facts)))
         self.successors = self._plain_successors if domain.plain else self._successors
         self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
         self._row_numbers = {self._rows[0]: 0}
@@ -47,6 +50,10 @@ class Space:
         self._walks: dict[tuple[Any, int], float] = {}
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
         self._rivals: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
+        self._room = max_bytes - domain.bytes
+        self._row_bytes = 200 + 8 * len(domain.slotted)
+        self.max_stored = self._room // self._bytes_per_node()
+        """The nodes that there is room for. Callers look at it between expansions."""
 
     def _plain_successors(self, state: int) -> list[Move]:
         return [
@@ -59,7 +66,10 @@ class Space:
         row = self._rows[state >> self.domain.width]
         start = view = self.problem.state
         moves: list[Move] = []
-        for operator in self.applicable(bits):
+        operators = self.applicable(bits)
+        if (len(self._rows) + len(operators)) * self._row_bytes > self._room:
+            raise Spent  # where rows are long, a single expansion can fill the memory
+        for operator in operators:
             if operator.plain:
                 after = state & operator.keep | operator.gain
                 moves.append((operator.number, operator.least_cost, after))
@@ -90,18 +100,20 @@ class Space:
     def _view(self, row: Row) -> State:
         """The state for users' functions. It is up to date in every fact that they may read."""
         changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
-        return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
+        return self.problem.state._overlaid({f.name: now for f, now, was in changed if now != was})
 
     def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
         number, _, keep, gain, _, cost, assigns, adds, computes, calls, _, _ = operator
-        action = self.problem.bound_actions.in_order[number]
-        if action.when is not None and not action.passes_check(view):
+        action = self.problem.bound_actions._in_order[number]
+        if action.when is not None and not action._passes_check(view):
             return None
         walk: float = 0
         if action.target is not None:
             leg = row[self._at], number
             walk = self._walks.get(leg, -1)
             if walk < 0:
+                if len(self._walks) == WALKS_KEPT:
+                    self._walks.clear()
                 walk = self._walks[leg] = self.problem.walk_time(leg[0], action)
             if walk == math.inf:
                 return None
@@ -120,14 +132,14 @@ class Space:
             value = values[fact.slot] = fact.clamp(tidy(values[fact.slot] + amount))
             bits |= fact.bits_for[value]
         for fact, effect in computes:
-            value = fact.clamp(action.compute(fact.name, effect, view))
+            value = fact.clamp(action._compute(fact.name, effect, view))
             bits |= fact.bits_for[value]
             if fact.slot != NO_SLOT:
                 values[fact.slot] = value
         if self._mind_needs:
             for fact, need in self._needs:
                 level = values[fact.slot]
-                if need.turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
+                if need._turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
                     return None
 
         after = tuple(values)
@@ -166,7 +178,12 @@ class Space:
         """The values of the facts that have slots."""
         return self._rows[state >> self.domain.width]
 
-    def bytes_per_node(self) -> int:
+    def set_aside(self, size: int) -> None:
+        """Count bytes that are held besides the nodes."""
+        self._room -= size
+        self.max_stored = self._room // self._bytes_per_node()
+
+    def _bytes_per_node(self) -> int:
         """A generous guess at the memory that each stored node takes."""
         slots = len(self.domain.slotted)
         row = 200 + 40 * slots if slots else 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from goap.planners.astar.memo import Memo
+from goap.planners.astar.memo import Memo, size_for
 
 
 def bit_positions(mask: int) -> Iterator[int]:
@@ -24,8 +24,9 @@ class Subsets:
         for position, mask in enumerate(masks):
             for bit in bit_positions(mask):
                 needing[bit] |= 1 << position
+        size = size_for(width // 8, len(masks))
         self._tables = [
-            Memo(partial(_possible, self._all, needing[first : first + 8]))
+            Memo(partial(_possible, self._all, needing[first : first + 8]), size)
             for first in range(0, width, 8)
         ]
         self._size = len(self._tables)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from goap.model import Goal, Need, Problem, at_most, less_than
-from goap.planners.needs.route import Route
 from goap.planners.needs.ways import RELIEFS, Ways
+from goap.planners.route import Route
 
 
 def threatened_needs(route: Route, problem: Problem) -> list[Need]:
@@ -17,7 +17,7 @@ def threatened_needs(route: Route, problem: Problem) -> list[Need]:
         turning = [
             need
             for need in problem.needs
-            if need.turns_critical(before.state[need.fact], after.state[need.fact])
+            if need._turns_critical(before.state[need.fact], after.state[need.fact])
         ]
         if turning and problem.successor(before.state, step.action, mind_needs=True) is None:
             threatened += [need for need in turning if need not in threatened]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
-from goap.planners.budget import Budget
+from goap.planners.budget import Budget, Spent
 from goap.planners.choosing import Outcome, plan_most_urgent
-from goap.planners.needs.effort import Effort, Spent
+from goap.planners.needs.effort import Effort
 from goap.planners.needs.proof import is_unreachable
 from goap.planners.needs.queue import QueueBuilder
 
@@ -23,13 +23,14 @@ class NeedsPlanner:
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a way, and then for the others."""
-        effort = Effort(self.budget.deadline())
+        effort = Effort(self.budget.deadline(), self.budget.max_bytes(MAX_NODES))
         builder = QueueBuilder(problem, effort, self.budget.max_nodes)
         line = problem.unmet_goals()
 
         def lead_with(goal: Goal) -> Outcome:
             later = line[line.index(goal) + 1 :]
             before = effort.nodes
+            effort.forget_stored()
             try:
                 route, reason = builder.build(goal, later), Reason.GAVE_UP
             except Spent:

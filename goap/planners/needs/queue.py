@@ -8,11 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from goap.model import Action, Goal, Need, Problem
-from goap.planners.needs.effort import Effort, Spent
+from goap.planners.budget import Spent
+from goap.planners.needs.effort import Effort
 from goap.planners.needs.foresight import early_reliefs, reliefs_due, threatened_needs
 from goap.planners.needs.gaps import helpers
-from goap.planners.needs.route import Route
 from goap.planners.needs.ways import Filter, Ways
+from goap.planners.route import Route
 
 SIDE_NODES = 200
 """The work allowed for each thing that a queue can do without: a later goal, or a rival way."""

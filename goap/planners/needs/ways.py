@@ -15,9 +15,10 @@ from typing import NamedTuple
 from goap.model import Action, Problem, State, at_most
 from goap.model.conditions import Condition
 from goap.model.places import AT
+from goap.planners.budget import bytes_of_step
 from goap.planners.needs.effort import Effort
 from goap.planners.needs.gaps import Conditions, gap, helpers, supplies
-from goap.planners.needs.route import Route
+from goap.planners.route import Route
 
 DEEPEST = 100
 """The longest chain of preconditions for preconditions."""
@@ -25,6 +26,7 @@ RELIEFS = 3
 """How many ways to relieve a need are tried for one step that the need stands in the way of."""
 NUDGES = 8
 """How often one action is repeated in the hope of satisfying a function in code."""
+BYTES_PER_WAY, BYTES_PER_WANT = 500, 80
 
 Filter = Callable[[Action], bool]
 
@@ -95,6 +97,7 @@ class Ways:
                 if state in setbacks:
                     continue
                 setbacks.add(state)
+            self._effort.store(BYTES_PER_WANT * len(unmet))
             if len(chain) < DEEPEST and not any(want in chain for want in unmet):
                 pending.append((self._meeting_one(unmet, route, only, chain), len(unmet)))
 
@@ -119,6 +122,7 @@ class Ways:
             if only is None or only(action)
             for batch in ((uses, 1) if uses > 1 and supplies(action, uses) else (1,))
         ]
+        self._effort.store(BYTES_PER_WAY * len(ways))
         if len(ways) == 1:
             return self._finishing(want, ways[0][2], only, chain)
         # At first a way is ranked by its walk and the least that enough uses of it could cost.
@@ -126,7 +130,7 @@ class Ways:
         is_rough = self._problem.least_distance is not None
         ranking = []
         for order, (action, uses, attempts) in enumerate(ways):
-            cost = action.least_cost * uses
+            cost = action._least_cost * uses
             rating = walk_time(at, action, at_least=True) + cost
             ranking.append(
                 _Option(rating, order, action, attempts, None, cost if is_rough else None)
@@ -240,7 +244,7 @@ class Ways:
         relief = {
             need.fact: at_most(need.critical - need.rate * (step.walk + step.duration))
             for need in self._problem.needs
-            if need.turns_critical(ready.state[need.fact], after[need.fact])
+            if need._turns_critical(ready.state[need.fact], after[need.fact])
         }
         if any(want.fact in relief for want in chain[1:]):
             return  # this step is itself a part of that need's relief
@@ -252,7 +256,7 @@ class Ways:
                 )
 
     def _taking_after_nudge(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
-        reads = action.function_reads
+        reads = action._function_reads
         for other in self._problem.bound_actions if reads != frozenset() else ():
             if reads is not None and reads.isdisjoint(other.effects):
                 continue
@@ -273,7 +277,10 @@ class Ways:
     def _take(self, action: Action, route: Route) -> Route | None:
         self._effort.spend()
         outcome = self._problem.successor(route.state, action, mind_needs=self._mind_needs)
-        return None if outcome is None else route.then(*outcome)
+        if outcome is None:
+            return None
+        self._effort.store(bytes_of_step(*outcome))
+        return route.then(*outcome)
 
 
 def _led_by(first: Route, others: Iterator[Route]) -> Iterator[Route]:

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from goap.planners.astar.domain import Domain
 from goap.planners.astar.numeric.stocks import Stock, shared_preconditions, switches_of
 from goap.planners.astar.subsets import bit_positions
+from goap.planners.budget import Spent
+from goap.planners.simplex import Limit, Simplex
 
 MAX_WORK = 200_000
 """The entries of the simplex table that may be written before the proof is given up."""
@@ -71,40 +73,15 @@ def _landmarks(domain: Domain, start: int) -> dict[int, list[int]]:
 def _contradict(accounts: list[Account], operators: int) -> bool:
     """Whether no numbers of uses meet all of `accounts`.
 
-    This is the dual simplex method with Bland's rule, in integers so that nothing is rounded.
-    Each row is an equation in uses and surpluses, none of them negative, with its total last.
+    They do not if the accounts can be weighted so that something is owed in all, yet no operator
+    gains anything (Farkas's lemma). Larger weights then owe more, without end.
     """
-    width = operators + len(accounts)
-    work = width * len(accounts)
-    if work > MAX_WORK:
+    gains: list[dict[int, int]] = [{} for _ in range(operators)]
+    for number, account in enumerate(accounts):
+        for index, gain in account.gains.items():
+            gains[index][number] = gain
+    owed = {number: account.owed for number, account in enumerate(accounts)}
+    try:
+        return Simplex(MAX_WORK).maximise(owed, [Limit(each, 0) for each in gains]) is None
+    except Spent:
         return False
-    rows = [
-        [-account.gains.get(index, 0) for index in range(operators)]
-        + [int(other is account) for other in accounts]
-        + [-account.owed]
-        for account in accounts
-    ]
-    basis = list(range(operators, width))
-    while work < MAX_WORK:
-        short = [n for n, row in enumerate(rows) if row[-1] < 0]
-        if not short:
-            return False
-        leaving = min(short, key=basis.__getitem__)
-        column = next((n for n in range(width) if rows[leaving][n] < 0), None)
-        if column is None:
-            return True  # terms that cannot be negative would have a negative sum
-        pivot = rows[leaving] = [-entry for entry in rows[leaving]]
-        basis[leaving] = column
-        work += width
-        for n, row in enumerate(rows):
-            if n != leaving and row[column]:
-                rows[n] = _eliminated(row, pivot, column)
-                work += width
-    return False
-
-
-def _eliminated(row: list[int], pivot: list[int], column: int) -> list[int]:
-    scale, times = pivot[column], row[column]
-    row = [scale * a - times * b for a, b in zip(row, pivot, strict=True)]
-    common = math.gcd(*row)
-    return [entry // common for entry in row] if common > 1 else row

@@ -12,6 +12,8 @@ from goap.model.values import tidy
 from goap.planners.astar.domain import NO_LIMITS, Domain, Fact, Operator
 from goap.planners.astar.space import Space
 
+MAX_PROOF_BYTES = 100_000_000
+
 
 def endless_facts(domain: Domain) -> set[Fact]:
     """The facts that may take ever new values. One too many only weakens the proof."""
@@ -67,6 +69,7 @@ def fails_with_plenty(space: Space, endless: set[Fact]) -> Generator[None, None,
     counted = {fact for operator in domain.operators for fact, _ in operator.adds} - endless
     start = (space.start & (1 << domain.width) - 1 | plenty, space.row_of(space.start))
     seen, waiting = {start}, [start]
+    max_seen = MAX_PROOF_BYTES // (200 + domain.width // 7 + 8 * len(domain.slotted))
     while waiting:
         bits, row = waiting.pop()
         if bits & domain.goal == domain.goal:
@@ -81,6 +84,8 @@ def fails_with_plenty(space: Space, endless: set[Fact]) -> Generator[None, None,
                     value = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + amount))
                     after |= fact.bits_for[value]
             if (state := (after, tuple(values))) not in seen:
+                if len(seen) >= max_seen:
+                    return False
                 seen.add(state)
                 waiting.append(state)
         yield

@@ -15,9 +15,13 @@ def press_on(search: Searching, space: Space, compiled: Compiled, weight: float)
     """Race `search` against one that looks at far fewer states, but pays far more for each."""
     if space.domain.lower_is_better:
         return search  # states with needs never recur, and only `search` drops the outdone
+    if not compiled.affords_tables:
+        return search
+    operators = len(space.domain.operators)
+    space.set_aside(operators * (operators // 2 + 3 * space.domain.width) // 7)
     cuts = Cuts(space.domain, compiled.table(Relaxation), space.start)
     informed = cut_search(space, compiled, cuts, weight)
-    per_pass = 2 + space.domain.width / 100 + len(space.domain.operators) / 400
+    per_pass = 2 + space.domain.width / 100 + operators / 400
     return race(
         Runner(informed, lambda expanded, stored: _work(expanded, stored) + per_pass * cuts.passes),
         Runner(search, _work),

@@ -19,6 +19,8 @@ and whether that is its own or still its parent's."""
 
 SYMMETRY_AT = 2
 """The nodes for each operator after which it pays to look for interchangeable things."""
+BYTES_PER_SET = 100
+"""What the count of stored nodes allows for a set of operators."""
 
 
 def cut_search(space: Space, compiled: Compiled, cuts: Cuts, weight: float) -> Searching:
@@ -34,6 +36,7 @@ def cut_search(space: Space, compiled: Compiled, cuts: Cuts, weight: float) -> S
     cheapest: dict[int, float] = {start: 0}
     stored, expanded, twin = 1, 0, None
     symmetry_at = SYMMETRY_AT * len(bit_of)
+    long_set = len(bit_of) // 7 - BYTES_PER_SET
     while frontier:
         node = heappop(frontier)
         total, _, _, cost, state, _, action, key, ledger, is_own = node
@@ -50,6 +53,9 @@ def cut_search(space: Space, compiled: Compiled, cuts: Cuts, weight: float) -> S
             if own is None:
                 cheapest[key] = -math.inf  # so that no other way to it is tried
                 continue
+            if long_set > 0:
+                fresh_cuts = len(own.cuts) - sum(not cut & bit_of[action] for cut, _ in ledger.cuts)
+                space.set_aside(long_set * (fresh_cuts + len(own.unspent)))
             ledger = own
             stored += _size_in_nodes(ledger)
             left = ledger.total / units_in_one

@@ -6,7 +6,7 @@ from functools import partial, reduce
 from operator import getitem, or_
 
 from goap.planners.astar.domain import Domain
-from goap.planners.astar.memo import Memo
+from goap.planners.astar.memo import Memo, size_for
 from goap.planners.astar.subsets import Subsets, bit_positions
 
 FEW_OPERATORS = 6
@@ -21,8 +21,9 @@ class Relaxation:
         self.preconditions = [operator.pre for operator in operators]
         self.allowed = Subsets(self.preconditions, domain.width).within
         self._gains = [operator.may_gain for operator in operators]
+        size = size_for(len(operators) // 8, domain.width)
         self._gains_by_byte = [
-            Memo(partial(_union, self._gains[first : first + 8]))
+            Memo(partial(_union, self._gains[first : first + 8]), size)
             for first in range(0, len(operators), 8)
         ]
         self.needing = [0] * domain.width

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from goap.planners.astar.domain import Domain
-from goap.planners.astar.memo import Memo
+from goap.planners.astar.memo import Memo, size_for
 from goap.planners.astar.subsets import bit_positions
 
 Swap: TypeAlias = dict[int, int]
@@ -26,8 +26,9 @@ class Symmetry:
 
     def __init__(self, domain: Domain) -> None:
         self.swaps = list(_Finder(domain).swaps()) if domain.plain else []
+        size = size_for(len(self.swaps), 2 * domain.width)
         self._tables = [
-            (sum([1 << test for test in swap]), Memo(partial(_lowering, swap)))
+            (sum([1 << test for test in swap]), Memo(partial(_lowering, swap), size))
             for swap in self.swaps
         ]
 

@@ -1,4 +1,4 @@
-"""A queue of steps in the making."""
+"""A plan in the making."""
 
 from __future__ import annotations
 

@@ -1,0 +1,87 @@
+"""Linear programmes, solved in whole numbers so that an answer is a proof."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from goap.planners.budget import Spent
+
+Exact: TypeAlias = int | Fraction
+Row: TypeAlias = list[int]
+"""An equation: a factor for each variable outside the basis, then for its own, then its total."""
+
+_OWN, _TOTAL = -2, -1
+
+
+class Limit(NamedTuple):
+    """The variables, each times its factor, come to `most` or less. `most` is not negative."""
+
+    factors: Mapping[int, Exact]
+    most: Exact
+
+
+class Best(NamedTuple):
+    """The highest value, and the places of the limits that keep it from being higher."""
+
+    value: Fraction
+    binding: list[int]
+
+
+class Simplex:
+    """The simplex method with Bland's rule, which may write `work` entries of its tables in all."""
+
+    def __init__(self, work: int) -> None:
+        self.work_left = work
+
+    def maximise(self, gains: Mapping[int, Exact], limits: Sequence[Limit]) -> Best | None:
+        """The most that the variables in `gains` can earn, none being negative.
+
+        None means that there is no most. Raises `Spent` when the work runs out.
+        """
+        count = len(gains)
+        self._spend((count + 2) * (len(limits) + 1))
+        rows = [_row([limit.factors.get(n, 0) for n in gains], limit.most) for limit in limits]
+        prices = _row([-gain for gain in gains.values()], 0)
+        # The variables are numbered first, and then what is left of each limit.
+        outside, basis = list(range(count)), list(range(count, count + len(limits)))
+        while gainful := [n for n in range(count) if prices[n] < 0]:
+            column = min(gainful, key=outside.__getitem__)
+            room = [
+                (row[_TOTAL] and Fraction(row[_TOTAL], row[column]), basis[n], n)
+                for n, row in enumerate(rows)
+                if row[column] > 0
+            ]
+            if not room:
+                return None
+            leaving = min(room)[2]
+            outside[column], basis[leaving] = basis[leaving], outside[column]
+            self._pivot(rows[leaving], column, [*rows, prices])
+        binding = [n - count for n, price in zip(outside, prices, strict=False) if price]
+        return Best(Fraction(prices[_TOTAL], prices[_OWN]), sorted(n for n in binding if n >= 0))
+
+    def _pivot(self, pivot: Row, column: int, rows: list[Row]) -> None:
+        """Solve `pivot` for the variable in `column`, and take that out of the other rows."""
+        scale = pivot[column]
+        pivot[column], pivot[_OWN] = pivot[_OWN], 0
+        for row in rows:
+            if row is not pivot and (times := row[column]):
+                self._spend(len(row))
+                row[column] = 0
+                entries = [scale * a - times * b for a, b in zip(row, pivot, strict=True)]
+                common = math.gcd(*entries)
+                row[:] = [entry // common for entry in entries] if common > 1 else entries
+        pivot[_OWN] = scale
+
+    def _spend(self, work: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise Spent
+
+
+def _row(factors: list[Exact], total: Exact) -> Row:
+    entries = [*factors, 1, total]
+    scale = math.lcm(*[entry.denominator for entry in entries])
+    return [entry.numerator * (scale // entry.denominator) for entry in entries]
