@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -208,6 +209,9 @@ class Agent(Entity):
         self._last_walk = point, reach
         journey = self.navigator.depart(self, point, reach)
         if journey is not None:
+            if not hasattr(journey, "has_arrived"):
+                cause = f"must return a Journey or None, not {journey!r}"
+                raise ModelError(f"the navigator's depart {cause}")
             self._body.follow(journey, self.world._clock)
             self.world._moved(self)
         if journey is None or self._body.is_walking:  # cut off, it is no longer `at` its target
@@ -220,9 +224,12 @@ class Agent(Entity):
 
     def _ground_changed(self) -> None:
         running = self._mind.running
-        if self.is_walking and (running is None or running.arrived_at is not None):
-            point, reach = self._last_walk  # not a step's own walk, so no step will see to it
-            self.walk_to(point, reach=reach)
+        try:
+            if self.is_walking and (running is None or running.arrived_at is not None):
+                point, reach = self._last_walk  # not a step's own walk, so no step will see to it
+                self.walk_to(point, reach=reach)
+        except Exception as error:  # the other agents must still hear of the change
+            self.world._clock.raise_later(blame(error, f"{self._culprit}, its navigator"), error)
         self._reroute()
         self.reconsider("the ground changed")
 
@@ -270,7 +277,7 @@ class Agent(Entity):
             sensor._run(self)
         except Exception as error:
             self._mind.recover_from(error)
-            raise blame(error, f"agent {self.name!r}, sensor {sensor.name!r}") from error
+            raise blame(error, f"{self._culprit}, sensor {sensor.name!r}") from error
 
     def _leave(self) -> None:
         for timer in self._timers:
@@ -279,11 +286,17 @@ class Agent(Entity):
         for fact in self.facts:
             self.world._disclaim_for_agent(fact)
         self._beliefs.leave_place()
-        try:
+        with ExitStack() as last_first:  # each is done even if the user's code raises in another
+            last_first.callback(self._let_go)
+            last_first.callback(self._body.stop)
+            last_first.callback(super()._leave)
             self._mind.stop(f"{self.name} was removed")
-            self.on_removed()
-        finally:
-            self._body.stop()
-            for entity in self.world.reservations.held_by(self):
-                self.world._free(entity, self)
-            self._mind.wake()  # does nothing, unless a hook has just put the agent back
+
+    def _let_go(self) -> None:
+        for entity in self.world.reservations.held_by(self):
+            self.world._free(entity, self)
+        self._mind.wake()  # does nothing, unless a hook has just put the agent back
+
+    @property
+    def _culprit(self) -> str:
+        return f"agent {self.name!r}"

@@ -11,6 +11,8 @@ import attrs
 from goap.agents.agent import Agent
 from goap.errors import ModelError
 from goap.model import Goal
+from goap.model.callbacks import blame
+from goap.model.values import as_extent
 
 _PARTS = 1_000_000  # networkx's matching is exact only on whole numbers
 
@@ -34,8 +36,11 @@ class Offer:
 
 def plan_cost(agent: Agent, goal: Goal) -> float:
     """The cost of the agent's own plan for `goal` from here, or infinity. It changes nothing."""
-    problem = agent._beliefs.problem([goal._settled(1)], agent.actions._preview())
-    found = agent.planner.plan(problem)
+    try:
+        problem = agent._beliefs.problem([goal._settled(1)], agent.actions._preview())
+        found = agent.planner.plan(problem)
+    except Exception as error:
+        raise blame(error, agent._culprit) from error
     return found.cost if found else math.inf
 
 
@@ -56,7 +61,8 @@ def assign(
         costs: dict[int, float] = {}
         for column, offer in enumerate(offers, len(agents)):
             if id(offer.goal) not in costs:
-                costs[id(offer.goal)] = cost(agent, offer.goal)
+                what = f"the cost of goal {offer.goal.name!r} to {agent._culprit}"
+                costs[id(offer.goal)] = as_extent(cost(agent, offer.goal), what)
             gain = offer.value - costs[id(offer.goal)]
             if gain > 0:
                 graph.add_edge(row, column, weight=math.ceil(gain * _PARTS))

@@ -6,7 +6,8 @@ import math
 
 from goap.agents.clock import TICKS_PER_SECOND, Clock
 from goap.agents.navigation import Journey, Route
-from goap.model.places import Point
+from goap.model.places import Point, as_point
+from goap.model.values import as_amount
 
 
 class Body:
@@ -20,9 +21,11 @@ class Body:
         self._placed_at = -1  # the tick for which `_position` holds during a walk
 
     def follow(self, journey: Journey, clock: Clock) -> None:
+        seconds = journey.seconds
+        if seconds is not None:
+            as_amount(seconds, "the seconds of the navigator's journey")
         self._journey, self._clock, self._departure = journey, clock, clock.tick
         self._placed_at = -1
-        seconds = journey.seconds
         self._arrival = (
             math.inf if seconds is None else clock.tick + round(seconds * TICKS_PER_SECOND)
         )
@@ -30,9 +33,11 @@ class Body:
     def stop(self) -> None:
         journey = self._journey
         if journey is not None:
-            self._position, self._facing = self.position, self.facing
-            self._journey = None
-            journey.stop()
+            try:
+                self._position, self._facing = self.position, self.facing
+            finally:
+                self._journey = None
+                journey.stop()
 
     def place(self, position: Point) -> None:
         self.stop()
@@ -66,9 +71,10 @@ class Body:
     def position(self) -> Point:
         journey = self._journey
         if journey is not None and self._placed_at != self._clock.tick:
-            self._position = journey.position(self._elapsed)
-            if type(journey) is Route:  # a user's engine may move the agent between ticks
-                self._placed_at = self._clock.tick
+            if type(journey) is Route:
+                self._position, self._placed_at = journey.position(self._elapsed), self._clock.tick
+            else:  # a user's engine may move the agent between ticks
+                self._position = as_point(journey.position(self._elapsed))
         return self._position
 
     @property

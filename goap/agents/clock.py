@@ -7,7 +7,8 @@ from collections import deque
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 
-from goap.errors import ModelError
+from goap.errors import GoapError, ModelError
+from goap.model.callbacks import blame, name_of
 from goap.model.values import as_amount
 
 TICKS_PER_SECOND = 60
@@ -58,6 +59,14 @@ class Clock:
         self._schedule(timer, math.ceil(timer._period * phase))
         return timer
 
+    def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
+        """Raise later in this tick, or in the next advance, so that nothing is left half done."""
+
+        def report() -> None:
+            raise fault from cause
+
+        self.after(0, report)
+
     def _schedule(self, timer: Timer, delay: int) -> None:
         # Between updates the current tick is over, so a change from outside waits for the next.
         due = self.tick + (delay if self._running else max(delay, 1))
@@ -99,10 +108,15 @@ class Clock:
                 self._waiting -= 1
                 if not timers:
                     del due[heappop(ticks)]
-                if timer._callback is not None:
+                if (callback := timer._callback) is not None:
                     if timer._period:
                         self._schedule(timer, timer._period)
-                    timer._callback()
+                    try:
+                        callback()
+                    except GoapError:
+                        raise  # it has named its culprit
+                    except Exception as error:
+                        raise blame(error, f"the timer {name_of(callback)!r}") from error
             self.tick = self._goal_tick
         finally:
             self._running = False

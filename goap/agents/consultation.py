@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from goap.agents.agenda import Ranked
 from goap.agents.rationing import Request
 from goap.agents.signals import Topic
+from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Reason
 
 if TYPE_CHECKING:
@@ -63,6 +64,8 @@ class Consultation:
 
     def deliver(self, found: Plan | NoPlan, then: Answered) -> None:
         self.waiting = None
+        if not isinstance(found, Plan | NoPlan):
+            raise ModelError(f"its planner must return a Plan or a NoPlan, not {found!r}")
         self._watch_for(found.goal if found else None)
         self._record_blocked(found)
         then(found)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from goap.errors import ModelError
+from goap.model.callbacks import blame
 from goap.model.places import Point, as_point, as_tags
 from goap.model.values import as_name
 
@@ -85,7 +86,17 @@ class Entity:
         self._world, self.removed = world, False
 
     def _leave(self) -> None:
-        self.on_removed()
+        self._hook("on_removed")
+
+    def _hook(self, hook: str) -> None:
+        try:
+            getattr(self, hook)()
+        except Exception as error:
+            raise blame(error, f"{self._culprit}, {hook}") from error
+
+    @property
+    def _culprit(self) -> str:
+        return f"entity {self.name!r}"
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"

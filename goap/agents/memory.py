@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from goap.agents.entity import Entity
-from goap.errors import ModelError, did_you_mean
+from goap.errors import GoapError, ModelError, did_you_mean
 from goap.model import Point
+from goap.model.callbacks import blame
+from goap.model.values import as_number
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
@@ -38,6 +40,25 @@ class MemoryList:
     note: Callable[[Any], Mapping[str, Any]] | None = attrs.field(default=None, kw_only=True)
     accepts: Callable[[Any, Any], bool] | None = attrs.field(default=None, kw_only=True)
     alarm: bool = attrs.field(default=False, kw_only=True)
+
+    def _rating(self, agent: Agent, recollection: Recollection) -> float:
+        try:
+            rating = self.rate(agent, recollection)
+            return rating if rating in (inf, -inf, True, False) else as_number(rating, "the result")
+        except Exception as error:
+            raise self._blame("rate", error) from error
+
+    def _notes_on(self, entity: Entity) -> Mapping[str, Any]:
+        try:
+            notes = {} if self.note is None else self.note(entity)
+            if not isinstance(notes, (dict, Mapping)):
+                raise ModelError(f"the result must be a dict of attributes, not {notes!r}")
+        except Exception as error:
+            raise self._blame("note", error) from error
+        return notes
+
+    def _blame(self, part: str, error: Exception) -> GoapError:
+        return blame(error, f"the {part}= of memory list {self.tag!r}")
 
 
 class Recollection(Entity):
@@ -141,15 +162,18 @@ class Memory(Mapping[str, tuple[Any, ...]]):
     def _list_for(self, entity: Entity) -> MemoryList | None:
         if entity is not self._agent:
             for kept in self._lists_by_tags[entity._tags]:
-                if not kept.accepts or kept.accepts(self._agent, entity):
-                    return kept
+                try:
+                    if not kept.accepts or kept.accepts(self._agent, entity):
+                        return kept
+                except Exception as error:
+                    raise kept._blame("accepts", error) from error
         return None
 
     def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
         known = self._known[kept.tag]
         newcomers = []
         for entity in entities:
-            notes = {} if kept.note is None else kept.note(entity)
+            notes = kept._notes_on(entity)
             if entity in known:
                 known[entity]._see_again(notes)
             else:
@@ -171,7 +195,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         in_use = None if step is None else step.target
         ranked = sorted(
             (*self._known[kept.tag].values(), *newcomers),
-            key=lambda entry: (entry is not in_use, -kept.rate(self._agent, entry)),
+            key=lambda entry: (entry is not in_use, -kept._rating(self._agent, entry)),
         )
         for entry in ranked[kept.size :]:
             self.forget(entry)

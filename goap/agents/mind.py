@@ -104,10 +104,13 @@ class Mind:
             self._think()
         except Exception as error:
             self.recover_from(error)
-            culprit = f"agent {self._agent.name!r}"
+            culprit = self._agent._culprit
             if isinstance(error, GoapError) and str(error).startswith(culprit):
                 raise
             raise blame(error, culprit) from error
+        except BaseException:  # Ctrl-C, after which the world may be updated again
+            self.alarm("interrupted")
+            raise
 
     def _think(self) -> None:
         agent = self._agent
@@ -146,7 +149,10 @@ class Mind:
             self._drop(f"{intention.goal.name} is met")
             with agent.world.acting_as(agent):
                 agent.goals._close(intention.goal, intention.last_set)
-                agent.on_goal_met(intention.goal)
+                try:
+                    agent.on_goal_met(intention.goal)
+                except Exception as error:
+                    raise blame(error, f"on_goal_met of goal {intention.goal.name!r}") from error
 
     def _decide(self, line: list[Ranked], changes: set[Topic], foreign: set[Topic]) -> None:
         intention = self.intention

@@ -14,6 +14,7 @@ from goap.model import Action, ActionSet, Goal
 from goap.model.action_set import nearest_few
 from goap.model.callbacks import blame
 from goap.model.places import AT
+from goap.model.values import as_extent
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
@@ -67,8 +68,8 @@ class Repertoire:
             self._agent._mind.notice(Occasion.ACTIONS)
 
         if task.retry_after:
+            self._agent.world.after(as_extent(task.retry_after, "retry_after"), forgive)
             self._shunned.add((task, target))
-            self._agent.world.after(task.retry_after, forgive)
 
     def _is_open(self, task: Task, target: Entity | None) -> bool:
         if target is None:
@@ -104,8 +105,12 @@ class Repertoire:
             if task.reserves or task.keeps is not None:
                 raise ModelError("it has no target to reserve or keep")
             return [] if (task, None) in self._shunned else [catalogue.action(task, None)]
-        aimed = []
-        for target in task.targets(agent):
+        aimed, targets = [], task.targets(agent)
+        if not hasattr(targets, "__iter__"):
+            raise ModelError(f"targets must return a list of entities, not {targets!r}")
+        for target in targets:
+            if not isinstance(target, Entity):
+                raise ModelError(f"targets must return only entities, not {target!r}")
             if target is agent or (task, target) in self._shunned:
                 continue
             if self._is_open(task, target):

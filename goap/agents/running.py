@@ -11,11 +11,12 @@ from goap.agents.catalogue import facts_of, hopes_of
 from goap.agents.clock import TICK, Timer
 from goap.agents.signals import Topic
 from goap.agents.task import ActionFailed, Task
-from goap.errors import GoapError
+from goap.errors import GoapError, ModelError
 from goap.model import Goal, Step
 from goap.model.callbacks import blame
-from goap.model.places import AT
+from goap.model.places import AT, Point, as_point
 from goap.model.problem import changes_made
+from goap.model.values import as_extent
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
@@ -72,7 +73,7 @@ class RunningStep:
         self._target_was = None if self.target is None else self.target.position
         if destination is None:
             self._arrive()
-        elif not self.agent.walk_to(destination, reach=self.task.reach):
+        elif not self.agent.walk_to(_as_destination(destination), reach=self.task.reach):
             raise ActionFailed("there is no way there")
         elif self.agent.is_walking:
             self._look_later()
@@ -123,13 +124,13 @@ class RunningStep:
             self._updates = self._world.every(period, partial(self._guarded, update))
         if self.awaited is None:
             taken = self.task.time_taken(self.agent, self.target)
-            self._seconds = self.step.duration if taken is None else taken
+            self._seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
             # Never less than a tick, so that instant steps cannot loop for ever within one.
             self._after(TICK if 0 <= self._seconds < TICK else self._seconds, self._end)
         elif self._wait_is_over():
             self._after(TICK, self._end)
         else:
-            self._after(self._asked(self.task.patience), self._give_up)
+            self._after(as_extent(self._asked(self.task.patience), "patience"), self._give_up)
 
     def _wait_is_over(self) -> bool:
         return self.awaited is not None and self.awaited.is_met(self.agent._beliefs.state)
@@ -156,7 +157,10 @@ class RunningStep:
 
     @property
     def is_interruptible(self) -> bool:
-        return not self._ending and bool(self._asked(self.task.interruptible))
+        try:
+            return not self._ending and bool(self._asked(self.task.interruptible))
+        except Exception as error:
+            raise blame(error, self._culprit) from error
 
     def react(self, *, disturbed: bool) -> None:
         """End the step if its wait is over, or if others have `disturbed` what it rests on."""
@@ -236,12 +240,14 @@ class RunningStep:
         if self._over:
             return
         self._over = True
-        self.agent._body.stop()
-        if failed:
-            self.agent.actions._shun(self.task, self.target)
         try:
-            with self._world.acting_as(self.agent):
-                self.task.on_abort(self.agent, self.target, cause)
+            try:
+                if failed:
+                    self.agent.actions._shun(self.task, self.target)
+                self.agent._body.stop()
+            finally:
+                with self._world.acting_as(self.agent):
+                    self.task.on_abort(self.agent, self.target, cause)
         except ActionFailed:
             pass  # it already has
         except Exception as error:
@@ -253,12 +259,14 @@ class RunningStep:
         self._timer.cancel()
         self._updates.cancel()
         self._world._signals.unsubscribe(("moved", self.target), self._target_moved)
-        if self.arrived_at is None:
-            self.agent._body.stop()
-        if self._reserved:
-            with self._world.acting_as(self.agent):
-                self._world.reservations.release(self.target, self.agent)
-        self._on_end(cause)
+        try:
+            if self.arrived_at is None:
+                self.agent._body.stop()
+        finally:
+            if self._reserved:
+                with self._world.acting_as(self.agent):
+                    self._world.reservations.release(self.target, self.agent)
+            self._on_end(cause)
         self._record(event, **({} if cause is None else {"cause": cause}))
 
     # Calling the user's code
@@ -280,10 +288,14 @@ class RunningStep:
                 raise  # from `abort`, which has named the culprit
             self.abort(f"error: {error}", failed=True)
             raise blame(error, self._culprit) from error
+        except BaseException:  # Ctrl-C: only a world that is updated again needs putting right
+            self._timer.cancel()
+            self._world.after(0, partial(self.abort, "interrupted"))
+            raise
 
     @property
     def _culprit(self) -> str:
-        return f"agent {self.agent.name!r}, action {self.step.action.label!r}"
+        return f"{self.agent._culprit}, action {self.step.action.label!r}"
 
     def _overrides(self, hook: str) -> bool:
         return getattr(getattr(self.task, hook), "__func__", None) is not getattr(Task, hook)
@@ -303,6 +315,13 @@ class RunningStep:
         target = None if self.target is None else self.target.name
         at = [round(x, 2), round(y, 2)]
         self.agent.record(event, action=self.step.name, target=target, at=at, **details)
+
+
+def _as_destination(raw: Any) -> Point:
+    try:
+        return as_point(raw)
+    except ModelError:
+        raise ModelError(f"destination must return (x, y) or None, not {raw!r}") from None
 
 
 def _no_longer(broken: set[str]) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import attrs
 
 from goap.errors import ModelError
+from goap.model.callbacks import name_of
 from goap.model.values import as_amount
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Sensor:
 
     @property
     def name(self) -> str:
-        return getattr(self.sense, "__name__", type(self.sense).__name__)
+        return name_of(self.sense)
 
     def _run(self, agent: Agent) -> None:
         sensed = self.sense(agent)

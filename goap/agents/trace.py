@@ -7,6 +7,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TextIO, TypeAlias
 
+from goap.agents.clock import Clock
+from goap.errors import GoapError
+from goap.model.callbacks import blame, name_of
 from goap.version import VERSION
 
 FORMAT = 1
@@ -35,13 +38,27 @@ class Trace:
         self._header.update(seed=seed, planner=type(planner).__name__)
         self._write(self._header)
 
-    def record(self, event: Event) -> None:
+    def _record(self, event: Event, clock: Clock) -> None:
+        """A fault of the stream or a listener is not the agent's, so must not upset its step."""
         self.tail.append(event)
-        if self._stream is not None:
+        try:
             self._write(event)
+        except GoapError as error:
+            clock.raise_later(error, error.__cause__)
+        except Exception as error:
+            clock.raise_later(blame(error, f"the trace's stream, {_at(event)}"), error)
         for listener in self._listeners:
-            listener(event)
+            try:
+                listener(event)
+            except Exception as error:
+                culprit = f"the trace listener {name_of(listener)!r}, {_at(event)}"
+                clock.raise_later(blame(error, culprit), error)
 
     def _write(self, event: Event) -> None:
         if self._stream is not None:
             self._stream.write(json.dumps(event, default=str) + "\n")
+
+
+def _at(event: Event) -> str:
+    about = [f", {key} {event[key]!r}" for key in ("agent", "action", "goal") if event.get(key)]
+    return f"at the event {event['event']!r}{''.join(about)}"

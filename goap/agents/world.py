@@ -93,11 +93,11 @@ class World:
 
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call once, later. Zero seconds from outside an update means the next tick."""
-        return self._clock.after(seconds, callback)
+        return self._clock.after(seconds, _as_call(callback))
 
     def every(self, seconds: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period until cancelled, starting after the fraction `phase` of one."""
-        return self._clock.every(seconds, callback, phase=phase)
+        return self._clock.every(seconds, _as_call(callback), phase=phase)
 
     def stream(self, name: str) -> Random:
         """A new random stream that depends only on the seed and `name`."""
@@ -105,7 +105,8 @@ class World:
 
     def record(self, event: str, *, agent: str | None = None, **details: Any) -> None:
         """Add an event to the trace."""
-        self.trace.record({"t": round(self.time, 3), "agent": agent, "event": event, **details})
+        entry = {"t": round(self.time, 3), "agent": agent, "event": event, **details}
+        self.trace._record(entry, self._clock)
 
     # Entities
 
@@ -123,7 +124,7 @@ class World:
             self._by_tag.setdefault(tag, {})[entity] = None
         self._moved(entity)
         entity.touch()
-        entity.on_added()
+        entity._hook("on_added")
         return entity
 
     def remove(self, entity: Entity) -> None:
@@ -248,6 +249,12 @@ class World:
         self._agent_facts[fact] -= 1
         if not self._agent_facts[fact]:
             del self._agent_facts[fact]
+
+
+def _as_call(callback: Callable[[], object]) -> Callable[[], object]:
+    if not callable(callback):
+        raise ModelError(f"a timer needs a function to call, not {callback!r}")
+    return callback
 
 
 def _both_hold(fact: str, agent: Agent) -> str:

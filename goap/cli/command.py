@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 
 from goap.cli.terminal import note
 from goap.errors import GoapError
 
+_WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
 
 class Exit(IntEnum):
     FAILED = 1  # no plan, a failed check, or a replay that departs
     BAD_INPUT = 2
-    # What a shell reports for a program that SIGINT or SIGPIPE ended.
+    # What a shell reports for a program that SIGINT, SIGPIPE or SIGTERM ended.
     INTERRUPTED = 130
     PIPE_CLOSED = 141
+    TERMINATED = 143
 
 
 class Command(click.Command):
@@ -59,28 +66,67 @@ class Group(Command, click.Group):
     command_class = Command
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, raised so that drafts are removed and workers stopped just as for Ctrl-C."""
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    def unwind(_number: int, _frame: object) -> NoReturn:
+        raise _Terminated
+
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if not is_main_thread or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
+        yield  # the signal is some other code's business
+        return
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 @contextmanager
 def _clean_endings() -> Iterator[None]:
     try:
-        yield
+        with _unwinding_on_sigterm():
+            yield
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        note(f"error: {error.format_message()}")
-        raise click.exceptions.Exit(Exit.BAD_INPUT) from None
-    except GoapError as error:
-        note(f"error: {error}")
-        raise click.exceptions.Exit(Exit.BAD_INPUT) from None
+        _end(Exit.BAD_INPUT, f"error: {error.format_message()}")
+    except _Terminated:
+        _end(Exit.TERMINATED, "terminated")
     except KeyboardInterrupt:
-        note("interrupted")
-        raise click.exceptions.Exit(Exit.INTERRUPTED) from None
-    except BrokenPipeError:
-        _discard_output()
-        raise click.exceptions.Exit(Exit.PIPE_CLOSED) from None
+        _end(Exit.INTERRUPTED, "interrupted")
+    except (GoapError, OSError) as error:
+        if _is_closed_pipe(error):
+            _end(Exit.PIPE_CLOSED, None)
+        _end(Exit.BAD_INPUT, f"error: {_in_words(error)}")
 
 
-def _discard_output() -> None:
-    """Keep Python's last flush from complaining about the same pipe."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    while isinstance(error, GoapError):  # as when it was a hook that printed
+        error = error.__cause__
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
+
+
+def _in_words(error: GoapError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename is None and error.errno in _WRITE_FAULTS:
+        return f"the output cannot be written ({error.strerror})"
+    return str(error)
+
+
+def _end(code: Exit, message: str | None) -> NoReturn:
+    if message is not None:
+        with suppress(OSError):
+            note(message)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python's last flush would complain of it too, and change the exit code
+            with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+    raise click.exceptions.Exit(code) from None

@@ -18,7 +18,7 @@ from goap.cli.progress import Progress
 from goap.cli.replaying import note_differences
 from goap.cli.terminal import note, prints_aside
 from goap.errors import InputError
-from goap.files import atomic_output
+from goap.files import text_output
 from goap.files.trace import TraceFile
 
 if TYPE_CHECKING:
@@ -98,12 +98,8 @@ def _trace_stream(path: Path | None) -> Iterator[TextIO | None]:
     if path is None:
         yield None
         return
-    with atomic_output(path) as draft:
-        is_new = not path.exists()
-        with (path if is_new else draft).open("w", encoding="utf-8", newline="\n") as stream:
-            yield stream
-        if is_new:
-            path.replace(draft)
+    with text_output(path, in_place=not path.exists()) as stream:
+        yield stream
 
 
 def _replay_of(

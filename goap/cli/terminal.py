@@ -39,7 +39,8 @@ def console(*, stderr: bool = False) -> Console:
 
 def note(message: object) -> None:
     """Say one line on standard error."""
-    print(printable(message), file=sys.stderr, flush=True)
+    if sys.stderr is not None:  # or else `print` would fall back on standard output
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def prints_aside(is_wanted: bool) -> AbstractContextManager[object]:

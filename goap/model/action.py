@@ -207,9 +207,9 @@ class Action:
         view = state if reads is None else state._limited_to(reads, self.name)
         try:
             return function(view, self.target)
-        except ModelError:
-            raise
         except Exception as error:
+            if isinstance(error, ModelError) and f"action {self.name!r}" in str(error):
+                raise
             raise blame(error, f"the {part} of action {self.label!r}") from error
 
     def __hash__(self) -> int:

@@ -59,9 +59,15 @@ def as_reads(reads: Iterable[str] | None) -> frozenset[str] | None:
     return frozenset(as_name(fact, "a fact in reads") for fact in names)
 
 
+def name_of(function: object) -> str:
+    """What to call a user's function in a message."""
+    function = getattr(function, "func", function)  # inside a partial
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
 def blame(error: Exception, culprit: str) -> GoapError:
     """The error to raise when a user's function, named by `culprit`, has raised `error`."""
     if isinstance(error, ModelError):
         return ModelError(f"{culprit}: {error}")
     cause = str(error) if isinstance(error, GoapError) else f"{type(error).__name__}: {error}"
-    return CallbackError(f"{culprit}: {cause}")
+    return CallbackError(f"{culprit}: {cause.removesuffix(': ')}")

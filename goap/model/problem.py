@@ -12,13 +12,14 @@ from goap.errors import ModelError
 from goap.model.action import Action
 from goap.model.action_set import ActionSet
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
+from goap.model.callbacks import blame
 from goap.model.effects import Add, Assign
 from goap.model.goal import Goal
 from goap.model.need import Need
 from goap.model.places import AT, Place, Point, as_point
 from goap.model.result import Step
 from goap.model.state import State, checked_facts
-from goap.model.values import Kinds, Value, as_amount, tidy
+from goap.model.values import Kinds, Value, as_amount, as_extent, tidy
 
 T = TypeVar("T")
 
@@ -128,9 +129,10 @@ class Problem:
         if start is None:
             return 0
         measure = self.least_distance if at_least and self.least_distance else self.distance
-        distance = measure(start, place.position)
-        if not distance >= 0:
-            raise ModelError(f"the distance to {place.name!r} must be zero or more, not {distance}")
+        try:
+            distance = as_extent(measure(start, place.position), "the distance")
+        except Exception as error:
+            raise blame(error, f"the walk of action {action.label!r}") from error
         return max(0, distance - action.reach) / self.speed
 
     def _position_of(self, at: Value) -> Point | None:

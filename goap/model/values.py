@@ -67,6 +67,11 @@ def as_amount(raw: object, what: str) -> float:
     return number
 
 
+def as_extent(raw: object, what: str) -> float:
+    """Like `as_amount`, but it may be infinite: a wait with no end, a walk with no way."""
+    return raw if isinstance(raw, float) and raw >= 0 else as_amount(raw, what)
+
+
 def as_name(raw: object, what: str) -> str:
     if not isinstance(raw, str) or not raw:
         raise ModelError(f"{what} must be a string that is not empty, not {raw!r}")

@@ -101,7 +101,7 @@ def experiment(
         if dask is None
         else executors.dask_cluster(dask)
     )
-    with executors.unwinding_on_sigterm(), workers as executor:
+    with workers as executor:
         outcomes = _run_with_progress(variants, seeds, executor, journal)
 
     from shop_sim.experiment.plot import write_plot  # matplotlib is slow to import
@@ -142,7 +142,7 @@ def _run_with_progress(
             outcomes = run_experiment(
                 variants, seeds, executor=executor, journal=journal, on_progress=show
             )
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt:
         note(f"Finished runs are kept in {journal}, and the same command resumes.")
         raise
     if counts[0]:

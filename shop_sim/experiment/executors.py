@@ -7,11 +7,10 @@ import logging
 import multiprocessing
 import os
 import signal
-import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 
 from goap import InputError
@@ -36,7 +35,7 @@ def local_pool(jobs: int) -> Iterator[Executor]:
     spawn = multiprocessing.get_context("spawn")  # alike everywhere, and safe beside threads
     with ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent) as pool:
         try:
-            with _handling(signal.SIGINT, signal.SIG_IGN):  # inherited by a starting worker
+            with _ignoring_ctrl_c():  # inherited by a starting worker
                 for _ in range(jobs):
                     pool.submit(int)
             yield pool
@@ -47,21 +46,16 @@ def local_pool(jobs: int) -> Iterator[Executor]:
             raise
 
 
-def unwinding_on_sigterm() -> AbstractContextManager[None]:
-    """Dying on the spot would leak a pool's semaphores, and lose runs that have just ended."""
-    return _handling(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-
-
 @contextmanager
-def _handling(number: int, handler: Callable[[int, object], None] | int) -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(number, handler)
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
     finally:
-        signal.signal(number, before)
+        signal.signal(signal.SIGINT, before)
 
 
 def _follow_parent() -> None:

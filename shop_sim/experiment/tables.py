@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
@@ -12,11 +10,9 @@ import attrs
 from rich.table import Table
 
 from goap.cli import console, printable
-from goap.files import atomic_output
 from shop_sim.experiment.runs import Outcome
 from shop_sim.experiment.summary import MEASURES, Estimate, Measure, Summary
-
-_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
+from shop_sim.reports.spreadsheet import csv_output
 
 
 def print_summaries(summaries: Sequence[Summary], seeds: Sequence[int]) -> None:
@@ -73,13 +69,10 @@ def write_csv(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:
     """A row for each run: the variant's choices, then the single figures of its report."""
     rows = [_row(outcome, report) for outcome in outcomes for report in outcome.reports]
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    with (
-        atomic_output(path) as draft,
-        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        writer = csv.writer(file)
-        writer.writerow(map(_inert, columns))
-        writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    with csv_output(path) as write_row:
+        write_row(columns)
+        for row in rows:
+            write_row(map(row.get, columns))
 
 
 def _row(outcome: Outcome, report: Mapping[str, Any]) -> dict[str, object]:
@@ -90,10 +83,3 @@ def _row(outcome: Outcome, report: Mapping[str, Any]) -> dict[str, object]:
     }
     choices = outcome.variant.choices
     return {**choices, **{key: value for key, value in figures.items() if key not in choices}}
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(cell, str) or _NUMBER.fullmatch(cell):
-        return cell
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
