@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import textwrap
 import warnings
 from collections.abc import Sequence
 from os import PathLike
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -16,14 +18,16 @@ from goap.files import atomic_output
 from shop_sim.experiment.summary import Estimate, Summary
 
 _LONGEST_LABEL = 48
+_TITLE_WIDTH = 48
 _MOST_TICKS = 16
 _MOST_LEGEND_ENTRIES = 20
+_PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False}
 _MARKERS = "osD^v<>"
 
 
 def write_plot(summaries: Sequence[Summary], runs: int, path: str | PathLike[str]) -> None:
     # A user's names are not formulas, and a letter that the font lacks is no cause for alarm.
-    with rc_context({"text.parse_math": False}), warnings.catch_warnings():
+    with rc_context(_PLAIN_TEXT), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")
         figure = draw(summaries, runs)
         with atomic_output(path) as draft:
@@ -44,7 +48,8 @@ def draw(summaries: Sequence[Summary], runs: int) -> Figure:
     }
     for number, (title, estimates) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(2, 2, number)
-        axes.set_title(title, loc="left", fontsize=11, wrap=True)
+        # matplotlib's own wrapping reads `$` as a formula, whatever it has been told.
+        axes.set_title(textwrap.fill(title, _TITLE_WIDTH), loc="left", fontsize=11)
         if estimates is gains:
             axes.axhline(0, color="0.4", linewidth=0.8)
         _draw_panel(axes, summaries, estimates)
