@@ -36,7 +36,7 @@ class Composer:
             draw_selection(pen, scene, selected)
         scene.draw_front(pen, selected)
         spots = self._on_screen(pen)
-        avoid = list(pen.signs)
+        avoid = list(pen._signs)
         for agent, faded in self._replans.look(spots, scene.world.time, viewer.speed).items():
             radius = scene.agent_radius * pen.scale
             avoid.append(self._replans.draw(ground, spots[agent], radius, faded))

@@ -37,7 +37,7 @@ class Pen:
         # Pictures are shrunk anew only when the zoom doubles.
         self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
         self._stamps: dict[Picture, Shrunk] = {}
-        self.signs: list[Rect] = []
+        self._signs: list[Rect] = []
         """Where text was written, in pixels. Labels keep off these if they can."""
 
     def shows(self, point: Point, reach: float = 0) -> bool:
@@ -105,7 +105,7 @@ class Pen:
             width = self._canvas.text(
                 text, x, y, height, colour, bold=True, align="centre", room=pixels
             )
-            self.signs.append(Rect.around((x, y), width, height))
+            self._signs.append(Rect.around((x, y), width, height))
 
     def tag(self, text: str, centre: Point, radius: float, size: float, colour: Colour) -> None:
         """A name on a plate beside a round thing, on a side where it hides no earlier text."""
@@ -118,13 +118,13 @@ class Pen:
         across, down = radius * self.scale + width / 2, radius * self.scale + 0.7 * height
         for dx, dy in ((0, down), (0, -down), (across, 0), (-across, 0)):
             plate = Rect.around((x + dx, y + dy), width, 1.4 * height)
-            if not any(map(plate.inset(-0.3 * height).overlaps, self.signs)):
+            if not any(map(plate.inset(-0.3 * height).overlaps, self._signs)):
                 self._canvas.box(plate, colour, radius=0.4 * height)
                 ink = theme.readable_on(colour)
                 self._canvas.text(
                     text, *plate.centre, height, ink, bold=True, align="centre", room=room
                 )
-                self.signs.append(plate)
+                self._signs.append(plate)
                 return
 
     def _fitting(self, text: str, height: float, room: float) -> float:

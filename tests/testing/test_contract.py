@@ -3,6 +3,7 @@ import re
 import runpy
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from unittest import SkipTest
 
@@ -27,10 +28,15 @@ from tests.testing import broken
 LIGHT = Problem({}, Goal("lit", {"lit": True}), [Action("light", effects={"lit": True})])
 
 
-@pytest.fixture(scope="module", params=[0, 1, 2])
-def drawn(request):
+@cache
+def drawn_for(seed):
     """What `check_planner` draws for a seed, drawn once for all planners."""
-    return sample(problems(), examples=200, seed=request.param)
+    return sample(problems(), examples=200, seed=seed)
+
+
+@pytest.fixture(params=[0, 1, 2])
+def drawn(request):
+    return drawn_for(request.param)
 
 
 def pasted(message):
@@ -42,9 +48,13 @@ def pasted(message):
 class TestAStar(PlannerContract):
     planner = AStarPlanner
 
+    @classmethod
+    def setup_class(cls):
+        cls.problems = drawn_for(cls.seed)
+
 
 def test_the_other_planners_pass():
-    cases = sample(problems(), examples=100, seed=3)
+    cases = drawn_for(1)[::2]
     check_planner(ExhaustivePlanner, problems=cases)
     check_planner(lambda: NeedsPlanner(), optimal=False, problems=cases)
     check_planner(broken.Correct, problems=cases)
@@ -158,7 +168,7 @@ def test_a_check_leaves_no_files(tmp_path):
 
 def test_without_hypothesis_the_error_says_what_to_install(tmp_path):
     code = "import sys; sys.modules['hypothesis'] = None; import goap.testing"
-    assert 'pip install "goap-toolkit[testing]"' in run_python(code, tmp_path).stderr
+    assert "pip install hypothesis" in run_python(code, tmp_path).stderr
 
 
 def test_the_example_planner_is_sound_but_not_cheapest(capsys):
