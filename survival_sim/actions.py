@@ -9,7 +9,7 @@ from goap import ActionFailed, State, Task, add, subtract
 from survival_sim import prices
 from survival_sim.combat import risk
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Senses, Use
+from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
 
 if TYPE_CHECKING:
     from survival_sim.exploring import Lookout
@@ -110,8 +110,8 @@ class Nibble(Consume):
         self.hopes = {self._need: 0}
 
     def targets(self, survivor: Survivor) -> Iterable[Any]:
-        known = super().targets(survivor)
-        return [place for place in known if prices.is_meagre(place.kind, self._need)]
+        known, rates = super().targets(survivor), survivor.spec.rates
+        return [place for place in known if prices.is_meagre(place.kind, self._need, rates)]
 
     def cost(self, state: State, place: Any) -> float:
         has_begun = state["at"] == place.name
@@ -279,7 +279,8 @@ class SleepRough(Chore):
     cost = prices.SEARCH / 2
 
 
-def survivor_actions(kinds: Mapping[str, Kind], senses: Senses) -> tuple[Task, ...]:
+def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
+    kinds, senses = scenario.kinds, scenario.senses
     tasks: list[Task] = [
         Consume("eat", "food", kinds),
         Consume("drink", "drink", kinds),
@@ -293,16 +294,21 @@ def survivor_actions(kinds: Mapping[str, Kind], senses: Senses) -> tuple[Task, .
         Explore(senses),
         KeepWatch(senses),
     ]
+    rates = {spec.rates for spec in scenario.agents}
+
+    def is_meagre(use: Use, need: str, preparing: float = 0) -> bool:
+        return any(prices.is_meagre(use, need, each, preparing=preparing) for each in rates)
+
     for name, sort in (("nibble", "food"), ("sip", "drink")):
         ready = [kind for kind in kinds.values() if kind.kind == sort and kind.cooked is None]
-        if any(prices.is_meagre(kind, NEED_MET_BY[sort]) for kind in ready):
+        if any(is_meagre(kind, NEED_MET_BY[sort]) for kind in ready):
             tasks.append(Nibble(name, sort, kinds))
     for name, kind in kinds.items():
-        if kind.cooked is not None:
-            tasks.append(Cook(name, kind.cooked))
-            for how, use in (("cooked", kind.cooked), ("raw", kind)):
+        if (cooked := kind.cooked) is not None:
+            tasks.append(Cook(name, cooked))
+            for how, use, cooking in (("cooked", cooked, cooked.cook_seconds), ("raw", kind, 0)):
                 if use.relief("hunger") > 0:
                     tasks.append(EatCarried(name, how, use))
-                if prices.is_meagre(use, "hunger"):
+                if is_meagre(use, "hunger", kind.gather_seconds + cooking):
                     tasks.append(NibbleCarried(name, how, use))
     return tuple(tasks)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from survival_sim.scenario import Use
+    from survival_sim.scenario import Rates, Use
 
 FULL = 100
 """The top of every level."""
@@ -25,7 +25,7 @@ IDLING = 60
 GOING_WITHOUT = 100
 """Added to searching. A search that is riskier than this is not worth making."""
 MEAGRE = 15
-"""A use that relieves less takes more helpings than a plan can hold at a fair price."""
+"""A use that gains less on its need takes more helpings than a plan can hold at a fair price."""
 NIBBLING = 450
 """Added to a first meagre helping, so that it beats searching as the need turns critical."""
 NIBBLING_ON = 150
@@ -48,6 +48,7 @@ def of_search(level: float) -> float:
     return SEARCH + PER_POINT_DESPERATE * max(0, level - FULL / 2)
 
 
-def is_meagre(use: Use, need: str) -> bool:
+def is_meagre(use: Use, need: str, rates: Rates, *, preparing: float = 0) -> bool:
     """What harms health is left out, as so many helpings would kill."""
-    return 0 < use.relief(need) < MEAGRE and not use.harms.health
+    relief, rise = use.relief(need), float(getattr(rates, need)) * (preparing + use.seconds)
+    return 0 < relief < MEAGRE + rise and not use.harms.health

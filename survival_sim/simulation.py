@@ -60,7 +60,7 @@ class Survival(Simulation):
         self.plans = 0
         """How many plans the survivors have taken up."""
         self.landmarks = Landmarks(self.terrain)
-        self.actions = survivor_actions(scenario.kinds, scenario.senses)
+        self.actions = survivor_actions(scenario)
         self._added_actions: dict[str, Task] = {}
         self._added_goals: dict[str, Goal] = {}
         self.things = tuple(

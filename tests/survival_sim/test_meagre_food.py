@@ -11,8 +11,8 @@ from survival_sim.simulation import MAX_NODES
 both_planners = pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
 
 
-def camp(planner, need, kinds):
-    rates = {"hunger": 0, "thirst": 0, "tiredness": 0, need: 0.2}
+def camp(planner, need, kinds, rate=0.2):
+    rates = {"hunger": 0, "thirst": 0, "tiredness": 0, need: rate}
     data = {
         "map": "........\n" * 4,
         "seconds": 50,
@@ -42,6 +42,12 @@ def test_so_do_small_helpings_that_must_be_cooked(planner):
     ada = camp(planner, "hunger", kinds)
     assert ada["alive"]
     assert ada["hunger"] < 90
+
+
+@both_planners
+def test_so_do_helpings_that_barely_outpace_hunger(planner):
+    kinds = {"nuts": {"kind": "food", "benefits": {"hunger": 18}, "seconds": 10}}
+    assert camp(planner, "hunger", kinds, rate=1.4)["alive"]
 
 
 @both_planners
