@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable
 from os import PathLike, fspath
 
-_LONGEST_COMPARED = 100  # comparing takes quadratic time
+# Comparing names is slow, and a hint must not hold up its refusal.
+_LONGEST_COMPARED = 100
+_MOST_COMPARED = 2_000
 
 
 class GoapError(Exception):
@@ -44,5 +47,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Return `"; did you mean 'x'?"` to end a message with, or nothing if no name is close."""
     from difflib import get_close_matches  # only needed once something has gone wrong
 
-    close = get_close_matches(word[:_LONGEST_COMPARED], sorted(known), n=1)
+    names = sorted(known)
+    first = max(0, min(bisect(names, word) - _MOST_COMPARED // 2, len(names) - _MOST_COMPARED))
+    close = get_close_matches(word[:_LONGEST_COMPARED], names[first : first + _MOST_COMPARED], n=1)
     return f"; did you mean {close[0]!r}?" if close else ""

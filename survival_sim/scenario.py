@@ -35,6 +35,7 @@ MAX_OBJECTS = 5_000
 MAX_CREATURES = 2_000
 MAX_PORTIONS = 1_000_000
 HOUR = 3600
+_FINEST = 1e-9  # facts keep nine decimals
 
 NEED_MET_BY = {"food": "hunger", "drink": "thirst", "shelter": "tiredness"}
 
@@ -59,7 +60,8 @@ class Use:
 
     def relief(self, need: str) -> float:
         """By how much the need falls. Negative if it rises."""
-        return float(getattr(self.benefits, need) - getattr(self.harms, need))
+        relief = float(getattr(self.benefits, need) - getattr(self.harms, need))
+        return relief if abs(relief) >= _FINEST else 0.0
 
 
 @attrs.frozen(kw_only=True)

@@ -14,8 +14,8 @@ from goap.files.syntax import RepeatedKey, as_object
 from goap.text import MEGABYTE, read_lines
 
 MAX_BYTES = 4096 * MEGABYTE
-MAX_LINE = 32 * MEGABYTE
-"""The header holds a whole shop or scenario."""
+MAX_LINE = 8 * MEGABYTE
+"""The header holds a whole shop or scenario, of which the largest is about 3 MB."""
 MAX_SECONDS = 1e9
 
 

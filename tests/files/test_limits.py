@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from goap import InputError, load_problem, text
-from goap.files import trace
+from goap.files import did_you_mean, structure, trace
 from goap.grid import Grid
 from shop_sim import settings
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
-from survival_sim.scenario import load_scenario
+from survival_sim.scenario import Scenario, load_scenario
+from survival_sim.simulation import Survival
 from tests.files.formats import SAVED, read_plugin, read_shop_map, read_trace
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
@@ -93,3 +94,14 @@ def test_a_long_run_of_accents_is_read():
     """All at once, normalising them would take many minutes."""
     accents = "\u0301" * 200_000 + "\u0316" * 200_000
     assert sorted(text.composed(accents)) == sorted(accents)
+
+
+def test_a_hint_is_found_among_very_many_names():
+    names = [f"door {number}" for number in range(50_000)]
+    assert did_you_mean("door 31415x", names) == "; did you mean 'door 31415'?"
+
+
+def test_an_amount_too_small_for_a_fact_to_hold_is_nothing():
+    spring = SCENARIO["kinds"]["spring"] | {"harms": {"hunger": 1e-12, "health": 1e-12}}
+    changed = structure(SCENARIO | {"kinds": SCENARIO["kinds"] | {"spring": spring}}, Scenario)
+    assert Survival(changed).run() == Survival(structure(SCENARIO, Scenario)).run()
