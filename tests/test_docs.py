@@ -15,10 +15,19 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
+from click.testing import CliRunner
+
+from goap.cli.main import main as goap_main
+from shop_sim.cli import main as shop_main
+from survival_sim.cli import main as survival_main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-MODULES = {"goap": "goap", "shop-sim": "shop_sim", "survival-sim": "survival_sim"}
+COMMANDS = {
+    "goap": ("goap", goap_main),
+    "shop-sim": ("shop_sim", shop_main),
+    "survival-sim": ("survival_sim", survival_main),
+}
 BLOCK = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 FILE_COMMENT = re.compile(r"(?:#|//) file: (\S+) *\n")
 
@@ -38,23 +47,28 @@ def run_page(text, name, namespace):
                 run_command(line, shown)
 
 
+def outcome_of(program, arguments):
+    """The exit code and standard error. Only what draws or starts workers needs a process."""
+    module, command = COMMANDS[program]
+    if {"--screenshot", "--record", "experiment"}.isdisjoint(arguments):
+        result = CliRunner().invoke(command, arguments, prog_name=program, catch_exceptions=False)
+        return result.exit_code, result.stderr
+    line = [sys.executable, "-m", module, *arguments]
+    run = subprocess.run(line, capture_output=True, encoding="utf-8", errors="replace", timeout=120)
+    return run.returncode, run.stderr
+
+
 def run_command(line, shown):
     program, *arguments = shlex.split(re.split(r" [|>] ", line)[0], comments=True)
-    if program not in MODULES:
+    if program not in COMMANDS:
         return
-    run = subprocess.run(
-        [sys.executable, "-m", MODULES[program], *arguments],
-        capture_output=True,
-        text=True,
-        errors="replace",
-        timeout=120,
-    )
+    code, errors = outcome_of(program, arguments)
     if shown.startswith("error: "):
-        assert (run.returncode, run.stderr.split()) == (2, shown.split()), line
+        assert (code, errors.split()) == (2, shown.split()), line
     else:
-        assert run.returncode in (0, 1), f"{line}\n{run.stderr}"
-        assert "Traceback" not in run.stderr, f"{line}\n{run.stderr}"
-        assert "No module named" not in run.stderr, f"{line}\n{run.stderr}"
+        assert code in (0, 1), f"{line}\n{errors}"
+        assert "Traceback" not in errors, f"{line}\n{errors}"
+        assert "No module named" not in errors, f"{line}\n{errors}"
 
 
 @pytest.fixture

@@ -3,9 +3,11 @@ import os
 import runpy
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -41,9 +43,14 @@ def test_an_axe_is_crafted_for_four_fences_but_not_for_one(capsys):
     )
 
 
-def report_with_plugin(demo, *options, hash_seed="0"):
+def report_with_plugin(demo, *options, hash_seed=None):
     plugin = EXAMPLES / demo.replace("_sim", "_plugin.py")
-    command = [sys.executable, "-m", demo, "--json", "--plugin", str(plugin), *options]
+    arguments = ["--json", "--plugin", str(plugin), *options]
+    if hash_seed is None:
+        result = CliRunner().invoke(import_module(f"{demo}.cli").main, arguments)
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)
+    command = [sys.executable, "-m", demo, *arguments]
     environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
     run = subprocess.run(command, capture_output=True, check=True, env=environment, timeout=120)
     return json.loads(run.stdout)
@@ -68,7 +75,7 @@ def test_the_castaways_feed_the_beacon_again_when_it_has_burnt_out(planner):
 
 
 @pytest.mark.parametrize(
-    "run", [("shop_sim", "--minutes", "5"), ("survival_sim", "--seconds", "60")]
+    "run", [("shop_sim", "--minutes", "3"), ("survival_sim", "--seconds", "30")]
 )
 def test_a_plugin_gives_the_same_run_under_any_hash_seed(run):
     assert report_with_plugin(*run, hash_seed="1") == report_with_plugin(*run, hash_seed="2")

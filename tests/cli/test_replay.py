@@ -18,7 +18,7 @@ from survival_sim.meddling import meddle as meddle_on_island
 from survival_sim.scenario import load_scenario
 from survival_sim.simulation import Survival
 
-SHOP = ["--minutes", 2, "--arrivals", 120, "--seed", 5]
+SHOP = ["--minutes", 1, "--arrivals", 120, "--seed", 5]
 ISLAND = ["--seconds", 12, "--seed", 5]
 PLUGIN = """
 from pathlib import Path
@@ -38,9 +38,16 @@ def run(command, *arguments):
     return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
 
 
+@pytest.fixture(scope="module")
+def recorded_day(tmp_path_factory):
+    trace = tmp_path_factory.mktemp("recorded") / "day.jsonl"
+    assert run(shop_cli.main, *SHOP, "--json", "--trace", trace).exit_code == 0
+    return trace.read_bytes()
+
+
 @pytest.fixture
-def shop_trace(tmp_path):
-    assert run(shop_cli.main, *SHOP, "--json", "--trace", "day.jsonl").exit_code == 0
+def shop_trace(tmp_path, recorded_day):
+    (tmp_path / "day.jsonl").write_bytes(recorded_day)
     return tmp_path / "day.jsonl"
 
 

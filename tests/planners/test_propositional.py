@@ -25,18 +25,20 @@ from tests.planners.test_speed_ups import ANY_PROBLEMS, NEVER, SWITCHES, tuned
 @st.composite
 def tangles(draw):
     """Switches that mostly turn on, so that plans are long and there are many ways to each."""
-    names = st.sampled_from("abcdefg")
-    values = st.sampled_from([True, True, True, False])
-    costs = st.sampled_from([0, 0.1, 0.2, 1, 1, 3, 1e-300, 1e6])
-    parts = st.tuples(
-        st.dictionaries(names, values, max_size=2),
-        st.dictionaries(names, values, min_size=1, max_size=3),
-        costs,
-    )
-    drawn = draw(st.lists(parts, min_size=10, max_size=20))
-    actions = [Action(f"a{n}", *part) for n, part in enumerate(drawn)]
-    goal = Goal("goal", dict.fromkeys(draw(st.lists(names, min_size=3, unique=True)), True))
-    return Problem({}, goal, actions)
+    random = draw(st.randoms(use_true_random=True))  # far quicker than drawing each choice
+    costs = [0, 0.1, 0.2, 1, 1, 3, 1e-300, 1e6]
+
+    def names(fewest, most):
+        return random.sample("abcdefg", random.randint(fewest, most))
+
+    def switches(fewest, most):
+        return {name: random.random() < 0.75 for name in names(fewest, most)}
+
+    actions = [
+        Action(f"a{n}", switches(0, 2), switches(1, 3), random.choice(costs))
+        for n in range(random.randint(10, 20))
+    ]
+    return Problem({}, Goal("goal", dict.fromkeys(names(3, 7), True)), actions)
 
 
 @st.composite

@@ -65,7 +65,7 @@ def shop_data(draw):
     return {
         "map": floor_plan(count, draw(st.integers(1, 3)), tools, pillars),
         "products": products,
-        "minutes": draw(st.integers(1, 12)),
+        "minutes": draw(st.integers(1, 7)),
         "staff": {"employees": draw(st.integers(1, 4))},
         "manager": {"on": draw(st.booleans())},
         "customers": {
@@ -82,7 +82,7 @@ def small_shop(employees=2, arrivals=200, in_store=500, tools="YMB", managed=Tru
     return {
         "map": floor_plan(1, 2, tools, []),
         "products": {"milk": product},
-        "minutes": 10,
+        "minutes": 6,
         "staff": {"employees": employees},
         "customers": {"arrivals": [arrivals]},
         "manager": {"on": managed},
@@ -165,7 +165,7 @@ def test_a_shop_short_of_something_sells_what_it_can(lack, trades, managed):
 
 @pytest.mark.parametrize("managed", [True, False])
 def test_the_shop_trades_on_after_losing_an_employee_in_mid_payment(managed):
-    shop, dismissed = play(small_shop(managed=managed), 1, "take_payment")
+    shop, dismissed = play({**small_shop(managed=managed), "minutes": 10}, 1, "take_payment")
     assert len(dismissed) == 1
     assert shop.report()["served"] >= 5
 
@@ -181,15 +181,23 @@ def test_broken_rules_are_noticed():
         assert words in found
 
 
+@pytest.fixture(scope="module")
+def short_day():
+    chosen = structure({**small_shop(), "minutes": 3}, ShopSettings, file="small")
+    report = Shop(chosen, seed=5).run()
+    assert report["served"] > 3
+    return chosen, report
+
+
 @settings(max_examples=8)
 @given(st.lists(st.floats(0.001, 90), min_size=1, max_size=6).filter(lambda cuts: sum(cuts) > 1))
-def test_how_time_is_cut_does_not_change_the_report(cuts):
-    chosen = structure(small_shop(), ShopSettings, file="small")
+def test_how_time_is_cut_does_not_change_the_report(short_day, cuts):
+    chosen, uncut = short_day
     shop = Shop(chosen, seed=5)
     while not shop.is_over:
         for dt in cuts:
             shop.update(dt)
-    assert shop.report() == Shop(chosen, seed=5).run()
+    assert shop.report() == uncut
 
 
 def test_one_seed_brings_the_same_customers_whatever_the_staff_do():

@@ -14,7 +14,7 @@ from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 
 DEFAULT_MAP = (Path(shop_sim.__file__).parent / "data" / "default.map").read_text("utf-8")
-SHORT = ["--minutes", "10", "--arrivals", "120"]
+SHORT = ["--minutes", "3", "--arrivals", "120"]
 KEYS = {
     "arrived",
     "served",

@@ -45,7 +45,7 @@ def watched(settings):
 def test_a_day_meddled_with_in_the_window_ends_the_same_when_replayed_back_and_forth(tmp_path):
     trace, floor = tmp_path / "day.jsonl", load_shop().floor()
     aisle = next(cell for cell in floor.cells(Tile.FLOOR) if cell in floor.reachable)
-    script = demo_script("shop_sim", "--minutes", 10, "--arrivals", 30, "--trace", trace)
+    script = demo_script("shop_sim", "--minutes", 5, "--arrivals", 30, "--trace", trace)
     with remote_window(script) as window:
         window.until(lambda state: state["time"] > 1)
         window.xdotool("key", "space")

@@ -44,9 +44,13 @@ def health(sim, team):
     return sum(each.facts["health"] for each in sim.survivors if each.team == team)
 
 
-@both_planners
-def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(planner):
-    sim, events = run(WAR, planner, seconds=35)
+@pytest.fixture(scope="module", params=PLANNERS)
+def as_shipped(request):
+    return run(WAR, request.param, seconds=35)
+
+
+def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(as_shipped):
+    sim, events = as_shipped
     done = sum((survivor.action_counts for survivor in sim.survivors), Counter())
     assert all(done[a] for a in ("take_cover", "attack_ranged", "attack_melee", "run_away"))
     assert {e["outcome"] for e in events if e["event"] == "shot"} == set(Outcome)
@@ -56,9 +60,8 @@ def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(planner):
     assert all(teams[e["agent"]] != teams[e["target"]] for e in attacks)
 
 
-@both_planners
-def test_nobody_is_attacked_who_has_not_been_seen(planner):
-    _, events = run(WAR, planner, seconds=5)
+def test_nobody_is_attacked_who_has_not_been_seen(as_shipped):
+    _, events = as_shipped
     seen, attacks = set(), 0
     for event in events:
         if event["event"] == "see":

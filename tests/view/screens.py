@@ -26,6 +26,7 @@ def unavailable(reason):
 
 def environment(display=None):
     kept = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "ARCADE_HEADLESS")}
+    kept["LP_NUM_THREADS"] = "0"  # Mesa's software renderer leaves the other cores to other tests
     return kept if display is None else {**kept, "DISPLAY": display}
 
 
