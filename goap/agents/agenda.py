@@ -142,7 +142,7 @@ class Agenda:
         """Whether `fact` counts something real, which repeating a goal must not take away."""
         agent = self._agent
         return (
-            agent.inventory.shows_as(fact)
+            agent.inventory._shows_as(fact)
             or any(need.fact == fact for need in agent.needs)
             or (fact in agent.world.facts and goal.conditions[fact].kind is float)
         )

@@ -237,7 +237,7 @@ class Agent(Entity):
 
     def _notice(self, fact: str) -> None:
         self._mind.notice(fact)
-        if not self.facts.values_by_name.get(fact) and self.inventory.shows_slot_as(fact):
+        if not self.facts._values_by_name.get(fact) and self.inventory._shows_slot_as(fact):
             self._mind.wake()  # to empty the slot, whether or not a goal cares
 
     def _claim(self, fact: str) -> None:

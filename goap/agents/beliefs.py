@@ -37,7 +37,7 @@ class Beliefs:
     @property
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
-        actions = self._agent.actions.bound
+        actions = self._agent.actions._bound
         if self._state is None or self._state_actions is not actions:
             kinds = Kinds(actions._kinds)
             for goal in self._agent.goals:
@@ -52,10 +52,10 @@ class Beliefs:
         return State._trusting(joined, self.state._kinds), joined.read
 
     def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:
-        agent, shared = self._agent, self._world.facts.values_by_name
+        agent, shared = self._agent, self._world.facts._values_by_name
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
-        facts = dict(agent.facts.values_by_name)
+        facts = dict(agent.facts._values_by_name)
         if not shared or actions._facts is None or len(shared) <= len(actions._facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
@@ -88,7 +88,7 @@ class Beliefs:
         elapsed, self._needs_time = now - self._needs_time, now
         if not elapsed or not agent.needs:
             return
-        levels: Mapping[str, Any] = agent.facts.values_by_name
+        levels: Mapping[str, Any] = agent.facts._values_by_name
         with self._world.acting_as(agent):  # the plan has allowed for this, so it is no surprise
             for need in agent.needs:
                 fact = need.fact

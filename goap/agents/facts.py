@@ -22,34 +22,34 @@ class Facts(MutableMapping[str, Any]):
         on_gone: Callable[[str], None],
         on_change: Callable[[str], None],
     ) -> None:
-        self.values_by_name: dict[str, Value] = {}
+        self._values_by_name: dict[str, Value] = {}
         self._on_new, self._on_gone, self._on_change = on_new, on_gone, on_change
 
     def __getitem__(self, fact: str) -> Any:
-        return self.values_by_name.get(fact, False)
+        return self._values_by_name.get(fact, False)
 
     def __setitem__(self, fact: str, value: Any) -> None:
         if type(value) is float and -_HUGE < value < _HUGE:
             value = tidy(value)
         elif type(value) not in (bool, int, str):
             value = as_value(value, f"the fact {fact!r}")
-        before = self.values_by_name.get(fact, _ABSENT)
+        before = self._values_by_name.get(fact, _ABSENT)
         if before is _ABSENT:
             self._on_new(as_name(fact, "the name of a fact"))
-        self.values_by_name[fact] = value
+        self._values_by_name[fact] = value
         if before != value:
             self._on_change(fact)
 
     def __delitem__(self, fact: str) -> None:
-        del self.values_by_name[fact]
+        del self._values_by_name[fact]
         self._on_gone(fact)
         self._on_change(fact)
 
     def __contains__(self, fact: object) -> bool:
-        return fact in self.values_by_name
+        return fact in self._values_by_name
 
     def get(self, fact: str, default: Any = None) -> Any:
-        return self.values_by_name.get(fact, default)
+        return self._values_by_name.get(fact, default)
 
     def setdefault(self, fact: str, default: Any = None) -> Any:
         if fact not in self:
@@ -63,13 +63,13 @@ class Facts(MutableMapping[str, Any]):
         return value
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.values_by_name)
+        return iter(self._values_by_name)
 
     def __len__(self) -> int:
-        return len(self.values_by_name)
+        return len(self._values_by_name)
 
     def __repr__(self) -> str:
-        return f"Facts({self.values_by_name!r})"
+        return f"Facts({self._values_by_name!r})"
 
 
 class JoinedFacts(Mapping[str, Value]):
@@ -80,7 +80,7 @@ class JoinedFacts(Mapping[str, Value]):
 
     def __init__(self, own: Facts, shared: Facts, bounds: Bounds) -> None:
         self._bounds, self._bounded = bounds, frozenset(bounds)
-        self._own, self._shared = own.values_by_name, shared.values_by_name
+        self._own, self._shared = own._values_by_name, shared._values_by_name
         self.read: set[str] = set()
 
     def __getitem__(self, fact: str) -> Value:

@@ -68,20 +68,20 @@ class Inventory(Mapping[str, Any]):
             self._owner.world.reservations.release(thing, self._owner)
         return thing
 
-    def take_out(self, entity: Entity) -> None:
+    def _take_out(self, entity: Entity) -> None:
         """Empty whichever slots hold `entity`."""
         for slot in [slot for slot, thing in self._things.items() if thing is entity]:
             self.take(slot)
 
-    def follow_facts(self) -> None:
+    def _follow_facts(self) -> None:
         """Empty the slots whose fact has been set false."""
         for slot in [slot for slot in self._things if not self._owner.facts[holding_fact(slot)]]:
             self._let_go(slot)
 
-    def shows_as(self, fact: str) -> bool:
-        return fact in self._goods or self.shows_slot_as(fact)
+    def _shows_as(self, fact: str) -> bool:
+        return fact in self._goods or self._shows_slot_as(fact)
 
-    def shows_slot_as(self, fact: str) -> bool:
+    def _shows_slot_as(self, fact: str) -> bool:
         return fact.startswith(_HOLDING) and fact[len(_HOLDING) :] in self._things
 
     def __getitem__(self, name: str) -> Any:

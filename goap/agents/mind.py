@@ -114,7 +114,7 @@ class Mind:
 
     def _think(self) -> None:
         agent = self._agent
-        agent.inventory.follow_facts()
+        agent.inventory._follow_facts()
         if self.running is not None and self.intention is not None:
             running = self.running
             running.react(disturbed=not self._foreign.isdisjoint(self.intention.rests_on))

@@ -29,7 +29,7 @@ class Repertoire:
         self._shunned: set[tuple[Task, Entity | None]] = set()
         self._denied: dict[Task, list[Entity]] = {}
         self._bound_tasks: dict[str, Task] = {}
-        self.bound = ActionSet()
+        self._bound = ActionSet()
         """The actions that the planner was last given."""
 
     def add(self, task: Task | type[Task] | Action) -> Task:
@@ -87,16 +87,16 @@ class Repertoire:
                 actions += self._aim(task)
             except Exception as error:
                 raise blame(error, f"action {task.name!r}") from error
-        self.bound = self._agent.world._catalogue.action_set(actions)
-        return self.bound
+        self._bound = self._agent.world._catalogue.action_set(actions)
+        return self._bound
 
     def _preview(self) -> ActionSet:
         """What `_bind` would give, with nothing kept."""
-        kept = self.bound, self._denied, self._bound_tasks
+        kept = self._bound, self._denied, self._bound_tasks
         try:
             return self._bind()
         finally:
-            self.bound, self._denied, self._bound_tasks = kept
+            self._bound, self._denied, self._bound_tasks = kept
 
     def _aim(self, task: Task) -> list[Action]:
         agent = self._agent
@@ -123,7 +123,7 @@ class Repertoire:
 
     def _topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
-        reliance = self._agent.world._catalogue.reliance(self.bound, goal)
+        reliance = self._agent.world._catalogue.reliance(self._bound, goal)
         topics: set[Topic] = {Occasion.ACTIONS, *reliance.facts}
         if reliance.on_everything:
             topics.add(Occasion.ANY_FACT)

@@ -46,9 +46,9 @@ class Reservations:
         if claims.get(agent, 0) > 1:
             claims[agent] -= 1
         elif agent in claims:
-            self.release_wholly(entity, agent)
+            self._release_wholly(entity, agent)
 
-    def release_wholly(self, entity: Entity, agent: Agent) -> None:
+    def _release_wholly(self, entity: Entity, agent: Agent) -> None:
         del self._claims[entity][agent]
         del self._held[agent][entity]
         if not self._claims[entity]:

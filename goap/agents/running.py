@@ -220,7 +220,7 @@ class RunningStep:
         with self._world.acting_as(agent):
             if self.task.keeps is not None and not self._has_lost_target():
                 agent.inventory.put(self.task.keeps, self.target, reserve=True)
-            agent.inventory.follow_facts()
+            agent.inventory._follow_facts()
         if self.target is not None:
             agent._beliefs.reach_place(self.target)
         self._close("finish", None)

@@ -150,9 +150,9 @@ class World:
         entity._leave()
 
     def _free(self, entity: Entity, holder: Agent) -> None:
-        holder.inventory.take_out(entity)
+        holder.inventory._take_out(entity)
         if holder in self.reservations.holders(entity):
-            self.reservations.release_wholly(entity, holder)
+            self.reservations._release_wholly(entity, holder)
 
     @property
     def agents(self) -> tuple[Agent, ...]:

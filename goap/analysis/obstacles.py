@@ -46,12 +46,12 @@ def circumstances(agent: Agent, goal: str) -> Hashable:
     """A value that stays the same for as long as the obstacles to `goal` do. It is cheap."""
     actions, insight = agent.actions, Insight(agent)
     state = insight.state
-    tables = [agent.goals[goal].conditions, *(action.pre for action in actions.bound)]
+    tables = [agent.goals[goal].conditions, *(action.pre for action in actions._bound)]
     holders = agent.world.reservations.holders
     return (
         agent.goals[goal].conditions,
         insight.failure(goal).reason,
-        tuple(actions.bound),
+        tuple(actions._bound),
         frozenset(insight.shunned),
         tuple((target, holders(target)) for held in insight.denied.values() for target in held),
         tuple(test.holds(state[fact]) for table in tables for fact, test in table.items()),
@@ -62,7 +62,7 @@ def _problem(agent: Agent, goal: str) -> Problem:
     return Problem(
         {**agent.world.facts, **agent.facts},
         agent.goals[goal]._settled(0),
-        agent.actions.bound,
+        agent.actions._bound,
         needs=agent.needs,
         bounds=Insight(agent).bounds,
         position=agent.position,
@@ -88,7 +88,7 @@ def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
     def is_helpful(action: Action) -> bool:
         return gives(Insight(agent).bounds, action, fact, test)
 
-    given = {action.name for action in actions.bound if is_helpful(action)}
+    given = {action.name for action in actions._bound if is_helpful(action)}
     for task in actions:
         reasons = [
             reason

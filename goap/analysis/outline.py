@@ -42,7 +42,7 @@ def outline(agent: Agent) -> Outline:
     bounds = Insight(agent).bounds
     planned = [step.action for step in agent.plan.steps] if agent.plan else []
     actions: dict[str, list[Action]] = {task.name: [] for task in agent.actions}
-    for action in (*planned, *agent.actions.bound):
+    for action in (*planned, *agent.actions._bound):
         if action.name in actions:
             actions[action.name].append(action)
     for task in agent.actions:

@@ -8,16 +8,31 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, InvalidStateError, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import Any
 
 from goap import InputError
 from goap.cli import note
 
 SECONDS_TO_CONNECT = 5.0
 _MOST_WORKERS_ON_WINDOWS = 61
+
+
+class _Pool(ProcessPoolExecutor):
+    """Python 3.11 prints a traceback if a worker ends while a cancelled run is still queued."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future = super().submit(fn, *args, **kwargs)
+
+        def fail_unless_cancelled(exception: BaseException | None) -> None:
+            with suppress(InvalidStateError):
+                Future.set_exception(future, exception)
+
+        future.set_exception = fail_unless_cancelled  # type: ignore[method-assign]
+        return future
 
 
 def usable_cores() -> int:
@@ -33,7 +48,7 @@ def local_pool(jobs: int) -> Iterator[Executor]:
         jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     others = set(multiprocessing.active_children())
     spawn = multiprocessing.get_context("spawn")  # alike everywhere, and safe beside threads
-    with ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent) as pool:
+    with _Pool(jobs, spawn, initializer=_follow_parent) as pool:
         try:
             with _ignoring_ctrl_c():  # inherited by a starting worker
                 for _ in range(jobs):

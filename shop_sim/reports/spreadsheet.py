@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from goap.files import text_output
 
-_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
+_NUMBER = re.compile(r"-?\d*\.?\d+")
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
 
 

@@ -7,7 +7,8 @@ import json
 import os
 import signal
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from goap import InputError
 from goap.cli.main import main as goap
 from goap.files import text_output
 from shop_sim.cli import main as shop
+from shop_sim.experiment.executors import local_pool
 from shop_sim.experiment.plot import write_plot
 from shop_sim.experiment.runs import Outcome
 from shop_sim.experiment.summary import summarise
@@ -208,3 +210,12 @@ def test_names_stay_text_in_an_experiments_results(capsys, monkeypatch):
         assert [row["k"] for row in csv.DictReader(file)][1:] == [f"'{n}" for n in names[1:]]
     write_plot(summarise(outcomes), 1, "runs.png")
     assert Path("runs.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_workers_that_end_with_cancelled_runs_in_the_queue_leave_no_traceback(monkeypatch):
+    monkeypatch.setattr(threading, "excepthook", (crashes := []).append)
+    with local_pool(1) as pool:
+        runs = [pool.submit(os._exit, 1) for _ in range(10)]
+        assert runs[-2].cancel()
+        assert isinstance(runs[-1].exception(timeout=60), BrokenExecutor)
+    assert not crashes

@@ -39,6 +39,6 @@ def _facts_in_use(agent: Agent) -> set[str]:
     """Those that the goals are ranked by, and that the planner's actions name."""
     read = Insight(agent).facts_that_rank_goals()
     used = read.union(*(goal.conditions for goal in agent.goals))
-    for action in agent.actions.bound:
+    for action in agent.actions._bound:
         used.update(action.pre, action.effects, action.reads or ())
     return used

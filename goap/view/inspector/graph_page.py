@@ -45,7 +45,7 @@ class _Look(NamedTuple):
 
 
 def outline_of(state: InspectorState, agent: Agent) -> Outline:
-    key = agent.plan, tuple(agent.actions.bound), tuple(agent.actions), tuple(agent.goals)
+    key = agent.plan, tuple(agent.actions._bound), tuple(agent.actions), tuple(agent.goals)
     return state.keep("outline", key, partial(outline, agent))
 
 
