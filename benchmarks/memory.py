@@ -71,7 +71,7 @@ def with_code_costs(problem: Problem) -> Problem:
     """Costs that may read any fact, so that nothing is pruned or foreseen."""
 
     def cost(state: State) -> float:
-        return 1 + abs(state["x"]) % 3
+        return 1 + float(state["x"]) % 3
 
     actions = [attrs.evolve(action, cost=cost) for action in problem.actions]
     return Problem(problem.state, problem.goals, actions)
