@@ -47,6 +47,11 @@ class Clock:
     def time(self) -> float:
         return self.tick / TICKS_PER_SECOND
 
+    @property
+    def goal_time(self) -> float:
+        """How far it has been told to go. Between advances, only a fault leaves `time` behind."""
+        return self._goal_tick / TICKS_PER_SECOND
+
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
         timer = Timer(callback)
         if seconds != math.inf:
@@ -55,6 +60,7 @@ class Clock:
 
     def every(self, period: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period. The first call comes after the fraction `phase` of one."""
+        as_amount(phase, "the phase of a timer")
         timer = Timer(callback, max(1, _ticks(period)))
         self._schedule(timer, math.ceil(timer._period * phase))
         return timer

@@ -35,7 +35,7 @@ class Simulation(ABC):
         world = self.world
         while dt and not self.is_over:
             checkpoint = max(self._earliest_end(), world.time)
-            stride = min(dt, checkpoint - world.time)
+            stride = min(dt, max(0, checkpoint - world._clock.goal_time))
             world.update(stride)
             dt -= stride
             self.is_over = world.time == checkpoint and self._may_end()
