@@ -56,8 +56,11 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
         "files": "load_problem",
         "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
     }
+    _PACKAGES = ("agents", "analysis", "cli", "files", "grid", "planners", "testing", "view")
 
     def __getattr__(name):
+        if name in _PACKAGES:
+            return _import_module(f"goap.{name}")
         if name not in __all__:
             raise AttributeError(f"module 'goap' has no attribute {name!r}")
         part = next((part for part, names in _PARTS.items() if name in names.split()), "model")
