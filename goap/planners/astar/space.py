@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from operator import getitem, le
 from typing import Any, TypeAlias
 
-from goap.model import Problem, State
+from goap.model import Action, Problem, State
 from goap.model.places import AT
 from goap.model.values import tidy
 from goap.planners.astar.domain import NO_SLOT, Domain, Operator
@@ -19,6 +19,9 @@ Move: TypeAlias = tuple[int, float, int]
 
 RIVALS_KEPT = 32
 WALKS_KEPT = 250_000
+COSTS_KEPT = 50_000
+MAX_READS = 16
+"""A cost that reads more facts is seldom asked the same thing twice, and is not remembered."""
 
 
 class Space:
@@ -48,6 +51,7 @@ class Space:
         self._row_numbers = {self._rows[0]: 0}
         self._at = domain.facts[AT].slot if domain.walks else NO_SLOT
         self._walks: dict[tuple[Any, int], float] = {}
+        self._costs: dict[Row, float] = {}
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
         self._rivals: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
         self._room = max_bytes - domain.bytes
@@ -147,8 +151,21 @@ class Space:
         if row_number == len(self._rows):
             self._rows.append(after)
         if calls:
-            cost = action.cost_in(view)
+            cost = self._cost(number, action, view)
         return number, cost + walk, row_number << self.domain.width | bits
+
+    def _cost(self, number: int, action: Action, view: State) -> float:
+        """A cost may be dear to work out, and many states agree in all that it reads."""
+        reads = action.reads
+        if reads is None or len(reads) > MAX_READS or not callable(action.cost):
+            return action.cost_in(view)
+        asked = number, *view._values_of(reads)
+        cost = self._costs.get(asked)
+        if cost is None:
+            if len(self._costs) == COSTS_KEPT:
+                self._costs.clear()
+            cost = self._costs[asked] = action.cost_in(view)
+        return cost
 
     def is_outdone(self, state: int, cost: float) -> bool:
         """Whether a state seen before was the same but for lower needs, and no dearer.

@@ -14,6 +14,8 @@ from goap.planners.astar.space import Space
 
 MAX_SIZE = 200_000
 """Tests times operators. Past this, the tables would take too long to build in one step."""
+MAX_BILL_SIZE = 2_000_000
+"""The same for stocks times tests, which can be vast where one operator counts many facts."""
 NODES_PER_PROOF_STEP = 8
 
 
@@ -25,11 +27,12 @@ def press_on(search: Searching, space: Space, compiled: Compiled, weight: float)
     stocks = stocks_of(domain, space.problem.state)
     if cannot_balance(domain, stocks, space.start):
         return None
-    workload = Workload(space, stocks, compiled.estimate).estimate
-    if workload(space.start) > compiled.estimate(space.start):
-        search.close()
-        space.forget_rivals()
-        search = astar(space, workload, weight)
+    if len(stocks) * domain.width <= MAX_BILL_SIZE:
+        workload = Workload(space, stocks, compiled.estimate).estimate
+        if workload(space.start) > compiled.estimate(space.start):
+            search.close()
+            space.forget_rivals()
+            search = astar(space, workload, weight)
     if endless := compiled.table(endless_facts):
         search = _alongside(search, fails_with_plenty(space, endless))
     return (yield from search)

@@ -32,11 +32,14 @@ def cannot_balance(domain: Domain, stocks: list[Stock], start: int) -> bool:
     if domain.width * len(domain.operators) > MAX_WORK:
         return False
     accounts = list(_switch_accounts(domain, start))
-    landmarks = _landmarks(domain, start)
-    for bit, ways in landmarks.items():
+    tested_by: dict[int, list[Stock]] = {}
+    for stock in stocks:
+        for bit in stock.least:
+            tested_by.setdefault(bit, []).append(stock)
+    for bit, ways in _landmarks(domain, start).items():
         accounts.append(Account(dict.fromkeys(ways, 1), 1))
-        for stock in stocks:
-            if (peak := stock.least.get(bit, 0)) > 0:
+        for stock in tested_by.get(bit, ()):
+            if (peak := stock.least[bit]) > 0:
                 made = {index: gain for index, gain in stock.gains.items() if gain > 0}
                 accounts.append(Account(made, int(peak)))
     for stock in stocks:

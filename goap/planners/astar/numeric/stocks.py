@@ -20,14 +20,11 @@ class Stock:
     Its level is 0 at the start and always whole. Operators go by their place in the domain.
     """
 
-    def __init__(self, domain: Domain, fact: Fact, sign: int, start: float) -> None:
+    def __init__(
+        self, domain: Domain, fact: Fact, adds: dict[int, float], sign: int, start: float
+    ) -> None:
         self.fact, self._sign, self._start = fact, sign, _exact(start)
-        amounts = {
-            index: _exact(amount)
-            for index, operator in enumerate(domain.operators)
-            for counted, amount in operator.adds
-            if counted is fact
-        }
+        amounts = {index: _exact(amount) for index, amount in adds.items()}
         limits = fact.limits or NO_LIMITS
         gaps = [_exact(end) - self._start for end in limits if math.isfinite(end)]
         self._step = _common_step([*amounts.values(), *gaps])
@@ -69,23 +66,24 @@ class Stock:
 
 def stocks_of(domain: Domain, start: State) -> list[Stock]:
     """The stocks that some test asks for."""
-    counted = dict.fromkeys(fact for operator in domain.operators for fact, _ in operator.adds)
+    counted: dict[Fact, dict[int, float]] = {}
     others = set(domain.needs)
-    for operator in domain.operators:
+    for index, operator in enumerate(domain.operators):
+        for fact, amount in operator.adds:
+            counted.setdefault(fact, {})[index] = amount
         others.update(fact for fact, _ in (*operator.assigns, *operator.computes))
     stocks = [
-        Stock(domain, fact, sign, start[fact.name])
-        for fact in counted
-        if fact not in others and _adds_up_exactly(domain, fact, start[fact.name])
+        Stock(domain, fact, adds, sign, start[fact.name])
+        for fact, adds in counted.items()
+        if fact not in others and _adds_up_exactly(fact, adds, start[fact.name])
         for sign in (1, -1)
     ]
     return [s for s in stocks if s.is_conserved and s.needed_for(s.fact.mask) > -math.inf]
 
 
-def _adds_up_exactly(domain: Domain, fact: Fact, start: float) -> bool:
+def _adds_up_exactly(fact: Fact, adds: dict[int, float], start: float) -> bool:
     """False if the number is too large to keep its decimals, as rounding may then add to it."""
-    terms = {by for way in domain.operators for counted, by in way.adds if counted is fact}
-    terms.add(start)
+    terms = {*adds.values(), start}
     largest = max(map(abs, [*terms, *fact.thresholds()]))
     terms.update(end for end in fact.limits or () if math.isfinite(end))
     decimals = sum(any(round(term, n) != term for term in terms) for n in range(DECIMALS))
