@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from goap import ActionFailed, State, Task, add, subtract
+from goap import ActionFailed, State, Task, add, less_than, subtract
 from survival_sim import prices
 from survival_sim.combat import risk
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.scenario import NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
+from survival_sim.scenario import FULL, NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
 
 if TYPE_CHECKING:
     from survival_sim.exploring import Lookout
@@ -20,6 +20,8 @@ LOOKS_ROUND = 3
 SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
 _TRIP_READS = ("at", *RISK_READS)
+_NOT_STARVING = {"hunger": less_than(FULL), "thirst": less_than(FULL)}
+"""Asked of poor sleep, or keeping tiredness short of critical could put a meal off for ever."""
 
 
 def pang_of(need: str) -> str:
@@ -96,6 +98,12 @@ class Consume(Visit):
     def on_finish(self, survivor: Survivor, place: Any) -> None:
         super().on_finish(survivor, place)
         survivor.use(place.kind, place.kind.kind, place.name)
+
+
+class Sleep(Consume):
+    def pre(self, place: Any) -> dict[str, Any]:
+        is_poor = prices.is_meagre(place.kind, "tiredness", place.owner.spec.rates)
+        return _NOT_STARVING if is_poor else {}
 
 
 class Nibble(Consume):
@@ -274,6 +282,7 @@ class GoWithout(Wait):
 class SleepRough(Chore):
     """Poor sleep, but it needs no shelter."""
 
+    pre = _NOT_STARVING
     effects = {"tiredness": subtract(40)}
     duration = 30
     cost = prices.SEARCH / 2
@@ -284,7 +293,7 @@ def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
     tasks: list[Task] = [
         Consume("eat", "food", kinds),
         Consume("drink", "drink", kinds),
-        Consume("sleep", "shelter", kinds),
+        Sleep("sleep", "shelter", kinds),
         SleepRough(),
         Gather(writes=[f"has_raw_{name}" for name in kinds]),
         Search(senses, "find_food", "hunger"),

@@ -57,3 +57,25 @@ def test_a_fair_meal_is_still_preferred(planner):
         "melon": {"kind": "food", "benefits": {"hunger": 45}},
     }
     assert {meal["object"] for meal in camp(planner, "hunger", kinds)["consumed"]} == {"melon 1"}
+
+
+@both_planners
+@pytest.mark.parametrize("shelters", [0, 1])
+def test_poor_sleep_does_not_put_off_a_meal(planner, shelters):
+    """The meal would take tiredness past critical, and sleep barely outpaces it."""
+    kinds = {
+        "stew": {"kind": "food", "benefits": {"hunger": 100}, "seconds": 10},
+        "ditch": {"kind": "shelter", "benefits": {"tiredness": 15}, "seconds": 10},
+    }
+    rates = {"hunger": 0.2, "thirst": 0, "tiredness": 1.25}
+    ada = {"name": "Ada", "position": [0, 1], "hunger": 100, "tiredness": 72, "health": 25}
+    data = {
+        "map": "........\n" * 4,
+        "seconds": 30,
+        "kinds": kinds,
+        "objects": [{"kind": kind, "position": [2, 1]} for kind in list(kinds)[: 1 + shelters]],
+        "agents": [{**ada, "rates": rates}],
+    }
+    report = Survival(structure(data, Scenario), planner=planner(max_nodes=MAX_NODES)).run()
+    assert report["agents"][0]["alive"]
+    assert report["agents"][0]["consumed"][0]["t"] < 15
