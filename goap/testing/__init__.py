@@ -6,7 +6,7 @@ except ModuleNotFoundError as error:
     if error.name != "hypothesis":
         raise
     raise ModuleNotFoundError(
-        'goap.testing needs Hypothesis: pip install hypothesis', name="hypothesis"
+        "goap.testing needs Hypothesis: pip install hypothesis", name="hypothesis"
     ) from None
 
 from goap.testing.contract import PlannerContract, check_planner
