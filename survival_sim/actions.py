@@ -20,8 +20,6 @@ LOOKS_ROUND = 3
 SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
 _TRIP_READS = ("at", *RISK_READS)
-_NOT_STARVING = {"hunger": less_than(FULL), "thirst": less_than(FULL)}
-"""Asked of poor sleep, or keeping tiredness short of critical could put a meal off for ever."""
 
 
 def pang_of(need: str) -> str:
@@ -31,6 +29,10 @@ def pang_of(need: str) -> str:
     and A* could then rule none of them out.
     """
     return f"{need}_pang"
+
+
+_NOT_STARVING = {pang_of(need): less_than(FULL) for need in ("hunger", "thirst")}
+"""Asked of poor sleep, or keeping tiredness short of critical could put a meal off for ever."""
 
 
 def _effects_of(use: Use) -> dict[str, Any]:

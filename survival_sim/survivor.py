@@ -33,6 +33,7 @@ _PANG_STEP = 2  # each change may be a reason to think again
 _PANG_OF = {need: pang_of(need) for need in FEELINGS}
 _PANGS = frozenset(_PANG_OF.values())
 _DEADLY = ("hunger", "thirst")
+_DEADLY_PANGS = tuple(map(pang_of, _DEADLY))
 
 
 class Survivor(Agent):
@@ -152,8 +153,10 @@ class Survivor(Agent):
                 pangs[pang] = felt
         if not pangs:
             return
-        # A pang only makes hoping dearer. To a survivor with a sure plan it is no news.
-        is_news = not self.in_world or self._is_hoping()
+        # A pang only makes hoping dearer. To a survivor with a sure plan it is no news,
+        # unless it is the first of starving, which ends poor sleep.
+        starts_starving = any(pangs.get(pang) == FULL for pang in _DEADLY_PANGS)
+        is_news = starts_starving or not self.in_world or self._is_hoping()
         with nullcontext() if is_news else self.world.acting_as(self):
             for pang, level in pangs.items():
                 facts[pang] = level

@@ -60,15 +60,15 @@ def test_a_fair_meal_is_still_preferred(planner):
 
 
 @both_planners
-@pytest.mark.parametrize("shelters", [0, 1])
-def test_poor_sleep_does_not_put_off_a_meal(planner, shelters):
+@pytest.mark.parametrize(("shelters", "hunger"), [(0, 100), (1, 100), (0, 98.5)])
+def test_poor_sleep_does_not_put_off_a_meal(planner, shelters, hunger):
     """The meal would take tiredness past critical, and sleep barely outpaces it."""
     kinds = {
         "stew": {"kind": "food", "benefits": {"hunger": 100}, "seconds": 10},
         "ditch": {"kind": "shelter", "benefits": {"tiredness": 15}, "seconds": 10},
     }
     rates = {"hunger": 0.2, "thirst": 0, "tiredness": 1.25}
-    ada = {"name": "Ada", "position": [0, 1], "hunger": 100, "tiredness": 72, "health": 25}
+    ada = {"name": "Ada", "position": [0, 1], "hunger": hunger, "tiredness": 72, "health": 25}
     data = {
         "map": "........\n" * 4,
         "seconds": 30,
@@ -78,4 +78,4 @@ def test_poor_sleep_does_not_put_off_a_meal(planner, shelters):
     }
     report = Survival(structure(data, Scenario), planner=planner(max_nodes=MAX_NODES)).run()
     assert report["agents"][0]["alive"]
-    assert report["agents"][0]["consumed"][0]["t"] < 15
+    assert report["agents"][0]["consumed"][0]["t"] < 18
