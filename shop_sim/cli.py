@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -60,7 +59,7 @@ def main(
             trace_stream=stream,
             plugins=options.plugins,
         ),
-        seconds=math.ceil(settings.minutes * 60),
+        seconds=settings.closing_time,
         meddle=meddle,
         scene=_scene,
         status=lambda shop: f"{shop.ledger.served} served, {len(shop.customers)} inside",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -242,6 +243,11 @@ class ShopSettings:
                 raise InputError(cause, place=f"products.{name}.substitute")
         sells = any(product.popularity for product in self.products.values())
         require(sells, "products", "at least one product needs a popularity above 0")
+
+    @property
+    def closing_time(self) -> float:
+        """When the doors close, in whole seconds from the start."""
+        return float(math.ceil(self.minutes * 60))
 
     def overridden(
         self,

@@ -51,7 +51,7 @@ class Shop(Simulation):
         arrivals: Iterable[float] | None = None,
     ) -> None:
         self.settings, self.floor = settings, settings.floor()
-        self.closing_time = float(math.ceil(settings.minutes * 60))
+        self.closing_time = settings.closing_time
         self.last_orders = self.closing_time + settings.durations.last_orders
         world = World(
             seed,

@@ -10,7 +10,7 @@ from goap.errors import InputError
 from goap.grid.clearance import keep_clear
 from goap.grid.corners import PINCHES, corner_shapes
 from goap.grid.distances import CellDistances
-from goap.grid.geometry import Cell, Corner, Point, turning_points
+from goap.grid.geometry import Cell, Corner, Point, centre, turning_points
 from goap.grid.grid import Grid
 from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
 from goap.grid.regions import Regions
@@ -69,7 +69,7 @@ class Walkways:
         indices = grid.table(CellDistances).bends_between(
             grid._index(*firsts[0]), grid._index(*lasts[0])
         )
-        points = [start, *(_centre(grid._position(index)) for index in indices), goal]
+        points = [start, *(centre(grid._position(index)) for index in indices), goal]
         taut = [start]
         for bend, after in pairwise(points[1:]):
             if not line_of_sight(grid, taut[-1], after):
@@ -117,9 +117,9 @@ class Walkways:
             return dist(start, goal)
         regions, cells = grid.table(Regions), grid.table(CellDistances)
         walks = [
-            dist(start, _centre(first))
+            dist(start, centre(first))
             + cells.between(grid._index(*first), grid._index(*last))
-            + dist(_centre(last), goal)
+            + dist(centre(last), goal)
             for last in grid.open_cells_at(goal)
             for first in self._first_cells(start)
             if regions.of(first) == regions.of(last)
@@ -133,12 +133,8 @@ class Walkways:
             return self.grid.open_cells_at(point)
         left, top = int(x + 0.5) - 1, int(y + 0.5) - 1
         around = (left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)
-        return [cell for cell in around if line_of_sight(self.grid, point, _centre(cell))]
+        return [cell for cell in around if line_of_sight(self.grid, point, centre(cell))]
 
 
 def _between(least: int, most: int, number: int) -> int:
     return min(most, max(least, number))
-
-
-def _centre(cell: Cell) -> Point:
-    return cell[0] + 0.5, cell[1] + 0.5
