@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
 from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
 from goap.files import MAX_NAME
-from goap.grid import Cell, centre, line_of_sight
+from goap.grid import Cell, centre
 from survival_sim.combat.cover import COVER
 from survival_sim.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
 from survival_sim.simulation import Survival
@@ -78,19 +78,10 @@ def _wall(sim: Survival, *, at: object) -> Deed:
         for spot in spots:
             sim.world.remove(spot)
         _give_up_places_cut_off(sim)
-        _turn_walkers_aside(sim)
         sim.world.ground_changed(at=centre(cell))
         return f"Built a wall at {cell[0]},{cell[1]}"
 
     return deed
-
-
-def _turn_walkers_aside(sim: Survival) -> None:
-    """The world finds a step's way to its target again, but not a walk taken during a step."""
-    for agent in sim.world.agents:
-        path = agent.path
-        if not all(line_of_sight(sim.terrain.walking, *leg) for leg in pairwise(path)):
-            agent.walk_to(path[-1])
 
 
 def _give_up_places_cut_off(sim: Survival) -> None:
