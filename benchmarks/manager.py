@@ -7,16 +7,16 @@ python -m benchmarks.manager compare    with and without the manager, on paired 
 from __future__ import annotations
 
 import argparse
-import math
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from statistics import NormalDist, fmean, stdev
+from statistics import fmean
 from typing import Any
 
 import attrs
 
 from goap import World
 from shop_sim.arrivals import arrival_times, draw_shopper
+from shop_sim.experiment.summary import estimate
 from shop_sim.settings import ShopSettings, load_shop
 from shop_sim.shop import Shop
 
@@ -91,13 +91,6 @@ def mean(reports: Sequence[Report], figure: str) -> float:
     return fmean(report[figure] for report in reports)
 
 
-def half_interval(values: Sequence[float]) -> float:
-    """Half of the mean's 95% interval. Student's t is by its series, good from five values up."""
-    z, freedom = NormalDist().inv_cdf(0.975), len(values) - 1
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    return t * stdev(values) / math.sqrt(len(values))
-
-
 def sweep(best: ShopSettings, seeds: range, jobs: int) -> None:
     most = mean(play_all(best, seeds, jobs), "profit")
     print(f"{most:8.2f}  to begin with", flush=True)
@@ -122,7 +115,8 @@ def compare(baseline: ShopSettings, settings: ShopSettings, seeds: range, jobs: 
         means = (fmean(day.get(cause, 0) for day in side) for side in losses)
         print(f"{'sales lost: ' + cause:26}" + "".join(f"{money:10.2f}" for money in means))
     gains = [new["profit"] - old["profit"] for old, new in zip(alone, managed, strict=True)]
-    gain, half, base = fmean(gains), half_interval(gains), mean(alone, "profit")
+    gain, half = attrs.astuple(estimate(gains))
+    base = mean(alone, "profit")
     share = f" ({gain / base:+.1%})" if base > 0 else ""
     print(f"gain {gain:+.2f}{share}, 95% interval {gain - half:+.2f} to {gain + half:+.2f}")
     print(f"ahead on {sum(each > 0 for each in gains)} of {len(gains)} seeds")
