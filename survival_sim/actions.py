@@ -19,6 +19,8 @@ LOOKS_ROUND = 3
 """How many looks it takes to see all round."""
 SEARCH_SECONDS = 45
 """How long a search is expected to take in all, so that other needs are seen to first."""
+DEADLY = ("hunger", "thirst")
+"""The needs that harm health once they are full."""
 _TRIP_READS = ("at", *RISK_READS)
 
 
@@ -31,7 +33,7 @@ def pang_of(need: str) -> str:
     return f"{need}_pang"
 
 
-_NOT_STARVING = {pang_of(need): less_than(FULL) for need in ("hunger", "thirst")}
+_NOT_STARVING = {pang_of(need): less_than(FULL) for need in DEADLY}
 """Asked of poor sleep, or keeping tiredness short of critical could put a meal off for ever."""
 
 

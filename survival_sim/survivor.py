@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from goap import Agent, Entity, Goal, Need, Point, Sensor, Task
 from goap.agents import MemoryList, Sight
 from survival_sim import prices
-from survival_sim.actions import pang_of
+from survival_sim.actions import DEADLY, pang_of
 from survival_sim.combat.cover import COVER
 from survival_sim.combat.odds import RANGED
 from survival_sim.exploring import Explorer
@@ -32,8 +32,7 @@ _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
 _PANG_STEP = 2  # each change may be a reason to think again
 _PANG_OF = {need: pang_of(need) for need in FEELINGS}
 _PANGS = frozenset(_PANG_OF.values())
-_DEADLY = ("hunger", "thirst")
-_DEADLY_PANGS = tuple(map(pang_of, _DEADLY))
+_DEADLY_PANGS = tuple(map(pang_of, DEADLY))
 
 
 class Survivor(Agent):
@@ -145,10 +144,10 @@ class Survivor(Agent):
     def _feel(self) -> None:
         facts, pangs = self.facts, {}
         for need, feeling in FEELINGS.items():
-            felt_from = self._limits.sated if facts[feeling] else self._limits.wanting
-            level, pang = facts[need], _PANG_OF[need]
-            if facts.get(feeling) != (level >= felt_from):
-                facts[feeling] = level >= felt_from
+            level, pang, was_felt = facts[need], _PANG_OF[need], facts.get(feeling)
+            is_felt = level >= (self._limits.sated if was_felt else self._limits.wanting)
+            if is_felt != was_felt:
+                facts[feeling] = is_felt
             if facts.get(pang) != (felt := _PANG_STEP * round(level / _PANG_STEP)):
                 pangs[pang] = felt
         if not pangs:
@@ -166,11 +165,12 @@ class Survivor(Agent):
         return plan is None or any(not _PANGS.isdisjoint(s.action.reads or ()) for s in plan.steps)
 
     def _live(self) -> None:
-        for need in _DEADLY:
-            if self.facts[need] >= FULL:
-                self.hurt(self._limits.starving * BODY_PERIOD, need)
-        if all(self.facts[need] <= self._limits.critical for need in FEELINGS):
-            self.mend(self._limits.mending * BODY_PERIOD)
+        facts, limits = self.facts, self._limits
+        for need in DEADLY:
+            if facts[need] >= FULL:
+                self.hurt(limits.starving * BODY_PERIOD, need)
+        if facts["health"] != FULL and all(facts[need] <= limits.critical for need in FEELINGS):
+            self.mend(limits.mending * BODY_PERIOD)
 
     def use(self, use: Use, kind: str, source: str) -> None:
         """Take the rest of what comes of a use, whose effects on the needs have been applied."""

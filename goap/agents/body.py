@@ -7,7 +7,7 @@ import math
 from goap.agents.clock import TICKS_PER_SECOND, Clock
 from goap.agents.navigation import Journey, Route
 from goap.model.places import Point, as_point
-from goap.model.values import as_amount
+from goap.model.values import as_amount, as_number
 
 
 class Body:
@@ -46,7 +46,7 @@ class Body:
     def turn(self, facing: float) -> None:
         if not self.is_walking:
             self.stop()
-        self._facing = facing % 360
+        self._facing = as_number(facing, "the facing") % 360
 
     @property
     def _elapsed(self) -> float:

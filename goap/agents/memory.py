@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from math import dist, inf
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from goap.agents.agent import Agent
 
 _MOST_TAGGINGS = 64
-_Sighted = dict[str, dict[Entity, None]]  # by the tag of the list that each goes in
 
 
 def _nearer_is_better(agent: Agent, recollection: Recollection) -> float:
@@ -80,8 +79,8 @@ class Recollection(Entity):
         self.world._signals.send(self)
         self.owner._mind.notice(("tag", self.tags[0]))
 
-    def _see_again(self, notes: Mapping[str, Any]) -> None:
-        self.seen_at, self.in_sight = self.world.time, True
+    def _see_again(self, notes: Mapping[str, Any], now: float) -> None:
+        self.seen_at, self.in_sight = now, True
         position = self.subject.position
         if position != self._position:
             self._position = position
@@ -117,33 +116,42 @@ class Memory(Mapping[str, tuple[Any, ...]]):
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
-        sighted: _Sighted = {}
-        for entity in seen:
-            if (kept := self._list_for(entity)) is not None:
-                sighted.setdefault(kept.tag, {})[entity] = None
-        self._update(sighted, is_in_view, inf)
+        self._update(seen, is_in_view, inf, ())
 
     def _look_over(
         self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool], reach: float
     ) -> None:
         """`observe` those that are in view. No place beyond `reach` is."""
-        sighted: _Sighted = {}
+        seen, hidden = [], set()
         for entity in nearby:
-            if (kept := self._list_for(entity)) is not None and is_in_view(entity.position):
-                sighted.setdefault(kept.tag, {})[entity] = None
-        self._update(sighted, is_in_view, reach)
+            if self._lists_by_tags[entity._tags]:
+                if is_in_view(place := entity.position):
+                    seen.append(entity)
+                else:
+                    hidden.add(place)
+        self._update(seen, is_in_view, reach, hidden)
 
-    def _update(self, sighted: _Sighted, is_in_view: Callable[[Point], bool], reach: float) -> None:
+    def _update(
+        self,
+        seen: Iterable[Entity],
+        is_in_view: Callable[[Point], bool],
+        reach: float,
+        hidden: Container[Point],
+    ) -> None:
+        sighted: dict[str, dict[Entity, None]] = {}  # by the tag of the list that each goes in
+        for entity in seen:
+            if (kept := self._list_for(entity)) is not None:
+                sighted.setdefault(kept.tag, {})[entity] = None
         eye = self._agent.position
         for tag, known in self._known.items():
-            seen = sighted.get(tag, ())
+            present = sighted.get(tag, ())
             for subject, recollection in tuple(known.items()) if known else ():
-                if subject not in seen:
+                if subject not in present:
                     recollection.in_sight, place = False, recollection._position
-                    if dist(eye, place) <= reach and is_in_view(place):
+                    if dist(eye, place) <= reach and place not in hidden and is_in_view(place):
                         self.forget(recollection)
-            if seen:
-                self._take_in(self._lists[tag], seen)
+            if present:
+                self._take_in(self._lists[tag], present)
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
@@ -170,12 +178,12 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         return None
 
     def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
-        known = self._known[kept.tag]
+        known, now = self._known[kept.tag], self._agent.world.time
         newcomers = []
         for entity in entities:
             notes = kept._notes_on(entity)
             if entity in known:
-                known[entity]._see_again(notes)
+                known[entity]._see_again(notes, now)
             else:
                 newcomers.append(Recollection(self._agent, entity, kept.tag, notes))
         if len(known) + len(newcomers) > kept.size:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from functools import cached_property
 from math import floor, sqrt
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from goap.model.places import as_tags
 if TYPE_CHECKING:
     from goap.agents.agent import Agent
     from goap.grid import Cell, Grid
-    from goap.grid.vision import FieldOfView
+    from goap.grid.vision import Lens
 
 
 @attrs.frozen
@@ -29,16 +28,16 @@ class Sight:
     radius: float = attrs.field(default=20, kw_only=True)
     cone: float = attrs.field(default=136, kw_only=True)
     ignoring: tuple[str, ...] = attrs.field(default=(), converter=as_tags, kw_only=True)
+    _lens: Lens = attrs.field(init=False, eq=False, repr=False)
 
-    @cached_property
-    def _field_of_view(self) -> type[FieldOfView]:
-        from goap.grid.vision import FieldOfView  # a game with no grid never loads it
+    def __attrs_post_init__(self) -> None:
+        from goap.grid.vision import Lens  # a game with no grid never loads it
 
-        return FieldOfView
+        object.__setattr__(self, "_lens", Lens(self.grid, self.radius, self.cone))
 
     def cells(self, agent: Agent) -> set[Cell]:
         """The cells that the agent sees from where it now stands and faces."""
-        return set(self._view(agent))
+        return set(self._view(agent.position, agent.facing))
 
     def __call__(self, agent: Agent) -> None:
         self.look(agent)
@@ -48,22 +47,17 @@ class Sight:
 
         They are worked out only as they are asked about, so asking about a few is cheap.
         """
-        view = self._view(agent)
+        eye = agent.position
+        view = self._view(eye, agent.facing)
         # The radius is between cells' centres, and things stand anywhere within their cells.
         reach = self.radius + sqrt(2)
-
-        def is_in_view(point: Point) -> bool:
-            return (floor(point[0]), floor(point[1])) in view
-
-        nearby = agent.world.near(agent.position, reach, ignoring=self.ignoring)
-        agent.memory._look_over(nearby, is_in_view, reach)
+        nearby = agent.world.near(eye, reach, ignoring=self.ignoring)
+        agent.memory._look_over(nearby, view.__contains__, reach)
         return view
 
-    def _view(self, agent: Agent) -> Set[Cell]:
-        x, y = agent.position
-        here = floor(x), floor(y)
-        if self.grid.is_blocked(*here):  # on the very edge of a wall, or inside a new one
-            here = next(iter(self.grid.open_cells_at(agent.position)), here)
-            if self.grid.is_blocked(*here):
-                return frozenset()
-        return self._field_of_view(self.grid, here, self.radius, agent.facing, self.cone)
+    def _view(self, eye: Point, facing: float) -> Set[Cell]:
+        x, y = floor(eye[0]), floor(eye[1])
+        if not self.grid.is_blocked(x, y):
+            return self._lens.view((x, y), facing)
+        beside = self.grid.open_cells_at(eye)  # on the very edge of a wall, or inside a new one
+        return self._lens.view(beside[0], facing) if beside else frozenset()

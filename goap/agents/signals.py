@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from enum import Enum
 from typing import TypeAlias
 
 Topic: TypeAlias = Hashable
@@ -11,9 +10,12 @@ Topic: TypeAlias = Hashable
 Listener: TypeAlias = Callable[[Topic], None]
 
 
-class Occasion(Enum):
-    ANY_FACT = "any fact"
-    ACTIONS = "the agent's actions, or the targets that it leaves alone"
+class Occasion:
+    """Not an enum, whose members are slow to look up and to hash."""
+
+    ANY_FACT = ("any", "fact")
+    ACTIONS = ("own", "actions")
+    """The agent's actions, or the targets that it leaves alone."""
 
 
 class Signals:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import lcm
-from operator import itemgetter
 
 from goap.grid.geometry import Cell, Point
 from goap.grid.grid import Grid, LastingTable
@@ -35,42 +33,44 @@ def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
 def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
     """`line_of_sight` between the centres of two open cells."""
     (x0, y0), (x1, y1) = a, b
-    dx, dy = x1 - x0, y1 - y0
-    if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
-        lowest, touched, is_decisive = grid.table(_ShortLines)[dx, dy]
-        first = (y0 + 1) * grid._stride + x0 + 1 + lowest
-        if 1 not in touched(memoryview(grid._walls)[first:]):
-            return True
-        if is_decisive:
-            return False
-    return _is_clear(grid, 2 * x0 + 1, 2 * y0 + 1, 2 * x1 + 1, 2 * y1 + 1, 2)
+    return grid.table(CentreLines).is_clear(x0, y0, x1 - x0, y1 - y0)
 
 
-_Line = tuple[int, Callable[[memoryview], tuple[int, ...]], bool]
+class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], LastingTable):
+    """The cells that a short line from one centre to another touches, by the step between the two.
 
-
-class _ShortLines(dict[Cell, _Line], LastingTable):
-    """The cells that a line from one centre to another touches, by the step between the two.
-
-    Each entry has the lowest offset among them, a reader of them all from there on, and whether
-    any wall among them must block the line, which is so unless it passes through a corner.
+    Each entry has their offsets from the start, and whether any wall among them must block the
+    line, which is so unless it passes through a corner.
     """
 
     def __init__(self, grid: Grid) -> None:
-        self._stride = grid._stride
+        self._grid, self._walls, self._stride = grid, grid._walls, grid._stride
 
-    def __missing__(self, step: Cell) -> _Line:
+    def is_clear(self, x: int, y: int, dx: int, dy: int) -> bool:
+        if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
+            offsets, is_decisive = self[dx, dy]
+            walls, start = self._walls, (y + 1) * self._stride + x + 1
+            for offset in offsets:
+                if walls[start + offset]:
+                    break
+            else:
+                return True
+            if is_decisive:
+                return False
+        x0, y0 = 2 * x + 1, 2 * y + 1
+        return _is_clear(self._grid, x0, y0, x0 + 2 * dx, y0 + 2 * dy, 2)
+
+    def __missing__(self, step: Cell) -> tuple[tuple[int, ...], bool]:
         dx, dy = step
         width = abs(dx) + abs(dy)  # of a cell across the line, in the units of `aside`
-        offsets, is_decisive = [0], True  # the start twice, so that the reader gives a tuple
+        offsets, is_decisive = [], True
         for y in range(min(0, dy), max(0, dy) + 1):
             for x in range(min(0, dx), max(0, dx) + 1):
                 aside = 2 * abs(x * dy - y * dx)
                 if aside <= width:
                     offsets.append(y * self._stride + x)
                     is_decisive = is_decisive and aside < width
-        lowest = min(offsets)
-        self[step] = lowest, itemgetter(*(offset - lowest for offset in offsets)), is_decisive
+        self[step] = tuple(offsets), is_decisive
         return self[step]
 
 

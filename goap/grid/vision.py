@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
-from math import cos, inf, isqrt, radians, sin, sqrt, tan
+from math import cos, floor, inf, isqrt, radians, sin, sqrt, tan
 from numbers import Real
 from sys import float_info
 from typing import Any
@@ -17,7 +17,7 @@ from typing import Any
 from goap.errors import InputError
 from goap.grid.geometry import Cell
 from goap.grid.grid import Grid
-from goap.grid.sight import centres_see
+from goap.grid.sight import CentreLines
 
 # Far more than any rounding error, and far less than the gap between two slopes on any map.
 _HAIR = 1e-9
@@ -51,7 +51,23 @@ def visible_cells(
     (0 is +x, 90 is +y). Then an open cell is seen if there is a `line_of_sight` to its centre,
     and a wall if there is one to any point of its outline.
     """
-    return FieldOfView(grid, origin, radius, facing, cone)._cells
+    origin, lens = _checked_origin(grid, origin), Lens(grid, radius, cone)
+    _check_number("facing", facing, -_HUGE, _HUGE, "a finite number of degrees")
+    return lens.view(origin, facing)._cells
+
+
+class Lens:
+    """How far and how widely an eye sees on one grid, checked once for all its looks."""
+
+    def __init__(self, grid: Grid, radius: float, cone: float) -> None:
+        self.grid, self.lines = grid, grid.table(CentreLines)
+        self.radius_squared = _radius_squared(grid, radius)
+        _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
+        self.cone, self.edge = cone, cos(radians(cone) / 2)
+
+    def view(self, origin: Cell, facing: float) -> FieldOfView:
+        """From an open cell."""
+        return FieldOfView(self, origin, facing)
 
 
 class FieldOfView(Set[Cell]):
@@ -61,44 +77,41 @@ class FieldOfView(Set[Cell]):
     it does not keep the grid as it was.
     """
 
-    def __init__(
-        self, grid: Grid, origin: Cell, radius: float = 20, facing: float = 0.0, cone: float = 136.0
-    ) -> None:
-        self._grid, self._origin = grid, _checked_origin(grid, origin)
-        self._radius_squared = _radius_squared(grid, radius)
-        _check_number("facing", facing, -_HUGE, _HUGE, "a finite number of degrees")
-        _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
-        self._facing, self._cone = facing, cone
+    def __init__(self, lens: Lens, origin: Cell, facing: float) -> None:
+        self._lens, self._facing = lens, facing
+        self._x, self._y = origin
         angle = radians(facing % 360)
-        self._ahead = cos(angle), sin(angle), cos(radians(cone) / 2)
+        self._ahead_x, self._ahead_y = cos(angle), sin(angle)
 
-    def __contains__(self, cell: Any) -> bool:
-        (x, y), (cell_x, cell_y) = self._origin, cell
-        dx, dy = cell_x - x, cell_y - y
+    def __contains__(self, point: Any) -> bool:
+        """Whether a cell is in view, or the cell that a point is in."""
+        lens, (x, y) = self._lens, point
+        x, y = floor(x), floor(y)
+        dx, dy = x - self._x, y - self._y
         squared = dx * dx + dy * dy
-        if squared > self._radius_squared:
+        if squared > lens.radius_squared:
             return False
         if not squared:
             return True
-        ahead_x, ahead_y, edge = self._ahead
-        inside_by = dx * ahead_x + dy * ahead_y - edge * sqrt(squared)
+        inside_by = dx * self._ahead_x + dy * self._ahead_y - lens.edge * sqrt(squared)
         if inside_by < _CLOSE_CALL and (
             inside_by < -_CLOSE_CALL or not _in_cone(dx, dy, self._sectors)
         ):
             return False
-        if self._grid.is_blocked(cell_x, cell_y):
-            return cell in self._cells
-        return centres_see(self._grid, self._origin, cell)
+        if lens.grid.is_blocked(x, y):
+            return (x, y) in self._cells
+        return lens.lines.is_clear(self._x, self._y, dx, dy)
 
     @cached_property
     def _sectors(self) -> list[_Sector]:
-        return _sectors(self._facing, self._cone)
+        return _sectors(self._facing, self._lens.cone)
 
     @cached_property
     def _cells(self) -> set[Cell]:
-        seen = {self._origin}
+        origin = self._x, self._y
+        seen = {origin}
         for sector in self._sectors:
-            _cast(self._grid, self._origin, self._radius_squared, sector, seen)
+            _cast(self._lens.grid, origin, self._lens.radius_squared, sector, seen)
         return seen
 
     def __iter__(self) -> Iterator[Cell]:

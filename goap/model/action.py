@@ -137,16 +137,13 @@ class Action:
     @property
     def _function_reads(self) -> frozenset[str] | None:
         """The facts that this action's functions read, or None if they may read any."""
-        declared = [
-            self.reads if effect.reads is None else effect.reads
-            for effect in self.effects.values()
-            if isinstance(effect, Computed)
-        ]
-        if callable(self.cost) or callable(self.duration) or self.when is not None:
-            declared.append(self.reads)
-        if None in declared:
-            return None
-        return frozenset(fact for reads in declared for fact in reads or ())
+        has_function = callable(self.cost) or callable(self.duration) or self.when is not None
+        facts = self.reads if has_function else frozenset()
+        for effect in self.effects.values():
+            if isinstance(effect, Computed):
+                reads = self.reads if effect.reads is None else effect.reads
+                facts = None if facts is None or reads is None else facts | reads
+        return facts
 
     def allows(self, state: State) -> bool:
         """Whether the preconditions hold and the `when=` check passes."""

@@ -11,7 +11,7 @@ from goap.model.action import Action
 from goap.model.effects import Effect
 from goap.model.places import AT, Place
 from goap.model.result import Step
-from goap.model.values import Kinds
+from goap.model.values import Kind, Kinds
 
 
 class ActionSet(Sequence[Action]):
@@ -22,26 +22,25 @@ class ActionSet(Sequence[Action]):
         self._kinds = Kinds()
         self._fixed_steps: dict[int, Step] = {}
         self._places: dict[str, Place] = {}
+        self._needs_binding = False
+        noted: dict[str, Kind] = {}  # most uses repeat one, and need no words for an error
         for action in self._in_order:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
-            self._note(action)
-        self._needs_binding = any(action.tag is not None for action in self._in_order)
+            for part, table in (("preconditions", action.pre), ("effects", action.effects)):
+                for fact, entry in table.items():
+                    if (kind := entry.kind) is not noted.get(fact) and kind is not None:
+                        self._kinds.note(fact, kind, f"the {part} of action {action.label!r}")
+                        noted[fact] = kind
+            if isinstance(action.target, str):
+                self._needs_binding = True
+            elif action.target is not None:
+                self._note_place(action.target)
 
-    def _note(self, action: Action) -> None:
-        label = repr(action.label)
-        where = f"the preconditions of action {label}"
-        for fact, condition in action.pre.items():
-            self._kinds.note(fact, condition.kind, where)
-        where = f"the effects of action {label}"
-        for fact, effect in action.effects.items():
-            if effect.kind is not None:
-                self._kinds.note(fact, effect.kind, where)
-        place = action.place
-        if place is not None:
-            known = self._places.setdefault(place.name, place)
-            if known is not place and known != place:
-                raise ModelError(f"two targets are named {place.name!r}")
+    def _note_place(self, place: Place) -> None:
+        known = self._places.setdefault(place.name, place)
+        if known is not place and known != place:
+            raise ModelError(f"two targets are named {place.name!r}")
 
     def _bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
         """These actions, with each tagged one bound to its nearest targets."""
