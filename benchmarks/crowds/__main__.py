@@ -1,26 +1,22 @@
 """Ten times the agents, and ten times the hours, in each demo: `python -m benchmarks.crowds`.
 
-Every run has a process of its own, one after another. Times are CPU time.
+The runs of a row take turns, each in a process of its own. Times are CPU time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from multiprocessing import get_context
 from statistics import fmean
-from typing import TypeVar
 
 import click
 
 from benchmarks.crowds.demos import DEMOS, Demo
-from benchmarks.crowds.measuring import Pace, ages, pace
+from benchmarks.crowds.measuring import Pace, age, pace
 from benchmarks.crowds.shops import MOST_PEOPLE
+from benchmarks.crowds.turns import in_turns
 from goap.cli import Command, WholeNumber
 from goap.cli.demo import GC_THRESHOLD
-
-T = TypeVar("T")
 
 MOST_RATIO = 12
 AGENT_COLUMNS = (
@@ -34,11 +30,8 @@ HOUR_COLUMNS = (
 
 
 def agent_rows(name: str, demo: Demo, agents: int, seeds: int, draw: bool) -> Iterator[list[str]]:
-    # The small crowd is run before and after the large one, as a machine's speed drifts.
     runs = [partial(pace, demo, agents, seed, draw=draw and not seed) for seed in range(seeds)]
-    few = [_apart(run) for run in runs[::2]]
-    many = _apart(partial(pace, demo, 10 * agents, 0, draw=draw))
-    few += map(_apart, runs[1::2])
+    *few, many = in_turns([*runs, partial(pace, demo, 10 * agents, 0, draw=draw)])
     yield _pace_row(name, demo, few, "")
     yield _pace_row(name, demo, [many], _ratio(many.stretch.cpu, fmean(r.stretch.cpu for r in few)))
 
@@ -60,16 +53,17 @@ def _pace_row(name: str, demo: Demo, runs: Sequence[Pace], ratio: str) -> list[s
     ]
 
 
-def hour_row(name: str, demo: Demo) -> list[str]:
-    parts, hours = _apart(partial(ages, demo)), demo.long_run_span / 3600
-    first, whole = parts[0].stretch, sum(part.stretch.cpu for part in parts)
+def hour_row(name: str, demo: Demo, seeds: int) -> list[str]:
+    runs = [partial(age, demo, 1, seed) for seed in range(seeds)]
+    *short, long = in_turns([*runs, partial(age, demo, 10, 0)])
+    cpu, hours = fmean(run.stretch.cpu for run in short), demo.long_run_span / 3600
     return [
         name,
-        f"{first.agents:,.0f} → {fmean(part.stretch.agents for part in parts):,.0f}",
+        f"{fmean(run.stretch.agents for run in short):,.0f} → {long.stretch.agents:,.0f}",
         f"{hours:.3g} → {10 * hours:.3g}",
-        f"{first.cpu:.2f} → {whole:.2f}",
-        _ratio(whole, first.cpu),
-        " ".join(f"{part.blocks / 1000:.0f}" for part in parts),
+        f"{cpu:.2f} → {long.stretch.cpu:.2f}",
+        _ratio(long.stretch.cpu, cpu),
+        " ".join(f"{blocks / 1000:.0f}" for blocks in long.blocks),
     ]
 
 
@@ -77,12 +71,6 @@ def _ratio(longer: float, shorter: float) -> str:
     if not shorter:
         return "too quick to time"
     return f"{longer / shorter:.1f}×{'' if longer <= MOST_RATIO * shorter else ', missed'}"
-
-
-def _apart(run: Callable[[], T]) -> T:
-    """In a new process, so that no run inherits the heap of another."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(run).result()
 
 
 def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -105,7 +93,7 @@ def _scaled(demo: Demo, percent: int) -> Demo:
 @click.option(
     "--agents", type=WholeNumber(1, MOST_PEOPLE // 10), default=100, help="The smaller crowd."
 )
-@click.option("--seeds", type=WholeNumber(1), default=4, help="Runs of the smaller crowd.")
+@click.option("--seeds", type=WholeNumber(1), default=4, help="Runs of the smaller size.")
 @click.option("--length", type=WholeNumber(1, 2000), default=100, help="Of every run, in percent.")
 @click.option("--draw/--no-draw", default=True, help="Time the drawing too.")
 @click.option(
@@ -126,7 +114,7 @@ def main(
         rows = (row for demo in demos for row in agent_rows(*demo, agents, seeds, draw))
         _print_table(AGENT_COLUMNS, rows)
     if only != "agents":
-        _print_table(HOUR_COLUMNS, (hour_row(*demo) for demo in demos))
+        _print_table(HOUR_COLUMNS, (hour_row(*demo, seeds) for demo in demos))
 
 
 if __name__ == "__main__":

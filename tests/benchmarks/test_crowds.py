@@ -1,14 +1,18 @@
+from functools import partial
+
 import pytest
 from click.testing import CliRunner
 
 from benchmarks.crowds import __main__ as crowds
 from benchmarks.crowds.demos import DEMOS, FILLING
+from benchmarks.crowds.measuring import pace
 from benchmarks.crowds.shops import EMPLOYEES, shop_for
+from benchmarks.crowds.turns import in_turns
+from goap import InputError
 from shop_sim.invariants import violations
 
 
-def test_both_tables_are_printed(monkeypatch):
-    monkeypatch.setattr(crowds, "_apart", lambda run: run())  # a new process takes a second
+def test_both_tables_are_printed():
     options = "--demo survival --agents 1 --seeds 1 --length 1 --no-draw"
     result = CliRunner().invoke(crowds.main, options.split())
     assert result.exit_code == 0, result.output
@@ -16,6 +20,12 @@ def test_both_tables_are_printed(monkeypatch):
     few, many, long_run = rows
     assert int(many[1]) >= 10 > int(few[1])
     assert "×" in many[4] and "×" in long_run[4]
+
+
+def test_a_run_that_fails_ends_those_that_wait_for_it():
+    no_crowd, crowd = (partial(pace, DEMOS["survival"], agents, 0, draw=False) for agents in (0, 1))
+    with pytest.raises(InputError, match="not 0"):
+        in_turns([crowd, no_crowd])
 
 
 @pytest.mark.parametrize(("people", "halls"), [(1, 2), (150, 3), (350, 7)])
