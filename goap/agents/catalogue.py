@@ -4,26 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from goap.agents.entity import Entity
 from goap.agents.inventory import holding_fact
 from goap.agents.task import Task
 from goap.errors import ModelError
-from goap.model import Action, ActionSet, Goal
+from goap.model import Action, ActionSet
 from goap.model.conditions import Condition
 
 V = TypeVar("V")
 
 _SETTINGS = ("name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
 _settings_of = attrgetter(*_SETTINGS)
-
-
-class Reliance(NamedTuple):
-    """The facts that can matter to a goal. With `on_everything`, a function may read others."""
-
-    facts: frozenset[str]
-    on_everything: bool
 
 
 class Catalogue:
@@ -33,13 +26,11 @@ class Catalogue:
         self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
         self._latest: _Recent[tuple[object, Action]] = _Recent(64)  # by task, to copy from
         self._sets: _Recent[ActionSet] = _Recent(256)
-        self._reliances: _Recent[tuple[ActionSet, Reliance]] = _Recent(512)
 
     def make_room_for(self, agents: int) -> None:
         """Each agent has targets of its own, so a crowd would push out what is still in use."""
         self._actions.size = max(self._actions.size, 12 * agents)
         self._sets.size = max(self._sets.size, agents)
-        self._reliances.size = max(self._reliances.size, 2 * agents)
 
     def action(self, task: Task, target: Entity | None) -> Action:
         """The task as it is now defined, aimed at `target`."""
@@ -81,13 +72,6 @@ class Catalogue:
         known = self._sets.get(key)
         return self._sets.put(key, ActionSet(actions)) if known is None else known
 
-    def reliance(self, actions: ActionSet, goal: Goal) -> Reliance:
-        key = (id(actions), *goal.conditions)
-        known = self._reliances.get(key)
-        if known is None:
-            known = self._reliances.put(key, (actions, _work_back(actions, goal)))
-        return known[1]
-
 
 def facts_of(task: Task, setting: str, target: Entity | None) -> Mapping[str, Any]:
     """One of a task's tables, which may be a function of the target."""
@@ -107,20 +91,6 @@ def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
     awaited = facts_of(task, "until", target).items()
     plain = {fact: value for fact, value in awaited if not isinstance(value, Condition)}
     return {**plain, **facts_of(task, "hopes", target)}
-
-
-def _work_back(actions: ActionSet, goal: Goal) -> Reliance:
-    facts = set(goal.conditions)
-    writers, used = actions._writers, set[int]()
-    while helpful := {index for fact in facts for index, _ in writers.get(fact, ())} - used:
-        used |= helpful
-        for index in sorted(helpful):
-            action = actions._in_order[index]
-            reads = action._function_reads
-            if reads is None:
-                return Reliance(frozenset(facts), on_everything=True)
-            facts.update(action.pre, reads)
-    return Reliance(frozenset(facts), on_everything=False)
 
 
 class _Recent(Generic[V]):

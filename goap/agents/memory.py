@@ -144,12 +144,14 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 sighted.setdefault(kept.tag, {})[entity] = None
         eye = self._agent.position
         for tag, known in self._known.items():
-            present = sighted.get(tag, ())
-            for subject, recollection in tuple(known.items()) if known else ():
+            present, gone = sighted.get(tag, ()), []
+            for subject, recollection in known.items():
                 if subject not in present:
                     recollection.in_sight, place = False, recollection._position
                     if dist(eye, place) <= reach and place not in hidden and is_in_view(place):
-                        self.forget(recollection)
+                        gone.append(recollection)
+            for recollection in gone:
+                self.forget(recollection)
             if present:
                 self._take_in(self._lists[tag], present)
 

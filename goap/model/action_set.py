@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import overload
+from typing import NamedTuple, overload
 
 from goap.errors import ModelError
 from goap.model.action import Action
@@ -12,6 +12,15 @@ from goap.model.effects import Effect
 from goap.model.places import AT, Place
 from goap.model.result import Step
 from goap.model.values import Kind, Kinds
+
+_MOST_RELIANCES = 64
+
+
+class Reliance(NamedTuple):
+    """The facts that can matter to a goal. With `on_everything`, a function may read others."""
+
+    facts: frozenset[str]
+    on_everything: bool
 
 
 class ActionSet(Sequence[Action]):
@@ -22,6 +31,7 @@ class ActionSet(Sequence[Action]):
         self._kinds = Kinds()
         self._fixed_steps: dict[int, Step] = {}
         self._places: dict[str, Place] = {}
+        self._reliances: dict[tuple[str, ...], Reliance] = {}
         self._needs_binding = False
         noted: dict[str, Kind] = {}  # most uses repeat one, and need no words for an error
         for action in self._in_order:
@@ -74,6 +84,26 @@ class ActionSet(Sequence[Action]):
             for fact, effect in action.effects.items():
                 writers.setdefault(fact, []).append((index, effect))
         return writers
+
+    def _reliance(self, wanted: tuple[str, ...]) -> Reliance:
+        """What a plan to change the `wanted` facts can rest on."""
+        if wanted not in self._reliances:
+            if len(self._reliances) >= _MOST_RELIANCES:
+                self._reliances.clear()
+            self._reliances[wanted] = self._work_back(wanted)
+        return self._reliances[wanted]
+
+    def _work_back(self, wanted: Iterable[str]) -> Reliance:
+        facts, writers, used = set(wanted), self._writers, set[int]()
+        while helpful := {index for fact in facts for index, _ in writers.get(fact, ())} - used:
+            used |= helpful
+            for index in sorted(helpful):
+                action = self._in_order[index]
+                reads = action._function_reads
+                if reads is None:
+                    return Reliance(frozenset(facts), on_everything=True)
+                facts.update(action.pre, reads)
+        return Reliance(frozenset(facts), on_everything=False)
 
     def _fixed_step(self, number: int) -> Step | None:
         """The step that this action always makes, or None if its price depends on the state."""
