@@ -93,7 +93,7 @@ def _scaled(demo: Demo, percent: int) -> Demo:
 @click.option(
     "--agents", type=WholeNumber(1, MOST_PEOPLE // 10), default=100, help="The smaller crowd."
 )
-@click.option("--seeds", type=WholeNumber(1), default=4, help="Runs of the smaller size.")
+@click.option("--seeds", type=WholeNumber(1), default=10, help="Runs of the smaller size.")
 @click.option("--length", type=WholeNumber(1, 2000), default=100, help="Of every run, in percent.")
 @click.option("--draw/--no-draw", default=True, help="Time the drawing too.")
 @click.option(

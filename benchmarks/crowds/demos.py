@@ -55,7 +55,7 @@ def _survival(agents: int, seed: int, seconds: float) -> Survival:
 
 
 DEMOS = {
-    "shop": Demo(partial(_shop, manager=True), ShopScene, 330, 120, 100, 360),
-    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 330, 120, 100, 360),
+    "shop": Demo(partial(_shop, manager=True), ShopScene, 330, 300, 100, 360),
+    "unmanaged-shop": Demo(partial(_shop, manager=False), ShopScene, 330, 300, 100, 360),
     "survival": Demo(_survival, SurvivalScene, 80, 30, 10, 360),
 }
