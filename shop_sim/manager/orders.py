@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from goap import Goal
@@ -154,10 +155,13 @@ class _Desk:
             )
             return math.inf if is_too_far else self._quotes.cost(employee, goal)
 
-        given = assign(free, list(offers), cost=cost)
+        given = {e: offers[offer] for e, offer in assign(free, list(offers), cost=cost).items()}
+        for employee in free:
+            if employee not in given:
+                _keep_on(employee, given, lambda e, job: cost(e, goals[job.name]) < math.inf)
         self.orders = {e: order for e, order in self.orders.items() if e.in_world}
         for employee in free:
-            self._tell(employee, offers[given[employee]] if employee in given else None)
+            self._tell(employee, given.get(employee))
 
     def _tell(self, employee: Employee, opening: Opening | None) -> None:
         if opening is None:
@@ -170,6 +174,19 @@ class _Desk:
         if employee.job is not order.job:
             employee.record("order", goal=order.job.name, worth=order.worth, why=order.reason)
             employee.take_up(order.job)
+
+
+def _keep_on(
+    worker: Employee, given: dict[Employee, Opening], can_do: Callable[[Employee, Job], bool]
+) -> None:
+    """Nobody is sent to rest only for another to take their job over.
+
+    Quotes are estimates, so each of two employees might for ever seem cheaper than the other.
+    """
+    job = worker.job
+    relief = next((e for e, opening in given.items() if opening.job is job is not e.job), None)
+    if job is not None and relief is not None and can_do(worker, job):
+        given[worker] = given.pop(relief)
 
 
 def _strike_out(job: Job | None, work: list[Opening]) -> None:

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from goap import Action, NeedsPlanner
@@ -123,6 +125,18 @@ def test_a_quote_is_reused_until_the_employee_learns_something(monkeypatch):
     shop.add_employee_action(Action("whistle", effects={"cheerful": True}))
     book.cost(employee, serve)
     assert len(asked) == 2
+
+
+def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_quotes(monkeypatch):
+    def dearer_for_whoever_has_it(self, employee, goal):
+        return (2 if employee.job else 1) if goal.name == "clean" else math.inf
+
+    monkeypatch.setattr(quotes.Quotes, "cost", dearer_for_whoever_has_it)
+    shop = small_shop(
+        employees=2, manager=ON, dirt={"opening_spills": 9}, customers={"arrivals": [100]}
+    )
+    shop.run_for(25)
+    assert [order["goal"] for order in orders(shop)] == ["clean"]
 
 
 def test_given_arrivals_replace_the_random_ones():
