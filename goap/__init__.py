@@ -3,8 +3,7 @@
 Each name is imported when it is first used, so a program loads only the parts that it needs.
 """
 
-from importlib import import_module as _import_module
-
+from goap.startup import lazy_names as _lazy_names
 from goap.version import VERSION as _VERSION
 
 TYPE_CHECKING = False  # type checkers and editors read it as true, and `typing` stays unloaded
@@ -49,27 +48,18 @@ if TYPE_CHECKING:
     )
     from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
-    # Where the names live that are not the model's.
-    _PARTS = {
-        "agents": "ActionFailed Agent Entity GridNavigator Sensor Task Trace World action sensor",
-        "errors": "CallbackError GoapError InputError ModelError",
-        "files": "load_problem",
-        "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
-    }
-    _PACKAGES = ("agents", "analysis", "cli", "files", "grid", "planners", "testing", "view")
-
-    def __getattr__(name):
-        if name in _PACKAGES:
-            return _import_module(f"goap.{name}")
-        if name not in __all__:
-            raise AttributeError(f"module 'goap' has no attribute {name!r}")
-        part = next((part for part, names in _PARTS.items() if name in names.split()), "model")
-        globals()[name] = value = getattr(_import_module(f"goap.{part}"), name)
-        return value
-
-    def __dir__():
-        return sorted({*globals(), *__all__})
-
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "agents": "ActionFailed Agent Entity GridNavigator Sensor Task Trace World action"
+            " sensor",
+            "errors": "CallbackError GoapError InputError ModelError",
+            "files": "load_problem",
+            "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
+            " add at_least at_most between computed is_not less_than more_than one_of subtract",
+            "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
+        },
+    )
 
 __version__ = _VERSION
 __all__ = [

@@ -1,4 +1,9 @@
-from shop_sim.cli import main
+from goap.startup import run_command
+
+
+def run() -> None:
+    run_command("shop_sim.cli", "shop-sim")
+
 
 if __name__ == "__main__":
-    main(prog_name="shop-sim")
+    run()

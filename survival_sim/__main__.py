@@ -1,4 +1,9 @@
-from survival_sim.cli import main
+from goap.startup import run_command
+
+
+def run() -> None:
+    run_command("survival_sim.cli", "survival-sim")
+
 
 if __name__ == "__main__":
-    main(prog_name="survival-sim")
+    run()

@@ -19,6 +19,7 @@ PAGE = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="ut
 MODULES = [
     "goap",
     *(f"goap.{name}" for name in ["agents", "analysis", "cli", "files", "grid", "planners"]),
+    "goap.startup",
     "goap.testing",
     "goap.view",
     "shop_sim",

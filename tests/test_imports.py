@@ -11,7 +11,10 @@ import pytest
 import goap
 
 ROOT = Path(__file__).parent.parent
-PUBLIC = {"goap", "goap.agents", "goap.cli", "goap.files", "goap.grid", "goap.view"}
+PUBLIC = {
+    "goap",
+    *(f"goap.{name}" for name in ["agents", "cli", "files", "grid", "startup", "view"]),
+}
 DEMO_FILES = sorted(ROOT.glob("*_sim/**/*.py"))
 
 
@@ -41,9 +44,9 @@ def private_imports(source):
     ]
 
 
-def test_importing_goap_loads_only_its_version():
+def test_importing_goap_loads_only_its_start_up_and_version():
     loaded = loaded_by("import goap") - loaded_by("import importlib")
-    assert loaded - {"__future__"} == {"goap", "goap.version"}
+    assert loaded - {"__future__"} == {"goap", "goap.startup", "goap.version"}
 
 
 def test_planning_loads_neither_agents_nor_file_readers():
@@ -52,11 +55,12 @@ def test_planning_loads_neither_agents_nor_file_readers():
     assert loaded & {"goap.agents", "goap.files", "goap.grid", "goap.analysis"} == set()
 
 
-def test_type_checkers_see_the_names_that_a_program_gets():
-    declared = imports_in(Path(goap.__file__).read_bytes())
-    homes = {name: module for module, name in declared if name not in ("import_module", "VERSION")}
+@pytest.mark.parametrize("package", ["goap", "shop_sim", "survival_sim"])
+def test_type_checkers_see_the_names_that_a_program_gets(package):
+    declared = imports_in((ROOT / package / "__init__.py").read_bytes())
+    homes = {name: module for module, name in declared if name not in ("lazy_names", "VERSION")}
     starred = {}
-    exec("from goap import *", starred)
+    exec(f"from {package} import *", starred)
     assert starred.keys() - {"__builtins__", "__version__"} == homes.keys()
     for name, module in homes.items():
         assert starred[name] is getattr(importlib.import_module(module), name)
