@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -32,16 +33,22 @@ _KEY_OR_VALUE = r"\d++\.\d++|[\w-]++|[\[{]\s*+[\]}]"
 _ENDLESS_KEY = rf"(?m)(?:^|[{{,])[ \t\[]*+(?:[\w-]++[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}"
 
 
-def read_document(path: str | PathLike[str]) -> dict[str, Any]:
+def read_document(
+    path: str | PathLike[str], *, most: Mapping[str, int] | None = None
+) -> dict[str, Any]:
     """The top table of a TOML or JSON file, without its `format` key once that is checked.
 
     The extension tells the language. With any other, a file that opens with `{` is JSON.
+    `most` limits the entries of the top table's tables, by their keys.
     """
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        parsed = _parse(text, Path(path).suffix.lower())
+        parsed = _parse(text, Path(path).suffix.lower(), most or {})
         if not isinstance(parsed, dict):
             raise unexpected(parsed, "a table at the top of the file")
+        for key, limit in (most or {}).items():
+            if isinstance(parsed.get(key), dict):
+                _check_count(key, len(parsed[key]), limit)
         document: dict[str, Any] = _cleaned(parsed, 1)
         under("format", check_format, document.pop("format", FORMAT))
     except Misfit as misfit:
@@ -51,7 +58,7 @@ def read_document(path: str | PathLike[str]) -> dict[str, Any]:
     return document
 
 
-def _parse(text: str, suffix: str) -> Any:
+def _parse(text: str, suffix: str, most: Mapping[str, int]) -> Any:
     opening = text.lstrip()[:1]
     try:
         if suffix == ".json" or (suffix != ".toml" and opening == "{"):
@@ -60,7 +67,7 @@ def _parse(text: str, suffix: str) -> Any:
             return parse_json(text)
         if opening == "{":
             raise InputError("this looks like JSON, so its name should end in .json")
-        _check_toml_size(text)
+        _check_toml_size(text, most)
         return parse_toml(text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
@@ -70,13 +77,23 @@ def _parse(text: str, suffix: str) -> Any:
         raise InputError("a number has too many digits") from None
 
 
-def _check_toml_size(text: str) -> None:
+def _check_toml_size(text: str, most: Mapping[str, int]) -> None:
+    """Refuse what plainly is past a limit, in a small part of the time that parsing takes."""
     bare = re.sub(_COMMENT_OR_STRING, lambda found: "" if found[0][0] == "#" else "s", text)
+    for key, limit in most.items():
+        # Each header [key.name] is one entry. Those written in other ways are counted once parsed.
+        header = rf"(?m)^[ \t]*+\[[ \t]*+{re.escape(key)}[ \t]*+\.[ \t]*+[\w-]++[ \t]*+\]"
+        _check_count(key, len(re.findall(header, bare)), limit)
     if next(islice(re.finditer(_KEY_OR_VALUE, bare), MAX_TOML_WORDS, None), None):
         limit = f"the limit of {MAX_TOML_WORDS:,} for TOML; JSON takes more"
         raise InputError(f"there are more keys and values than {limit}")
     if re.search(_ENDLESS_KEY, bare):
         raise InputError(_TOO_DEEP)
+
+
+def _check_count(key: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise Misfit(f"there are more {key} than the limit of {limit:,}", key)
 
 
 def _cleaned(value: object, depth: int) -> Any:

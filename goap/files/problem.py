@@ -29,7 +29,7 @@ def load_problem(path: str | PathLike[str]) -> Problem:
 
     If a fact is used as two kinds, the error's `__cause__` is a `MixedKindsError`.
     """
-    document = read_document(path)
+    document = read_document(path, most={"actions": MAX_ACTIONS, "goals": MAX_GOALS})
     try:
         return _Reader().problem(document)
     except Misfit as misfit:
@@ -67,7 +67,6 @@ class _Reader:
             return [Goal("goal", self._facts(document, ("goal",), read_condition))]
         if "goals" not in document:
             raise Misfit("there is no goal; add a table named goal, with the facts to bring about")
-        under("goals", _check_count, document["goals"], "goals", MAX_GOALS)
         goals = under("goals", _named, document["goals"], self._goal)
         if not goals:
             raise Misfit("there is no goal in this table", "goals")
@@ -85,7 +84,6 @@ class _Reader:
     def _actions(self, raw: object) -> list[Action]:
         if isinstance(raw, list):
             raise Misfit("expected a table of actions by name, as in actions.chop, not a list")
-        _check_count(raw, "actions", MAX_ACTIONS)
         return list(_named(raw, self._action).values())
 
     def _action(self, name: str, raw: object) -> Action:
@@ -136,11 +134,6 @@ def _named(raw: object, read: Callable[[str, object], T]) -> dict[str, T]:
     if "" in table(raw):
         raise Misfit("a name may not be empty", "")
     return {name: under(name, read, name, entry) for name, entry in table(raw).items()}
-
-
-def _check_count(raw: object, things: str, most: int) -> None:
-    if len(table(raw)) > most:
-        raise Misfit(f"there are more {things} than the limit of {most:,}")
 
 
 def _read_ways(raw: object) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from goap import InputError, load_problem, text
-from goap.files import did_you_mean, structure, trace
+from goap.files import did_you_mean, read_document, structure, trace
 from goap.grid import Grid
 from shop_sim import settings
 from shop_sim.settings import load_shop
@@ -105,3 +105,31 @@ def test_an_amount_too_small_for_a_fact_to_hold_is_nothing():
     spring = SCENARIO["kinds"]["spring"] | {"harms": {"hunger": 1e-12, "health": 1e-12}}
     changed = structure(SCENARIO | {"kinds": SCENARIO["kinds"] | {"spring": spring}}, Scenario)
     assert Survival(changed).run() == Survival(structure(SCENARIO, Scenario)).run()
+
+
+@pytest.mark.parametrize("key", ["actions", "goals"])
+def test_too_many_headers_are_refused_before_toml_is_parsed(tmp_path, monkeypatch, key):
+    monkeypatch.delattr("tomllib.loads")
+    limit, path = STATED[f"{key.title()} in a problem"], tmp_path / "many.toml"
+    path.write_text("".join(f"[{key}.n{number}]\n" for number in range(limit + 1)))
+    with pytest.raises(InputError, match=f"{key}: there are more {key} than .* {limit:,}"):
+        load_problem(path)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "[things.{}]",
+        '  [ things . "{}.x" ]  # [things.other]',
+        "[things.{0}]\n[things.{0}.part]",
+        '[things.{}]\nnote = """\n[things.other]\n"""',
+        "[things.{0}]\nnote = '''\n[things.other]'''\n[other_things.{0}]",
+        "things.{}.part = 1",
+    ],
+)
+def test_a_table_may_be_as_long_as_its_limit_however_it_is_written(tmp_path, entry):
+    path = tmp_path / "three.toml"
+    path.write_text("\n".join(map(entry.format, "abc")))
+    assert len(read_document(path, most={"things": 3})["things"]) == 3
+    with pytest.raises(InputError, match="more things than the limit of 2"):
+        read_document(path, most={"things": 2})
