@@ -39,7 +39,7 @@ def main(
         settings = chosen.load()
     elif report or customers:  # they follow one run from its start, which a timeline would break
         options = attrs.evolve(options, headless=True)
-    options.check_outputs(report, customers, inputs=chosen.files())
+    options.check_outputs(report, customers, inputs=() if options.replay else chosen.files())
 
     @contextmanager
     def recorders(shop: Shop) -> Iterator[None]:

@@ -11,14 +11,12 @@ import attrs
 import click
 
 from goap.cli import FiniteFloat, WholeNumber
-from goap.files import files_read_for
 from shop_sim.settings import (
-    DEFAULT_SHOP,
     MAX_ARRIVALS,
     MAX_EMPLOYEES,
     MAX_MINUTES,
     ShopSettings,
-    load_shop,
+    read_shop,
 )
 
 T = TypeVar("T")
@@ -34,8 +32,12 @@ class ShopOptions:
     arrivals: float | None
     manager: bool | None
 
+    @functools.cached_property
+    def _read(self) -> tuple[ShopSettings, list[Path]]:
+        return read_shop(self.file)
+
     def load(self) -> ShopSettings:
-        return load_shop(self.file).overridden(
+        return self._read[0].overridden(
             minutes=self.minutes,
             employees=self.employees,
             arrivals=self.arrivals,
@@ -43,7 +45,7 @@ class ShopOptions:
         )
 
     def files(self) -> list[Path]:
-        return files_read_for(DEFAULT_SHOP if self.file is None else self.file)
+        return self._read[1]
 
 
 def shop_options(command: Callable[..., T]) -> Callable[..., T]:

@@ -279,6 +279,11 @@ class ShopSettings:
 
 def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
     """Read and check a shop file. Without a map or products, it has the default shop's."""
+    return read_shop(path)[0]
+
+
+def read_shop(path: str | PathLike[str] | None) -> tuple[ShopSettings, list[Path]]:
+    """The settings, and the files that they came from, which no output may replace."""
     file = DEFAULT_SHOP if path is None else path
     data = read_document(file)
     if not data:
@@ -294,4 +299,4 @@ def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:
     except InputError as error:
         place = error.place if map_file else ", ".join(filter(None, ("map", error.place)))
         raise InputError(error.cause, file=map_file or file, place=place) from None
-    return settings
+    return settings, [Path(each) for each in (file, map_file) if each is not None]

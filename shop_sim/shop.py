@@ -50,6 +50,11 @@ class Shop(Simulation):
         plugins: Sequence[Plugin] = (),
         arrivals: Iterable[float] | None = None,
     ) -> None:
+        if not isinstance(settings, ShopSettings):
+            raise ModelError(
+                f"Shop takes settings, not {type(settings).__name__};"
+                " write Shop(load_shop(path)), or Shop(load_shop()) for the default shop"
+            )
         self.settings, self.floor = settings, settings.floor()
         self.closing_time = settings.closing_time
         self.last_orders = self.closing_time + settings.durations.last_orders

@@ -16,7 +16,6 @@ from goap.cli import (
     print_json,
     run_demo,
 )
-from goap.files import files_read_for
 from survival_sim.crowd import with_agents
 from survival_sim.meddling import meddle
 from survival_sim.report_text import print_report
@@ -25,7 +24,7 @@ from survival_sim.scenario import (
     MAX_CREATURES,
     MAX_SECONDS,
     Scenario,
-    load_scenario,
+    read_scenario,
     scenario_names,
 )
 from survival_sim.simulation import MAX_NODES, Survival
@@ -62,9 +61,8 @@ def main(
     """Agents who must eat, drink, sleep and stay alive, knowing only what they have seen."""
     scenario = options.replayed("survival", "scenario", Scenario)
     if scenario is None:
-        scenario = load_scenario(name_or_file)
-        if name_or_file not in scenario_names():
-            options.check_outputs(inputs=files_read_for(name_or_file))
+        scenario, files = read_scenario(name_or_file)
+        options.check_outputs(inputs=files)
     if seconds is not None:
         scenario = attrs.evolve(scenario, seconds=seconds)
     if agents is not None:

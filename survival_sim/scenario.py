@@ -268,6 +268,11 @@ def scenario_names() -> list[str]:
 
 def load_scenario(name_or_file: str | PathLike[str] = DEFAULT_SCENARIO) -> Scenario:
     """Read and check a scenario. One without a `name` is named after its file."""
+    return read_scenario(name_or_file)[0]
+
+
+def read_scenario(name_or_file: str | PathLike[str]) -> tuple[Scenario, list[Path]]:
+    """The scenario, and the files that it came from, which no output may replace."""
     file = _find(name_or_file)
     data = read_document(file)
     if not data:
@@ -281,7 +286,8 @@ def load_scenario(name_or_file: str | PathLike[str] = DEFAULT_SCENARIO) -> Scena
     stem = unicodedata.normalize("NFC", Path(file).stem)[:MAX_NAME].strip()
     if stem and stem.isprintable():
         data.setdefault("name", stem)
-    return structure(data, Scenario, file=file)
+    scenario = structure(data, Scenario, file=file)
+    return scenario, [Path(each) for each in (file, map_file) if each is not None]
 
 
 def _find(name_or_file: str | PathLike[str]) -> str | PathLike[str]:

@@ -40,6 +40,11 @@ class Survival(Simulation):
         trace_stream: TextIO | None = None,
         plugins: Sequence[Plugin] = (),
     ) -> None:
+        if not isinstance(scenario, Scenario):
+            raise ModelError(
+                f"Survival takes a scenario, not {type(scenario).__name__};"
+                " write Survival(load_scenario(name_or_file))"
+            )
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
         self.navigator = Walking(self.terrain.walking)
         self._is_crowded = len(scenario.agents) > _FEW

@@ -3,7 +3,7 @@
 from goap.errors import did_you_mean
 from goap.files.checks import MAX_NAME, require, require_name, up_to, within
 from goap.files.document import read_document
-from goap.files.maps import files_read_for, inline_map
+from goap.files.maps import inline_map
 from goap.files.output import atomic_output, check_writable
 from goap.files.problem import load_problem
 from goap.files.settings import structure
@@ -15,7 +15,6 @@ __all__ = [
     "atomic_output",
     "check_writable",
     "did_you_mean",
-    "files_read_for",
     "inline_map",
     "load_problem",
     "read_document",

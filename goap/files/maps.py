@@ -8,17 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from goap.errors import InputError
-from goap.files.document import read_document
 from goap.text import MEGABYTE, composed, read_text
 
 MAX_MAP_BYTES = 4 * MEGABYTE
-
-
-def files_read_for(file: str | PathLike[str]) -> list[Path]:
-    """A document and the map that it names, neither of which an output may replace."""
-    # A pipe can be read only once, which is left to whoever loads it.
-    map_file = inline_map(read_document(file), file) if Path(file).is_file() else None
-    return [Path(file)] if map_file is None else [Path(file), map_file]
 
 
 def inline_map(data: dict[str, Any], file: str | PathLike[str]) -> Path | None:

@@ -20,10 +20,10 @@ MAX_SECONDS = 1e9
 
 
 class TraceFile:
-    """A trace whose every line has been checked. Raises `InputError`.
+    """A trace, whose lines are checked as they are read. Raises `InputError`.
 
     An event has a time `t`, an `agent` or None, and its kind as `event`. Its other keys are
-    whatever the file holds.
+    whatever the file holds. `duration` and `cut_at` are known once `events()` has run to its end.
     """
 
     def __init__(self, path: str | PathLike[str]) -> None:
@@ -32,11 +32,9 @@ class TraceFile:
         """The number of a last line that is incomplete, and is left out."""
         self.header = self._read_header()
         self.duration = 0.0
-        for event in self.events():
-            self.duration = event["t"]
 
     def events(self) -> Iterator[dict[str, Any]]:
-        records, latest = self._records(), 0
+        records, latest = self._records(), 0.0
         next(records, None)
         for number, event in records:
             if objection := _objection_to(event, latest):
@@ -44,6 +42,7 @@ class TraceFile:
             latest = event["t"]
             event.setdefault("agent", None)
             yield event
+        self.duration = latest
 
     def _read_header(self) -> dict[str, Any]:
         number, header = next(self._records(), (None, None))

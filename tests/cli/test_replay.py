@@ -1,5 +1,7 @@
 import io
 import json
+import tomllib
+from unittest import mock
 
 import attrs
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 
 from goap import World
 from goap.agents.replay import Replay, record_end
+from goap.files.trace import TraceFile
 from shop_sim import cli as shop_cli
 from shop_sim.meddling import meddle as meddle_in_shop
 from shop_sim.settings import load_shop
@@ -221,3 +224,20 @@ def test_an_output_cannot_replace_a_scenarios_map(tmp_path):
     (tmp_path / "s.toml").write_text(scenario)
     refused = run(survival_cli.main, "--scenario", "s.toml", "--json", "--trace", "s.map")
     assert refused.exit_code == 2 and "already uses" in refused.stderr
+
+
+def test_a_trace_is_read_once_to_check_it_and_once_to_play_it(shop_trace):
+    with mock.patch.object(
+        TraceFile, "events", autospec=True, side_effect=TraceFile.events
+    ) as read:
+        assert run(shop_cli.main, "--replay", shop_trace, "--json").exit_code == 0
+    assert read.call_count == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "length"), [(shop_cli.main, "--minutes"), (survival_cli.main, "--seconds")]
+)
+def test_a_demo_parses_its_file_once(command, length):
+    with mock.patch("tomllib.loads", wraps=tomllib.loads) as parse:
+        assert run(command, length, 0, "--json").exit_code == 0
+    assert parse.call_count == 1

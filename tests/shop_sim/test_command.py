@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import shop_sim
+from goap import ModelError
 from goap.files import structure
 from shop_sim.cli import main
 from shop_sim.settings import ShopSettings
@@ -147,3 +148,9 @@ def test_the_report_says_whether_there_was_a_manager(option, words):
 def test_options_before_a_subcommand_are_not_silently_dropped():
     result = run("--minutes", 5, "experiment")
     assert (result.exit_code, "go after 'experiment'" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("given", ["shop.toml", Path("shop.toml"), {"minutes": 1}, None])
+def test_a_shop_made_of_anything_but_settings_says_to_load_them(given):
+    with pytest.raises(ModelError, match=r"Shop\(load_shop\(path\)\)"):
+        Shop(given)

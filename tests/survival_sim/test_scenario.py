@@ -3,10 +3,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from goap import InputError
+from goap import InputError, ModelError
 from goap.files import structure
 from survival_sim.cli import main
 from survival_sim.scenario import Scenario, load_scenario, scenario_names
+from survival_sim.simulation import Survival
 
 GOOD = """
 map = '''
@@ -117,3 +118,9 @@ def test_the_readable_report_keeps_names_as_text_and_says_who_died(file):
 
 def test_the_default_planner_is_needs():
     assert "[default: needs]" in " ".join(command("--help").stdout.split())
+
+
+@pytest.mark.parametrize("given", ["island", {"seconds": 1}, None])
+def test_a_run_made_of_anything_but_a_scenario_says_to_load_one(given):
+    with pytest.raises(ModelError, match=r"Survival\(load_scenario\("):
+        Survival(given)
