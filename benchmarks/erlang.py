@@ -7,18 +7,19 @@ an M/M/3 queue, whose mean wait is given by Erlang's C formula.
 from __future__ import annotations
 
 import math
-from statistics import fmean, stdev
+from statistics import fmean
 
 import click
 
 from goap.cli import FiniteFloat
 from goap.files import structure
+from shop_sim.experiment.summary import estimate
 from shop_sim.ledger import Visit
 from shop_sim.settings import MAX_MINUTES, ShopSettings
 from shop_sim.shop import Shop
 
 TILLS, LOAD, SERVICE = 3, 2 / 3, 60
-RUNS, T_95 = 10, 2.262  # Student's t for nine degrees of freedom
+RUNS = 10
 WARM_UP = 20 * SERVICE
 """The shop opens empty, so those who come before this are left out."""
 
@@ -83,8 +84,8 @@ def mean_wait(minutes: float, seed: int) -> float:
     "--minutes", type=FiniteFloat(60, MAX_MINUTES), default=720, help="The length of each run."
 )
 def main(minutes: float) -> None:
-    waits = [mean_wait(minutes, seed) for seed in range(RUNS)]
-    mean, reach = fmean(waits), T_95 * stdev(waits) / math.sqrt(RUNS)
+    wait = estimate([mean_wait(minutes, seed) for seed in range(RUNS)])
+    mean, reach = wait.mean, wait.margin or 0.0
     theory = erlang_c_wait(TILLS, LOAD)
     print(f"Mean wait {mean:.3f} ± {reach:.3f} service times; Erlang C gives {theory:.3f}.")
     if abs(mean - theory) > reach:
