@@ -85,8 +85,8 @@ def _check_toml_size(text: str, most: Mapping[str, int]) -> None:
         header = rf"(?m)^[ \t]*+\[[ \t]*+{re.escape(key)}[ \t]*+\.[ \t]*+[\w-]++[ \t]*+\]"
         _check_count(key, len(re.findall(header, bare)), limit)
     if next(islice(re.finditer(_KEY_OR_VALUE, bare), MAX_TOML_WORDS, None), None):
-        limit = f"the limit of {MAX_TOML_WORDS:,} for TOML; JSON takes more"
-        raise InputError(f"there are more keys and values than {limit}")
+        words = f"the limit of {MAX_TOML_WORDS:,} for TOML; JSON takes more"
+        raise InputError(f"there are more keys and values than {words}")
     if re.search(_ENDLESS_KEY, bare):
         raise InputError(_TOO_DEEP)
 
