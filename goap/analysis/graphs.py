@@ -5,10 +5,12 @@ Every node has a `label` (its lines of text) and a `kind`. Every node and edge h
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from heapq import heappop, heappush
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from goap.analysis.causes import phrase
 from goap.analysis.story import minds_needs, states_along, story
 from goap.model import Plan, Problem, State, Step
 from goap.model.bounds import Bounds
@@ -43,12 +45,12 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
     for number, step in enumerate(plan.steps if plan else (), start=1):
         numbers.setdefault(step.action, []).append(number)
 
-    def require(node: object, conditions: Any) -> None:
+    def require(node: object, conditions: Mapping[str, Condition]) -> None:
         in_plan = graph.nodes[node]["in_plan"]
         for fact, test in conditions.items():
             needed = ("condition", fact, test)
             if needed not in graph:
-                label, at_start = (_condition_text(fact, test),), test.holds(problem.state[fact])
+                label, at_start = (phrase(fact, test),), test.holds(problem.state[fact])
                 graph.add_node(needed, kind="condition", label=label, at_start=at_start)
             graph.nodes[needed]["in_plan"] = in_plan or graph.nodes[needed].get("in_plan", False)
             graph.add_edge(needed, node, in_plan=in_plan)
@@ -98,12 +100,6 @@ def helps(bounds: Bounds, fact: str, effect: Effect, test: Condition) -> bool:
         return effect.amount != 0
     has_floor, has_ceiling = test.low > float("-inf"), test.high < float("inf")
     return (effect.amount > 0 and has_floor) or (effect.amount < 0 and has_ceiling)
-
-
-def _condition_text(fact: str, test: Condition) -> str:
-    if test.kind is bool and test.holds(True) != test.holds(False):
-        return fact if test.holds(True) else f"not {fact}"
-    return f"{fact} = {test}" if len(test.allowed or ()) == 1 else f"{fact} {test}"
 
 
 def _steps_text(steps: tuple[int, ...]) -> str:

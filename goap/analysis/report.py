@@ -9,6 +9,7 @@ from itertools import groupby
 import attrs
 
 from goap.analysis.alternatives import COUNT, MAX_NODES, Alternatives, alternatives
+from goap.analysis.causes import counted
 from goap.analysis.story import Change, StepStory, story
 from goap.analysis.why_not import WhyNot
 from goap.analysis.why_not import why_not as ask_why_not
@@ -37,14 +38,13 @@ class PlanReport:
         else:
             lines = [f"No plan for {f.goal.name} ({f.reason})." for f in plan.failures if f.goal]
             title = "Plan" if plan.goal.name == "goal" else f"Plan for {plan.goal.name}"
-            size = f"{len(plan.steps):,} step{'' if len(plan.steps) == 1 else 's'}"
-            lines.append(f"{title}: {size}, cost {plan.cost:.12g}")
+            lines.append(f"{title}: {counted(len(plan.steps), 'step')}, cost {plan.cost:.12g}")
             for told in self.steps:
                 lines.append(f"{told.number:4}. {told.step}, cost {told.step.cost:.12g}")
                 lines += (f"        {self._change_text(change)}" for change in told.changes)
             lines += self._alternative_lines()
         if self.why_not is not None:
-            lines += ["", *self.why_not.verdict.split("\n")]
+            lines += ["", *self.why_not.lines]
             if isinstance(found := self.why_not.result, Plan) and found is not plan:
                 lines.append(f"  {_in_short(found)}")
         return lines

@@ -5,6 +5,7 @@ from __future__ import annotations
 import attrs
 
 from goap.analysis.alternatives import MAX_NODES
+from goap.analysis.causes import counted
 from goap.analysis.explanation import explain
 from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
@@ -22,7 +23,11 @@ class WhyNot:
     action: str
     result: Plan | NoPlan
     extra_cost: float | None
-    verdict: str
+    lines: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        return "\n".join(self.lines)
 
     def __str__(self) -> str:
         return self.verdict
@@ -42,18 +47,18 @@ def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_N
     require_plan(plan)
     actions = actions_named(problem, as_name(action, "the name of an action"))
     if any(step.action in actions for step in plan.steps):
-        return WhyNot(action, plan, 0, f"The plan already uses {action}.")
+        return WhyNot(action, plan, 0, (f"The plan already uses {action}.",))
     goal = plan.goal or _goals_kept(problem)
     found = Variants(problem, goal, max_nodes).using(actions)
     if isinstance(found, NoPlan):
         if found.reason is Reason.UNREACHABLE:
-            verdict = f"No plan uses {action}: {_obstacle(problem, goal, actions, max_nodes)}"
-        else:
-            verdict = (
-                f"The search for a plan with {action} ran out of its budget after"
-                f" {found.expanded:,} nodes, so one may still exist."
-            )
-        return WhyNot(action, found, None, verdict)
+            obstacle, *details = _obstacle(problem, goal, actions, max_nodes)
+            return WhyNot(action, found, None, (f"No plan uses {action}: {obstacle}", *details))
+        verdict = (
+            f"The search for a plan with {action} ran out of its budget after"
+            f" {counted(found.expanded, 'node')}, so one may still exist."
+        )
+        return WhyNot(action, found, None, (verdict,))
     extra = tidy(found.cost - plan.cost)
     margin = f"{abs(extra):.12g} {'more' if extra > 0 else 'less'}" if extra else "just as much"
     verdict = f"The best plan with {action} costs {found.cost:.12g}, which is {margin}."
@@ -62,7 +67,7 @@ def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_N
         verdict += " That plan would reach the goal without it."
     if not minds_needs(problem, found):
         verdict += " It lets a need turn critical."
-    return WhyNot(action, found, extra, verdict)
+    return WhyNot(action, found, extra, (verdict,))
 
 
 def _goals_kept(problem: Problem) -> Goal:
@@ -75,16 +80,18 @@ def _goals_kept(problem: Problem) -> Goal:
     return Goal("goal", conditions)
 
 
-def _obstacle(problem: Problem, goal: Goal, actions: list[Action], max_nodes: int) -> str:
+def _obstacle(problem: Problem, goal: Goal, actions: list[Action], max_nodes: int) -> list[str]:
     if not actions:
-        return "no target has its tag."
+        return ["no target has its tag."]
     taken = Variants(problem, goal, max_nodes).using(actions, to_goal=False)
     if isinstance(taken, Plan):
-        return "it can be taken, but the goal is out of reach from then on."
+        return ["it can be taken, but the goal is out of reach from then on."]
     if taken.reason is not Reason.UNREACHABLE:
-        return "either it can never be taken, or the goal is out of reach from then on."
+        return ["either it can never be taken, or the goal is out of reach from then on."]
     ready = attrs.evolve(problem, goals=Goal(actions[0].label, actions[0].pre))
     result = AStarPlanner(max_nodes=max_nodes).plan(ready)
     if isinstance(result, Plan):
-        return "its preconditions can be met, but then its when= refuses or its target is cut off."
-    return f"it can never be taken.\n{explain(ready, result)}"
+        return [
+            "its preconditions can be met, but then its when= refuses or its target is cut off."
+        ]
+    return ["it can never be taken.", *explain(ready, result).lines]

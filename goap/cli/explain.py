@@ -37,7 +37,6 @@ def explain(
     """Explain the plan for FILE step by step, or why there is none."""
     from goap import analysis  # slow to import
     from goap.analysis.alternatives import MAX_NODES
-    from goap.analysis.report import explain_plan
     from goap.analysis.why_not import actions_named
 
     problem = load_problem(file)
@@ -49,12 +48,14 @@ def explain(
     result = make_planner(DEFAULT_PLANNER, max_nodes=max_nodes).plan(problem)
     data: dict[str, object]
     if isinstance(result, NoPlan):
-        text = str(analysis.explain(problem, result))
-        data = {"found": False, "reason": result.reason, "explanation": text}
-        lines = f"No plan. {text}".split("\n")
+        explanation = analysis.explain(problem, result)
+        data = {"found": False, "reason": result.reason, "explanation": str(explanation)}
+        lines = [f"No plan. {explanation.lines[0]}", *explanation.lines[1:]]
     else:
         budget = max_nodes or MAX_NODES
-        report = explain_plan(problem, result, why_not=why_not, count=count, max_nodes=budget)
+        report = analysis.explain_plan(
+            problem, result, why_not=why_not, count=count, max_nodes=budget
+        )
         data, lines = report.as_dict(), report.lines()
     if as_json:
         print_json(data)

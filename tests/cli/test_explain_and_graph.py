@@ -56,3 +56,13 @@ def test_graph_formats(run):
 def test_a_bad_output_leaves_nothing(run, options):
     assert run(graph, *options.split()).exit_code == 2
     assert [path.name for path in Path().iterdir()] == ["door.toml"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "options"), [('"key\\nforged"', []), ("inside", ["--why-not", "knock\nforged"])]
+)
+def test_a_line_break_in_a_name_starts_no_line_of_an_explanation(run, goal, options):
+    text = DOOR.replace("goal.inside", f"goal.{goal}")
+    text += 'actions."knock\\nforged".pre."key\\nforged" = true'
+    said = run(explain, *options, text=text).stdout
+    assert "key\\nforged" in said and "\nforged" not in said
