@@ -23,8 +23,8 @@ def draw_bar(canvas: Canvas, viewer: Viewer) -> None:
         canvas.box(button, colour, radius=7)
         y = button.centre[1]
         draw_key_cap(canvas, Rect(button.left + 4, y - 10, 20, 20), key.character.upper())
-        words, ink = key.button or key.meaning, theme.readable_on(colour)
-        canvas.text(words, button.left + 31, y, 12, ink, room=button.width - 36)
+        words = canvas.caption(key.button or key.meaning, 12, button.width - 36)
+        canvas.write(words, button.left + 31, y - words.overhang / 2, theme.readable_on(colour))
 
 
 def _draw_timeline(canvas: Canvas, viewer: Viewer, playback: Playback) -> None:

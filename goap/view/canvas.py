@@ -16,6 +16,7 @@ from goap.view.theme import Colour
 Align = Literal["left", "centre", "right"]
 
 _SOLID = Block(1, 1)
+_SHARE_BEFORE = {"left": 0, "centre": 0.5, "right": 1}
 
 
 class Mark(NamedTuple):
@@ -30,13 +31,48 @@ class Mark(NamedTuple):
     tint: Colour
 
 
+class Tip(NamedTuple):
+    """The whole of a text that was cut or left out, and the pixels that stand for it."""
+
+    area: Rect
+    text: str
+
+
+class Paragraph(NamedTuple):
+    """Text in lines, measured and ready to write. `pitch` is from one line to the next."""
+
+    text: str
+    lines: tuple[str, ...]
+    is_cut: bool
+    size: float
+    bold: bool
+    pitch: float
+    width: float
+
+    @property
+    def height(self) -> float:
+        return self.pitch * len(self.lines)
+
+    @property
+    def overhang(self) -> float:
+        """How much higher it is than one line."""
+        return self.pitch * max(0, len(self.lines) - 1)
+
+
 class Canvas:
     """Collects marks, back to front. Every length given to it is multiplied by `scale`."""
 
     def __init__(self, fonts: Fonts, scale: float = 1) -> None:
         self.marks: list[Mark] = []
+        self.tips: list[Tip] = []
         self.fonts = fonts
         self.scale = scale
+
+    def at_scale(self, scale: float) -> Canvas:
+        """The same picture, to draw on in other units."""
+        other = Canvas(self.fonts, scale)
+        other.marks, other.tips = self.marks, self.tips
+        return other
 
     def from_pixels(self, rect: Rect) -> Rect:
         return Rect(*(length / self.scale for length in rect))
@@ -76,20 +112,57 @@ class Canvas:
         left, top = round(x - width / 2), round(y - height / 2)
         self._place(Shrunk(picture, width, height), left, top, width, height, theme.WHITE)
 
-    def measure(self, text: str, size: float, *, bold: bool = False, room: float = 1e4) -> float:
-        """The width that `text` would draw."""
+    def measure(self, text: str, size: float, *, bold: bool = False) -> float:
+        """The width that `text` would draw on one line."""
         font = self._font(size, bold)
-        return font.width(font.elide(text, room * self.scale)) / self.scale
+        return font.width(font.elide(text, math.inf)) / self.scale
 
-    def wrap(
-        self, text: str, size: float, room: float, *, bold: bool = False, most: int | None = None
-    ) -> tuple[str, ...]:
-        """The lines that `text` takes. If they pass `most`, the last of those ends in …"""
+    def paragraph(
+        self,
+        text: str,
+        size: float,
+        room: float,
+        *,
+        bold: bool = False,
+        most: int | None = None,
+        pitch: float | None = None,
+    ) -> Paragraph:
+        """`text` wrapped to `room`, and cut if it needs more than `most` lines."""
         font = self._font(size, bold)
-        lines = font.wrap(text, room * self.scale)
-        if most is None or len(lines) <= most:
-            return lines
-        return (*lines[: most - 1], font.elide(" ".join(lines[most - 1 :]), room * self.scale))
+        lines, is_cut = font.wrap(text, room * self.scale, most)
+        width = max(map(font.width, lines), default=0) / self.scale
+        return Paragraph(text, lines, is_cut, size, bold, pitch or round(1.2 * size), width)
+
+    def caption(self, text: str, size: float, room: float) -> Paragraph:
+        """One line, or else two smaller ones, for a strip whose height is fixed."""
+        line = self.paragraph(text, size, room, most=1)
+        return self.paragraph(text, size - 1, room, most=2, pitch=size) if line.is_cut else line
+
+    def write(
+        self,
+        words: Paragraph,
+        x: float,
+        y: float,
+        colour: Colour = theme.TEXT,
+        *,
+        align: Align = "left",
+    ) -> None:
+        """Write a paragraph, with its first line centred on the height `y`."""
+        for index, line in enumerate(words.lines):
+            row = y + index * words.pitch
+            self.text(line, x, row, words.size, colour, bold=words.bold, align=align)
+        if words.is_cut:
+            left = x - words.width * _SHARE_BEFORE[align]
+            self.tip(Rect(left, y - words.pitch / 2, words.width, words.height), words.text)
+
+    def write_in(self, words: Paragraph, rect: Rect, colour: Colour = theme.TEXT) -> None:
+        """Write a paragraph in the middle of `rect`."""
+        x, y = rect.centre
+        self.write(words, x, y - words.overhang / 2, colour, align="centre")
+
+    def tip(self, area: Rect, text: str) -> None:
+        """Have `text` shown while the pointer is on or just by `area`."""
+        self.tips.append(Tip(self.to_pixels(area.inset(-3)), text))
 
     def text(
         self,
@@ -109,8 +182,10 @@ class Canvas:
         if not words.text:
             return 0
         width, height = words.size
-        left = x * self.scale - width * {"left": 0, "centre": 0.5, "right": 1}[align]
+        left = x * self.scale - width * _SHARE_BEFORE[align]
         self._place(words, round(left), round(y * self.scale) - height // 2, width, height, colour)
+        if words.text != text:
+            self.tip(Rect(left / self.scale, y - size / 2, width / self.scale, size), text)
         return width / self.scale
 
     def _font(self, size: float, bold: bool) -> Font:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from typing import NamedTuple
 
 from goap.files.fonts import load_font
 
@@ -12,12 +13,17 @@ _LONGEST_PARAGRAPH = 4000
 _REMEMBERED_WIDTHS = 4096
 
 
+class Wrapped(NamedTuple):
+    lines: tuple[str, ...]
+    is_cut: bool
+
+
 class Font:
     def __init__(self, size: int, *, bold: bool) -> None:
         self.size = size
         self.face = load_font(size * OVERSAMPLE, bold=bold)
         self._widths: dict[str, float] = {}
-        self._wrapped: dict[tuple[str, float], tuple[str, ...]] = {}
+        self._wrapped: dict[tuple[str, float, int | None], Wrapped] = {}
 
     def width(self, text: str) -> float:
         if text not in self._widths:
@@ -28,9 +34,7 @@ class Font:
 
     def elide(self, text: str, room: float) -> str:
         """`text` on one line no wider than `room`, ending in … if it had to be cut."""
-        line = text[:_LONGEST_TEXT]
-        if not line.isprintable():
-            line = "".join(letter if letter.isprintable() else " " for letter in line)
+        line = _printable(text[:_LONGEST_TEXT])
         if len(line) == len(text) and self.width(line) <= room:
             return line
 
@@ -40,30 +44,56 @@ class Font:
         fitting = bisect_right(range(len(line)), room, key=lambda length: self.width(cut(length)))
         return cut(fitting - 1) if fitting else ""
 
-    def wrap(self, text: str, room: float) -> tuple[str, ...]:
-        """`text` in lines no wider than `room`, broken between words where that can be done."""
-        if (text, room) not in self._wrapped:
+    def wrap(self, text: str, room: float, most: int | None = None) -> Wrapped:
+        """`text` in lines no wider than `room`, broken between words where that can be done.
+
+        To keep to `most` lines it hyphenates. If that fails, the last line ends in …
+        """
+        key = text, room, most
+        if key not in self._wrapped:
             if len(self._wrapped) >= _REMEMBERED_WIDTHS:
                 self._wrapped.clear()
-            rest = text if len(text) <= _LONGEST_PARAGRAPH else text[:_LONGEST_PARAGRAPH] + "…"
-            rest = "".join(letter if letter.isprintable() else " " for letter in rest).strip()
-            lines = []
-            while rest:
-                end = self._line_end(rest, room)
-                lines.append(rest[:end].rstrip())
-                rest = rest[end:].lstrip()
-            self._wrapped[text, room] = tuple(lines)
-        return self._wrapped[text, room]
+            self._wrapped[key] = self._wrap(text, room, most or _LONGEST_PARAGRAPH)
+        return self._wrapped[key]
 
-    def _line_end(self, text: str, room: float) -> int:
+    def _wrap(self, text: str, room: float, most: int) -> Wrapped:
+        is_cut = len(text) > _LONGEST_PARAGRAPH
+        text = _printable(text[:_LONGEST_PARAGRAPH]).strip() + "…" * is_cut
+        for keeps_words in (True, False):
+            lines, rest = self._take_lines(text, room, most, keeps_words=keeps_words)
+            if not rest:
+                return Wrapped(lines, is_cut)
+        lines, rest = self._take_lines(text, room, most - 1, keeps_words=True)
+        return Wrapped((*lines, self.elide(rest, room)), True)
+
+    def _take_lines(
+        self, text: str, room: float, most: int, *, keeps_words: bool
+    ) -> tuple[tuple[str, ...], str]:
+        """Up to `most` lines, and what is left."""
+        lines: list[str] = []
+        while text and len(lines) < most:
+            end, hyphen = self._fitting(text, room), ""
+            if end < len(text) and keeps_words:
+                end = text.rfind(" ", 0, end + 1) + 1 or text.rfind("_", 0, end) + 1 or end
+            elif end < len(text) and text[end - 1 : end + 1].isalpha():
+                end = self._fitting(text, room - self.width("-"))
+                hyphen = "-" * text[end - 1 : end + 1].isalpha()
+            lines.append(text[:end].rstrip() + hyphen)
+            text = text[end:].lstrip()
+        return tuple(lines), text
+
+    def _fitting(self, text: str, room: float) -> int:
+        """How many characters fit in `room`, but at least one."""
         if len(text) <= _LONGEST_TEXT and self.width(text) <= room:
             return len(text)
         lengths = range(1, min(len(text), _LONGEST_TEXT) + 1)
-        fitting = max(1, bisect_right(lengths, room, key=lambda length: self.width(text[:length])))
-        for end in (text.rfind(" ", 0, fitting + 1), text.rfind("_", 0, fitting) + 1):
-            if end > 0:
-                return end
-        return fitting
+        return max(1, bisect_right(lengths, room, key=lambda length: self.width(text[:length])))
+
+
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 class Fonts:

@@ -29,11 +29,17 @@ class LabelPlacer:
         self._sides: dict[str, tuple[int, int]] = {}  # each with the frames that it has left
 
     def place(
-        self, wishes: Iterable[Wish], bounds: Rect, *, radius: float, avoid: Sequence[Rect] = ()
+        self,
+        wishes: Iterable[Wish],
+        bounds: Rect,
+        *,
+        radius: float,
+        avoid: Sequence[Rect] = (),
+        signs: Sequence[Rect] = (),
     ) -> dict[str, Rect]:
         """Place labels `radius` off their anchors, in order, leaving out those with no room.
 
-        A label covers one of `avoid` only if it has no other place.
+        A label covers one of `avoid` only if it has no other place, and never one of `signs`.
         """
         placed: dict[str, Rect] = {}
         sides: dict[str, tuple[int, int]] = {}
@@ -45,6 +51,8 @@ class LabelPlacer:
             best = None
             for side in dict.fromkeys([last if frames else 0, *range(len(boxes))]):
                 if any(map(boxes[side].inset(-_GAP).overlaps, placed.values())):
+                    continue
+                if any(map(boxes[side].overlaps, signs)):
                     continue
                 if not any(map(boxes[side].overlaps, avoid)):
                     best = side

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from goap.model import Point
 
 SMALLEST_WINDOW = (800, 450)
+PANEL_WIDTH = 330
 _DESIGN_WIDTH, _DESIGN_HEIGHT = 1280, 720
-_PANEL_WIDTH = 330
 _FOOTER_HEIGHT, _BAR_HEIGHT = 40, 36
 _MOST_BUTTONS, _BUTTON_WIDTH = 10, 132
 
@@ -38,6 +38,10 @@ class Rect(NamedTuple):
     def inset(self, margin: float) -> Rect:
         left, top, width, height = self
         return Rect(left + margin, top + margin, width - 2 * margin, height - 2 * margin)
+
+    def below(self, top: float) -> Rect:
+        """The part from this height down."""
+        return Rect(self.left, top, self.width, self.bottom - top)
 
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
@@ -72,7 +76,7 @@ class Layout(NamedTuple):
         ratio = min(width / _DESIGN_WIDTH, height / _DESIGN_HEIGHT)
         # Text grows more slowly than the window, so that a large one also shows more.
         scale = ratio if ratio < 1 else ratio**0.8
-        left, top = width - round(_PANEL_WIDTH * scale), height - round(_FOOTER_HEIGHT * scale)
+        left, top = width - round(PANEL_WIDTH * scale), height - round(_FOOTER_HEIGHT * scale)
         bar = round(_BAR_HEIGHT * scale) if has_bar else 0
         return cls(
             window=Rect(0, 0, width, height),

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from goap.view import theme
-from goap.view.canvas import Canvas
+from goap.view.canvas import Canvas, Paragraph
 from goap.view.layout import Rect
 from goap.view.theme import Colour
 from goap.view.viewer import Viewer
 
 _SIZE, _LINE, _PADDING, _MARGIN = 14, 19, 8, 10
-_MOST_LINES, _MOST_WORDS = 3, 80
+_MOST_LINES = 3
 
 
 class Banner(NamedTuple):
     card: Rect
-    lines: list[str]
+    words: Paragraph
     colour: Colour
 
 
@@ -34,10 +34,10 @@ def banners(canvas: Canvas, viewer: Viewer) -> list[Banner]:
     world = canvas.from_pixels(viewer.layout.world).inset(_MARGIN)
     room, top, laid_out = world.width - 4 * _PADDING, world.top, []
     for text, colour in said:
-        lines = _wrapped(canvas, text, room)
-        width = max(canvas.measure(line, _SIZE, room=room) for line in lines) + 4 * _PADDING
-        card = Rect(world.centre[0] - width / 2, top, width, len(lines) * _LINE + 2 * _PADDING)
-        laid_out.append(Banner(card, lines, colour))
+        words = canvas.paragraph(text, _SIZE, room, most=_MOST_LINES, pitch=_LINE)
+        width = words.width + 4 * _PADDING
+        card = Rect(world.centre[0] - width / 2, top, width, words.height + 2 * _PADDING)
+        laid_out.append(Banner(card, words, colour))
         top = card.bottom + _MARGIN / 2
     return laid_out
 
@@ -46,27 +46,11 @@ def room_under_banners(canvas: Canvas, viewer: Viewer) -> Rect:
     """The world's part of the window, less what the banners take."""
     world = canvas.from_pixels(viewer.layout.world)
     top = max((banner.card.bottom + 2 for banner in banners(canvas, viewer)), default=world.top)
-    return world._replace(top=top, height=world.bottom - top)
+    return world.below(top)
 
 
 def draw_banners(canvas: Canvas, viewer: Viewer) -> None:
-    for card, lines, colour in banners(canvas, viewer):
+    for card, words, colour in banners(canvas, viewer):
         canvas.box(card.inset(-1.5), theme.WHITE, radius=10)
         canvas.box(card, colour, radius=9)
-        ink, room = theme.readable_on(colour), card.width - 3 * _PADDING
-        for index, line in enumerate(lines):
-            y = card.top + _PADDING + (index + 0.5) * _LINE
-            canvas.text(line, card.centre[0], y, _SIZE, ink, align="centre", room=room)
-
-
-def _wrapped(canvas: Canvas, text: str, room: float) -> list[str]:
-    """The last line takes all that is left, to be cut as it is drawn."""
-    first, *words = text.split(maxsplit=_MOST_WORDS) or [""]
-    lines = [first]
-    for word in words:
-        longer = f"{lines[-1]} {word}"
-        if len(lines) == _MOST_LINES or canvas.measure(longer, _SIZE) <= room:
-            lines[-1] = longer
-        else:
-            lines.append(word)
-    return lines
+        canvas.write_in(words, card, theme.readable_on(colour))

@@ -1,4 +1,4 @@
-"""What the window lays over a scene: the selection, labels, the legend and the keys."""
+"""What the window lays over a scene: the selection, labels and the keys."""
 
 from __future__ import annotations
 
@@ -15,15 +15,14 @@ from goap.view.controls import CONTROLS, extra_controls
 from goap.view.labels import LabelPlacer, Wish
 from goap.view.layout import Rect
 from goap.view.pen import Pen
-from goap.view.scene import Label, LegendEntry, Scene
-from goap.view.sketch import Picture
+from goap.view.scene import Label, Scene
 from goap.view.viewer import Viewer
 
 MOST_LABELS = 60  # more could not be read, and a crowd must stay quick to draw
 FEW_LABELS = 12  # for a throng, which more would hide
 _THRONG = 80  # agents in view
 _SPECK = 4  # pixels of radius, under which only the selected agent has a label
-_LABEL_SIZE, _LABEL_HEIGHT, _LABEL_ROOM = 11, 17, 150
+_LABEL_SIZE, _LABEL_ROOM, _LABEL_LINES = 11, 150, 4
 _ROUTE = (236, 128, 20)
 _MOST_SIGNS = 120  # that labels keep off
 _MOST_DOTS = 200  # on one leg of a route
@@ -55,13 +54,13 @@ def draw_labels(
     placer: LabelPlacer,
     spots: Mapping[Agent, Point],
     bounds: Rect,
+    *,
+    badges: Sequence[Rect],
     signs: Sequence[Rect],
 ) -> None:
-    """`spots` and `signs` are in pixels."""
-    radius, selected = (
-        viewer.scene.agent_radius * viewer.camera.scale / canvas.scale,
-        viewer.selected,
-    )
+    """`spots`, and the `badges` and `signs` that labels keep off, are in pixels."""
+    selected = viewer.selected
+    radius = viewer.scene.agent_radius * viewer.camera.scale / canvas.scale
     is_throng = len(spots) > _THRONG
     agents = list(spots)
     if is_throng and radius < _SPECK:
@@ -74,31 +73,33 @@ def draw_labels(
         agent: (spots[agent][0] / canvas.scale, spots[agent][1] / canvas.scale)
         for agent in (labels if is_throng else agents)
     }
-    wishes = []
-    for agent, label in labels.items():
-        width = canvas.measure(label.text, _LABEL_SIZE, bold=label.rank > 0, room=_LABEL_ROOM)
-        wishes.append(Wish(agent.name, anchors[agent], width + 12, _LABEL_HEIGHT))
-    avoid = [Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in anchors.values()]
-    avoid += map(canvas.from_pixels, signs[:_MOST_SIGNS])
-    boxes = placer.place(wishes, bounds.inset(3), radius=1.2 * radius + 5, avoid=avoid)
-    shown = [(anchors[a], label, boxes[a.name]) for a, label in labels.items() if a.name in boxes]
-    for (x, y), label, box in shown:
+    words = {
+        agent: canvas.paragraph(
+            label.text, _LABEL_SIZE, _LABEL_ROOM, bold=label.rank > 0, most=_LABEL_LINES
+        )
+        for agent, label in labels.items()
+    }
+    boxes = placer.place(
+        [Wish(a.name, anchors[a], text.width + 12, text.height + 4) for a, text in words.items()],
+        bounds.inset(3),
+        radius=1.2 * radius + 5,
+        avoid=[
+            *(Rect.around(anchor, 1.5 * radius, 1.5 * radius) for anchor in anchors.values()),
+            *map(canvas.from_pixels, badges[:_MOST_SIGNS]),
+        ],
+        signs=[*map(canvas.from_pixels, signs[:_MOST_SIGNS])],
+    )
+    shown = [(a, label, boxes[a.name]) for a, label in labels.items() if a.name in boxes]
+    for agent, label, box in shown:
+        x, y = anchors[agent]
         edge = Rect(x, y, 0, 0).moved_into(box.inset(4))
         share = min(1, 1.15 * radius / max(1, math.hypot(edge.left - x, edge.top - y)))
         tip = x + (edge.left - x) * share, y + (edge.top - y) * share
         canvas.line(tip, (edge.left, edge.top), label.colour, 2)
-    for _, label, box in shown:
+    for agent, label, box in shown:
         canvas.box(box._replace(top=box.top + 1), (30, 20, 10, 70), radius=6)
         canvas.box(box, label.colour, radius=6)
-        canvas.text(
-            label.text,
-            *box.centre,
-            _LABEL_SIZE,
-            theme.readable_on(label.colour),
-            bold=label.rank > 0,
-            align="centre",
-            room=_LABEL_ROOM,
-        )
+        canvas.write_in(words[agent], box, theme.readable_on(label.colour))
 
 
 def _ranked_labels(viewer: Viewer, agents: Sequence[Agent]) -> list[tuple[Agent, Label]]:
@@ -110,27 +111,6 @@ def _ranked_labels(viewer: Viewer, agents: Sequence[Agent]) -> list[tuple[Agent,
         elif label is not None and viewer.shows_labels:
             labels.append((agent, label))
     return sorted(labels, key=lambda pair: (pair[0] is not selected, -pair[1].rank))
-
-
-def draw_footer(canvas: Canvas, viewer: Viewer, replan_badge: Picture) -> None:
-    """As much of the legend as fits, and the way to the keys."""
-    footer = canvas.from_pixels(viewer.layout.footer)
-    canvas.box(footer, theme.BACKDROP)
-    y = footer.centre[1] - 2
-    right = footer.right - 14
-    right -= canvas.text("keys", right, y, 12, theme.MUTED, align="right") + 26
-    draw_key_cap(canvas, Rect(right, y - 10, 20, 20), "H")
-    x = footer.left + 14
-    legend = viewer.scene.legend
-    for entry in (*legend[:2], LegendEntry(replan_badge, "new plan"), *legend[2:]):
-        width = 32 + canvas.measure(entry.text, 12, room=140)
-        if x + width > right - 10:
-            break
-        tile = Rect(x, y - 13, 26, 26)
-        canvas.box(tile, theme.TEXT, radius=7)
-        canvas.icon(entry.picture, tile.inset(2))
-        canvas.text(entry.text, x + 32, y, 12, theme.MUTED, room=140)
-        x += width + 16
 
 
 def draw_help(canvas: Canvas, viewer: Viewer) -> None:
@@ -149,7 +129,8 @@ def draw_help(canvas: Canvas, viewer: Viewer) -> None:
         for index, control in enumerate(controls):
             y = card.top + 70 + 30 * index
             draw_key_cap(canvas, Rect(left, y - 11, 62, 22), control.name)
-            canvas.text(control.meaning, left + 78, y, 14, room=272)
+            words = canvas.caption(control.meaning, 14, 272)
+            canvas.write(words, left + 78, y - words.overhang / 2)
 
 
 def draw_key_cap(canvas: Canvas, cap: Rect, name: str) -> None:

@@ -11,13 +11,12 @@ from goap.view import theme
 from goap.view.camera import Camera
 from goap.view.canvas import Canvas, Mark
 from goap.view.layout import Rect
+from goap.view.signs import Signs
 from goap.view.sketch import Picture
 from goap.view.stamps import Block, Shrunk
 from goap.view.theme import Colour
 
-_SMALLEST_TEXT = 6  # pixels
-_SMALLEST_SHRUNK_TEXT = 11  # pixels
-_WIDEST_TAG = 12  # times the height of its text
+_MARKER, _MARKER_TAG = (150, 92, 214), (105, 64, 150)
 _LARGEST_DISC = 256  # pixels: a larger one is stretched from this
 _LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
 
@@ -25,8 +24,8 @@ _LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
 class Pen:
     """Draws in cells, through the camera. Later strokes cover earlier ones."""
 
-    def __init__(self, canvas: Canvas, camera: Camera) -> None:
-        self._canvas = canvas
+    def __init__(self, canvas: Canvas, camera: Camera, signs: Signs) -> None:
+        self._canvas, self._signs = canvas, signs
         self._viewport = camera.viewport
         self._left, self._top = camera.to_screen((0, 0))
         self.scale = camera.scale
@@ -37,8 +36,6 @@ class Pen:
         # Pictures are shrunk anew only when the zoom doubles.
         self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
         self._stamps: dict[Picture, Shrunk] = {}
-        self._signs: list[Rect] = []
-        """Where text was written, in pixels. Labels keep off these if they can."""
 
     def shows(self, point: Point, reach: float = 0) -> bool:
         """Whether anything within `reach` cells of a point may be on the screen.
@@ -97,43 +94,25 @@ class Pen:
     ) -> None:
         """Bold text `size` cells high, left out when too small to read.
 
-        To fit `room` cells it shrinks, for as long as it stays easy to read, and is then cut.
+        To fit `room` cells it shrinks, for as long as it stays easy to read, and wraps in the
+        height that this frees. What is then cut is shown whole under the pointer.
         """
-        (x, y), height, pixels = self._at(centre), size * self.scale, room * self.scale
-        if height >= _SMALLEST_TEXT and self._shows(x, y, pixels):
-            height = self._fitting(text, height, pixels)
-            width = self._canvas.text(
-                text, x, y, height, colour, bold=True, align="centre", room=pixels
-            )
-            self._signs.append(Rect.around((x, y), width, height))
+        if self.shows(centre, room):
+            self._signs.write(text, self._at(centre), size * self.scale, colour, room * self.scale)
 
     def tag(self, text: str, centre: Point, radius: float, size: float, colour: Colour) -> None:
-        """A name on a plate beside a round thing, on a side where it hides no earlier text."""
-        (x, y), height = self._at(centre), size * self.scale
-        room = _WIDEST_TAG * height
-        if height < _SMALLEST_TEXT or not self._shows(x, y, room + radius * self.scale):
-            return
-        height = self._fitting(text, height, room)
-        width = self._canvas.measure(text, height, bold=True, room=room) + 0.8 * height
-        across, down = radius * self.scale + width / 2, radius * self.scale + 0.7 * height
-        for dx, dy in ((0, down), (0, -down), (across, 0), (-across, 0)):
-            plate = Rect.around((x + dx, y + dy), width, 1.4 * height)
-            if not any(map(plate.inset(-0.3 * height).overlaps, self._signs)):
-                self._canvas.box(plate, colour, radius=0.4 * height)
-                ink = theme.readable_on(colour)
-                self._canvas.text(
-                    text, *plate.centre, height, ink, bold=True, align="centre", room=room
-                )
-                self._signs.append(plate)
-                return
+        """A name on a plate beside a round thing, on a side where it hides no earlier text.
 
-    def _fitting(self, text: str, height: float, room: float) -> float:
-        if height <= _SMALLEST_SHRUNK_TEXT:
-            return height
-        width = self._canvas.measure(text, height, bold=True)
-        if width <= room:
-            return height
-        return max(_SMALLEST_SHRUNK_TEXT, math.floor(0.97 * round(height) * room / width))
+        If it has no such side, or is too small to read, it is shown under the pointer instead.
+        """
+        if self.shows(centre, radius):
+            self._signs.tag(text, self._at(centre), radius * self.scale, size * self.scale, colour)
+
+    def marker(self, name: str, centre: Point, radius: float) -> None:
+        """A dot with a tag, for a thing of which there is no picture."""
+        self.disc(centre, radius, theme.WHITE)
+        self.disc(centre, 0.8 * radius, _MARKER)
+        self.tag(name, centre, 1.2 * radius, 1.15 * radius, _MARKER_TAG)
 
     def _shrink(self, picture: Picture) -> Shrunk:
         columns = min(picture.image.width, max(2, round(picture.width * self._detail)))

@@ -59,7 +59,7 @@ class Photographer:
             image.save(draft, "PNG")
 
     def close(self) -> None:
-        self._viewer.history.close()
+        self._viewer.close()
         if not self._window.closed:
             self._window.close()
 

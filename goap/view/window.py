@@ -10,12 +10,12 @@ from goap.model import Point
 from goap.view.canvas import Mark
 from goap.view.controls import click, type_text
 from goap.view.frame import Composer
+from goap.view.inspector.pages import REDRAW_PERIOD
 from goap.view.layout import SMALLEST_WINDOW
 from goap.view.renderer import Renderer
 from goap.view.viewer import Viewer
 
 _DRAG_THRESHOLD = 4  # pixels that a click may wobble
-_PANEL_PERIOD = 0.1  # real seconds: figures that change any faster cannot be read
 
 
 class SceneView(arcade.View):
@@ -41,10 +41,11 @@ class SceneView(arcade.View):
         self._surround_age += delta_time
 
     def on_draw(self) -> None:
-        if self._surround_age >= _PANEL_PERIOD:
+        if self._surround_age >= REDRAW_PERIOD:
             self._surround, self._surround_age = self._composer.surround(), 0
         _, _, width, height = self.viewer.layout.window
-        self._renderer.draw([*self._composer.world(), self._surround], width, height)
+        layers = [*self._composer.world(), self._surround, self._composer.tooltip()]
+        self._renderer.draw(layers, width, height)
 
     def on_resize(self, width: int, height: int) -> None:
         # Lay out in real pixels, of which a high-density screen has more than it reports.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from goap import Entity, Point
+from goap import Point
 from goap.grid import centre
 from goap.view import Colour, Pen, Picture, darker
 from shop_sim.checkout import Till
@@ -20,7 +20,6 @@ _SIGN_TEXT = 0.4
 _CHALKBOARD = (56, 62, 64)
 _PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
-_MARKER = (150, 92, 214)
 _CLOSED = (128, 122, 120)
 _LEAST_SCALE_FOR_DETAIL = 11  # pixels to a cell, for goods, signs and footprints
 _SPILL_SIZES = (0.7, 0.88, 1.05)
@@ -48,7 +47,7 @@ class Fittings:
         else:
             self._draw_from_near(pen)
         for thing in self._shop.objects:
-            _draw_marker(pen, thing)
+            pen.marker(thing.name, thing.position, 0.36)
 
     def _draw_from_afar(self, pen: Pen) -> None:
         """A bar for each shelf's stock, and one under each open till."""
@@ -162,11 +161,3 @@ def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
         if mat.width >= 3:
             names.append(("WELCOME", (mat.middle, mat.top + mat.height / 2), mat.width))
     return names
-
-
-def _draw_marker(pen: Pen, thing: Entity) -> None:
-    """For a plugin's object, of which there is no picture."""
-    x, y = thing.position
-    pen.disc((x, y), 0.36, WHITE)
-    pen.disc((x, y), 0.29, _MARKER)
-    pen.tag(thing.name, (x, y), 0.42, _SIGN_TEXT, darker(_MARKER, 0.3))

@@ -89,12 +89,12 @@ def blocks(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
             left.remove(start)
             block = [start]
             for cell in block:
-                touching = [other for other in neighbours(cell) if other in left]
+                touching = [other for other in _neighbours(cell) if other in left]
                 left.difference_update(touching)
                 block += touching
             yield block
 
 
-def neighbours(cell: Cell) -> tuple[Cell, ...]:
+def _neighbours(cell: Cell) -> tuple[Cell, ...]:
     x, y = cell
     return (x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)

@@ -17,7 +17,6 @@ from survival_sim.view.palette import INK, RED, STALE, WHITE
 from survival_sim.view.props import prop
 
 _MOST_PIPS = 6
-_MARKER, _NAME_TAG = (150, 92, 214), (105, 64, 150)
 _STRAYED = 1.5  # cells from where it was last seen, at which a memory of a creature is stale
 
 
@@ -42,12 +41,8 @@ class Places:
 
     def draw_markers(self, pen: Pen) -> None:
         """For a plugin's objects, of which there are no pictures."""
-        size = self._size
         for thing in self._sim.objects:
-            x, y = thing.position
-            pen.disc((x, y), 0.5 * size, WHITE)
-            pen.disc((x, y), 0.4 * size, _MARKER)
-            pen.tag(thing.name, (x, y), 0.6 * size, 0.6 * size, _NAME_TAG)
+            pen.marker(thing.name, thing.position, 0.5 * self._size)
 
     def _picture_of(self, thing: Thing) -> Picture:
         name = thing.kind_name

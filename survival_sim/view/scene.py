@@ -74,9 +74,9 @@ class SurvivalScene(Scene):
         if isinstance(selected, Survivor):
             self._vision.draw_dusk(pen, selected, selected.sight)
             self._places.draw_memory(pen, selected, self._creatures)
-        self._places.draw_markers(pen)
         for other in others:
             self._creatures.draw_route(pen, other)
+        self._places.draw_markers(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         def is_lit(agent: Agent) -> bool:

@@ -10,6 +10,11 @@ def texts(marks):
     return [mark.stamp.text for mark in marks if isinstance(mark.stamp, Words)]
 
 
+def squeezed(text):
+    """Without what wrapping may take or add."""
+    return text.replace(" ", "").replace("_", "").replace("-", "")
+
+
 def assert_legible(marks, bounds):
     """No text overlaps other text or leaves `bounds`."""
     boxes = [

@@ -78,6 +78,7 @@ def virtual_screen():
 def report_each_frame():
     """In the window's process: print the viewer's state after every frame."""
     from goap.view.window import SceneView
+    from tests.view.marks import texts
 
     draw = SceneView.on_draw
 
@@ -100,6 +101,7 @@ def report_each_frame():
             },
             "page": viewer.inspector.page,
             "notice": viewer.notice and viewer.notice.text,
+            "tooltip": texts(view._composer.tooltip()),
             "aimed": viewer.aimed and viewer.aimed.character,
             "origin": viewer.camera.to_screen((0, 0)),
             "scale": viewer.camera.scale,

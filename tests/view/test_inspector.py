@@ -18,7 +18,7 @@ from shop_sim.shop import Shop
 from survival_sim.scenario import load_scenario
 from survival_sim.simulation import Survival
 from tests.view.crowded_mind import add_crowded_mind, long
-from tests.view.marks import assert_legible, texts
+from tests.view.marks import assert_legible, squeezed, texts
 from tests.view.yard import Yard
 
 FONTS = Fonts()
@@ -52,10 +52,6 @@ class Onlooker:
             views.append(view)
             assert self.state.scroll(pixel, -1)
         return squeezed("".join(map("".join, views[1:])))
-
-
-def squeezed(text):
-    return text.replace(" ", "").replace("_", "")
 
 
 def crowded(size=(1280, 720)):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from goap.view.fonts import Fonts
 from goap.view.labels import LOYALTY, LabelPlacer, Wish
 from goap.view.layout import Rect
+from tests.view.marks import squeezed
 
 BOUNDS = Rect(0, 0, 300, 200)
 FONT = Fonts().get(13)
@@ -27,6 +28,24 @@ def test_a_label_keeps_off_other_things_and_is_slow_to_move_back():
     assert below["a"].top == 110
     assert all(placer.place(wishes, BOUNDS, radius=10) == below for _ in range(LOYALTY))
     assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
+
+
+def test_a_label_is_left_out_rather_than_laid_over_a_sign():
+    wishes = [Wish("a", (100, 100), 40, 16)]
+    assert LabelPlacer().place(wishes, BOUNDS, radius=10, avoid=[BOUNDS])
+    assert not LabelPlacer().place(wishes, BOUNDS, radius=10, signs=[BOUNDS])
+
+
+@given(st.text("iW _é", max_size=60), st.integers(30, 300), st.integers(1, 4))
+def test_wrapped_text_fits_and_is_whole_unless_it_says_so(text, room, most):
+    lines, is_cut = FONT.wrap(text, room, most)
+    assert len(lines) <= most and all(FONT.width(line) <= room for line in lines)
+    assert is_cut == (squeezed("".join(lines)) != squeezed(text)) == "".join(lines).endswith("…")
+
+
+def test_a_word_is_broken_only_to_keep_to_the_lines_allowed():
+    assert FONT.wrap("an enormous ox", 62).lines == ("an", "enormous", "ox")
+    assert FONT.wrap("an enormous ox", 62, 2).lines == ("an enorm-", "ous ox")
 
 
 @given(st.text(max_size=60), st.integers(-5, 300))

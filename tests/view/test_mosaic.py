@@ -5,6 +5,7 @@ from goap.view.camera import Camera
 from goap.view.canvas import Canvas
 from goap.view.fonts import Fonts
 from goap.view.layout import Rect
+from goap.view.signs import Signs
 
 
 def test_patches_are_painted_only_when_zoomed_in_one_a_frame_until_they_cover_the_view():
@@ -18,7 +19,8 @@ def test_patches_are_painted_only_when_zoomed_in_one_a_frame_until_they_cover_th
     camera = Camera((300, 200), Rect(0, 0, 900, 600))
 
     def frame():
-        mosaic.draw(pen := Pen(Canvas(Fonts()), camera))
+        canvas = Canvas(Fonts())
+        mosaic.draw(pen := Pen(canvas, camera, Signs(canvas, camera.viewport)))
         return pen.view
 
     frame()

@@ -8,7 +8,10 @@ from tests.view.screens import remote_window
 SCRIPT = """
 from goap.view import show
 from tests.view.yard import Yard
-show(Yard, size=(960, 540))
+class Signed(Yard):
+    def draw_front(self, pen, selected):
+        pen.text("No porter may rest in this part of a yard", (10.5, 1.5), 0.3, (0, 0, 0), room=2)
+show(Signed, size=(960, 540))
 print("returned")
 """
 
@@ -26,8 +29,12 @@ def test_a_visit_with_keys_and_mouse():
         state = window.until(lambda state: not state["help"])
         assert state["time"] == pytest.approx(paused["time"] + 0.5, abs=0.02)
 
+        window.point_at_cell(state, (10, 1))
+        window.until(lambda state: "part of a yard" in " ".join(state["tooltip"]))
+
         x, y = state["agents"]["cy"]
         window.point_at((x, y))
+        window.until(lambda state: not state["tooltip"])
         window.xdotool("click", 4, "click", 4, "click", 4, "click", 5, "key", "h")
         state = window.until(lambda state: state["help"])
         assert state["zoom"] == pytest.approx(2**0.5)

@@ -14,16 +14,15 @@ from goap.view import theme
 from goap.view.canvas import Canvas, Mark
 from goap.view.fonts import Fonts
 from goap.view.inspector.heading import draw_name
-from goap.view.inspector.pages import draw_pages
+from goap.view.inspector.pages import REDRAW_PERIOD, draw_pages
 from goap.view.inspector.state import PAGES, InspectorState, Page
-from goap.view.layout import Rect
+from goap.view.layout import PANEL_WIDTH, Rect
+from goap.view.tooltip import Tooltip
 
 if TYPE_CHECKING:
     import arcade
 
-_WIDTH = 330
 _LEAST_SIZE = (640, 360)  # in a smaller window everything shrinks
-_PERIOD = 0.1  # real seconds: figures that change any faster cannot be read
 
 
 class Inspector:
@@ -44,7 +43,10 @@ class Inspector:
         self._shown: object = None
         self._composed_at = -math.inf
         self._pressed: set[int] = set()
+        self._pointer: Point | None = None
         self._handlers = {
+            "on_mouse_motion": self._on_mouse_motion,
+            "on_mouse_leave": self._on_mouse_leave,
             "on_key_press": self._on_key_press,
             "on_mouse_press": self._on_mouse_press,
             "on_mouse_drag": self._on_mouse_drag,
@@ -72,7 +74,7 @@ class Inspector:
             self._state.begin(None)
             return
         now, shown = time.monotonic(), (self.agent, self.page, size)
-        if shown != self._shown or now - self._composed_at >= _PERIOD:
+        if shown != self._shown or now - self._composed_at >= REDRAW_PERIOD:
             self._marks = self._compose(self.agent, *size)
             self._shown, self._composed_at = shown, now
         with _plain_settings(self._window):
@@ -87,14 +89,14 @@ class Inspector:
         usual = self._window.get_pixel_ratio() * max(1, self._window.height / 720) ** 0.8
         canvas = Canvas(self._fonts, min(usual, width / _LEAST_SIZE[0], height / _LEAST_SIZE[1]))
         whole = canvas.from_pixels(Rect(0, 0, width, height))
-        panel = Rect(whole.right - _WIDTH, 0, _WIDTH, whole.height)
+        panel = Rect(whole.right - PANEL_WIDTH, 0, PANEL_WIDTH, whole.height)
         self._state.begin(agent)
         self._state.cover(canvas.to_pixels(panel))
         canvas.box(panel, theme.PANEL)
-        area = panel.inset(16)
-        top = draw_name(canvas, area, agent.name, type(agent).__name__)
-        area = Rect(area.left, top, area.width, area.bottom - top)
+        area = draw_name(canvas, panel.inset(16), agent.name, type(agent).__name__)
         draw_pages(canvas, self._state, area, whole._replace(width=panel.left), agent)
+        if tooltip := Tooltip.at(self._pointer, canvas.tips, canvas, Rect(0, 0, width, height)):
+            tooltip.draw(canvas)
         return canvas.marks
 
     # A handler that returns True keeps its event from the game.
@@ -107,6 +109,14 @@ class Inspector:
             return False
         self._state.turn_page()
         return True
+
+    def _on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> bool:
+        self._pointer = self._pixel(x, y)
+        return False
+
+    def _on_mouse_leave(self, x: int, y: int) -> bool:
+        self._pointer = None
+        return False
 
     def _on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> bool:
         from arcade import MOUSE_BUTTON_LEFT

@@ -12,7 +12,7 @@ from goap.agents import Agent, Snapshot
 from goap.analysis.outline import Node, Outline, action_node, outline
 from goap.model import Point
 from goap.view import theme
-from goap.view.canvas import Canvas
+from goap.view.canvas import Canvas, Paragraph
 from goap.view.inspector.graph_layout import Placed, place
 from goap.view.inspector.rows import draw_scroll_bar, draw_tick
 from goap.view.inspector.state import InspectorState
@@ -35,10 +35,18 @@ _LOOKS: Mapping[Status, tuple[Colour, Colour, Colour]] = {  # fill, edge, text
     "no plan": (theme.mix(theme.BACKDROP, theme.BAD, 0.16), theme.BAD, theme.TEXT),
     "unused": (theme.CARD, theme.RULE, theme.MUTED),
 }
+_KEY: Mapping[str, Status] = {
+    "done": "done",
+    "running": "running",
+    "to come": "to come",
+    "unused": "unused",
+    "goal": "pursued",
+    "no plan": "no plan",
+}
 
 
 class _Look(NamedTuple):
-    lines: Sequence[str]
+    label: Paragraph
     status: Status
     is_goal: bool = False
     steps: str = ""
@@ -62,9 +70,9 @@ def draw_graph(
     state.cover(canvas.to_pixels(stage))
     area = stage.inset(16)
     _draw_key(canvas, area._replace(height=24))
-    view = Rect(area.left, area.top + 36, area.width, area.height - 36)
-    labels = {node: _label(canvas, node) for node in graph.nodes}
-    sizes = {node: _size(canvas, lines) for node, lines in labels.items()}
+    view = area.below(area.top + 36)
+    labels = {node: _label(canvas, node.names) for node in graph.nodes}
+    sizes = {node: _size(label) for node, label in labels.items()}
     room = view.width - 20, view.height - 20
     key = sizes, graph.links, room
     layout = state.keep("layout", key, partial(place, sizes, graph.links, room))
@@ -76,8 +84,7 @@ def draw_graph(
     # The zoom goes in steps that keep the letters a whole number of pixels high.
     fit = min(room[0] / layout.width, room[1] / layout.height, _MOST_ZOOM)
     pixels = max(math.floor(_SIZE * canvas.scale * fit), round(_SIZE * canvas.scale * _LEAST_ZOOM))
-    paper = Canvas(canvas.fonts, pixels / _SIZE)
-    paper.marks = canvas.marks
+    paper = canvas.at_scale(pixels / _SIZE)
     window = paper.from_pixels(canvas.to_pixels(view))
     running = snapshot.steps[snapshot.done :][:1]
     followed = layout.boxes.get(action_node(running[0].name)) if running else None
@@ -128,14 +135,17 @@ def _status(node: Node, snapshot: Snapshot) -> Status:
     return "done" if steps[-1] < snapshot.done else "to come"
 
 
-def _label(canvas: Canvas, node: Node) -> tuple[str, ...]:
-    lines = canvas.wrap(plain(node.names[0]), _SIZE, _NAME_ROOM, most=4)
-    return (*lines, f"and {len(node.names) - 1} more") if len(node.names) > 1 else lines
+def _label(canvas: Canvas, names: Sequence[str]) -> Paragraph:
+    label = canvas.paragraph(plain(names[0]), _SIZE, _NAME_ROOM, most=5, pitch=_LINE)
+    if len(names) == 1:
+        return label
+    more = f"and {len(names) - 1} more"
+    width = max(label.width, canvas.measure(more, _SIZE))
+    return label._replace(lines=(*label.lines, more), width=width)
 
 
-def _size(canvas: Canvas, lines: Sequence[str]) -> tuple[float, float]:
-    width = max((canvas.measure(line, _SIZE) for line in lines), default=0)
-    return width + 34, len(lines) * _LINE + 10
+def _size(label: Paragraph) -> tuple[float, float]:
+    return label.width + 34, label.height + 10
 
 
 def _scroll(
@@ -197,16 +207,15 @@ def _draw_node(canvas: Canvas, window: Rect, rect: Rect, look: _Look) -> None:
     canvas.box(shown, edge, radius=radius, outline=0.6 if look.status == "unused" else 1.4)
     if shown != rect:
         canvas.text("…", *shown.centre, _SIZE, ink, align="centre", room=min(shown[2:]) - 4)
+        canvas.tip(shown, look.label.text)
         return
     x, y = rect.left + 12, rect.centre[1]
     sign = {"running": "►", "pursued": "►", "no plan": "×", "to come": "○"}.get(look.status, "")
     if look.status == "done":
         draw_tick(canvas, x, y)
     canvas.text(sign, x, y, 10 if sign == "►" else 14, ink, bold=True, align="centre")
-    middle = rect.centre[0] + (7 if look.status != "unused" else 0)
-    for index, line in enumerate(look.lines):
-        row = y + (index - (len(look.lines) - 1) / 2) * _LINE
-        canvas.text(line, middle, row, _SIZE, ink, align="centre")
+    shift = 0 if look.status == "unused" else 7
+    canvas.write_in(look.label, rect._replace(left=rect.left + shift), ink)
     if look.steps:
         width = canvas.measure(look.steps, 10, bold=True) + 8
         tag = Rect(rect.right - width - 3, rect.top - 10, width, 13)
@@ -224,9 +233,11 @@ def _within(rect: Rect, window: Rect) -> Rect:
 
 def _draw_key(canvas: Canvas, area: Rect) -> None:
     canvas.text("Action graph", area.left, area.centre[1], 17, bold=True)
-    looks = [_Look((status,), status) for status in ("done", "running", "to come", "unused")]
-    looks += [_Look(("goal",), "pursued", True), _Look(("no plan",), "no plan", True)]
-    widths = [_size(canvas, look.lines)[0] for look in looks]
+    looks = [
+        _Look(_label(canvas, [name]), status, is_goal=status in ("pursued", "no plan"))
+        for name, status in _KEY.items()
+    ]
+    widths = [_size(look.label)[0] for look in looks]
     while widths and sum(widths) + 8 * len(widths) > area.width - 110:
         widths.pop()
     left = area.right - sum(widths) - 8 * (len(widths) - 1)

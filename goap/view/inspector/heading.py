@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from goap.view import theme
@@ -10,13 +11,13 @@ from goap.view.layout import Rect
 from goap.view.scene import Gauge
 from goap.view.sketch import Picture
 
-_GAUGE = 30
+_GAUGE, _GAP, _LEVEL_ROOM = 30, 16, 120
 
 
 def draw_name(
     canvas: Canvas, area: Rect, name: str, description: str, portrait: Picture | None = None
-) -> float:
-    """Returns the height at which it ends."""
+) -> Rect:
+    """Returns what is left of `area`."""
     left, top = area.left, area.top
     if portrait is not None:
         frame = Rect(left, top, 40, 40)
@@ -26,28 +27,46 @@ def draw_name(
         left += 50
     room = area.right - left
     size = 17 if canvas.measure(name, 17, bold=True) <= room else 14
-    for line in canvas.wrap(name, size, room, bold=True, most=2):
-        canvas.text(line, left, top + 11, size, bold=True)
-        top += size + 3
-    for line in canvas.wrap(description, 12, room, most=2):
-        canvas.text(line, left, top + 11, 12, theme.MUTED)
-        top += 15
-    return max(top + 7, area.top + 42)
+    title = canvas.paragraph(name, size, room, bold=True, most=3, pitch=size + 3)
+    canvas.write(title, left, top + 11)
+    about = canvas.paragraph(description, 12, room, most=4, pitch=15)
+    canvas.write(about, left, top + title.height + 11, theme.MUTED)
+    return area.below(top + max(title.height + about.height + 7, 42))
 
 
-def draw_gauges(canvas: Canvas, area: Rect, gauges: Sequence[Gauge]) -> float:
-    """Two to a row. Returns the height at which they end."""
-    width = (area.width - 16) / 2
+def draw_gauges(canvas: Canvas, area: Rect, gauges: Sequence[Gauge]) -> Rect:
+    """Two to a row, or a row each if any title is too long. Returns what is left of `area`."""
+    half = (area.width - _GAP) / 2
+    is_narrow = all(canvas.measure(g.title, 12) <= _title_room(canvas, g, half) for g in gauges)
+    columns, width = (2, half) if is_narrow else (1, area.width)
+    top = area.top
     for index, gauge in enumerate(gauges):
-        row, column = divmod(index, 2)
-        bar = Rect(area.left + column * (width + 16), area.top + 23 + row * _GAUGE, width, 6)
-        critical = gauge.limit is not None and gauge.level > gauge.limit
-        level = f"critical {gauge.level:.0f}" if critical else f"{gauge.level:.0f}"
-        colour, y = theme.BAD if critical else theme.TEXT, bar.top - 10
-        used = canvas.text(level, bar.right, y, 12, colour, bold=True, align="right", room=width)
-        canvas.text(gauge.title, bar.left, y, 12, theme.MUTED, room=width - used - 6)
-        canvas.bar(bar, gauge.level / gauge.top, gauge.colour)
-        if gauge.limit is not None and gauge.limit < gauge.top:
-            x = bar.left + width * gauge.limit / gauge.top
-            canvas.box(Rect(x - 1, bar.top - 2, 2, 10), theme.TEXT)
-    return area.top + (len(gauges) + 1) // 2 * (_GAUGE + 2)
+        left = area.left + index % columns * (width + _GAP)
+        title = canvas.paragraph(gauge.title, 12, _title_room(canvas, gauge, width), most=3)
+        canvas.write(title, left, top + 13, theme.MUTED)
+        _draw_level(canvas, Rect(left, top + 23 + title.overhang, width, 6), gauge)
+        if (index + 1) % columns == 0 or index + 1 == len(gauges):
+            top += _GAUGE + title.overhang
+    return area.below(top + 2 * math.ceil(len(gauges) / columns))
+
+
+def _is_critical(gauge: Gauge) -> bool:
+    return gauge.limit is not None and gauge.level > gauge.limit
+
+
+def _level_text(gauge: Gauge) -> str:
+    return "critical " * _is_critical(gauge) + f"{gauge.level:.0f}"
+
+
+def _title_room(canvas: Canvas, gauge: Gauge, width: float) -> float:
+    return width - min(canvas.measure(_level_text(gauge), 12, bold=True), _LEVEL_ROOM) - 7
+
+
+def _draw_level(canvas: Canvas, bar: Rect, gauge: Gauge) -> None:
+    level, colour = _level_text(gauge), theme.BAD if _is_critical(gauge) else theme.TEXT
+    y = bar.top - 10
+    canvas.text(level, bar.right, y, 12, colour, bold=True, align="right", room=_LEVEL_ROOM)
+    canvas.bar(bar, gauge.level / gauge.top, gauge.colour)
+    if gauge.limit is not None and gauge.limit < gauge.top:
+        x = bar.left + bar.width * gauge.limit / gauge.top
+        canvas.box(Rect(x - 1, bar.top - 2, 2, 10), theme.TEXT)

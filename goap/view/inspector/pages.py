@@ -17,6 +17,7 @@ from goap.view.inspector.state import PAGES, InspectorState, Page
 from goap.view.inspector.why_page import write_why_page
 from goap.view.layout import Rect
 
+REDRAW_PERIOD = 0.1  # real seconds: figures that change any faster cannot be read
 _TABS = 26
 
 

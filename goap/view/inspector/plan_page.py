@@ -10,7 +10,6 @@ from goap.view.canvas import Canvas
 from goap.view.inspector.rows import (
     HEADING,
     LINE,
-    MOST_LINES,
     Row,
     Sheet,
     draw_heading,
@@ -23,12 +22,13 @@ from goap.view.inspector.wording import number, plain, value_text
 from goap.view.layout import Rect
 
 _INDENT = 22
+_MOST_LINES = 4  # of a name, and fewer if its row would not fit the list whole
 _GOALS_SHARE = 0.42  # of the height at most, so that the plan does not jump about
 
 
 def draw_plan_page(canvas: Canvas, state: InspectorState, area: Rect, snapshot: Snapshot) -> None:
     room = area.height - 2 * HEADING
-    most = max(1, min(MOST_LINES, int(room * _GOALS_SHARE - 5) // LINE))
+    most = max(1, min(_MOST_LINES, int(room * _GOALS_SHARE - 5) // LINE))
     highest = max((goal.priority or 0 for goal in snapshot.goals), default=0)
     goals = [_goal_row(canvas, state, area.width, goal, highest, most) for goal in snapshot.goals]
     height = min(height_of(goals), room * _GOALS_SHARE)
@@ -40,6 +40,7 @@ def draw_plan_page(canvas: Canvas, state: InspectorState, area: Rect, snapshot: 
     draw_heading(canvas, "GOALS", f"{_part(shown, len(goals))}by priority", area)
 
     sheet, steps = Sheet(canvas, area.width), snapshot.steps
+    most = max(1, int(room - height - 8) // LINE)
     sheet.rows += [_step_row(canvas, area.width, snapshot, i, most) for i in range(len(steps))]
     if not steps:
         sheet.paragraph("Waiting for something to change", theme.FAINT)
@@ -70,7 +71,7 @@ def _goal_row(
 ) -> Row:
     active = goal.status == "active"
     colour = theme.ACCENT if active else theme.FAINT if goal.priority is None else theme.TEXT
-    lines = canvas.wrap(plain(goal.name), 13, width - 132, bold=active, most=most)
+    name = canvas.paragraph(plain(goal.name), 13, width - 132, bold=active, most=most, pitch=LINE)
 
     def ask_why(_: Point) -> None:
         state.page = "Why"
@@ -79,8 +80,7 @@ def _goal_row(
         y = row.top + 10.5
         if active:
             canvas.text("►", row.left + 3, y, 11, colour)
-        for index, line in enumerate(lines):
-            canvas.text(line, row.left + _INDENT, y + index * LINE, 13, colour, bold=active)
+        canvas.write(name, row.left + _INDENT, y, colour)
         if goal.priority is None:
             canvas.text(goal.status, row.right, y, 12, theme.FAINT, align="right")
             state.on_click(canvas.to_pixels(row), ask_why)
@@ -94,7 +94,7 @@ def _goal_row(
             share = goal.priority / highest if highest > 0 else 0
             canvas.bar(bar, share, theme.ACCENT if active else theme.FAINT)
 
-    return Row(5 + LINE * max(1, len(lines)), draw)
+    return Row(5 + LINE + name.overhang, draw)
 
 
 def _step_row(canvas: Canvas, width: float, snapshot: Snapshot, index: int, most: int) -> Row:
@@ -102,11 +102,13 @@ def _step_row(canvas: Canvas, width: float, snapshot: Snapshot, index: int, most
     running, done = index == snapshot.done, index < snapshot.done
     colour = theme.ACCENT if running else theme.FAINT if done else theme.TEXT
     room = width - _INDENT - (94 if running else 48)
-    names = canvas.wrap(plain(step.name), 13, room, bold=running, most=most) or ("",)
     target = "" if step.target is None else plain(value_text(step.target))
-    used = canvas.measure(names[-1], 13, bold=running) + 5
-    beside = used + canvas.measure(target, 12) <= room or most == 1
-    targets = () if beside else canvas.wrap(target, 12, width - _INDENT, most=most - 1)
+    lines = max(1, min(_MOST_LINES, most - bool(target)))
+    name = canvas.paragraph(plain(step.name), 13, room, bold=running, most=lines, pitch=LINE)
+    used = canvas.measure("".join(name.lines[-1:]), 13, bold=running) + 5
+    lines = min(_MOST_LINES, most - len(name.lines))
+    beside = used + canvas.measure(target, 12) <= room or not lines
+    under = canvas.paragraph("" if beside else target, 12, width - _INDENT, most=lines, pitch=LINE)
 
     def draw(row: Rect) -> None:
         left, y, right = row.left + _INDENT, row.top + 12, row.right - 44
@@ -123,14 +125,10 @@ def _step_row(canvas: Canvas, width: float, snapshot: Snapshot, index: int, most
             place = str(index + 1)
             canvas.text(place, row.left + 8, y, 11, colour, bold=True, align="centre", room=26)
         canvas.text(number(step.cost), row.right, y, 12, colour, align="right", room=42)
-        for line in names:
-            canvas.text(line, left, y, 13, colour, bold=running)
-            y += LINE
-        dim = theme.FAINT if done else theme.MUTED
+        canvas.write(name, left, y, colour)
+        y, dim = y + name.overhang, theme.FAINT if done else theme.MUTED
         if beside:
-            canvas.text(target, left + used, y - LINE, 12, dim, room=room - used + 0.01)
-        for line in targets:
-            canvas.text(line, left, y, 12, dim)
-            y += LINE
+            canvas.text(target, left + used, y, 12, dim, room=room - used + 0.01)
+        canvas.write(under, left, y + LINE, dim)
 
-    return Row(8 + LINE * (len(names) + len(targets)), draw)
+    return Row(8 + LINE + name.overhang + under.height, draw)

@@ -15,7 +15,6 @@ from goap.view.theme import Colour
 
 HEADING = 28
 LINE = 16
-MOST_LINES = 3  # of a name in a row, which must fit its list whole
 _ROWS_PER_NOTCH = 2
 
 
@@ -59,7 +58,7 @@ class Sheet:
         def draw(line: str, row: Rect) -> None:
             self._canvas.text(line, row.left, row.centre[1], size, colour, bold=bold)
 
-        lines = self._canvas.wrap(text, size, self._width, bold=bold)
+        lines = self._canvas.paragraph(text, size, self._width, bold=bold).lines
         self.rows += [Row(size + 5, partial(draw, line)) for line in lines]
 
     def pair(self, name: str, value: str, colour: Colour = theme.TEXT) -> None:
@@ -70,8 +69,8 @@ class Sheet:
             canvas.text(left, row.left, row.centre[1], 12, theme.MUTED)
             canvas.text(right, row.right, row.centre[1], 12, colour, align="right")
 
-        *names, last = canvas.wrap(name, 12, self._width) or ("",)
-        first, *values = canvas.wrap(value, 12, self._width) or ("",)
+        *names, last = canvas.paragraph(name, 12, self._width).lines or ("",)
+        first, *values = canvas.paragraph(value, 12, self._width).lines or ("",)
         shares = canvas.measure(last, 12) + canvas.measure(first, 12) + 12 <= self._width
         lines = [(line, "") for line in names]
         lines += [(last, first)] if shares else [(last, ""), ("", first)]
