@@ -62,6 +62,24 @@ def switches(facts: int, actions: int) -> Document:
     return {"goal": {"done": True}, "actions": moves}
 
 
+def chain(facts: int) -> Document:
+    """Each switch waits for the one before it, so every one is a landmark."""
+    actions = {
+        f"a{number}": {"pre": {f"s{number}": True}, "effects": {f"s{number + 1}": True}}
+        for number in reversed(range(facts))
+    }
+    return {"start": {"s0": True}, "goal": {f"s{facts}": True}, "actions": actions}
+
+
+def thresholds(actions: int) -> Document:
+    """Every action tests one counter in a way of its own, and adds to it."""
+    moves = {
+        f"a{number}": {"pre": {"x": {"at_least": number}}, "effects": {"x": {"add": 1}}}
+        for number in range(actions)
+    }
+    return {"goal": {"x": {"at_least": 10_000_000}}, "actions": moves}
+
+
 def long_plan() -> Document:
     actions = {"step": {"effects": {"x": {"add": 1}}}}
     return {"goal": {"x": {"at_least": 10_000_000}}, "actions": actions}
@@ -84,6 +102,8 @@ FILES: dict[str, Callable[[], Document]] = {
     "branching": lambda: switches(300, 49_990),
     "wide-branching": lambda: switches(19_990, 49_990),
     "many-counters": lambda: counters(10_000),
+    "chain": lambda: chain(19_990),
+    "thresholds": lambda: thresholds(49_990),
 }
 IN_CODE = {"code-costs": lambda: counters(200)}
 CASES = FILES | IN_CODE

@@ -14,10 +14,24 @@ from goap.model.values import as_amount
 MAX_BYTES = 750_000_000
 """What a search may store, by a count that is the same on every machine. The rest of a gigabyte
 is for Python, the problem and the caches."""
+MAX_WORK = 60_000_000
+"""What a search may do. A unit is roughly a microsecond, but it is counted, never timed."""
 
 
 class Spent(Exception):  # a signal within the toolkit, not an error
     """The work or the memory allowed has been used."""
+
+
+class Meter:
+    """Counts work that is not in step with the nodes. Raises `Spent` when it runs out."""
+
+    def __init__(self, work: float = math.inf, deadline: float = math.inf) -> None:
+        self._left, self._deadline = work, deadline
+
+    def spend(self, work: float) -> None:
+        self._left -= work
+        if self._left < 0 or perf_counter() > self._deadline:
+            raise Spent
 
 
 @attrs.frozen
@@ -33,13 +47,22 @@ class Budget:
         if self.timeout is not None:
             as_amount(self.timeout, "the timeout")
 
-    def deadline(self) -> float:
-        """The reading of `perf_counter` at which a call that starts now must stop."""
-        return math.inf if self.timeout is None else perf_counter() + self.timeout
+    def deadline(self, elapsed: float = 0) -> float:
+        """The reading of `perf_counter` at which a call that has run for `elapsed` must stop."""
+        return math.inf if self.timeout is None else perf_counter() + self.timeout - elapsed
 
     def max_bytes(self, default_nodes: int) -> int:
         """`MAX_BYTES`, grown in step with a `max_nodes` above the planner's default."""
         return MAX_BYTES * max(self.max_nodes, default_nodes) // default_nodes
+
+    def max_work(self, default_nodes: int) -> int:
+        """`MAX_WORK`, grown likewise."""
+        return MAX_WORK * max(self.max_nodes, default_nodes) // default_nodes
+
+
+def work_of_step(step: Step, after: State) -> float:
+    """Of working a step out, and of copying and comparing the state that it leads to."""
+    return 10 + len(after) / 2 + len(step.action.effects)
 
 
 def bytes_of_step(step: Step, after: State) -> int:

@@ -7,7 +7,7 @@ from itertools import count
 from time import perf_counter
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
-from goap.planners.budget import Budget, bytes_of_step
+from goap.planners.budget import Budget, bytes_of_step, work_of_step
 from goap.planners.choosing import Outcome, plan_most_urgent
 from goap.planners.route import Route
 
@@ -39,6 +39,7 @@ class ExhaustivePlanner:
         frontier: list[tuple[float, int, Route]] = [(0, -1, Route(problem.state))]
         visited: set[State] = set()
         room = self.budget.max_bytes(MAX_NODES)
+        work: float = self.budget.max_work(MAX_NODES)
         while frontier:
             _, _, route = heappop(frontier)
             if goal.is_met(route.state):
@@ -49,11 +50,13 @@ class ExhaustivePlanner:
             if len(visited) == self.budget.max_nodes or perf_counter() > deadline:
                 return Outcome(Reason.BUDGET, len(visited))
             visited.add(route.state)
+            work -= len(problem.bound_actions) / 2
             for step, after in problem.successors(route.state, mind_needs=mind_needs):
+                work -= work_of_step(step, after)
                 if after not in visited:
                     longer = route.then(step, after)
                     heappush(frontier, (longer.cost, next(arrival), longer))
                     room -= bytes_of_step(step, after)
-                    if room < 0:
-                        return Outcome(Reason.BUDGET, len(visited))
+                if room < 0 or work < 0 or perf_counter() > deadline:
+                    return Outcome(Reason.BUDGET, len(visited))
         return Outcome(Reason.UNREACHABLE, len(visited))

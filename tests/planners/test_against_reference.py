@@ -8,6 +8,7 @@ from goap.planners.astar.heuristic import Landmarks
 from goap.planners.astar.planner import question_for
 from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.space import Space
+from goap.planners.budget import Meter
 from tests.planners.strategies import related_problems
 
 FEATURES = ["", "functions", "targets", "needs", "functions targets needs"]
@@ -53,5 +54,5 @@ def test_the_estimate_and_the_proof_never_overstate(problems):
         if best and best.goal:
             domain = Domain(question_for(best.goal, problem))
             space = Space(domain, applicable_in(domain), problem, mind_needs=False)
-            assert Landmarks(domain).estimate(space.start) <= best.cost + 1e-9
+            assert Landmarks(domain, Meter()).estimate(space.start) <= best.cost + 1e-9
             assert not is_out_of_reach(domain, problem.state)

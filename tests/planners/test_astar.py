@@ -199,7 +199,7 @@ def test_prices_checks_and_positions_are_never_remembered():
 
 def test_equal_actions_and_goals_are_compiled_once(monkeypatch):
     compiled, build = [], planner_module.Compiled
-    monkeypatch.setattr(planner_module, "Compiled", lambda q, _: compiled.append(q) or build(q))
+    monkeypatch.setattr(planner_module, "Compiled", lambda q, *_: compiled.append(q) or build(q))
     planner = AStarPlanner()
     for priority in range(3):
         action = Action("finish", {}, {"done": True})

@@ -1,78 +1,64 @@
-"""The work of a search stays in proportion to its nodes and to the size of its problem."""
-
-import sys
+"""A search ends with `budget` where its nodes, or its compiling, take very long."""
 
 import pytest
 
-from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Problem, add, at_least
-from goap.planners.astar import space
+from goap import (
+    Action,
+    AStarPlanner,
+    ExhaustivePlanner,
+    Goal,
+    NeedsPlanner,
+    Problem,
+    Reason,
+    add,
+    at_least,
+)
+from goap.planners import budget
+from goap.planners.astar import planner as astar_planner
+from goap.planners.needs import proof
 
 
-def climb(cost, reads):
-    """Many heights, at each of which the weather is one of two."""
-    actions = [
-        Action("climb", effects={"height": add(1)}, cost=cost, reads=reads),
-        Action("wait", effects={"wet": False}, cost=5),
-    ]
-    return Problem({"height": 0, "wet": True}, Goal("up", {"height": at_least(40)}), actions)
+def many_ways_to_one_state():
+    actions = [Action(f"a{n}", effects={"x": add(1)}) for n in range(100)]
+    return Problem({}, Goal("far", {"x": at_least(400)}), actions)
 
 
-def test_a_cost_is_asked_once_in_a_search_for_each_value_that_it_reads():
-    asked = []
-
-    def cost(state):
-        asked.append(state["wet"])
-        return 2 if state["wet"] else 1
-
-    assert AStarPlanner().plan(climb(cost, ["wet"])).cost == 45
-    assert len(asked) <= 2 + 40  # and once for each step, to price the plan
+def thresholds(count, goal):
+    actions = [Action(f"a{n}", {"x": at_least(n)}, {"x": add(1)}) for n in range(count)]
+    return Problem({}, Goal("far", goal), actions)
 
 
-def test_costs_are_asked_afresh_in_the_next_search():
-    prices = {True: 2, False: 1}
-    planner, problem = AStarPlanner(), climb(lambda state: prices[state["wet"]], ["wet"])
-    assert planner.plan(problem).cost == 45
-    prices[True] = 1
-    assert planner.plan(problem).cost == 40
+@pytest.mark.parametrize(
+    ("planner", "work"), [(AStarPlanner, 50_000), (ExhaustivePlanner, 300_000)]
+)
+def test_moves_count_though_they_store_nothing(monkeypatch, planner, work):
+    monkeypatch.setattr(budget, "MAX_WORK", work)
+    usual = planner()
+    assert usual.plan(many_ways_to_one_state()).reason == Reason.BUDGET
+    double = planner(max_nodes=2 * usual.budget.max_nodes)
+    assert double.plan(many_ways_to_one_state()).cost == 400
 
 
-@pytest.mark.parametrize("kept", [3, space.COSTS_KEPT])
-@pytest.mark.parametrize("reads", [None, ["wet", "height"]])
-def test_remembered_costs_give_the_cheapest_plan(monkeypatch, reads, kept):
-    monkeypatch.setattr(space, "COSTS_KEPT", kept)
-    problem = climb(lambda state: 1 + state["wet"] * (state["height"] % 3), reads)
-    assert AStarPlanner().plan(problem).cost == ExhaustivePlanner().plan(problem).cost
+def test_compiling_counts_as_work(monkeypatch):
+    problem = thresholds(200, {"x": at_least(2)})
+    assert AStarPlanner().plan(problem).cost == 2
+    monkeypatch.setattr(budget, "MAX_WORK", 30_000)
+    result = AStarPlanner().plan(problem)
+    assert (result.reason, result.expanded) == (Reason.BUDGET, 0)
 
 
-def lines_run_on_a_wide_problem(facts, wanted):
-    names = [f"w{number}" for number in range(facts)]
-    actions = [
-        Action("churn", effects={name: add(1) for name in names}),
-        Action("up", effects={"x": add(1)}),
-    ]
-    goal = Goal("far", {"x": 1000} | {name: at_least(wanted) for name in names})
-    problem = Problem(dict.fromkeys(names, 1), goal, actions)
-    planner = AStarPlanner(max_nodes=3)
-    planner._thresholds = planner._thresholds._replace(pressing_on=1)
-    lines = 0
-
-    def count(frame, event, argument):
-        nonlocal lines
-        lines += 1
-        assert lines < 3000 * facts, "the work grows as the square of the facts"
-        return count
-
-    before = sys.gettrace()
-    sys.settrace(count)
-    try:
-        assert planner.plan(problem).expanded == 3
-    finally:
-        sys.settrace(before)
-    return lines
+def test_a_timeout_ends_compiling_once_its_grace_is_over(monkeypatch):
+    problem = thresholds(200, {"x": at_least(2), "y": True})
+    assert AStarPlanner(timeout=0).plan(problem).reason == Reason.UNREACHABLE
+    monkeypatch.setattr(astar_planner, "COMPILING_GRACE", -1)
+    assert AStarPlanner(timeout=0).plan(problem).reason == Reason.BUDGET
 
 
-@pytest.mark.parametrize("wanted", [1, 5])
-def test_pressing_on_takes_work_in_step_with_the_facts_counted(monkeypatch, wanted):
-    monkeypatch.setattr("goap.planners.astar.numeric.MAX_BILL_SIZE", 10_000)
-    few, many = (lines_run_on_a_wide_problem(facts, wanted) for facts in (150, 600))
-    assert many < 4.4 * few
+def test_a_proof_that_is_cut_short_claims_nothing(monkeypatch):
+    actions = [Action(f"a{n}", {"x": n}, {"x": n + 1}) for n in range(150)]
+    possible, impossible = (Problem({}, Goal("far", {"x": x}), actions) for x in (150, 151))
+    assert NeedsPlanner().plan(possible).reason == Reason.BUDGET
+    assert NeedsPlanner().plan(impossible).reason == Reason.UNREACHABLE
+    monkeypatch.setattr(proof, "MAX_CHECKS", 1000)
+    assert NeedsPlanner().plan(possible).reason == Reason.BUDGET
+    assert NeedsPlanner().plan(impossible).reason == Reason.BUDGET

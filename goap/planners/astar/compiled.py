@@ -13,6 +13,7 @@ from goap.planners.astar.perimeter import Perimeter
 from goap.planners.astar.relevance import Question
 from goap.planners.astar.search import Searching, astar
 from goap.planners.astar.space import Space
+from goap.planners.budget import Meter
 
 T = TypeVar("T")
 
@@ -33,15 +34,41 @@ class Thresholds(NamedTuple):
     """Of one search in a small, plain domain: search back a short way, in case that meets it."""
 
 
+class Tariff(NamedTuple):
+    """A search's work, in the units of `MAX_WORK`. It all grows with the length of the masks."""
+
+    per_expansion: float
+    per_move: float
+    per_state: float
+
+    @classmethod
+    def of(cls, domain: Domain, landmarks: int) -> Tariff:
+        on_tests, on_operators = domain.width / 8_000, len(domain.operators) / 40_000
+        row = 0 if domain.plain else 1 + len(domain.slotted) / 20
+        return cls(
+            domain.width / 8 * (0.05 + on_operators),
+            0.3 + on_tests + on_operators + row,
+            landmarks * (0.1 + on_tests),
+        )
+
+    def work(self, expanded: int, moves: int, stored: int) -> float:
+        return expanded * self.per_expansion + moves * self.per_move + stored * self.per_state
+
+
 class Compiled:
     """One question's tables. None depends on a start state or on what a user's function gave."""
 
-    def __init__(self, question: Question, max_bytes: float = math.inf) -> None:
-        self.domain = Domain(question, max_bytes)
+    def __init__(
+        self, question: Question, max_bytes: float = math.inf, meter: Meter | None = None
+    ) -> None:
+        meter = meter or Meter()
+        self.domain = Domain(question, max_bytes, meter)
+        landmarks = Landmarks(self.domain, meter)
         self.applicable = applicable_in(self.domain)
         self.affords_tables = self.domain.width * len(self.domain.operators) <= MAX_TABLE_BITS
         self.expanded = 0
-        self._landmarks = Landmarks(self.domain).estimate
+        self._landmarks = landmarks.estimate
+        self.tariff = Tariff.of(self.domain, landmarks.count)
         self._tables: dict[Callable[[Domain], Any], Any] = {}
 
     def table(self, build: Callable[[Domain], T]) -> T:

@@ -25,7 +25,7 @@ from goap.planners.astar.relevance import (
     helped_by_rise,
     takes_time,
 )
-from goap.planners.budget import Spent
+from goap.planners.budget import Meter, Spent
 
 Sums: TypeAlias = Memo[float, tuple[float, int]]
 
@@ -101,11 +101,21 @@ class Operator(NamedTuple):
     """If counting is all that it does besides: each slot, and its new value and bits by the old."""
 
 
-class Domain:
-    """The facts, operators and goal of one question. Raises `Spent` if they pass `max_bytes`."""
+def shared_preconditions(operators: list[Operator]) -> int:
+    shared = -1 if operators else 0
+    for operator in operators:
+        shared &= operator.pre
+    return shared
 
-    def __init__(self, question: Question, max_bytes: float = math.inf) -> None:
-        relevant = Relevance(question)
+
+class Domain:
+    """The facts, operators and goal of one question. Raises `Spent` if they are too large."""
+
+    def __init__(
+        self, question: Question, max_bytes: float = math.inf, meter: Meter | None = None
+    ) -> None:
+        meter = meter or Meter()
+        relevant = Relevance(question, meter)
         tests = sum(map(len, relevant.tests.values()))
         # Each test is held as a mask, and masks grow with the tests, so this grows as a square.
         self.bytes = tests * (4 * tests + len(relevant.kept)) // 15
@@ -137,6 +147,7 @@ class Domain:
             self.bytes += bits // 7
             if self.bytes > max_bytes:
                 raise Spent
+            meter.spend(10 + operator.may_gain.bit_count())
         self.plain = all(operator.plain for operator in self.operators)
 
     def _lay_out(self, fact: Fact, relevant: Relevance) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from goap.planners.astar.domain import Domain, Operator
+from goap.planners.astar.domain import Domain, Operator, shared_preconditions
 from goap.planners.astar.memo import Memo
 from goap.planners.astar.subsets import bit_positions
+from goap.planners.budget import Meter
 
 Heuristic: TypeAlias = Callable[[int], float]
 """From a packed state to a cost that no plan from there goes below; infinite at a dead end."""
@@ -23,31 +24,28 @@ class Landmarks:
     sum never overestimates.
     """
 
-    def __init__(self, domain: Domain) -> None:
-        self._mask = 0
+    def __init__(self, domain: Domain, meter: Meter) -> None:
         ways: dict[int, list[Operator]] = {}
+        for way in domain.operators:
+            meter.spend(way.may_gain.bit_count() * (1 + domain.width / 4000))
+            for bit in bit_positions(way.may_gain):
+                ways.setdefault(bit, []).append(way)
         comes_after = {}
-        found = domain.goal
-        while found:
-            self._mask |= found
-            bits = list(bit_positions(found))
-            ways.update({bit: [] for bit in bits})
-            for way in [way for way in domain.operators if way.may_gain & found]:
-                for bit in bit_positions(way.may_gain & found):
-                    ways[bit].append(way)
-            for bit in bits:
-                shared = -1 if ways[bit] else 0
-                for way in ways[bit]:
-                    shared &= way.pre
-                comes_after[bit] = shared
-                found |= shared
-            found &= ~self._mask
+        self._mask = owed = domain.goal
+        while owed:
+            bit = owed.bit_length() - 1
+            shared = comes_after[bit] = shared_preconditions(ways.setdefault(bit, []))
+            owed = (owed ^ 1 << bit) | shared & ~self._mask
+            self._mask |= shared
+        self.count = len(comes_after)
+        shares = {
+            way.number: way.least_cost / served
+            for way in domain.operators
+            if (served := (way.may_gain & self._mask).bit_count())
+        }
         price = {
-            bit: min(
-                [way.least_cost / (way.may_gain & self._mask).bit_count() for way in operators],
-                default=math.inf,
-            )
-            for bit, operators in ways.items()
+            bit: min([shares[way.number] for way in ways[bit]], default=math.inf)
+            for bit in comes_after
         }
         self._totals = Memo(partial(_total, domain.goal, price, comes_after))
 

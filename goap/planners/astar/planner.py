@@ -19,12 +19,14 @@ from goap.planners.astar.reachability import is_out_of_reach
 from goap.planners.astar.relevance import Question
 from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
-from goap.planners.budget import Budget, Spent
+from goap.planners.budget import Budget, Meter, Spent
 from goap.planners.choosing import Outcome, conclude
 from goap.planners.slices import Outdated, Search, Work
 
 MAX_NODES = 500_000
 DOMAINS_KEPT = 256
+COMPILING_GRACE = 1.0
+"""Seconds for which compiling may outlast a timeout. Its result is kept, to serve later calls."""
 
 
 class AStarPlanner:
@@ -98,9 +100,10 @@ class AStarPlanner:
     ) -> Generator[None, None, tuple[list[int] | Reason, int]]:
         """Run one search within the budget. Gives its result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
-        max_bytes, thresholds = self.budget.max_bytes(MAX_NODES), self._thresholds
+        max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
+        thresholds = self._thresholds
         try:
-            compiled = self._compile(question, max_bytes)
+            compiled = self._compile(question, max_bytes, elapsed)
         except Spent:
             return Reason.BUDGET, 0
         space = Space(
@@ -117,6 +120,8 @@ class AStarPlanner:
             while True:
                 stored, _ = next(search)
                 spent = expanded == max_nodes or stored > space.max_stored
+                if moves := space.moves_tried:
+                    spent = spent or compiled.tariff.work(expanded, moves, stored) > max_work
                 spent = spent or (timeout is not None and elapsed() > timeout)
                 time_to_prove = expanded == proof_at or (spent and expanded < proof_at)
                 if time_to_prove and is_out_of_reach(compiled.domain, problem.state):
@@ -137,12 +142,18 @@ class AStarPlanner:
         finally:
             compiled.expanded += expanded
 
-    def _compile(self, question: Question, max_bytes: int) -> Compiled:
+    def _compile(
+        self, question: Question, max_bytes: int, elapsed: Callable[[], float]
+    ) -> Compiled:
         if self._latest is not None and self._latest[0] == question:  # by identity, unhashed
             return self._latest[1]
         # Put back last, so that the first entry is the one unused for longest. The key becomes
         # the caller's own, which the next call then matches by identity.
-        compiled = self._compiled.pop(question, None) or Compiled(question, max_bytes)
+        compiled = self._compiled.pop(question, None)
+        if compiled is None:
+            deadline = self.budget.deadline(elapsed()) + COMPILING_GRACE
+            meter = Meter(self.budget.max_work(MAX_NODES), deadline)
+            compiled = Compiled(question, max_bytes, meter)
         self._compiled[question] = compiled
         self._latest = question, compiled
         if len(self._compiled) > DOMAINS_KEPT:

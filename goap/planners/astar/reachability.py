@@ -8,6 +8,7 @@ from goap.model import State
 from goap.model.conditions import Condition
 from goap.model.values import tidy
 from goap.planners.astar.domain import NO_LIMITS, Domain, Fact, Operator
+from goap.planners.astar.subsets import bit_positions
 
 
 def is_out_of_reach(domain: Domain, start: State) -> bool:
@@ -17,18 +18,17 @@ def is_out_of_reach(domain: Domain, start: State) -> bool:
     pass, and computed effects to give any value, so True is a proof and False is no promise.
     """
     reach = _Reach(domain, start)
-    waiting = domain.operators
-    while domain.goal & ~reach.bits:
-        blocked = []
-        for operator in waiting:
-            if operator.pre & ~reach.bits:
-                blocked.append(operator)
-            else:
-                reach.take(operator)
-        if len(blocked) == len(waiting):
-            return True
-        waiting = blocked
-    return False
+    ready = list(domain.operators)
+    waiting: dict[int, list[Operator]] = {}  # by one of the tests that each still lacks
+    while ready and domain.goal & ~reach.bits:
+        operator, before = ready.pop(), reach.bits
+        if lacking := operator.pre & ~before:
+            waiting.setdefault(lacking.bit_length() - 1, []).append(operator)
+        else:
+            reach.take(operator)
+            for test in bit_positions(reach.bits ^ before):
+                ready += waiting.pop(test, ())
+    return bool(domain.goal & ~reach.bits)
 
 
 class _Reach:
@@ -62,6 +62,8 @@ class _Reach:
             return
         value = fact.clamp(value)
         low, high = self._spans[fact]
+        if low <= value <= high:
+            return
         low, high = self._spans[fact] = min(low, value), max(high, value)
         for test, bit in fact.tests.items():
             if _holds_somewhere(test, low, high):

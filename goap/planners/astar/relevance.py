@@ -12,6 +12,7 @@ from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
 from goap.model.table import Table
+from goap.planners.budget import Meter
 
 
 class Question(NamedTuple):
@@ -49,8 +50,8 @@ def takes_time(action: Action) -> bool:
 class Relevance:
     """What matters to a question. Cutting all other actions from a plan leaves it no worse."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, question: Question, meter: Meter) -> None:
+        self.question, self._meter = question, meter
         self.tests: dict[str, dict[Condition, None]] = {}
         """The conditions that matter, by fact, in the order found."""
         self.read: set[str] = set()
@@ -102,6 +103,7 @@ class Relevance:
         tests[test] = None
         question = self.question
         writers = question.actions._writers.get(fact, ())
+        self._meter.spend(len(writers))
         # Any value may be the start of a count that gets there.
         counts = test.kind is float and (
             fact in question.needs or any(type(effect) is Add for _, effect in writers)

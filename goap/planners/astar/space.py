@@ -58,11 +58,14 @@ class Space:
         self._row_bytes = 200 + 8 * len(domain.slotted)
         self.max_stored = self._room // self._bytes_per_node()
         """The nodes that there is room for. Callers look at it between expansions."""
+        self.moves_tried = 0
 
     def _plain_successors(self, state: int) -> list[Move]:
+        operators = self.applicable(state)
+        self.moves_tried += len(operators)
         return [
             (operator.number, operator.least_cost, state & operator.keep | operator.gain)
-            for operator in self.applicable(state)
+            for operator in operators
         ]
 
     def _successors(self, state: int) -> list[Move]:
@@ -71,6 +74,7 @@ class Space:
         start = view = self.problem.state
         moves: list[Move] = []
         operators = self.applicable(bits)
+        self.moves_tried += len(operators)
         if (len(self._rows) + len(operators)) * self._row_bytes > self._room:
             raise Spent  # where rows are long, a single expansion can fill the memory
         for operator in operators:

@@ -4,34 +4,38 @@ from __future__ import annotations
 
 from goap.model import Goal, Problem
 from goap.model.conditions import Condition
-from goap.model.effects import Assign
+from goap.model.effects import Assign, Effect
+
+MAX_CHECKS = 2_000_000
+"""Of a condition against a value. Past this there is no proof."""
 
 
 def is_unreachable(goal: Goal, problem: Problem) -> bool:
     """Whether the goal fails even if nothing were ever undone and any sum could give any number."""
     actions, state = problem.bound_actions, problem.state
     rising = {need.fact for need in problem.needs}
-    usable: set[int] = set()
+    waiting: dict[str, list[tuple[int, Condition]]] = {}
+    lacking = [0] * (len(actions) + 1)  # for each action, and last for the goal
+    for index, conditions in enumerate([*(action.pre for action in actions), goal.conditions]):
+        for fact, test in conditions.items():
+            if fact not in rising and not test.holds(state[fact]):
+                waiting.setdefault(fact, []).append((index, test))
+                lacking[index] += 1
+    ready = [index for index, count in enumerate(lacking) if not count]
+    checks = 0
+    while ready and lacking[-1] and checks < MAX_CHECKS:
+        for fact, effect in actions[ready.pop()].effects.items():
+            tests, waiting[fact] = waiting.get(fact, []), []
+            checks += len(tests)
+            for index, test in tests:
+                if _leaves_unmet(test, effect, fact, problem):
+                    waiting[fact].append((index, test))
+                else:
+                    lacking[index] -= 1
+                    if not lacking[index]:
+                        ready.append(index)
+    return not ready
 
-    def may_hold(fact: str, condition: Condition) -> bool:
-        if fact in rising or condition.holds(state[fact]):
-            return True
-        return any(
-            not isinstance(effect, Assign)
-            or condition.holds(problem.bounds.clamp(fact, effect.value))
-            for index, effect in actions._writers.get(fact, ())
-            if index in usable
-        )
 
-    readers: dict[str, list[int]] = {}
-    for index, action in enumerate(actions):
-        for fact in action.pre:
-            readers.setdefault(fact, []).append(index)
-    waiting = list(range(len(actions)))
-    while waiting:
-        index = waiting.pop()
-        if index not in usable and all(may_hold(*test) for test in actions[index].pre.items()):
-            usable.add(index)
-            for fact in actions[index].effects:
-                waiting += readers.get(fact, ())
-    return not all(may_hold(*test) for test in goal.conditions.items())
+def _leaves_unmet(test: Condition, effect: Effect, fact: str, problem: Problem) -> bool:
+    return isinstance(effect, Assign) and not test.holds(problem.bounds.clamp(fact, effect.value))

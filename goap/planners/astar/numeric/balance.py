@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from goap.planners.astar.domain import Domain
-from goap.planners.astar.numeric.stocks import Stock, shared_preconditions, switches_of
+from goap.planners.astar.domain import Domain, shared_preconditions
+from goap.planners.astar.numeric.stocks import Stock, switches_of
 from goap.planners.astar.subsets import bit_positions
 from goap.planners.budget import Spent
 from goap.planners.simplex import Limit, Simplex
@@ -29,8 +29,6 @@ class Account(NamedTuple):
 
 def cannot_balance(domain: Domain, stocks: list[Stock], start: int) -> bool:
     """True is a proof that there is no plan from `start`, and False is no promise."""
-    if domain.width * len(domain.operators) > MAX_WORK:
-        return False
     accounts = list(_switch_accounts(domain, start))
     tested_by: dict[int, list[Stock]] = {}
     for stock in stocks:

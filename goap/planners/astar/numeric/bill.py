@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from goap.planners.astar.domain import Domain
+from goap.planners.astar.domain import Domain, shared_preconditions
 from goap.planners.astar.memo import Memo
-from goap.planners.astar.numeric.stocks import Stock, shared_preconditions, switches_of
+from goap.planners.astar.numeric.stocks import Stock, switches_of
 from goap.planners.astar.subsets import bit_positions
 
 NEARLY_ALL = 1 - 1e-12

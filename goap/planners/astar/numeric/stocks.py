@@ -8,7 +8,7 @@ from fractions import Fraction
 from goap.model import State
 from goap.model.conditions import Condition
 from goap.model.values import DECIMALS
-from goap.planners.astar.domain import NO_LIMITS, Domain, Fact, Operator
+from goap.planners.astar.domain import NO_LIMITS, Domain, Fact
 
 MAX_DIGITS = 14
 """Sums are rounded to 15 digits. The last is room for a count to run past its tests."""
@@ -96,13 +96,6 @@ def switches_of(domain: Domain) -> int:
     for operator in domain.operators:
         loose.update(fact for fact, _ in (*operator.adds, *operator.computes))
     return sum(fact.mask for fact in domain.facts.values() if fact not in loose)
-
-
-def shared_preconditions(operators: list[Operator]) -> int:
-    shared = -1 if operators else 0
-    for operator in operators:
-        shared &= operator.pre
-    return shared
 
 
 def _common_step(amounts: list[Fraction]) -> Fraction:
