@@ -4,7 +4,7 @@ from tests.view.screens import run, virtual_screen
 
 # It runs in a process of its own, so a failed assertion comes back as its traceback.
 SESSION = """
-import runpy
+import runpy, time
 from goap.view.display import open_window
 open_window((64, 64)).close()  # without OpenGL, stop here
 import arcade
@@ -12,6 +12,7 @@ from arcade import key
 from pyglet import gl
 from pyglet.event import EventDispatcher
 from goap.view import theme
+from goap.view.inspector.pages import REDRAW_PERIOD
 
 game = runpy.run_path("examples/own_game.py")["Game"]()
 inspector, context = game.inspector, game.ctx
@@ -67,8 +68,11 @@ game.camera.use()
 
 game.world.remove(bob)
 assert frame().getpixel((995, 3)) == (110, 160, 100) and not send("on_key_press", key.TAB, 0)
-inspector.agent = ann
-frame()
+inspector.agent = game.world.add(type(ann)("Wolfeschlegel " * 12, (0, 0)))
+plain = frame()
+assert not send("on_mouse_motion", 800, game.height - 27, 0, 0), "the game sees the pointer too"
+time.sleep(REDRAW_PERIOD)
+assert frame() != plain, "a name that is cut has a tooltip"
 inspector.close()
 assert not send("on_key_press", key.TAB, 0)
 """
