@@ -8,7 +8,6 @@ from typing import Any
 
 from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
-from goap.files import MAX_NAME
 from goap.grid import Cell, centre
 from survival_sim.combat.cover import COVER
 from survival_sim.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
@@ -111,5 +110,5 @@ def _gap(entity: Entity, cell: Cell) -> float:
 def _new_name(sim: Survival, stem: str) -> str:
     """One that nothing has or has had: the trace and the report still speak of the dead."""
     dead = {each.name for each in (*sim.survivors, *sim.predators) if not each.in_world}
-    names = (f"{stem[: MAX_NAME - 6]} {number}" for number in count(1))
+    names = (f"{stem} {number}" for number in count(1))
     return next(name for name in names if name not in sim.world and name not in dead)

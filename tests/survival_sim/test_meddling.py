@@ -173,3 +173,10 @@ def test_names_are_never_used_twice_and_limits_are_kept(monkeypatch):
     for what in ("food", "predator"):
         with pytest.raises(ModelError, match="at most 2 "):
             meddle(sim, what, at=[1, 0])
+
+
+def test_dropped_food_keeps_the_whole_name_of_its_kind():
+    kind = "b" * 40
+    sim = field(kinds={kind: KINDS["berries"]})
+    events_after(sim, "food", (3, 2), 1)
+    assert [thing.name for thing in sim.things] == [f"{kind} 1"]
