@@ -187,6 +187,7 @@ def _keep_on(
     relief = next((e for e, opening in given.items() if opening.job is job is not e.job), None)
     if job is not None and relief is not None and can_do(worker, job):
         given[worker] = given.pop(relief)
+        _keep_on(relief, given, can_do)
 
 
 def _strike_out(job: Job | None, work: list[Opening]) -> None:

@@ -1,4 +1,5 @@
 import math
+from unittest.mock import Mock
 
 import pytest
 
@@ -6,6 +7,7 @@ from goap import Action, NeedsPlanner
 from goap.view.controls import type_text
 from goap.view.viewer import Viewer
 from shop_sim.manager import quotes
+from shop_sim.manager.orders import _keep_on
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view.scene import ShopScene
@@ -137,6 +139,14 @@ def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_quotes(monkeypatc
     )
     shop.run_for(25)
     assert [order["goal"] for order in orders(shop)] == ["clean"]
+
+
+def test_whoever_loses_a_new_job_to_its_holder_keeps_their_old_one():
+    cleaner, cashier, idler = Mock(job="clean"), Mock(job="serve"), Mock(job=None)
+    cleaning, serving = Mock(job=cleaner.job), Mock(job=cashier.job)
+    given = {cleaner: serving, idler: cleaning}
+    _keep_on(cashier, given, lambda employee, job: True)
+    assert given == {cashier: serving, cleaner: cleaning}
 
 
 def test_given_arrivals_replace_the_random_ones():
