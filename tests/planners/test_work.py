@@ -12,6 +12,8 @@ from goap import (
     Reason,
     add,
     at_least,
+    is_not,
+    one_of,
 )
 from goap.planners import budget
 from goap.planners.astar import planner as astar_planner
@@ -45,6 +47,19 @@ def test_compiling_counts_as_work(monkeypatch):
     monkeypatch.setattr(budget, "MAX_WORK", 30_000)
     result = AStarPlanner().plan(problem)
     assert (result.reason, result.expanded) == (Reason.BUDGET, 0)
+
+
+def test_a_fact_that_names_a_waypoint_compiles_in_step_with_the_roads(monkeypatch):
+    monkeypatch.setattr(budget, "MAX_WORK", 30_000)
+    roads = [
+        Action(f"{n} to {n + leap}", {"place": f"p{n}"}, {"place": f"p{n + leap}"})
+        for n in range(200)
+        for leap in (1, 3)
+    ]
+    rest = Action("rest", {"place": one_of("p99", "p200") & is_not("p99")}, {"rested": True})
+    wake = Action("wake", {"place": is_not("p0")}, {"awake": True})
+    goal = Goal("home", {"rested": True, "awake": True})
+    assert AStarPlanner().plan(Problem({"place": "p0"}, goal, [*roads, rest, wake])).cost == 70
 
 
 def test_a_timeout_ends_compiling_once_its_grace_is_over(monkeypatch):

@@ -8,7 +8,7 @@ slot in a row of values. Nothing here depends on a start state, a position or a 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -19,6 +19,7 @@ from goap.model.places import AT
 from goap.model.values import tidy
 from goap.planners.astar.memo import Memo, size_for
 from goap.planners.astar.relevance import (
+    FEW_TESTS,
     Question,
     Relevance,
     helped_by_fall,
@@ -46,7 +47,7 @@ class Fact:
         self.name = name
         self.tests = {test: 1 << bit for bit, test in enumerate(tests, first_bit)}
         self.mask = sum(self.tests.values())
-        self.bits_for: Memo[Any, int] = Memo(partial(_bits_holding, self.tests), memo_size)
+        self.bits_for: Memo[Any, int] = Memo(_tester(self.tests), memo_size)
         self.slot = NO_SLOT
         self.limits: tuple[float, float] | None = None
         # The tests that a rise, or a fall, can make true.
@@ -73,6 +74,18 @@ class Fact:
             for number in (*(test.allowed or ()), *test.excluded, test.low, test.high)
             if number not in NO_LIMITS
         ]
+
+
+def _tester(tests: dict[Condition, int]) -> Callable[[Any], int]:
+    """A function from a value to the bits of the tests that hold for it."""
+    if len(tests) <= FEW_TESTS:
+        return partial(_bits_holding, tests)
+    open_ended = {test: bit for test, bit in tests.items() if test.allowed is None}
+    naming: dict[Any, dict[Condition, int]] = {}
+    for test, bit in tests.items():
+        for value in test.allowed or ():
+            naming.setdefault(value, {})[test] = bit
+    return lambda value: _bits_holding(open_ended | naming.get(value, {}), value)
 
 
 def _bits_holding(tests: dict[Condition, int], value: Any) -> int:

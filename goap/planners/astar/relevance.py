@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from goap.model import Action, ActionSet, at_most
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
-from goap.model.effects import Add, Assign, Computed
+from goap.model.effects import Add, Assign, Computed, Effect
 from goap.model.places import AT
 from goap.model.table import Table
 from goap.planners.budget import Meter
+
+FEW_TESTS = 16
+"""Past this, as for a fact that names a waypoint, tests and writers are looked up by value."""
 
 
 class Question(NamedTuple):
@@ -62,6 +65,7 @@ class Relevance:
         self._reads_everything = False
         self._all_time_matters = False
         self._pending: list[int] = []
+        self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
 
         for fact, test in question.goal.items():
             self._want(fact, test)
@@ -103,6 +107,8 @@ class Relevance:
         tests[test] = None
         question = self.question
         writers = question.actions._writers.get(fact, ())
+        if len(tests) > FEW_TESTS and test.allowed is not None and test.kind is not float:
+            writers = self._writers_of_values(fact, test.allowed)
         self._meter.spend(len(writers))
         # Any value may be the start of a count that gets there.
         counts = test.kind is float and (
@@ -118,6 +124,15 @@ class Relevance:
                 self._keep(index)
         if fact in question.needs and helped_by_rise(test):
             self._keep_all_that_take_time()
+
+    def _writers_of_values(self, fact: str, values: Iterable[Any]) -> list[tuple[int, Effect]]:
+        """Those that assign one of `values`. Any others were kept for the fact's first test."""
+        if fact not in self._assigning:
+            by_value = self._assigning[fact] = {}
+            for index, effect in self.question.actions._writers.get(fact, ()):
+                if isinstance(effect, Assign):
+                    by_value.setdefault(effect.value, []).append((index, effect))
+        return sorted(writer for value in values for writer in self._assigning[fact].get(value, ()))
 
     def _read(self, facts: Iterable[str] | None) -> None:
         """Keep every action that changes one of `facts`, or any fact if that is None."""
