@@ -48,8 +48,9 @@ class Beliefs:
 
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
-        joined = JoinedFacts(self._agent.facts, self._world.facts, self.bounds)
-        return State._trusting(joined, self.state._kinds), joined.read
+        read: set[str] = set()
+        joined = JoinedFacts(self._agent.facts, self._world.facts, self.bounds, read)
+        return State._trusting(joined, self.state._kinds), read
 
     def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:
         agent, shared = self._agent, self._world.facts._values_by_name

@@ -73,19 +73,21 @@ class Facts(MutableMapping[str, Any]):
 
 
 class JoinedFacts(Mapping[str, Value]):
-    """An agent's facts and its world's as one live mapping, which notes what is read.
+    """An agent's facts and its world's as one live mapping. The facts asked for go into `read`.
 
     Numbers read within their `bounds`, as they do for the planner.
     """
 
-    def __init__(self, own: Facts, shared: Facts, bounds: Bounds) -> None:
-        self._bounds, self._bounded = bounds, frozenset(bounds)
+    def __init__(
+        self, own: Facts, shared: Facts, bounds: Bounds, read: set[str] | None = None
+    ) -> None:
+        self._bounds, self._read = bounds, read
         self._own, self._shared = own._values_by_name, shared._values_by_name
-        self.read: set[str] = set()
 
     def __getitem__(self, fact: str) -> Value:
-        self.read.add(fact)
-        if fact in self._bounded:
+        if self._read is not None:
+            self._read.add(fact)
+        if fact in self._bounds:
             value = self._own.get(fact, self._shared.get(fact, 0))
             return self._bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
         return self._own[fact] if fact in self._own else self._shared[fact]

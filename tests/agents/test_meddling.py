@@ -1,6 +1,7 @@
 """Changes at awkward moments: from hooks, from sensors, and between updates."""
 
 import math
+import weakref
 
 import pytest
 
@@ -187,6 +188,18 @@ def test_cancelled_timers_do_not_pile_up():
     for _ in range(5000):
         world.after(1e6, print).cancel()
     assert sum(map(len, world._clock._due.values())) < 500
+
+
+def test_an_agent_does_not_keep_the_name_of_every_fact_that_it_has_read():
+    class Name(str):  # unlike a plain string, it can be watched
+        pass
+
+    world, names = new_world(), weakref.WeakSet()
+    ann = world.add(Agent("ann"))
+    for number in range(20):
+        names.add(name := Name(f"letter {number} is lost"))
+        assert not ann._beliefs.state[name]
+    assert list(names) == [name]
 
 
 def test_slips_are_explained():
