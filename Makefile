@@ -1,6 +1,10 @@
 # Each target builds .venv first, if it is missing or older than pyproject.toml.
 # PYTHON=python3.12 chooses the interpreter, and ARGS="..." passes options on.
 PYTHON ?= python3
+# In an empty environment the shell has a default PATH, but Python needs it exported to find itself.
+ifndef PATH
+export PATH := $(shell echo "$$PATH")
+endif
 # Not taken from the environment, where other tools use the same name.
 ARGS :=
 BIN := .venv/bin
