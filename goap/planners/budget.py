@@ -52,12 +52,14 @@ class Budget:
         return math.inf if self.timeout is None else perf_counter() + self.timeout - elapsed
 
     def max_bytes(self, default_nodes: int) -> int:
-        """`MAX_BYTES`, grown in step with a `max_nodes` above the planner's default."""
-        return MAX_BYTES * max(self.max_nodes, default_nodes) // default_nodes
+        return self._grown(MAX_BYTES, default_nodes)
 
     def max_work(self, default_nodes: int) -> int:
-        """`MAX_WORK`, grown likewise."""
-        return MAX_WORK * max(self.max_nodes, default_nodes) // default_nodes
+        return self._grown(MAX_WORK, default_nodes)
+
+    def _grown(self, limit: int, default_nodes: int) -> int:
+        """`limit`, grown in step with a `max_nodes` above the planner's default."""
+        return limit * max(self.max_nodes, default_nodes) // default_nodes
 
 
 def work_of_step(step: Step, after: State) -> float:

@@ -85,7 +85,9 @@ def _tester(tests: dict[Condition, int]) -> Callable[[Any], int]:
     for test, bit in tests.items():
         for value in test.allowed or ():
             naming.setdefault(value, {})[test] = bit
-    return lambda value: _bits_holding(open_ended | naming.get(value, {}), value)
+    return lambda value: (
+        _bits_holding(open_ended, value) | _bits_holding(naming.get(value, {}), value)
+    )
 
 
 def _bits_holding(tests: dict[Condition, int], value: Any) -> int:
