@@ -135,7 +135,7 @@ class Agenda:
         for fact in [fact for fact in last_set if fact in goal.conditions] or goal.conditions:
             if not self._is_quantity(fact, goal):
                 holder = self._agent._beliefs.holder_of(fact)
-                cleared = self._agent._beliefs.state._kinds.default(fact)
+                cleared = self._agent._beliefs.state.kinds.default(fact)
                 holder[fact] = cleared if before.get(fact) is None else before[fact]
 
     def _is_quantity(self, fact: str, goal: Goal) -> bool:

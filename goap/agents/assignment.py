@@ -37,7 +37,7 @@ class Offer:
 def plan_cost(agent: Agent, goal: Goal) -> float:
     """The cost of the agent's own plan for `goal` from here, or infinity. It changes nothing."""
     try:
-        problem = agent._beliefs.problem([goal._settled(1)], agent.actions._preview())
+        problem = agent._beliefs.problem([goal.settled(1)], agent.actions._preview())
         found = agent.planner.plan(problem)
     except Exception as error:
         raise blame(error, agent._culprit) from error

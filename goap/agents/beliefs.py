@@ -39,28 +39,28 @@ class Beliefs:
         """A live view of the facts, in which an absent one reads as its kind demands."""
         actions = self._agent.actions._bound
         if self._state is None or self._state_actions is not actions:
-            kinds = Kinds(actions._kinds)
+            kinds = Kinds(actions.lookup.kinds)
             for goal in self._agent.goals:
                 for fact, condition in goal.conditions.items():
                     kinds.note(fact, condition.kind, f"goal {goal.name!r}")
-            self._state, self._state_actions = State._trusting(self._joined, kinds), actions
+            self._state, self._state_actions = State.trusting(self._joined, kinds), actions
         return self._state
 
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
         read: set[str] = set()
         joined = JoinedFacts(self._agent.facts, self._world.facts, self.bounds, read)
-        return State._trusting(joined, self.state._kinds), read
+        return State.trusting(joined, self.state.kinds), read
 
     def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:
         agent, shared = self._agent, self._world.facts._values_by_name
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
         facts = dict(agent.facts._values_by_name)
-        if not shared or actions._facts is None or len(shared) <= len(actions._facts):
+        if not shared or actions.lookup.facts is None or len(shared) <= len(actions.lookup.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
-            wanted = actions._facts.union(*(goal.conditions for goal in goals))
+            wanted = actions.lookup.facts.union(*(goal.conditions for goal in goals))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
         return Problem(
             facts,
@@ -95,7 +95,7 @@ class Beliefs:
                 fact = need.fact
                 before = levels.get(fact, False)
                 agent.facts[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
-                if need._turns_critical(before, levels[fact]):
+                if need.turns_critical(before, levels[fact]):
                     agent.reconsider(f"{fact} turned critical")
 
     @contextmanager

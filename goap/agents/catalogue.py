@@ -48,7 +48,7 @@ class Catalogue:
         definition = settings, dict(pre), effects
         latest = None if target is None else self._latest.get(task)
         if target is not None and latest is not None and latest[0] == definition:
-            action = latest[1]._rebound(target)
+            action = latest[1].rebound(target)
         else:
             options = dict(zip(_SETTINGS, settings, strict=True))
             action = Action(pre=pre, effects=effects, target=target, **options)

@@ -50,7 +50,7 @@ class Consultation:
         floor = -math.inf
         for entry in reversed(line):  # no priority may fall below a later one's, or order is lost
             floor = max(floor, min(entry.priority, _ABOVE_ALL))
-            goals.insert(0, entry.goal._settled(floor))
+            goals.insert(0, entry.goal.settled(floor))
         if not goals:
             self.deliver(Plan(()), then)
             return

@@ -26,7 +26,7 @@ class Intention:
         """Whether a step has only hoped, or the plan was long in coming, so it needs checking."""
         self.rests_on: set[Topic] = {Occasion.ACTIONS, *goal.conditions}
         for step in plan.steps:
-            reads = step.action._function_reads
+            reads = step.action.function_reads
             self.rests_on.update(step.action.pre, {Occasion.ANY_FACT} if reads is None else reads)
             if step.target is not None:
                 self.rests_on.add(step.target)

@@ -123,7 +123,7 @@ class Repertoire:
 
     def _topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
-        reliance = self._bound._reliance(tuple(goal.conditions))
+        reliance = self._bound.lookup.reliance(tuple(goal.conditions))
         topics: set[Topic] = {Occasion.ACTIONS, *reliance.facts}
         if reliance.on_everything:
             topics.add(Occasion.ANY_FACT)

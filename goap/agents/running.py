@@ -193,7 +193,7 @@ class RunningStep:
             return set()
         state = self.agent._beliefs.state
         broken = {fact for fact, test in action.pre.items() if not test.holds(state[fact])}
-        if with_check and not action._passes_check(state):
+        if with_check and not action.passes_check(state):
             broken.add(_CHECK)
         return broken
 

@@ -138,7 +138,7 @@ def as_task(given: Task | type[Task] | Action) -> Task:
         raise ModelError(f"an agent finds its own targets, so give {given.label!r} a tag instead")
     shared = ("name", "target", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
     return Task(
-        pre=given._pre_of or given.pre,
-        effects=given._effects_of or given.effects,
+        pre=given.pre_of or given.pre,
+        effects=given.effects_of or given.effects,
         **{setting: getattr(given, setting) for setting in shared},
     )

@@ -158,7 +158,7 @@ class _Checker:
             self._note(action.label, action.pre)
         self._read = {*self._tests, *(need.fact for need in problem.needs), AT}
         for action in problem.actions:
-            self._read.update(action.reads or (), action._function_reads or ())
+            self._read.update(action.reads or (), action.function_reads or ())
 
     def _note(self, user: str, conditions: Mapping[str, Condition]) -> None:
         for fact, condition in conditions.items():

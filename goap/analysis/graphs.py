@@ -72,7 +72,7 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
     supplied = _supplied(problem, plan) if plan else set()
     for needed in [node for node in graph if node[0] == "condition"]:
         _, fact, test = needed
-        for index, effect in problem.bound_actions._writers.get(fact, ()):
+        for index, effect in problem.bound_actions.lookup.writers.get(fact, ()):
             if helps(problem.bounds, fact, effect, test):
                 in_plan = (problem.bound_actions[index], fact, test) in supplied
                 graph.add_edge(("action", index), needed, in_plan=in_plan)

@@ -28,7 +28,7 @@ _UNSUPPLIED = (CauseKind.NEVER_SET, CauseKind.QUANTITY)
 def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
     """Sentences on why `goal`, which the agent's snapshot shows to have no plan, has none."""
     failure = Insight(agent).failure(goal)
-    failure = attrs.evolve(failure, goal=agent.goals[goal]._settled(0), failures=())
+    failure = attrs.evolve(failure, goal=agent.goals[goal].settled(0), failures=())
     try:
         causes = explain(_problem(agent, goal), failure, work=WORK).causes
     except GoapError as error:
@@ -61,7 +61,7 @@ def circumstances(agent: Agent, goal: str) -> Hashable:
 def _problem(agent: Agent, goal: str) -> Problem:
     return Problem(
         {**agent.world.facts, **agent.facts},
-        agent.goals[goal]._settled(0),
+        agent.goals[goal].settled(0),
         agent.actions._bound,
         needs=agent.needs,
         bounds=Insight(agent).bounds,

@@ -56,8 +56,8 @@ class Reach:
 
     def __init__(self, problem: Problem, outside: Collection[str] = ()) -> None:
         self.problem, self.outside = problem, outside
-        self.actions = problem.bound_actions._in_order
-        self.writers = problem.bound_actions._writers
+        self.actions = problem.bound_actions.lookup.actions
+        self.writers = problem.bound_actions.lookup.writers
         self.rising = [need.fact for need in problem.needs if need.rate]
         self.bars: dict[int, Bar] = {}
         self.ceilings: dict[tuple[str, int], Ceiling] = {}
@@ -155,7 +155,7 @@ class Reach:
         return span.stretch(furthest, -math.inf)
 
     def _free(self, fact: str) -> bool:
-        if self.problem.state._kinds.of(fact) is float:
+        if self.problem.state.kinds.of(fact) is float:
             return self.span(fact).stretch(*self._bounds(fact))
         return self.span(fact).open_up()
 
@@ -165,7 +165,7 @@ class Reach:
         return max(low, below.limit) if below else low, min(high, above.limit) if above else high
 
     def _is_whole(self, fact: str) -> bool:
-        if self.problem.state._kinds.of(fact) is not float:
+        if self.problem.state.kinds.of(fact) is not float:
             return False
         if fact in self.outside or fact in self.rising:
             return False

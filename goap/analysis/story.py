@@ -82,7 +82,7 @@ class _Run:
 
     def _concerns(self, fact: str, action: Action) -> bool:
         """Whether `action` may do more with `fact` than pass a difference in it along."""
-        reads = action._function_reads
+        reads = action.function_reads
         if reads is None or fact in reads or fact in action.pre or fact in self.needs:
             return True
         effect = action.effects.get(fact)
@@ -104,7 +104,7 @@ class _Run:
             before, after = self.states[number - 1 : number + 1]
             undone, actual = self._carried(fact, undone, actual, before), before[fact]
             step = self.plan.steps[number - 1]
-            outcome = self._tried(before._overlaid({fact: undone}), step.action)
+            outcome = self._tried(before.overlaid({fact: undone}), step.action)
             if outcome is None:
                 needed_by.append(number)
                 effect = step.action.effects.get(fact)

@@ -48,7 +48,7 @@ class Survey:
 
     def ceilings(self) -> dict[tuple[str, int], Ceiling]:
         """The extremes that each number reached. A proof only if `complete`."""
-        numbers = [fact for fact in self._facts if self._problem.state._kinds.of(fact) is float]
+        numbers = [fact for fact in self._facts if self._problem.state.kinds.of(fact) is float]
         return {
             (fact, sign): Ceiling(extreme(state[fact] for state in self.states))
             for fact in numbers
@@ -93,7 +93,7 @@ class Survey:
         return not self.found_plan
 
     def _try(self, index: int, state: State) -> State | None:
-        action = self._problem.bound_actions._in_order[index]
+        action = self._problem.bound_actions.lookup.actions[index]
         for fact, condition in action.pre.items():
             if not condition.holds(state[fact]):
                 return None
@@ -101,7 +101,7 @@ class Survey:
         if outcome is not None:
             self.taken.add(index)
             return outcome[1]
-        if action._passes_check(state):
+        if action.passes_check(state):
             self._cut_off.add(index)
         else:
             self.refusals[index] += 1
@@ -125,20 +125,20 @@ def _bearing_on(problem: Problem, goal: Goal) -> tuple[list[str], list[int]]:
     """The changing facts and the actions that can make a difference to `goal`."""
     actions = problem.bound_actions
     needs = [need.fact for need in problem.needs]
-    everything = [*dict.fromkeys([*actions._writers, *needs])], list(range(len(actions)))
+    everything = [*dict.fromkeys([*actions.lookup.writers, *needs])], list(range(len(actions)))
     facts, chosen = list(goal.conditions), set()
     known = set(facts)
     for fact in facts:
         if fact in needs:  # any step takes time
             return everything
-        for index, _ in actions._writers.get(fact, ()):
+        for index, _ in actions.lookup.writers.get(fact, ()):
             if index not in chosen:
                 chosen.add(index)
                 action = actions[index]
-                reads = action._function_reads
+                reads = action.function_reads
                 if reads is None:
                     return everything
                 used = {*action.pre, *reads, *([] if action.place is None else [AT])}
                 facts += sorted(used - known)
                 known |= used
-    return [fact for fact in facts if fact in actions._writers], sorted(chosen)
+    return [fact for fact in facts if fact in actions.lookup.writers], sorted(chosen)

@@ -46,8 +46,8 @@ class Action:
     target: str | Place | None = attrs.field(eq=lambda t: t if isinstance(t, str) else id(t))
     nearest: int | None
     reach: float
-    _pre_of: FactsOfTarget | None
-    _effects_of: FactsOfTarget | None
+    pre_of: FactsOfTarget | None
+    effects_of: FactsOfTarget | None
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Action:
         """This action aimed at one target. It then also sets `at`."""
         return attrs.evolve(self, target=target)
 
-    def _rebound(self, target: Place) -> Action:
+    def rebound(self, target: Place) -> Action:
         """This bound action with another target, which spares checking all of it again."""
         effects = Table({**self.effects, AT: Assign(target.name, str)})
         twin = object.__new__(Action)
@@ -130,12 +130,12 @@ class Action:
         return self.name if place is None else f"{self.name}({place.name})"
 
     @property
-    def _least_cost(self) -> float:
+    def least_cost(self) -> float:
         """A cost that this action never goes below."""
         return self.min_cost if callable(self.cost) else self.cost
 
     @property
-    def _function_reads(self) -> frozenset[str] | None:
+    def function_reads(self) -> frozenset[str] | None:
         """The facts that this action's functions read, or None if they may read any."""
         has_function = callable(self.cost) or callable(self.duration) or self.when is not None
         facts = self.reads if has_function else frozenset()
@@ -150,9 +150,9 @@ class Action:
         for fact, condition in self.pre.items():
             if not condition.holds(state[fact]):
                 return False
-        return self._passes_check(state)
+        return self.passes_check(state)
 
-    def _passes_check(self, state: State) -> bool:
+    def passes_check(self, state: State) -> bool:
         return self.when is None or bool(self._call(self.when, state, self.reads, "when= check"))
 
     def cost_in(self, state: State) -> float:
@@ -167,17 +167,17 @@ class Action:
             return self.duration
         return self._amount(self.duration, state, "duration")
 
-    def _compute(self, fact: str, effect: Computed, state: State) -> Value:
+    def compute(self, fact: str, effect: Computed, state: State) -> Value:
         """The checked value of one of this action's computed effects."""
         reads = self.reads if effect.reads is None else effect.reads
         raw = self._call(effect.function, state, reads, "computed effect")
-        if type(raw) is int and state._kinds.of(fact) is float and -1e300 < raw < 1e300:
+        if type(raw) is int and state.kinds.of(fact) is float and -1e300 < raw < 1e300:
             return raw  # the usual case, with nothing to tidy
         where = f"the computed effect of action {self.label!r}"
         value = as_value(raw, where)
-        if value is False and state._kinds.of(fact) is float:
+        if value is False and state.kinds.of(fact) is float:
             return 0  # copied from an absent fact of no known kind
-        state._kinds.check(fact, kind_of(value), where)
+        state.kinds.check(fact, kind_of(value), where)
         return value
 
     def _amount(self, function: Callable[[State, Any], float], state: State, part: str) -> float:
@@ -201,7 +201,7 @@ class Action:
         reads: frozenset[str] | None,
         part: str,
     ) -> Any:
-        view = state if reads is None else state._limited_to(reads, self.name)
+        view = state if reads is None else state.limited_to(reads, self.name)
         try:
             return function(view, self.target)
         except Exception as error:
@@ -214,8 +214,8 @@ class Action:
 
     def __repr__(self) -> str:
         parts = {
-            "pre": self._pre_of or self.pre,
-            "effects": self._effects_of or self.effects,
+            "pre": self.pre_of or self.pre,
+            "effects": self.effects_of or self.effects,
             "duration": self.duration,
             "when": self.when,
             "min_cost": self.min_cost,

@@ -72,7 +72,7 @@ class Goal:
             return +priority  # type: ignore[no-any-return]
         return as_number(priority, f"the priority of goal {self.name!r}")
 
-    def _settled(self, priority: float) -> Goal:
+    def settled(self, priority: float) -> Goal:
         """This goal with its priority fixed and its `when=` taken as passed."""
         if self.priority == priority and self.when is None:
             return self

@@ -34,7 +34,7 @@ class Need:
         as_number(self.critical, f"the critical level {of}")
         as_amount(self.weight, f"the weight {of}")
 
-    def _turns_critical(self, before: float, after: float) -> bool:
+    def turns_critical(self, before: float, after: float) -> bool:
         return before <= self.critical < after
 
     def urgency(self, level: float) -> float:

@@ -87,18 +87,18 @@ class Problem:
         kinds = self._kinds(values)
         for fact in self.bounds:
             values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
-        object.__setattr__(self, "state", State._trusting(values, kinds))
+        object.__setattr__(self, "state", State.trusting(values, kinds))
 
     def _bind(self, at: Value) -> ActionSet:
-        if not self.actions._needs_binding:
+        if not self.actions.lookup.needs_binding:
             return self.actions
         start = next((t.position for t in self.targets if t.name == at), self.position)
-        return self.actions._bound_to(
+        return self.actions.bound_to(
             self.targets, lambda place: 0 if start is None else self.distance(start, place.position)
         )
 
     def _kinds(self, values: Mapping[str, Value]) -> Kinds:
-        kinds = Kinds(self.bound_actions._kinds)
+        kinds = Kinds(self.bound_actions.lookup.kinds)
         kinds.note_values(values, "the start state")
         for goal in self.goals:
             for fact, condition in goal.conditions.items():
@@ -138,7 +138,7 @@ class Problem:
     def _position_of(self, at: Value) -> Point | None:
         if not isinstance(at, str):
             return self.position
-        place = self.bound_actions._places.get(at)
+        place = self.bound_actions.lookup.places.get(at)
         if place is not None:
             return place.position
         return next((t.position for t in self.targets if t.name == at), self.position)
@@ -166,9 +166,9 @@ class Problem:
         if mind_needs:
             for need in self.needs:
                 level = after[need.fact]
-                if need._turns_critical(state[need.fact], level) and level >= risen[need.fact]:
+                if need.turns_critical(state[need.fact], level) and level >= risen[need.fact]:
                     return None
-        return Step(action, action.cost_in(state) + walk, duration, walk), state._overlaid(after)
+        return Step(action, action.cost_in(state) + walk, duration, walk), state.overlaid(after)
 
     def successors(self, state: State, *, mind_needs: bool = False) -> Iterator[tuple[Step, State]]:
         """Every step that can be taken from `state`, with the state that it leads to."""
@@ -205,7 +205,7 @@ def changes_made(
         elif isinstance(effect, Add):
             value = tidy((risen[fact] if fact in risen else state[fact]) + effect.amount)
         else:
-            value = action._compute(fact, effect, state)
+            value = action.compute(fact, effect, state)
         changes[fact] = bounds.clamp(fact, value)
     return changes
 

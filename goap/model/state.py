@@ -15,34 +15,34 @@ _NEEDS_NO_CHECK = frozenset({bool, int, str})
 class State(Mapping[str, Any]):
     """Facts by name. One that is absent reads as False, 0 or None, by its kind."""
 
-    __slots__ = ("_kinds", "_values")
+    __slots__ = ("_values", "kinds")
     _values: Mapping[str, Value]
-    _kinds: Kinds
+    kinds: Kinds
 
     def __init__(self, facts: Mapping[str, Value] | None = None, /, **more: Value) -> None:
         self._values = checked_facts({**(facts or {}), **more})
-        self._kinds = Kinds()
+        self.kinds = Kinds()
 
     @staticmethod
-    def _trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
+    def trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
         """Wrap values that are already checked, without copying them. For planners."""
         state = State.__new__(State)
         state._values = values
-        state._kinds = kinds
+        state.kinds = kinds
         return state
 
     def updated(self, changes: Mapping[str, Value]) -> State:
         """A new state with these facts changed."""
-        return self._overlaid(checked_facts(changes))
+        return self.overlaid(checked_facts(changes))
 
-    def _overlaid(self, changes: Mapping[str, Value]) -> State:
+    def overlaid(self, changes: Mapping[str, Value]) -> State:
         """Like `updated`, for values that are already checked. For planners."""
-        return State._trusting({**self._values, **changes}, self._kinds)
+        return State.trusting({**self._values, **changes}, self.kinds)
 
-    def _limited_to(self, reads: frozenset[str], reader: str) -> State:
+    def limited_to(self, reads: frozenset[str], reader: str) -> State:
         """A view in which reading a fact outside `reads` is an error."""
         view = _LimitedState.__new__(_LimitedState)
-        view._values, view._kinds = self._values, self._kinds
+        view._values, view.kinds = self._values, self.kinds
         view._reads, view._reader = reads, reader
         return view
 
@@ -50,9 +50,9 @@ class State(Mapping[str, Any]):
         try:
             return self._values[fact]
         except KeyError:
-            return self._kinds.default(fact)
+            return self.kinds.default(fact)
 
-    def _values_of(self, facts: Collection[str]) -> list[Any]:
+    def values_of(self, facts: Collection[str]) -> list[Any]:
         """`[state[fact] for fact in facts]`, but quicker. For planners."""
         try:
             return list(map(self._values.__getitem__, facts))
@@ -109,9 +109,9 @@ class _LimitedState(State):
         try:
             return self._values[fact]
         except KeyError:
-            return self._kinds.default(fact)
+            return self.kinds.default(fact)
 
-    def _values_of(self, facts: Collection[str]) -> list[Any]:
+    def values_of(self, facts: Collection[str]) -> list[Any]:
         return [self[fact] for fact in facts]
 
     def __contains__(self, fact: object) -> bool:

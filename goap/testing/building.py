@@ -128,7 +128,7 @@ def _fitted(leg: Leg, here: State, needed: Sequence[str]) -> Action:
             fact: not here[fact] if fact in vocabulary.FLAGS else effect
             for fact, effect in leg.action.effects.items()
         },
-        when=leg.action.when if leg.action._passes_check(here) else None,
+        when=leg.action.when if leg.action.passes_check(here) else None,
     )
 
 

@@ -32,7 +32,7 @@ def facts_used(problem: Problem) -> list[str] | None:
     for action in problem.actions:
         if action.target is not None:
             return None
-        used += [*action.pre, *action.effects, *sorted(action._function_reads or ())]
+        used += [*action.pre, *action.effects, *sorted(action.function_reads or ())]
         functions += [action.cost, action.duration, action.when]
         functions += [e.function for e in action.effects.values() if isinstance(e, Computed)]
     for function in functions:

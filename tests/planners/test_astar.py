@@ -203,7 +203,7 @@ def test_equal_actions_and_goals_are_compiled_once(monkeypatch):
     planner = AStarPlanner()
     for priority in range(3):
         action = Action("finish", {}, {"done": True})
-        found = planner.plan(Problem({}, DONE._settled(priority), [action]))
+        found = planner.plan(Problem({}, DONE.settled(priority), [action]))
         assert found.steps[0].action is action
     assert len(compiled) == 1
 

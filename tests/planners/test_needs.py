@@ -120,7 +120,7 @@ def test_named_ways_bind_this_planner_but_not_a_star():
         Action("earn", {}, {"coin": True}),
         Action("buy", {"coin": True}, {"hunger": 0}),
     ]
-    goal = HUNGER.goal("fed", 30, ways=["buy"])._settled(1)
+    goal = HUNGER.goal("fed", 30, ways=["buy"]).settled(1)
     assert queue({"hunger": 70}, goal, actions) == ["earn", "buy"]
     assert queue({"hunger": 70}, goal, actions, AStarPlanner) == ["steal"]
 

@@ -63,7 +63,7 @@ class CountsAnActionTwice(Correct):
     """Charges the least cost for each unmet condition, though one action may meet several."""
 
     def search(self, problem, goal):
-        self.least = min((action._least_cost for action in problem.actions), default=0)
+        self.least = min((action.least_cost for action in problem.actions), default=0)
         return super().search(problem, goal)
 
     def rank(self, cost, steps, unmet):

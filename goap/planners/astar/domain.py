@@ -169,7 +169,9 @@ class Domain:
         """Decide whether `fact` needs a slot, and what clamps it."""
         name, question = fact.name, relevant.question
         fact.limits = question.bounds.get(name)
-        effects = [e for n, e in question.actions._writers.get(name, ()) if n in relevant.kept]
+        effects = [
+            e for n, e in question.actions.lookup.writers.get(name, ()) if n in relevant.kept
+        ]
         steps = [effect.amount for effect in effects if isinstance(effect, Add)]
         exact = name in relevant.read or (self.walks and name == AT)
         if name in question.needs or (exact and effects):
@@ -228,7 +230,7 @@ class Domain:
             ~touched,
             gain,
             (gain | may_gain) & ~pre,
-            action._least_cost,
+            action.least_cost,
             tuple(assigns),
             tuple(adds),
             tuple(computes),

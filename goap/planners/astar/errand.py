@@ -22,8 +22,8 @@ def cheapest_errand(goal: Goal, problem: Problem) -> Step | None:
     ((fact, test),) = goal.conditions.items()
     actions, state = problem.bound_actions, problem.state
     errands = []
-    for number, effect in actions._writers.get(fact, ()):
-        action = actions._in_order[number]
+    for number, effect in actions.lookup.writers.get(fact, ()):
+        action = actions.lookup.actions[number]
         if action.target is None or action.when is not None or callable(action.cost):
             return None
         if not isinstance(effect, Assign) or not test.holds(
@@ -33,9 +33,11 @@ def cheapest_errand(goal: Goal, problem: Problem) -> Step | None:
         if not action.allows(state):
             return None
         errands.append(action)
-    if not errands or any(actions._in_order[n].target is None for n, _ in actions._writers[AT]):
+    if not errands or any(
+        actions.lookup.actions[n].target is None for n, _ in actions.lookup.writers[AT]
+    ):
         return None  # something moves the walker without a walk
-    costs = [action._least_cost + problem.walk_time(state[AT], action) for action in errands]
+    costs = [action.least_cost + problem.walk_time(state[AT], action) for action in errands]
     if min(costs) == math.inf:
         return None
     outcome = problem.successor(state, errands[costs.index(min(costs))])

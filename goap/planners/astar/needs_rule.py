@@ -25,13 +25,15 @@ def under_the_rule(question: Question, problem: Problem) -> Question:
                 watched.append(need.fact)
             else:
                 capped.append((need.fact, need.critical))
-        elif need.fact in problem.bound_actions._writers:  # or else it stays critical, and free
+        elif (
+            need.fact in problem.bound_actions.lookup.writers
+        ):  # or else it stays critical, and free
             watched.append(need.fact)
     return question._replace(capped=tuple(capped), watched=tuple(watched))
 
 
 def _relief_can_end_critical(need: Need, problem: Problem) -> bool:
-    for index, effect in problem.bound_actions._writers.get(need.fact, ()):
+    for index, effect in problem.bound_actions.lookup.writers.get(need.fact, ()):
         if isinstance(effect, Assign):
             if problem.bounds.clamp(need.fact, effect.value) > need.critical:
                 return True
@@ -49,8 +51,10 @@ def _longest_time(action: Action, problem: Problem) -> float:
         return math.inf
     if action.target is None:
         return action.duration
-    origins = [problem.state[AT], *problem.bound_actions._places]
-    if any(problem.bound_actions[n].target is None for n, _ in problem.bound_actions._writers[AT]):
+    origins = [problem.state[AT], *problem.bound_actions.lookup.places]
+    if any(
+        problem.bound_actions[n].target is None for n, _ in problem.bound_actions.lookup.writers[AT]
+    ):
         origins += [None, *(target.name for target in problem.targets)]
     walks = (problem.walk_time(origin, action) for origin in origins)
     return action.duration + max(walk for walk in walks if walk < math.inf)

@@ -194,7 +194,9 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reas
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
-    steps = [step for step in map(problem.bound_actions._fixed_step, path) if step is not None]
+    steps = [
+        step for step in map(problem.bound_actions.lookup.fixed_step, path) if step is not None
+    ]
     if len(steps) == len(path):
         return steps
     replayed = _replayed(path, problem, mind_needs=False)

@@ -106,7 +106,7 @@ class Relevance:
             return
         tests[test] = None
         question = self.question
-        writers = question.actions._writers.get(fact, ())
+        writers = question.actions.lookup.writers.get(fact, ())
         if len(tests) > FEW_TESTS and test.allowed is not None and test.kind is not float:
             writers = self._writers_of_values(fact, test.allowed)
         self._meter.spend(len(writers))
@@ -129,7 +129,7 @@ class Relevance:
         """Those that assign one of `values`. Any others were kept for the fact's first test."""
         if fact not in self._assigning:
             by_value = self._assigning[fact] = {}
-            for index, effect in self.question.actions._writers.get(fact, ()):
+            for index, effect in self.question.actions.lookup.writers.get(fact, ()):
                 if isinstance(effect, Assign):
                     by_value.setdefault(effect.value, []).append((index, effect))
         return sorted(writer for value in values for writer in self._assigning[fact].get(value, ()))
@@ -141,7 +141,7 @@ class Relevance:
             return
         if facts is None:
             self._reads_everything = True
-            self.read.update(question.actions._writers, question.needs)
+            self.read.update(question.actions.lookup.writers, question.needs)
             for index in range(len(question.actions)):
                 self._keep(index)
             return
@@ -149,7 +149,7 @@ class Relevance:
             if fact in self.read:
                 continue
             self.read.add(fact)
-            for index, effect in question.actions._writers.get(fact, ()):
+            for index, effect in question.actions.lookup.writers.get(fact, ()):
                 if isinstance(effect, Computed):
                     self._keep_computing(index, effect)
                 else:
@@ -171,7 +171,7 @@ class Relevance:
     def _keep_shortcuts(self) -> None:
         """Keep the actions that may be worth taking only for where they leave the walker."""
         actions = self.question.actions
-        for index, effect in actions._writers[AT]:
+        for index, effect in actions.lookup.writers[AT]:
             if isinstance(effect, Computed):
                 self._keep_computing(index, effect)
             elif self._may_be_shortcut(actions[index]):
@@ -184,4 +184,4 @@ class Relevance:
         # The walk stops `reach` short, yet the next one is measured from the target itself.
         saved = action.reach / speed
         least_duration = 0 if callable(action.duration) else action.duration
-        return saved > action._least_cost or (self.timed and saved > least_duration)
+        return saved > action.least_cost or (self.timed and saved > least_duration)

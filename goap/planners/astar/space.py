@@ -45,7 +45,7 @@ class Space:
         self._mind_needs = mind_needs
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
-        self.start = sum(map(getitem, domain.bits_for, state._values_of(domain.facts)))
+        self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
         self.successors = self._plain_successors if domain.plain else self._successors
         self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
         self._row_numbers = {self._rows[0]: 0}
@@ -108,12 +108,12 @@ class Space:
     def _view(self, row: Row) -> State:
         """The state for users' functions. It is up to date in every fact that they may read."""
         changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
-        return self.problem.state._overlaid({f.name: now for f, now, was in changed if now != was})
+        return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
 
     def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
         number, _, keep, gain, _, cost, assigns, adds, computes, calls, _, _ = operator
-        action = self.problem.bound_actions._in_order[number]
-        if action.when is not None and not action._passes_check(view):
+        action = self.problem.bound_actions.lookup.actions[number]
+        if action.when is not None and not action.passes_check(view):
             return None
         walk: float = 0
         if action.target is not None:
@@ -140,14 +140,14 @@ class Space:
             value = values[fact.slot] = fact.clamp(tidy(values[fact.slot] + amount))
             bits |= fact.bits_for[value]
         for fact, effect in computes:
-            value = fact.clamp(action._compute(fact.name, effect, view))
+            value = fact.clamp(action.compute(fact.name, effect, view))
             bits |= fact.bits_for[value]
             if fact.slot != NO_SLOT:
                 values[fact.slot] = value
         if self._mind_needs:
             for fact, need in self._needs:
                 level = values[fact.slot]
-                if need._turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
+                if need.turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
                     return None
 
         after = tuple(values)
@@ -163,7 +163,7 @@ class Space:
         reads = action.reads
         if reads is None or len(reads) > MAX_READS or not callable(action.cost):
             return action.cost_in(view)
-        asked = number, *view._values_of(reads)
+        asked = number, *view.values_of(reads)
         cost = self._costs.get(asked)
         if cost is None:
             if len(self._costs) == COSTS_KEPT:

@@ -17,7 +17,7 @@ def threatened_needs(route: Route, problem: Problem) -> list[Need]:
         turning = [
             need
             for need in problem.needs
-            if need._turns_critical(before.state[need.fact], after.state[need.fact])
+            if need.turns_critical(before.state[need.fact], after.state[need.fact])
         ]
         if turning and problem.successor(before.state, step.action, mind_needs=True) is None:
             threatened += [need for need in turning if need not in threatened]

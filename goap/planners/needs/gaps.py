@@ -33,9 +33,9 @@ def helpers(
     problem: Problem, fact: str, condition: Condition, state: State
 ) -> Iterator[tuple[Action, int]]:
     """Each action that may bring `fact` nearer to `condition`, and how many uses it would take."""
-    actions, value = problem.bound_actions._in_order, state[fact]
+    actions, value = problem.bound_actions.lookup.actions, state[fact]
     before = gap(condition, value)
-    for index, effect in problem.bound_actions._writers.get(fact, ()):
+    for index, effect in problem.bound_actions.lookup.writers.get(fact, ()):
         if isinstance(effect, Assign):
             if gap(condition, problem.bounds.clamp(fact, effect.value)) < before:
                 yield actions[index], 1

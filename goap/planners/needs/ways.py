@@ -130,7 +130,7 @@ class Ways:
         is_rough = self._problem.least_distance is not None
         ranking = []
         for order, (action, uses, attempts) in enumerate(ways):
-            cost = action._least_cost * uses
+            cost = action.least_cost * uses
             rating = walk_time(at, action, at_least=True) + cost
             ranking.append(
                 _Option(rating, order, action, attempts, None, cost if is_rough else None)
@@ -244,7 +244,7 @@ class Ways:
         relief = {
             need.fact: at_most(need.critical - need.rate * (step.walk + step.duration))
             for need in self._problem.needs
-            if need._turns_critical(ready.state[need.fact], after[need.fact])
+            if need.turns_critical(ready.state[need.fact], after[need.fact])
         }
         if any(want.fact in relief for want in chain[1:]):
             return  # this step is itself a part of that need's relief
@@ -256,7 +256,7 @@ class Ways:
                 )
 
     def _taking_after_nudge(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
-        reads = action._function_reads
+        reads = action.function_reads
         for other in self._problem.bound_actions if reads != frozenset() else ():
             if reads is not None and reads.isdisjoint(other.effects):
                 continue

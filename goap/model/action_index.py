@@ -1,0 +1,103 @@
+"""Tables about a list of actions, built once and shared by planners, agents and analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from goap.errors import ModelError
+from goap.model.action import Action
+from goap.model.effects import Effect
+from goap.model.places import Place
+from goap.model.result import Step
+from goap.model.values import Kind, Kinds
+
+_MOST_RELIANCES = 64
+
+
+class Reliance(NamedTuple):
+    """The facts that can matter to a goal. With `on_everything`, a function may read others."""
+
+    facts: frozenset[str]
+    on_everything: bool
+
+
+class ActionIndex:
+    """`ActionSet.lookup`. An action's number is its position in `actions`."""
+
+    def __init__(self, actions: tuple[Action, ...]) -> None:
+        self.actions = actions
+        self.kinds = Kinds()
+        self.places: dict[str, Place] = {}
+        self.needs_binding = False
+        self._fixed_steps: dict[int, Step] = {}
+        self._reliances: dict[tuple[str, ...], Reliance] = {}
+        noted: dict[str, Kind] = {}  # most uses repeat one, and need no words for an error
+        for action in actions:
+            if not isinstance(action, Action):
+                raise ModelError(f"actions must be Action objects, not {action!r}")
+            for part, table in (("preconditions", action.pre), ("effects", action.effects)):
+                for fact, entry in table.items():
+                    if (kind := entry.kind) is not noted.get(fact) and kind is not None:
+                        self.kinds.note(fact, kind, f"the {part} of action {action.label!r}")
+                        noted[fact] = kind
+            if isinstance(action.target, str):
+                self.needs_binding = True
+            elif action.target is not None:
+                self._note_place(action.target)
+
+    def _note_place(self, place: Place) -> None:
+        known = self.places.setdefault(place.name, place)
+        if known is not place and known != place:
+            raise ModelError(f"two targets are named {place.name!r}")
+
+    @cached_property
+    def facts(self) -> frozenset[str] | None:
+        """Every fact that these actions touch, or None if a function may read any."""
+        facts: set[str] = set()
+        for action in self.actions:
+            reads = action.function_reads
+            if reads is None:
+                return None
+            facts.update(action.pre, action.effects, reads)
+        return frozenset(facts)
+
+    @cached_property
+    def writers(self) -> dict[str, list[tuple[int, Effect]]]:
+        """For each fact, the number of every action that changes it, with the effect."""
+        writers: dict[str, list[tuple[int, Effect]]] = {}
+        for number, action in enumerate(self.actions):
+            for fact, effect in action.effects.items():
+                writers.setdefault(fact, []).append((number, effect))
+        return writers
+
+    def reliance(self, wanted: tuple[str, ...]) -> Reliance:
+        """What a plan to change the `wanted` facts can rest on."""
+        if wanted not in self._reliances:
+            if len(self._reliances) >= _MOST_RELIANCES:
+                self._reliances.clear()
+            self._reliances[wanted] = self._work_back(wanted)
+        return self._reliances[wanted]
+
+    def _work_back(self, wanted: Iterable[str]) -> Reliance:
+        facts, writers, used = set(wanted), self.writers, set[int]()
+        while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
+            used |= helpful
+            for number in sorted(helpful):
+                action = self.actions[number]
+                reads = action.function_reads
+                if reads is None:
+                    return Reliance(frozenset(facts), on_everything=True)
+                facts.update(action.pre, reads)
+        return Reliance(frozenset(facts), on_everything=False)
+
+    def fixed_step(self, number: int) -> Step | None:
+        """The step that this action always makes, or None if its price depends on the state."""
+        if number not in self._fixed_steps:
+            action = self.actions[number]
+            cost, duration = action.cost, action.duration
+            if action.target is not None or callable(cost) or callable(duration):
+                return None
+            self._fixed_steps[number] = Step(action, cost, duration)
+        return self._fixed_steps[number]
