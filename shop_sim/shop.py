@@ -118,10 +118,10 @@ class Shop(Simulation):
 
     # Time
 
-    def _earliest_end(self) -> float:
+    def earliest_end(self) -> float:
         return max(self.closing_time, math.floor(self.world.time) + 1)
 
-    def _may_end(self) -> bool:
+    def may_end(self) -> bool:
         return not self.customers
 
     @property
@@ -167,10 +167,10 @@ class Shop(Simulation):
         for customer in reversed(self.customers):
             customer.give_up("closing time")
 
-    def _count_action(self, agent: str, action: str) -> None:
+    def count_action(self, agent: str, action: str) -> None:
         self.ledger.actions[action] += 1
 
-    def _count_plan(self, agent: str, goal: str) -> None:
+    def count_plan(self, agent: str, goal: str) -> None:
         self.ledger.plans += 1
         if isinstance(employee := self.world[agent], Employee):
             employee.take_up(employee.hall.jobs.get(goal) or self.jobs.get(goal))
@@ -203,7 +203,7 @@ class Shop(Simulation):
             _put(task, hall.employee_actions)
 
     def add_employee_goal(self, goal: Goal) -> None:
-        self._require_goal(goal)
+        self.require_goal(goal)
         for hall in self.halls:
             _put(goal, hall.employee_goals)
         for employee in self.employees:
@@ -217,16 +217,16 @@ class Shop(Simulation):
             _put(task, hall.customer_actions)
 
     def add_customer_goal(self, goal: Goal) -> None:
-        self._require_goal(goal)
+        self.require_goal(goal)
         _put(goal, self._customer_goals)
         for customer in self.customers:
             customer.goals.add(goal)
 
-    def _require_free_tag(self, tag: str) -> None:
+    def require_free_tag(self, tag: str) -> None:
         if tag in _OWN_TAGS:
             raise ModelError(f"the shop uses the tag {tag!r} itself; choose another")
 
-    def _objection_to(self, cell: Cell) -> str | None:
+    def objection_to(self, cell: Cell) -> str | None:
         return self.floor.objection_to(cell)
 
     def _counted(self, action: Task | type[Task] | Action) -> Task:

@@ -61,7 +61,7 @@ class Survival(Simulation):
             ),
         )
         super().__init__(world)
-        self.is_over = self._earliest_end() == 0
+        self.is_over = self.earliest_end() == 0
         self.plans = 0
         """How many plans the survivors have taken up."""
         self.landmarks = Landmarks(self.terrain)
@@ -86,8 +86,8 @@ class Survival(Simulation):
         """In the scenario's order, the dead included."""
         return tuple(self._by_name.values())
 
-    def _earliest_end(self) -> float:
-        return self._nearest_tick(self.scenario.seconds)
+    def earliest_end(self) -> float:
+        return self.nearest_tick(self.scenario.seconds)
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 
@@ -98,7 +98,7 @@ class Survival(Simulation):
             survivor._learn(task)
 
     def add_goal(self, goal: Goal) -> None:
-        self._require_goal(goal)
+        self.require_goal(goal)
         self._added_goals[goal.name] = goal
         for survivor in self.survivors:
             survivor.goals.add(goal)
@@ -116,17 +116,19 @@ class Survival(Simulation):
             return super().add_object(tag, cell, name=name, **attributes)
         if attributes:
             raise ModelError(f"the scenario says what {tag!r} is like, so give only a name")
-        thing = self._place(tag, cell, name, lambda name, point: Thing(name, point, tag, kind))
+        thing = self.place_entity(
+            tag, cell, name, lambda name, point: Thing(name, point, tag, kind)
+        )
         self.things += (thing,)
         return thing
 
-    def _require_free_tag(self, tag: str) -> None:
+    def require_free_tag(self, tag: str) -> None:
         if tag in _OWN_TAGS or any(tag in survivor.memory for survivor in self.survivors):
             kinds = ", ".join(self.scenario.kinds)
             cause = f"choose another, or one of the scenario's kinds: {kinds}"
             raise ModelError(f"the simulation uses the tag {tag!r} itself; {cause}")
 
-    def _objection_to(self, cell: Cell) -> str | None:
+    def objection_to(self, cell: Cell) -> str | None:
         objection = self.terrain.objection_to(cell)
         if objection is None and not any(s.can_reach(centre(cell)) for s in self.survivors):
             return f"no survivor can walk to {list(cell)}"
@@ -134,10 +136,10 @@ class Survival(Simulation):
 
     # Figures
 
-    def _count_plan(self, agent: str, goal: str) -> None:
+    def count_plan(self, agent: str, goal: str) -> None:
         self.plans += agent in self._by_name
 
-    def _count_action(self, agent: str, action: str) -> None:
+    def count_action(self, agent: str, action: str) -> None:
         if agent in self._by_name:
             self._by_name[agent].action_counts[action] += 1
 

@@ -1,18 +1,18 @@
 """Agents that carry plans out in a changing world."""
 
+from goap.agents.actions.task import ActionFailed, Task, action, as_task
 from goap.agents.agent import Agent
 from goap.agents.assignment import Offer, assign, plan_cost
-from goap.agents.clock import Timer
 from goap.agents.entity import Entity
-from goap.agents.meddling import Deed, Meddler
-from goap.agents.memory import MemoryList, Recollection
-from goap.agents.navigation import GridNavigator, Journey, Navigator
-from goap.agents.sensors import Sensor, sensor
-from goap.agents.sight import Sight
-from goap.agents.simulation import Simulation
+from goap.agents.harness.interventions import Deed, Meddler
+from goap.agents.harness.simulation import Simulation
+from goap.agents.knowledge.memory import MemoryList, Recollection
+from goap.agents.knowledge.sensors import Sensor, sensor
+from goap.agents.knowledge.sight import Sight
+from goap.agents.movement.navigation import GridNavigator, Journey, Navigator
+from goap.agents.runtime.clock import Timer
+from goap.agents.runtime.trace import Trace
 from goap.agents.snapshot import Snapshot
-from goap.agents.task import ActionFailed, Task, action, as_task
-from goap.agents.trace import Trace
 from goap.agents.world import World
 
 __all__ = [

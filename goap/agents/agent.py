@@ -7,21 +7,21 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from goap.agents.agenda import Agenda
-from goap.agents.beliefs import Beliefs
-from goap.agents.body import Body
-from goap.agents.clock import Timer
+from goap.agents.actions.task import Task, as_task
+from goap.agents.deciding.controller import Mind
+from goap.agents.deciding.goal_set import Agenda
+from goap.agents.deciding.task_set import Repertoire
 from goap.agents.entity import Entity
-from goap.agents.facts import Facts
-from goap.agents.inventory import Inventory
-from goap.agents.memory import Memory, MemoryList
-from goap.agents.mind import Mind
-from goap.agents.navigation import Navigator
-from goap.agents.repertoire import Repertoire
-from goap.agents.sensors import Sensing, Sensor
-from goap.agents.signals import Occasion
+from goap.agents.knowledge.beliefs import Beliefs
+from goap.agents.knowledge.inventory import Inventory
+from goap.agents.knowledge.memory import Memory, MemoryList
+from goap.agents.knowledge.sensors import Sensing, Sensor
+from goap.agents.movement.body import Body
+from goap.agents.movement.navigation import Navigator
+from goap.agents.runtime.blackboard import Facts
+from goap.agents.runtime.clock import Timer
+from goap.agents.runtime.events import Occasion
 from goap.agents.snapshot import Snapshot, take_snapshot
-from goap.agents.task import Task, as_task
 from goap.errors import ModelError
 from goap.model import Action, Goal, Need, Plan, Point, Step
 from goap.model.bounds import BoundsGiven, as_bounds
@@ -147,6 +147,9 @@ class Agent(Entity):
         """End the step under way as a success, without waiting for the rest of its time."""
         if self._mind.running is not None:
             self._mind.running.finish_soon()
+
+    def on_plan(self, goal: Goal) -> None:
+        """Called when it takes up a new plan for `goal`, before the plan's first step."""
 
     def on_goal_met(self, goal: Goal) -> None:
         """Called when the goal being pursued is met, before the next is chosen."""

@@ -12,9 +12,9 @@ from goap.errors import ModelError
 from goap.model import NoPlan, Point, Reason, State, Step
 
 if TYPE_CHECKING:
+    from goap.agents.actions.task import Task
     from goap.agents.agent import Agent
-    from goap.agents.intention import Intention
-    from goap.agents.task import Task
+    from goap.agents.deciding.plan_monitor import Intention
     from goap.model.bounds import Bounds
 
 

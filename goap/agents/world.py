@@ -9,18 +9,18 @@ from contextlib import AbstractContextManager
 from random import Random
 from typing import Any, TypeVar
 
+from goap.agents.actions.grounding import Catalogue
 from goap.agents.agent import Agent
-from goap.agents.catalogue import Catalogue
-from goap.agents.clock import Clock, Timer
-from goap.agents.districts import Districts
 from goap.agents.entity import Entity
-from goap.agents.facts import Facts
-from goap.agents.navigation import Navigator, StraightNavigator
-from goap.agents.rationing import Rationing
-from goap.agents.reservations import Reservations
-from goap.agents.signals import Signals
-from goap.agents.trace import Trace
-from goap.agents.turnstile import Turnstile
+from goap.agents.movement.navigation import Navigator, StraightNavigator
+from goap.agents.runtime.blackboard import Facts
+from goap.agents.runtime.clock import Clock, Timer
+from goap.agents.runtime.events import Signals
+from goap.agents.runtime.planning_budget import Rationing
+from goap.agents.runtime.reservations import Reservations
+from goap.agents.runtime.spatial_hash import Districts
+from goap.agents.runtime.throttle import Turnstile
+from goap.agents.runtime.trace import Trace
 from goap.errors import ModelError, did_you_mean
 from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from goap.agents import Agent, Task
-from goap.agents.catalogue import Catalogue
-from goap.agents.inventory import holding_fact
+from goap.agents.actions.grounding import Catalogue
+from goap.agents.knowledge.inventory import holding_fact
 from goap.analysis.graphs import helps
 from goap.model import Action, Problem
 from goap.model.bounds import Bounds

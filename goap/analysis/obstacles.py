@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator
 import attrs
 
 from goap.agents import Agent, Entity, Task
-from goap.agents.catalogue import Catalogue
+from goap.agents.actions.grounding import Catalogue
 from goap.agents.snapshot import Insight
 from goap.analysis.causes import Cause, CauseKind, listed, phrase
 from goap.analysis.explanation import explain

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Generic, TextIO, TypeVar
 
 import click
 
-from goap.agents.clock import TICK
-from goap.agents.replay import Replay, S, record_end
+from goap.agents.harness.replay import Replay, S, record_end
+from goap.agents.runtime.clock import TICK
 from goap.cli.command import Exit
 from goap.cli.options import DemoOptions
 from goap.cli.progress import Progress

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from goap.agents.replay import Replay
+from goap.agents.harness.replay import Replay
 from goap.errors import GoapError
 from goap.view.scene import Scene
 from goap.view.viewer import Viewer

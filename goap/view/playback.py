@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from goap.agents.clock import TICK
-from goap.agents.replay import Replay
+from goap.agents.harness.replay import Replay
+from goap.agents.runtime.clock import TICK
 from goap.view.pacing import run_for_a_slice
 
 SETTLING = 0.25

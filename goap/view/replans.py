@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from goap.agents import Agent
-from goap.agents.intention import Intention
+from goap.agents.deciding.plan_monitor import Intention
 from goap.agents.snapshot import Insight
 from goap.model import Point
 from goap.view import theme

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from goap.agents import Agent
-from goap.agents.replay import Replay
+from goap.agents.harness.replay import Replay
 from goap.errors import ModelError
 from goap.model import Point
 from goap.view.camera import Camera

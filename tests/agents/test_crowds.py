@@ -4,7 +4,7 @@ import pytest
 
 from goap import Agent, Entity, Goal, ModelError, Task, World
 from goap.agents import GridNavigator
-from goap.agents.catalogue import Catalogue
+from goap.agents.actions.grounding import Catalogue
 from goap.grid import Grid
 
 

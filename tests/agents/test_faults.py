@@ -24,7 +24,7 @@ from goap import (
     plan,
 )
 from goap.agents import MemoryList, Offer, assign, plan_cost
-from goap.agents.navigation import Route, StraightNavigator
+from goap.agents.movement.navigation import Route, StraightNavigator
 
 DONE = Goal("done", {"done": True})
 WORK = "action 'work"

@@ -6,7 +6,7 @@ import weakref
 import pytest
 
 from goap import Agent, CallbackError, Entity, Goal, ModelError, Task, at_most
-from goap.agents.navigation import StraightNavigator
+from goap.agents.movement.navigation import StraightNavigator
 from tests.agents.watching import events, finished, new_world
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goap import World
-from goap.agents.replay import Replay, record_end
+from goap.agents.harness.replay import Replay, record_end
 from goap.files.trace import TraceFile
 from shop_sim import cli as shop_cli
 from shop_sim.meddling import meddle as meddle_in_shop

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from goap.agents import Trace
-from goap.agents.replay import Replay
+from goap.agents.harness.replay import Replay
 from goap.view import Key, pacing
 from goap.view.controls import type_text
 from goap.view.frame import Composer

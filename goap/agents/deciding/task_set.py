@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from goap.agents.actions.task import Task, as_task
 from goap.agents.entity import Entity
-from goap.agents.inventory import holding_fact
-from goap.agents.signals import Occasion, Topic
-from goap.agents.task import Task, as_task
+from goap.agents.knowledge.inventory import holding_fact
+from goap.agents.runtime.events import Occasion, Topic
 from goap.errors import ModelError, did_you_mean
 from goap.model import Action, ActionSet, Goal
 from goap.model.action_set import nearest_few

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from goap.agents.catalogue import facts_of, hopes_of
-from goap.agents.clock import TICK, Timer
-from goap.agents.signals import Topic
-from goap.agents.task import ActionFailed, Task
+from goap.agents.actions.grounding import facts_of, hopes_of
+from goap.agents.actions.task import ActionFailed, Task
+from goap.agents.runtime.clock import TICK, Timer
+from goap.agents.runtime.events import Topic
 from goap.errors import GoapError, ModelError
 from goap.model import Goal, Step
 from goap.model.callbacks import blame

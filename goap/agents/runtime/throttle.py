@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 
-from goap.agents.clock import TICK, Clock
+from goap.agents.runtime.clock import TICK, Clock
 from goap.errors import ModelError
 
 

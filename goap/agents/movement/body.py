@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from goap.agents.clock import TICKS_PER_SECOND, Clock
-from goap.agents.navigation import Journey, Route
+from goap.agents.movement.navigation import Journey, Route
+from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
 from goap.model.places import Point, as_point
 from goap.model.values import as_amount, as_number
 

@@ -10,12 +10,12 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from goap.agents.agenda import Ranked
-from goap.agents.clock import TICK, Timer
-from goap.agents.consultation import Answered, Consultation, Waiting
-from goap.agents.intention import Intention
-from goap.agents.running import RunningStep
-from goap.agents.signals import Occasion, Topic
+from goap.agents.deciding.goal_set import Ranked
+from goap.agents.deciding.plan_monitor import Intention
+from goap.agents.deciding.plan_requests import Answered, Consultation, Waiting
+from goap.agents.deciding.step_runner import RunningStep
+from goap.agents.runtime.clock import TICK, Timer
+from goap.agents.runtime.events import Occasion, Topic
 from goap.errors import GoapError
 from goap.model import NoPlan, Plan, Step
 from goap.model.callbacks import blame
@@ -281,6 +281,7 @@ class Mind:
         self._agent.goals._take_up(goal)
         steps = [str(step) for step in found.steps]
         self._agent.record("plan", goal=goal.name, steps=steps, cost=round(found.cost, 3), why=why)
+        self._agent.on_plan(goal)
 
     def _continues(self, running: RunningStep, step: Step | None) -> bool:
         return step is not None and step.action == running.step.action

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from goap.agents.agenda import Ranked
-from goap.agents.rationing import Request
-from goap.agents.signals import Topic
+from goap.agents.deciding.goal_set import Ranked
+from goap.agents.runtime.events import Topic
+from goap.agents.runtime.planning_budget import Request
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Reason
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from goap.agents.entity import Entity
-from goap.agents.facts import Facts, JoinedFacts
+from goap.agents.runtime.blackboard import Facts, JoinedFacts
 from goap.model import ActionSet, Goal, Point, Problem, State
 from goap.model.bounds import Bounds
 from goap.model.places import AT

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from goap.agents.clock import TICKS_PER_SECOND
 from goap.agents.entity import Entity
-from goap.agents.trace import Event
+from goap.agents.runtime.clock import TICKS_PER_SECOND
+from goap.agents.runtime.trace import Event
 from goap.agents.world import World
 from goap.errors import ModelError
 from goap.grid import Cell, centre
@@ -34,11 +34,11 @@ class Simulation(ABC):
         """Advance by `dt` seconds, but not past the end, which falls alike however time is cut."""
         world = self.world
         while dt and not self.is_over:
-            checkpoint = max(self._earliest_end(), world.time)
+            checkpoint = max(self.earliest_end(), world.time)
             stride = min(dt, max(0, checkpoint - world._clock.goal_time))
             world.update(stride)
             dt -= stride
-            self.is_over = world.time == checkpoint and self._may_end()
+            self.is_over = world.time == checkpoint and self.may_end()
 
     def run(self) -> dict[str, Any]:
         """Run to the end, and return the report."""
@@ -54,8 +54,10 @@ class Simulation(ABC):
         self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
     ) -> Entity:
         """Put something at (column, row). By default its name is like "plant 1"."""
-        self._require_free_tag(tag)
-        thing = self._place(tag, cell, name, lambda name, at: Entity(name, at, tag, **attributes))
+        self.require_free_tag(tag)
+        thing = self.place_entity(
+            tag, cell, name, lambda name, at: Entity(name, at, tag, **attributes)
+        )
         self._objects.append(thing)
         return thing
 
@@ -67,40 +69,40 @@ class Simulation(ABC):
     # What each simulation says for itself
 
     @abstractmethod
-    def _earliest_end(self) -> float:
+    def earliest_end(self) -> float:
         """The next time at which the run might end, which must be a whole number of ticks."""
 
-    def _may_end(self) -> bool:
+    def may_end(self) -> bool:
         return True
 
     @abstractmethod
-    def _require_free_tag(self, tag: str) -> None: ...
+    def require_free_tag(self, tag: str) -> None: ...
 
     @abstractmethod
-    def _objection_to(self, cell: Cell) -> str | None:
+    def objection_to(self, cell: Cell) -> str | None:
         """Why nothing can be put in this cell, if nothing can."""
 
     @abstractmethod
-    def _count_plan(self, agent: str, goal: str) -> None: ...
+    def count_plan(self, agent: str, goal: str) -> None: ...
 
     @abstractmethod
-    def _count_action(self, agent: str, action: str) -> None: ...
+    def count_action(self, agent: str, action: str) -> None: ...
 
     # What they share
 
     def _follow(self, event: Event) -> None:
         if event["event"] == "finish":
-            self._count_action(event["agent"], event["action"])
+            self.count_action(event["agent"], event["action"])
         elif event["event"] == "plan":
-            self._count_plan(event["agent"], event["goal"])
+            self.count_plan(event["agent"], event["goal"])
 
-    def _place(
+    def place_entity(
         self, tag: str, cell: object, name: str | None, make: Callable[[str, Point], E]
     ) -> E:
         refusal = f"cannot put {name or tag!r} there"
         match cell:
             case (int(x), int(y)):
-                if objection := self._objection_to((x, y)):
+                if objection := self.objection_to((x, y)):
                     raise ModelError(f"{refusal}: {objection}")
             case _:
                 expected = "a cell is two whole numbers, (column, row)"
@@ -113,10 +115,10 @@ class Simulation(ABC):
         return thing
 
     @staticmethod
-    def _nearest_tick(seconds: float) -> float:
+    def nearest_tick(seconds: float) -> float:
         return round(seconds * TICKS_PER_SECOND) / TICKS_PER_SECOND
 
     @staticmethod
-    def _require_goal(goal: object) -> None:
+    def require_goal(goal: object) -> None:
         if not isinstance(goal, Goal):
             raise ModelError(f"expected a Goal, not {goal!r}")

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
+from goap.agents.actions.task import Task
 from goap.agents.entity import Entity
-from goap.agents.inventory import holding_fact
-from goap.agents.task import Task
+from goap.agents.knowledge.inventory import holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet
 from goap.model.conditions import Condition

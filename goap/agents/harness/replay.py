@@ -10,8 +10,8 @@ from typing import Generic, NamedTuple, Protocol, TextIO, TypeVar
 from zlib import crc32
 
 from goap.agents.agent import Agent
-from goap.agents.clock import TICKS_PER_SECOND
-from goap.agents.trace import Event
+from goap.agents.runtime.clock import TICKS_PER_SECOND
+from goap.agents.runtime.trace import Event
 from goap.agents.world import World
 from goap.errors import ModelError
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from goap.agents.clock import TICK, Clock
+from goap.agents.runtime.clock import TICK, Clock
 from goap.errors import ModelError
 from goap.model import NoPlan, Plan, Problem
 from goap.planners import Planner, Search

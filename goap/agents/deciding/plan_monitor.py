@@ -6,8 +6,8 @@ import math
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from goap.agents.running import RunningStep
-from goap.agents.signals import Occasion, Topic
+from goap.agents.deciding.step_runner import RunningStep
+from goap.agents.runtime.events import Occasion, Topic
 from goap.model import Goal, Plan, Step
 from goap.model.problem import changes_made
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from goap.agents.signals import Signals
+from goap.agents.runtime.events import Signals
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent

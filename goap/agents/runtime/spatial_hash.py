@@ -8,7 +8,7 @@ from itertools import count, product
 from math import dist, inf
 from typing import TYPE_CHECKING
 
-from goap.agents.clock import Clock
+from goap.agents.runtime.clock import Clock
 from goap.model import Point
 
 if TYPE_CHECKING:

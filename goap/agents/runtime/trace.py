@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TextIO, TypeAlias
 
-from goap.agents.clock import Clock
+from goap.agents.runtime.clock import Clock
 from goap.errors import GoapError
 from goap.model.callbacks import blame, name_of
 from goap.version import VERSION

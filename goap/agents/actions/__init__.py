@@ -1,0 +1,1 @@
+"""Tasks, and how they become a planner's actions."""

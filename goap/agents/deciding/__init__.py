@@ -1,0 +1,1 @@
+"""Choosing a goal, planning for it and carrying the plan out. Start at `controller`."""

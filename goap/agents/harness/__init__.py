@@ -1,0 +1,1 @@
+"""Running a whole simulation: its end, changes from outside, and replay."""

@@ -1,0 +1,1 @@
+"""Where an agent is, and how it gets somewhere else."""

@@ -1,0 +1,1 @@
+"""The services that a world shares among its agents. None of them knows what an agent is."""
