@@ -144,9 +144,9 @@ def _run_headless(
 
             photographer = stack.enter_context(Photographer(scene(run.simulation)))
         if options.record is not None:
-            from goap.view.film import Film
+            from goap.view.output.recording import Recording
 
-            film = stack.enter_context(Film(scene(run.simulation), seconds=seconds))
+            film = stack.enter_context(Recording(scene(run.simulation), seconds=seconds))
         progress = stack.enter_context(Progress("Simulating", total=seconds))
         if options.record is not None:
             for frame in range(int(seconds / film.interval) + 1):

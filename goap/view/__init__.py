@@ -1,13 +1,13 @@
 """A window on any `World`. arcade is loaded only when a window or a picture is asked for."""
 
-from goap.view.display import NoDisplay, show
 from goap.view.inspector import Inspector
-from goap.view.mosaic import Mosaic
-from goap.view.pen import Pen
-from goap.view.photographer import Photographer
-from goap.view.scene import Chart, Figure, Gauge, Key, Label, LegendEntry, Scene
-from goap.view.sketch import Picture, Sketch
-from goap.view.theme import Colour, darker, faded, lighter, mix
+from goap.view.output.display import NoDisplay, show
+from goap.view.output.screenshot import Photographer
+from goap.view.render.sketch import Picture, Sketch
+from goap.view.render.theme import Colour, darker, faded, lighter, mix
+from goap.view.scene.pen import Pen
+from goap.view.scene.scene import Chart, Figure, Gauge, Key, Label, LegendEntry, Scene
+from goap.view.scene.tiles import Mosaic
 
 __all__ = [
     "Chart",

@@ -4,8 +4,8 @@ from unittest.mock import Mock
 import pytest
 
 from goap import Action, NeedsPlanner
-from goap.view.controls import type_text
-from goap.view.viewer import Viewer
+from goap.view.session.controls import type_text
+from goap.view.session.viewer import Viewer
 from shop_sim.manager import quotes
 from shop_sim.manager.orders import _keep_on
 from shop_sim.settings import load_shop

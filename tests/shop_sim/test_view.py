@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from goap import Task
-from goap.view.frame import Composer
-from goap.view.viewer import Viewer
+from goap.view.hud.frame import FrameComposer
+from goap.view.session.viewer import Viewer
 from shop_sim.floor import Tile
 from shop_sim.settings import Product, load_shop
 from shop_sim.shop import Shop
@@ -39,7 +39,7 @@ def headless_report():
 def watched(settings):
     shop = Shop(settings, seed=1)
     viewer = Viewer(ShopScene(shop), (1280, 720))
-    return shop, viewer, Composer(viewer)
+    return shop, viewer, FrameComposer(viewer)
 
 
 def test_a_day_meddled_with_in_the_window_ends_the_same_when_replayed_back_and_forth(tmp_path):
@@ -187,5 +187,5 @@ def test_a_later_scene_of_a_run_does_not_paint_the_floor_again(monkeypatch):
     earlier = ShopScene(Shop(load_shop()))
     monkeypatch.delattr(_Painter, "paint")
     later = ShopScene(Shop(load_shop()), earlier)
-    first, second = (Composer(Viewer(s, (1280, 720))).world()[0][0] for s in (earlier, later))
+    first, second = (FrameComposer(Viewer(s, (1280, 720))).world()[0][0] for s in (earlier, later))
     assert first == second

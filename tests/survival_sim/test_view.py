@@ -5,11 +5,11 @@ import attrs
 import pytest
 from PIL import ImageChops, ImageStat
 
-from goap.view.controls import type_text
-from goap.view.frame import Composer
-from goap.view.overlays import FEW_LABELS
-from goap.view.stamps import Shrunk
-from goap.view.viewer import Viewer
+from goap.view.hud.frame import FrameComposer
+from goap.view.hud.overlays import FEW_LABELS
+from goap.view.render.textures import PictureTexture
+from goap.view.session.controls import type_text
+from goap.view.session.viewer import Viewer
 from survival_sim.combat.ballistics import Outcome, Shot
 from survival_sim.crowd import with_agents
 from survival_sim.scenario import load_scenario, scenario_names
@@ -42,11 +42,11 @@ agents = [
 
 def watched(sim):
     viewer = Viewer(SurvivalScene(sim), (1280, 720))
-    return viewer, Composer(viewer)
+    return viewer, FrameComposer(viewer)
 
 
 def pictures(marks):
-    return [mark.stamp.picture.image for mark in marks if isinstance(mark.stamp, Shrunk)]
+    return [mark.stamp.picture.image for mark in marks if isinstance(mark.stamp, PictureTexture)]
 
 
 @pytest.fixture
@@ -252,7 +252,7 @@ def test_objects_added_while_it_is_watched_are_drawn():
 
 def test_a_later_scene_borrows_the_painted_map_only_if_it_is_the_same():
     def map_of(scene):
-        return Composer(Viewer(scene, (1280, 720))).world()[0][0].stamp.picture
+        return FrameComposer(Viewer(scene, (1280, 720))).world()[0][0].stamp.picture
 
     earlier = SurvivalScene(Survival(load_scenario("foresight")))
     assert map_of(SurvivalScene(Survival(load_scenario("foresight")), earlier)) is map_of(earlier)

@@ -2,12 +2,12 @@
 
 from itertools import combinations
 
-from goap.view.layout import Rect
-from goap.view.stamps import Words
+from goap.view.render.layout import Rect
+from goap.view.render.textures import TextTexture
 
 
 def texts(marks):
-    return [mark.stamp.text for mark in marks if isinstance(mark.stamp, Words)]
+    return [mark.stamp.text for mark in marks if isinstance(mark.stamp, TextTexture)]
 
 
 def squeezed(text):
@@ -20,7 +20,7 @@ def assert_legible(marks, bounds):
     boxes = [
         (mark.stamp.text, Rect.around((mark.x, mark.y), mark.width, mark.stamp.font.size))
         for mark in marks
-        if isinstance(mark.stamp, Words)
+        if isinstance(mark.stamp, TextTexture)
     ]
     assert boxes
     assert [text for text, box in boxes if box.moved_into(bounds) != box] == []

@@ -77,7 +77,7 @@ def virtual_screen():
 
 def report_each_frame():
     """In the window's process: print the viewer's state after every frame."""
-    from goap.view.window import SceneView
+    from goap.view.output.window import SceneView
     from tests.view.marks import texts
 
     draw = SceneView.on_draw
@@ -178,7 +178,7 @@ def remote_window(script):
     if not shutil.which("xdotool"):
         unavailable("xdotool is not installed")
     spied = f"""
-from goap.view.display import open_window
+from goap.view.output.display import open_window
 open_window((64, 64)).close()  # without OpenGL, stop here rather than in the import below
 from tests.view.screens import report_each_frame
 report_each_frame()

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goap.view.camera import Camera
-from goap.view.layout import Layout, Rect
+from goap.view.render.layout import Rect, WindowLayout
+from goap.view.scene.camera import Camera
 
 VIEWPORT = Rect(0, 0, 900, 600)
 sizes = st.tuples(st.integers(1, 2000), st.integers(1, 2000))
@@ -42,7 +42,7 @@ def test_the_world_cannot_be_dragged_out_of_sight():
 @given(st.integers(0, 8000), st.integers(0, 5000))
 def test_the_parts_of_the_window_tile_it(width, height):
     for has_bar in (False, True):
-        window, *parts, _ = Layout.of(width, height, has_bar=has_bar)
+        window, *parts, _ = WindowLayout.of(width, height, has_bar=has_bar)
         world, bar, footer, panel = parts
         assert sum(part.width * part.height for part in parts) == window.width * window.height
         assert (world.bottom, bar.bottom, world.right) == (bar.top, footer.top, panel.left)

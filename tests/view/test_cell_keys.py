@@ -1,5 +1,5 @@
 from goap.view import Key
-from goap.view.viewer import Viewer
+from goap.view.session.viewer import Viewer
 from tests.view.yard import Yard
 
 

@@ -5,9 +5,10 @@ import pytest
 from PIL import Image
 
 from goap.errors import InputError
-from goap.view import NoDisplay, Photographer, show, theme
-from goap.view.camera import Camera
-from goap.view.layout import Layout
+from goap.view import NoDisplay, Photographer, show
+from goap.view.render import theme
+from goap.view.render.layout import WindowLayout
+from goap.view.scene.camera import Camera
 from tests.view.screens import run, virtual_screen
 from tests.view.yard import GRASS, PORTER, Yard
 
@@ -53,7 +54,7 @@ def assert_shows_the_yard(path):
     image = Image.open(path)
     assert (image.format, image.size) == ("PNG", (1280, 720))
     yard = Yard()
-    camera = Camera(yard.size, Layout.of(1280, 720).world)
+    camera = Camera(yard.size, WindowLayout.of(1280, 720).world)
     assert image.getpixel(camera.to_screen((1, 11))) == GRASS
     for agent in yard.world.agents[1:]:  # the first is tinted by its selection
         assert image.getpixel(camera.to_screen(agent.position)) == PORTER

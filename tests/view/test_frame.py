@@ -3,8 +3,8 @@ import pytest
 from goap import Action, Goal, add, at_least
 from goap.agents import Agent
 from goap.view import Chart, Gauge, Sketch
-from goap.view.frame import Composer
-from goap.view.viewer import Viewer
+from goap.view.hud.frame import FrameComposer
+from goap.view.session.viewer import Viewer
 from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
 
@@ -22,7 +22,7 @@ def test_with_long_names_and_long_lists_nothing_overlaps_or_is_cut_off(size):
     viewer = Viewer(yard, size)
     viewer.select(busy)
     yard.update(12.5)
-    composer = Composer(viewer)
+    composer = FrameComposer(viewer)
     assert_legible(composer.surround(), viewer.layout.window)
     assert_legible(composer.world()[1], viewer.layout.world)
     assert "13" in texts(composer.surround()), "the running step is listed"
@@ -34,7 +34,7 @@ def test_with_long_names_and_long_lists_nothing_overlaps_or_is_cut_off(size):
 def test_the_panel_shows_the_goal_and_the_plan_with_its_costs():
     yard = Yard()
     yard.update(1)
-    shown = texts(Composer(Viewer(yard, (1280, 720))).surround())
+    shown = texts(FrameComposer(Viewer(yard, (1280, 720))).surround())
     plan = yard.world["ann"].plan
     assert {"0:01", "work of ann", "fetch", "pile", "deliver", "shed", "walking"} <= set(shown)
     assert {f"cost {plan.cost:.1f}", *(f"{step.cost:.1f}" for step in plan.steps)} <= set(shown)

@@ -6,13 +6,13 @@ import pytest
 from goap import Action, Goal
 from goap.agents import Agent, Entity, MemoryList, Task
 from goap.view import Gauge, Scene
-from goap.view.canvas import Canvas
-from goap.view.fonts import Fonts
+from goap.view.hud.panel import draw_panel
 from goap.view.inspector import why_page
 from goap.view.inspector.state import PAGES
-from goap.view.panel import draw_panel
-from goap.view.stamps import Words
-from goap.view.viewer import Viewer
+from goap.view.render.canvas import Canvas
+from goap.view.render.fonts import Fonts
+from goap.view.render.textures import TextTexture
+from goap.view.session.viewer import Viewer
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from survival_sim.scenario import load_scenario
@@ -40,7 +40,7 @@ class Onlooker:
         return " ".join(texts(self.marks(page)))
 
     def find(self, text):
-        words = [mark for mark in self.marks() if isinstance(mark.stamp, Words)]
+        words = [mark for mark in self.marks() if isinstance(mark.stamp, TextTexture)]
         return next((mark.x, mark.y) for mark in reversed(words) if mark.stamp.text == text)
 
     def scroll_through(self, pixel):
@@ -190,8 +190,8 @@ def test_inspecting_never_changes_a_run(make):
         onlooker, first = Onlooker(scene), world.agents[0]
         for turn in range(16):
             if turn == 2:  # for the analysis to search through the demo's own actions
-                wish = {**next(iter(first.goals)).conditions, "has_moon": True}
-                first.goals.add(Goal("moon", wish, priority=1e6))
+                request = {**next(iter(first.goals)).conditions, "has_moon": True}
+                first.goals.add(Goal("moon", request, priority=1e6))
             if turn == 7:
                 first.goals.remove("moon")
             scene.update(interval)

@@ -2,9 +2,9 @@ import pytest
 
 from goap import ModelError
 from goap.view import Key
-from goap.view.controls import click, type_text
-from goap.view.frame import Composer
-from goap.view.viewer import NOTICE_SECONDS, Viewer
+from goap.view.hud.frame import FrameComposer
+from goap.view.session.controls import click, type_text
+from goap.view.session.viewer import NOTICE_SECONDS, Viewer
 from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
 
@@ -36,11 +36,11 @@ def test_a_key_acts_at_the_pointer_and_its_sentence_shows_for_a_while(viewer, do
     viewer.pointer = viewer.camera.to_screen((3, 4))
     type_text(viewer, "Dn")
     assert done == [pytest.approx((3, 4))]
-    assert "Dug" in texts(Composer(viewer).surround())
+    assert "Dug" in texts(FrameComposer(viewer).surround())
     viewer.toggle_pause()
     for _ in range(10 * NOTICE_SECONDS + 1):
         viewer.advance(0.1)
-    assert "Dug" not in texts(Composer(viewer).surround())
+    assert "Dug" not in texts(FrameComposer(viewer).surround())
 
 
 def test_a_button_or_a_key_with_the_pointer_elsewhere_waits_for_a_click(viewer, done):
@@ -71,14 +71,14 @@ def test_many_long_keys_and_a_long_sentence_fit(size):
     viewer = Viewer(yard, size)
     yard.update(1)
     type_text(viewer, "a")
-    composer = Composer(viewer)
+    composer = FrameComposer(viewer)
     assert_legible([*composer.world()[1], *composer.surround()], viewer.layout.window)
     viewer.toggle_help()
     assert_legible(composer.surround(), viewer.layout.window)
 
 
 def test_a_plan_that_is_replaced_is_marked_briefly_and_one_that_is_finished_is_not(viewer):
-    composer = Composer(viewer)
+    composer = FrameComposer(viewer)
 
     def marks_after(seconds):
         viewer.scene.update(seconds)

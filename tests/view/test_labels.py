@@ -3,9 +3,9 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goap.view.fonts import Fonts
-from goap.view.labels import LOYALTY, LabelPlacer, Wish
-from goap.view.layout import Rect
+from goap.view.hud.label_placement import HOLD_FRAMES, LabelPlacer, LabelRequest
+from goap.view.render.fonts import Fonts
+from goap.view.render.layout import Rect
 from tests.view.marks import squeezed
 
 BOUNDS = Rect(0, 0, 300, 200)
@@ -14,26 +14,26 @@ FONT = Fonts().get(13)
 
 @given(st.lists(st.tuples(st.integers(0, 300), st.integers(0, 200), st.integers(10, 150))))
 def test_labels_never_overlap_or_leave_the_view(spots):
-    wishes = [Wish(str(i), (x, y), width, 16) for i, (x, y, width) in enumerate(spots)]
-    placed = LabelPlacer().place(wishes, BOUNDS, radius=10)
+    requests = [LabelRequest(str(i), (x, y), width, 16) for i, (x, y, width) in enumerate(spots)]
+    placed = LabelPlacer().place(requests, BOUNDS, radius=10)
     assert not any(a.overlaps(b) for a, b in combinations(placed.values(), 2))
     assert all(box.moved_into(BOUNDS) == box for box in placed.values())
-    assert not wishes or "0" in placed
+    assert not requests or "0" in placed
 
 
 def test_a_label_keeps_off_other_things_and_is_slow_to_move_back():
-    placer, wishes = LabelPlacer(), [Wish("a", (100, 100), 40, 16)]
-    assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
-    below = placer.place(wishes, BOUNDS, radius=10, avoid=[Rect(90, 70, 20, 20)])
+    placer, requests = LabelPlacer(), [LabelRequest("a", (100, 100), 40, 16)]
+    assert placer.place(requests, BOUNDS, radius=10)["a"].bottom == 90
+    below = placer.place(requests, BOUNDS, radius=10, avoid=[Rect(90, 70, 20, 20)])
     assert below["a"].top == 110
-    assert all(placer.place(wishes, BOUNDS, radius=10) == below for _ in range(LOYALTY))
-    assert placer.place(wishes, BOUNDS, radius=10)["a"].bottom == 90
+    assert all(placer.place(requests, BOUNDS, radius=10) == below for _ in range(HOLD_FRAMES))
+    assert placer.place(requests, BOUNDS, radius=10)["a"].bottom == 90
 
 
 def test_a_label_is_left_out_rather_than_laid_over_a_sign():
-    wishes = [Wish("a", (100, 100), 40, 16)]
-    assert LabelPlacer().place(wishes, BOUNDS, radius=10, avoid=[BOUNDS])
-    assert not LabelPlacer().place(wishes, BOUNDS, radius=10, signs=[BOUNDS])
+    requests = [LabelRequest("a", (100, 100), 40, 16)]
+    assert LabelPlacer().place(requests, BOUNDS, radius=10, avoid=[BOUNDS])
+    assert not LabelPlacer().place(requests, BOUNDS, radius=10, signs=[BOUNDS])
 
 
 @given(st.text("iW _é", max_size=60), st.integers(30, 300), st.integers(1, 4))

@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 
 from goap.view import Chart, Figure, Gauge, Key, Label
-from goap.view.frame import Composer
+from goap.view.hud.frame import FrameComposer
 from goap.view.inspector.state import PAGES
-from goap.view.viewer import Viewer
+from goap.view.session.viewer import Viewer
 from tests.view.long_names import long, long_shop, long_war, widest
 from tests.view.marks import assert_legible, squeezed, texts
 from tests.view.yard import Yard
@@ -25,7 +25,7 @@ def under_way(make, seconds, *arguments):
 
 def watched(scene, size=(1280, 720)):
     viewer = Viewer(scene, size)
-    return viewer, Composer(viewer)
+    return viewer, FrameComposer(viewer)
 
 
 def assert_whole(marks, names):

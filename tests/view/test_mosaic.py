@@ -1,11 +1,11 @@
 from PIL import Image
 
 from goap.view import Mosaic, Pen, Picture
-from goap.view.camera import Camera
-from goap.view.canvas import Canvas
-from goap.view.fonts import Fonts
-from goap.view.layout import Rect
-from goap.view.signs import Signs
+from goap.view.render.canvas import Canvas
+from goap.view.render.fonts import Fonts
+from goap.view.render.layout import Rect
+from goap.view.scene.camera import Camera
+from goap.view.scene.world_text import WorldText
 
 
 def test_patches_are_painted_only_when_zoomed_in_one_a_frame_until_they_cover_the_view():
@@ -20,7 +20,7 @@ def test_patches_are_painted_only_when_zoomed_in_one_a_frame_until_they_cover_th
 
     def frame():
         canvas = Canvas(Fonts())
-        mosaic.draw(pen := Pen(canvas, camera, Signs(canvas, camera.viewport)))
+        mosaic.draw(pen := Pen(canvas, camera, WorldText(canvas, camera.viewport)))
         return pen.view
 
     frame()

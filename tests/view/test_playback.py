@@ -6,10 +6,11 @@ import pytest
 
 from goap.agents import Trace
 from goap.agents.harness.replay import Replay
-from goap.view import Key, pacing
-from goap.view.controls import type_text
-from goap.view.frame import Composer
-from goap.view.viewer import Viewer
+from goap.view import Key
+from goap.view.hud.frame import FrameComposer
+from goap.view.session import frame_budget
+from goap.view.session.controls import type_text
+from goap.view.session.viewer import Viewer
 from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
 
@@ -87,14 +88,14 @@ def test_a_drag_back_rewinds_once_and_the_watchers_choices_survive(events):
 
 
 def test_a_slow_machine_catches_up_over_many_frames_and_says_so(events, monkeypatch):
-    monkeypatch.setattr(pacing, "perf_counter", count(0, pacing.SLICE / 10).__next__)
+    monkeypatch.setattr(frame_budget, "perf_counter", count(0, frame_budget.SLICE / 10).__next__)
     viewer, replay, _ = watching(events)
     seek(viewer, 1e6)
     viewer.advance(0.05)
     assert 0 < replay.time < replay.duration
-    assert "Catching up…" in texts(Composer(viewer).surround())
+    assert "Catching up…" in texts(FrameComposer(viewer).surround())
     assert arrive(viewer) > 1 and viewer.is_over
-    assert "Catching up…" not in texts(Composer(viewer).surround())
+    assert "Catching up…" not in texts(FrameComposer(viewer).surround())
 
 
 def test_keys_are_refused_and_recorded_meddling_is_announced(events):
@@ -112,7 +113,7 @@ def test_a_departure_is_said_from_when_it_happens(events, size):
     changed = next(event for event in events if event["t"] > 50 and event["event"] == "plan")
     changed["agent"] = changed["goal"] = "W" * 200
     viewer, _, _ = watching(events, size)
-    composer = Composer(viewer)
+    composer = FrameComposer(viewer)
     for time, is_said in ((90, True), (40, False)):
         seek(viewer, time)
         arrive(viewer)

@@ -2,11 +2,11 @@ from itertools import count
 
 import pytest
 
-from goap.view import pacing
-from goap.view.controls import type_text
-from goap.view.frame import Composer
-from goap.view.history import POINTS, Series
-from goap.view.viewer import SPEEDS, Viewer
+from goap.view.hud.frame import FrameComposer
+from goap.view.session import frame_budget
+from goap.view.session.chart_history import POINTS, Series
+from goap.view.session.controls import type_text
+from goap.view.session.viewer import SPEEDS, Viewer
 from tests.view.marks import assert_legible, texts
 from tests.view.yard import Yard
 
@@ -17,7 +17,7 @@ def viewer():
 
 
 def test_watching_does_not_change_a_run(viewer):
-    composer = Composer(viewer)
+    composer = FrameComposer(viewer)
     type_text(viewer, "+++")
     while not viewer.scene.is_over():
         viewer.advance(0.07)
@@ -71,7 +71,7 @@ def test_a_series_covers_the_whole_run_in_bounded_memory():
 
 
 def test_a_long_step_is_spread_over_frames_and_loses_no_time(monkeypatch):
-    monkeypatch.setattr(pacing, "perf_counter", count(0, pacing.SLICE / 5).__next__)
+    monkeypatch.setattr(frame_budget, "perf_counter", count(0, frame_budget.SLICE / 5).__next__)
     viewer = Viewer(Yard(), (1280, 720))
     viewer.speed = 60
     viewer.step()
@@ -88,7 +88,7 @@ def test_the_status_is_whole_and_a_banner_keeps_off_the_graph(size):
     viewer.step()
     viewer.inspector.page = "Graph"
     viewer.say("A sentence that is long enough to reach the key of the graph, and then some")
-    marks = Composer(viewer).surround()
+    marks = FrameComposer(viewer).surround()
     assert {"1,000", "managed"} <= set(" ".join(texts(marks)).split())
     assert_legible(marks, viewer.layout.window)
 
@@ -101,6 +101,6 @@ def test_text_shrinks_before_it_is_cut_and_tags_keep_clear_of_it(viewer):
             pen.tag(name, (4, 4), size / 2, size, (0, 0, 0))
 
     viewer.scene.draw = draw
-    marks, _ = Composer(viewer).world()
+    marks, _ = FrameComposer(viewer).world()
     assert texts(marks)[:2] == ["sandwiches", "tap"]
     assert_legible(marks, viewer.layout.window)

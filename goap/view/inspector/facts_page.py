@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
 from goap.agents.snapshot import Insight
-from goap.view import theme
+from goap.view.inspector.formatting import value_text
 from goap.view.inspector.rows import Sheet
-from goap.view.inspector.wording import value_text
+from goap.view.render import theme
 
 
 def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from goap.analysis.outline import Link, Node
 from goap.errors import InputError
 from goap.model import Point
-from goap.view.layout import Rect
+from goap.view.render.layout import Rect
 
 _MOST_PARTS = 500  # nodes and links: more would freeze the window while they were laid out
 _GAP = 30

@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple
 from goap.agents import Agent, Snapshot
 from goap.analysis.outline import Node, Outline, action_node, outline
 from goap.model import Point
-from goap.view import theme
-from goap.view.canvas import Canvas, Paragraph
+from goap.view.inspector.formatting import plain, step_numbers
 from goap.view.inspector.graph_layout import Placed, place
 from goap.view.inspector.rows import draw_scroll_bar, draw_tick
 from goap.view.inspector.state import InspectorState
-from goap.view.inspector.wording import plain, step_numbers
-from goap.view.layout import Rect
-from goap.view.theme import Colour
+from goap.view.render import theme
+from goap.view.render.canvas import Canvas, Paragraph
+from goap.view.render.layout import Rect
+from goap.view.render.theme import Colour
 
 Status = Literal["done", "running", "to come", "pursued", "no plan", "unused"]
 
@@ -45,7 +45,7 @@ _KEY: Mapping[str, Status] = {
 }
 
 
-class _Look(NamedTuple):
+class _NodeStyle(NamedTuple):
     label: Paragraph
     status: Status
     is_goal: bool = False
@@ -105,7 +105,7 @@ def draw_graph(
             continue
         steps = steps_of(node, snapshot)
         numbers = step_numbers(steps) if steps else ""
-        look = _Look(labels[node], _status(node, snapshot), node.kind == "goal", numbers)
+        look = _NodeStyle(labels[node], _status(node, snapshot), node.kind == "goal", numbers)
         _draw_node(paper, window, rect, look)
         if node == state.node:
             paper.box(_within(rect.inset(-3), window), theme.TEXT, radius=8, outline=1)
@@ -200,7 +200,7 @@ def _corners(route: Sequence[Point]) -> Iterator[Point]:
     yield route[-1]
 
 
-def _draw_node(canvas: Canvas, window: Rect, rect: Rect, look: _Look) -> None:
+def _draw_node(canvas: Canvas, window: Rect, rect: Rect, look: _NodeStyle) -> None:
     fill, edge, ink = _LOOKS[look.status]
     shown, radius = _within(rect, window), 12 if look.is_goal else 4
     canvas.box(shown, fill, radius=radius)
@@ -234,7 +234,7 @@ def _within(rect: Rect, window: Rect) -> Rect:
 def _draw_key(canvas: Canvas, area: Rect) -> None:
     canvas.text("Action graph", area.left, area.centre[1], 17, bold=True)
     looks = [
-        _Look(_label(canvas, [name]), status, is_goal=status in ("pursued", "no plan"))
+        _NodeStyle(_label(canvas, [name]), status, is_goal=status in ("pursued", "no plan"))
         for name, status in _KEY.items()
     ]
     widths = [_size(look.label)[0] for look in looks]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from goap.view import theme
-from goap.view.canvas import Canvas
-from goap.view.layout import Rect
-from goap.view.scene import Gauge
-from goap.view.sketch import Picture
+from goap.view.render import theme
+from goap.view.render.canvas import Canvas
+from goap.view.render.layout import Rect
+from goap.view.render.sketch import Picture
+from goap.view.scene.scene import Gauge
 
 _GAUGE, _GAP, _LEVEL_ROOM = 30, 16, 120
 

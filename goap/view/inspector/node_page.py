@@ -12,10 +12,10 @@ from goap.model import Action
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
-from goap.view import theme
+from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.graph_page import steps_of
 from goap.view.inspector.rows import Sheet
-from goap.view.inspector.wording import number, plain, value_text
+from goap.view.render import theme
 
 
 def write_node_page(

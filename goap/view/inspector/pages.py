@@ -6,8 +6,6 @@ from functools import partial
 
 from goap.agents import Agent, Snapshot
 from goap.model import Point
-from goap.view import theme
-from goap.view.canvas import Canvas
 from goap.view.inspector.facts_page import write_facts_page
 from goap.view.inspector.graph_page import draw_graph, node_in_focus, outline_of
 from goap.view.inspector.node_page import write_node_page
@@ -15,7 +13,9 @@ from goap.view.inspector.plan_page import draw_plan_page
 from goap.view.inspector.rows import Sheet, draw_list
 from goap.view.inspector.state import PAGES, InspectorState, Page
 from goap.view.inspector.why_page import write_why_page
-from goap.view.layout import Rect
+from goap.view.render import theme
+from goap.view.render.canvas import Canvas
+from goap.view.render.layout import Rect
 
 REDRAW_PERIOD = 0.1  # real seconds: figures that change any faster cannot be read
 _TABS = 26

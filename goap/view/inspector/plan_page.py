@@ -5,8 +5,7 @@ from __future__ import annotations
 from goap.agents import Snapshot
 from goap.agents.snapshot import GoalSnapshot
 from goap.model import Point
-from goap.view import theme
-from goap.view.canvas import Canvas
+from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.rows import (
     HEADING,
     LINE,
@@ -18,8 +17,9 @@ from goap.view.inspector.rows import (
     height_of,
 )
 from goap.view.inspector.state import InspectorState
-from goap.view.inspector.wording import number, plain, value_text
-from goap.view.layout import Rect
+from goap.view.render import theme
+from goap.view.render.canvas import Canvas
+from goap.view.render.layout import Rect
 
 _INDENT = 22
 _MOST_LINES = 4  # of a name, and fewer if its row would not fit the list whole

@@ -7,11 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from goap.model import Point
-from goap.view import theme
-from goap.view.canvas import Canvas
 from goap.view.inspector.state import InspectorState
-from goap.view.layout import Rect
-from goap.view.theme import Colour
+from goap.view.render import theme
+from goap.view.render.canvas import Canvas
+from goap.view.render.layout import Rect
+from goap.view.render.theme import Colour
 
 HEADING = 28
 LINE = 16

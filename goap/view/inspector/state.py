@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from goap.agents import Agent
 from goap.model import Point
-from goap.view.layout import Rect
+from goap.view.render.layout import Rect
 
 if TYPE_CHECKING:
     from goap.analysis.outline import Node

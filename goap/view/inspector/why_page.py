@@ -9,10 +9,10 @@ from goap.agents import Agent, Snapshot
 from goap.agents.snapshot import Insight
 from goap.analysis.causes import listed
 from goap.analysis.obstacles import circumstances, obstacles
-from goap.view import theme
+from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.rows import Sheet
 from goap.view.inspector.state import InspectorState
-from goap.view.inspector.wording import number, plain, value_text
+from goap.view.render import theme
 
 _MOST_ANALYSES = 4  # for one picture; the rest wait for the next
 _MOST_EXPLAINED = 40  # goals under one heading

@@ -1,0 +1,1 @@
+"""Where frames go: a window, a screenshot or a GIF."""

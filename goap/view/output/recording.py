@@ -1,0 +1,49 @@
+"""A moving picture of a scene, with no window shown and no screen needed."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import Self
+
+from goap.agents import Agent
+from goap.view.output.gif import GifFrames
+from goap.view.output.screenshot import Photographer
+from goap.view.scene.scene import Scene
+
+FRAME_SECONDS = 0.12
+MAX_FRAMES = 125
+
+
+class Recording:
+    """Make one before a run of `seconds`, and `shoot` every `interval`. Raises `NoDisplay`."""
+
+    def __init__(self, scene: Scene, *, seconds: float, size: tuple[int, int] = (960, 540)) -> None:
+        self.interval = max(scene.speed * FRAME_SECONDS, seconds / MAX_FRAMES)
+        """The simulated seconds between frames: the scene's own speed, or faster for a long run."""
+        self._scene, self._start = scene, scene.world.time
+        speed = float(f"{self.interval / FRAME_SECONDS:.3g}")
+        self._photographer = Photographer(scene, size=size, speed=speed)
+        self._reel = GifFrames(most=MAX_FRAMES + 10)  # some spare, for the two ends of the run
+        self._star: Agent | None = None
+
+    def shoot(self) -> None:
+        """Take a frame. It follows one agent for as long as that one is in the world."""
+        if self._star is None or not self._star.in_world:
+            has_begun = self._scene.world.time > self._start  # before, no plans to choose by
+            self._star = self._scene.default_selection() if has_begun else None
+        self._reel.add(self._photographer.image(selected=self._star))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a GIF that loops, whole or not at all."""
+        if not self._reel:
+            self.shoot()
+        self._reel.save(path, frame_seconds=FRAME_SECONDS)
+
+    def close(self) -> None:
+        self._photographer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Drawing in screen pixels: colours, fonts, pictures, and the marks that arcade draws."""

@@ -1,0 +1,1 @@
+"""The state of one viewing: speed, playback, selection, chart history and keys."""
