@@ -19,7 +19,7 @@ _LEAVE_IN_PLACE = 1
 _TRAILER = b";"
 
 
-class Reel:
+class GifFrames:
     """Holds at most `most` RGB frames of one size, evenly spread over all that it is given."""
 
     def __init__(self, *, most: int) -> None:
@@ -46,7 +46,7 @@ class Reel:
             out.writelines(self._blocks(round(1000 * frame_seconds)))
 
     def _blocks(self, milliseconds: int) -> Iterator[bytes]:
-        """Frame by frame, as `Image.save` would hold the whole film unpacked."""
+        """Frame by frame, as `Image.save` would hold every frame unpacked."""
         palette, before = self._palette(), None
         for packed in self._frames:
             # One palette and no dithering: a colour is drawn alike in every frame.

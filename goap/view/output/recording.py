@@ -23,21 +23,21 @@ class Recording:
         self._scene, self._start = scene, scene.world.time
         speed = float(f"{self.interval / FRAME_SECONDS:.3g}")
         self._photographer = Photographer(scene, size=size, speed=speed)
-        self._reel = GifFrames(most=MAX_FRAMES + 10)  # some spare, for the two ends of the run
-        self._star: Agent | None = None
+        self._frames = GifFrames(most=MAX_FRAMES + 10)  # some spare, for the two ends of the run
+        self._followed: Agent | None = None
 
     def shoot(self) -> None:
         """Take a frame. It follows one agent for as long as that one is in the world."""
-        if self._star is None or not self._star.in_world:
+        if self._followed is None or not self._followed.in_world:
             has_begun = self._scene.world.time > self._start  # before, no plans to choose by
-            self._star = self._scene.default_selection() if has_begun else None
-        self._reel.add(self._photographer.image(selected=self._star))
+            self._followed = self._scene.default_selection() if has_begun else None
+        self._frames.add(self._photographer.image(selected=self._followed))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a GIF that loops, whole or not at all."""
-        if not self._reel:
+        if not self._frames:
             self.shoot()
-        self._reel.save(path, frame_seconds=FRAME_SECONDS)
+        self._frames.save(path, frame_seconds=FRAME_SECONDS)
 
     def close(self) -> None:
         self._photographer.close()
