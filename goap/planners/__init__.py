@@ -5,6 +5,6 @@ from goap.planners.exhaustive import ExhaustivePlanner
 from goap.planners.needs import NeedsPlanner
 from goap.planners.protocol import Planner
 from goap.planners.shortcut import plan
-from goap.planners.slices import Search
+from goap.planners.sliced_search import Search
 
 __all__ = ["AStarPlanner", "ExhaustivePlanner", "NeedsPlanner", "Planner", "Search", "plan"]

@@ -8,8 +8,8 @@ from time import perf_counter
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
 from goap.planners.budget import Budget, bytes_of_step, work_of_step
-from goap.planners.choosing import Outcome, plan_most_urgent
-from goap.planners.route import Route
+from goap.planners.goal_order import Outcome, plan_most_urgent
+from goap.planners.partial_plan import Route
 
 MAX_NODES = 50_000
 

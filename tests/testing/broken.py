@@ -6,7 +6,7 @@ from itertools import count
 import attrs
 
 from goap import AStarPlanner, NoPlan, Plan, Reason
-from goap.planners.choosing import Outcome, plan_most_urgent
+from goap.planners.goal_order import Outcome, plan_most_urgent
 
 
 class Correct:

@@ -19,7 +19,7 @@ from goap.agents.runtime.events import Occasion, Topic
 from goap.errors import GoapError
 from goap.model import NoPlan, Plan, Step
 from goap.model.callbacks import blame
-from goap.planners.slices import Outdated
+from goap.planners.sliced_search import Outdated
 
 if TYPE_CHECKING:
     from goap.agents.agent import Agent

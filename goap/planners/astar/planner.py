@@ -20,8 +20,8 @@ from goap.planners.astar.relevance import Question
 from goap.planners.astar.search import Searching
 from goap.planners.astar.space import Space
 from goap.planners.budget import Budget, Meter, Spent
-from goap.planners.choosing import Outcome, conclude
-from goap.planners.slices import Outdated, Search, Work
+from goap.planners.goal_order import Outcome, conclude
+from goap.planners.sliced_search import Outdated, Search, Work
 
 MAX_NODES = 500_000
 DOMAINS_KEPT = 256

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.planners.budget import Budget, Spent
-from goap.planners.choosing import Outcome, plan_most_urgent
-from goap.planners.needs.effort import Effort
+from goap.planners.goal_order import Outcome, plan_most_urgent
+from goap.planners.needs.node_budget import Effort
 from goap.planners.needs.proof import is_unreachable
 from goap.planners.needs.queue import QueueBuilder
 

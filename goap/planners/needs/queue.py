@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from goap.model import Action, Goal, Need, Problem
 from goap.planners.budget import Spent
-from goap.planners.needs.effort import Effort
-from goap.planners.needs.foresight import early_reliefs, reliefs_due, threatened_needs
-from goap.planners.needs.gaps import helpers
-from goap.planners.needs.ways import Filter, Ways
-from goap.planners.route import Route
+from goap.planners.needs.differences import helpers
+from goap.planners.needs.lookahead import early_reliefs, reliefs_due, threatened_needs
+from goap.planners.needs.means_ends import Filter, Ways
+from goap.planners.needs.node_budget import Effort
+from goap.planners.partial_plan import Route
 
 SIDE_NODES = 200
 """The work allowed for each thing that a queue can do without: a later goal, or a rival way."""

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from goap.model import Goal, Need, Problem, at_most, less_than
-from goap.planners.needs.ways import RELIEFS, Ways
-from goap.planners.route import Route
+from goap.planners.needs.means_ends import RELIEFS, Ways
+from goap.planners.partial_plan import Route
 
 
 def threatened_needs(route: Route, problem: Problem) -> list[Need]:

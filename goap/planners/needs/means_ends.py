@@ -16,9 +16,9 @@ from goap.model import Action, Problem, State, at_most
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
-from goap.planners.needs.effort import Effort
-from goap.planners.needs.gaps import Conditions, gap, helpers, supplies
-from goap.planners.route import Route
+from goap.planners.needs.differences import Conditions, gap, helpers, supplies
+from goap.planners.needs.node_budget import Effort
+from goap.planners.partial_plan import Route
 
 DEEPEST = 100
 """The longest chain of preconditions for preconditions."""

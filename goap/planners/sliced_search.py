@@ -10,7 +10,7 @@ from typing import TypeAlias
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan
 from goap.model.values import as_amount
-from goap.planners.choosing import Outcome, conclude
+from goap.planners.goal_order import Outcome, conclude
 
 Work: TypeAlias = Generator[None, None, list[tuple[Goal, Outcome]]]
 """Pauses before each expansion, and returns the goals tried."""
