@@ -14,7 +14,7 @@ import click
 from goap.cli import FiniteFloat
 from goap.files import structure
 from shop_sim.experiment.summary import estimate
-from shop_sim.ledger import Visit
+from shop_sim.store.ledger import Visit
 from shop_sim.settings import MAX_MINUTES, ShopSettings
 from shop_sim.shop import Shop
 

@@ -14,8 +14,8 @@ from goap.cli import DemoOptions, Group, demo_options, print_json, run_demo
 from shop_sim.experiment import experiment
 from shop_sim.meddling import meddle
 from shop_sim.options import ShopOptions, shop_options
-from shop_sim.report_text import print_report
 from shop_sim.reports import customer_rows, day_report
+from shop_sim.reports.text import print_report
 from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 

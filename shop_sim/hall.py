@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING
 
 from goap import Entity, Goal, Task
 from goap.grid import centre
-from shop_sim.checkout import Queue, Serving, Till
-from shop_sim.customer_actions import customer_actions
-from shop_sim.dirt import Cleaning
-from shop_sim.employee import TOOL_KINDS
-from shop_sim.employee_actions import employee_actions
-from shop_sim.employee_goals import employee_goals
-from shop_sim.floor import HallSite, Tile
-from shop_sim.spots import Spots
-from shop_sim.stock import Shelf
-from shop_sim.tools import Tool
+from shop_sim.behaviour.customer_actions import customer_actions
+from shop_sim.behaviour.employee_actions import employee_actions
+from shop_sim.behaviour.employee_goals import employee_goals
+from shop_sim.floor_plan import HallSite, Tile
+from shop_sim.people.employee import TOOL_KINDS
+from shop_sim.store.checkout import Queue, Serving, Till
+from shop_sim.store.shelves import Shelf
+from shop_sim.store.spills import Cleaning
+from shop_sim.store.spots import Spots
+from shop_sim.store.tools import Tool
 
 if TYPE_CHECKING:
-    from shop_sim.customer import Customer
-    from shop_sim.employee import Employee
-    from shop_sim.jobs import Job
+    from shop_sim.jobs.job import Job
+    from shop_sim.people.customer import Customer
+    from shop_sim.people.employee import Employee
     from shop_sim.shop import Shop
 
 _SHELVES_WEIGHED = 4  # of the nearest in a straight line, to find the nearest on foot

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from shop_sim.employee import TOOL_KINDS
+from shop_sim.people.employee import TOOL_KINDS
 from shop_sim.shop import Shop
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from goap import ModelError
 from goap.agents import Deed, Meddler
 from goap.grid import centre
-from shop_sim.dirt import MAX_SPILL
-from shop_sim.floor import PUBLIC
+from shop_sim.floor_plan import PUBLIC
 from shop_sim.settings import MAX_EMPLOYEES, MAX_INSIDE
 from shop_sim.shop import Shop
+from shop_sim.store.spills import MAX_SPILL
 
 MAX_CROWD = 200
 

@@ -21,7 +21,7 @@ from goap.files import (
     up_to,
     within,
 )
-from shop_sim.floor import Floor, is_shelf_symbol
+from shop_sim.floor_plan import FloorPlan, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
 
@@ -214,7 +214,7 @@ class Management:
 @attrs.frozen(kw_only=True)
 class ShopSettings:
     map: str = attrs.field(repr=False)
-    """The floor as text. `shop_sim.floor.Tile` has the legend."""
+    """The floor as text. `shop_sim.floor_plan.Tile` has the legend."""
     products: dict[str, Product] = up_to(MAX_PRODUCTS)  # noqa: RUF009
     minutes: float = within(0, MAX_MINUTES, 480)
     """How long the doors are open."""
@@ -273,8 +273,10 @@ class ShopSettings:
         """Plain data, from which `goap.files.structure` makes these settings again."""
         return attrs.asdict(self, filter=lambda _, value: value is not None)
 
-    def floor(self) -> Floor:
-        return Floor(self.map, {name: product.symbol for name, product in self.products.items()})
+    def floor(self) -> FloorPlan:
+        return FloorPlan(
+            self.map, {name: product.symbol for name, product in self.products.items()}
+        )
 
 
 def load_shop(path: str | PathLike[str] | None = None) -> ShopSettings:

@@ -10,18 +10,18 @@ from goap import Action, Goal, GridNavigator, ModelError, Planner, Point, Task, 
 from goap.agents import Simulation, as_task
 from goap.grid import Cell, centre
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
-from shop_sim.chores import Chore
-from shop_sim.customer import Customer
-from shop_sim.customer_actions import customer_goals
-from shop_sim.dirt import Spill
-from shop_sim.employee import TOOL_KINDS, Employee
+from shop_sim.behaviour.customer_actions import customer_goals
 from shop_sim.figures import figures_of
-from shop_sim.floor import PUBLIC, Tile
+from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
-from shop_sim.jobs import Job
-from shop_sim.ledger import Ledger
+from shop_sim.jobs.job import Job
+from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.manager import Manager
+from shop_sim.people.customer import Customer
+from shop_sim.people.employee import TOOL_KINDS, Employee
 from shop_sim.settings import MAX_INSIDE, ShopSettings
+from shop_sim.store.ledger import Ledger
+from shop_sim.store.spills import Spill
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
@@ -191,7 +191,7 @@ class Shop(Simulation):
 
         The nearest of the least busy employees are called to it, at most `workers` at a time.
         """
-        chore = Chore(self, as_task(action), priority=priority, every=every, workers=workers)
+        chore = RecurringJob(self, as_task(action), priority=priority, every=every, workers=workers)
         self.add_employee_action(chore.action)
         self.add_employee_goal(chore.goal)
 

@@ -8,7 +8,7 @@ from benchmarks.soak.dice import Dice, as_text
 from goap import InputError
 from goap.grid import Cell
 from shop_sim import Shop
-from shop_sim.floor import Floor
+from shop_sim.floor_plan import FloorPlan
 
 
 def random_shop(dice: Dice) -> dict[str, Any]:
@@ -100,7 +100,7 @@ def _floor(dice: Dice, symbols: dict[str, str]) -> str:
                 marks[number * (across + 1) + x, y] = mark
         text = as_text(marks, width, height)
         try:
-            Floor(text, symbols)
+            FloorPlan(text, symbols)
         except InputError:
             continue
         return text

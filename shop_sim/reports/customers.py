@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from shop_sim.reports.spreadsheet import csv_output
 
 if TYPE_CHECKING:
-    from shop_sim.ledger import Visit
     from shop_sim.shop import Shop
+    from shop_sim.store.ledger import Visit
 
 COLUMNS = (
     *("customer", "arrived_at", "left_at", "outcome", "waited"),

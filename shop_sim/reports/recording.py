@@ -7,7 +7,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shop_sim.employee import Employee
+    from shop_sim.people.employee import Employee
     from shop_sim.shop import Shop
 
 PERIOD = 2

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from goap.grid import Cell, centre
 from goap.view import Colour, Mosaic, Picture, Sketch, darker, lighter
-from shop_sim.floor import Floor, Tile
+from shop_sim.floor_plan import FloorPlan, Tile
 from shop_sim.view import rooms
 from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
 
@@ -27,14 +27,14 @@ _CARPET = (208, 226, 210)
 _CLAY = (204, 112, 78)
 
 
-def backdrop(floor: Floor) -> Mosaic:
+def backdrop(floor: FloorPlan) -> Mosaic:
     painter = _Painter(floor)
     detail = min(_DETAIL, _LONGEST_SIDE // max(floor.width, floor.height)) // 2
     return Mosaic(painter.paint(range(floor.width), range(floor.height), detail), painter.paint)
 
 
 class _Painter:
-    def __init__(self, floor: Floor) -> None:
+    def __init__(self, floor: FloorPlan) -> None:
         self._floor = floor
         staff_rooms = rooms.find_rooms(floor)
         self._shades = {cell: _ROOM_TILES[room.name] for room in staff_rooms for cell in room.cells}
@@ -86,7 +86,7 @@ class _Painter:
         return sketch.picture()
 
 
-def _walls(sketch: Sketch, floor: Floor, cells: Sequence[Cell]) -> None:
+def _walls(sketch: Sketch, floor: FloorPlan, cells: Sequence[Cell]) -> None:
     for x, y in cells:
         if floor.tiles.get((x + 1, y), Tile.WALL) is not Tile.WALL:
             sketch.box(x + 1, y, 0.12, 1, _SHADE)

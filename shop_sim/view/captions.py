@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from goap import Agent
 from goap.view import Label
-from shop_sim.customer import Customer
-from shop_sim.employee import Employee
+from shop_sim.people.customer import Customer
+from shop_sim.people.employee import Employee
 from shop_sim.view.palette import RED, UNIFORM, WHITE
 
 # An action that is not here, such as a plugin's, is shown by its name.

@@ -8,11 +8,11 @@ from zlib import crc32
 
 from goap import Agent, Point
 from goap.view import Pen, Picture
-from shop_sim.customer import Customer
-from shop_sim.employee import Employee
+from shop_sim.people.customer import Customer
+from shop_sim.people.employee import Employee
 from shop_sim.shop import Shop
 from shop_sim.view import props
-from shop_sim.view.people import Looks, person
+from shop_sim.view.people import Appearance, person
 
 SCALE = 1.12
 _WARDROBE = 18  # different looks; more would only cost textures
@@ -39,7 +39,7 @@ class Crowd:
     def portrait(self, agent: Agent, gaze: int = 0) -> Picture:
         staff, number = isinstance(agent, Employee), crc32(agent.name.encode()) % _WARDROBE
         if (staff, number, gaze) not in self._people:
-            looks = Looks.drawn_from(number, staff=staff)
+            looks = Appearance.drawn_from(number, staff=staff)
             self._people[staff, number, gaze] = person(looks, gaze).scaled(SCALE)
         return self._people[staff, number, gaze]
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from goap import Point
 from goap.grid import centre
 from goap.view import Colour, Pen, Picture, darker
-from shop_sim.checkout import Till
-from shop_sim.floor import PUBLIC, Tile
+from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.shop import Shop
-from shop_sim.stock import Shelf
+from shop_sim.store.checkout import Till
+from shop_sim.store.shelves import Shelf
 from shop_sim.view import props, rooms
 from shop_sim.view.palette import GREEN, RED, WHITE
 from shop_sim.view.rooms import Extent

@@ -23,7 +23,7 @@ _RIM = 0.03
 _HEAD_Y, _HEAD = -0.25, 0.255
 
 
-class Looks(NamedTuple):
+class Appearance(NamedTuple):
     """`coat` is None for the staff, who wear the uniform."""
 
     skin: Colour
@@ -32,14 +32,14 @@ class Looks(NamedTuple):
     coat: Colour | None
 
     @classmethod
-    def drawn_from(cls, number: int, *, staff: bool) -> Looks:
+    def drawn_from(cls, number: int, *, staff: bool) -> Appearance:
         dice = Random(number)
         skin, hair = dice.choice(_SKINS), dice.choice(_HAIRS)
         style = dice.choice(("short", "long", "bun"))
         return cls(skin, hair, style, None if staff else _COATS[number % len(_COATS)])
 
 
-def person(looks: Looks, gaze: int) -> Picture:
+def person(looks: Appearance, gaze: int) -> Picture:
     """`gaze` is -1 to look left, 1 to look right and 0 to look ahead."""
     sketch = Sketch.centred(1.0, 1.3)
     sketch.oval(0, 0.48, 0.38, 0.13, SHADOW)
@@ -72,7 +72,7 @@ def _coat(sketch: Sketch, coat: Colour, gaze: int) -> None:
     sketch.line([(0.06 * gaze, 0.05), (0.08 * gaze, 0.41)], lighter(coat), 0.04)
 
 
-def _head(sketch: Sketch, looks: Looks, gaze: int) -> None:
+def _head(sketch: Sketch, looks: Appearance, gaze: int) -> None:
     x = 0.045 * gaze
     if looks.style == "long":
         sketch.box(-0.3 - x / 2, _HEAD_Y - 0.24, 0.6, 0.56, darker(looks.hair, 0.15), 0.2)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from goap import Point
 from goap.grid import Cell
-from shop_sim.floor import Floor, Tile
+from shop_sim.floor_plan import FloorPlan, Tile
 
 STOREROOM, BREAK_ROOM, CUPBOARD, BACK_ROOM = "STOREROOM", "BREAK ROOM", "CLEANING", "STAFF ONLY"
 SIGN_HEIGHT = 0.8
@@ -44,7 +44,7 @@ class Room(NamedTuple):
     cells: list[Cell]
 
 
-def find_rooms(floor: Floor) -> list[Room]:
+def find_rooms(floor: FloorPlan) -> list[Room]:
     """The parts of the shop that are for the staff alone."""
     rooms = []
     for cells in blocks(cell for cell, tile in floor.tiles.items() if tile in _BACKSTAGE):
@@ -55,7 +55,7 @@ def find_rooms(floor: Floor) -> list[Room]:
     return rooms
 
 
-def find_counters(floor: Floor) -> dict[Cell, list[Cell]]:
+def find_counters(floor: FloorPlan) -> dict[Cell, list[Cell]]:
     """For each till's cell, its counter: that cell and any furniture at its two ends."""
     counters = {}
     for (x, y), cashier, _ in floor.tills:

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from goap import Agent
 from goap.grid import Cell
 from goap.view import Chart, Figure, Key, Label, LegendEntry, Mosaic, Pen, Picture, Scene
-from shop_sim.chores import Chore
-from shop_sim.employee import Employee
+from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.meddling import meddle
+from shop_sim.people.employee import Employee
 from shop_sim.shop import Shop
 from shop_sim.view import captions, props
 from shop_sim.view.backdrop import backdrop
 from shop_sim.view.crowd import Crowd
 from shop_sim.view.fittings import Fittings
 from shop_sim.view.groceries import grocery
-from shop_sim.view.people import Looks, person
+from shop_sim.view.people import Appearance, person
 
 
 class ShopScene(Scene):
@@ -83,7 +83,7 @@ class ShopScene(Scene):
         def interest(employee: Employee) -> tuple[bool, bool, int]:
             steps = 0 if employee.plan is None else len(employee.plan.steps)
             job = employee.job
-            return isinstance(job, Chore), job not in (None, employee.hall.serving), steps
+            return isinstance(job, RecurringJob), job not in (None, employee.hall.serving), steps
 
         return max(self.shop.employees, key=interest, default=None)
 
@@ -120,14 +120,14 @@ def _charts(shop: Shop) -> list[Chart]:
         Chart("Queue", lambda: len(shop.queue), top=5, colour=(255, 140, 120)),
         Chart("Tills open", lambda: shop.tills_open, top=len(shop.tills), colour=(104, 211, 165)),
         Chart("Shelves full", stocked, format="{:.0%}", colour=(206, 164, 250)),
-        Chart("Floor clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
+        Chart("FloorPlan clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
     ]
 
 
 def _legend() -> list[LegendEntry]:
     return [
-        LegendEntry(person(Looks.drawn_from(1, staff=True), 0), "employee"),
-        LegendEntry(person(Looks.drawn_from(2, staff=False), 0), "customer"),
+        LegendEntry(person(Appearance.drawn_from(1, staff=True), 0), "employee"),
+        LegendEntry(person(Appearance.drawn_from(2, staff=False), 0), "customer"),
         LegendEntry(props.crate(), "crate"),
         LegendEntry(props.trolley(), "trolley"),
         LegendEntry(props.mop(), "mop"),

@@ -6,8 +6,8 @@ import pytest
 from goap import Action, NeedsPlanner
 from goap.view.session.controls import type_text
 from goap.view.session.viewer import Viewer
-from shop_sim.manager import quotes
-from shop_sim.manager.orders import _keep_on
+from shop_sim.manager import plan_costs
+from shop_sim.manager.dispatcher import _keep_on
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view.scene import ShopScene
@@ -117,11 +117,11 @@ def test_a_spare_cashier_lingers_through_a_lull(linger, tills_in_the_lull):
     shop.run_until(lambda: shop.tills_open == 1, within=240)
 
 
-def test_a_quote_is_reused_until_the_employee_learns_something(monkeypatch):
+def test_a_plan_cost_is_reused_until_the_employee_learns_something(monkeypatch):
     shop, asked = small_shop(employees=1, manager=ON), []
-    monkeypatch.setattr(quotes, "plan_cost", lambda *_: asked.append(1) or 7)
+    monkeypatch.setattr(plan_costs, "plan_cost", lambda *_: asked.append(1) or 7)
     (hall,), (employee,) = shop.halls, shop.employees
-    book, serve = quotes.Quotes(hall), hall.employee_goals[0]
+    book, serve = plan_costs.PlanCosts(hall), hall.employee_goals[0]
     assert book.cost(employee, serve) == book.cost(employee, serve) == 7
     assert len(asked) == 1
     shop.add_employee_action(Action("whistle", effects={"cheerful": True}))
@@ -129,11 +129,11 @@ def test_a_quote_is_reused_until_the_employee_learns_something(monkeypatch):
     assert len(asked) == 2
 
 
-def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_quotes(monkeypatch):
+def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_estimates(monkeypatch):
     def dearer_for_whoever_has_it(self, employee, goal):
         return (2 if employee.job else 1) if goal.name == "clean" else math.inf
 
-    monkeypatch.setattr(quotes.Quotes, "cost", dearer_for_whoever_has_it)
+    monkeypatch.setattr(plan_costs.PlanCosts, "cost", dearer_for_whoever_has_it)
     shop = small_shop(
         employees=2, manager=ON, dirt={"opening_spills": 9}, customers={"arrivals": [100]}
     )

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops, ImageStat
 from goap import Task
 from goap.view.hud.frame import FrameComposer
 from goap.view.session.viewer import Viewer
-from shop_sim.floor import Tile
+from shop_sim.floor_plan import Tile
 from shop_sim.settings import Product, load_shop
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene, captions

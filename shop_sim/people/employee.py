@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from goap import Agent, Point
-from shop_sim.checkout import Till
-from shop_sim.jobs import Job
-from shop_sim.stock import Shelf
-from shop_sim.tools import Tool
+from shop_sim.jobs.job import Job
+from shop_sim.store.checkout import Till
+from shop_sim.store.shelves import Shelf
+from shop_sim.store.tools import Tool
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from goap import Entity
 from goap.grid import Cell, centre
-from shop_sim.jobs import Job
+from shop_sim.jobs.job import Job
 
 if TYPE_CHECKING:
-    from shop_sim.employee import Employee
     from shop_sim.hall import Hall
+    from shop_sim.people.employee import Employee
 
 MAX_SPILL = 100
 """The units of dirt that one cell can hold."""

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from goap import Entity, Point
 from goap.agents import Timer
 from goap.grid import centre
-from shop_sim.floor import TillSite
-from shop_sim.jobs import Job
+from shop_sim.floor_plan import TillSite
+from shop_sim.jobs.job import Job
 
 if TYPE_CHECKING:
-    from shop_sim.customer import Customer
-    from shop_sim.employee import Employee
     from shop_sim.hall import Hall
+    from shop_sim.people.customer import Customer
+    from shop_sim.people.employee import Employee
 
 GRACE = 60.0
 """Seconds, beyond what the walk or the sale should take, that either side waits for the other."""

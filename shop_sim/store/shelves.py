@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from goap import Entity
 from goap.grid import Cell, centre
-from shop_sim.jobs import Job
+from shop_sim.jobs.job import Job
 from shop_sim.settings import Product, cents
-from shop_sim.spots import Spots
+from shop_sim.store.spots import Spots
 
 if TYPE_CHECKING:
-    from shop_sim.customer import Customer
-    from shop_sim.employee import Employee
     from shop_sim.hall import Hall
+    from shop_sim.people.customer import Customer
+    from shop_sim.people.employee import Employee
 
 MAX_ORDER = 8
 """The most crates in one restocking job, which keeps its plan short."""

@@ -12,8 +12,8 @@ import attrs
 from goap import World
 
 if TYPE_CHECKING:
-    from shop_sim.checkout import Till
-    from shop_sim.customer import Customer
+    from shop_sim.people.customer import Customer
+    from shop_sim.store.checkout import Till
 
 
 @attrs.frozen(kw_only=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from goap import Goal, State, at_least, at_most
-from shop_sim.employee import NOTHING
-from shop_sim.stock import Shelf
+from shop_sim.people.employee import NOTHING
+from shop_sim.store.shelves import Shelf
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall

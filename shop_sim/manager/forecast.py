@@ -11,7 +11,7 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from shop_sim.settings import HOUR
-from shop_sim.stock import Shelf
+from shop_sim.store.shelves import Shelf
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall
@@ -20,7 +20,7 @@ MEMORY = 900.0
 """Seconds over which the count at the door fades."""
 
 
-class Outlook:
+class Forecast:
     """Money is in cents, and rates are for a second."""
 
     def __init__(self, hall: Hall) -> None:

@@ -66,7 +66,7 @@ def is_shelf_symbol(symbol: str) -> bool:
     return len(symbol) == 1 and (symbol.islower() or symbol.isdecimal())
 
 
-class Floor:
+class FloorPlan:
     """Where everything stands. `symbols` gives the letter of each product's shelf."""
 
     def __init__(self, text: str, symbols: Mapping[str, str]) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 
 from goap import ActionFailed, Goal, Point, State, Task
 from shop_sim.arrivals import REGRET
-from shop_sim.checkout import Queue
-from shop_sim.customer import Customer
+from shop_sim.people.customer import Customer
 from shop_sim.settings import ShopSettings
-from shop_sim.stock import Shelf
+from shop_sim.store.checkout import Queue
+from shop_sim.store.shelves import Shelf
 
 _MOMENT = 0.02  # the clock rounds a deadline to its nearest tick
 

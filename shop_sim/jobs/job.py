@@ -14,8 +14,8 @@ from goap import Point, State
 from goap.agents import Timer
 
 if TYPE_CHECKING:
-    from shop_sim.employee import Employee
     from shop_sim.hall import Hall
+    from shop_sim.people.employee import Employee
     from shop_sim.shop import Shop
 
 FIRST_REFUSAL = 2.0

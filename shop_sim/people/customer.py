@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from goap import Agent, Point
 from shop_sim.arrivals import Shopper
-from shop_sim.stock import Shelf
+from shop_sim.store.shelves import Shelf
 
 if TYPE_CHECKING:
     from shop_sim.shop import Shop

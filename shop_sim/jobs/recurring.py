@@ -6,17 +6,17 @@ from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from goap import Entity, Goal, ModelError, Task
-from shop_sim.jobs import Job
+from shop_sim.jobs.job import Job
 
 if TYPE_CHECKING:
-    from shop_sim.employee import Employee
+    from shop_sim.people.employee import Employee
     from shop_sim.shop import Shop
 
 REVIEW_PERIOD = 5
 """Seconds between looks for targets that have come or gone."""
 
 
-class Chore(Job):
+class RecurringJob(Job):
     """`action` is the task, kept to the targets that are due. `goal` is to do it once more."""
 
     def __init__(

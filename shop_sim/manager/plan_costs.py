@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from goap import Goal
 from goap.agents import plan_cost
-from shop_sim.employee import Employee
-from shop_sim.stock import Restocking
+from shop_sim.people.employee import Employee
+from shop_sim.store.shelves import Restocking
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 GOOD_FOR = 120.0
 """Seconds after which cleaning is quoted afresh, as the spills will have moved."""
 MOST_KEPT = 512
-"""Quotes for tills and shelves, which stay where they are."""
+"""PlanCosts for tills and shelves, which stay where they are."""
 SAME_PLACE = 6
 """The side of a square of cells in which the walk is taken to be the same."""
 
 
-class Quotes:
+class PlanCosts:
     """One plan answers for all who stand in the same place, with the same things in hand."""
 
     def __init__(self, hall: Hall) -> None:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from goap import Goal
 from goap.agents import Offer, Timer, assign
-from shop_sim.employee import Employee
-from shop_sim.jobs import Job
-from shop_sim.manager.outlook import Outlook
-from shop_sim.manager.quotes import Quotes
-from shop_sim.manager.worth import Opening, openings
+from shop_sim.jobs.job import Job
+from shop_sim.manager.forecast import Forecast
+from shop_sim.manager.job_value import ValuedJob, openings
+from shop_sim.manager.plan_costs import PlanCosts
+from shop_sim.people.employee import Employee
 from shop_sim.settings import HOUR
-from shop_sim.stock import Restocking
+from shop_sim.store.shelves import Restocking
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall
@@ -40,7 +40,7 @@ class Manager:
 
     def __init__(self, shop: Shop) -> None:
         self.shop, self.is_on = shop, False
-        self._desks = {hall: _Desk(hall) for hall in shop.halls}
+        self._desks = {hall: Dispatcher(hall) for hall in shop.halls}
 
     def switch(self, on: bool) -> None:
         """Take charge, or leave the employees to their own priorities. Work under way goes on."""
@@ -61,13 +61,13 @@ class Manager:
         self._desks[hall].look_soon()
 
 
-class _Desk:
+class Dispatcher:
     """The managing of one hall. The halls are looked over in turn, not all in one frame."""
 
     def __init__(self, hall: Hall) -> None:
         self.shop, self.hall, self.is_on = hall.shop, hall, False
         self.orders: dict[Employee, Order] = {}
-        self._outlook, self._quotes = Outlook(hall), Quotes(hall)
+        self._forecast, self._plan_costs = Forecast(hall), PlanCosts(hall)
         self._all_tills_needed_at = 0.0
         self._asked: object = None  # who was free for what, when a share-out last changed nothing
         self._asked_at = 0.0
@@ -96,11 +96,11 @@ class _Desk:
         self._is_due = False
         if not self.is_on:
             return
-        self._outlook.count_the_door()
+        self._forecast.count_the_door()
         free = [employee for employee in self.hall.employees if self._is_free(employee)]
         if not free:
             return
-        work = openings(self.hall, self._outlook)
+        work = openings(self.hall, self._forecast)
         for employee in self.hall.employees:
             if employee not in free:
                 _strike_out(employee.job, work)
@@ -131,10 +131,10 @@ class _Desk:
         lull = self.shop.world.time - self._all_tills_needed_at
         return job is self.hall.serving and lull < self.shop.settings.manager.till_linger
 
-    def _share_out(self, free: list[Employee], work: list[Opening]) -> None:
+    def _share_out(self, free: list[Employee], work: list[ValuedJob]) -> None:
         # Plans cost seconds, and a second is worth what the last pair of hands could earn in it.
-        outlook, stint = self._outlook, self.shop.settings.manager.stint
-        busy_till = outlook.basket_margin / outlook.checkout_time
+        forecast, stint = self._forecast, self.shop.settings.manager.stint
+        busy_till = forecast.basket_margin / forecast.checkout_time
         last = work[len(free) - 1].worth if len(work) >= len(free) else 0
         price = min(busy_till, max(last, LEAST_PRICE * busy_till))
         goals = {goal.name: goal for goal in self.hall.employee_goals}
@@ -153,7 +153,7 @@ class _Desk:
             is_too_far = (
                 is_too_far and job.distance_for(employee) > spare[job.name] * employee.speed
             )
-            return math.inf if is_too_far else self._quotes.cost(employee, goal)
+            return math.inf if is_too_far else self._plan_costs.cost(employee, goal)
 
         given = {e: offers[offer] for e, offer in assign(free, list(offers), cost=cost).items()}
         for employee in free:
@@ -163,7 +163,7 @@ class _Desk:
         for employee in free:
             self._tell(employee, given.get(employee))
 
-    def _tell(self, employee: Employee, opening: Opening | None) -> None:
+    def _tell(self, employee: Employee, opening: ValuedJob | None) -> None:
         if opening is None:
             if employee.job is not None and not self._may_linger_at(employee.job):
                 employee.record("order", goal="rest", worth=0, why="no work is worth the walk")
@@ -177,11 +177,11 @@ class _Desk:
 
 
 def _keep_on(
-    worker: Employee, given: dict[Employee, Opening], can_do: Callable[[Employee, Job], bool]
+    worker: Employee, given: dict[Employee, ValuedJob], can_do: Callable[[Employee, Job], bool]
 ) -> None:
     """Nobody is sent to rest only for another to take their job over.
 
-    Quotes are estimates, so each of two employees might for ever seem cheaper than the other.
+    PlanCosts are estimates, so each of two employees might for ever seem cheaper than the other.
     """
     job = worker.job
     relief = next((e for e, opening in given.items() if opening.job is job is not e.job), None)
@@ -190,7 +190,7 @@ def _keep_on(
         _keep_on(relief, given, can_do)
 
 
-def _strike_out(job: Job | None, work: list[Opening]) -> None:
+def _strike_out(job: Job | None, work: list[ValuedJob]) -> None:
     taken = next((opening for opening in work if opening.job is job), None)
     if taken is not None:
         work.remove(taken)

@@ -16,11 +16,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
-from shop_sim.checkout import Till
-from shop_sim.dirt import Cleaning, Spill
-from shop_sim.employee import NOTHING, Employee
-from shop_sim.stock import Pallet, Shelf
-from shop_sim.tools import Tool
+from shop_sim.people.employee import NOTHING, Employee
+from shop_sim.store.checkout import Till
+from shop_sim.store.shelves import Pallet, Shelf
+from shop_sim.store.spills import Cleaning, Spill
+from shop_sim.store.tools import Tool
 
 if TYPE_CHECKING:
     from shop_sim.hall import Hall

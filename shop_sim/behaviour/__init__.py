@@ -1,0 +1,1 @@
+"""The actions and goals from which employees and customers make their plans."""

@@ -1,0 +1,1 @@
+"""The work that the things give rise to, and who is called to it."""

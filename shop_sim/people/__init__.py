@@ -1,0 +1,1 @@
+"""The two kinds of agent: what they hold and remember."""
