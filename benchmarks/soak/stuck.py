@@ -82,7 +82,7 @@ def _goal_with_a_plan(agent: Agent) -> str | None:
     due = [goal.name for goal in agent.snapshot().goals if goal.priority is not None]
     if not due:
         return None
-    problem = agent._beliefs.problem([agent.goals[name] for name in due], agent.actions._preview())
+    problem = agent.introspect().problem([agent.goals[name] for name in due])
     found = AStarPlanner(max_nodes=2000).plan(problem)
     return found.goal.name if found and found.goal else None
 

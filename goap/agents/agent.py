@@ -1,40 +1,42 @@
-"""An entity that senses, plans and acts."""
+"""An entity that senses, plans and acts. It only wires its parts together and forwards to them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goap.agents.actions.task import Task, as_task
-from goap.agents.deciding.controller import Mind
-from goap.agents.deciding.goal_set import Agenda
-from goap.agents.deciding.task_set import Repertoire
+from goap.agents.deciding.controller import Controller
+from goap.agents.deciding.goal_set import GoalSet
+from goap.agents.deciding.step_runner import StepContext
+from goap.agents.deciding.task_set import TaskSet
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.knowledge.inventory import Inventory
-from goap.agents.knowledge.memory import Memory, MemoryList
+from goap.agents.knowledge.memory import Memory, MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensing, Sensor
 from goap.agents.movement.body import Body
 from goap.agents.movement.navigation import Navigator
-from goap.agents.runtime.blackboard import Facts
+from goap.agents.runtime.blackboard import OwnBlackboard
 from goap.agents.runtime.clock import Timer
-from goap.agents.runtime.events import Occasion
-from goap.agents.snapshot import Snapshot, take_snapshot
+from goap.agents.runtime.events import OWN_ACTIONS, Topic
+from goap.agents.services import Runtime
+from goap.agents.snapshot import Introspection, Snapshot
+from goap.agents.world import World
 from goap.errors import ModelError
 from goap.model import Action, Goal, Need, Plan, Point, Step
-from goap.model.bounds import BoundsGiven, as_bounds
+from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
 from goap.model.places import as_point
 from goap.model.values import as_amount
 from goap.planners import Planner
 
-if TYPE_CHECKING:
-    from goap.agents.world import World
-
 NEEDS_PERIOD = 1.0
 """Seconds between updates of the needs' facts, apart from the start and end of each step."""
+_LEEWAY = 2  # for the size of a change in the ground, and of the agent
 
 
 class Agent(Entity):
@@ -45,9 +47,10 @@ class Agent(Entity):
     `planner` and `navigator` default to the world's. Other keywords become attributes.
     """
 
-    _walks = True
-    _beliefs: Beliefs
-    _last_walk: tuple[Point, float]
+    moves_by_itself = True
+    # Made as it joins a world. The names are mangled, as a subclass may well use them too.
+    __controller: Controller | None = None
+    __context: StepContext
 
     def __init__(
         self,
@@ -80,16 +83,26 @@ class Agent(Entity):
         self.bounds = as_bounds(bounds)
         self.sensors = tuple(s if isinstance(s, Sensor) else Sensor(s) for s in sensors)
         self._planner, self._navigator = planner, navigator
-        self._body = Body(self._position)
-        self._mind = Mind(self)
+        self._body = Body(
+            self._position, self, self._reader_of("navigator"), self._reader_of("speed")
+        )
         self._timers: list[Timer] = []
-        self.facts = Facts(on_new=self._claim, on_gone=self._disclaim, on_change=self._notice)
-        self.inventory = Inventory(self)
-        self.memory = Memory(self, memory)
+        self.facts = OwnBlackboard(self._on_own_fact_change)
+        self.inventory = Inventory(self.facts, holder=self)
+        self.memory = Memory(
+            memory,
+            self,
+            in_use=self._target_in_use,
+            on_change=self._notice,
+            on_new=self._on_new_recollection,
+        )
         self.facts.update({**{need.fact: 0 for need in self.needs}, **(facts or {})})
         for goods, amount in (inventory or {}).items():
             self.inventory.add(goods, amount)
-        self.actions, self.goals = Repertoire(self), Agenda(self)
+        self.actions = TaskSet(self, distance_to=self.distance_to, on_change=self._notice)
+        self.goals = GoalSet(
+            name, current=self._reader_of("goal"), on_change=self._on_goal_set_change
+        )
         for task in map(as_task, actions):
             self._require_new("actions", task.name, self.actions)
             self.actions.add(task)
@@ -97,7 +110,11 @@ class Agent(Entity):
             self._require_new("goals", getattr(goal, "name", ""), self.goals)
             self.goals.add(goal)
 
-    def _require_new(self, what: str, name: str, known: Repertoire | Agenda) -> None:
+    def _reader_of(self, setting: str) -> Callable[[], Any]:
+        """A reader of one attribute, for a part that must see the game's changes to it."""
+        return partial(getattr, self, setting)
+
+    def _require_new(self, what: str, name: str, known: TaskSet | GoalSet) -> None:
         if name in known:
             raise ModelError(f"agent {self.name!r} has two {what} named {name!r}")
 
@@ -114,17 +131,17 @@ class Agent(Entity):
     @property
     def goal(self) -> Goal | None:
         """The goal being pursued."""
-        return None if self._mind.intention is None else self._mind.intention.goal
+        return self.__controller.plan.goal if self.__controller and self.__controller.plan else None
 
     @property
     def plan(self) -> Plan | None:
         """The plan being followed, finished steps included."""
-        return None if self._mind.intention is None else self._mind.intention.plan
+        return self.__controller.plan.plan if self.__controller and self.__controller.plan else None
 
     @property
     def step(self) -> Step | None:
         """The step under way."""
-        return None if self._mind.running is None else self._mind.running.step
+        return self.__controller.step.step if self.__controller and self.__controller.step else None
 
     def known(self, tag: str) -> tuple[Any, ...]:
         """What it remembers with this tag or, if it has no such memory list, all there is."""
@@ -132,21 +149,22 @@ class Agent(Entity):
 
     def set_fact(self, fact: str, value: Any) -> None:
         """Set a fact where it belongs: in the world if it has one of that name, else here."""
-        (self._beliefs.holder_of(fact) if self.in_world else self.facts)[fact] = value
+        (self.__context.beliefs.holder_of(fact) if self.in_world else self.facts)[fact] = value
 
     def reconsider(self, why: str = "asked to reconsider") -> None:
         """Plan afresh, with no margin. The step under way goes on if the plan starts with it."""
-        self._mind.alarm(why)
+        if self.__controller:
+            self.__controller.alarm(why)
 
     def interrupt(self, cause: str = "interrupted") -> None:
         """Abort the step under way, even one that refuses interruption, and plan again."""
-        if self._mind.running is not None:
-            self.world.after(0, partial(self._mind.running.abort, cause))
+        if self.__controller and self.__controller.step:
+            self.world.after(0, partial(self.__controller.step.abort, cause))
 
     def finish_step(self) -> None:
         """End the step under way as a success, without waiting for the rest of its time."""
-        if self._mind.running is not None:
-            self._mind.running.finish_soon()
+        if self.__controller and self.__controller.step:
+            self.__controller.step.finish_soon()
 
     def on_plan(self, goal: Goal) -> None:
         """Called when it takes up a new plan for `goal`, before the plan's first step."""
@@ -156,7 +174,13 @@ class Agent(Entity):
 
     def snapshot(self) -> Snapshot:
         """What the agent wants, plans and knows. Taking it never changes the run."""
-        return take_snapshot(self)
+        return self.introspect().snapshot(self.name)
+
+    def introspect(self) -> Introspection:
+        """For the toolkit's analysis and inspector."""
+        if self.__controller is None:
+            raise ModelError(f"{self.name!r} has not been added to a world")
+        return Introspection(self.__controller, self.goals, self.__context)
 
     def record(self, event: str, **details: Any) -> None:
         """Add an event to the world's trace, in this agent's name."""
@@ -176,10 +200,10 @@ class Agent(Entity):
     def position(self, position: Point) -> None:
         self._body.place(as_point(position))
         if self.in_world:
-            self._beliefs.leave_place()
-            self.world._moved(self)
+            self.__context.beliefs.leave_place()
+            self._world_runtime.spatial.moved(self)
             self._reroute()
-            self._mind.notice(Occasion.ACTIONS)  # other targets may now be near, or within reach
+            self._notice(OWN_ACTIONS)  # other targets may now be near, or within reach
 
     @property
     def facing(self) -> float:
@@ -201,105 +225,145 @@ class Agent(Entity):
 
     def distance_to(self, point: Point) -> float:
         """The walking distance, which is infinite if there is no way."""
-        return self.navigator.distance(self.position, point)
+        return self._body.distance_to(point)
 
     def walk_to(self, point: Point, *, reach: float = 0) -> bool:
         """Set off, or return False if there is no way.
 
-        Steps do their own walking. This is for moving during one, such as up a queue.
+        Each step calls this for its own walk. Call it to move during one, such as up a queue.
         """
-        self._body.stop()
-        self._last_walk = point, reach
-        journey = self.navigator.depart(self, point, reach)
-        if journey is not None:
-            if not hasattr(journey, "has_arrived"):
-                cause = f"must return a Journey or None, not {journey!r}"
-                raise ModelError(f"the navigator's depart {cause}")
-            self._body.follow(journey, self.world._clock)
-            self.world._moved(self)
-        if journey is None or self._body.is_walking:  # cut off, it is no longer `at` its target
-            self._beliefs.leave_place()
-        return journey is not None
+        if self.__controller is None:
+            raise ModelError(f"{self.name!r} has not been added to a world")
+        return self._body.walk_to(point, reach)
 
     def _reroute(self) -> None:
-        if self._mind.running is not None:
-            self._mind.running.reroute()
+        if self.__controller and self.__controller.step:
+            self.__controller.step.reroute()
 
-    def _ground_changed(self) -> None:
-        running = self._mind.running
+    def _ground_changed(self, at: Point | None) -> None:
+        throttle = self._world_runtime.throttle
+        if throttle is not None and at is not None:
+            stride = self.speed * throttle.seconds_for(len(self._world_runtime.agents))
+            if math.dist(self.position, at) > stride + _LEEWAY:
+                throttle.join(self, partial(self._ground_changed, None))
+                return
+        step = self.__controller.step if self.__controller else None
         try:
-            if self.is_walking and (running is None or running.arrived_at is not None):
-                point, reach = self._last_walk  # not a step's own walk, so no step will see to it
+            if self.is_walking and (step is None or step.has_arrived):
+                point, reach = self._body.last_walk  # not a step's own walk, so no step reroutes it
                 self.walk_to(point, reach=reach)
         except Exception as error:  # the other agents must still hear of the change
-            self.world._clock.raise_later(blame(error, f"{self._culprit}, its navigator"), error)
+            fault = blame(error, f"{self.label_in_errors}, its navigator")
+            self._world_runtime.clock.raise_later(fault, error)
         self._reroute()
         self.reconsider("the ground changed")
 
+    # What its parts tell it
+
+    def _notice(self, topic: Topic) -> None:
+        if self.__controller:
+            self.__controller.triggers.notice(topic)
+
+    def _on_own_fact_change(self, fact: str) -> None:
+        if self.__controller:
+            self.__controller.triggers.notice(fact)
+            if not self.facts.by_name.get(fact) and self.inventory.shows_slot_as(fact):
+                self.__controller.wake()  # to empty the slot, whether or not a goal cares
+
+    def _on_goal_set_change(self, name: str) -> None:
+        if self.__controller:
+            self.__controller.goal_changed(name)
+
+    def _on_need_critical(self, need: Need) -> None:
+        self.reconsider(f"{need.fact} turned critical")
+
+    def _on_new_recollection(self, newcomer: Recollection, kept: MemoryList) -> None:
+        self.record("see", target=newcomer.name, tag=kept.tag)
+        if kept.alarm:
+            self.reconsider(f"it saw {newcomer.name}")
+
+    def _target_in_use(self) -> object:
+        return None if self.step is None else self.step.target
+
     # Joining and leaving the world
 
-    def _notice(self, fact: str) -> None:
-        self._mind.notice(fact)
-        if not self.facts._values_by_name.get(fact) and self.inventory._shows_slot_as(fact):
-            self._mind.wake()  # to empty the slot, whether or not a goal cares
-
-    def _claim(self, fact: str) -> None:
-        if self.in_world:
-            self.world._claim_for_agent(fact, self)
-
-    def _disclaim(self, fact: str) -> None:
-        if self.in_world:
-            self.world._disclaim_for_agent(fact)
-
-    def _enter(self, world: World) -> None:
-        for fact in self.facts:
-            world._require_not_shared(fact, self)
-        super()._enter(world)
-        for fact in self.facts:
-            self._claim(fact)
-        self._beliefs = Beliefs(self)
-        world._wake_in_turn(self, self._start)
+    def attach_to_runtime(self, world: World, runtime: Runtime) -> None:
+        self.facts.join(runtime.facts, self.name)
+        super().attach_to_runtime(world, runtime)
+        runtime.enrol(self, self._ground_changed)
+        runtime.reservations.on_revoke[self] = self.inventory.take_out
+        self.memory.attach(runtime)
+        self.actions.attach(runtime)
+        beliefs = Beliefs(
+            self.facts,
+            self._body,
+            runtime,
+            actor=self,
+            bounds=Bounds({**world.bounds, **self.bounds}),
+            needs=self._reader_of("needs"),
+            goals=self.goals,
+            actions=self.actions.bound_actions,
+            on_critical=self._on_need_critical,
+        )
+        moved = partial(runtime.spatial.moved, self)
+        self._body.attach(runtime.clock, on_depart=moved, on_leave=beliefs.leave_place)
+        self.__context = StepContext(
+            self,
+            self.label_in_errors,
+            runtime,
+            beliefs,
+            self.inventory,
+            self._body,
+            self.actions,
+            self.record,
+            self.walk_to,
+        )
+        is_back = self.__controller is not None
+        self.__controller = Controller(self, self.goals, self.__context, is_back=is_back)
+        if runtime.throttle is None:
+            self._start()
+        else:
+            runtime.throttle.join(self, self._start)
 
     def _start(self) -> None:
-        world = self.world
-        phase = world._next_phase()
+        clock, phase = self._world_runtime.clock, self._world_runtime.next_phase()
         for sensor in self.sensors:
             sense = partial(self._sense, sensor)
             # Once before the first plan, and from then on out of step with the other agents.
-            self._timers += [
-                world.after(0, sense),
-                world.every(sensor.period, sense, phase=phase),
-            ]
+            self._timers += [clock.after(0, sense), clock.every(sensor.period, sense, phase=phase)]
         if self.needs:
-            catch_up = self._beliefs.catch_up_needs
-            self._timers.append(world.every(NEEDS_PERIOD, catch_up, phase=phase))
-        self._mind.alarm("start")
+            catch_up = self.__context.beliefs.catch_up_needs
+            self._timers.append(clock.every(NEEDS_PERIOD, catch_up, phase=phase))
+        self.reconsider("start")
 
     def _sense(self, sensor: Sensor) -> None:
+        assert self.__controller is not None
         try:
-            sensor._run(self)
+            for fact, value in sensor.read(self).items():
+                self.set_fact(fact, value)
         except Exception as error:
-            self._mind.recover_from(error)
-            raise blame(error, f"{self._culprit}, sensor {sensor.name!r}") from error
+            self.__controller.recover_from(error)
+            raise blame(error, f"{self.label_in_errors}, sensor {sensor.name!r}") from error
 
-    def _leave(self) -> None:
+    def detach_from_runtime(self) -> None:
+        assert self.__controller is not None
         for timer in self._timers:
             timer.cancel()
         self._timers.clear()
-        for fact in self.facts:
-            self.world._disclaim_for_agent(fact)
-        self._beliefs.leave_place()
+        self.facts.leave()
+        self.__context.beliefs.leave_place()
         with ExitStack() as last_first:  # each is done even if the user's code raises in another
-            last_first.callback(self._let_go)
+            last_first.callback(self._let_go, self._world_runtime)
             last_first.callback(self._body.stop)
-            last_first.callback(super()._leave)
-            self._mind.stop(f"{self.name} was removed")
+            last_first.callback(super().detach_from_runtime)
+            self.__controller.stop(f"{self.name} was removed")
 
-    def _let_go(self) -> None:
-        for entity in self.world.reservations.held_by(self):
-            self.world._free(entity, self)
-        self._mind.wake()  # does nothing, unless a hook has just put the agent back
+    def _let_go(self, runtime: Runtime) -> None:
+        for entity in runtime.reservations.held_by(self):
+            runtime.reservations.revoke(entity, self)
+        if self not in runtime.agents:  # a hook may have put it back
+            runtime.reservations.on_revoke.pop(self, None)
 
     @property
-    def _culprit(self) -> str:
+    def label_in_errors(self) -> str:
         return f"agent {self.name!r}"

@@ -37,10 +37,9 @@ class Offer:
 def plan_cost(agent: Agent, goal: Goal) -> float:
     """The cost of the agent's own plan for `goal` from here, or infinity. It changes nothing."""
     try:
-        problem = agent._beliefs.problem([goal.settled(1)], agent.actions._preview())
-        found = agent.planner.plan(problem)
+        found = agent.planner.plan(agent.introspect().problem([goal.settled(1)]))
     except Exception as error:
-        raise blame(error, agent._culprit) from error
+        raise blame(error, agent.label_in_errors) from error
     return found.cost if found else math.inf
 
 
@@ -61,7 +60,7 @@ def assign(
         costs: dict[int, float] = {}
         for column, offer in enumerate(offers, len(agents)):
             if id(offer.goal) not in costs:
-                what = f"the cost of goal {offer.goal.name!r} to {agent._culprit}"
+                what = f"the cost of goal {offer.goal.name!r} to {agent.label_in_errors}"
                 costs[id(offer.goal)] = as_extent(cost(agent, offer.goal), what)
             gain = offer.value - costs[id(offer.goal)]
             if gain > 0:

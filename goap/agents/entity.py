@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from goap.agents.services import Runtime
 from goap.errors import ModelError
 from goap.model.callbacks import blame
 from goap.model.places import Point, as_point, as_tags
@@ -20,7 +21,9 @@ class Entity:
     `capacity` agents can reserve it at once. Other keywords become attributes.
     """
 
-    _walks = False
+    # Games put attributes of their own on entities, so the toolkit's unpromised names are long.
+
+    moves_by_itself = False
     """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
 
     def __init__(
@@ -38,6 +41,7 @@ class Entity:
         self._position = as_point(position)
         self._tags = as_tags(tags)
         self._world: World | None = None
+        self._world_runtime: Runtime
         for attribute, value in attributes.items():
             setattr(self, attribute, value)
 
@@ -64,17 +68,17 @@ class Entity:
     def position(self, position: Point) -> None:
         self._position = as_point(position)
         if self._world is not None:
-            self._world._moved(self)
-            self._world._signals.send(("moved", self))
+            self._world_runtime.spatial.moved(self)
+            self._world_runtime.events.send(("moved", self))
             for tag in self._tags:  # it may now be nearer, or no longer cut off
-                self._world._signals.send(("tag", tag))
+                self._world_runtime.events.send(("tag", tag))
 
     def touch(self) -> None:
         """Tell the agents that care that one of this entity's attributes has changed."""
         if self._world is not None:
-            self._world._signals.send(self)
+            self._world_runtime.events.send(self)
             for tag in self._tags:
-                self._world._signals.send(("tag", tag))
+                self._world_runtime.events.send(("tag", tag))
 
     def on_added(self) -> None:
         """Called once this is in the world."""
@@ -82,21 +86,24 @@ class Entity:
     def on_removed(self) -> None:
         """Called once this has left the world, before an agent's inventory lets go."""
 
-    def _enter(self, world: World) -> None:
-        self._world, self.removed = world, False
+    def attach_to_runtime(self, world: World, runtime: Runtime) -> None:
+        """For `World.add`."""
+        self._world, self._world_runtime, self.removed = world, runtime, False
 
-    def _leave(self) -> None:
-        self._hook("on_removed")
-
-    def _hook(self, hook: str) -> None:
-        try:
-            getattr(self, hook)()
-        except Exception as error:
-            raise blame(error, f"{self._culprit}, {hook}") from error
+    def detach_from_runtime(self) -> None:
+        """For `World.remove`."""
+        call_hook(self, "on_removed")
 
     @property
-    def _culprit(self) -> str:
+    def label_in_errors(self) -> str:
         return f"entity {self.name!r}"
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
+
+
+def call_hook(entity: Entity, hook: str) -> None:
+    try:
+        getattr(entity, hook)()
+    except Exception as error:
+        raise blame(error, f"{entity.label_in_errors}, {hook}") from error

@@ -1,21 +1,19 @@
-"""An agent's mind as inspectors see it: a still picture, and a live view of the rest."""
+"""An agent as inspectors see it: a copy of one moment, and a live view of the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import attrs
 
+from goap.agents.deciding.controller import Controller
+from goap.agents.deciding.goal_set import GoalSet
+from goap.agents.deciding.plan_monitor import PlanMonitor
+from goap.agents.deciding.step_runner import StepContext
 from goap.agents.entity import Entity
-from goap.errors import ModelError
-from goap.model import NoPlan, Point, Reason, State, Step
-
-if TYPE_CHECKING:
-    from goap.agents.actions.task import Task
-    from goap.agents.agent import Agent
-    from goap.agents.deciding.plan_monitor import Intention
-    from goap.model.bounds import Bounds
+from goap.model import Goal, NoPlan, Point, Problem, Reason, State, Step
+from goap.model.bounds import Bounds
 
 
 @attrs.frozen
@@ -47,91 +45,84 @@ class Snapshot:
 
 
 @attrs.frozen
-class Insight:
-    """What explaining an agent needs beyond a snapshot. It copies nothing, and changes nothing."""
+class Introspection:
+    """A live view of an agent's decisions, for explaining them. Nothing here changes the run."""
 
-    _agent: Agent
+    _controller: Controller
+    _goals: GoalSet
+    _context: StepContext
 
     @property
     def state(self) -> State:
-        return self._agent._beliefs.state
+        return self._context.beliefs.state
 
     @property
     def bounds(self) -> Bounds:
-        return self._agent._beliefs.bounds
+        return self._context.beliefs.bounds
 
     @property
-    def intention(self) -> Intention | None:
-        return self._agent._mind.intention
+    def plan(self) -> PlanMonitor | None:
+        return self._controller.plan
 
-    @property
-    def shunned(self) -> Set[tuple[Task, Entity | None]]:
-        """The tasks, with their targets, that have failed too lately to be tried again."""
-        return self._agent.actions._shunned
-
-    @property
-    def denied(self) -> Mapping[Task, Sequence[Entity]]:
-        """The targets that were kept from the planner because others had reserved them."""
-        return self._agent.actions._denied
+    def problem(self, goals: Sequence[Goal]) -> Problem:
+        """What the planner would be asked, were the agent to plan for `goals` now."""
+        return self._context.beliefs.problem(goals, self._context.tasks.bind().actions)
 
     def failure(self, goal: str) -> NoPlan:
         """How the search ended, for a goal that the snapshot shows to have no plan."""
-        return self._agent._mind.counsel.blocked[goal]
+        return self._controller.requests.blocked[goal]
 
     def facts_that_rank_goals(self) -> set[str]:
-        state, read = self._agent._beliefs.watched_state()
-        self._agent.goals._ranked(state, self._agent.goal)
+        state, read = self._context.beliefs.watched_state()
+        self._goals.ranked(state, self.plan.goal if self.plan else None)
         return read
 
     def facts_behind_when(self, goal: str) -> dict[str, Any]:
         """The facts that the goal's `when=` check reads just now, with their values."""
-        state, read = self._agent._beliefs.watched_state()
-        self._agent.goals[goal].is_wanted(state)
+        state, read = self._context.beliefs.watched_state()
+        self._goals[goal].is_wanted(state)
         return {fact: self.state[fact] for fact in sorted(read)}
 
+    def snapshot(self, name: str) -> Snapshot:
+        plan, step, context = self.plan, self._controller.step, self._context
+        phase: Literal["walking", "acting", "waiting", "idle"] = "idle"
+        if step is not None and not step.has_arrived:
+            phase = "walking"
+        elif step is not None:
+            phase = "acting" if step.awaited is None else "waiting"
+        return Snapshot(
+            name=name,
+            position=context.body.position,
+            path=context.body.path,
+            goals=self._goal_snapshots(),
+            goal=None if plan is None else plan.goal.name,
+            steps=() if plan is None else plan.plan.steps,
+            done=0 if plan is None else plan.done,
+            phase=phase,
+            progress=0 if step is None else 1 - step.share_left,
+            why=self._controller.why,
+            facts=dict(context.beliefs.own),
+            inventory={
+                slot: item.name if isinstance(item, Entity) else item
+                for slot, item in context.inventory.items()
+            },
+        )
 
-def take_snapshot(agent: Agent) -> Snapshot:
-    if agent._world is None:
-        raise ModelError(f"{agent.name!r} has not been added to a world")
-    intention, running = agent._mind.intention, agent._mind.running
-    phase: Literal["walking", "acting", "waiting", "idle"] = "idle"
-    if running is not None and running.arrived_at is None:
-        phase = "walking"
-    elif running is not None:
-        phase = "acting" if running.awaited is None else "waiting"
-    return Snapshot(
-        name=agent.name,
-        position=agent.position,
-        path=agent.path,
-        goals=_goals(agent),
-        goal=None if intention is None else intention.goal.name,
-        steps=() if intention is None else intention.plan.steps,
-        done=0 if intention is None else intention.done,
-        phase=phase,
-        progress=0 if running is None else 1 - running.share_left,
-        why=agent._mind.why,
-        facts=dict(agent.facts),
-        inventory={
-            name: item.name if isinstance(item, Entity) else item
-            for name, item in agent.inventory.items()
-        },
-    )
-
-
-def _goals(agent: Agent) -> tuple[GoalSnapshot, ...]:
-    state, blocked = agent._beliefs.state, agent._mind.counsel.blocked
-    shown: dict[str, GoalSnapshot] = {}
-    for goal, priority, _ in agent.goals._ranked(state, agent.goal):
-        if goal is agent.goal:
-            shown[goal.name] = GoalSnapshot(goal.name, "active", priority)
-        elif goal.name in blocked:
-            reason = blocked[goal.name].reason
-            shown[goal.name] = GoalSnapshot(goal.name, "no plan", priority, reason)
-        else:
-            shown[goal.name] = GoalSnapshot(goal.name, "waiting", priority)
-    for goal in agent.goals:
-        if goal.name not in shown:
-            shown[goal.name] = GoalSnapshot(
-                goal.name, "met" if goal.is_met(state) else "not wanted"
-            )
-    return tuple(shown.values())
+    def _goal_snapshots(self) -> tuple[GoalSnapshot, ...]:
+        state, blocked = self.state, self._controller.requests.blocked
+        current = self.plan.goal if self.plan else None
+        shown: dict[str, GoalSnapshot] = {}
+        for goal, priority, _ in self._goals.ranked(state, current):
+            if goal is current:
+                shown[goal.name] = GoalSnapshot(goal.name, "active", priority)
+            elif goal.name in blocked:
+                reason = blocked[goal.name].reason
+                shown[goal.name] = GoalSnapshot(goal.name, "no plan", priority, reason)
+            else:
+                shown[goal.name] = GoalSnapshot(goal.name, "waiting", priority)
+        for goal in self._goals:
+            if goal.name not in shown:
+                shown[goal.name] = GoalSnapshot(
+                    goal.name, "met" if goal.is_met(state) else "not wanted"
+                )
+        return tuple(shown.values())

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from goap.agents import Agent, Task
-from goap.agents.actions.grounding import Catalogue
-from goap.agents.knowledge.inventory import holding_fact
+from goap.agents.actions.grounding import GroundingCache
+from goap.agents.actions.task import holding_fact
 from goap.analysis.graphs import helps
 from goap.model import Action, Problem
 from goap.model.bounds import Bounds
@@ -44,10 +44,13 @@ class Domain(NamedTuple):
 
 
 def domain_of(agent: Agent) -> Domain:
-    domain, catalogue = Domain([], []), Catalogue()  # not the world's, which a check leaves alone
+    domain, grounding = (
+        Domain([], []),
+        GroundingCache(),
+    )  # not the world's, which a check leaves alone
     for task in agent.actions:
         try:
-            aimed = list(_aimed(task, agent, catalogue))
+            aimed = list(_aimed(task, agent, grounding))
             if not aimed:
                 domain.idle.append(task)
                 domain.actions.append(without_target(task))
@@ -58,27 +61,27 @@ def domain_of(agent: Agent) -> Domain:
     return domain
 
 
-def _aimed(task: Task, agent: Agent, catalogue: Catalogue) -> Iterator[Action]:
+def _aimed(task: Task, agent: Agent, grounding: GroundingCache) -> Iterator[Action]:
     if task.target is None:
-        yield catalogue.action(task, None)
+        yield grounding.action(task, None)
         return
     offered = {target.name: target for target in task.targets(agent)}
     for target in offered.values():
-        yield catalogue.action(task, target)
+        yield grounding.action(task, target)
     for target in agent.world.tagged(task.target):
         if target.name not in offered and target is not agent:
             # A task's functions need not cope with a target that it would never choose.
             with suppress(Exception):
-                yield catalogue.action(task, target)
+                yield grounding.action(task, target)
 
 
 def samples(task: Task, agent: Agent) -> list[Action]:
     """What a task does to a few things with its tag, without asking it which it would choose."""
-    catalogue, aimed = Catalogue(), []
+    grounding, aimed = GroundingCache(), []
     if task.target is not None:
         for target in agent.known(task.target)[:_SAMPLES]:
             with suppress(Exception):  # as in `_aimed`
-                aimed.append(catalogue.action(task, target))
+                aimed.append(grounding.action(task, target))
     with suppress(Exception):  # a faulty task is for the run to report
         return aimed or [without_target(task)]
     return []

@@ -11,8 +11,7 @@ from collections.abc import Hashable, Iterator
 import attrs
 
 from goap.agents import Agent, Entity, Task
-from goap.agents.actions.grounding import Catalogue
-from goap.agents.snapshot import Insight
+from goap.agents.actions.grounding import GroundingCache
 from goap.analysis.causes import Cause, CauseKind, listed, phrase
 from goap.analysis.explanation import explain
 from goap.analysis.live import gives, samples
@@ -27,7 +26,7 @@ _UNSUPPLIED = (CauseKind.NEVER_SET, CauseKind.QUANTITY)
 
 def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
     """Sentences on why `goal`, which the agent's snapshot shows to have no plan, has none."""
-    failure = Insight(agent).failure(goal)
+    failure = agent.introspect().failure(goal)
     failure = attrs.evolve(failure, goal=agent.goals[goal].settled(0), failures=())
     try:
         causes = explain(_problem(agent, goal), failure, work=WORK).causes
@@ -44,16 +43,20 @@ def obstacles(agent: Agent, goal: str) -> tuple[str, ...]:
 
 def circumstances(agent: Agent, goal: str) -> Hashable:
     """A value that stays the same for as long as the obstacles to `goal` do. It is cheap."""
-    actions, insight = agent.actions, Insight(agent)
-    state = insight.state
-    tables = [agent.goals[goal].conditions, *(action.pre for action in actions._bound)]
+    actions, view = agent.actions, agent.introspect()
+    state = view.state
+    tables = [agent.goals[goal].conditions, *(action.pre for action in actions.binding.actions)]
     holders = agent.world.reservations.holders
     return (
         agent.goals[goal].conditions,
-        insight.failure(goal).reason,
-        tuple(actions._bound),
-        frozenset(insight.shunned),
-        tuple((target, holders(target)) for held in insight.denied.values() for target in held),
+        view.failure(goal).reason,
+        tuple(actions.binding.actions),
+        frozenset(agent.actions.cooldowns),
+        tuple(
+            (target, holders(target))
+            for held in agent.actions.binding.denied.values()
+            for target in held
+        ),
         tuple(test.holds(state[fact]) for table in tables for fact, test in table.items()),
     )
 
@@ -62,9 +65,9 @@ def _problem(agent: Agent, goal: str) -> Problem:
     return Problem(
         {**agent.world.facts, **agent.facts},
         agent.goals[goal].settled(0),
-        agent.actions._bound,
+        agent.actions.binding.actions,
         needs=agent.needs,
-        bounds=Insight(agent).bounds,
+        bounds=agent.introspect().bounds,
         position=agent.position,
         speed=agent.speed,
         distance=agent.navigator.distance,
@@ -83,17 +86,17 @@ def _retold(agent: Agent, cause: Cause) -> str:
 
 def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
     """A sentence for each task that would help, had the planner been given it."""
-    actions, catalogue = agent.actions, Catalogue()
+    actions, grounding = agent.actions, GroundingCache()
 
     def is_helpful(action: Action) -> bool:
-        return gives(Insight(agent).bounds, action, fact, test)
+        return gives(agent.introspect().bounds, action, fact, test)
 
-    given = {action.name for action in actions._bound if is_helpful(action)}
+    given = {action.name for action in actions.binding.actions if is_helpful(action)}
     for task in actions:
         reasons = [
             reason
             for target, reason in _barred(agent, task)
-            if is_helpful(catalogue.action(task, target))
+            if is_helpful(grounding.action(task, target))
         ]
         if reasons:
             yield f"{task.name} would help, but {listed(reasons)}."
@@ -102,11 +105,11 @@ def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
 
 
 def _barred(agent: Agent, task: Task) -> Iterator[tuple[Entity | None, str]]:
-    for target in Insight(agent).denied.get(task, ()):
+    for target in agent.actions.binding.denied.get(task, ()):
         holders = listed(holder.name for holder in agent.world.reservations.holders(target))
         state = "is gone" if target.removed else f"is held by {holders}" if holders else "was taken"
         yield target, f"{target.name} {state}"
-    failed = [target for shunned, target in Insight(agent).shunned if shunned is task]
+    failed = [target for cooling, target in agent.actions.cooldowns if cooling is task]
     for place in sorted(failed, key=lambda place: "" if place is None else place.name):
         yield place, "it has just failed" + ("" if place is None else f" at {place.name}")
 

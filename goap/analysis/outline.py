@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from goap.agents import Agent
-from goap.agents.snapshot import Insight
 from goap.analysis.live import gives, samples
 from goap.model import Action, Goal
 from goap.model.bounds import Bounds
@@ -39,10 +38,10 @@ class Outline(NamedTuple):
 
 def outline(agent: Agent) -> Outline:
     """Reading it off never changes the run."""
-    bounds = Insight(agent).bounds
+    bounds = agent.introspect().bounds
     planned = [step.action for step in agent.plan.steps] if agent.plan else []
     actions: dict[str, list[Action]] = {task.name: [] for task in agent.actions}
-    for action in (*planned, *agent.actions._bound):
+    for action in (*planned, *agent.actions.binding.actions):
         if action.name in actions:
             actions[action.name].append(action)
     for task in agent.actions:

@@ -4,7 +4,7 @@ import pytest
 
 from goap import Agent, Entity, Goal, ModelError, Task, World
 from goap.agents import GridNavigator
-from goap.agents.actions.grounding import Catalogue
+from goap.agents.actions.grounding import GroundingCache
 from goap.grid import Grid
 
 
@@ -107,8 +107,8 @@ def test_near_leaves_out_ignored_tags_as_things_come_move_and_go():
 
 def test_an_action_copied_for_another_target_is_the_one_that_would_be_built():
     task = Task(name="eat", target="food", pre={"awake": True}, effects={"fed": True}, cost=3)
-    apple, pear, catalogue = Entity("apple"), Entity("pear"), Catalogue()
-    catalogue.action(task, apple)
-    assert catalogue.action(task, pear) == Catalogue().action(task, pear)
+    apple, pear, grounding = Entity("apple"), Entity("pear"), GroundingCache()
+    grounding.action(task, apple)
+    assert grounding.action(task, pear) == GroundingCache().action(task, pear)
     task.cost = 4
-    assert catalogue.action(task, apple).cost == 4
+    assert grounding.action(task, apple).cost == 4

@@ -198,7 +198,7 @@ def test_an_agent_does_not_keep_the_name_of_every_fact_that_it_has_read():
     ann = world.add(Agent("ann"))
     for number in range(20):
         names.add(name := Name(f"letter {number} is lost"))
-        assert not ann._beliefs.state[name]
+        assert not ann.introspect().state[name]
     assert list(names) == [name]
 
 

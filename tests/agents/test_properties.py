@@ -193,7 +193,7 @@ class Sandbox:
         for name in AGENTS:
             agent = self.named[name]
             expected = set(agent.inventory.values())
-            running = agent._mind.running
+            running = agent._Agent__controller.step
             if running is not None and (running.task.reserves or running.task.keeps):
                 expected.add(running.target)
             assert set(reservations.held_by(agent)) == expected
@@ -242,7 +242,7 @@ def test_steps_and_reservations_stay_in_order(cast, script, budget):
         box.world.remove(agent)
     box.check_steps()
     box.check_reservations()
-    assert not box.world._signals._listeners
+    assert not box.world._runtime.events._listeners
 
 
 @given(casts, scripts, budgets)

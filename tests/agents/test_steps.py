@@ -377,3 +377,25 @@ class TestNavigators:
         engine.x = 3
         world.update(1)
         assert (ann.position, ann.facts["done"]) == ((3, 0), True)
+
+
+def test_a_subclass_may_use_the_names_of_the_agents_parts_and_extend_its_walks():
+    class Golem(Agent):
+        def __init__(self, *args, **options):
+            super().__init__(*args, body="clay", beliefs=(), runtime=3, **options)
+            self._controller = self._context = self._runtime = self.controller = "a wizard"
+            self.walks = []
+
+        def walk_to(self, point, *, reach=0):
+            self.walks.append(point)
+            return super().walk_to(point, reach=reach)
+
+        def on_plan(self, goal):
+            self.first = goal.name, self.step
+
+    world = new_world()
+    world.add(Entity("flag", (2, 0), "flag"))
+    go = Task(name="go", target="flag", effects={"done": True})
+    golem = world.add(Golem("golem", actions=[go], goals=[Goal("done", {"done": True})]))
+    world.update(3)
+    assert (golem.facts["done"], golem.walks, golem.first) == (True, [(2, 0)], ("done", None))

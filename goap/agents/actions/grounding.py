@@ -1,17 +1,16 @@
-"""Turning tasks into the planner's actions, and reusing those that have not changed."""
+"""Grounding: a task and one target make one action for the planner, kept until it changes."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
-from goap.agents.actions.task import Task
-from goap.agents.entity import Entity
-from goap.agents.knowledge.inventory import holding_fact
+from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet
 from goap.model.conditions import Condition
+from goap.model.places import Place
 
 V = TypeVar("V")
 
@@ -19,10 +18,11 @@ _SETTINGS = ("name", "cost", "duration", "when", "reads", "min_cost", "nearest",
 _settings_of = attrgetter(*_SETTINGS)
 
 
-class Catalogue:
+class GroundingCache:
     """Shared by a world's agents, so that the planner meets the same `ActionSet` again."""
 
     def __init__(self) -> None:
+        # The sizes hold the demos' working sets; `benchmarks.crowds` set their growth below.
         self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
         self._latest: _Recent[tuple[object, Action]] = _Recent(64)  # by task, to copy from
         self._sets: _Recent[ActionSet] = _Recent(256)
@@ -32,8 +32,8 @@ class Catalogue:
         self._actions.size = max(self._actions.size, 12 * agents)
         self._sets.size = max(self._sets.size, agents)
 
-    def action(self, task: Task, target: Entity | None) -> Action:
-        """The task as it is now defined, aimed at `target`."""
+    def action(self, task: Task, target: Place | None) -> Action:
+        """The task as it is now defined, bound to `target`."""
         settings = _settings_of(task)
         pre = facts_of(task, "pre", target)
         effects = dict(facts_of(task, "effects", target))
@@ -41,8 +41,8 @@ class Catalogue:
             effects.update(hopes_of(task, target))
         if task.keeps is not None:
             effects[holding_fact(task.keeps)] = True
-        aimed = self._aimed_at(task if target is None else target)
-        known = aimed.get(task)
+        by_task = self._bound_to(task if target is None else target)
+        known = by_task.get(task)
         if known is not None and known[0] == (settings, pre, effects):
             return known[1]
         definition = settings, dict(pre), effects
@@ -52,19 +52,21 @@ class Catalogue:
         else:
             options = dict(zip(_SETTINGS, settings, strict=True))
             action = Action(pre=pre, effects=effects, target=target, **options)
-        aimed[task] = definition, action
+        by_task[task] = definition, action
         if target is not None:
-            self._latest.put(task, aimed[task])
+            self._latest.put(task, by_task[task])
         return action
 
-    def _aimed_at(self, key: Entity | Task) -> dict[Task, tuple[object, Action]]:
-        aimed = self._actions.get(key)
-        if aimed is None or len(aimed) > self._actions.size:  # as when each agent has its own tasks
+    def _bound_to(self, key: Place | Task) -> dict[Task, tuple[object, Action]]:
+        by_task = self._actions.get(key)
+        if (
+            by_task is None or len(by_task) > self._actions.size
+        ):  # as when each agent has its own tasks
             return self._actions.put(key, {})
-        return aimed
+        return by_task
 
-    def forget(self, target: Entity) -> None:
-        """Let go of the actions aimed at something that is gone."""
+    def forget(self, target: Place) -> None:
+        """Let go of the actions bound to something that is gone."""
         self._actions.drop(target)
 
     def action_set(self, actions: Sequence[Action]) -> ActionSet:
@@ -73,7 +75,7 @@ class Catalogue:
         return self._sets.put(key, ActionSet(actions)) if known is None else known
 
 
-def facts_of(task: Task, setting: str, target: Entity | None) -> Mapping[str, Any]:
+def facts_of(task: Task, setting: str, target: Place | None) -> Mapping[str, Any]:
     """One of a task's tables, which may be a function of the target."""
     given = getattr(task, setting)
     facts = given(target) if callable(given) else given
@@ -82,7 +84,7 @@ def facts_of(task: Task, setting: str, target: Entity | None) -> Mapping[str, An
     return facts
 
 
-def hopes_of(task: Task, target: Entity | None) -> Mapping[str, Any]:
+def hopes_of(task: Task, target: Place | None) -> Mapping[str, Any]:
     """The effects that the planner is told of but the step does not apply."""
     if not task.until and not task.hopes:
         return {}
@@ -98,20 +100,20 @@ class _Recent(Generic[V]):
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._young: dict[Hashable, V] = {}
-        self._old: dict[Hashable, V] = {}
+        self._young: dict[object, V] = {}
+        self._old: dict[object, V] = {}
 
-    def get(self, key: Hashable) -> V | None:
+    def get(self, key: object) -> V | None:
         value = self._young.get(key)
         if value is None and key in self._old:
             return self.put(key, self._old.pop(key))
         return value
 
-    def drop(self, key: Hashable) -> None:
+    def drop(self, key: object) -> None:
         self._young.pop(key, None)
         self._old.pop(key, None)
 
-    def put(self, key: Hashable, value: V) -> V:
+    def put(self, key: object, value: V) -> V:
         if len(self._young) >= self.size:
             self._old, self._young = self._young, {}
         self._young[key] = value

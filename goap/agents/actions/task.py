@@ -6,18 +6,23 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goap.errors import ModelError, did_you_mean
 from goap.model.action import NEAREST, Action
 from goap.model.places import Point
 
-if TYPE_CHECKING:
-    from goap.agents.entity import Entity
-
 
 class ActionFailed(Exception):
     """Raise this in a hook to fail the step. Its message goes to the trace as the cause."""
+
+
+HOLDING = "has_"
+
+
+def holding_fact(slot: str) -> str:
+    """The fact that is true while an inventory slot is full."""
+    return f"{HOLDING}{slot}"
 
 
 class Task:
@@ -82,7 +87,7 @@ class Task:
                 raise ModelError(f"action {self.name!r} has no setting {setting!r}{hint}")
             setattr(self, setting, value)
 
-    def targets(self, agent: Any) -> Iterable[Entity]:
+    def targets(self, agent: Any) -> Iterable[Any]:
         """The targets to plan with: by default, everything with the tag that it knows of.
 
         When your answer changes, say so with `target.touch()` or `agent.reconsider()`.

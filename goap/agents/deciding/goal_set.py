@@ -3,37 +3,38 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
+from goap.agents.knowledge.beliefs import Beliefs
+from goap.agents.knowledge.inventory import Inventory
 from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, State
 
-if TYPE_CHECKING:
-    from goap.agents.agent import Agent
-
 
 class Ranked(NamedTuple):
-    """A goal in line. A sub-goal has the priority of `root`, the goal that it serves."""
+    """A goal and its priority now. A sub-goal has that of `root`, the goal that it serves."""
 
     goal: Goal
     priority: float
     root: Goal | None
 
     def outranks(self, current: Ranked, margin: float) -> bool:
-        """Whether this goal, which is ahead of `current` in line, is worth dropping it for."""
+        """Whether this goal, which ranks ahead of `current`, is worth dropping it for."""
         if self.root is None or current.root is None or self.root is current.root:
             return True
-        # Fixed priorities cannot see-saw, so they need no margin.
-        slides = callable(self.root.priority) or callable(current.root.priority)
-        return self.priority > current.priority + (margin * abs(current.priority) if slides else 0)
+        # Fixed priorities cannot oscillate, so they need no margin.
+        varies = callable(self.root.priority) or callable(current.root.priority)
+        return self.priority > current.priority + (margin * abs(current.priority) if varies else 0)
 
 
-class Agenda:
+class GoalSet:
     """`agent.goals`: goals by name, which can be added, replaced and removed at any time."""
 
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+    def __init__(
+        self, owner: str, *, current: Callable[[], Goal | None], on_change: Callable[[str], None]
+    ) -> None:
+        self._owner, self._current, self._on_change = owner, current, on_change
         self._goals: dict[str, Goal] = {}
         self._pushed: dict[str, tuple[Goal, str | None]] = {}
         self._before: dict[str, dict[str, Any]] = {}
@@ -44,7 +45,7 @@ class Agenda:
             return self._goals[goal.name]
         self._pushed.pop(goal.name, None)
         self._goals[goal.name] = goal
-        self._agent._mind.goal_changed(goal.name)
+        self._on_change(goal.name)
         return goal
 
     def push(self, goal: Goal, *, ahead_of: Goal | str | None = None) -> Goal:
@@ -53,15 +54,15 @@ class Agenda:
         By default that is the current goal, or every goal if there is no current one.
         """
         if _checked(goal).name in self._goals:
-            raise ModelError(f"agent {self._agent.name!r} already has a goal {goal.name!r}")
-        current = self._agent.goal
+            raise ModelError(f"agent {self._owner!r} already has a goal {goal.name!r}")
+        current = self._current()
         if ahead_of is None and current is not None and current.name in self:
             ahead_of = current
         root = None if ahead_of is None else self[_name_of(ahead_of)].name
         if root in self._pushed:
             root = self._pushed[root][1]
         self._pushed[goal.name] = (goal, root)
-        self._agent._mind.goal_changed(goal.name)
+        self._on_change(goal.name)
         return goal
 
     def remove(self, goal: Goal | str) -> None:
@@ -70,14 +71,14 @@ class Agenda:
         self._goals.pop(name, None)
         self._before.pop(name, None)
         self._forget_pushed(name)
-        self._agent._mind.goal_changed(name)
+        self._on_change(name)
 
     def __getitem__(self, name: str) -> Goal:
         if name in self._pushed:
             return self._pushed[name][0]
         if name not in self._goals:
             hint = did_you_mean(name, self._goals)
-            raise ModelError(f"agent {self._agent.name!r} has no goal {name!r}{hint}")
+            raise ModelError(f"agent {self._owner!r} has no goal {name!r}{hint}")
         return self._goals[name]
 
     def __contains__(self, goal: object) -> bool:
@@ -95,7 +96,7 @@ class Agenda:
             key: entry for key, entry in self._pushed.items() if name not in (key, entry[1])
         }
 
-    def _ranked(self, state: State, current: Goal | None) -> list[Ranked]:
+    def ranked(self, state: State, current: Goal | None) -> list[Ranked]:
         """The wanted goals that are unmet or `current`, most urgent first. Changes nothing."""
 
         def is_due(goal: Goal) -> bool:
@@ -106,26 +107,28 @@ class Agenda:
         if not self._pushed:
             return roots
         pushed = [entry for entry in reversed(self._pushed.values()) if is_due(entry[0])]
-        line = [Ranked(goal, math.inf, None) for goal, root in pushed if root is None]
+        ranked = [Ranked(goal, math.inf, None) for goal, root in pushed if root is None]
         for entry in roots:
-            line += [entry._replace(goal=goal) for goal, root in pushed if root == entry.goal.name]
-            line.append(entry)
-        return line
+            ranked += [
+                entry._replace(goal=goal) for goal, root in pushed if root == entry.goal.name
+            ]
+            ranked.append(entry)
+        return ranked
 
-    def _take_up(self, goal: Goal) -> None:
+    def take_up(self, goal: Goal, beliefs: Beliefs) -> None:
+        """Note what a repeating goal's facts were, for `close` to put back."""
         if goal.repeat and goal.name not in self._before:
-            agent = self._agent
-            self._before[goal.name] = {
-                fact: agent._beliefs.holder_of(fact).get(fact) for fact in goal.conditions
-            }
+            self._before[goal.name] = {f: beliefs.holder_of(f).get(f) for f in goal.conditions}
 
-    def _met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
+    def met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
         """Sub-goals and repeating goals that are met, though the agent was not pursuing them."""
         goals = [goal for goal, _ in self._pushed.values()]
         goals += [goal for goal in self._goals.values() if goal.repeat]
         return [goal for goal in goals if goal is not current and goal.is_met(state)]
 
-    def _close(self, goal: Goal, last_set: Iterable[str]) -> None:
+    def close(
+        self, goal: Goal, last_set: Iterable[str], beliefs: Beliefs, inventory: Inventory
+    ) -> None:
         """Put a met goal away. A repeating one is made unmet, by undoing what last met it."""
         if self._pushed:
             self._forget_pushed(goal.name)
@@ -133,19 +136,20 @@ class Agenda:
             return
         before = self._before.pop(goal.name, {})
         for fact in [fact for fact in last_set if fact in goal.conditions] or goal.conditions:
-            if not self._is_quantity(fact, goal):
-                holder = self._agent._beliefs.holder_of(fact)
-                cleared = self._agent._beliefs.state.kinds.default(fact)
-                holder[fact] = cleared if before.get(fact) is None else before[fact]
+            if not _is_quantity(fact, goal, beliefs, inventory):
+                cleared = beliefs.state.kinds.default(fact)
+                beliefs.holder_of(fact)[fact] = (
+                    cleared if before.get(fact) is None else before[fact]
+                )
 
-    def _is_quantity(self, fact: str, goal: Goal) -> bool:
-        """Whether `fact` counts something real, which repeating a goal must not take away."""
-        agent = self._agent
-        return (
-            agent.inventory._shows_as(fact)
-            or any(need.fact == fact for need in agent.needs)
-            or (fact in agent.world.facts and goal.conditions[fact].kind is float)
-        )
+
+def _is_quantity(fact: str, goal: Goal, beliefs: Beliefs, inventory: Inventory) -> bool:
+    """Whether `fact` counts something real, which repeating a goal must not take away."""
+    return (
+        inventory.shows_as(fact)
+        or any(need.fact == fact for need in beliefs.needs())
+        or (fact in beliefs.shared and goal.conditions[fact].kind is float)
+    )
 
 
 def _name_of(goal: Goal | str) -> str:

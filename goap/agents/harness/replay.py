@@ -19,7 +19,7 @@ _COMMON_KEYS = ("t", "agent", "event")
 _LONGEST_DETAIL = 80
 
 
-class Simulation(Protocol):
+class Replayable(Protocol):
     @property
     def world(self) -> World: ...
     @property
@@ -27,7 +27,7 @@ class Simulation(Protocol):
     def update(self, dt: float) -> None: ...
 
 
-S = TypeVar("S", bound=Simulation)
+S = TypeVar("S", bound=Replayable)
 
 
 class Departure(NamedTuple):
@@ -109,7 +109,7 @@ class Replay(Generic[S]):
 
     def _run_to(self, tick: int) -> None:
         simulation = self.simulation
-        while not simulation.is_over and (left := tick - simulation.world._clock.tick) > 0:
+        while not simulation.is_over and (left := tick - _tick_at(simulation.world.time)) > 0:
             simulation.update(left / TICKS_PER_SECOND)
 
     def _repeat(self, event: Event) -> None:

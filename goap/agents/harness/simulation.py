@@ -35,7 +35,7 @@ class Simulation(ABC):
         world = self.world
         while dt and not self.is_over:
             checkpoint = max(self.earliest_end(), world.time)
-            stride = min(dt, max(0, checkpoint - world._clock.goal_time))
+            stride = min(dt, max(0, checkpoint - world.time_asked_for))
             world.update(stride)
             dt -= stride
             self.is_over = world.time == checkpoint and self.may_end()

@@ -2,34 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goap.agents.entity import Entity
-from goap.agents.runtime.blackboard import Facts, JoinedFacts
-from goap.model import ActionSet, Goal, Point, Problem, State
+from goap.agents.movement.body import Body
+from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
+from goap.agents.services import Runtime
+from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
 from goap.model.places import AT
 from goap.model.values import Kinds
 
-if TYPE_CHECKING:
-    from goap.agents.agent import Agent
-
 
 class Beliefs:
-    def __init__(self, agent: Agent) -> None:
-        self._agent, self._world = agent, agent.world
-        self.bounds = Bounds({**agent.world.bounds, **agent.bounds})
-        self._joined = JoinedFacts(agent.facts, agent.world.facts, self.bounds)
+    """`goals` and `actions()` tell the kinds of absent facts. `actor` only marks its changes."""
+
+    def __init__(
+        self,
+        own: Blackboard,
+        body: Body,
+        runtime: Runtime,
+        *,
+        actor: object,
+        bounds: Bounds,
+        needs: Callable[[], Sequence[Need]],
+        goals: Iterable[Goal],
+        actions: Callable[[], ActionSet],
+        on_critical: Callable[[Need], None],
+    ) -> None:
+        self.own, self.shared, self.bounds, self.needs = own, runtime.facts, bounds, needs
+        self._body, self._clock, self._events = body, runtime.clock, runtime.events
+        self._actor, self._goals, self._actions = actor, goals, actions
+        self._on_critical = on_critical
+        self._joined = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
         self._state_actions: ActionSet | None = None
-        self._needs_time = agent.world.time
+        self._needs_time = self._clock.time
         self._stands_at: tuple[Entity, Point] | None = None
 
-    def holder_of(self, fact: str) -> Facts:
-        shared = self._world.facts
-        return shared if fact in shared else self._agent.facts
+    def holder_of(self, fact: str) -> Blackboard:
+        return self.shared if fact in self.shared.by_name else self.own
 
     def goals_changed(self) -> None:
         self._state = None
@@ -37,10 +51,10 @@ class Beliefs:
     @property
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
-        actions = self._agent.actions._bound
+        actions = self._actions()
         if self._state is None or self._state_actions is not actions:
             kinds = Kinds(actions.lookup.kinds)
-            for goal in self._agent.goals:
+            for goal in self._goals:
                 for fact, condition in goal.conditions.items():
                     kinds.note(fact, condition.kind, f"goal {goal.name!r}")
             self._state, self._state_actions = State.trusting(self._joined, kinds), actions
@@ -49,30 +63,31 @@ class Beliefs:
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
         read: set[str] = set()
-        joined = JoinedFacts(self._agent.facts, self._world.facts, self.bounds, read)
+        joined = JoinedFacts(self.own, self.shared, self.bounds, read)
         return State.trusting(joined, self.state.kinds), read
 
     def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:
-        agent, shared = self._agent, self._world.facts._values_by_name
+        """The planning problem that starts from here and now."""
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
-        facts = dict(agent.facts._values_by_name)
-        if not shared or actions.lookup.facts is None or len(shared) <= len(actions.lookup.facts):
+        facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup
+        if not shared or used.facts is None or len(shared) <= len(used.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
-            wanted = actions.lookup.facts.union(*(goal.conditions for goal in goals))
+            wanted = used.facts.union(*(goal.conditions for goal in goals))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
+        navigator = self._body.navigator()
         return Problem(
             facts,
             goals,
             actions,
-            needs=agent.needs,
+            needs=self.needs(),
             bounds=self.bounds,
-            position=agent.position,
-            speed=agent.speed,
-            distance=agent.navigator.distance,
+            position=self._body.position,
+            speed=self._body.speed(),
+            distance=navigator.distance,
             detours=False,
-            least_distance=getattr(agent.navigator, "least_distance", None),
+            least_distance=getattr(navigator, "least_distance", None),
         )
 
     def reach_place(self, place: Entity) -> None:
@@ -81,22 +96,22 @@ class Beliefs:
     def leave_place(self) -> None:
         if self._stands_at is not None:
             self._stands_at = None
-            with self._world.acting_as(self._agent):
-                self._agent.facts[AT] = None
+            with self._events.acting_as(self._actor):
+                self.own[AT] = None
 
     def catch_up_needs(self) -> None:
-        agent, now = self._agent, self._world.time
+        now, needs = self._clock.time, self.needs()
         elapsed, self._needs_time = now - self._needs_time, now
-        if not elapsed or not agent.needs:
+        if not elapsed or not needs:
             return
-        levels: Mapping[str, Any] = agent.facts._values_by_name
-        with self._world.acting_as(agent):  # the plan has allowed for this, so it is no surprise
-            for need in agent.needs:
+        levels: Mapping[str, Any] = self.own.by_name
+        with self._events.acting_as(self._actor):  # the plan has allowed for this change
+            for need in needs:
                 fact = need.fact
                 before = levels.get(fact, False)
-                agent.facts[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
+                self.own[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
                 if need.turns_critical(before, levels[fact]):
-                    agent.reconsider(f"{fact} turned critical")
+                    self._on_critical(need)
 
     @contextmanager
     def changing(self, changes: Mapping[str, Any]) -> Iterator[None]:

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from goap.agents.actions.task import HOLDING, holding_fact
 from goap.agents.entity import Entity
+from goap.agents.runtime.blackboard import Blackboard
+from goap.agents.runtime.reservations import Reservations
 from goap.errors import ModelError
 from goap.model.values import as_amount
-
-if TYPE_CHECKING:
-    from goap.agents.agent import Agent
-
-_HOLDING = "has_"
-
-
-def holding_fact(slot: str) -> str:
-    return f"{_HOLDING}{slot}"
 
 
 class Inventory(Mapping[str, Any]):
@@ -26,63 +20,67 @@ class Inventory(Mapping[str, Any]):
     `has_till = True`. Effects on those facts change the count, or empty the slot.
     """
 
-    def __init__(self, owner: Agent) -> None:
-        self._owner = owner
+    def __init__(self, facts: Blackboard, holder: Entity) -> None:
+        self._facts, self._holder = facts, holder
         self._goods: dict[str, None] = {}
         self._things: dict[str, Any] = {}
         self._reserved: set[str] = set()
 
+    @property
+    def _reservations(self) -> Reservations:
+        return self._holder.world.reservations
+
     def count(self, goods: str) -> float:
-        return self._owner.facts[goods] or 0
+        return self._facts[goods] or 0
 
     def add(self, goods: str, amount: float = 1) -> None:
-        self._owner.facts[goods] = self.count(goods) + as_amount(amount, f"the amount of {goods}")
+        self._facts[goods] = self.count(goods) + as_amount(amount, f"the amount of {goods}")
         self._goods[goods] = None
 
     def remove(self, goods: str, amount: float = 1) -> None:
         held = self.count(goods)
         if as_amount(amount, f"the amount of {goods}") > held:
-            raise ModelError(f"{self._owner.name!r} has {held} {goods}, so cannot give {amount}")
-        self._owner.facts[goods] = held - amount
+            raise ModelError(f"{self._holder.name!r} has {held} {goods}, so cannot give {amount}")
+        self._facts[goods] = held - amount
 
     def put(self, slot: str, thing: Any, *, reserve: bool = False) -> None:
         """Fill a slot. With `reserve`, the entity is reserved for as long as it stays there."""
-        if reserve and not self._owner.world.reservations.reserve(thing, self._owner):
-            raise ModelError(f"{thing.name!r} is reserved, so {self._owner.name!r} cannot keep it")
+        if reserve and not self._reservations.reserve(thing, self._holder):
+            raise ModelError(f"{thing.name!r} is reserved, so {self._holder.name!r} cannot keep it")
         self._let_go(slot)
         self._things[slot] = thing
         if reserve:
             self._reserved.add(slot)
-        self._owner.facts[holding_fact(slot)] = True
+        self._facts[holding_fact(slot)] = True
 
     def take(self, slot: str) -> Any:
         """Empty a slot, and return what was in it, or None."""
         if slot in self._things:
-            self._owner.facts[holding_fact(slot)] = False
+            self._facts[holding_fact(slot)] = False
         return self._let_go(slot)
 
     def _let_go(self, slot: str) -> Any:
         thing = self._things.pop(slot, None)
         if slot in self._reserved:
             self._reserved.remove(slot)
-            self._owner.world.reservations.release(thing, self._owner)
+            self._reservations.release(thing, self._holder)
         return thing
 
-    def _take_out(self, entity: Entity) -> None:
+    def take_out(self, entity: Entity) -> None:
         """Empty whichever slots hold `entity`."""
         for slot in [slot for slot, thing in self._things.items() if thing is entity]:
             self.take(slot)
 
-    def _follow_facts(self) -> None:
+    def follow_facts(self) -> None:
         """Empty the slots whose fact has been set false."""
-        for slot in [slot for slot in self._things if not self._owner.facts[holding_fact(slot)]]:
+        for slot in [slot for slot in self._things if not self._facts[holding_fact(slot)]]:
             self._let_go(slot)
 
-    def _shows_as(self, fact: str) -> bool:
-        return fact in self._goods or self._shows_slot_as(fact)
+    def shows_as(self, fact: str) -> bool:
+        return fact in self._goods or self.shows_slot_as(fact)
 
-    def _shows_slot_as(self, fact: str) -> bool:
-        return fact.startswith(_HOLDING) and fact[len(_HOLDING) :] in self._things
+    def shows_slot_as(self, fact: str) -> bool:
+        return fact.startswith(HOLDING) and fact[len(HOLDING) :] in self._things
 
     def __getitem__(self, name: str) -> Any:
         return self.count(name) if name in self._goods else self._things[name]

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from math import dist, inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
 from goap.agents.entity import Entity
+from goap.agents.runtime.events import Topic
+from goap.agents.services import Runtime
 from goap.errors import GoapError, ModelError, did_you_mean
 from goap.model import Point
 from goap.model.callbacks import blame
 from goap.model.values import as_number
 
-if TYPE_CHECKING:
-    from goap.agents.agent import Agent
-
-_MOST_TAGGINGS = 64
+_MOST_TAG_SETS = 64
 
 
-def _nearer_is_better(agent: Agent, recollection: Recollection) -> float:
-    return -agent.distance_to(recollection.position)
+def _nearer_is_better(agent: Any, recollection: Recollection) -> float:
+    return -float(agent.distance_to(recollection.position))
 
 
 @attrs.frozen
@@ -40,14 +39,14 @@ class MemoryList:
     accepts: Callable[[Any, Any], bool] | None = attrs.field(default=None, kw_only=True)
     alarm: bool = attrs.field(default=False, kw_only=True)
 
-    def _rating(self, agent: Agent, recollection: Recollection) -> float:
+    def rating(self, agent: object, recollection: Recollection) -> float:
         try:
             rating = self.rate(agent, recollection)
             return rating if rating in (inf, -inf, True, False) else as_number(rating, "the result")
         except Exception as error:
             raise self._blame("rate", error) from error
 
-    def _notes_on(self, entity: Entity) -> Mapping[str, Any]:
+    def notes_on(self, entity: Entity) -> Mapping[str, Any]:
         try:
             notes = {} if self.note is None else self.note(entity)
             if not isinstance(notes, (dict, Mapping)):
@@ -55,6 +54,12 @@ class MemoryList:
         except Exception as error:
             raise self._blame("note", error) from error
         return notes
+
+    def admits(self, agent: object, entity: Entity) -> bool:
+        try:
+            return not self.accepts or self.accepts(agent, entity)
+        except Exception as error:
+            raise self._blame("accepts", error) from error
 
     def _blame(self, part: str, error: Exception) -> GoapError:
         return blame(error, f"the {part}= of memory list {self.tag!r}")
@@ -66,26 +71,33 @@ class Recollection(Entity):
     `subject` is the real thing, for a hook to use once `owner`, the agent, is there.
     """
 
-    def __init__(self, owner: Agent, subject: Entity, tag: str, notes: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        owner: Entity,
+        subject: Entity,
+        tag: str,
+        notes: Mapping[str, Any],
+        on_change: Callable[[Topic], None],
+    ) -> None:
         super().__init__(subject.name, subject.position, tag, **notes)
         self.subject: Any = subject
         self.seen_at = owner.world.time
         self.in_sight = True
         self.owner: Any = owner
-        self._world, self._notes = owner.world, notes
+        self._notes, self._on_change = notes, on_change
 
     def touch(self) -> None:
         """Tell the one agent whose memory this is."""
-        self.world._signals.send(self)
-        self.owner._mind.notice(("tag", self.tags[0]))
+        self._world_runtime.events.send(self)
+        self._on_change(("tag", self.tags[0]))
 
-    def _see_again(self, notes: Mapping[str, Any], now: float) -> None:
+    def update_sighting(self, notes: Mapping[str, Any], now: float) -> None:
         self.seen_at, self.in_sight = now, True
         position = self.subject.position
         if position != self._position:
             self._position = position
-            self.world._signals.send(("moved", self))
-            self.owner._mind.notice(("tag", self.tags[0]))
+            self._world_runtime.events.send(("moved", self))
+            self._on_change(("tag", self.tags[0]))
         if notes != self._notes:
             self._notes = notes
             vars(self).update(notes)
@@ -99,7 +111,7 @@ class _ListsByTags(dict[tuple[str, ...], tuple[MemoryList, ...]]):
         self._lists = tuple(lists)
 
     def __missing__(self, tags: tuple[str, ...]) -> tuple[MemoryList, ...]:
-        if len(self) >= _MOST_TAGGINGS:
+        if len(self) >= _MOST_TAG_SETS:
             self.clear()
         fitting = self[tags] = tuple(kept for kept in self._lists if kept.tag in tags)
         return fitting
@@ -108,23 +120,36 @@ class _ListsByTags(dict[tuple[str, ...], tuple[MemoryList, ...]]):
 class Memory(Mapping[str, tuple[Any, ...]]):
     """`agent.memory`: for each tag, the recollections. A thing goes in the first list it fits."""
 
-    def __init__(self, agent: Agent, lists: Iterable[MemoryList]) -> None:
-        self._agent = agent
+    def __init__(
+        self,
+        lists: Iterable[MemoryList],
+        actor: Entity,
+        *,
+        in_use: Callable[[], object],
+        on_change: Callable[[Topic], None],
+        on_new: Callable[[Recollection, MemoryList], None],
+    ) -> None:
+        """`in_use()` gives the target of the step under way, which is never pushed out."""
+        self._actor, self._in_use = actor, in_use
+        self._on_change, self._on_new = on_change, on_new
         self._lists = {kept.tag: kept for kept in lists}
         self._lists_by_tags = _ListsByTags(self._lists.values())
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
+
+    def attach(self, runtime: Runtime) -> None:
+        self._runtime = runtime
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
         self._update(seen, is_in_view, inf, ())
 
-    def _look_over(
+    def observe_nearby(
         self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool], reach: float
     ) -> None:
         """`observe` those that are in view. No place beyond `reach` is."""
         seen, hidden = [], set()
         for entity in nearby:
-            if self._lists_by_tags[entity._tags]:
+            if self._lists_by_tags[entity.tags]:
                 if is_in_view(place := entity.position):
                     seen.append(entity)
                 else:
@@ -142,12 +167,12 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         for entity in seen:
             if (kept := self._list_for(entity)) is not None:
                 sighted.setdefault(kept.tag, {})[entity] = None
-        eye = self._agent.position
+        eye = self._actor.position
         for tag, known in self._known.items():
             present, gone = sighted.get(tag, ()), []
             for subject, recollection in known.items():
                 if subject not in present:
-                    recollection.in_sight, place = False, recollection._position
+                    recollection.in_sight, place = False, recollection.position
                     if dist(eye, place) <= reach and place not in hidden and is_in_view(place):
                         gone.append(recollection)
             for recollection in gone:
@@ -166,28 +191,28 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if known.get(recollection.subject) is recollection:
             del known[recollection.subject]
             recollection.removed = True
-            self._agent.world._catalogue.forget(recollection)
+            self._runtime.grounding.forget(recollection)
             recollection.touch()
 
     def _list_for(self, entity: Entity) -> MemoryList | None:
-        if entity is not self._agent:
-            for kept in self._lists_by_tags[entity._tags]:
-                try:
-                    if not kept.accepts or kept.accepts(self._agent, entity):
-                        return kept
-                except Exception as error:
-                    raise kept._blame("accepts", error) from error
+        if entity is not self._actor:
+            for kept in self._lists_by_tags[entity.tags]:
+                if kept.admits(self._actor, entity):
+                    return kept
         return None
 
     def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
-        known, now = self._known[kept.tag], self._agent.world.time
+        known, now = self._known[kept.tag], self._actor.world.time
         newcomers = []
         for entity in entities:
-            notes = kept._notes_on(entity)
+            notes = kept.notes_on(entity)
             if entity in known:
-                known[entity]._see_again(notes, now)
+                known[entity].update_sighting(notes, now)
             else:
-                newcomers.append(Recollection(self._agent, entity, kept.tag, notes))
+                newcomers.append(
+                    Recollection(self._actor, entity, kept.tag, notes, self._on_change)
+                )
+                newcomers[-1].attach_to_runtime(self._actor.world, self._runtime)
         if len(known) + len(newcomers) > kept.size:
             newcomers = self._make_room(kept, newcomers)
         for newcomer in newcomers:
@@ -195,17 +220,14 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 self.forget(namesake)  # the name has passed to a new thing
             known[newcomer.subject] = newcomer
             newcomer.touch()
-            self._agent.record("see", target=newcomer.name, tag=kept.tag)
-            if kept.alarm:
-                self._agent.reconsider(f"it saw {newcomer.name}")
+            self._on_new(newcomer, kept)
 
     def _make_room(self, kept: MemoryList, newcomers: list[Recollection]) -> list[Recollection]:
         """Forget the lowest rated, and return those of `newcomers` that are not among them."""
-        step = self._agent.step
-        in_use = None if step is None else step.target
+        in_use = self._in_use()
         ranked = sorted(
             (*self._known[kept.tag].values(), *newcomers),
-            key=lambda entry: (entry is not in_use, -kept._rating(self._agent, entry)),
+            key=lambda entry: (entry is not in_use, -kept.rating(self._actor, entry)),
         )
         for entry in ranked[kept.size :]:
             self.forget(entry)
@@ -214,7 +236,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
     def __getitem__(self, tag: str) -> tuple[Any, ...]:
         if tag not in self._known:
             hint = did_you_mean(tag, self._known)
-            raise ModelError(f"agent {self._agent.name!r} has no memory list for {tag!r}{hint}")
+            raise ModelError(f"agent {self._actor.name!r} has no memory list for {tag!r}{hint}")
         return tuple(self._known[tag].values())
 
     def __contains__(self, tag: object) -> bool:

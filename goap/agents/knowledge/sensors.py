@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import attrs
 
 from goap.errors import ModelError
 from goap.model.callbacks import name_of
 from goap.model.values import as_amount
-
-if TYPE_CHECKING:
-    from goap.agents.agent import Agent
 
 Sensing: TypeAlias = Callable[[Any], Mapping[str, Any] | None]
 
@@ -33,14 +30,12 @@ class Sensor:
     def name(self) -> str:
         return name_of(self.sense)
 
-    def _run(self, agent: Agent) -> None:
+    def read(self, agent: object) -> Mapping[str, Any]:
+        """Sense once, and return the facts to set."""
         sensed = self.sense(agent)
-        if sensed is None:
-            return
-        if not isinstance(sensed, (dict, Mapping)):
+        if sensed is not None and not isinstance(sensed, (dict, Mapping)):
             raise ModelError(f"it must return a dict of facts or None, not {sensed!r}")
-        for fact, value in sensed.items():
-            agent.set_fact(fact, value)
+        return sensed or {}
 
 
 def sensor(*, period: float) -> Callable[[Sensing], Sensor]:

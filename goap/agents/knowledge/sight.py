@@ -1,10 +1,10 @@
-"""Eyes: a sensor that fills an agent's memory with what is in its cone of view."""
+"""A sensor that fills an agent's memory with what is in its cone of view."""
 
 from __future__ import annotations
 
 from collections.abc import Set
 from math import floor, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -12,7 +12,6 @@ from goap.model import Point
 from goap.model.places import as_tags
 
 if TYPE_CHECKING:
-    from goap.agents.agent import Agent
     from goap.grid import Cell, Grid
     from goap.grid.vision import Lens
 
@@ -35,14 +34,14 @@ class Sight:
 
         object.__setattr__(self, "_lens", Lens(self.grid, self.radius, self.cone))
 
-    def cells(self, agent: Agent) -> set[Cell]:
+    def cells(self, agent: Any) -> set[Cell]:
         """The cells that the agent sees from where it now stands and faces."""
         return set(self._view(agent.position, agent.facing))
 
-    def __call__(self, agent: Agent) -> None:
+    def __call__(self, agent: Any) -> None:
         self.look(agent)
 
-    def look(self, agent: Agent) -> Set[Cell]:
+    def look(self, agent: Any) -> Set[Cell]:
         """Put what the agent sees in its memory, and return the cells in view.
 
         They are worked out only as they are asked about, so asking about a few is cheap.
@@ -52,7 +51,7 @@ class Sight:
         # The radius is between cells' centres, and things stand anywhere within their cells.
         reach = self.radius + sqrt(2)
         nearby = agent.world.near(eye, reach, ignoring=self.ignoring)
-        agent.memory._look_over(nearby, view.__contains__, reach)
+        agent.memory.observe_nearby(nearby, view.__contains__, reach)
         return view
 
     def _view(self, eye: Point, facing: float) -> Set[Cell]:

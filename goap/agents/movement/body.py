@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
-from goap.agents.movement.navigation import Journey, Route
+from goap.agents.movement.navigation import Journey, Navigator, Route
 from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
+from goap.errors import ModelError
 from goap.model.places import Point, as_point
 from goap.model.values import as_amount, as_number
 
 
 class Body:
-    def __init__(self, position: Point) -> None:
+    """`actor` is only passed to the navigator. The game may change that, or the speed."""
+
+    def __init__(
+        self,
+        position: Point,
+        actor: object,
+        navigator: Callable[[], Navigator],
+        speed: Callable[[], float],
+    ) -> None:
+        self._actor, self.navigator, self.speed = actor, navigator, speed
         self._position = position
         self._facing = 0.0
         self._journey: Journey | None = None
@@ -20,11 +31,35 @@ class Body:
         self._arrival = math.inf
         self._placed_at = -1  # the tick for which `_position` holds during a walk
 
-    def follow(self, journey: Journey, clock: Clock) -> None:
+    def attach(
+        self, clock: Clock, *, on_depart: Callable[[], None], on_leave: Callable[[], None]
+    ) -> None:
+        """`on_depart` is called for each journey, and `on_leave` if it is no longer at a target."""
+        self._clock, self._on_depart, self._on_leave = clock, on_depart, on_leave
+
+    def distance_to(self, point: Point) -> float:
+        return self.navigator().distance(self.position, point)
+
+    def walk_to(self, point: Point, reach: float) -> bool:
+        self.stop()
+        self.last_walk = point, reach
+        journey = self.navigator().depart(self._actor, point, reach)
+        if journey is not None:
+            self._follow(journey)
+            self._on_depart()
+        if journey is None or self.is_walking:  # cut off, it is no longer `at` its target
+            self._on_leave()
+        return journey is not None
+
+    def _follow(self, journey: Journey) -> None:
+        if not hasattr(journey, "has_arrived"):
+            cause = f"must return a Journey or None, not {journey!r}"
+            raise ModelError(f"the navigator's depart {cause}")
+        clock = self._clock
         seconds = journey.seconds
         if seconds is not None:
             as_amount(seconds, "the seconds of the navigator's journey")
-        self._journey, self._clock, self._departure = journey, clock, clock.tick
+        self._journey, self._departure = journey, clock.tick
         self._placed_at = -1
         self._arrival = (
             math.inf if seconds is None else clock.tick + round(seconds * TICKS_PER_SECOND)

@@ -6,12 +6,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from goap.model.places import Point
 
 if TYPE_CHECKING:
-    from goap.agents.agent import Agent
     from goap.grid import Grid
 
 
@@ -36,7 +35,7 @@ class Navigator(Protocol):
     def distance(self, start: Point, goal: Point) -> float:
         """The walking distance that plans are priced with. Infinite if cut off."""
 
-    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+    def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         """Set off for within `reach` of `goal`, or return None if there is no way."""
 
 
@@ -88,7 +87,7 @@ class StraightNavigator:
     def distance(self, start: Point, goal: Point) -> float:
         return math.dist(start, goal)
 
-    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+    def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         return Route((agent.position, goal), agent.speed, reach)
 
 
@@ -108,6 +107,6 @@ class GridNavigator:
         """Whether the distance is finite, which is far cheaper to tell."""
         return self._walkways.connects(start, goal)
 
-    def depart(self, agent: Agent, goal: Point, reach: float) -> Journey | None:
+    def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         points = self._walkways.route(agent.position, goal)
         return None if points is None else Route(points, agent.speed, reach)

@@ -1,10 +1,12 @@
-"""The changing facts of a world or an agent."""
+"""Blackboards: the changing facts of a world or an agent. No fact belongs to both."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
 from typing import Any
 
+from goap.errors import ModelError
 from goap.model.bounds import Bounds
 from goap.model.values import Value, as_name, as_value, tidy
 
@@ -12,44 +14,45 @@ _ABSENT: Any = object()
 _HUGE = 1e300
 
 
-class Facts(MutableMapping[str, Any]):
+class Blackboard(MutableMapping[str, Any]):
     """A dict of facts that reports changes. An absent fact reads as False, which equals 0."""
 
-    def __init__(
-        self,
-        *,
-        on_new: Callable[[str], None],
-        on_gone: Callable[[str], None],
-        on_change: Callable[[str], None],
-    ) -> None:
-        self._values_by_name: dict[str, Value] = {}
-        self._on_new, self._on_gone, self._on_change = on_new, on_gone, on_change
+    def __init__(self, on_change: Callable[[str], None]) -> None:
+        self.by_name: dict[str, Value] = {}
+        """For quick reading only."""
+        self._on_change = on_change
+
+    @abstractmethod
+    def _on_new(self, fact: str) -> None: ...
+
+    def _on_gone(self, fact: str) -> None:
+        """Only an agent's facts need any bookkeeping."""
 
     def __getitem__(self, fact: str) -> Any:
-        return self._values_by_name.get(fact, False)
+        return self.by_name.get(fact, False)
 
     def __setitem__(self, fact: str, value: Any) -> None:
         if type(value) is float and -_HUGE < value < _HUGE:
             value = tidy(value)
         elif type(value) not in (bool, int, str):
             value = as_value(value, f"the fact {fact!r}")
-        before = self._values_by_name.get(fact, _ABSENT)
+        before = self.by_name.get(fact, _ABSENT)
         if before is _ABSENT:
             self._on_new(as_name(fact, "the name of a fact"))
-        self._values_by_name[fact] = value
+        self.by_name[fact] = value
         if before != value:
             self._on_change(fact)
 
     def __delitem__(self, fact: str) -> None:
-        del self._values_by_name[fact]
+        del self.by_name[fact]
         self._on_gone(fact)
         self._on_change(fact)
 
     def __contains__(self, fact: object) -> bool:
-        return fact in self._values_by_name
+        return fact in self.by_name
 
     def get(self, fact: str, default: Any = None) -> Any:
-        return self._values_by_name.get(fact, default)
+        return self.by_name.get(fact, default)
 
     def setdefault(self, fact: str, default: Any = None) -> Any:
         if fact not in self:
@@ -63,13 +66,66 @@ class Facts(MutableMapping[str, Any]):
         return value
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values_by_name)
+        return iter(self.by_name)
 
     def __len__(self) -> int:
-        return len(self._values_by_name)
+        return len(self.by_name)
 
     def __repr__(self) -> str:
-        return f"Facts({self._values_by_name!r})"
+        return f"Facts({self.by_name!r})"
+
+
+class SharedBlackboard(Blackboard):
+    """`world.facts`, which also knows the names that agents have taken for facts of their own."""
+
+    def __init__(self, on_change: Callable[[str], None]) -> None:
+        super().__init__(on_change)
+        self._owners: dict[str, dict[str, None]] = {}
+
+    def _on_new(self, fact: str) -> None:
+        if fact in self._owners:
+            raise _owned_twice(fact, next(iter(self._owners[fact])))
+
+    def claim(self, facts: Collection[str], owner: str) -> None:
+        """Claim all of these names for an agent, or none."""
+        for fact in facts:
+            if fact in self.by_name:
+                raise _owned_twice(fact, owner)
+        for fact in facts:
+            self._owners.setdefault(fact, {})[owner] = None
+
+    def disclaim(self, facts: Collection[str], owner: str) -> None:
+        for fact in facts:
+            del self._owners[fact][owner]
+            if not self._owners[fact]:
+                del self._owners[fact]
+
+
+class OwnBlackboard(Blackboard):
+    """`agent.facts`, whose names are claimed for as long as the agent is in a world."""
+
+    _shared: SharedBlackboard | None = None
+
+    def join(self, shared: SharedBlackboard, owner: str) -> None:
+        shared.claim(self, owner)
+        self._shared, self._owner = shared, owner
+
+    def leave(self) -> None:
+        if self._shared is not None:
+            self._shared.disclaim(self, self._owner)
+            self._shared = None
+
+    def _on_new(self, fact: str) -> None:
+        if self._shared is not None:
+            self._shared.claim([fact], self._owner)
+
+    def _on_gone(self, fact: str) -> None:
+        if self._shared is not None:
+            self._shared.disclaim([fact], self._owner)
+
+
+def _owned_twice(fact: str, owner: str) -> ModelError:
+    return ModelError(f"the fact {fact!r} cannot belong to both the world and agent {owner!r}")
 
 
 class JoinedFacts(Mapping[str, Value]):
@@ -79,10 +135,10 @@ class JoinedFacts(Mapping[str, Value]):
     """
 
     def __init__(
-        self, own: Facts, shared: Facts, bounds: Bounds, read: set[str] | None = None
+        self, own: Blackboard, shared: Blackboard, bounds: Bounds, read: set[str] | None = None
     ) -> None:
         self._bounds, self._read = bounds, read
-        self._own, self._shared = own._values_by_name, shared._values_by_name
+        self._own, self._shared = own.by_name, shared.by_name
 
     def __getitem__(self, fact: str) -> Value:
         if self._read is not None:

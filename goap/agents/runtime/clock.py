@@ -13,21 +13,21 @@ from goap.model.values import as_amount
 
 TICKS_PER_SECOND = 60
 TICK = 1 / TICKS_PER_SECOND
-_SMALL_QUEUE = 256
+_SMALL_QUEUE = 256  # timers; a shorter queue is not worth sweeping
 _ROUNDING = 1e-6  # of a tick, so that three updates of 1/3 s reach one second
 
 
 class Timer:
     """A call that is waiting for its time."""
 
-    __slots__ = ("_callback", "_period")
+    __slots__ = ("callback", "period")
 
     def __init__(self, callback: Callable[[], object] | None, period: int = 0) -> None:
-        self._callback = callback
-        self._period = period
+        self.callback = callback
+        self.period = period
 
     def cancel(self) -> None:
-        self._callback = None
+        self.callback = None
 
 
 class Clock:
@@ -62,7 +62,7 @@ class Clock:
         """Call once a period. The first call comes after the fraction `phase` of one."""
         as_amount(phase, "the phase of a timer")
         timer = Timer(callback, max(1, _ticks(period)))
-        self._schedule(timer, math.ceil(timer._period * phase))
+        self._schedule(timer, math.ceil(timer.period * phase))
         return timer
 
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
@@ -88,7 +88,7 @@ class Clock:
     def _sweep(self) -> None:
         """Drop cancelled timers, which would otherwise stay until their time, however far off."""
         for tick in self._ticks:
-            self._due[tick] = deque(each for each in self._due[tick] if each._callback is not None)
+            self._due[tick] = deque(each for each in self._due[tick] if each.callback is not None)
             if not self._due[tick]:
                 del self._due[tick]
         self._ticks[:] = self._due
@@ -114,9 +114,9 @@ class Clock:
                 self._waiting -= 1
                 if not timers:
                     del due[heappop(ticks)]
-                if (callback := timer._callback) is not None:
-                    if timer._period:
-                        self._schedule(timer, timer._period)
+                if (callback := timer.callback) is not None:
+                    if timer.period:
+                        self._schedule(timer, timer.period)
                     try:
                         callback()
                     except GoapError:

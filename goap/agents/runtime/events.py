@@ -1,28 +1,31 @@
-"""Telling only those who care that something has changed."""
+"""Publish and subscribe: a change is told only to those who listen for it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 Topic: TypeAlias = Hashable
-"""A fact's name, an entity, `("tag", tag)`, `("moved", entity)` or an `Occasion`."""
+"""A fact's name, an entity, `("tag", tag)`, `("moved", entity)` or one of the two below."""
 Listener: TypeAlias = Callable[[Topic], None]
 
-
-class Occasion:
-    """Not an enum, whose members are slow to look up and to hash."""
-
-    ANY_FACT = ("any", "fact")
-    ACTIONS = ("own", "actions")
-    """The agent's actions, or the targets that it leaves alone."""
+ANY_FACT: Topic = ("any", "fact")
+OWN_ACTIONS: Topic = ("own", "actions")
+"""An agent's tasks, or the targets that are open to it."""
 
 
-class Signals:
+class Events:
     """Listeners by topic. Each topic's listeners are called in the order they subscribed."""
 
     def __init__(self) -> None:
         self._listeners: dict[Topic, dict[Listener, None]] = {}
+        self.actor: object = None
+        """The agent that is making the current changes, if any."""
+
+    def acting_as(self, actor: object) -> AbstractContextManager[None]:
+        """Mark the changes made in a block as the actor's own."""
+        return _Acting(self, actor)
 
     def subscribe(self, topic: Topic, listener: Listener) -> None:
         self._listeners.setdefault(topic, {})[listener] = None
@@ -40,5 +43,20 @@ class Signals:
 
     def send_fact(self, fact: str) -> None:
         self.send(fact)
-        for listener in tuple(self._listeners.get(Occasion.ANY_FACT, ())):
+        for listener in tuple(self._listeners.get(ANY_FACT, ())):
             listener(fact)
+
+
+class _Acting:
+    """A class, as `contextmanager` is slow for something that every step enters."""
+
+    __slots__ = ("_actor", "_events", "_outer")
+
+    def __init__(self, events: Events, actor: object) -> None:
+        self._events, self._actor = events, actor
+
+    def __enter__(self) -> None:
+        self._outer, self._events.actor = self._events.actor, self._actor
+
+    def __exit__(self, *_: object) -> None:
+        self._events.actor = self._outer

@@ -10,11 +10,11 @@ from goap.errors import ModelError
 from goap.model import NoPlan, Plan, Problem
 from goap.planners import Planner, Search
 
-TURN = 32
-"""The nodes that a search may take before the next in line has its turn."""
+SLICE = 32
+"""The nodes that a search may take before the next has its turn. A plain choice."""
 
 
-class Request:
+class PlanRequest:
     """One agent's wait for a plan."""
 
     def __init__(self, planner: Planner, problem: Problem, on_answer: Callable[[], None]) -> None:
@@ -57,37 +57,37 @@ class Request:
             self._search.cancel()
 
 
-class Rationing:
-    """Gives searches turns of a few nodes, until the tick's nodes are spent."""
+class PlanningBudget:
+    """Runs searches round-robin, a slice each, until the tick's nodes are spent."""
 
     def __init__(self, clock: Clock, nodes_per_tick: int) -> None:
         if type(nodes_per_tick) is not int or nodes_per_tick < 1:
             raise ModelError(
                 f"nodes_per_tick must be a whole number, 1 or more, not {nodes_per_tick!r}"
             )
-        self._clock, self._ration = clock, nodes_per_tick
+        self._clock, self._per_tick = clock, nodes_per_tick
         self._left, self._as_of = nodes_per_tick, clock.tick
-        self._line: deque[Request] = deque()
+        self._queue: deque[PlanRequest] = deque()
         self._is_due = False
 
-    def submit(self, request: Request) -> None:
-        """Join the line. If there are nodes to spare, the request is answered on return."""
-        self._line.append(request)
+    def submit(self, request: PlanRequest) -> None:
+        """Join the queue. If there are nodes to spare, the request is answered on return."""
+        self._queue.append(request)
         self._serve()
 
     def _serve(self) -> None:
-        # Nodes are not saved up, but an overdraft is paid off.
+        # Nodes are not saved up, but those overspent are taken from later ticks.
         ticks, self._as_of = self._clock.tick - self._as_of, self._clock.tick
-        self._left = min(self._ration, self._left + ticks * self._ration)
-        while self._line and self._left > 0:
-            request = self._line.popleft()
+        self._left = min(self._per_tick, self._left + ticks * self._per_tick)
+        while self._queue and self._left > 0:
+            request = self._queue.popleft()
             if request.is_open:
-                self._left -= request.work(min(TURN, self._left))
+                self._left -= request.work(min(SLICE, self._left))
                 if request.is_open:
-                    self._line.append(request)
+                    self._queue.append(request)
                 else:
                     request.on_answer()
-        if self._line and not self._is_due:
+        if self._queue and not self._is_due:
             self._is_due = True
             self._clock.after(TICK, self._serve_again)
 

@@ -33,12 +33,12 @@ class Trace:
         """Have `listener` called with each event from now on."""
         self._listeners.append(listener)
 
-    def _begin(self, seed: int, planner: object) -> None:
+    def write_header(self, seed: int, planner: object) -> None:
         """Write the header. The world does this when it is given the trace."""
         self._header.update(seed=seed, planner=type(planner).__name__)
         self._write(self._header)
 
-    def _record(self, event: Event, clock: Clock) -> None:
+    def append(self, event: Event, clock: Clock) -> None:
         """A fault of the stream or a listener is not the agent's, so must not upset its step."""
         self.tail.append(event)
         try:

@@ -6,8 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from goap.agents import Agent
-from goap.agents.deciding.plan_monitor import Intention
-from goap.agents.snapshot import Insight
+from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.model import Point
 from goap.view.render import theme
 from goap.view.render.canvas import Canvas
@@ -23,7 +22,7 @@ class ReplanMarkers:
 
     def __init__(self) -> None:
         self.badge = _badge()
-        self._plans: dict[Agent, Intention | None] = {}
+        self._plans: dict[Agent, PlanMonitor | None] = {}
         self._marked: dict[Agent, float] = {}
         self._time = -math.inf
 
@@ -33,7 +32,7 @@ class ReplanMarkers:
         before = self._plans if 0 <= time - self._time <= span else {}
         self._plans, self._time = {}, time
         for agent in agents:
-            old, new = before.get(agent), Insight(agent).intention
+            old, new = before.get(agent), agent.introspect().plan
             self._plans[agent] = new or old
             if old is not None and new is not None and new is not old and _breaks_off(old, new):
                 self._marked[agent] = time
@@ -54,7 +53,7 @@ class ReplanMarkers:
         return box
 
 
-def _breaks_off(old: Intention, new: Intention) -> bool:
+def _breaks_off(old: PlanMonitor, new: PlanMonitor) -> bool:
     """Planning to repeat the step just finished, for the same goal, is no change of course."""
     just_done = [step.name for step in old.plan.steps[: old.done][-1:]]
     repeats = new.goal is old.goal and just_done == [step.name for step in new.plan.steps[:1]]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
-from goap.agents.snapshot import Insight
 from goap.view.inspector.formatting import value_text
 from goap.view.inspector.rows import Sheet
 from goap.view.render import theme
@@ -37,8 +36,8 @@ def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: st
 
 def _facts_in_use(agent: Agent) -> set[str]:
     """Those that the goals are ranked by, and that the planner's actions name."""
-    read = Insight(agent).facts_that_rank_goals()
+    read = agent.introspect().facts_that_rank_goals()
     used = read.union(*(goal.conditions for goal in agent.goals))
-    for action in agent.actions._bound:
+    for action in agent.actions.binding.actions:
         used.update(action.pre, action.effects, action.reads or ())
     return used

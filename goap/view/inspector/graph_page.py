@@ -53,7 +53,7 @@ class _NodeStyle(NamedTuple):
 
 
 def outline_of(state: InspectorState, agent: Agent) -> Outline:
-    key = agent.plan, tuple(agent.actions._bound), tuple(agent.actions), tuple(agent.goals)
+    key = agent.plan, tuple(agent.actions.binding.actions), tuple(agent.actions), tuple(agent.goals)
     return state.keep("outline", key, partial(outline, agent))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
-from goap.agents.snapshot import Insight
 from goap.analysis.causes import listed, phrase
 from goap.analysis.outline import Node, Outline
 from goap.model import Action
@@ -44,7 +43,9 @@ def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:
     sheet.gap(4)
     tag = agent.actions[action.name].target
     if tag is not None:
-        places = [given.place for given in agent.actions._bound if given.name == action.name]
+        places = [
+            given.place for given in agent.actions.binding.actions if given.name == action.name
+        ]
         sheet.pair("shown for", "any " + tag if action.place is None else action.place.name)
         sheet.pair("open targets", listed(map(value_text, places)) or "none")
     if tag is None or action.place is not None:
@@ -62,7 +63,7 @@ def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:
 
 def _write_conditions(sheet: Sheet, agent: Agent, conditions: Mapping[str, Condition]) -> None:
     for fact, test in conditions.items():
-        met = test.holds(Insight(agent).state[fact])
+        met = test.holds(agent.introspect().state[fact])
         sheet.pair(phrase(fact, test), "met" if met else "unmet", theme.GOOD if met else theme.BAD)
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import dropwhile, takewhile
 
 from goap.agents import Agent, Snapshot
-from goap.agents.snapshot import Insight
 from goap.analysis.causes import listed
 from goap.analysis.obstacles import circumstances, obstacles
 from goap.view.inspector.formatting import number, plain, value_text
@@ -74,7 +73,7 @@ def _write_unwanted(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
         sheet.heading("NOT WANTED", "when= is false, given")
     for name in unwanted[:_MOST_EXPLAINED]:
         sheet.paragraph(plain(name), bold=True)
-        facts = Insight(agent).facts_behind_when(name)
+        facts = agent.introspect().facts_behind_when(name)
         for fact, value in facts.items():
             sheet.pair(fact, value_text(value))
         if not facts:

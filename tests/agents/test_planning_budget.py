@@ -25,7 +25,7 @@ def test_each_tick_expands_its_budget_and_everyone_gets_there():
     world, expansions = new_world(nodes_per_tick=25), Counter()
 
     def cost(state):
-        if world._actor is None and not any(agent.plan for agent in world.agents):
+        if world._runtime.events.actor is None and not any(agent.plan for agent in world.agents):
             expansions[world._clock.tick] += 1
         return 1
 

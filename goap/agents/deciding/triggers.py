@@ -1,0 +1,86 @@
+"""What wakes an agent: the changes that it listens for, gathered until it next thinks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from goap.agents.runtime.clock import TICK, Clock, Timer
+from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Events, Topic
+
+
+class Triggers:
+    """`actor` only tells the agent's own changes from external ones."""
+
+    def __init__(
+        self, events: Events, clock: Clock, actor: object, wake: Callable[[], None]
+    ) -> None:
+        self._events, self._clock, self._actor, self._wake = events, clock, actor, wake
+        self.listening: set[Topic] = set()
+        self._changed: set[Topic] = set()
+        self.external: set[Topic] = set()
+        """Those of the changes that are not the agent's own doing."""
+        self.foreseen: set[Topic] = set()
+        """The external changes that the last step waited for, as planned."""
+        self.alarm: str | None = "start"
+        """Why the agent must plan at once."""
+        self._second_look: str | None = None
+        self._next_second_look = 0.0
+        self._rethink_timer: Timer | None = None
+
+    def listen_to(self, topics: set[Topic]) -> None:
+        notice = self.notice  # one object for all the topics
+        for topic in self.listening - topics:
+            self._events.unsubscribe(topic, notice)
+        for topic in topics - self.listening:
+            self._events.subscribe(topic, notice)
+        self.listening = topics
+
+    def notice(self, topic: Topic) -> None:
+        topics: set[Topic]
+        if isinstance(topic, str) and ANY_FACT in self.listening:
+            topics = {topic, ANY_FACT}
+        elif topic in self.listening:
+            topics = {topic}
+        else:
+            return
+        self._changed |= topics
+        if self._events.actor is not self._actor or topic is OWN_ACTIONS:
+            self.external |= topics
+        self._wake()
+
+    def collect(self, unblocking: set[Topic], cheapening: set[Topic]) -> set[Topic]:
+        """Return the external changes and start afresh. One that might help earns a second look."""
+        changed, external, foreseen = self._changed, self.external, self.foreseen
+        self._changed, self.external, self.foreseen = set(), set(), set()
+        if not changed.isdisjoint(unblocking):
+            self._second_look = "a way may have opened"
+        elif not cheapening.isdisjoint(external - foreseen):
+            self._second_look = self._second_look or "a cheaper way opened"
+        return external
+
+    @property
+    def second_look(self) -> str | None:
+        """Why the agent should look again, unless it has done so too lately."""
+        return self._second_look if self._next_second_look - self._clock.time < TICK else None
+
+    def delay_second_looks(self, seconds: float) -> None:
+        self._next_second_look = self._clock.time + seconds
+
+    def wake_for_second_look(self) -> None:
+        if self._second_look is not None and self._rethink_timer is None:
+            wait = self._next_second_look - self._clock.time
+            self._rethink_timer = self._clock.after(wait, self._rethink)
+
+    def _rethink(self) -> None:
+        self._rethink_timer = None
+        self._wake()
+
+    def clear(self) -> None:
+        """The agent is about to plan, which answers every reason to."""
+        self.alarm = self._second_look = None
+
+    def stop(self) -> None:
+        if self._rethink_timer is not None:
+            self._rethink_timer.cancel()
+            self._rethink_timer = None
+        self.listen_to(set())

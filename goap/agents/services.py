@@ -1,0 +1,55 @@
+"""What a world hands to each entity as it joins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from goap.agents.actions.grounding import GroundingCache
+from goap.agents.runtime.blackboard import SharedBlackboard
+from goap.agents.runtime.clock import Clock
+from goap.agents.runtime.events import Events
+from goap.agents.runtime.planning_budget import PlanningBudget
+from goap.agents.runtime.reservations import Reservations
+from goap.agents.runtime.spatial_hash import SpatialIndex
+from goap.agents.runtime.throttle import Throttle
+from goap.model import Point
+
+_GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many there are
+
+
+class Runtime:
+    """The services that all the agents of one world share."""
+
+    def __init__(self, nodes_per_tick: int | None, wakes_per_tick: int | None) -> None:
+        clock = self.clock = Clock()
+        self.events = Events()
+        self.facts = SharedBlackboard(self.events.send_fact)
+        self.reservations = Reservations(self.events)
+        self.spatial = SpatialIndex(clock)
+        self.grounding = GroundingCache()
+        self.budget = None if nodes_per_tick is None else PlanningBudget(clock, nodes_per_tick)
+        self.throttle = None if wakes_per_tick is None else Throttle(clock, wakes_per_tick)
+        self.agents: dict[object, Callable[[Point | None], None]] = {}
+        """Each agent, with what to call when the ground changes."""
+        self._phase = 0.0
+
+    def enrol(self, agent: object, on_ground_change: Callable[[Point | None], None]) -> None:
+        self.agents[agent] = on_ground_change
+        self.grounding.make_room_for(len(self.agents))
+
+    def forget(self, entity: Any) -> None:
+        """Drop all that is kept about an entity that has left, and tell those who listen."""
+        self.agents.pop(entity, None)
+        if self.throttle is not None:
+            self.throttle.leave(entity)
+        self.spatial.remove(entity)
+        for holder in self.reservations.holders(entity):
+            self.reservations.revoke(entity, holder)
+        self.grounding.forget(entity)
+        self.events.send(entity)
+
+    def next_phase(self) -> float:
+        """A share of a period, from 0 to 1, that keeps one agent's timers apart from the rest."""
+        self._phase = (self._phase + _GOLDEN_RATIO) % 1
+        return self._phase
