@@ -14,7 +14,7 @@ import click
 from goap import AStarPlanner, NeedsPlanner, NoPlan, Plan, Planner, Problem
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import MAX_NODES, Survival
 
 WEIGH_EVERY = 20

@@ -4,12 +4,13 @@ from goap.startup import lazy_names as _lazy_names
 
 TYPE_CHECKING = False  # type checkers read it as true
 if TYPE_CHECKING:
-    from survival_sim.scenario import load_scenario
+    from survival_sim.body.survivor import Survivor
+    from survival_sim.config.scenario import load_scenario
     from survival_sim.simulation import Survival
-    from survival_sim.survivor import Survivor
 else:
     __getattr__, __dir__ = _lazy_names(
-        __name__, {"scenario": "load_scenario", "simulation": "Survival", "survivor": "Survivor"}
+        __name__,
+        {"config.scenario": "load_scenario", "simulation": "Survival", "body.survivor": "Survivor"},
     )
 
 __all__ = ["Survival", "Survivor", "load_scenario"]

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from goap import ActionFailed, State, Task, add, less_than, subtract
-from survival_sim import prices
+from survival_sim.body import costs
 from survival_sim.combat import risk
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.scenario import FULL, NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
+from survival_sim.config.scenario import FULL, NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
 
 if TYPE_CHECKING:
-    from survival_sim.exploring import Lookout
-    from survival_sim.survivor import Survivor
+    from survival_sim.body.exploring import Lookout
+    from survival_sim.body.survivor import Survivor
 
 LOOKS_ROUND = 3
 """How many looks it takes to see all round."""
@@ -97,7 +97,7 @@ class Consume(Visit):
         return float(place.kind.seconds)
 
     def price(self, kind: Kind) -> float:
-        return prices.of_use(kind, NEED_MET_BY[kind.kind])
+        return costs.of_use(kind, NEED_MET_BY[kind.kind])
 
     def on_finish(self, survivor: Survivor, place: Any) -> None:
         super().on_finish(survivor, place)
@@ -106,7 +106,7 @@ class Consume(Visit):
 
 class Sleep(Consume):
     def pre(self, place: Any) -> dict[str, Any]:
-        is_poor = prices.is_meagre(place.kind, "tiredness", place.owner.spec.rates)
+        is_poor = costs.is_meagre(place.kind, "tiredness", place.owner.spec.rates)
         return _NOT_STARVING if is_poor else {}
 
 
@@ -123,11 +123,11 @@ class Nibble(Consume):
 
     def targets(self, survivor: Survivor) -> Iterable[Any]:
         known, rates = super().targets(survivor), survivor.spec.rates
-        return [place for place in known if prices.is_meagre(place.kind, self._need, rates)]
+        return [place for place in known if costs.is_meagre(place.kind, self._need, rates)]
 
     def cost(self, state: State, place: Any) -> float:
         has_begun = state["at"] == place.name
-        return super().cost(state, place) + (prices.NIBBLING_ON if has_begun else prices.NIBBLING)
+        return super().cost(state, place) + (costs.NIBBLING_ON if has_begun else costs.NIBBLING)
 
     def on_finish(self, survivor: Survivor, place: Any) -> None:
         super().on_finish(survivor, place)
@@ -180,7 +180,7 @@ class EatCarried(Chore):
             pre={f"has_{how}_{food}": True},
             effects={f"has_{how}_{food}": False, **_effects_of(use)},
             duration=use.seconds,
-            cost=prices.of_use(use, "hunger"),
+            cost=costs.of_use(use, "hunger"),
         )
         self._food, self._use = food, use
 
@@ -195,7 +195,7 @@ class NibbleCarried(EatCarried):
 
     def __init__(self, food: str, how: str, use: Use) -> None:
         super().__init__(food, how, use)
-        self.name, self.cost = f"nibble_{how}_{food}", self.cost + prices.NIBBLING
+        self.name, self.cost = f"nibble_{how}_{food}", self.cost + costs.NIBBLING
 
     def on_finish(self, survivor: Survivor, _: None) -> None:
         super().on_finish(survivor, None)
@@ -242,7 +242,7 @@ class Search(Explore):
     """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
 
     pre = effects = {}
-    min_cost = prices.SEARCH
+    min_cost = costs.SEARCH
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
         self._pang = pang_of(need)
@@ -252,7 +252,7 @@ class Search(Explore):
         return SEARCH_SECONDS
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return prices.of_search(state[self._pang]) + _risk_of_trip(state, lookout)
+        return costs.of_search(state[self._pang]) + _risk_of_trip(state, lookout)
 
 
 class Wait(LookRound):
@@ -266,21 +266,21 @@ class KeepWatch(Wait):
     pre = {"looked_about": False}
     effects = {"looked_about": True}
     duration = 6
-    cost = prices.IDLING
+    cost = costs.IDLING
 
 
 class GoWithout(Wait):
     """Wait in the hope that things change, when nowhere is both safe and worth a look."""
 
     duration = SEARCH_SECONDS
-    min_cost = prices.SEARCH + prices.GOING_WITHOUT
+    min_cost = costs.SEARCH + costs.GOING_WITHOUT
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
         super().__init__(senses, name=name, hopes={need: 0}, reads=(pang_of(need),))
         self._pang = pang_of(need)
 
     def cost(self, state: State, _: None) -> float:
-        return prices.of_search(state[self._pang]) + prices.GOING_WITHOUT
+        return costs.of_search(state[self._pang]) + costs.GOING_WITHOUT
 
 
 class SleepRough(Chore):
@@ -289,7 +289,7 @@ class SleepRough(Chore):
     pre = _NOT_STARVING
     effects = {"tiredness": subtract(40)}
     duration = 30
-    cost = prices.SEARCH / 2
+    cost = costs.SEARCH / 2
 
 
 def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
@@ -310,7 +310,7 @@ def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
     rates = {spec.rates for spec in scenario.agents}
 
     def is_meagre(use: Use, need: str, preparing: float = 0) -> bool:
-        return any(prices.is_meagre(use, need, each, preparing=preparing) for each in rates)
+        return any(costs.is_meagre(use, need, each, preparing=preparing) for each in rates)
 
     for name, sort in (("nibble", "food"), ("sip", "drink")):
         ready = [kind for kind in kinds.values() if kind.kind == sort and kind.cooked is None]

@@ -16,10 +16,7 @@ from goap.cli import (
     print_json,
     run_demo,
 )
-from survival_sim.crowd import with_agents
-from survival_sim.meddling import meddle
-from survival_sim.report_text import print_report
-from survival_sim.scenario import (
+from survival_sim.config.scenario import (
     DEFAULT_SCENARIO,
     MAX_CREATURES,
     MAX_SECONDS,
@@ -27,6 +24,9 @@ from survival_sim.scenario import (
     read_scenario,
     scenario_names,
 )
+from survival_sim.crowd import with_agents
+from survival_sim.meddling import meddle
+from survival_sim.report_text import print_report
 from survival_sim.simulation import MAX_NODES, Survival
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ import attrs
 from goap import InputError
 from goap.files import MAX_NAME
 from goap.grid import Cell, Grid
-from survival_sim.scenario import (
+from survival_sim.config.scenario import (
     FULL,
     MAX_CREATURES,
     MAX_OBJECTS,
@@ -29,7 +29,7 @@ from survival_sim.scenario import (
     Scenario,
     Senses,
 )
-from survival_sim.terrain import MAX_SIDE, Terrain, Tile
+from survival_sim.config.terrain import MAX_SIDE, Terrain, Tile
 
 P = TypeVar("P", ObjectSpec, AgentSpec, PredatorSpec)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from goap.grid import line_of_sight
+from survival_sim.body.survivor import Survivor
 from survival_sim.combat import Predator
-from survival_sim.scenario import FULL, NEED_MET_BY
+from survival_sim.config.scenario import FULL, NEED_MET_BY
 from survival_sim.simulation import Survival
-from survival_sim.survivor import Survivor
 
 MEMORY_SIZE = 5
 

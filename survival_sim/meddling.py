@@ -10,9 +10,9 @@ from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
 from goap.grid import Cell, centre
 from survival_sim.combat.cover import COVER
-from survival_sim.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
+from survival_sim.config.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
+from survival_sim.land.resources import Thing
 from survival_sim.simulation import Survival
-from survival_sim.things import Thing
 
 _ELBOW_ROOM = 0.2  # cells between a creature and a new wall
 _REACTION = 1 / 60  # a walker finds its new way on the next tick

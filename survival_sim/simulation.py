@@ -9,13 +9,13 @@ from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, 
 from goap.agents import Simulation, Trace, as_task
 from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
+from survival_sim.body.survivor import Survivor
 from survival_sim.combat import Fighting
-from survival_sim.landmarks import Landmarks
-from survival_sim.scenario import Scenario
-from survival_sim.survivor import Survivor
-from survival_sim.terrain import Terrain
-from survival_sim.things import Thing
-from survival_sim.walking import Walking
+from survival_sim.config.scenario import Scenario
+from survival_sim.config.terrain import Terrain
+from survival_sim.land.navigator import Walking
+from survival_sim.land.resources import Thing
+from survival_sim.land.waypoints import Landmarks
 
 if TYPE_CHECKING:
     from goap.cli import Plugin

@@ -14,7 +14,7 @@ from goap.view import Scene
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene
 from survival_sim import Survival
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from survival_sim.view import SurvivalScene
 
 FILLING = 300

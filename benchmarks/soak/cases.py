@@ -23,7 +23,7 @@ from shop_sim.settings import ShopSettings
 from survival_sim import Survival
 from survival_sim import invariants as survival_invariants
 from survival_sim import meddling as survival_meddling
-from survival_sim.scenario import Scenario
+from survival_sim.config.scenario import Scenario
 from survival_sim.simulation import MAX_NODES
 
 

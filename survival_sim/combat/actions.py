@@ -9,10 +9,10 @@ from typing import Any
 from goap import ActionFailed, Entity, Point, State, Task
 from survival_sim.combat.ballistics import bearing
 from survival_sim.combat.cover import COVER, is_useful
-from survival_sim.combat.odds import FLIGHT_COST, MELEE, RANGED, Prospects
-from survival_sim.combat.refuge import find_refuge
-from survival_sim.combat.settings import Combat
+from survival_sim.combat.estimates import FLIGHT_COST, MELEE, RANGED, Prospects
+from survival_sim.combat.flee_point import find_refuge
 from survival_sim.combat.threat import DANGERS
+from survival_sim.config.combat import Combat
 
 ARMS_LENGTH = 1.0
 _FAR = 1000  # stands in for the distance to a foe that is cut off

@@ -9,8 +9,8 @@ from typing import Any
 from goap import Agent, Entity, Goal, Point, Sensor, Task
 from goap.grid import line_of_sight
 from survival_sim.combat.actions import ARMS_LENGTH
-from survival_sim.combat.odds import MELEE
-from survival_sim.combat.settings import Combat
+from survival_sim.combat.estimates import MELEE
+from survival_sim.config.combat import Combat
 
 CHASE_SECONDS = 10.0
 """How long a predator keeps up a hunt."""

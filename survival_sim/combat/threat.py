@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 from goap import Point
-from survival_sim import prices
+from survival_sim.body import costs
 from survival_sim.combat.ballistics import nearest_approach
-from survival_sim.combat.odds import RANGED, blow_rate, shot_rate
+from survival_sim.combat.estimates import RANGED, blow_rate, shot_rate
 
 DANGERS = "creature"
 """The tag of the memory list of dangers."""
@@ -91,7 +91,7 @@ def risk(survivor: Any, point: Point, state: Mapping[str, Any] | None = None) ->
         worst = risk_along(survivor, fighting.route(survivor, point), dangers)
     is_wary = survivor.facts.get("wary") if state is None else state["wary"]
     if is_wary and (fear := fighting.wits(survivor).lures.get(point)) is not None:
-        worst = max(worst, prices.of_search(fear)) + _ONCE_BITTEN
+        worst = max(worst, costs.of_search(fear)) + _ONCE_BITTEN
     return worst
 
 
@@ -103,5 +103,5 @@ def risk_along(survivor: Any, route: Sequence[Point], dangers: Iterable[Any]) ->
     worst = 0.0
     for danger in dangers:
         if share := exposure(survivor, route, danger):
-            worst = max(worst, share * prices.of_search(fear_of(survivor, danger)))
+            worst = max(worst, share * costs.of_search(fear_of(survivor, danger)))
     return worst

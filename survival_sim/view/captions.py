@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from goap import Agent
 from goap.view import Label, darker
-from survival_sim.survivor import Survivor
-from survival_sim.things import Thing
+from survival_sim.body.survivor import Survivor
+from survival_sim.land.resources import Thing
 from survival_sim.view.palette import INK, RED, WHITE
 
 # The actions and the goal that are drawn in a way of their own.

@@ -10,10 +10,10 @@ from zlib import crc32
 
 from goap import Agent, Point
 from goap.view import Colour, Pen, Picture, faded, lighter, mix
-from survival_sim.combat.odds import MELEE, RANGED
-from survival_sim.scenario import FULL
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.estimates import MELEE, RANGED
+from survival_sim.config.scenario import FULL
 from survival_sim.simulation import Survival
-from survival_sim.survivor import Survivor
 from survival_sim.view import figures, symbols
 from survival_sim.view.captions import STRIKE, is_asleep
 from survival_sim.view.palette import HEALTH, INK, NEEDS, RED, SHADOW, UNSEEN, WHITE

@@ -9,10 +9,10 @@ from PIL import Image, ImageChops, ImageFilter
 from goap import Point
 from goap.grid import centre
 from goap.view import Colour, Mosaic, Pen, Picture, darker, lighter, mix
-from survival_sim.terrain import Terrain
+from survival_sim.config.terrain import Terrain
 from survival_sim.view import scenery
-from survival_sim.view.land import Land
 from survival_sim.view.palette import DEEP, GRASS, LEAF, SAND, SHALLOWS, STONE
+from survival_sim.view.scenery_layout import Land
 
 _MOST_DETAIL = 48  # pixels to a cell
 _LONGEST_SIDE = 1800  # pixels

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from goap import Agent
 from goap.agents import Recollection
 from goap.view import Pen, Picture, lighter
+from survival_sim.body.survivor import Survivor
+from survival_sim.land.resources import Thing
 from survival_sim.simulation import Survival
-from survival_sim.survivor import Survivor
-from survival_sim.things import Thing
 from survival_sim.view import symbols
 from survival_sim.view.creatures import Creatures, is_far, is_remote
 from survival_sim.view.palette import INK, RED, STALE, WHITE

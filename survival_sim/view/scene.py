@@ -9,12 +9,12 @@ from statistics import fmean
 from goap import Agent, Point
 from goap.grid import Cell
 from goap.view import Chart, Figure, Gauge, Key, Label, LegendEntry, Pen, Picture, Scene, lighter
+from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import Outcome
-from survival_sim.combat.odds import RANGED
+from survival_sim.combat.estimates import RANGED
+from survival_sim.config.scenario import FULL
 from survival_sim.meddling import meddle
-from survival_sim.scenario import FULL
 from survival_sim.simulation import Survival
-from survival_sim.survivor import Survivor
 from survival_sim.view import captions, figures, scenery, symbols
 from survival_sim.view.creatures import Creatures, is_far
 from survival_sim.view.ground import Ground

@@ -12,7 +12,7 @@ from goap import Agent, Point
 from goap.agents import Sight
 from goap.grid import Cell
 from goap.view import Colour, Pen, Picture
-from survival_sim.terrain import Terrain
+from survival_sim.config.terrain import Terrain
 from survival_sim.view.palette import DAYLIGHT, NIGHT, WHITE
 
 _MOST_DETAIL = 6  # pixels to a cell; the edges are meant to be soft

@@ -12,8 +12,8 @@ from goap.files import structure
 from goap.model import Reason
 from shop_sim import Shop, load_shop
 from survival_sim import Survival, load_scenario
+from survival_sim.config.scenario import Scenario
 from survival_sim.invariants import violations
-from survival_sim.scenario import Scenario
 
 
 def meadow(*, planner=None, **agent):

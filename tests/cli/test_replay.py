@@ -17,8 +17,8 @@ from shop_sim.meddling import meddle as meddle_in_shop
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from survival_sim import cli as survival_cli
+from survival_sim.config.scenario import load_scenario
 from survival_sim.meddling import meddle as meddle_on_island
-from survival_sim.scenario import load_scenario
 from survival_sim.simulation import Survival
 
 SHOP = ["--minutes", 1, "--arrivals", 120, "--seed", 5]

@@ -15,8 +15,8 @@ from goap.grid import Grid
 from shop_sim.cli import main as shop_sim
 from shop_sim.settings import load_shop
 from survival_sim.cli import main as survival_sim
-from survival_sim.scenario import load_scenario
-from survival_sim.terrain import Terrain
+from survival_sim.config.scenario import load_scenario
+from survival_sim.config.terrain import Terrain
 
 SAVED = Path(__file__).parent / "format_1"
 

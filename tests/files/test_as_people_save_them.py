@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from goap import InputError, load_problem
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from tests.files.formats import FORMATS, SAVED, read_shop, text_of
 
 

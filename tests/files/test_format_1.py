@@ -7,7 +7,7 @@ import pytest
 from goap import AStarPlanner, load_problem
 from goap.files import structure
 from shop_sim.settings import ShopSettings, load_shop
-from survival_sim.scenario import Scenario, load_scenario
+from survival_sim.config.scenario import Scenario, load_scenario
 from tests.files.formats import SAVED, read_grid, read_plugin, read_trace, text_of
 
 

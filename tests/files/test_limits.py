@@ -10,7 +10,7 @@ from goap.grid import Grid
 from shop_sim import settings
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
-from survival_sim.scenario import Scenario, load_scenario
+from survival_sim.config.scenario import Scenario, load_scenario
 from survival_sim.simulation import Survival
 from tests.files.formats import SAVED, read_plugin, read_shop_map, read_trace
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shop_sim.settings import load_shop
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from tests.files.formats import FORMATS, SAVED, text_of
 
 SHARE = settings(max_examples=settings().max_examples // 8)

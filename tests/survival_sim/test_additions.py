@@ -3,7 +3,7 @@ import pytest
 
 from goap import Goal, ModelError, Task
 from survival_sim import Survival, Survivor
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 
 WALLED = '''
 seconds = 60

@@ -9,12 +9,13 @@ import pytest
 
 from goap import InputError
 from goap.files import MAX_NAME, structure
-from survival_sim import Survival, survivor
+from survival_sim import Survival
+from survival_sim.body import survivor
+from survival_sim.config.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
+from survival_sim.config.terrain import Terrain, Tile
 from survival_sim.crowd import with_agents
 from survival_sim.meddling import meddle
-from survival_sim.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
 from survival_sim.simulation import WAKES_PER_TICK
-from survival_sim.terrain import Terrain, Tile
 
 ISLAND = load_scenario("island")
 # Open at its edges, so that its copies make one plain with no sea to keep survivors apart.

@@ -5,7 +5,7 @@ import attrs
 import pytest
 
 from survival_sim.combat import risk
-from survival_sim.scenario import ObjectSpec, PredatorSpec, load_scenario
+from survival_sim.config.scenario import ObjectSpec, PredatorSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied, with_subject, without
 

@@ -1,7 +1,7 @@
 import attrs
 import pytest
 
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from tests.survival_sim.varying import PLANNERS, run, varied, with_subject
 
 pytestmark = pytest.mark.parametrize("planner", PLANNERS)

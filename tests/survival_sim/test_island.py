@@ -7,7 +7,7 @@ from collections import Counter
 import attrs
 import pytest
 
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
 

@@ -5,7 +5,7 @@ import pytest
 from goap import AStarPlanner, NeedsPlanner
 from goap.files import structure
 from survival_sim import Survival
-from survival_sim.scenario import Scenario
+from survival_sim.config.scenario import Scenario
 from survival_sim.simulation import MAX_NODES
 
 both_planners = pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])

@@ -8,10 +8,10 @@ from goap import AStarPlanner, Goal, ModelError, NeedsPlanner, Task
 from goap.files import structure
 from goap.grid import line_of_sight
 from survival_sim import meddling
+from survival_sim.config.scenario import Scenario
+from survival_sim.config.terrain import Tile
 from survival_sim.meddling import meddle
-from survival_sim.scenario import Scenario
 from survival_sim.simulation import Survival
-from survival_sim.terrain import Tile
 
 FIELD = "\n".join(["." * 14] * 5 + ["......o......."] + ["." * 14])
 KINDS = {

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from goap import InputError, ModelError
 from goap.files import structure
 from survival_sim.cli import main
-from survival_sim.scenario import Scenario, load_scenario, scenario_names
+from survival_sim.config.scenario import Scenario, load_scenario, scenario_names
 from survival_sim.simulation import Survival
 
 GOOD = """

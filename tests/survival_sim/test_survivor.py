@@ -1,7 +1,7 @@
 import pytest
 
 from goap.files import structure
-from survival_sim.scenario import Scenario
+from survival_sim.config.scenario import Scenario
 from tests.survival_sim.varying import PLANNERS, mirrored, run
 
 pytestmark = pytest.mark.parametrize("planner", PLANNERS)

@@ -11,15 +11,15 @@ from goap.view.render.textures import PictureTexture
 from goap.view.session.controls import type_text
 from goap.view.session.viewer import Viewer
 from survival_sim.combat.ballistics import Outcome, Shot
+from survival_sim.config.scenario import load_scenario, scenario_names
 from survival_sim.crowd import with_agents
-from survival_sim.scenario import load_scenario, scenario_names
 from survival_sim.simulation import Survival
 from survival_sim.view import SurvivalScene, captions, figures, scenery
 from survival_sim.view.ground import _paint
-from survival_sim.view.land import Land
 from survival_sim.view.palette import TEAMS
 from survival_sim.view.places import is_stale
 from survival_sim.view.props import prop
+from survival_sim.view.scenery_layout import Land
 from survival_sim.view.vision import dusk, wedge
 from tests.view.marks import assert_legible, texts
 from tests.view.screens import demo_script, remote_window, run

@@ -5,9 +5,9 @@ import math
 from hypothesis import given
 
 from goap.grid import Walkways
-from survival_sim.landmarks import Landmarks
-from survival_sim.terrain import Terrain
-from survival_sim.walking import Walking
+from survival_sim.config.terrain import Terrain
+from survival_sim.land.navigator import Walking
+from survival_sim.land.waypoints import Landmarks
 from tests.grid import brute_force as brute
 
 

@@ -4,7 +4,7 @@ import attrs
 import pytest
 
 from survival_sim.combat import Outcome
-from survival_sim.scenario import AgentSpec, load_scenario
+from survival_sim.config.scenario import AgentSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
 

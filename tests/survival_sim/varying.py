@@ -7,8 +7,8 @@ from random import Random
 import attrs
 
 from goap import AStarPlanner, NeedsPlanner
+from survival_sim.config.terrain import Terrain
 from survival_sim.simulation import MAX_NODES, Survival
-from survival_sim.terrain import Terrain
 
 PLANNERS = {"needs": NeedsPlanner, "astar": AStarPlanner}
 

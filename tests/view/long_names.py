@@ -6,7 +6,7 @@ from goap import Goal, Task
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
 from survival_sim.view import SurvivalScene
 

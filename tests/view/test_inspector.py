@@ -15,7 +15,7 @@ from goap.view.render.textures import TextTexture
 from goap.view.session.viewer import Viewer
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
-from survival_sim.scenario import load_scenario
+from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
 from tests.view.crowded_mind import add_crowded_mind, long
 from tests.view.marks import assert_legible, squeezed, texts

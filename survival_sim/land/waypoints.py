@@ -8,7 +8,7 @@ from itertools import count, product
 
 from goap import Point
 from goap.grid import Cell, region_of
-from survival_sim.terrain import Terrain, Tile
+from survival_sim.config.terrain import Terrain, Tile
 
 SPACING = 4
 """There is one landmark in each square of this many cells a side."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from goap import ActionFailed, Entity, Point
-from survival_sim.scenario import Kind
+from survival_sim.config.scenario import Kind
 
 
 class Thing(Entity):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from survival_sim.scenario import Rates, Use
+    from survival_sim.config.scenario import Rates, Use
 
 FULL = 100
 """The top of every level."""

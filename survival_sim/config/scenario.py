@@ -22,11 +22,11 @@ from goap.files import (
     within,
 )
 from goap.grid import centre
-from survival_sim.combat.settings import Combat
-from survival_sim.prices import FULL as FULL
-from survival_sim.terrain import Terrain
+from survival_sim.body.costs import FULL as FULL
+from survival_sim.config.combat import Combat
+from survival_sim.config.terrain import Terrain
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 DEFAULT_SCENARIO = "island"
 
 MAX_SECONDS = 1_000_000
@@ -194,7 +194,7 @@ class Senses:
 @attrs.frozen(kw_only=True)
 class Scenario:
     map: str = attrs.field(repr=False)
-    """The ground as text. `survival_sim.terrain.Tile` has the legend."""
+    """The ground as text. `survival_sim.config.terrain.Tile` has the legend."""
     agents: tuple[AgentSpec, ...] = up_to(MAX_CREATURES)
     name: str = "scenario"
     seconds: float = within(0, MAX_SECONDS, 600)

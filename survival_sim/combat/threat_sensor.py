@@ -6,12 +6,12 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from goap import Point
-from survival_sim.combat.odds import FLIGHT_COST, Prospects, prospects
-from survival_sim.combat.refuge import find_refuge
+from survival_sim.combat.estimates import FLIGHT_COST, Prospects, prospects
+from survival_sim.combat.flee_point import find_refuge
 from survival_sim.combat.threat import DANGERS, exposure, fear_of, reach_of, threat
 
 if TYPE_CHECKING:
-    from survival_sim.combat.fighting import Fighting
+    from survival_sim.combat.system import Fighting
 
 WARY_SECONDS = 60.0
 """How long after its last fright a survivor shuns what lured it into danger."""

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from goap import Agent, Entity, Goal, Need, Point, Sensor, Task
 from goap.agents import MemoryList, Sight
-from survival_sim import prices
 from survival_sim.actions import DEADLY, pang_of
+from survival_sim.body import costs
+from survival_sim.body.exploring import Explorer
 from survival_sim.combat.cover import COVER
-from survival_sim.combat.odds import RANGED
-from survival_sim.exploring import Explorer
-from survival_sim.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
-from survival_sim.things import Thing
+from survival_sim.combat.estimates import RANGED
+from survival_sim.config.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
+from survival_sim.land.resources import Thing
 
 if TYPE_CHECKING:
     from survival_sim.simulation import Survival
@@ -212,8 +212,8 @@ def _usefulness(survivor: Survivor, place: Any) -> float:
 
 def _best_price(kind: Kind) -> float:
     if kind.cooked is not None:
-        return kind.gather_seconds + kind.cooked.cook_seconds + prices.of_use(kind.cooked, "hunger")
-    return prices.of_use(kind, NEED_MET_BY[kind.kind]) if kind.kind in NEED_MET_BY else 0
+        return kind.gather_seconds + kind.cooked.cook_seconds + costs.of_use(kind.cooked, "hunger")
+    return costs.of_use(kind, NEED_MET_BY[kind.kind]) if kind.kind in NEED_MET_BY else 0
 
 
 def _notes(thing: Thing) -> dict[str, Any]:

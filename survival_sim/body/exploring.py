@@ -15,7 +15,7 @@ from survival_sim.combat import risk
 from survival_sim.combat.threat import DANGERS, risk_along
 
 if TYPE_CHECKING:
-    from survival_sim.survivor import Survivor
+    from survival_sim.body.survivor import Survivor
 
 FRESH_FOR = 60
 """Seconds for which a landmark that has been seen is not worth another look."""

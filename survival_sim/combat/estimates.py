@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from survival_sim.combat.settings import Combat
+from survival_sim.config.combat import Combat
 
 MELEE, RANGED = "melee", "ranged"
 

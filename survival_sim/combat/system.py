@@ -12,11 +12,11 @@ from goap.grid import line_of_sight
 from survival_sim.combat.actions import ARMS_LENGTH, fighting_actions
 from survival_sim.combat.ballistics import HUDDLE, Outcome, Shot, bearing, cover_between
 from survival_sim.combat.cover import COVER, cover_spots, rate_cover
-from survival_sim.combat.odds import RANGED
+from survival_sim.combat.estimates import RANGED
 from survival_sim.combat.predator import Predator, predator_actions
-from survival_sim.combat.settings import Combat
 from survival_sim.combat.threat import DANGERS, is_hostile, note_danger, threat
-from survival_sim.combat.wits import Wits
+from survival_sim.combat.threat_sensor import Wits
+from survival_sim.config.combat import Combat
 
 _LUNGE = 2 * ARMS_LENGTH  # a blow still lands on someone who has just stepped away
 _ZEAL = 60  # the level of a need that is as urgent as going after a beatable enemy

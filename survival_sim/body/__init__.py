@@ -1,0 +1,1 @@
+"""Creatures, and a survivor's needs, costs and exploring."""

@@ -1,0 +1,1 @@
+"""What a scenario file describes: its settings and its map."""

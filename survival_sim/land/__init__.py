@@ -1,0 +1,1 @@
+"""What is on the map, and how creatures find their way over it."""
