@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
 import unicodedata
@@ -10,46 +9,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from goap.errors import InputError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 32 * MEGABYTE
 
-# UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_SAMPLE_BYTES = 4096
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _BINARY = "[\x00-\x08\x0e-\x19]"
-_NOT_TEXT = "this is a binary file, not text"
+_NOT_TEXT = "this is a binary file, or text in an encoding that is not read; save it as UTF-8"
 _DOS_END_OF_FILE = "\x1a"
 
 
 def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     """The file's text, with no byte order mark and with every line ending in a plain newline.
 
-    Reads UTF-8, UTF-16, UTF-32 and Windows-1252. Raises `InputError` for anything else.
+    Reads UTF-8, Windows-1252, and UTF-16 or UTF-32 with a byte order mark. Raises `InputError`.
     """
     with _opened(path) as stream:
         data = stream.read(max_bytes + 1)
     _require_at_most(len(data), max_bytes, path)
-    encoding = _encoding_of(data)
-    try:
-        text = _decode(data, encoding)
-    except UnicodeDecodeError as error:
-        if encoding is None and re.search(_BINARY.encode(), data):
-            raise InputError(_NOT_TEXT, file=path) from None
-        raise InputError(
-            f"this is not valid {(encoding or 'utf-8').upper()} text; save it as UTF-8",
-            file=path,
-            place=f"byte {error.start + 1}",
-        ) from None
+    text = str(_decoded(data, [*_UNICODE, "cp1252"], path))
     if re.search(_BINARY, text):
         raise InputError(_NOT_TEXT, file=path)
     text = composed(text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
@@ -68,7 +52,7 @@ def composed(text: str) -> str:
 
 
 def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> Iterator[str]:
-    """The lines of a file too long to hold, in the encodings that `read_text` knows by sight.
+    """The lines of a file too long to hold, in UTF-8, or UTF-16 or UTF-32 with a mark.
 
     Bytes that make no character, as where the file was cut off, become U+FFFD.
     """
@@ -77,10 +61,7 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
             raise InputError("this is read more than once, so it cannot be a pipe", file=path)
         _require_at_most(stream.seek(0, io.SEEK_END), max_bytes, path)
         stream.seek(0)
-        sample = stream.read(_SAMPLE_BYTES)
-        encoding = _encoding_of(sample) or "utf-8"
-        if re.search(_BINARY, sample.decode(encoding, "replace").rstrip("\0")):
-            raise InputError(_NOT_TEXT, file=path)
+        encoding = _decoded(stream.read(4), _UNICODE, path).encoding  # one UTF-32 character
         stream.seek(0)
         text = io.TextIOWrapper(stream, encoding, errors="replace")
         for number, line in enumerate(iter(lambda: text.readline(max_line + 1), ""), 1):
@@ -88,7 +69,23 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
                 cause = f"the line is longer than the limit of {_size(max_line)}"
                 raise InputError(cause, file=path, place=f"line {number}")
             # After a power cut, a file's unwritten end can read as zeros.
-            yield composed(line.lstrip("\ufeff").rstrip(f"\n\0{_DOS_END_OF_FILE}"))
+            line = line.lstrip("\ufeff").rstrip(f"\n\0{_DOS_END_OF_FILE}")
+            if number == 1 and re.search(_BINARY, line):
+                raise InputError(_NOT_TEXT, file=path)
+            yield composed(line)
+
+
+def _decoded(data: bytes, encodings: list[str], path: str | PathLike[str]) -> CharsetMatch:
+    from charset_normalizer import from_bytes  # slow to import
+
+    # With no chunk to score, it takes the mark's encoding, or else the first that is valid.
+    # Its scores suit prose: they take maps for UTF-16, and short UTF-8 for Windows-1252.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(_NOT_TEXT, file=path)
+    return match
 
 
 @contextmanager
@@ -113,30 +110,3 @@ def _require_at_most(size: int, max_bytes: int, path: str | PathLike[str]) -> No
 
 def _size(count: int) -> str:
     return f"{count / MEGABYTE:g} MB" if count >= MEGABYTE else f"{count} bytes"
-
-
-def _encoding_of(data: bytes) -> str | None:
-    """The encoding that a mark or a pattern of zero bytes shows, if either does."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-
-    def mostly_zero(offset: int, stride: int) -> bool:
-        column = sample[offset::stride]
-        return column.count(0) * 2 > len(column)
-
-    if mostly_zero(1, 4) and mostly_zero(2, 4):
-        return "utf-32-le" if mostly_zero(3, 4) else "utf-32-be"
-    if mostly_zero(1, 2):
-        return "utf-16-le"
-    return "utf-16-be" if mostly_zero(0, 2) else None
-
-
-def _decode(data: bytes, encoding: str | None) -> str:
-    if encoding is not None:
-        return data.decode(encoding)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")

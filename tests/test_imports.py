@@ -72,7 +72,7 @@ def test_names_are_listed_before_they_are_loaded_and_others_are_missing():
 
 
 def test_the_toolkit_loads_no_heavy_library():
-    heavy = {"arcade", "pyglet", "networkx", "hypothesis", "cattrs", "click", "rich"}
+    heavy = {"arcade", "pyglet", "networkx", "hypothesis", "click", "rich", "charset_normalizer"}
     assert loaded_by("from goap import *; import goap.files") & heavy == set()
 
 

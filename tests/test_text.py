@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goap import InputError
-from goap.text import read_text
+from goap.text import composed, read_lines, read_text
 
 TEXT = "name = “café”\nsize = 3\n"
 UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+SAVINGS = [("utf-8", ""), *((encoding, "\ufeff") for encoding in UNICODE)]
 
 
 @pytest.fixture
@@ -21,18 +22,37 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    ("encoding", "mark"),
-    [("cp1252", ""), *((encoding, mark) for encoding in UNICODE for mark in ("", "\ufeff"))],
-)
+@pytest.mark.parametrize(("encoding", "mark"), [("cp1252", ""), *SAVINGS])
 def test_every_way_of_saving_reads_the_same(saved, encoding, mark, line_end):
     assert read_text(saved((mark + TEXT.replace("\n", line_end)).encode(encoding))) == TEXT
 
 
-@pytest.mark.parametrize("text", ["", ".", "..", "@.\n"])
-@pytest.mark.parametrize("encoding", UNICODE)
-def test_very_short_files(saved, text, encoding):
-    assert read_text(saved(text.encode(encoding))) == text
+def lines_of(path):
+    return list(read_lines(path, max_bytes=10_000, max_line=100))
+
+
+@pytest.mark.parametrize(
+    "text", ["", ".", "@.\n", ".@@..@.@@@@.@\n" * 2, '{"ÉÉ": "€5"}', "# coding: cp1252\né = 1"]
+)
+@pytest.mark.parametrize(("encoding", "mark"), SAVINGS)
+def test_text_that_is_unlike_prose_is_read_whole_or_by_lines(saved, text, encoding, mark):
+    path = saved((mark + text).encode(encoding))
+    assert "\n".join(lines_of(path)) == text.rstrip("\n")
+    assert read_text(path) == text
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "S"])).map(composed))
+def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "valid.txt"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize("read", [read_text, lines_of])
+@pytest.mark.parametrize("encoding", UNICODE[1:])
+def test_wide_text_with_no_mark_is_refused_and_not_misread(saved, read, encoding):
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read(saved(TEXT.encode(encoding)))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +61,7 @@ def test_very_short_files(saved, text, encoding):
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
         (b"PK\x03\x04\x14\x00\x81\x8d\x90\xff", "binary"),
         (bytes(64), "binary"),
-        (codecs.BOM_UTF16_LE + b"a\x00b", "byte 5: this is not valid UTF-16"),
+        (codecs.BOM_UTF16_LE + b"a\x00b", "save it as UTF-8"),
     ],
 )
 def test_what_is_not_text_is_refused(saved, data, cause):

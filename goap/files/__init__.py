@@ -2,12 +2,11 @@
 
 from goap.errors import did_you_mean
 from goap.files.checks import MAX_NAME, require, require_name, up_to, within
+from goap.files.converter import structure
 from goap.files.document import read_document
 from goap.files.maps import inline_map
-from goap.files.output import atomic_output, check_writable
+from goap.files.output import atomic_output, check_writable, text_output
 from goap.files.problem import load_problem
-from goap.files.settings import structure
-from goap.files.text_output import text_output
 from goap.text import read_text
 
 __all__ = [

@@ -1,49 +1,143 @@
-"""A cattrs converter that coerces nothing and stops at the first value that does not fit."""
+"""Building attrs classes from plain data, by their annotations. Every format is validated here.
+
+Nothing is coerced, and the first value that does not fit stops the conversion.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from os import PathLike
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import attrs
-from cattrs import Converter
 
 from goap.errors import InputError, did_you_mean
-from goap.files import shapes
 from goap.files.checks import MOST_ENTRIES, require_count
-from goap.files.shapes import Misfit, under
+from goap.files.validation import (
+    ValidationError,
+    boolean,
+    looks_like_number,
+    message_of,
+    number,
+    shortened,
+    shown,
+    text,
+    under,
+    unexpected,
+    whole_number,
+)
+
+T = TypeVar("T")
+
+_SCALARS: Mapping[object, Callable[[object], object]] = {
+    bool: boolean,
+    int: whole_number,
+    float: lambda value: float(number(value)),
+    str: text,
+    Any: lambda value: value,
+}
 
 
-def strict_converter() -> Converter:
-    converter = Converter(detailed_validation=False)
-    converter.register_structure_hook(bool, lambda value, _: shapes.boolean(value))
-    converter.register_structure_hook(float, lambda value, _: float(shapes.number(value)))
-    for matches, hook in (
-        (attrs.has, _instance),
-        (_made_from(list, set, frozenset, Sequence), _collection),
-        (_made_from(tuple), _tuple),
-        (_made_from(dict, Mapping), _mapping),
-        (_made_from(Union, UnionType), _union),
-    ):
-        converter.register_structure_hook_func(matches, partial(hook, converter))
-    converter.register_structure_hook_func(_made_from(Literal), _literal)
-    # Hooks for classes come before hooks for predicates, and a StrEnum is also a str.
-    converter.register_structure_hook(str, _or_member(shapes.text))
-    converter.register_structure_hook(int, _or_member(shapes.whole_number))
-    converter.register_structure_hook(Enum, _member)
-    return converter
+class ReadBy(NamedTuple):
+    """In `Annotated[T, ReadBy(read)]`, the function that makes a `T` of the plain value."""
+
+    read: Callable[[Any], object]
 
 
-def _made_from(*origins: object) -> Callable[[Any], bool]:
-    return lambda kind: (get_origin(kind) or kind) in origins
+def structure(data: object, cls: type[T], *, file: str | PathLike[str] | None = None) -> T:
+    """Build `cls` from plain data, or raise an `InputError` that names `file` and the place.
+
+    Types are strict. A `ValueError` from a validator or from `__attrs_post_init__` is reported
+    at its field or table; raise `InputError(cause, place="key")` to point further in.
+    """
+    try:
+        built: T = convert(data, cls)
+    except ValidationError as error:
+        raise error.in_file(file) from None
+    return built
 
 
-def _or_member(read: Callable[[object], object]) -> Callable[[object, Any], object]:
-    return lambda value, kind: _member(value, kind) if issubclass(kind, Enum) else read(value)
+def convert(value: object, kind: Any) -> Any:
+    """`value` as the annotation `kind`, or a `ValidationError`."""
+    if notes := getattr(kind, "__metadata__", None):  # `Annotated`, found faster than by its origin
+        last = notes[-1]
+        return last.read(value) if isinstance(last, ReadBy) else convert(value, kind.__origin__)
+    origin = get_origin(kind) or kind
+    if origin in _SCALARS:
+        return _SCALARS[origin](value)
+    parts = get_args(kind)
+    if origin in (dict, Mapping):
+        return _mapping(value, *(parts or (str, Any)))
+    if origin is tuple and parts and parts[-1] is not ...:
+        return tuple(_items(value, parts))
+    if origin in (list, tuple, set, frozenset, Sequence):
+        if not isinstance(value, list | tuple):
+            raise unexpected(value, "a list")
+        items = _items(value, (parts[:1] or (Any,)) * len(value))
+        return tuple(items) if origin is Sequence else origin(items)
+    if origin in (Union, UnionType):
+        return _union(value, parts)
+    if origin is Literal:
+        return _choice(value, {option: option for option in parts})
+    if attrs.has(origin):
+        return _instance(value, origin)
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return _member(value, kind)
+    raise TypeError(f"a field of type {kind!r} cannot be read from a file")
+
+
+def convert_keys(value: object, kinds: Mapping[str, Any]) -> dict[str, Any]:
+    """A table whose keys are among those of `kinds`, with each value converted to its kind."""
+    given = _table(value, kinds)
+    return {key: under(key, convert, item, kinds[key]) for key, item in given.items()}
+
+
+def _table(value: object, known: Collection[str] | None = None) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise unexpected(value, "a table")
+    for key in value:
+        if known is not None and key not in known:
+            hint = did_you_mean(shortened(key).lower(), known)
+            raise ValidationError(
+                f"unknown key{hint or '; the keys here are ' + ', '.join(known)}", key
+            )
+    return value
+
+
+def _mapping(value: object, key_kind: Any, item_kind: Any) -> dict[Any, Any]:
+    made, numeric = {}, key_kind in (int, float)
+    for key, item in _table(value).items():
+        # A key in a file is always text, even where it stands for a number.
+        read = under(
+            key, convert, float(key) if numeric and looks_like_number(key) else key, key_kind
+        )
+        made[read] = under(key, convert, item, item_kind)
+    return made
+
+
+def _items(value: object, kinds: Sequence[Any]) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise unexpected(value, f"a list of {len(kinds)} values")
+    if len(value) != len(kinds):
+        raise ValidationError(f"expected a list of {len(kinds)} values, not of {len(value)}")
+    return [under(index, convert, item, kinds[index]) for index, item in enumerate(value)]
+
+
+def _union(value: object, options: Sequence[Any]) -> object:
+    if value is None and NoneType in options:
+        return None
+    errors = []
+    for option in options:
+        if option is not NoneType:
+            try:
+                return convert(value, option)
+            except ValidationError as error:
+                errors.append(error)
+    # The option that failed deepest is most likely the one that the writer meant.
+    raise max(errors, key=lambda error: len(error.keys))
 
 
 def _member(value: object, kind: type[Enum]) -> object:
@@ -54,89 +148,42 @@ def _member(value: object, kind: type[Enum]) -> object:
     return _choice(value, {member.name.lower(): member for member in kind})
 
 
-def _literal(value: object, kind: Any) -> object:
-    return _choice(value, {option: option for option in get_args(kind)})
-
-
 def _choice(value: object, options: Mapping[Any, object]) -> object:
     for option, meaning in options.items():
         if option == value and isinstance(option, bool) == isinstance(value, bool):
             return meaning
     words = [option for option in options if isinstance(option, str)]
     hint = did_you_mean(value.lower(), words) if isinstance(value, str) else ""
-    expected = "one of " + ", ".join(map(shapes.shown, options))
-    raise Misfit(shapes.unexpected(value, expected).cause + hint)
+    expected = "one of " + ", ".join(map(shown, options))
+    raise ValidationError(unexpected(value, expected).cause + hint)
 
 
-def _collection(converter: Converter, value: object, kind: Any) -> object:
-    (item_kind,) = get_args(kind) or (Any,)
-    origin = get_origin(kind) or kind
-    build = tuple if origin is Sequence else origin
-    items = enumerate(shapes.listed(value))
-    return build(under(index, converter.structure, item, item_kind) for index, item in items)
-
-
-def _tuple(converter: Converter, value: object, kind: Any) -> object:
-    kinds = get_args(kind) or (Any, ...)
-    if kinds[-1] is ...:
-        kinds = kinds[:1] * len(shapes.listed(value))
-    items = enumerate(shapes.listed(value, len(kinds)))
-    return tuple(under(index, converter.structure, item, kinds[index]) for index, item in items)
-
-
-def _mapping(converter: Converter, value: object, kind: Any) -> object:
-    key_kind, item_kind = get_args(kind) or (str, Any)
-    return {
-        under(key, converter.structure, _as_key(key, key_kind), key_kind): under(
-            key, converter.structure, item, item_kind
-        )
-        for key, item in shapes.table(value).items()
-    }
-
-
-def _as_key(key: str, kind: Any) -> object:
-    """A key in a file is always text, even where it stands for a number."""
-    return float(key) if kind in (int, float) and shapes.looks_like_number(key) else key
-
-
-def _union(converter: Converter, value: object, kind: Any) -> object:
-    if value is None and NoneType in get_args(kind):
-        return None
-    misfits = []
-    for option in get_args(kind):
-        if option is not NoneType:
-            try:
-                return converter.structure(value, option)
-            except Misfit as misfit:
-                misfits.append(misfit)
-    # The option that got furthest in is the one that the writer meant.
-    raise max(misfits, key=lambda misfit: len(misfit.keys))
-
-
-def _instance(converter: Converter, value: object, cls: Any) -> object:
+def _instance(value: object, cls: Any) -> object:
     if isinstance(value, cls):
         return value
     fields = {field.alias: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}
-    required = [key for key, field in fields.items() if field.default is attrs.NOTHING]
-    given = {
-        key: under(key, _field, converter, item, fields[key])
-        for key, item in shapes.record(value, fields, required).items()
-    }
+    table = _table(value, fields)
+    for key, field in fields.items():
+        if field.default is attrs.NOTHING and key not in table:
+            raise ValidationError("this key is required but missing", key)
+    given = {key: under(key, _field, item, fields[key]) for key, item in table.items()}
     try:
         return cls(**given)
     except InputError as error:
         keys = error.place.split(".") if error.place else _refused_key(cls, given, error)
-        raise Misfit(error.cause, *keys) from None
+        raise ValidationError(error.cause, *keys) from None
     except ValueError as error:
         keys = _refused_key(cls, given, error)
-        cause = shapes.message_of(error)
-        raise Misfit(cause.removeprefix(f"{keys[0]!r} ") if keys else cause, *keys) from None
+        cause = message_of(error)
+        raise ValidationError(
+            cause.removeprefix(f"{keys[0]!r} ") if keys else cause, *keys
+        ) from None
 
 
-def _field(converter: Converter, value: object, field: attrs.Attribute[Any]) -> object:
+def _field(value: object, field: attrs.Attribute[Any]) -> object:
     if MOST_ENTRIES in field.metadata and isinstance(value, list | dict):
         require_count(value, field.metadata[MOST_ENTRIES], "")
-    return converter.structure(value, field.type or Any)
+    return convert(value, field.type or Any)
 
 
 def _refused_key(cls: Any, given: Mapping[str, object], error: ValueError) -> list[str]:
@@ -151,6 +198,6 @@ def _refused_key(cls: Any, given: Mapping[str, object], error: ValueError) -> li
                 try:
                     field.validator(draft, field, given[field.alias])
                 except ValueError as again:
-                    if shapes.message_of(again) == shapes.message_of(error):
+                    if message_of(again) == message_of(error):
                         return [field.alias]
     return []

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from goap.errors import InputError
-from goap.files.shapes import Misfit, number, under, unexpected, whole_number
 from goap.files.syntax import RepeatedKey, parse_json, parse_toml
+from goap.files.validation import ValidationError, number, under, unexpected, whole_number
 from goap.text import MEGABYTE, composed, read_text
 
 FORMAT = 1
@@ -51,8 +51,8 @@ def read_document(
                 _check_count(key, len(parsed[key]), limit)
         document: dict[str, Any] = _cleaned(parsed, 1)
         under("format", check_format, document.pop("format", FORMAT))
-    except Misfit as misfit:
-        raise misfit.in_file(path) from None
+    except ValidationError as error:
+        raise error.in_file(path) from None
     except InputError as error:
         raise InputError(error.cause, file=path, place=error.place) from None
     return document
@@ -93,7 +93,7 @@ def _check_toml_size(text: str, most: Mapping[str, int]) -> None:
 
 def _check_count(key: str, count: int, limit: int) -> None:
     if count > limit:
-        raise Misfit(f"there are more {key} than the limit of {limit:,}", key)
+        raise ValidationError(f"there are more {key} than the limit of {limit:,}", key)
 
 
 def _cleaned(value: object, depth: int) -> Any:
@@ -101,19 +101,19 @@ def _cleaned(value: object, depth: int) -> Any:
     if isinstance(value, str):
         return _cleaned_text(value)
     if isinstance(value, RepeatedKey):
-        raise Misfit(_TWICE, value.key)
+        raise ValidationError(_TWICE, value.key)
     if isinstance(value, dict | list):
         if depth > MAX_DEPTH:
-            raise Misfit(_TOO_DEEP)
+            raise ValidationError(_TOO_DEEP)
         if len(value) > MAX_ENTRIES:
-            raise Misfit(f"there are more entries than the limit of {MAX_ENTRIES:,}")
+            raise ValidationError(f"there are more entries than the limit of {MAX_ENTRIES:,}")
     if isinstance(value, list):
         return [under(index, _cleaned, item, depth + 1) for index, item in enumerate(value)]
     if isinstance(value, dict):
         table = {}
         for written, item in value.items():
             if (key := _cleaned_text(written)) in table:
-                raise Misfit(_TWICE, key)
+                raise ValidationError(_TWICE, key)
             table[key] = under(key, _cleaned, item, depth + 1)
         return table
     return number(value) if type(value) in (int, float) else value
@@ -122,14 +122,14 @@ def _cleaned(value: object, depth: int) -> Any:
 def _cleaned_text(text: str) -> str:
     """Escapes can spell what the file's own characters cannot: a loose accent, or half an emoji."""
     if not text.isascii() and (half := re.search("[\ud800-\udfff]", text)):
-        raise Misfit(f"the escape {ascii(half[0])[1:-1]} is only half of a character")
+        raise ValidationError(f"the escape {ascii(half[0])[1:-1]} is only half of a character")
     return composed(text)
 
 
 def check_format(value: object) -> None:
     version = whole_number(value)
     if version > FORMAT:
-        raise Misfit(
+        raise ValidationError(
             f"this file is in format {version}, but this version of goap-toolkit reads only"
             f" format {FORMAT}; upgrade it to read the file"
         )

@@ -1,4 +1,4 @@
-"""Parsing TOML and JSON, with errors that name the line and the likely slip."""
+"""Parsing TOML and JSON, with errors that name the line and the likely mistake."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from goap.errors import InputError
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _NEARBY = 80
 # Tried in order on the text around an error, once its strings are blanked out.
-_SLIPS = (
+_HINTS = (
     (r"^\s*```", "remove the lines of backticks that Markdown puts around code"),
     ("[\u2018\u2019\u201c\u201d\u201e]", 'use straight quotes ("), not curly ones'),
     ("[\xa0\u2000-\u200b\u202f\u3000\ufeff]", "there is an invisible or non-breaking space here"),
@@ -21,16 +21,16 @@ _SLIPS = (
     (r"[=:]\s*(True|False|TRUE|FALSE)\b", "write true and false in lower case"),
     (r"[=:]\s*-?\.\d", "write a 0 before the decimal point"),
 )
-_TOML_SLIPS = (
-    *_SLIPS,
+_TOML_HINTS = (
+    *_HINTS,
     (r"^\s*(//|;)", "a comment starts with #"),
     (r"=\s*(?!true\b|false\b)[^\W\d]", "text needs quotes around it"),
     (r"(^|[{,])\s*[\w\"-]+\s*:", "write key = value, with = in place of the colon"),
     (r"\{[^}]*$", "a table in braces must close on the same line"),
     (r",\s*\}", "remove the comma before the closing brace"),
 )
-_JSON_SLIPS = (
-    *_SLIPS,
+_JSON_HINTS = (
+    *_HINTS,
     (r"//|/\*|#", "JSON has no comments"),
     (r"'", 'JSON needs double quotes (")'),
     (r",\s*[}\]]", "remove the comma before the closing bracket"),
@@ -56,7 +56,7 @@ def parse_toml(text: str) -> Any:
             raise InputError("this key or table is given twice", place=place) from None
         line = lines[min(row, len(lines)) - 1]
         nearby = re.sub(f"{_STRING}|'[^']*'", '""', _around(line, column)).partition("#")[0]
-        raise _syntax_error("TOML", cause, row, column, _slip(nearby, _TOML_SLIPS)) from None
+        raise _syntax_error("TOML", cause, row, column, _hint(nearby, _TOML_HINTS)) from None
 
 
 def parse_json(text: str) -> Any:
@@ -66,9 +66,9 @@ def parse_json(text: str) -> Any:
         line = _around(text.split("\n")[error.lineno - 1], error.colno)
         if text[error.pos : error.pos + 1] in ("}", "]"):
             line = text[: error.pos].rstrip()[-1:] + line
-        slip = _slip(re.sub(_STRING, '""', line), _JSON_SLIPS)
+        hint = _hint(re.sub(_STRING, '""', line), _JSON_HINTS)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise _syntax_error("JSON", cause, error.lineno, error.colno, slip) from None
+        raise _syntax_error("JSON", cause, error.lineno, error.colno, hint) from None
 
 
 def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -88,12 +88,12 @@ def _around(line: str, column: int) -> str:
     return line if len(line) <= 4 * _NEARBY else line[max(0, column - _NEARBY) : column + _NEARBY]
 
 
-def _slip(nearby: str, slips: tuple[tuple[str, str], ...]) -> str:
-    return next((f"; {advice}" for pattern, advice in slips if re.search(pattern, nearby)), "")
+def _hint(nearby: str, hints: tuple[tuple[str, str], ...]) -> str:
+    return next((f"; {advice}" for pattern, advice in hints if re.search(pattern, nearby)), "")
 
 
-def _syntax_error(language: str, cause: str, row: int, column: int, slip: str) -> InputError:
+def _syntax_error(language: str, cause: str, row: int, column: int, hint: str) -> InputError:
     return InputError(
-        f"not valid {language} ({cause[:1].lower()}{cause[1:]}){slip}",
+        f"not valid {language} ({cause[:1].lower()}{cause[1:]}){hint}",
         place=f"line {row}, column {column}",
     )

@@ -9,8 +9,8 @@ from typing import Any
 
 from goap.errors import InputError
 from goap.files.document import check_format
-from goap.files.shapes import Misfit, shown, under
 from goap.files.syntax import RepeatedKey, as_object
+from goap.files.validation import ValidationError, shown, under
 from goap.text import MEGABYTE, read_lines
 
 MAX_BYTES = 4096 * MEGABYTE
@@ -37,8 +37,8 @@ class TraceFile:
         records, latest = self._records(), 0.0
         next(records, None)
         for number, event in records:
-            if objection := _objection_to(event, latest):
-                raise self._error(objection, number)
+            if fault := _fault_in(event, latest):
+                raise self._error(fault, number)
             latest = event["t"]
             event.setdefault("agent", None)
             yield event
@@ -54,13 +54,13 @@ class TraceFile:
             raise self._error("a trace begins with a header that gives its seed", number)
         try:
             under("format", check_format, header.get("format", 1))
-        except Misfit as misfit:
-            raise misfit.in_file(self.path) from None
+        except ValidationError as error:
+            raise error.in_file(self.path) from None
         return header
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        broken: tuple[int, str] | None = None  # forgiven if nothing follows it
-        decode = json.JSONDecoder(object_pairs_hook=_once_each).decode
+        broken: tuple[int, str] | None = None  # an error only if another line follows it
+        decode = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys).decode
         lines = read_lines(self.path, max_bytes=MAX_BYTES, max_line=MAX_LINE)
         for number, line in enumerate(lines, 1):
             if not (line := line.strip()):
@@ -69,8 +69,8 @@ class TraceFile:
                 raise self._error(broken[1], broken[0])
             try:
                 record = decode(line) if line.startswith("{") else None
-            except Misfit as misfit:
-                raise self._error(misfit.cause, number) from None
+            except ValidationError as error:
+                raise self._error(error.cause, number) from None
             except (ValueError, RecursionError):
                 broken = number, "not valid JSON; a trace has one whole object on each line"
                 continue
@@ -83,14 +83,14 @@ class TraceFile:
         return InputError(cause, file=self.path, place=f"line {line}")
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     made = as_object(pairs)
     if isinstance(made, RepeatedKey):
-        raise Misfit(f"the key {shown(made.key)} is given twice")
+        raise ValidationError(f"the key {shown(made.key)} is given twice")
     return made
 
 
-def _objection_to(event: dict[str, Any], latest: float) -> str | None:
+def _fault_in(event: dict[str, Any], latest: float) -> str | None:
     time: Any = event.get("t")
     if type(time) not in (int, float) or not 0 <= time <= MAX_SECONDS:
         is_header = "seed" in event and "event" not in event

@@ -19,7 +19,7 @@ TEAM_MATE = '[[agents]]\nname = "Bo"\nteam = "North "\nposition = [2, 1]\n'
 SAVINGS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "big-endian UTF-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "Windows line ends": with_line_ends("\r\n"),
     "trailing spaces": with_line_ends(" \t \n"),
     "blank lines": lambda text: with_line_ends("\n\n  \n")("\n" + text),

@@ -1,15 +1,15 @@
-"""Checks on the values in a document, which know where in it they failed."""
+"""Strict checks of single values, and the error that names a value's place in its document."""
 
 from __future__ import annotations
 
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any, TypeVar
 
-from goap.errors import InputError, did_you_mean
+from goap.errors import InputError
 
 T = TypeVar("T")
 Key = str | int
@@ -17,8 +17,8 @@ Key = str | int
 _LONGEST_SHOWN = 60
 
 
-class Misfit(Exception):
-    """A value that does not fit. `keys` grows on the way out, until it leads from the top."""
+class ValidationError(Exception):
+    """A refused value. Each enclosing table or list puts its own key in front of `keys`."""
 
     def __init__(self, cause: str, *keys: Key) -> None:
         super().__init__(cause)
@@ -33,13 +33,15 @@ def under(key: Key, read: Callable[..., T], *arguments: Any) -> T:
     """Call `read`, placing whatever it refuses under `key`."""
     try:
         return read(*arguments)
-    except Misfit as misfit:
-        misfit.keys = (key, *misfit.keys)
+    except ValidationError as error:
+        error.keys = (key, *error.keys)
         raise
     except InputError as error:
-        raise Misfit(error.cause, key, *(error.place.split(".") if error.place else ())) from None
+        raise ValidationError(
+            error.cause, key, *(error.place.split(".") if error.place else ())
+        ) from None
     except ValueError as error:
-        raise Misfit(message_of(error), key) from None
+        raise ValidationError(message_of(error), key) from None
 
 
 def message_of(error: Exception) -> str:
@@ -52,7 +54,7 @@ def dotted(keys: Iterable[Key]) -> str:
     parts = (
         f"[{key}]"
         if isinstance(key, int)
-        else "." + (_shortened(key) if re.fullmatch(r"[\w-]+(\[\d+\])*", key) else shown(key))
+        else "." + (shortened(key) if re.fullmatch(r"[\w-]+(\[\d+\])*", key) else shown(key))
         for key in keys
     )
     return "".join(parts).removeprefix(".")
@@ -65,27 +67,29 @@ def shown(value: object) -> str:
     if isinstance(value, list | tuple):
         return "a list"
     if isinstance(value, str):
-        return json.dumps(_shortened(value), ensure_ascii=False)
+        return json.dumps(shortened(value), ensure_ascii=False)
     if value is None or isinstance(value, bool):
         return json.dumps(value)
-    return _shortened(str(value))
+    return shortened(str(value))
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
 
 
-def unexpected(value: object, expected: str) -> Misfit:
-    return Misfit(f"expected {expected}, not {shown(value)}")
+def unexpected(value: object, expected: str) -> ValidationError:
+    return ValidationError(f"expected {expected}, not {shown(value)}")
 
 
 def looks_like_number(value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[-+]?\d+(\.\d+)?", value.strip()))
 
 
-def _in_quotes(value: str, expected: str) -> Misfit:
-    bare = _shortened(value.strip().lower())
-    return Misfit(f"expected {expected}, but {shown(value)} is text; write {bare} without quotes")
+def _in_quotes(value: str, expected: str) -> ValidationError:
+    bare = shortened(value.strip().lower())
+    return ValidationError(
+        f"expected {expected}, but {shown(value)} is text; write {bare} without quotes"
+    )
 
 
 def boolean(value: object) -> bool:
@@ -101,13 +105,13 @@ def number(value: object, expected: str = "a number") -> float:
         raise _in_quotes(str(value), expected)
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value.strip()):
         advice = "write it with a decimal point, and no commas or quotes"
-        raise Misfit(f"expected {expected}, but {shown(value)} is text; {advice}")
+        raise ValidationError(f"expected {expected}, but {shown(value)} is text; {advice}")
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise unexpected(value, expected)
     if isinstance(value, float) and not math.isfinite(value):
         raise unexpected(value, "a finite number")
     if abs(value) >= 1e300:
-        raise Misfit("the number is too large")
+        raise ValidationError("the number is too large")
     return value
 
 
@@ -122,30 +126,3 @@ def text(value: object) -> str:
     if not isinstance(value, str):
         raise unexpected(value, "text in quotes")
     return value
-
-
-def listed(value: object, length: int | None = None) -> list[Any]:
-    if not isinstance(value, list | tuple):
-        raise unexpected(value, "a list" if length is None else f"a list of {length} values")
-    if length is not None and len(value) != length:
-        raise Misfit(f"expected a list of {length} values, not of {len(value)}")
-    return list(value)
-
-
-def table(value: object) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise unexpected(value, "a table")
-    return value
-
-
-def record(value: object, known: Collection[str], required: Iterable[str] = ()) -> dict[str, Any]:
-    """A table with only `known` keys, and with every `required` one."""
-    given = table(value)
-    for key in given:
-        if key not in known:
-            hint = did_you_mean(_shortened(key).lower(), known)
-            raise Misfit(f"unknown key{hint or '; the keys here are ' + ', '.join(known)}", key)
-    for key in required:
-        if key not in given:
-            raise Misfit("this key is required but missing", key)
-    return given

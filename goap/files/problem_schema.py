@@ -1,0 +1,99 @@
+"""The tables of a problem file, as attrs classes. A new key is a new field with a default."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from attrs import Factory, frozen
+
+from goap.files.converter import ReadBy, convert
+from goap.files.facts import FactValue, Number, read_condition, read_effect
+from goap.files.validation import ValidationError, number, unexpected
+from goap.model.conditions import Condition
+from goap.model.effects import Effect
+
+
+def _name(key: str) -> str:
+    if not key:
+        raise ValidationError("a name may not be empty")
+    return key
+
+
+def _amount(raw: object) -> float:
+    if (amount := number(raw)) < 0:
+        raise unexpected(raw, "zero or more")
+    return amount
+
+
+def _ways(raw: object) -> object:
+    if not isinstance(raw, list) or not raw or not all(isinstance(n, str) and n for n in raw):
+        raise unexpected(raw, "a list of one or more names of actions")
+    return raw
+
+
+def _goal(raw: object) -> object:
+    if not isinstance(raw, dict):
+        raise ValidationError(
+            "expected a goal's table; the facts of a single goal go in goal instead"
+        )
+    return convert(raw, GoalTable)
+
+
+def _action(raw: object) -> object:
+    if isinstance(raw, dict) and "preconditions" in raw:
+        raise ValidationError("unknown key; did you mean 'pre'?", "preconditions")
+    return convert(raw, ActionTable)
+
+
+def _bounds(raw: object) -> object:
+    if isinstance(raw, list):
+        raw = dict(zip(("min", "max"), convert(raw, tuple[Any, Any]), strict=True))
+    return convert(raw, BoundsTable)
+
+
+Name = Annotated[str, ReadBy(_name)]
+Amount = Annotated[float, ReadBy(_amount)]
+Conditions = dict[Name, Annotated[Condition, ReadBy(read_condition)]]
+Effects = dict[Name, Annotated[Effect, ReadBy(read_effect)]]
+
+
+@frozen
+class GoalTable:
+    conditions: Conditions
+    priority: Number = 0
+    ways: Annotated[list[str] | None, ReadBy(_ways)] = None
+
+
+@frozen
+class ActionTable:
+    pre: Conditions = Factory(dict)
+    effects: Effects = Factory(dict)
+    cost: Amount = 1
+    duration: Amount = 0
+
+
+@frozen
+class BoundsTable:
+    min: Number | None = None
+    max: Number | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"min, {self.min}, is above max, {self.max}")
+
+
+@frozen
+class NeedTable:
+    rate: Amount
+    critical: Number
+
+
+@frozen
+class ProblemFile:
+    start: dict[Name, FactValue] = Factory(dict)
+    goal: Conditions = Factory(dict)
+    goals: dict[Name, Annotated[GoalTable, ReadBy(_goal)]] = Factory(dict)
+    actions: dict[Name, Annotated[ActionTable, ReadBy(_action)]] = Factory(dict)
+    bounds: dict[Name, Annotated[BoundsTable, ReadBy(_bounds)]] = Factory(dict)
+    needs: dict[Name, NeedTable] = Factory(dict)
+    format: int = 1
