@@ -9,12 +9,41 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from goap import Action, Goal, Problem
+from goap.testing import check_planner
+
 EXAMPLES = Path(__file__).parent.parent / "examples"
+TextbookPlanner = runpy.run_path(str(EXAMPLES / "textbook_planner.py"))["TextbookPlanner"]
 
 
 def output_of(name, capsys):
     runpy.run_path(str(EXAMPLES / name), run_name="__main__")
     return capsys.readouterr().out
+
+
+def test_the_textbook_planner_prefers_the_key_to_force(capsys):
+    assert output_of("textbook_planner.py", capsys) == "fetch_key, unlock (cost 3)\n"
+
+
+def test_the_textbook_planner_is_complete_and_cheapest():
+    check_planner(TextbookPlanner, optimal=True)
+
+
+def test_counting_unmet_conditions_is_sound_but_not_cheapest():
+    class Counting(TextbookPlanner):
+        def heuristic(self, problem, goal, state):
+            return sum(not wanted.holds(state[fact]) for fact, wanted in goal.conditions.items())
+
+    actions = [
+        Action("fetch_key", effects={"has_key": True}, cost=0.1),
+        Action("unlock", pre={"has_key": True}, effects={"inside": True}, cost=0.1),
+        Action("break_door", effects={"inside": True}),
+    ]
+    door = [Problem({}, Goal("enter", {"inside": True}), actions)]
+    check_planner(TextbookPlanner, problems=door)
+    check_planner(Counting, optimal=False, problems=door)
+    with pytest.raises(AssertionError, match="fails the property 'cheapest'"):
+        check_planner(Counting, problems=door)
 
 
 def test_the_guard_patrols_arms_itself_chases_and_patrols_again(capsys):

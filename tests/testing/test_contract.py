@@ -1,10 +1,8 @@
 import random
 import re
-import runpy
 import subprocess
 import sys
 from functools import cache
-from pathlib import Path
 from unittest import SkipTest
 
 import pytest
@@ -169,14 +167,6 @@ def test_a_check_leaves_no_files(tmp_path):
 def test_without_hypothesis_the_error_says_what_to_install(tmp_path):
     code = "import sys; sys.modules['hypothesis'] = None; import goap.testing"
     assert "pip install hypothesis" in run_python(code, tmp_path).stderr
-
-
-def test_the_example_planner_is_sound_but_not_cheapest(capsys):
-    runpy.run_path(str(Path(__file__).parents[2] / "examples/own_planner.py"), run_name="__main__")
-    verdict, failure = capsys.readouterr().out.split("\n\n", 1)
-    assert "is sound" in verdict
-    assert "fails the property 'cheapest'" in failure
-    assert len(pasted(failure).actions) <= 3
 
 
 def test_a_strategy_that_was_not_called_is_refused_in_words():
