@@ -1,6 +1,8 @@
 """Castaways build a signal fire: survival-sim --plugin examples/survival_plugin.py"""
 
-from goap import Goal, Task, add, at_least, less_than, subtract
+from functools import partial
+
+from goap import Goal, Task, World, add, at_least, less_than, subtract
 from survival_sim import Survival
 
 
@@ -21,6 +23,10 @@ class FeedBeacon(Task):
     reserves = True
 
 
+def burn_out(world: World) -> None:
+    world.facts["beacon_lit"] = False  # a fact of the world, so one fire does for all
+
+
 def setup(sim: Survival) -> None:
     sim.add_object("beacon", (38, 24), name="beacon")
     sim.add_object("driftwood", (25, 20))
@@ -29,9 +35,5 @@ def setup(sim: Survival) -> None:
     sim.add_action(FeedBeacon())
     # Above idle curiosity, which is 0, and below any need that is felt.
     sim.add_goal(Goal("signal", {"beacon_lit": True}, priority=0.1))
-
-    def burn_out() -> None:
-        sim.world.facts["beacon_lit"] = False  # a fact of the world, so one fire does for all
-
-    burn_out()
-    sim.world.every(120, burn_out)
+    burn_out(sim.world)
+    sim.world.every(120, partial(burn_out, sim.world))

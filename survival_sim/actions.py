@@ -1,111 +1,100 @@
-"""What a survivor can do about its needs. Every survivor shares the same tasks."""
+"""What a survivor can do about its needs. Every survivor shares the same tasks.
+
+The numbers are plain choices. `test_survivor.py` checks what comes of them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
-from goap import ActionFailed, State, Task, add, less_than, subtract
+from goap import ActionFailed, Entity, State, Task, add, less_than, subtract
 from survival_sim.body import costs
-from survival_sim.combat import risk
+from survival_sim.body.exploring import Lookout
+from survival_sim.body.needs import DEADLY, QUANTISED
+from survival_sim.body.survivor import KnownResource, Survivor
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.config.scenario import FULL, NEED_MET_BY, Cooked, Kind, Scenario, Senses, Use
+from survival_sim.config.levels import FULL, NEED_MET_BY, NEEDS
+from survival_sim.config.scenario import Cooked, Kind, Scenario, Senses, Use
 
-if TYPE_CHECKING:
-    from survival_sim.body.exploring import Lookout
-    from survival_sim.body.survivor import Survivor
-
-LOOKS_ROUND = 3
-"""How many looks it takes to see all round."""
-SEARCH_SECONDS = 45
-"""How long a search is expected to take in all, so that other needs are seen to first."""
-DEADLY = ("hunger", "thirst")
-"""The needs that harm health once they are full."""
+LOOKS_ROUND = 3  # looks that it takes to see all round
+SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
 _TRIP_READS = ("at", *RISK_READS)
-
-
-def pang_of(need: str) -> str:
-    """The fact that holds a need's level as last felt. No step of a plan changes it.
-
-    A cost that read the need itself would depend on the time taken by every step before it,
-    and A* could then rule none of them out.
-    """
-    return f"{need}_pang"
-
-
-_NOT_STARVING = {pang_of(need): less_than(FULL) for need in DEADLY}
-"""Asked of poor sleep, or keeping tiredness short of critical could put a meal off for ever."""
+_NOT_STARVING = {QUANTISED[need]: less_than(FULL) for need in DEADLY}
+"""The precondition of poor sleep. Without it, repeated naps could put off a meal for ever."""
 
 
 def _effects_of(use: Use) -> dict[str, Any]:
-    reliefs = {need: use.relief(need) for need in NEED_MET_BY.values()}
+    reliefs = {need: use.relief(need) for need in NEEDS}
     return {need: subtract(by) if by > 0 else add(-by) for need, by in reliefs.items() if by}
 
 
-def _risk_of_trip(state: State, place: Any) -> float:
-    """Of going to a remembered place. To stay for a second helping adds none."""
-    return 0 if state["at"] == place.name else risk(place.owner, place.position, state)
+def _risk_of_trip(state: State, place: Entity, risk_to: Callable[..., float]) -> float:
+    """Staying at a place, as for a second helping, adds no risk."""
+    return 0 if state["at"] == place.name else risk_to(place.position, state)
 
 
-class Chore(Task):
-    """Work that is lost if it is left, so that once it has begun only danger interrupts it."""
+class CommittedTask(Task):
+    """Its progress is lost if it is left, so once it has begun only danger interrupts it."""
 
-    def interruptible(self, survivor: Survivor, target: Any) -> bool:
-        return survivor.is_walking or risk(survivor, survivor.position) > 0
+    def interruptible(self, survivor: Survivor, target: Entity | None) -> bool:
+        return survivor.is_walking or survivor.risk_to(survivor.position) > 0
 
 
-class Visit(Chore):
-    """A walk to a remembered thing, which may turn out to be spent, and a chore there."""
+class UseResource(CommittedTask):
+    """Walk to a remembered resource, which may turn out to be spent, and use it."""
 
     reads = _TRIP_READS
     nearest = None  # memory has already kept the best few
     reach = 0.7
 
-    def cost(self, state: State, place: Any) -> float:
-        return self.price(place.kind) + _risk_of_trip(state, place)
+    def cost(self, state: State, place: KnownResource) -> float:
+        return self.base_cost(place.kind) + _risk_of_trip(state, place, place.owner.risk_to)
 
-    def price(self, kind: Kind) -> float:
+    def base_cost(self, kind: Kind) -> float:
         raise NotImplementedError
 
-    def on_arrive(self, survivor: Survivor, place: Any) -> None:
+    def on_arrive(self, survivor: Survivor, place: KnownResource) -> None:
         if place.subject.is_spent or place.subject.removed:
             survivor.memory.forget(place)
             raise ActionFailed(f"nothing is left of {place.name}")
 
-    def on_finish(self, survivor: Survivor, place: Any) -> None:
+    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         place.subject.take_portion()
         if place.subject.is_spent:
             survivor.memory.forget(place)
 
 
-class Consume(Visit):
+class Consume(UseResource):
     """Eat, drink or sleep on the spot."""
 
     def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
         fitting = [kind for kind in kinds.values() if kind.kind == target and kind.cooked is None]
-        least = max(0, min(map(self.price, fitting), default=0))  # spares pricing the far ones
+        least = max(
+            0, min(map(self.base_cost, fitting), default=0)
+        )  # lets the planner skip far ones
         super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]], min_cost=least)
         self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
 
-    def targets(self, survivor: Survivor) -> Iterable[Any]:
+    def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
         return [place for place in survivor.known(str(self.target)) if place.kind.cooked is None]
 
-    def effects(self, place: Any) -> dict[str, Any]:
+    def effects(self, place: KnownResource) -> dict[str, Any]:
         return self._effects[place.kind_name]
 
-    def duration(self, state: State, place: Any) -> float:
+    def duration(self, state: State, place: KnownResource) -> float:
         return float(place.kind.seconds)
 
-    def price(self, kind: Kind) -> float:
+    def base_cost(self, kind: Kind) -> float:
         return costs.of_use(kind, NEED_MET_BY[kind.kind])
 
-    def on_finish(self, survivor: Survivor, place: Any) -> None:
+    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         super().on_finish(survivor, place)
         survivor.use(place.kind, place.kind.kind, place.name)
 
 
 class Sleep(Consume):
-    def pre(self, place: Any) -> dict[str, Any]:
+    def pre(self, place: KnownResource) -> dict[str, Any]:
         is_poor = costs.is_meagre(place.kind, "tiredness", place.owner.spec.rates)
         return _NOT_STARVING if is_poor else {}
 
@@ -121,43 +110,43 @@ class Nibble(Consume):
         self._need = NEED_MET_BY[target]
         self.hopes = {self._need: 0}
 
-    def targets(self, survivor: Survivor) -> Iterable[Any]:
+    def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
         known, rates = super().targets(survivor), survivor.spec.rates
         return [place for place in known if costs.is_meagre(place.kind, self._need, rates)]
 
-    def cost(self, state: State, place: Any) -> float:
+    def cost(self, state: State, place: KnownResource) -> float:
         has_begun = state["at"] == place.name
         return super().cost(state, place) + (costs.NIBBLING_ON if has_begun else costs.NIBBLING)
 
-    def on_finish(self, survivor: Survivor, place: Any) -> None:
+    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         super().on_finish(survivor, place)
-        survivor._relieve(self._need, place.kind.relief(self._need))
+        survivor.relieve_need(self._need, place.kind.relief(self._need))
 
 
-class Gather(Visit):
+class Gather(UseResource):
     target = "food"
 
-    def targets(self, survivor: Survivor) -> Iterable[Any]:
+    def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
         return [place for place in survivor.memory["food"] if place.kind.cooked is not None]
 
-    def pre(self, place: Any) -> dict[str, Any]:
+    def pre(self, place: KnownResource) -> dict[str, Any]:
         return {f"has_raw_{place.kind_name}": False, f"has_cooked_{place.kind_name}": False}
 
-    def effects(self, place: Any) -> dict[str, Any]:
+    def effects(self, place: KnownResource) -> dict[str, Any]:
         return {f"has_raw_{place.kind_name}": True}
 
-    def duration(self, state: State, place: Any) -> float:
-        return self.price(place.kind)
+    def duration(self, state: State, place: KnownResource) -> float:
+        return self.base_cost(place.kind)
 
-    def price(self, kind: Kind) -> float:
+    def base_cost(self, kind: Kind) -> float:
         return kind.gather_seconds
 
-    def on_finish(self, survivor: Survivor, place: Any) -> None:
+    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         super().on_finish(survivor, place)
         survivor.gathered_from[place.kind_name] = place.name
 
 
-class Cook(Visit):
+class Cook(UseResource):
     target = "fire"
 
     def __init__(self, food: str, cooked: Cooked) -> None:
@@ -169,11 +158,11 @@ class Cook(Visit):
             min_cost=cooked.cook_seconds,
         )
 
-    def price(self, kind: Kind) -> float:
+    def base_cost(self, kind: Kind) -> float:
         return self.min_cost
 
 
-class EatCarried(Chore):
+class EatCarried(CommittedTask):
     def __init__(self, food: str, how: str, use: Use) -> None:
         super().__init__(
             name=f"eat_{how}_{food}",
@@ -199,7 +188,7 @@ class NibbleCarried(EatCarried):
 
     def on_finish(self, survivor: Survivor, _: None) -> None:
         super().on_finish(survivor, None)
-        survivor._relieve("hunger", self._use.relief("hunger"))
+        survivor.relieve_need("hunger", self._use.relief("hunger"))
 
 
 class LookRound(Task):
@@ -209,11 +198,11 @@ class LookRound(Task):
         self.round_seconds = LOOKS_ROUND * senses.period
         super().__init__(update_period=senses.period / 4, **settings)
 
-    def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
+    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
         survivor.facing += 360 * dt / self.round_seconds
 
-    def on_finish(self, survivor: Survivor, target: Any) -> None:
-        survivor.explorer.move_on()
+    def on_finish(self, survivor: Survivor, target: Entity | None) -> None:
+        survivor.choose_lookout()
 
 
 class Explore(LookRound):
@@ -232,33 +221,33 @@ class Explore(LookRound):
         return () if lookout is None else (lookout,)
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return self.round_seconds + risk(lookout.owner, lookout.position, state)
+        return self.round_seconds + lookout.risk_to(lookout.position, state)
 
     def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
         return self.round_seconds
 
 
-class Search(Explore):
+class SearchFor(Explore):
     """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
 
     pre = effects = {}
     min_cost = costs.SEARCH
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
-        self._pang = pang_of(need)
-        super().__init__(senses, name=name, hopes={need: 0}, reads=(*_TRIP_READS, self._pang))
+        self._level = QUANTISED[need]
+        super().__init__(senses, name=name, hopes={need: 0}, reads=(*_TRIP_READS, self._level))
 
     def duration(self, state: State, lookout: Lookout) -> float:
         return SEARCH_SECONDS
 
     def cost(self, state: State, lookout: Lookout) -> float:
-        return costs.of_search(state[self._pang]) + _risk_of_trip(state, lookout)
+        return costs.of_search(state[self._level]) + _risk_of_trip(state, lookout, lookout.risk_to)
 
 
 class Wait(LookRound):
-    """Stay put, and keep an eye out."""
+    """Stay put, and turn slowly."""
 
-    def on_update(self, survivor: Survivor, target: Any, dt: float) -> None:
+    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
         survivor.facing += 60 * dt
 
 
@@ -269,21 +258,21 @@ class KeepWatch(Wait):
     cost = costs.IDLING
 
 
-class GoWithout(Wait):
+class WaitInNeed(Wait):
     """Wait in the hope that things change, when nowhere is both safe and worth a look."""
 
     duration = SEARCH_SECONDS
     min_cost = costs.SEARCH + costs.GOING_WITHOUT
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
-        super().__init__(senses, name=name, hopes={need: 0}, reads=(pang_of(need),))
-        self._pang = pang_of(need)
+        super().__init__(senses, name=name, hopes={need: 0}, reads=(QUANTISED[need],))
+        self._level = QUANTISED[need]
 
     def cost(self, state: State, _: None) -> float:
-        return costs.of_search(state[self._pang]) + costs.GOING_WITHOUT
+        return costs.of_search(state[self._level]) + costs.GOING_WITHOUT
 
 
-class SleepRough(Chore):
+class SleepRough(CommittedTask):
     """Poor sleep, but it needs no shelter."""
 
     pre = _NOT_STARVING
@@ -300,10 +289,10 @@ def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
         Sleep("sleep", "shelter", kinds),
         SleepRough(),
         Gather(writes=[f"has_raw_{name}" for name in kinds]),
-        Search(senses, "find_food", "hunger"),
-        Search(senses, "find_drink", "thirst"),
-        GoWithout(senses, "starve", "hunger"),
-        GoWithout(senses, "go_thirsty", "thirst"),
+        SearchFor(senses, "find_food", "hunger"),
+        SearchFor(senses, "find_drink", "thirst"),
+        WaitInNeed(senses, "starve", "hunger"),
+        WaitInNeed(senses, "go_thirsty", "thirst"),
         Explore(senses),
         KeepWatch(senses),
     ]

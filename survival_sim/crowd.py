@@ -1,7 +1,7 @@
 """A scenario for any number of survivors, made from one for a few.
 
-The scenario's map is a *land*. A land takes a few times its own survivors, and a larger crowd
-gets more lands side by side, each with all the objects and predators of the first.
+The scenario's map holds a few times its own survivors. A larger crowd gets copies of the map
+side by side, each with all the objects and predators of the first.
 """
 
 from __future__ import annotations
@@ -17,8 +17,8 @@ import attrs
 from goap import InputError
 from goap.files import MAX_NAME
 from goap.grid import Cell, Grid
+from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import (
-    FULL,
     MAX_CREATURES,
     MAX_OBJECTS,
     MAX_PORTIONS,
@@ -29,32 +29,31 @@ from survival_sim.config.scenario import (
     Scenario,
     Senses,
 )
-from survival_sim.config.terrain import MAX_SIDE, Terrain, Tile
+from survival_sim.config.terrain import MAX_SIDE, SIDES, Terrain, TerrainType
 
 P = TypeVar("P", ObjectSpec, AgentSpec, PredatorSpec)
 
-ROOM = 56
-"""The cells of open ground that each survivor should have."""
-CROWD_SENSES = Senses(period=1, radius=10)
-_STROLL = 120  # random steps, which end about ten cells away
+ROOM = 56  # a plain choice: the cells of open ground that each survivor should have
+CROWD_SENSES = Senses(period=1, radius=10)  # for speed, which `benchmarks.crowds` measures
+_RANDOM_STEPS = 120  # a plain choice: they end about ten cells away
 
 
 def with_agents(scenario: Scenario, count: int) -> Scenario:
     """The scenario with exactly `count` survivors: its first few, or all of them and more."""
     if type(count) is not int or not 1 <= count <= MAX_CREATURES:
         raise InputError(f"there can be from 1 to {MAX_CREATURES:,} agents, not {count!r}")
-    cast = scenario.agents
-    if count <= len(cast):
-        return attrs.evolve(scenario, agents=cast[:count])
+    group = scenario.agents
+    if count <= len(group):
+        return attrs.evolve(scenario, agents=group[:count])
 
     terrain = Terrain(scenario.map)
-    lands = _count_lands(scenario, terrain, count)
-    columns = _count_columns(terrain, lands)
+    copies = _count_copies(scenario, terrain, count)
+    columns = _count_columns(terrain, copies)
     corners = [
-        (land % columns * terrain.width, land // columns * terrain.height) for land in range(lands)
+        (copy % columns * terrain.width, copy // columns * terrain.height) for copy in range(copies)
     ]
-    named = [spec.name for spec in cast] + [spec.name for spec in scenario.predators]
-    names = _Names(named + scenario.object_names())
+    named = [spec.name for spec in group] + [spec.name for spec in scenario.predators]
+    names = _UniqueNames(named + scenario.object_names())
     objects = [
         attrs.evolve(spec, name=name)
         for spec, name in zip(scenario.objects, scenario.object_names(), strict=True)
@@ -70,17 +69,17 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
         for spec in scenario.predators
     ]
     newcomers = []
-    for number in range(len(cast), count):
-        spec = _varied(cast[number % len(cast)], terrain.walking, Random(number))
-        newcomers.append(_moved(spec, corners[number * lands // count], names.after(spec.name)))
-    plenty = math.ceil(count / lands / len(cast))
+    for number in range(len(group), count):
+        spec = _varied(group[number % len(group)], terrain.walking, Random(number))
+        newcomers.append(_moved(spec, corners[number * copies // count], names.after(spec.name)))
+    groups_per_copy = math.ceil(count / copies / len(group))
     return attrs.evolve(
         scenario,
-        map=_side_by_side(terrain, lands, columns),
-        agents=(*cast, *newcomers),
+        map=_side_by_side(terrain, copies, columns),
+        agents=(*group, *newcomers),
         objects=tuple(objects),
         predators=(*scenario.predators, *predators),
-        kinds={name: _multiplied(kind, plenty) for name, kind in scenario.kinds.items()},
+        kinds={name: _multiplied(kind, groups_per_copy) for name, kind in scenario.kinds.items()},
         senses=Senses(
             period=max(scenario.senses.period, CROWD_SENSES.period),
             radius=min(scenario.senses.radius, CROWD_SENSES.radius),
@@ -88,29 +87,31 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
     )
 
 
-def _count_lands(scenario: Scenario, terrain: Terrain, count: int) -> int:
+def _count_copies(scenario: Scenario, terrain: Terrain, count: int) -> int:
     """Enough to give everybody room, as far as the limits of a scenario allow."""
-    cast = len(scenario.agents)
-    casts_to_a_land = max(1, len(terrain.cells(Tile.GRASS, Tile.SAND)) // (ROOM * cast))
+    group = len(scenario.agents)
+    groups_per_copy = max(
+        1, len(terrain.cells(TerrainType.GRASS, TerrainType.SAND)) // (ROOM * group)
+    )
     return min(
-        math.ceil(count / (cast * casts_to_a_land)),
+        math.ceil(count / (group * groups_per_copy)),
         (MAX_SIDE // terrain.width) * (MAX_SIDE // terrain.height),
         MAX_OBJECTS // max(1, len(scenario.objects)),
         MAX_CREATURES // max(1, len(scenario.predators)),
     )
 
 
-def _count_columns(terrain: Terrain, lands: int) -> int:
+def _count_columns(terrain: Terrain, copies: int) -> int:
     """As many as there are rows, so that the map keeps its shape, if that fits."""
-    fewest = math.ceil(lands / (MAX_SIDE // terrain.height))
-    return min(max(math.ceil(math.sqrt(lands)), fewest), MAX_SIDE // terrain.width)
+    fewest = math.ceil(copies / (MAX_SIDE // terrain.height))
+    return min(max(math.ceil(math.sqrt(copies)), fewest), MAX_SIDE // terrain.width)
 
 
-def _side_by_side(terrain: Terrain, lands: int, columns: int) -> str:
+def _side_by_side(terrain: Terrain, copies: int, columns: int) -> str:
     rows = ["".join(tile.value for tile in row) for row in terrain.tiles]
     return "\n".join(
-        (row * min(columns, lands - first)).ljust(columns * terrain.width, Tile.WATER.value)
-        for first in range(0, lands, columns)
+        (row * min(columns, copies - first)).ljust(columns * terrain.width, TerrainType.WATER.value)
+        for first in range(0, copies, columns)
         for row in rows
     )
 
@@ -120,20 +121,20 @@ def _moved(spec: P, corner: Cell, name: str) -> P:
     return attrs.evolve(spec, position=position, name=name)
 
 
-def _varied(model: AgentSpec, walking: Grid, dice: Random) -> AgentSpec:
+def _varied(model: AgentSpec, walking: Grid, random: Random) -> AgentSpec:
     """Someone like `model`, a short walk from it, and so within reach of the same things."""
     x, y = model.position
-    for dx, dy in dice.choices(((1, 0), (-1, 0), (0, 1), (0, -1)), k=_STROLL):
+    for dx, dy in random.choices(SIDES, k=_RANDOM_STEPS):
         if not walking.is_blocked(x + dx, y + dy):
             x, y = x + dx, y + dy
 
     def near(value: float, spread: float, least: float, most: float) -> float:
-        return round(min(most, max(least, value + dice.uniform(-spread, spread))), 2)
+        return round(min(most, max(least, value + random.uniform(-spread, spread))), 2)
 
     return attrs.evolve(
         model,
         position=(x, y),
-        facing=round((model.facing + dice.uniform(-60, 60)) % 360),
+        facing=round((model.facing + random.uniform(-60, 60)) % 360),
         hunger=near(model.hunger, 15, 0, FULL),
         thirst=near(model.thirst, 15, 0, FULL),
         tiredness=near(model.tiredness, 15, 0, FULL),
@@ -153,7 +154,7 @@ def _multiplied(kind: Kind, times: int) -> Kind:
     return attrs.evolve(kind, portions=portions, regrow_seconds=regrow)
 
 
-class _Names:
+class _UniqueNames:
     """Gives out "Ada 2", "Ada 3" and so on, passing over the names that are taken."""
 
     def __init__(self, taken: Iterable[str]) -> None:

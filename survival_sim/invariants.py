@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from goap.grid import line_of_sight
-from survival_sim.body.survivor import Survivor
-from survival_sim.combat import Predator
-from survival_sim.config.scenario import FULL, NEED_MET_BY
+from survival_sim.body.creature import Creature
+from survival_sim.config.levels import FULL, LEVELS
 from survival_sim.simulation import Survival
 
 MEMORY_SIZE = 5
@@ -22,14 +21,14 @@ def violations(sim: Survival) -> list[str]:
 
 def _levels(sim: Survival) -> Iterator[str]:
     for creature in (*sim.survivors, *sim.predators):
-        for fact in (*NEED_MET_BY.values(), "health"):
+        for fact in LEVELS:
             if not 0 <= (level := creature.facts.get(fact, 0)) <= FULL:
                 yield f"{creature.name} has a {fact} of {level}"
 
 
 def _walls(sim: Survival) -> Iterator[str]:
     ground = sim.terrain.walking
-    for entity in (*sim.world.agents, *sim.things):
+    for entity in (*sim.world.agents, *sim.resources):
         if not ground.open_cells_at(entity.position):
             yield f"{entity.name} is inside something solid, at {entity.position}"
     for agent in sim.world.agents:
@@ -48,7 +47,7 @@ def _memories(sim: Survival) -> Iterator[str]:
 
 
 def _deaths(sim: Survival) -> Iterator[str]:
-    creatures: list[Survivor | Predator] = [*sim.survivors, *sim.predators]
+    creatures: list[Creature] = [*sim.survivors, *sim.predators]
     for creature in creatures:
         if not creature.alive == creature.in_world == (creature.facts["health"] > 0):
             yield f"{creature.name} is neither alive nor dead"
@@ -68,9 +67,11 @@ def _reservations(sim: Survival) -> Iterator[str]:
 
 
 def _portions(sim: Survival) -> Iterator[str]:
-    for thing in sim.things:
-        if thing.portions is not None and not 0 <= thing.portions <= (thing.kind.portions or 0):
-            yield f"{thing.name} has {thing.portions} portions of {thing.kind.portions}"
+    for resource in sim.resources:
+        if resource.portions is not None and not 0 <= resource.portions <= (
+            resource.kind.portions or 0
+        ):
+            yield f"{resource.name} has {resource.portions} portions of {resource.kind.portions}"
 
 
 def _meals(sim: Survival) -> Iterator[str]:

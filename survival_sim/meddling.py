@@ -9,13 +9,13 @@ from typing import Any
 from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
 from goap.grid import Cell, centre
-from survival_sim.combat.cover import COVER
+from survival_sim.config.combat import COVER
 from survival_sim.config.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
-from survival_sim.land.resources import Thing
+from survival_sim.land.resources import ResourceNode
 from survival_sim.simulation import Survival
 
-_ELBOW_ROOM = 0.2  # cells between a creature and a new wall
-_REACTION = 1 / 60  # a walker finds its new way on the next tick
+_CLEARANCE = 0.2  # cells between a creature and a new wall
+_REACTION = 1 / 60  # seconds: a walker finds its new route on the next tick
 
 
 def meddle(sim: Survival, /, what: str, **details: Any) -> str:
@@ -31,22 +31,24 @@ def _food(sim: Survival, *, at: object) -> Deed:
     foods = {name: kind for name, kind in sim.scenario.kinds.items() if kind.kind == "food"}
     if not foods:
         raise ModelError("this scenario has no kind of food")
-    if len(sim.things) >= MAX_OBJECTS:
+    if len(sim.resources) >= MAX_OBJECTS:
         raise ModelError(f"there can be at most {MAX_OBJECTS:,} objects")
-    for other in (*sim.things, *sim.objects):
+    for other in (*sim.resources, *sim.objects):
         if _gap(other, cell) == 0:
             raise ModelError(f"{other.name} is in the way")
-    best = max(foods, key=lambda name: _appeal(foods[name]))
+    best = max(foods, key=lambda name: _quality(foods[name]))
 
     def deed() -> str:
-        thing = sim.world.add(Thing(_new_name(sim, best), centre(cell), best, foods[best]))
-        sim.things += (thing,)
-        return f"Dropped {thing.name}"
+        resource = sim.world.add(
+            ResourceNode(_new_name(sim, best), centre(cell), best, foods[best])
+        )
+        sim.resources += (resource,)
+        return f"Dropped {resource.name}"
 
     return deed
 
 
-def _appeal(food: Kind) -> tuple[bool, bool, float]:
+def _quality(food: Kind) -> tuple[bool, bool, float]:
     """Harmless, ready to eat and filling, in that order."""
     return not food.harms.health, food.cooked is None, food.relief("hunger")
 
@@ -68,7 +70,7 @@ def _wall(sim: Survival, *, at: object) -> Deed:
     cell = _open_cell(sim, at)
     spots = [spot for spot in sim.world.tagged(COVER) if _gap(spot, cell) == 0]
     for other in sim.world.entities:
-        room = _ELBOW_ROOM + other.speed * _REACTION if isinstance(other, Agent) else 0
+        room = _CLEARANCE + other.speed * _REACTION if isinstance(other, Agent) else 0
         if _gap(other, cell) <= room and other not in spots:
             raise ModelError(f"{other.name} is in the way")
 
@@ -87,9 +89,9 @@ def _give_up_places_cut_off(sim: Survival) -> None:
     for survivor in sim.survivors:
         lookout = survivor.explorer.lookout if survivor.alive else None
         if lookout is not None and not survivor.can_reach(lookout.position):
-            survivor.explorer.move_on()
+            survivor.choose_lookout()
     for predator in sim.predators:
-        if predator.alive and not sim.navigator.connects(predator.position, predator.home):
+        if predator.alive and not sim.navigator.walkways.connects(predator.position, predator.home):
             predator.home = centre(sim.terrain.walking.open_cells_at(predator.position)[0])
 
 
@@ -108,7 +110,7 @@ def _gap(entity: Entity, cell: Cell) -> float:
 
 
 def _new_name(sim: Survival, stem: str) -> str:
-    """One that nothing has or has had: the trace and the report still speak of the dead."""
+    """One that nothing has or has had: the trace and the report still name the dead."""
     dead = {each.name for each in (*sim.survivors, *sim.predators) if not each.in_world}
     names = (f"{stem} {number}" for number in count(1))
     return next(name for name in names if name not in sim.world and name not in dead)

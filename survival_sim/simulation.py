@@ -9,23 +9,26 @@ from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, 
 from goap.agents import Simulation, Trace, as_task
 from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
-from survival_sim.body.survivor import Survivor
-from survival_sim.combat import Fighting
+from survival_sim.body.creature import CREATURE
+from survival_sim.body.survivor import Survivor, SurvivorTemplate
+from survival_sim.combat import CombatSystem
+from survival_sim.combat.battlefield import Battlefield
+from survival_sim.config.levels import LEVELS, RESOURCE_TAGS
 from survival_sim.config.scenario import Scenario
 from survival_sim.config.terrain import Terrain
-from survival_sim.land.navigator import Walking
-from survival_sim.land.resources import Thing
-from survival_sim.land.waypoints import Landmarks
+from survival_sim.land.navigator import ApproximateNavigator
+from survival_sim.land.resources import ResourceNode
+from survival_sim.land.waypoints import Waypoints
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
 
 MAX_NODES = 300
-"""A budget for each search that keeps a hopeless one from stalling a frame."""
+"""A budget for each search that keeps a hopeless one from stalling a frame. A plain choice."""
 WAKES_PER_TICK = 2
-"""How many of a crowd start in one tick, or plan again for a wall that is far from them."""
-_FEW = 20
-_OWN_TAGS = ("food", "drink", "shelter", "fire", "creature", "survivor", "predator", "lookout")
+"""How many of a crowd start in a tick, or replan for a far wall. For speed: `benchmarks.crowds`."""
+_FEW = 20  # a plain choice: more survivors than this are a crowd
+_OWN_TAGS = (*RESOURCE_TAGS, CREATURE, "survivor", "predator", "lookout")
 
 
 class Survival(Simulation):
@@ -46,13 +49,13 @@ class Survival(Simulation):
                 " write Survival(load_scenario(name_or_file))"
             )
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
-        self.navigator = Walking(self.terrain.walking)
-        self._is_crowded = len(scenario.agents) > _FEW
+        self.navigator = ApproximateNavigator(self.terrain.walking)
+        is_crowded = len(scenario.agents) > _FEW
         world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,
             navigator=self.navigator,
-            wakes_per_tick=WAKES_PER_TICK if self._is_crowded else None,
+            wakes_per_tick=WAKES_PER_TICK if is_crowded else None,
             trace=Trace(
                 trace_stream,
                 demo="survival",
@@ -64,19 +67,29 @@ class Survival(Simulation):
         self.is_over = self.earliest_end() == 0
         self.plans = 0
         """How many plans the survivors have taken up."""
-        self.landmarks = Landmarks(self.terrain)
-        self.actions = survivor_actions(scenario)
-        self._added_actions: dict[str, Task] = {}
-        self._added_goals: dict[str, Goal] = {}
-        self.things = tuple(
-            self.world.add(Thing(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
+        self.resources = tuple(
+            world.add(ResourceNode(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
         )
-        self._has_rival_teams = len({spec.team for spec in scenario.agents}) > 1
-        self.combat = Fighting(self)
-        self._by_name = {
-            spec.name: self.world.add(Survivor(self, spec)) for spec in scenario.agents
-        }
+        field = Battlefield(scenario.combat, self.terrain, self.navigator)
+        combat = self.combat = CombatSystem(world, scenario, field)
+        self.survivor_template = SurvivorTemplate(
+            body=scenario.body,
+            senses=scenario.senses,
+            sight_grid=self.terrain.sight,
+            waypoints=Waypoints(self.terrain),
+            connects=self.navigator.walkways.connects,
+            actions=(*survivor_actions(scenario), *combat.actions),
+            goals=combat.goals,
+            sensors=combat.sensors,
+            memory=combat.memory,
+            risk_to=combat.risk_to,
+            risk_along=combat.risk_along,
+            has_rival_teams=len({spec.team for spec in scenario.agents}) > 1,
+            is_crowded=is_crowded,
+            added_tags=self.object_counts,
+        )
+        self._by_name = {spec.name: world.add(Survivor(self, spec)) for spec in scenario.agents}
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
         for plugin in plugins:
             plugin.setup(self)
@@ -93,13 +106,13 @@ class Survival(Simulation):
 
     def add_action(self, action: Task | type[Task] | Action) -> None:
         task = as_task(action)
-        self._added_actions[task.name] = task
+        self.survivor_template.added_actions[task.name] = task
         for survivor in self.survivors:
-            survivor._learn(task)
+            survivor.add_reported_action(task)
 
     def add_goal(self, goal: Goal) -> None:
         self.require_goal(goal)
-        self._added_goals[goal.name] = goal
+        self.survivor_template.added_goals[goal.name] = goal
         for survivor in self.survivors:
             survivor.goals.add(goal)
 
@@ -109,18 +122,20 @@ class Survival(Simulation):
         """Put something at (column, row), for survivors to plan with once they have seen it.
 
         If `tag` is one of the scenario's kinds, such as "berries", it is one more of those,
-        and is among `things` rather than `objects`.
+        and is among `resources` rather than `objects`.
         """
         kind = self.scenario.kinds.get(tag)
         if kind is None:
-            return super().add_object(tag, cell, name=name, **attributes)
+            added = super().add_object(tag, cell, name=name, **attributes)
+            self.survivor_template.added_objects.append(added)
+            return added
         if attributes:
             raise ModelError(f"the scenario says what {tag!r} is like, so give only a name")
-        thing = self.place_entity(
-            tag, cell, name, lambda name, point: Thing(name, point, tag, kind)
+        resource = self.place_entity(
+            tag, cell, name, lambda name, point: ResourceNode(name, point, tag, kind)
         )
-        self.things += (thing,)
-        return thing
+        self.resources += (resource,)
+        return resource
 
     def require_free_tag(self, tag: str) -> None:
         if tag in _OWN_TAGS or any(tag in survivor.memory for survivor in self.survivors):
@@ -134,7 +149,7 @@ class Survival(Simulation):
             return f"no survivor can walk to {list(cell)}"
         return objection
 
-    # Figures
+    # The report
 
     def count_plan(self, agent: str, goal: str) -> None:
         self.plans += agent in self._by_name
@@ -155,14 +170,13 @@ class Survival(Simulation):
 
 
 def _report_on(survivor: Survivor) -> dict[str, Any]:
-    levels = ("hunger", "thirst", "tiredness", "health")
     return {
         "name": survivor.name,
         "team": survivor.team,
         "alive": survivor.alive,
         "died_at": None if survivor.died_at is None else round(survivor.died_at, 2),
         "cause_of_death": survivor.cause_of_death,
-        **{level: round(float(survivor.facts[level]), 1) for level in levels},
+        **{level: round(float(survivor.facts[level]), 1) for level in LEVELS},
         "consumed": [dict(entry) for entry in survivor.consumed],
         "actions": dict(sorted(survivor.action_counts.items())),
     }

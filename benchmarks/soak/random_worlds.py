@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.soak.dice import Dice, as_text
 from goap.grid import Cell
 from survival_sim import Survival
-from survival_sim.config.scenario import NEED_MET_BY
+from survival_sim.config.levels import NEED_MET_BY
 
 
 def random_world(dice: Dice) -> dict[str, Any]:

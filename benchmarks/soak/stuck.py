@@ -11,7 +11,7 @@ from goap import Agent, AStarPlanner, World
 from shop_sim import Customer, Employee, Shop
 from survival_sim import Survival, Survivor
 from survival_sim.combat import risk
-from survival_sim.config.scenario import FULL, NEED_MET_BY
+from survival_sim.config.levels import FULL, NEED_MET_BY
 
 LOOK = 2
 """Simulated seconds from one look to the next."""

@@ -1,179 +1,224 @@
-"""An agent with needs, traits, eyes and a short memory."""
+"""An agent with needs, traits, sight and a short memory."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any, Protocol
 
-from goap import Agent, Entity, Goal, Need, Point, Sensor, Task
-from goap.agents import MemoryList, Sight
-from survival_sim.actions import DEADLY, pang_of
+import attrs
+
+from goap import Entity, Goal, Point, Sensor, Task
+from goap.agents import MemoryList, Recollection, Sight
+from goap.grid import Grid
 from survival_sim.body import costs
+from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
-from survival_sim.combat.cover import COVER
-from survival_sim.combat.estimates import RANGED
-from survival_sim.config.scenario import FULL, NEED_MET_BY, AgentSpec, Kind, Use
-from survival_sim.land.resources import Thing
-
-if TYPE_CHECKING:
-    from survival_sim.simulation import Survival
+from survival_sim.body.needs import (
+    DEADLY,
+    GOAL_NAMES,
+    QUANTISED,
+    goal_for,
+    make_needs,
+    update_feelings,
+)
+from survival_sim.config.combat import COVER, RANGED
+from survival_sim.config.levels import FULL, LEVELS, NEEDS, RESOURCE_TAGS
+from survival_sim.config.scenario import AgentSpec, BodySettings, Kind, Senses, Use
+from survival_sim.land.resources import ResourceNode
+from survival_sim.land.waypoints import Waypoints
 
 BODY_PERIOD = 1.0
 MEALS_KEPT = 1_000
 """The most entries in `consumed`: on the island, those of about half a day."""
-
-FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
-"""For each need, a fact that holds from when it is wanting until it is sated."""
-_GOALS = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
-_WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
-_PANG_STEP = 2  # each change may be a reason to think again
-_PANG_OF = {need: pang_of(need) for need in FEELINGS}
-_PANGS = frozenset(_PANG_OF.values())
-_DEADLY_PANGS = tuple(map(pang_of, DEADLY))
+_QUANTISED_FACTS = frozenset(QUANTISED.values())
 
 
-class Survivor(Agent):
+@attrs.frozen(kw_only=True)
+class SurvivorTemplate:
+    """What all the survivors of one world are given, besides the needs that each makes."""
+
+    body: BodySettings
+    senses: Senses
+    sight_grid: Grid
+    waypoints: Waypoints
+    connects: Callable[[Point, Point], bool]
+    actions: Sequence[Task]
+    goals: Sequence[Goal]
+    sensors: Sequence[Sensor]
+    memory: Sequence[MemoryList]
+    risk_to: Callable[..., float]
+    risk_along: Callable[[Survivor, Sequence[Point]], float]
+    has_rival_teams: bool
+    is_crowded: bool
+    # From plugins, which can add more at any time.
+    added_tags: Container[str]
+    added_objects: list[Entity] = attrs.Factory(list)
+    added_actions: dict[str, Task] = attrs.Factory(dict)
+    added_goals: dict[str, Goal] = attrs.Factory(dict)
+
+
+class HasTemplate(Protocol):
+    survivor_template: SurvivorTemplate
+
+
+class Survivor(Creature):
     """Its facts `hunger`, `thirst`, `tiredness` and `health` run from 0 to 100."""
 
+    team: str
     explorer: Explorer
 
-    def __init__(self, sim: Survival, spec: AgentSpec) -> None:
-        self.sim, self.spec, self.team = sim, spec, spec.team
+    def __init__(self, sim: HasTemplate, spec: AgentSpec) -> None:
+        template = self._template = sim.survivor_template
+        self.spec, self.team = spec, spec.team
         self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
-        senses = sim.scenario.senses
+        self.risk_to = partial(template.risk_to, self)
+        """`risk_to(point, state=None)`: the seconds that known dangers add to a trip's cost."""
+        senses = template.senses
+        is_of_interest = {"survivor": template.has_rival_teams, COVER: self.shoots_from_cover}
         self.sight = Sight(
-            sim.terrain.sight,
+            template.sight_grid,
             radius=min(spec.sight, senses.radius),
-            ignoring=self._of_no_interest(),
+            ignoring=[tag for tag, matters in is_of_interest.items() if not matters],
         )
-        self.alive = True
-        self.died_at: float | None = None
-        self.cause_of_death: str | None = None
         self.consumed: deque[dict[str, Any]] = deque(maxlen=MEALS_KEPT)
         self.consumed_counts: Counter[str] = Counter()
-        """How many times it has had "food" and "drink", those that `consumed` has let go too."""
+        """How many times it has had "food" and "drink" in the whole run."""
         self.action_counts: Counter[str] = Counter()
         self.gathered_from: dict[str, str] = {}
-        """For each kind of raw food, the thing that it last came from."""
+        """For each kind of raw food, the resource that it last came from."""
         self._discovered: dict[Entity, None] = {}
-        self._limits = sim.scenario.body
-        needs = [
-            Need(fact, getattr(spec.rates, fact), self._limits.critical, weight=weight)
-            for fact, weight in _WEIGHTS.items()
-        ]
-        levels = (*FEELINGS, "health")
+        needs = make_needs(spec.rates, template.body)
         super().__init__(
             spec.name,
             spec.point,
-            ("creature", "survivor"),
-            actions=(*sim.actions, *sim.combat.actions),
-            goals=(*map(self._goal_for, needs), _CURIOSITY, *sim.combat.goals),
+            (CREATURE, "survivor"),
+            actions=template.actions,
+            goals=(*(goal_for(need, template.body) for need in needs), _CURIOSITY, *template.goals),
             sensors=(
                 Sensor(Survivor._look, period=senses.period),
                 Sensor(Survivor._feel, period=BODY_PERIOD),
-                *sim.combat.sensors,
+                *template.sensors,
             ),
-            memory=(*_MEMORY_LISTS, *sim.combat.memory_lists),
-            facts={fact: float(getattr(spec, fact)) for fact in levels},  # as a replay reads them
+            memory=(*_MEMORY_LISTS, *template.memory),
+            facts={fact: float(getattr(spec, fact)) for fact in LEVELS},  # as a replay reads them
             needs=needs,
-            bounds=dict.fromkeys(levels, (0, FULL)),
+            bounds=dict.fromkeys(LEVELS, (0, FULL)),
             speed=spec.speed,
             rethink_period=2 * senses.period,
         )
         self.facing = spec.facing
-        for task in sim._added_actions.values():
-            self._learn(task)
-        for goal in sim._added_goals.values():
+        for task in template.added_actions.values():
+            self.add_reported_action(task)
+        for goal in template.added_goals.values():
             self.goals.add(goal)
 
-    def _of_no_interest(self) -> Iterator[str]:
-        """The tags of what its memory would never accept."""
-        if not self.sim._has_rival_teams:
-            yield "survivor"
-        if not (self.uses_cover and RANGED in self.weapons):
-            yield COVER
-
-    def _learn(self, task: Task) -> None:
-        """Take on a plugin's action, which the report lists even if it is never done."""
+    def add_reported_action(self, task: Task) -> None:
+        """Add a plugin's action, which the report lists even if it is never done."""
         self.actions.add(task)
         self.action_counts[task.name] += 0
 
     def known(self, tag: str) -> tuple[Any, ...]:
         """A plugin's objects are known from when they are first seen, and never forgotten."""
-        if tag in self.memory or tag not in self.sim.object_counts:
+        if tag in self.memory or tag not in self._template.added_tags:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
 
-    def can_reach(self, point: Point) -> bool:
-        return self.sim.navigator.connects(self.position, point)
+    @property
+    def shoots_from_cover(self) -> bool:
+        return self.uses_cover and RANGED in self.weapons
 
-    def _goal_for(self, need: Need) -> Goal:
-        feeling = FEELINGS[need.fact]
-        return need.goal(
-            _GOALS[need.fact], below=self._limits.sated, when=lambda state: bool(state[feeling])
-        )
+    def can_reach(self, point: Point) -> bool:
+        return self._template.connects(self.position, point)
+
+    def is_heading_for(self, *tags: str) -> bool:
+        """Whether the current step's target has one of these tags."""
+        target = None if self.step is None else self.step.target
+        return target is not None and any(tag in tags for tag in target.tags)
 
     def on_added(self) -> None:
-        self.explorer = Explorer(self)
+        template, stream = self._template, self.world.stream
+        self.explorer = Explorer(
+            template.waypoints,
+            stream(f"exploring/{self.name}"),
+            self.distance_to,
+            self.risk_to,
+            partial(template.risk_along, self),
+        )
         # A crowd that all did this in one tick would stall it.
-        phase = self.world.stream(f"body/{self.name}").random() if self.sim._is_crowded else 1
-        self._living = self.world.every(BODY_PERIOD, self._live, phase=phase)
+        phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
+        self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
 
     def on_removed(self) -> None:
-        self._living.cancel()
+        self._health_timer.cancel()
 
     def on_goal_met(self, goal: Goal) -> None:
         self._feel()
-        if goal.name in _GOALS.values():  # the errand has taken it somewhere else
-            self.explorer.move_on()
+        if goal.name in GOAL_NAMES.values():  # meeting the need has taken it somewhere else
+            self.choose_lookout()
+
+    # Sight and exploring
+
+    def choose_lookout(self) -> None:
+        before = self.explorer.lookout
+        self.explorer.choose(self.world.time, self.position, self.facing, self.speed)
+        if before is not None and before is not self.explorer.lookout:
+            self.actions.forget(before)  # or the actions bound to old lookouts pile up
 
     def _look(self) -> None:
-        cells = self.sight.look(self)
-        self.explorer.take_in(cells)
-        for thing in self.sim.objects if self.sim.object_counts else ():
+        cells, explorer = self.sight.look(self), self.explorer
+        explorer.see(cells, self.world.time, self.position, self.facing, self.sight.radius)
+        before = explorer.lookout
+        if before is None or (self._should_recheck_risk() and explorer.has_turned_risky(before)):
+            self.choose_lookout()
+            steps = () if self.plan is None else self.plan.steps
+            if explorer.lookout is not before and any(step.target is before for step in steps):
+                self.reconsider("there is a better place to look")
+        for thing in self._template.added_objects:
             x, y = thing.position
-            if thing not in self._discovered and (int(x), int(y)) in cells:
+            if thing.in_world and thing not in self._discovered and (int(x), int(y)) in cells:
                 self._discovered[thing] = None
                 self.record("see", target=thing.name, tag=thing.tags[0])
                 thing.touch()
 
+    def _should_recheck_risk(self) -> bool:
+        """A lookout's risk allows for unseen dangers, and a new one is chosen after each meal."""
+        is_alert = self.facts["wary"] or any(danger.in_sight for danger in self.memory[CREATURE])
+        return is_alert and not self.is_heading_for(*RESOURCE_TAGS)
+
+    # Needs and health
+
     def _feel(self) -> None:
-        facts, pangs = self.facts, {}
-        for need, feeling in FEELINGS.items():
-            level, pang, was_felt = facts[need], _PANG_OF[need], facts.get(feeling)
-            is_felt = level >= (self._limits.sated if was_felt else self._limits.wanting)
-            if is_felt != was_felt:
-                facts[feeling] = is_felt
-            if facts.get(pang) != (felt := _PANG_STEP * round(level / _PANG_STEP)):
-                pangs[pang] = felt
-        if not pangs:
+        changes = update_feelings(self.facts, self._template.body)
+        if not changes:
             return
-        # A pang only makes hoping dearer. To a survivor with a sure plan it is no news,
-        # unless it is the first of starving, which ends poor sleep.
-        starts_starving = any(pangs.get(pang) == FULL for pang in _DEADLY_PANGS)
-        is_news = starts_starving or not self.in_world or self._is_hoping()
-        with nullcontext() if is_news else self.world.acting_as(self):
-            for pang, level in pangs.items():
-                facts[pang] = level
+        # A quantised need raises the cost of searching, and at its top forbids poor sleep.
+        # Any other change is marked as the survivor's own, so that it does not plan again.
+        starts_starving = any(changes.get(QUANTISED[need]) == FULL for need in DEADLY)
+        affects_plan = starts_starving or not self.in_world or self._may_be_searching()
+        with nullcontext() if affects_plan else self.world.acting_as(self):
+            for fact, level in changes.items():
+                self.facts[fact] = level
 
-    def _is_hoping(self) -> bool:
-        plan = self.plan
-        return plan is None or any(not _PANGS.isdisjoint(s.action.reads or ()) for s in plan.steps)
+    def _may_be_searching(self) -> bool:
+        return self.plan is None or any(
+            not _QUANTISED_FACTS.isdisjoint(step.action.reads or ()) for step in self.plan.steps
+        )
 
-    def _live(self) -> None:
-        facts, limits = self.facts, self._limits
+    def _update_health(self) -> None:
+        facts, body = self.facts, self._template.body
         for need in DEADLY:
             if facts[need] >= FULL:
-                self.hurt(limits.starving * BODY_PERIOD, need)
-        if facts["health"] != FULL and all(facts[need] <= limits.critical for need in FEELINGS):
-            self.mend(limits.mending * BODY_PERIOD)
+                self.hurt(body.starving * BODY_PERIOD, need)
+        if facts["health"] != FULL and all(facts[need] <= body.critical for need in NEEDS):
+            self.mend(body.mending * BODY_PERIOD)
 
     def use(self, use: Use, kind: str, source: str) -> None:
-        """Take the rest of what comes of a use, whose effects on the needs have been applied."""
+        """Record a use and apply it to health. The step's effects have changed the needs."""
         if kind != "shelter":
             self.consumed.append({"t": round(self.world.time, 2), "kind": kind, "object": source})
             self.consumed_counts[kind] += 1
@@ -184,7 +229,7 @@ class Survivor(Agent):
         else:
             self.mend(change)
 
-    def _relieve(self, need: str, amount: float) -> None:
+    def relieve_need(self, need: str, amount: float) -> None:
         self.facts[need] = max(0, self.facts[need] - amount)
         self._feel()
 
@@ -192,36 +237,30 @@ class Survivor(Agent):
         if self.alive and self.facts["health"] != FULL:
             self.facts["health"] = min(FULL, self.facts["health"] + amount)
 
-    def hurt(self, amount: float, cause: str) -> None:
-        """Lose health. At none it dies of `cause` and leaves the world."""
-        if not self.alive:
-            return
-        self.facts["health"] = max(0, self.facts["health"] - amount)
-        if self.facts["health"] <= 0:
-            self.alive, self.died_at, self.cause_of_death = False, self.world.time, cause
-            self.record("death", cause=cause, at=[round(part, 2) for part in self.position])
-            self.world.remove(self)
+
+class KnownResource(Recollection):
+    """For type checkers: a recollection of a `ResourceNode`, with its notes."""
+
+    owner: Survivor
+    subject: ResourceNode
+    kind: Kind
+    kind_name: str
 
 
-def _usefulness(survivor: Survivor, place: Any) -> float:
-    """The lower its price and the nearer it is, the more a thing is worth remembering."""
+def _usefulness(survivor: Survivor, place: KnownResource) -> float:
+    """The cheaper and the nearer a resource is, the more it is worth remembering."""
     if not survivor.can_reach(place.position):
         return -math.inf
-    return -_best_price(place.kind) - math.dist(survivor.position, place.position) / survivor.speed
+    walk = math.dist(survivor.position, place.position) / survivor.speed
+    return -costs.of_best_use(place.kind) - walk
 
 
-def _best_price(kind: Kind) -> float:
-    if kind.cooked is not None:
-        return kind.gather_seconds + kind.cooked.cook_seconds + costs.of_use(kind.cooked, "hunger")
-    return costs.of_use(kind, NEED_MET_BY[kind.kind]) if kind.kind in NEED_MET_BY else 0
-
-
-def _notes(thing: Thing) -> dict[str, Any]:
-    return {"kind": thing.kind, "kind_name": thing.kind_name}
+def _notes(resource: ResourceNode) -> dict[str, Any]:
+    return {"kind": resource.kind, "kind_name": resource.kind_name}
 
 
 _MEMORY_LISTS = tuple(
-    MemoryList(tag, rate=_usefulness, note=_notes, accepts=lambda _, thing: not thing.is_spent)
-    for tag in (*NEED_MET_BY, "fire")
+    MemoryList(tag, rate=_usefulness, note=_notes, accepts=lambda _, found: not found.is_spent)
+    for tag in RESOURCE_TAGS
 )
 _CURIOSITY = Goal("curious", {"looked_about": True}, repeat=True)

@@ -1,4 +1,7 @@
-"""What a survivor can do about a danger. The costs come from `odds`, and the planner chooses."""
+"""What a survivor can do about a danger. The planner chooses, by the costs in `estimates`.
+
+The other numbers are plain choices. `test_war.py` checks what comes of them.
+"""
 
 from __future__ import annotations
 
@@ -7,39 +10,41 @@ from collections.abc import Iterable
 from typing import Any
 
 from goap import ActionFailed, Entity, Point, State, Task
+from survival_sim.body.creature import CREATURE
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.attacks import MELEE_REACH, Attacks
 from survival_sim.combat.ballistics import bearing
-from survival_sim.combat.cover import COVER, is_useful
-from survival_sim.combat.estimates import FLIGHT_COST, MELEE, RANGED, Prospects
-from survival_sim.combat.flee_point import find_refuge
-from survival_sim.combat.threat import DANGERS
-from survival_sim.config.combat import Combat
+from survival_sim.combat.battlefield import Battlefield
+from survival_sim.combat.cover import KnownCover, is_useful
+from survival_sim.combat.estimates import FLIGHT_COST, Danger
+from survival_sim.combat.flee_point import find_flee_point
+from survival_sim.combat.threat import Assessments
+from survival_sim.combat.threat_sensor import is_in_cover
+from survival_sim.config.combat import COVER, MELEE, RANGED
 
-ARMS_LENGTH = 1.0
 _FAR = 1000  # stands in for the distance to a foe that is cut off
 _VICTORY = {"threatened": False, "enemy_at_large": False}
 
 
-def _foe_of(survivor: Any) -> Any:
-    return survivor.sim.combat.wits(survivor).foe
+class CombatTask(Task):
+    def __init__(
+        self, field: Battlefield, assessments: Assessments, attacks: Attacks, **settings: Any
+    ) -> None:
+        super().__init__(**settings)
+        self._field, self._assessments, self._attacks = field, assessments, attacks
+
+    def _face_foe(self, agent: Survivor) -> None:
+        if (foe := self._assessments[agent].foe) is not None:
+            _halt_and_face(agent, foe.position)
 
 
-def _prospects(recollection: Any) -> Prospects:
-    survivor = recollection.owner
-    found: Prospects = survivor.sim.combat.wits(survivor).prospects
-    return found
-
-
-def _has_a_shot(survivor: Any, foe: Any) -> bool:
-    return bool(survivor.sim.combat.can_shoot(survivor.position, foe.position))
-
-
-def _halt_and_face(survivor: Any, point: Point) -> None:
+def _halt_and_face(survivor: Survivor, point: Point) -> None:
     survivor.walk_to(survivor.position)
     survivor.facing = bearing(survivor.position, point)
 
 
-class RunAway(Task):
-    """Its effect, `wary`, makes dearer whatever led into the danger: see `risk`."""
+class RunAway(CombatTask):
+    """Its effect, `wary`, raises the cost of the trip that led into danger: see `trip_risk`."""
 
     pre = {"cornered": False}
     effects = {"wary": True}
@@ -49,115 +54,117 @@ class RunAway(Task):
     interruptible = False
     retry_after = 2
 
-    def destination(self, agent: Any, target: None) -> Point:
-        refuge = find_refuge(agent)
-        if refuge is None:
+    def destination(self, agent: Survivor, target: None) -> Point:
+        point = find_flee_point(self._field, agent)
+        if point is None:
             agent.facts["cornered"] = True
             raise ActionFailed("it is cornered")
-        return refuge
+        return point
 
-    def on_arrive(self, agent: Any, target: None) -> None:
-        if (foe := _foe_of(agent)) is not None:
-            _halt_and_face(agent, foe.position)
+    def on_arrive(self, agent: Survivor, target: None) -> None:
+        self._face_foe(agent)
 
-    def on_finish(self, agent: Any, target: None) -> None:
+    def on_finish(self, agent: Survivor, target: None) -> None:
         agent.reconsider("it has run")
 
 
-class _Brief(Task):
-    """Once its walk is over it is seen through, so no change of mind skips a blow's pause."""
+class CombatMove(CombatTask):
+    """Cannot be interrupted after its walk, so that a new plan does not skip a blow's pause."""
 
-    def interruptible(self, agent: Any, target: Any) -> bool:
-        return bool(agent.is_walking)
+    def interruptible(self, agent: Survivor, target: Entity | None) -> bool:
+        return agent.is_walking
 
 
-class _AgainstTheFoe(_Brief):
+class AgainstFoe(CombatMove):
     """A step aimed at the greatest danger, open to those who carry `weapon`."""
 
-    target = DANGERS
+    target = CREATURE
     reads: Iterable[str] = ()
     weapon = RANGED
     retry_after = 2
 
-    def targets(self, agent: Any) -> Iterable[Entity]:
-        foe = _foe_of(agent)
-        best = agent.sim.combat.wits(agent).prospects
-        cost = best.melee if self.weapon == MELEE else best.in_the_open
+    def targets(self, agent: Survivor) -> Iterable[Entity]:
+        foe, costs = self._assessments[agent].foe, self._assessments[agent].costs
+        cost = costs.melee if self.weapon == MELEE else costs.in_the_open
         return () if foe is None or cost == math.inf else (foe,)
 
 
-class AttackMelee(_AgainstTheFoe):
+class AttackMelee(AgainstFoe):
     """One blow, after closing in."""
 
     weapon = MELEE
     hopes = _VICTORY
-    reach = ARMS_LENGTH
+    reach = MELEE_REACH
     reads = ("at",)
 
-    def cost(self, state: State, foe: Any) -> float:
-        # A step that ends a bowshot away leaves it `at` the foe, yet the charge is still to come.
+    def cost(self, state: State, foe: Danger) -> float:
+        # A ranged step leaves it `at` the foe, so the planner adds no walk for the charge.
         gap = foe.owner.distance_to(foe.position) if state["at"] == foe.name else 0
-        return _prospects(foe).melee + float(min(gap, _FAR) / foe.owner.speed)
+        return self._assessments[foe.owner].costs.melee + min(gap, _FAR) / foe.owner.speed
 
-    def on_arrive(self, agent: Any, foe: Any) -> None:
+    def on_arrive(self, agent: Survivor, foe: Danger) -> None:
         _halt_and_face(agent, foe.position)
-        agent.sim.combat.strike(agent, foe.subject)
+        self._attacks.strike(agent, foe.subject)
 
-    def on_finish(self, agent: Any, foe: Any) -> None:
+    def on_finish(self, agent: Survivor, foe: Danger) -> None:
         agent.reconsider("it has struck")
 
 
-class AttackRanged(_AgainstTheFoe):
+class AttackRanged(AgainstFoe):
     """One shot. It is priced as from cover, and `StandGround` pays the difference."""
 
     pre = {"in_position": True}
     hopes = _VICTORY
 
-    def cost(self, state: State, foe: Any) -> float:
-        return _prospects(foe).from_cover
+    def cost(self, state: State, foe: Danger) -> float:
+        return self._assessments[foe.owner].costs.from_cover
 
-    def destination(self, agent: Any, foe: Any) -> None:
+    def destination(self, agent: Survivor, foe: Danger) -> None:
         return None
 
-    def on_arrive(self, agent: Any, foe: Any) -> None:
+    def on_arrive(self, agent: Survivor, foe: Danger) -> None:
         _halt_and_face(agent, foe.position)
 
-    def on_finish(self, agent: Any, foe: Any) -> None:
+    def on_finish(self, agent: Survivor, foe: Danger) -> None:
         _halt_and_face(agent, foe.position)
         if foe.in_sight:
-            agent.sim.combat.shoot(agent, foe.subject)
-        agent.facts["in_position"] = agent.sim.combat.wits(agent).is_in_cover()
+            self._attacks.shoot(agent, foe.subject)
+        agent.facts["in_position"] = is_in_cover(self._field, agent, self._assessments[agent].foe)
         agent.reconsider("it has shot")
 
 
-class StandGround(_AgainstTheFoe):
+class StandGround(AgainstFoe):
     """Come within range for one shot in the open, paying for the wounds that cover would save."""
 
     effects = {"in_position": True}
     min_cost = 0.5
 
-    def cost(self, state: State, foe: Any) -> float:
-        return self.min_cost + (_prospects(foe).in_the_open - _prospects(foe).from_cover)
+    def cost(self, state: State, foe: Danger) -> float:
+        costs = self._assessments[foe.owner].costs
+        return self.min_cost + (costs.in_the_open - costs.from_cover)
 
-    def destination(self, agent: Any, foe: Any) -> Point | None:
-        return None if _has_a_shot(agent, foe) else foe.position
+    def destination(self, agent: Survivor, foe: Danger) -> Point | None:
+        return None if self._has_a_shot(agent, foe) else foe.position
 
-    def on_arrive(self, agent: Any, foe: Any) -> None:
-        if not _has_a_shot(agent, foe):  # near enough, but something is in the way
-            agent.walk_to(foe.position, reach=ARMS_LENGTH)
+    def on_arrive(self, agent: Survivor, foe: Danger) -> None:
+        if not self._has_a_shot(agent, foe):  # near enough, but something is in the way
+            agent.walk_to(foe.position, reach=MELEE_REACH)
 
-    def time_taken(self, agent: Any, foe: Any) -> float:
-        return 0 if _has_a_shot(agent, foe) else agent.distance_to(foe.position) / agent.speed
+    def time_taken(self, agent: Survivor, foe: Danger) -> float:
+        return 0 if self._has_a_shot(agent, foe) else agent.distance_to(foe.position) / agent.speed
 
-    def on_update(self, agent: Any, foe: Any, dt: float) -> None:
-        if _has_a_shot(agent, foe):
+    def on_update(self, agent: Survivor, foe: Danger, dt: float) -> None:
+        if self._has_a_shot(agent, foe):
             agent.finish_step()
 
-    def on_finish(self, agent: Any, foe: Any) -> None:
+    def on_finish(self, agent: Survivor, foe: Danger) -> None:
         _halt_and_face(agent, foe.position)
 
+    def _has_a_shot(self, agent: Survivor, foe: Danger) -> bool:
+        return self._field.can_shoot(agent.position, foe.position)
 
-class ShootAcross(_Brief):
+
+class ShootAcross(CombatMove):
     """One shot at a foe that is cut off. It has no target, since a target must be walkable to."""
 
     pre = {"foe_across": True}
@@ -168,43 +175,42 @@ class ShootAcross(_Brief):
     def cost(self, state: State, _: None) -> float:
         return self.min_cost + float(state["price_across"])
 
-    def on_start(self, agent: Any, _: None) -> None:
-        if (foe := _foe_of(agent)) is not None:
-            _halt_and_face(agent, foe.position)
+    def on_start(self, agent: Survivor, _: None) -> None:
+        self._face_foe(agent)
 
-    def on_finish(self, agent: Any, _: None) -> None:
-        if (foe := _foe_of(agent)) is not None and foe.in_sight:
-            agent.sim.combat.shoot(agent, foe.subject)
+    def on_finish(self, agent: Survivor, _: None) -> None:
+        if (foe := self._assessments[agent].foe) is not None and foe.in_sight:
+            self._attacks.shoot(agent, foe.subject)
         agent.reconsider("it has shot")
 
 
-class TakeCover(_Brief):
+class TakeCover(CombatMove):
     target = COVER
     writes = ("in_position",)
     effects = {"in_position": True}
     cost = 3
     duration = 0.25
 
-    def targets(self, agent: Any) -> Iterable[Entity]:
-        foe = _foe_of(agent)
-        return [spot for spot in agent.known(COVER) if foe and is_useful(agent, spot, foe)]
+    def targets(self, agent: Survivor) -> Iterable[Entity]:
+        foe, spots = self._assessments[agent].foe, agent.known(COVER)
+        return [spot for spot in spots if foe and is_useful(self._field, agent, spot, foe)]
 
-    def on_start(self, agent: Any, spot: Any) -> None:
+    def on_start(self, agent: Survivor, spot: KnownCover) -> None:
         if spot.subject.occupant not in (None, agent.name):
             raise ActionFailed("it is taken")
         spot.subject.holder = agent
 
-    def on_arrive(self, agent: Any, spot: Any) -> None:
-        if (foe := _foe_of(agent)) is not None:
-            _halt_and_face(agent, foe.position)
+    def on_arrive(self, agent: Survivor, spot: KnownCover) -> None:
+        self._face_foe(agent)
 
 
-def fighting_actions(rules: Combat) -> tuple[Task, ...]:
-    return (
-        RunAway(),
-        AttackMelee(duration=rules.melee_seconds),
-        AttackRanged(duration=rules.shot_seconds, reach=_FAR),
-        StandGround(reach=rules.shot_range - 1),
-        ShootAcross(duration=rules.shot_seconds),
-        TakeCover(),
-    )
+def combat_actions(field: Battlefield, assessments: Assessments, attacks: Attacks) -> list[Task]:
+    rules, parts = field.rules, (field, assessments, attacks)
+    return [
+        RunAway(*parts),
+        AttackMelee(*parts, duration=rules.melee_seconds),
+        AttackRanged(*parts, duration=rules.shot_seconds, reach=_FAR),
+        StandGround(*parts, reach=rules.shot_range - 1),
+        ShootAcross(*parts, duration=rules.shot_seconds),
+        TakeCover(*parts),
+    ]

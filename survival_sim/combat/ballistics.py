@@ -11,14 +11,13 @@ import attrs
 from goap import Point
 from goap.grid import Cell
 
-LEAN = 1.5
-"""A shooter leans over cover that is this near."""
-HUDDLE = 1.6
-"""Cover that is this near counts as one's own."""
+# Plain choices, in cells. `test_war.py` checks from which side cover stops a shot.
+LEAN = 1.5  # a shooter leans over cover that is this near
+COVER_RANGE = 1.6  # a survivor counts as behind cover that is this near
 _STRIDE = 0.2
 
 
-class Outcome(StrEnum):
+class ShotOutcome(StrEnum):
     HIT = "hit"
     MISS = "miss"
     COVER = "cover"
@@ -31,7 +30,7 @@ class Shot:
     start: Point
     end: Point
     time: float
-    outcome: Outcome
+    outcome: ShotOutcome
     team: str
 
 

@@ -1,153 +1,136 @@
-"""A survivor's reading of the dangers about it, which it turns into facts to plan with."""
+"""Turns the dangers that a survivor remembers into facts to plan with.
+
+The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
-from goap import Point
-from survival_sim.combat.estimates import FLIGHT_COST, Prospects, prospects
-from survival_sim.combat.flee_point import find_refuge
-from survival_sim.combat.threat import DANGERS, exposure, fear_of, reach_of, threat
+from goap import Goal
+from survival_sim.body.creature import CREATURE
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.battlefield import Battlefield
+from survival_sim.combat.estimates import FLIGHT_COST, Danger, FightCosts, fight_costs
+from survival_sim.combat.flee_point import find_flee_point
+from survival_sim.combat.threat import DANGERS_KEPT, Assessment, exposure, fear_of, reach_of, threat
 
-if TYPE_CHECKING:
-    from survival_sim.combat.system import Fighting
-
-WARY_SECONDS = 60.0
-"""How long after its last fright a survivor shuns what lured it into danger."""
-EARSHOT = 16.0
-"""Comrades call to each other, so those this near are counted though they are not in view."""
-PANIC = 200
-"""Above any need: the fear of a survivor with no food or drink ahead to face a danger for."""
-_LOYALTY = 1.25  # how much greater a danger must be to take the place of the present foe
+WARY_SECONDS = 60.0  # for which it avoids a risky target, from when it was last threatened
+EARSHOT = 16.0  # cells within which teammates are counted without being seen
+PANIC = 200  # above any need: the fear of a survivor that is not heading for food or drink
+_FOE_MARGIN = 1.25  # times by which a threat must be greater to replace the present foe
+_NEAR_MARGIN = 1.5  # cells of hysteresis, or `threatened` would change with every step
 
 
-class Wits:
-    def __init__(self, fighting: Fighting, survivor: Any) -> None:
-        self._fighting, self._survivor = fighting, survivor
-        self.foe: Any = None
-        """The greatest danger: one within reach if there is any."""
-        self.prospects = Prospects()
-        self.lures: dict[Point, float] = {}
-        """The places that it was making for when a danger barred the way, with the fear felt."""
-        self._frightened_at = -math.inf
-        self._is_calm = False
+class ThreatSensor:
+    """Shared by all survivors. `goals` are the ones that they pursue in combat."""
 
-    def assess(self) -> dict[str, Any]:
-        """The facts to plan with: none, while nothing is amiss and nothing was."""
-        survivor = self._survivor
-        dangers = survivor.memory[DANGERS]
-        near = [danger for danger in dangers if self._is_near(danger)]
+    def __init__(self, field: Battlefield, goals: Sequence[Goal]) -> None:
+        self._field, self._rules, self.goals = field, field.rules, goals
+        self.assessments: defaultdict[Survivor, Assessment] = defaultdict(Assessment)
+
+    def sense(self, survivor: Survivor) -> dict[str, Any]:
+        """Returns no facts if the survivor is calm, and was the last time too."""
+        facts, state = survivor.facts, self.assessments[survivor]
+        dangers = survivor.memory[CREATURE]
+        near = [danger for danger in dangers if self._is_near(survivor, danger)]
         enemies = [danger for danger in dangers if not danger.is_predator]
-        was_calm, self._is_calm = self._is_calm, not (near or enemies or survivor.facts["wary"])
-        if was_calm and self._is_calm and not self.lures:
+        was_calm, state.is_calm = state.is_calm, not (near or enemies or facts["wary"])
+        if was_calm and state.is_calm and not state.risky_targets:
             return {}
-        self._choose_foe(near or enemies)
-        best = min(self.prospects.melee, self.prospects.in_the_open)
-        if enemies and best > FLIGHT_COST and not survivor.facts.get("wary"):
-            near = near or enemies  # one flight, without waiting for them to come close
+        self._choose_foe(survivor, state, near or enemies)
+        best = min(state.costs.melee, state.costs.in_the_open)
+        if enemies and best > FLIGHT_COST and not facts.get("wary"):
+            near = near or enemies  # it flees once, without waiting for them to come close
         fear = max((fear_of(survivor, danger) for danger in near), default=0)
         if near:
-            self._frightened_at = survivor.world.time
-            self._note_lures(near, fear)
-        is_over = survivor.world.time > self._frightened_at + WARY_SECONDS
-        if is_over:
-            self.lures.clear()
-        # It takes better odds to set out after an enemy than to keep on, so as not to dither.
-        worth_it = FLIGHT_COST * (0.9 if survivor.facts.get("enemy_at_large") else 0.7)
-        if survivor.facts.get("wary"):
+            state.threatened_at = survivor.world.time
+            self._note_risky_target(survivor, state, near, fear)
+        has_recovered = survivor.world.time > state.threatened_at + WARY_SECONDS
+        if has_recovered:
+            state.risky_targets.clear()
+        # Hysteresis: it takes better odds to set out after an enemy than to keep on.
+        worth_it = FLIGHT_COST * (0.9 if facts.get("enemy_at_large") else 0.7)
+        if facts.get("wary"):
             worth_it /= 2
-        is_across = self._has_a_shot_across()
+        is_across = self._has_a_shot_across(survivor, state)
         return {
             "threatened": bool(near),
-            "cornered": bool(near) and self._is_still_cornered(),
-            "fear": round(fear) if self._is_foraging() else PANIC,
-            "wary": not is_over and survivor.facts.get("wary", False),
+            "cornered": bool(near) and self._is_still_cornered(survivor),
+            "fear": round(fear) if survivor.is_heading_for("food", "drink") else PANIC,
+            "wary": not has_recovered and facts.get("wary", False),
             "enemy_at_large": bool(enemies) and best < worth_it,
-            "in_position": self.foe is not None and self._holds_position(),
+            "in_position": state.foe is not None and self._holds_position(survivor, state.foe),
             "foe_across": is_across,
-            "price_across": round(self.prospects.in_the_open) if is_across else 0,
+            "price_across": round(state.costs.in_the_open) if is_across else 0,
         }
 
-    def _has_a_shot_across(self) -> bool:
-        survivor, foe = self._survivor, self.foe
-        return bool(
-            self.prospects.in_the_open < math.inf
-            and not survivor.can_reach(foe.position)
-            and self._fighting.can_shoot(survivor.position, foe.position)
+    def _has_a_shot_across(self, survivor: Survivor, state: Assessment) -> bool:
+        return (
+            state.foe is not None
+            and state.costs.in_the_open < math.inf
+            and not survivor.can_reach(state.foe.position)
+            and self._field.can_shoot(survivor.position, state.foe.position)
         )
 
-    def _is_still_cornered(self) -> bool:
-        """A way out is dear to look for, so that is done only once a flight has failed."""
-        return bool(self._survivor.facts.get("cornered")) and find_refuge(self._survivor) is None
+    def _is_still_cornered(self, survivor: Survivor) -> bool:
+        """Finding a flee point is slow, so it is tried only after running away has failed."""
+        return bool(survivor.facts.get("cornered")) and not find_flee_point(self._field, survivor)
 
-    def _is_foraging(self) -> bool:
-        step = self._survivor.step
-        tags = () if step is None or step.target is None else step.target.tags
-        return "food" in tags or "drink" in tags
+    def _is_near(self, survivor: Survivor, danger: Danger) -> bool:
+        slack = _NEAR_MARGIN if survivor.facts.get("threatened") else 0
+        return math.dist(survivor.position, danger.position) < reach_of(self._rules, danger) + slack
 
-    def _is_near(self, danger: Any) -> bool:
-        survivor = self._survivor
-        # Without the slack, one step back would end a fright and the next would bring it on.
-        slack = 1.5 if survivor.facts.get("threatened") else 0
-        return math.dist(survivor.position, danger.position) < reach_of(survivor, danger) + slack
-
-    def _choose_foe(self, dangers: list[Any]) -> None:
-        survivor, before = self._survivor, self.foe
-        foe = self.foe = max(
+    def _choose_foe(self, survivor: Survivor, state: Assessment, dangers: list[Danger]) -> None:
+        rules, before = self._rules, state.foe
+        foe = state.foe = max(
             dangers,
-            key=lambda danger: threat(survivor, danger) * (_LOYALTY if danger is before else 1),
+            key=lambda each: threat(rules, survivor, each) * (_FOE_MARGIN if each is before else 1),
             default=None,
         )
         if foe is None:
-            self.prospects = Prospects()
+            state.costs = FightCosts()
             return
-        self.prospects = prospects(
-            self._fighting.rules,
+        known = survivor.memory[CREATURE]
+        state.costs = fight_costs(
+            rules,
             survivor,
             foe,
-            foes=self._count_foes(foe),
-            friends=1 if foe.is_predator else self._count_friends(),
-            foe_in_cover=self._fighting.is_covered(foe.position, against=survivor.position),
+            foes=sum(math.dist(danger.position, foe.position) < EARSHOT for danger in known),
+            friends=1 if foe.is_predator else _count_friends(survivor),
+            foe_in_cover=self._field.is_covered(foe.position, against=survivor.position),
         )
         if foe is not before and before is not None and survivor.facts.get("threatened"):
             survivor.reconsider(f"{foe.name} is the greatest danger")
 
-    def _count_foes(self, foe: Any) -> int:
-        dangers = self._survivor.memory[DANGERS]
-        return sum(math.dist(danger.position, foe.position) < EARSHOT for danger in dangers)
-
-    def _count_friends(self) -> int:
-        """Itself included, and no more than it could count of the enemy."""
-        survivor = self._survivor
-        comrades = sum(
-            bool(other.team == survivor.team and other.weapons)
-            for other in survivor.world.near(survivor.position, EARSHOT)
-            if other is not survivor and "survivor" in other.tags
-        )
-        return int(min(1 + comrades, self._fighting.DANGERS_KEPT))
-
-    def _note_lures(self, near: list[Any], fear: float) -> None:
-        survivor = self._survivor
-        if survivor.goal in self._fighting.goals:
-            return
+    def _note_risky_target(
+        self, survivor: Survivor, state: Assessment, near: list[Danger], fear: float
+    ) -> None:
         step = survivor.step
-        if step is not None and step.target is not None:
+        if survivor.goal not in self.goals and step is not None and step.target is not None:
             route = survivor.path or (survivor.position,)
-            if any(exposure(survivor, route, danger) for danger in near):
-                self.lures[step.target.position] = fear
+            if any(exposure(self._rules, route, danger) for danger in near):
+                state.risky_targets[step.target.position] = fear
 
-    def _holds_position(self) -> bool:
-        step = self._survivor.step
-        if step is not None and step.name == "attack_ranged":
-            return True
-        return self.is_in_cover()
+    def _holds_position(self, survivor: Survivor, foe: Danger) -> bool:
+        is_shooting = survivor.step is not None and survivor.step.name == "attack_ranged"
+        return is_shooting or is_in_cover(self._field, survivor, foe)
 
-    def is_in_cover(self) -> bool:
-        survivor = self._survivor
-        return (
-            self.foe is not None
-            and survivor.uses_cover
-            and not survivor.is_walking
-            and self._fighting.commands(survivor.position, self.foe.position)
-        )
+
+def is_in_cover(field: Battlefield, survivor: Survivor, foe: Danger | None) -> bool:
+    if foe is None or not survivor.uses_cover or survivor.is_walking:
+        return False
+    return field.can_shoot_from_cover(survivor.position, foe.position)
+
+
+def _count_friends(survivor: Survivor) -> int:
+    """Itself included, and no more than the dangers that it could remember."""
+    teammates = sum(
+        isinstance(other, Survivor) and other.team == survivor.team and bool(other.weapons)
+        for other in survivor.world.near(survivor.position, EARSHOT)
+        if other is not survivor
+    )
+    return min(1 + teammates, DANGERS_KEPT)

@@ -6,9 +6,13 @@ import attrs
 
 from goap.files import within
 
+MELEE, RANGED = "melee", "ranged"
+COVER = "cover"
+"""The tag of a place behind low cover."""
+
 
 @attrs.frozen(kw_only=True)
-class Combat:
+class CombatRules:
     melee_damage: float = within(0.1, 1000, 12)
     """Of one blow or bite, at a strength of 1."""
     melee_seconds: float = within(0.1, 60, 1)

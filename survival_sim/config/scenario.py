@@ -22,8 +22,8 @@ from goap.files import (
     within,
 )
 from goap.grid import centre
-from survival_sim.body.costs import FULL as FULL
-from survival_sim.config.combat import Combat
+from survival_sim.config.combat import CombatRules
+from survival_sim.config.levels import FULL, NEED_MET_BY
 from survival_sim.config.terrain import Terrain
 
 DATA = Path(__file__).parents[1] / "data"
@@ -36,8 +36,6 @@ MAX_CREATURES = 2_000
 MAX_PORTIONS = 1_000_000
 HOUR = 3600
 _FINEST = 1e-9  # facts keep nine decimals
-
-NEED_MET_BY = {"food": "hunger", "drink": "thirst", "shelter": "tiredness"}
 
 
 @attrs.frozen(kw_only=True)
@@ -98,7 +96,7 @@ class Kind(Use):
 
 
 @attrs.frozen(kw_only=True)
-class Placed:
+class Positioned:
     position: tuple[int, int]
     """A cell: its column and row, from 0 at the top left."""
 
@@ -108,7 +106,7 @@ class Placed:
 
 
 @attrs.frozen(kw_only=True)
-class ObjectSpec(Placed):
+class ObjectSpec(Positioned):
     kind: str
     name: str | None = None
     """By default its kind and a number."""
@@ -128,7 +126,7 @@ class Rates:
 
 
 @attrs.frozen(kw_only=True)
-class AgentSpec(Placed):
+class AgentSpec(Positioned):
     name: str
     team: str = "islanders"
     facing: float = within(-360, 360, 0)
@@ -151,7 +149,7 @@ class AgentSpec(Placed):
 
 
 @attrs.frozen(kw_only=True)
-class PredatorSpec(Placed):
+class PredatorSpec(Positioned):
     name: str
     strength: float = within(0.01, 100, 1.5)
     speed: float = within(0.1, 20, 1.6)
@@ -163,7 +161,7 @@ class PredatorSpec(Placed):
 
 
 @attrs.frozen(kw_only=True)
-class Body:
+class BodySettings:
     """What needs do to every survivor."""
 
     sated: float = within(1, FULL, 30)
@@ -186,7 +184,7 @@ class Senses:
     """How often and how far survivors look, which is much of what a crowd costs."""
 
     period: float = within(0.1, 2, 0.5)
-    """From one look to the next. Predators keep the same pace."""
+    """From one look to the next. Predators look as often."""
     radius: float = within(1, 64, 64)
     """No survivor sees further, whatever its own `sight`."""
 
@@ -194,16 +192,16 @@ class Senses:
 @attrs.frozen(kw_only=True)
 class Scenario:
     map: str = attrs.field(repr=False)
-    """The ground as text. `survival_sim.config.terrain.Tile` has the legend."""
+    """The ground as text. `survival_sim.config.terrain.TerrainType` has the legend."""
     agents: tuple[AgentSpec, ...] = up_to(MAX_CREATURES)
     name: str = "scenario"
     seconds: float = within(0, MAX_SECONDS, 600)
     kinds: dict[str, Kind] = up_to(MAX_KINDS, attrs.Factory(dict))  # noqa: RUF009
     objects: tuple[ObjectSpec, ...] = up_to(MAX_OBJECTS, ())
     predators: tuple[PredatorSpec, ...] = up_to(MAX_CREATURES, ())
-    body: Body = Body()
+    body: BodySettings = BodySettings()
     senses: Senses = Senses()
-    combat: Combat = attrs.Factory(Combat)
+    combat: CombatRules = attrs.Factory(CombatRules)
 
     def __attrs_post_init__(self) -> None:
         require_name(self.name, "name")
@@ -219,7 +217,7 @@ class Scenario:
         self._check_placed()
 
     def _check_teams(self) -> None:
-        """Teams fight each other, so a slip in spelling one must not make two."""
+        """Teams fight each other, so a misspelt name must not make a second team."""
         spellings: dict[str, str] = {}
         for index, spec in enumerate(self.agents):
             first = spellings.setdefault(" ".join(spec.team.casefold().split()), spec.team)

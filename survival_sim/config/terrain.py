@@ -7,9 +7,10 @@ from enum import Enum
 from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 512
+SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
-class Tile(Enum):
+class TerrainType(Enum):
     GRASS = "."
     SAND = ","
     WATER = "~"
@@ -18,7 +19,7 @@ class Tile(Enum):
     COVER = "o"
 
 
-_TILES = {tile.value: tile for tile in Tile}
+_TILES = {tile.value: tile for tile in TerrainType}
 
 
 class Terrain:
@@ -30,13 +31,15 @@ class Terrain:
         self.width, self.height = drawn.width, drawn.height
         self.changes = 0
         """How many walls have been built, so that a picture can tell when it is out of date."""
-        self.cover = self.cells(Tile.COVER)
+        self.cover = self.cells(TerrainType.COVER)
         """The cells of low cover, which stop walkers and shots but not sight."""
-        tall = self.cells(Tile.ROCK, Tile.TREE)
+        tall = self.cells(TerrainType.ROCK, TerrainType.TREE)
         self.sight = Grid(self.width, self.height, tall)
-        self.walking = Grid(self.width, self.height, (*tall, *self.cover, *self.cells(Tile.WATER)))
+        self.walking = Grid(
+            self.width, self.height, (*tall, *self.cover, *self.cells(TerrainType.WATER))
+        )
 
-    def cells(self, *tiles: Tile) -> tuple[Cell, ...]:
+    def cells(self, *tiles: TerrainType) -> tuple[Cell, ...]:
         """The cells that hold any of these tiles, row by row."""
         return tuple(
             (x, y)
@@ -48,7 +51,11 @@ class Terrain:
     def build_wall(self, cell: Cell) -> None:
         """Turn an open cell to rock."""
         (x, y), rows = cell, self.tiles
-        self.tiles = (*rows[:y], (*rows[y][:x], Tile.ROCK, *rows[y][x + 1 :]), *rows[y + 1 :])
+        self.tiles = (
+            *rows[:y],
+            (*rows[y][:x], TerrainType.ROCK, *rows[y][x + 1 :]),
+            *rows[y + 1 :],
+        )
         self.walking.block(x, y)
         self.sight.block(x, y)
         self.changes += 1

@@ -1,4 +1,4 @@
-"""How creatures get about, and what they reckon a walk to be."""
+"""How creatures move, and how they estimate the length of a walk."""
 
 from __future__ import annotations
 
@@ -6,28 +6,35 @@ import math
 
 from goap import Point
 from goap.agents import GridNavigator
-from goap.grid import Cell, centre, centres_see, line_of_sight
+from goap.grid import Cell, Grid, Walkways, centre, centres_see, line_of_sight
 
 SIDESTEP = 0.75
-"""The most cells that a way with one bend may add, to be taken as the shortest without a search."""
+"""The most cells that a route with one bend may add, to be taken as the shortest with no search.
+
+Chosen for speed in `benchmarks.crowds`. `test_navigator.py` bounds the error.
+"""
 _TO_THE_MIDDLE = 0.71  # of a cell, from its corner
-_ASIDE = (1, -1, 2, -2, 3, -3)  # cells from the middle of the straight way
+_ASIDE = (1, -1, 2, -2, 3, -3)  # cells from the middle of the straight line
 
 
-class Walking(GridNavigator):
-    """Reckons a way round walls from the middle of the walker's cell.
+class ApproximateNavigator(GridNavigator):
+    """Measures a route round walls from the middle of the walker's cell.
 
     That is out by about a cell at most, takes one search where any other point takes four, and
-    gives an answer that serves everyone who passes through the cell. A way that only has to
+    gives an answer that serves everyone who passes through the cell. A route that only has to
     step round a tree takes no search at all.
     """
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self.walkways = Walkways(grid)
 
     def distance(self, start: Point, goal: Point) -> float:
         if line_of_sight(self.grid, start, goal):
             return math.dist(start, goal)
         if _is_on_an_edge(start):
             return super().distance(start, goal)
-        middle = centre(_cell_of(start))
+        middle = centre(cell_of(start))
         if (bend := self._sidestep(start, goal)) is not None:
             return math.dist(middle, bend) + math.dist(bend, goal)
         return super().distance(middle, goal)
@@ -36,16 +43,16 @@ class Walking(GridNavigator):
         return max(0, math.dist(start, goal) - _TO_THE_MIDDLE)
 
     def sketch(self, start: Point, goal: Point) -> tuple[Point, ...]:
-        """Roughly the way, or a straight line where there is none."""
+        """Roughly the route, or a straight line where there is none."""
         if line_of_sight(self.grid, start, goal):
             return start, goal
         if (bend := self._sidestep(start, goal)) is not None:
             return start, bend, goal
-        return self._walkways.sketch(start, goal) or (start, goal)
+        return self.walkways.sketch(start, goal) or (start, goal)
 
     def _sidestep(self, start: Point, goal: Point) -> Point | None:
-        """A point just off the straight way that can be seen from the cells at both ends."""
-        grid, first, last = self.grid, _cell_of(start), _cell_of(goal)
+        """A point just off the straight line that can be seen from the cells at both ends."""
+        grid, first, last = self.grid, cell_of(start), cell_of(goal)
         if first == last or grid.is_blocked(*first) or grid.is_blocked(*last):
             return None
         (x0, y0), (x1, y1), straight = first, last, math.dist(first, last)
@@ -63,7 +70,7 @@ class Walking(GridNavigator):
         return None
 
 
-def _cell_of(point: Point) -> Cell:
+def cell_of(point: Point) -> Cell:
     return math.floor(point[0]), math.floor(point[1])
 
 

@@ -6,7 +6,7 @@ from goap import ActionFailed, Entity, Point
 from survival_sim.config.scenario import Kind
 
 
-class Thing(Entity):
+class ResourceNode(Entity):
     """Tagged with `kind.kind`. `kind_name` is its table in the scenario, such as "berries"."""
 
     def __init__(self, name: str, position: Point, kind_name: str, kind: Kind) -> None:

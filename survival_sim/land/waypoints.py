@@ -1,4 +1,4 @@
-"""Open cells spread evenly over the map. To have seen them all is to have seen the map."""
+"""Open cells spread evenly over the map, by which a survivor tracks what it has explored."""
 
 from __future__ import annotations
 
@@ -8,18 +8,17 @@ from itertools import count, product
 
 from goap import Point
 from goap.grid import Cell, region_of
-from survival_sim.config.terrain import Terrain, Tile
+from survival_sim.config.terrain import Terrain, TerrainType
 
-SPACING = 4
-"""There is one landmark in each square of this many cells a side."""
+SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
 
 
-class Landmarks:
+class Waypoints:
     """Kept by square, so that finding those near a point costs the same on a map of any size."""
 
     def __init__(self, terrain: Terrain) -> None:
         squares: dict[Cell, list[Cell]] = {}
-        for x, y in terrain.cells(Tile.GRASS, Tile.SAND):
+        for x, y in terrain.cells(TerrainType.GRASS, TerrainType.SAND):
             squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
         self._by_square = {square: _most_central(cells) for square, cells in squares.items()}
         self._ground = terrain.walking
@@ -45,7 +44,7 @@ class Landmarks:
 
     def outward_from(self, point: Point) -> Iterator[tuple[float, list[Cell]]]:
         """Those that can be walked to, in rings, each with a distance that the rest are beyond."""
-        by_square = self._within_a_walk_of(point)
+        by_square = self._reachable_from(point)
         left = len(by_square)
         x, y = int(point[0] // SPACING), int(point[1] // SPACING)
         for ring in count():
@@ -60,7 +59,7 @@ class Landmarks:
             if not left:
                 return
 
-    def _within_a_walk_of(self, point: Point) -> dict[Cell, Cell]:
+    def _reachable_from(self, point: Point) -> dict[Cell, Cell]:
         ground = self._ground
         if self._revision != ground.revision:
             self._revision, self._by_region = ground.revision, {}

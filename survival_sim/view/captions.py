@@ -5,7 +5,7 @@ from __future__ import annotations
 from goap import Agent
 from goap.view import Label, darker
 from survival_sim.body.survivor import Survivor
-from survival_sim.land.resources import Thing
+from survival_sim.land.resources import ResourceNode
 from survival_sim.view.palette import INK, RED, WHITE
 
 # The actions and the goal that are drawn in a way of their own.
@@ -26,7 +26,7 @@ def caption(agent: Agent) -> Label | None:
         return Label("hunt", colour=INK, rank=1) if is_hunting else None
     words = _WORDS.get(step.name, step.name.replace("_", " "))
     subject = getattr(step.target, "subject", None)
-    if step.name in AT_FOOD and isinstance(subject, Thing):
+    if step.name in AT_FOOD and isinstance(subject, ResourceNode):
         words += f" {subject.kind_name.replace('_', ' ')}"
     if step.name == FLIGHT:
         return Label(words, colour=darker(RED, 0.1), rank=2)

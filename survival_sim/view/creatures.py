@@ -11,12 +11,12 @@ from zlib import crc32
 from goap import Agent, Point
 from goap.view import Colour, Pen, Picture, faded, lighter, mix
 from survival_sim.body.survivor import Survivor
-from survival_sim.combat.estimates import MELEE, RANGED
-from survival_sim.config.scenario import FULL
+from survival_sim.config.combat import MELEE, RANGED
+from survival_sim.config.levels import FULL
 from survival_sim.simulation import Survival
 from survival_sim.view import figures, symbols
 from survival_sim.view.captions import STRIKE, is_asleep
-from survival_sim.view.palette import HEALTH, INK, NEEDS, RED, SHADOW, UNSEEN, WHITE
+from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS, RED, SHADOW, UNSEEN, WHITE
 from survival_sim.view.spacing import Spacing
 
 _LEAST_DETAILED = 10  # pixels to a figure's unit of size
@@ -49,10 +49,12 @@ class Creatures:
         skin = figures.SKINS[crc32(agent.name.encode()) % len(figures.SKINS)]
         return self._painted(figures.survivor, self._teams[agent.team], skin, gaze, asleep)
 
-    def look_through(self, pen: Pen) -> None:
+    def limit_spacing_to_view(self, pen: Pen) -> None:
         """Keep apart only the figures that this frame shows in detail."""
         reach = 2 * _REACH * self._size
-        self._spacing.matters = None if is_far(pen, self._size) else partial(pen.shows, reach=reach)
+        self._spacing.applies_at = (
+            None if is_far(pen, self._size) else partial(pen.shows, reach=reach)
+        )
 
     def draw_dead(self, pen: Pen) -> None:
         for predator in self._sim.predators:
@@ -69,27 +71,29 @@ class Creatures:
             pen.line([survivor.position, *survivor.path], colour, 0.1 * self._size)
             pen.disc(survivor.path[-1], 0.2 * self._size, colour)
 
-    def draw_living(self, pen: Pen, is_lit: Callable[[Agent], bool]) -> None:
+    def draw_living(self, pen: Pen, is_seen: Callable[[Agent], bool]) -> None:
         if is_far(pen, self._size):
-            self._draw_specks(pen)
+            self._draw_dots(pen)
             return
         spots = {agent: self.spot(agent) for agent in self._sim.world.agents}
         agents = [agent for agent, spot in spots.items() if pen.shows(spot, _REACH * self._size)]
         agents.sort(key=lambda agent: spots[agent][1])
         for agent in agents:
-            self._draw_body(pen, agent, WHITE if is_lit(agent) else UNSEEN)
+            self._draw_body(pen, agent, WHITE if is_seen(agent) else UNSEEN)
         for agent in agents if len(agents) <= _MOST_DETAILED else ():
             self._draw_levels(pen, agent)
 
-    def _draw_specks(self, pen: Pen) -> None:
+    def _draw_dots(self, pen: Pen) -> None:
         side = 2.4 if is_remote(pen, self._size) else 1.3
         dots = {
             team: self._painted(symbols.dot, figures.team_colour(number), side)
             for team, number in self._teams.items()
         }
-        fang = self._painted(symbols.fang, 1.25 * side)
+        triangle = self._painted(symbols.triangle, 1.25 * side)
         for agent in self._sim.world.agents:
-            pen.picture(dots[agent.team] if isinstance(agent, Survivor) else fang, agent.position)
+            pen.picture(
+                dots[agent.team] if isinstance(agent, Survivor) else triangle, agent.position
+            )
 
     def _draw_body(self, pen: Pen, agent: Agent, tint: Colour) -> None:
         (x, y), size, asleep = self.spot(agent), self._size, is_asleep(agent)
@@ -121,7 +125,7 @@ class Creatures:
         if health < FULL:
             bars.append((health, HEALTH if health > FULL / 3 else lighter(RED, 0.2), 0.2))
         if isinstance(agent, Survivor):
-            bars += [(agent.facts[need], colour, 0.12) for need, colour in NEEDS.items()]
+            bars += [(agent.facts[need], colour, 0.12) for need, colour in NEED_COLOURS.items()]
         if not bars:
             return
         # In whole pixels, or thin bars would come out uneven.
@@ -131,15 +135,15 @@ class Creatures:
         left, top = x - width / 2, y + 0.8 * size
         height = sum(heights) + gap * (len(bars) + 1)
         pen.box(left - gap, top - gap, width + 2 * gap, height, faded(INK, 0.85), 2 * gap)
-        if isinstance(agent, Survivor) and self._is_in_need(agent):
+        if isinstance(agent, Survivor) and self._has_critical_need(agent):
             pen.picture(self._alarm, (left + width + 0.42 * size, top + height / 2))
         for (level, colour, _), height in zip(bars, heights, strict=True):
             pen.box(left, top, width, height, mix(INK, colour, 0.28))
             pen.box(left, top, width * level / FULL, height, colour)
             top += height + gap
 
-    def _is_in_need(self, survivor: Survivor) -> bool:
-        return any(survivor.facts[need] > self._sim.scenario.body.critical for need in NEEDS)
+    def _has_critical_need(self, survivor: Survivor) -> bool:
+        return any(survivor.facts[need] > self._sim.scenario.body.critical for need in NEED_COLOURS)
 
     def _painted(self, paint: Callable[..., Picture], *details: Any) -> Picture:
         key = paint, *details

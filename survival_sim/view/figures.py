@@ -22,7 +22,7 @@ _HATS: tuple[tuple[Point, ...], ...] = (
 
 
 def team_colour(team: int) -> Colour:
-    """Hats and colours pair off anew each time round, so 25 teams all look different."""
+    """The colours shift by one each time that the hats repeat, so 25 teams all look different."""
     return list(TEAMS.values())[(team + team // len(_HATS)) % len(TEAMS)]
 
 

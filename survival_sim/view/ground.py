@@ -12,7 +12,7 @@ from goap.view import Colour, Mosaic, Pen, Picture, darker, lighter, mix
 from survival_sim.config.terrain import Terrain
 from survival_sim.view import scenery
 from survival_sim.view.palette import DEEP, GRASS, LEAF, SAND, SHALLOWS, STONE
-from survival_sim.view.scenery_layout import Land
+from survival_sim.view.scenery_layout import SceneryLayout
 
 _MOST_DETAIL = 48  # pixels to a cell
 _LONGEST_SIDE = 1800  # pixels
@@ -53,24 +53,24 @@ class Ground:
 def _mosaic_of(terrain: Terrain) -> Mosaic:
     width, height = terrain.width, terrain.height
     detail = max(2, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
-    land = Land(["".join(tile.value for tile in row) for row in terrain.tiles])
-    paint = partial(_paint, land)
+    layout = SceneryLayout(["".join(tile.value for tile in row) for row in terrain.tiles])
+    paint = partial(_paint, layout)
     return Mosaic(paint(range(width), range(height), detail), paint)
 
 
-def _paint(land: Land, columns: range, rows: range, detail: int) -> Picture:
-    painter = _Painter(land, columns, rows, detail)
+def _paint(layout: SceneryLayout, columns: range, rows: range, detail: int) -> Picture:
+    painter = _GroundPainter(layout, columns, rows, detail)
     painter.paint_land()
     painter.paint_water()
     painter.paint_scenery()
     return Picture(painter.image, len(columns), len(rows))
 
 
-class _Painter:
-    """Paints some of the land's cells."""
+class _GroundPainter:
+    """Paints some of the map's cells."""
 
-    def __init__(self, land: Land, columns: range, rows: range, detail: int) -> None:
-        self._land, self._columns, self._rows, self._detail = land, columns, rows, detail
+    def __init__(self, layout: SceneryLayout, columns: range, rows: range, detail: int) -> None:
+        self._layout, self._columns, self._rows, self._detail = layout, columns, rows, detail
         self.image = Image.new("RGBA", (len(columns) * detail, len(rows) * detail), GRASS)
         self._ripple = self._noise(0.9)
 
@@ -84,7 +84,7 @@ class _Painter:
         self._fill(_above(beach, 0.44), SAND)
 
     def paint_water(self) -> None:
-        # Blurred only a little, so that the shore stays within half a cell of where feet stop.
+        # Blurred only a little, so that the shore stays within half a cell of where walkers stop.
         water = self._field("~", 0.45)
         self._fill(_above(water, 0.3), darker(SAND, 0.1))
         self._fill(_above(water, 0.46), lighter(SHALLOWS, 0.85))
@@ -97,7 +97,7 @@ class _Painter:
         columns, rows, detail = self._columns, self._rows, self._detail
         sprites: dict[Picture, Image.Image] = {}
         with_tufts = detail >= _LEAST_DETAIL_FOR_TUFTS
-        for picture, (x, y) in self._land.scenery_over(columns, rows, with_tufts=with_tufts):
+        for picture, (x, y) in self._layout.scenery_over(columns, rows, with_tufts=with_tufts):
             if picture not in sprites:
                 size = round(picture.width * detail), round(picture.height * detail)
                 sprites[picture] = picture.image.resize(size, Image.Resampling.LANCZOS)
@@ -108,12 +108,12 @@ class _Painter:
 
     def _field(self, symbols: str, blur: float) -> Image.Image:
         """How much of the land within `blur` cells is one of `symbols`, a little uneven."""
-        land, columns, rows = self._land, self._columns, self._rows
+        layout, columns, rows = self._layout, self._columns, self._rows
         left, top = max(0, columns.start - _WIDEST_BLUR), max(0, rows.start - _WIDEST_BLUR)
-        right = min(land.width, columns.stop + _WIDEST_BLUR)
-        bottom = min(land.height, rows.stop + _WIDEST_BLUR)
+        right = min(layout.width, columns.stop + _WIDEST_BLUR)
+        bottom = min(layout.height, rows.stop + _WIDEST_BLUR)
         flags = [255 * (chr(code) in symbols) for code in range(256)]
-        cells = land.symbols.crop((left, top, right, bottom)).point(flags)
+        cells = layout.symbols.crop((left, top, right, bottom)).point(flags)
         coarse = min(8, self._detail)
         cells = cells.resize(
             (cells.width * coarse, cells.height * coarse), Image.Resampling.NEAREST
@@ -125,7 +125,7 @@ class _Painter:
         return Image.blend(smooth, self._ripple, 0.07)
 
     def _noise(self, grain: float) -> Image.Image:
-        noise = self._land.noise(grain)
+        noise = self._layout.noise(grain)
         return noise.resize(self.image.size, Image.Resampling.BICUBIC, self._box(1 / grain, 0, 0))
 
     def _box(self, detail: float, left: int, top: int) -> tuple[float, float, float, float]:

@@ -1,4 +1,4 @@
-"""Food, drink, shelters and fires, and the selected survivor's memory of things and dangers."""
+"""Food, drink, shelters and fires, and the selected survivor's memory of them and of dangers."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from goap import Agent
 from goap.agents import Recollection
 from goap.view import Pen, Picture, lighter
 from survival_sim.body.survivor import Survivor
-from survival_sim.land.resources import Thing
+from survival_sim.land.resources import ResourceNode
 from survival_sim.simulation import Survival
 from survival_sim.view import symbols
 from survival_sim.view.creatures import Creatures, is_far, is_remote
@@ -24,8 +24,8 @@ class Places:
     def __init__(self, sim: Survival, size: float) -> None:
         self._sim, self._size = sim, size
         self.pictures: dict[str, Picture] = {}
-        for thing in sim.things:
-            self._picture_of(thing)
+        for resource in sim.resources:
+            self._picture_of(resource)
         self._known = symbols.brackets(WHITE).scaled(0.95 * size)
         self._danger = symbols.brackets(lighter(RED, 0.25)).scaled(1.1 * size)
         self._cover = symbols.shield().scaled(0.5 * size)
@@ -35,27 +35,27 @@ class Places:
         if is_remote(pen, self._size):
             return
         reach = 2 * self._size
-        things = (t for t in self._sim.things if pen.shows(t.position, reach) and t.in_world)
-        for thing in sorted(things, key=lambda thing: thing.position[1]):
-            self._draw_thing(pen, thing)
+        resources = (t for t in self._sim.resources if pen.shows(t.position, reach) and t.in_world)
+        for resource in sorted(resources, key=lambda resource: resource.position[1]):
+            self._draw_resource(pen, resource)
 
     def draw_markers(self, pen: Pen) -> None:
         """For a plugin's objects, of which there are no pictures."""
-        for thing in self._sim.objects:
-            pen.marker(thing.name, thing.position, 0.5 * self._size)
+        for added in self._sim.objects:
+            pen.marker(added.name, added.position, 0.5 * self._size)
 
-    def _picture_of(self, thing: Thing) -> Picture:
-        name = thing.kind_name
+    def _picture_of(self, resource: ResourceNode) -> Picture:
+        name = resource.kind_name
         if name not in self.pictures:
-            self.pictures[name] = prop(name, _category(thing)).scaled(self._size)
+            self.pictures[name] = prop(name, _category(resource)).scaled(self._size)
         return self.pictures[name]
 
     def draw_memory(self, pen: Pen, survivor: Survivor, creatures: Creatures) -> None:
-        """Drawn over the dusk, so that what is remembered stands out of it."""
+        """Drawn over the fog, so that what is remembered stands out."""
         for memory in recollections(survivor):
             subject, (x, y) = memory.subject, memory.position
-            if isinstance(subject, Thing):
-                self._draw_thing(pen, subject)
+            if isinstance(subject, ResourceNode):
+                self._draw_resource(pen, subject)
                 pen.picture(self._known, (x, y))
             elif not isinstance(subject, Agent):
                 pen.picture(self._cover, (x, y), opacity=0.85)
@@ -67,16 +67,16 @@ class Places:
             if is_stale(memory):
                 pen.picture(self.stale, (x + self._size, y - self._size))
 
-    def _draw_thing(self, pen: Pen, thing: Thing) -> None:
-        (x, y), size, full = thing.position, self._size, thing.kind.portions
-        pen.picture(self._picture_of(thing), (x, y), opacity=0.35 if thing.is_spent else 1)
-        if full is None or thing.portions is None or is_far(pen, size):
+    def _draw_resource(self, pen: Pen, resource: ResourceNode) -> None:
+        (x, y), size, full = resource.position, self._size, resource.kind.portions
+        pen.picture(self._picture_of(resource), (x, y), opacity=0.35 if resource.is_spent else 1)
+        if full is None or resource.portions is None or is_far(pen, size):
             return
         pips = min(full, _MOST_PIPS)
         for index in range(pips):
             at = x + 0.3 * size * (index - (pips - 1) / 2), y + 0.85 * size
             pen.disc(at, 0.15 * size, INK)
-            if index < pips * thing.portions / full:
+            if index < pips * resource.portions / full:
                 pen.disc(at, 0.1 * size, WHITE)
 
 
@@ -88,11 +88,11 @@ def recollections(survivor: Survivor) -> Iterator[Recollection]:
 def is_stale(memory: Recollection) -> bool:
     """Whether the world has changed, unseen, from what is remembered."""
     subject = memory.subject
-    if isinstance(subject, Thing):
+    if isinstance(subject, ResourceNode):
         return subject.is_spent
     has_strayed = math.dist(subject.position, memory.position) > _STRAYED
     return not subject.in_world or (has_strayed and not memory.in_sight)
 
 
-def _category(thing: Thing) -> str:
-    return thing.kind.kind if thing.kind.cooked is None else "raw"
+def _category(resource: ResourceNode) -> str:
+    return resource.kind.kind if resource.kind.cooked is None else "raw"

@@ -9,23 +9,24 @@ from statistics import fmean
 from goap import Agent, Point
 from goap.grid import Cell
 from goap.view import Chart, Figure, Gauge, Key, Label, LegendEntry, Pen, Picture, Scene, lighter
+from survival_sim.body.needs import DEADLY
 from survival_sim.body.survivor import Survivor
-from survival_sim.combat.ballistics import Outcome
-from survival_sim.combat.estimates import RANGED
-from survival_sim.config.scenario import FULL
+from survival_sim.combat.ballistics import ShotOutcome
+from survival_sim.config.combat import RANGED
+from survival_sim.config.levels import FULL
 from survival_sim.meddling import meddle
 from survival_sim.simulation import Survival
 from survival_sim.view import captions, figures, scenery, symbols
 from survival_sim.view.creatures import Creatures, is_far
 from survival_sim.view.ground import Ground
-from survival_sim.view.palette import HEALTH, INK, NEEDS
+from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS
 from survival_sim.view.places import Places, recollections
 from survival_sim.view.shots import Shots
 from survival_sim.view.vision import WEDGE, Vision
 
 MOST_CONES = 16  # in view: more would hide the ground, and a crowd must stay quick to draw
 MOST_TEAMS = 5  # in the panel and the legend
-_SHOT_WORDS = {Outcome.HIT: "hit", Outcome.MISS: "miss", Outcome.COVER: "stopped"}
+_SHOT_WORDS = {ShotOutcome.HIT: "hit", ShotOutcome.MISS: "miss", ShotOutcome.COVER: "stopped"}
 
 
 class SurvivalScene(Scene):
@@ -33,10 +34,10 @@ class SurvivalScene(Scene):
     speed = 2
 
     def __init__(self, sim: Survival, earlier: SurvivalScene | None = None) -> None:
-        """An `earlier` scene of the same run lends its painted map, which makes a rewind quick."""
+        """The painted map of an `earlier` scene of the run is reused, to make a rewind quick."""
         self.sim, self.world = sim, sim.world
         width, height = self.size = sim.terrain.width, sim.terrain.height
-        # Figures are larger than life on a large map, where a cell is only a few pixels.
+        # Figures are drawn larger on a large map, where a cell is only a few pixels.
         # Rivals fight at close quarters, so they are drawn smaller.
         self._teams = figures.number_teams(survivor.team for survivor in sim.survivors)
         across = 48 if len(self._teams) == 1 else 60
@@ -60,7 +61,7 @@ class SurvivalScene(Scene):
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         self._ground.draw(pen)
-        self._creatures.look_through(pen)
+        self._creatures.limit_spacing_to_view(pen)
         others = []
         if not is_far(pen, self._size):
             in_view = (s for s in _living(self.sim) if pen.shows(s.position, WEDGE))
@@ -72,18 +73,18 @@ class SurvivalScene(Scene):
         self._places.draw(pen)
         self._creatures.draw_dead(pen)
         if isinstance(selected, Survivor):
-            self._vision.draw_dusk(pen, selected, selected.sight)
+            self._vision.draw_fog(pen, selected, selected.sight)
             self._places.draw_memory(pen, selected, self._creatures)
         for other in others:
             self._creatures.draw_route(pen, other)
         self._places.draw_markers(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
-        def is_lit(agent: Agent) -> bool:
-            return not isinstance(selected, Survivor) or self._vision.lights(agent.position)
+        def is_seen(agent: Agent) -> bool:
+            return not isinstance(selected, Survivor) or self._vision.is_clear(agent.position)
 
-        self._creatures.draw_living(pen, is_lit)
-        self._shots.draw(pen, self.sim.combat.shots, self.world.time)
+        self._creatures.draw_living(pen, is_seen)
+        self._shots.draw(pen, self.sim.combat.attacks.shots, self.world.time)
 
     def status_text(self) -> str:
         return self.sim.scenario.name
@@ -113,7 +114,8 @@ class SurvivalScene(Scene):
         return captions.describe(agent)
 
     def gauges(self, agent: Agent) -> list[Gauge]:
-        limit, needs = self.sim.scenario.body.critical, NEEDS if isinstance(agent, Survivor) else {}
+        limit = self.sim.scenario.body.critical
+        needs = NEED_COLOURS if isinstance(agent, Survivor) else {}
         return [
             *(
                 Gauge(need.capitalize(), agent.facts[need], top=FULL, limit=limit, colour=colour)
@@ -126,7 +128,7 @@ class SurvivalScene(Scene):
         return self._creatures.portrait(agent)
 
     def default_selection(self) -> Agent | None:
-        """The survivor with the most to show: a long queue, then a full memory."""
+        """The survivor with the most to show: a long plan, then a full memory."""
 
         def interest(survivor: Survivor) -> tuple[int, int]:
             steps = 0 if survivor.plan is None else len(survivor.plan.steps)
@@ -191,5 +193,5 @@ def _charts(sim: Survival, teams: Mapping[str, int]) -> list[Chart]:
             for team, number in islice(teams.items(), 2)
         ]
     else:
-        lines = [(f"Mean {need}", mean(need), NEEDS[need]) for need in ("hunger", "thirst")]
+        lines = [(f"Mean {need}", mean(need), NEED_COLOURS[need]) for need in DEADLY]
     return [Chart(title, read, format="{:.0f}", top=FULL, colour=hue) for title, read, hue in lines]

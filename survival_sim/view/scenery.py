@@ -42,12 +42,12 @@ def foliage(sketch: Sketch, y: float, size: float, leaf: Colour) -> None:
 
 
 def rock(number: int) -> Picture:
-    dice, sketch = Random(number), Sketch.centred(2, 2, detail=96)
-    stone = darker(STONE, 0.12 * dice.random())
+    random, sketch = Random(number), Sketch.centred(2, 2, detail=96)
+    stone = darker(STONE, 0.12 * random.random())
     corners = ((-0.66, 0.36), (-0.56, -0.3), (-0.2, -0.66), (0.36, -0.58), (0.64, -0.1))
-    edge = [(x + dice.uniform(-0.08, 0.08), y + dice.uniform(-0.12, 0.12)) for x, y in corners]
+    edge = [(x + random.uniform(-0.08, 0.08), y + random.uniform(-0.12, 0.12)) for x, y in corners]
     edge += [(0.62, 0.42), (0, 0.54)]
-    ridge = dice.uniform(-0.1, 0.2), dice.uniform(-0.15, 0.05)
+    ridge = random.uniform(-0.1, 0.2), random.uniform(-0.15, 0.05)
     sketch.oval(0.1, 0.42, 0.78, 0.28, SHADOW)
     sketch.line([*edge, edge[0]], darker(stone, 0.5), 0.1)
     sketch.polygon(edge, stone)

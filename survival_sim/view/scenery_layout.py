@@ -1,4 +1,4 @@
-"""What chance decides about a map's looks, fixed so that any part can be painted by itself."""
+"""Where the scenery goes. Random choices are made once, so any patch can be painted alone."""
 
 from __future__ import annotations
 
@@ -9,26 +9,27 @@ from PIL import Image
 
 from goap import Point
 from goap.view import Colour, Picture, Sketch, darker, mix
+from survival_sim.config.terrain import SIDES
 from survival_sim.view import scenery
 from survival_sim.view.palette import GRASS, LEAF, SAND, WHITE, YELLOW
 
 _OVERHANG = 3  # cells by which scenery may reach out of its own
-_THROWS = 5  # of the dice, for each cell
+_BYTES_PER_CELL = 5
 
 Piece = tuple[Picture, Point]
 
 
-class Land:
+class SceneryLayout:
     """`rows` is the map, one character to a cell."""
 
     def __init__(self, rows: Sequence[str]) -> None:
         self.width, self.height = len(rows[0]), len(rows)
         self.symbols = Image.frombytes("L", (self.width, self.height), "".join(rows).encode())
         self._rows = rows
-        # Not the world's dice: drawing must not change a run.
-        self._throws = Random(0).randbytes(_THROWS * self.width * self.height)
+        # Not the world's random numbers: drawing must not change a run.
+        self._random_bytes = Random(0).randbytes(_BYTES_PER_CELL * self.width * self.height)
         self._noises: dict[float, Image.Image] = {}
-        self._sprinkles = {
+        self._decals = {
             ".": (0.13, [_tuft(), _tuft(), _tuft(), _flowers(WHITE), _flowers(YELLOW)]),
             ",": (0.1, [_pebbles()]),
             "~": (0.05, [_wave()]),
@@ -50,12 +51,12 @@ class Land:
         """All that shows in these cells, back to front, each with its middle."""
         for y in _widened(rows, self.height):
             for x in _widened(columns, self.width):
-                if with_tufts or self._rows[y][x] not in self._sprinkles:
+                if with_tufts or self._rows[y][x] not in self._decals:
                     yield from self._scenery_at(x, y)
 
     def _scenery_at(self, x: int, y: int) -> Iterator[Piece]:
-        symbol, first = self._rows[y][x], _THROWS * (y * self.width + x)
-        luck, choice, other, dx, dy = self._throws[first : first + _THROWS]
+        symbol, first = self._rows[y][x], _BYTES_PER_CELL * (y * self.width + x)
+        roll, choice, other, dx, dy = self._random_bytes[first : first + _BYTES_PER_CELL]
 
         def piece(among: Sequence[Picture], number: int, jitter: float, row: int = y) -> Piece:
             shift = jitter / 128
@@ -65,24 +66,22 @@ class Land:
         if symbol == "#":
             yield piece(self._rocks, choice, 0.1)
             # One row late, so that it stands over the rocks round it.
-            if luck < 0.55 * 256 and self._is_amid(x, y - 1, "#"):
+            if roll < 0.55 * 256 and self._is_surrounded_by(x, y - 1, "#"):
                 yield piece(self._crags, other, 0.2, y - 1)
         elif symbol == "T":
             yield piece(self._trees, choice, 0.14)
         elif symbol == "o":
             yield piece([self._walls[self._is(x + 1, y, "o"), self._is(x, y + 1, "o")]], 0, 0)
         else:
-            chance, pictures = self._sprinkles[symbol]
-            if luck < chance * 256 and self._is_amid(x, y, symbol):
+            chance, pictures = self._decals[symbol]
+            if roll < chance * 256 and self._is_surrounded_by(x, y, symbol):
                 yield piece(pictures, choice, 0.3)
 
     def _is(self, x: int, y: int, symbol: str) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height and self._rows[y][x] == symbol
 
-    def _is_amid(self, x: int, y: int, symbol: str) -> bool:
-        return all(
-            self._is(x + dx, y + dy, symbol) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))
-        )
+    def _is_surrounded_by(self, x: int, y: int, symbol: str) -> bool:
+        return all(self._is(x + dx, y + dy, symbol) for dx, dy in SIDES)
 
 
 def _widened(span: range, length: int) -> range:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from goap import Point
 from goap.view import Pen, faded, lighter
-from survival_sim.combat.ballistics import Outcome, Shot, bearing
+from survival_sim.combat.ballistics import Shot, ShotOutcome, bearing
 from survival_sim.view import symbols
 from survival_sim.view.figures import team_colour
 
@@ -20,9 +20,9 @@ class Shots:
         self._teams, self._size = teams, size
         self._arrow = symbols.arrow().scaled(size)
         self.endings = {
-            Outcome.HIT: symbols.burst().scaled(0.8 * size),
-            Outcome.MISS: symbols.cross().scaled(0.8 * size),
-            Outcome.COVER: symbols.shield().scaled(0.9 * size),
+            ShotOutcome.HIT: symbols.burst().scaled(0.8 * size),
+            ShotOutcome.MISS: symbols.cross().scaled(0.8 * size),
+            ShotOutcome.COVER: symbols.shield().scaled(0.9 * size),
         }
 
     def draw(self, pen: Pen, shots: Iterable[Shot], now: float) -> None:
@@ -42,7 +42,7 @@ class Shots:
 
 
 def _landing(shot: Shot) -> Point:
-    if shot.outcome is not Outcome.MISS:
+    if shot.outcome is not ShotOutcome.MISS:
         return shot.end
     turn = math.radians(bearing(shot.start, shot.end))
     dx, dy, wide = math.cos(turn), math.sin(turn), _WIDE if int(shot.time) % 2 else -_WIDE

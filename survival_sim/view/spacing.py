@@ -10,7 +10,7 @@ from goap import Agent, Point
 from goap.grid import Cell
 from survival_sim.simulation import Survival
 
-_SIDES = ((-1, 0), (1, 0), (-0.6, 0.8), (0.6, 0.8), (-0.6, -0.8), (0.6, -0.8), (0, 1), (0, -1))
+_DIRECTIONS = ((-1, 0), (1, 0), (-0.6, 0.8), (0.6, 0.8), (-0.6, -0.8), (0.6, -0.8), (0, 1), (0, -1))
 _STEP_SECONDS = 0.4
 
 
@@ -21,28 +21,28 @@ class Spacing:
         self._sim, self._room = sim, room
         self._offsets: dict[Agent, Point] = {}
         self._time = -math.inf
-        self.matters: Callable[[Point], bool] | None = lambda point: True
+        self.applies_at: Callable[[Point], bool] | None = lambda point: True
         """Where figures are kept apart, if anywhere."""
 
     def spot(self, agent: Agent) -> Point:
-        if self.matters is None:
+        if self.applies_at is None:
             return agent.position
         if self._time != self._sim.world.time:
-            self._rearrange(self.matters)
+            self._rearrange(self.applies_at)
         (x, y), (dx, dy) = agent.position, self._offsets.get(agent, (0, 0))
         return x + dx, y + dy
 
-    def _rearrange(self, matters: Callable[[Point], bool]) -> None:
+    def _rearrange(self, applies_at: Callable[[Point], bool]) -> None:
         share = min(1, (self._sim.world.time - self._time) / _STEP_SECONDS)
         self._time = self._sim.world.time
         taken: dict[Cell, list[Point]] = defaultdict(list)
-        for thing in self._sim.things:
-            if matters(thing.position):
-                taken[self._square(thing.position)].append(thing.position)
+        for resource in self._sim.resources:
+            if applies_at(resource.position):
+                taken[self._square(resource.position)].append(resource.position)
         before, self._offsets = self._offsets, {}
         for agent in self._sim.world.agents:
             x, y = position = agent.position
-            if not matters(position):
+            if not applies_at(position):
                 continue
             dx, dy = before.get(agent, (0, 0))
             to_x, to_y = x, y
@@ -57,7 +57,7 @@ class Spacing:
         others = [other for square in squares for other in taken.get(square, ())]
         walking = self._sim.terrain.walking
         for reach in (0, 0.5 * self._room, self._room, 1.5 * self._room):
-            for dx, dy in _SIDES:
+            for dx, dy in _DIRECTIONS:
                 x, y = point[0] + dx * reach, point[1] + dy * reach
                 is_clear = all(math.dist((x, y), other) >= self._room for other in others)
                 if is_clear and not walking.is_blocked(math.floor(x), math.floor(y)):

@@ -34,7 +34,7 @@ def dot(colour: Colour, side: float) -> Picture:
     return sketch.picture().scaled(side / 1.6)
 
 
-def fang(side: float) -> Picture:
+def triangle(side: float) -> Picture:
     """A predator, from afar."""
     sketch = Sketch.centred(2, 2, detail=64)
     for colour, size in ((WHITE, 1), (INK, 0.72)):

@@ -1,4 +1,4 @@
-"""What survivors see: dusk over all that the selected one cannot, and a wedge for the others."""
+"""What survivors see: fog of war for the selected one, and a short wedge for each of the others."""
 
 from __future__ import annotations
 
@@ -13,15 +13,16 @@ from goap.agents import Sight
 from goap.grid import Cell
 from goap.view import Colour, Pen, Picture
 from survival_sim.config.terrain import Terrain
-from survival_sim.view.palette import DAYLIGHT, NIGHT, WHITE
+from survival_sim.land.navigator import cell_of
+from survival_sim.view.palette import DAYLIGHT, FOG, WHITE
 
 _MOST_DETAIL = 6  # pixels to a cell; the edges are meant to be soft
 _LONGEST_SIDE = 400  # pixels
-_DUSK, _SUNSHINE = 56, 26  # opacities, of 255
+_FOG_OPACITY, _CLEAR_OPACITY = 56, 26  # opacities, of 255
 _MOST_WEDGES = 200  # kept from frame to frame
-_BLOCK = 16  # cells: the dusk covers whole blocks, so that a small pan needs no new picture
+_BLOCK = 16  # cells: the fog covers whole blocks, so that a small pan needs no new picture
 _DEGREES = 4  # a smaller turn is not worth a new picture
-WEDGE = 6  # cells: whole cones would overlap into a fog
+WEDGE = 6  # cells: whole cones would overlap too much to be read
 _WEDGE_DETAIL = 8  # pixels to a cell
 _GLOW = tuple(max(0, 181 - far) for far in range(256))  # Pillow's gradient is 181 at its sides
 _INNER_HALF = tuple(max(0, 2 * value - 255) for value in range(256))
@@ -31,12 +32,12 @@ class Vision:
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
         self._wedges: dict[Agent, tuple[object, Picture]] = {}
-        self._dusk: tuple[object, Picture] | None = None
-        self._lit: set[Cell] = set()
+        self._fog: tuple[object, Picture] | None = None
+        self._seen: set[Cell] = set()
 
     def draw_wedge(self, pen: Pen, agent: Agent, sight: Sight, colour: Colour) -> None:
         """The near end of a cone of view. Painted anew only after a step or a turn."""
-        x, y = _cell(agent.position)
+        x, y = cell_of(agent.position)
         pose = x, y, round(agent.facing / _DEGREES), self._terrain.changes
         if len(self._wedges) > _MOST_WEDGES:
             self._wedges.clear()
@@ -44,44 +45,46 @@ class Vision:
             self._wedges[agent] = pose, wedge(agent, sight)
         pen.picture(self._wedges[agent][1], (x + 0.5, y + 0.5), tint=colour)
 
-    def draw_dusk(self, pen: Pen, agent: Agent, sight: Sight) -> None:
-        """Spares the very cells that `sight` gives. Painted anew only after a step or a turn."""
+    def draw_fog(self, pen: Pen, agent: Agent, sight: Sight) -> None:
+        """Covers all but the cells in `sight`. Painted anew only after a step or a turn."""
         terrain, view = self._terrain, pen.view
         across = _blocks_over(view.left, view.right, terrain.width)
         down = _blocks_over(view.top, view.bottom, terrain.height)
         turn = round(agent.facing / _DEGREES)
-        pose = agent, _cell(agent.position), turn, terrain.changes, across, down
-        if self._dusk is None or self._dusk[0] != pose:
-            self._lit = sight.cells(agent)
-            seen = [(x - across[0], y - down[0]) for x, y in self._lit if x in across and y in down]
-            self._dusk = pose, dusk(seen, len(across), len(down))
-        pen.picture(self._dusk[1], (across[0] + len(across) / 2, down[0] + len(down) / 2))
+        pose = agent, cell_of(agent.position), turn, terrain.changes, across, down
+        if self._fog is None or self._fog[0] != pose:
+            self._seen = sight.cells(agent)
+            seen = [
+                (x - across[0], y - down[0]) for x, y in self._seen if x in across and y in down
+            ]
+            self._fog = pose, fog(seen, len(across), len(down))
+        pen.picture(self._fog[1], (across[0] + len(across) / 2, down[0] + len(down) / 2))
 
-    def lights(self, point: Point) -> bool:
-        """Whether the dusk, as last drawn, spares this point."""
-        return _cell(point) in self._lit
+    def is_clear(self, point: Point) -> bool:
+        """Whether the fog, as last drawn, leaves this point clear."""
+        return cell_of(point) in self._seen
 
 
-def dusk(seen: Iterable[Cell], width: int, height: int) -> Picture:
+def fog(seen: Iterable[Cell], width: int, height: int) -> Picture:
     """Covers a part of the map, and is nearly clear over the cells that are `seen`."""
     flags = bytearray(width * height)
     for x, y in seen:
         flags[y * width + x] = 255
     detail = max(1, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
-    lit = Image.frombytes("L", (width, height), bytes(flags))
-    lit = lit.resize((width * detail, height * detail), Image.Resampling.NEAREST)
+    mask = Image.frombytes("L", (width, height), bytes(flags))
+    mask = mask.resize((width * detail, height * detail), Image.Resampling.NEAREST)
     # Blurring and then sharpening rounds off the cells' staircase.
-    lit = lit.filter(ImageFilter.BoxBlur(0.9 * detail))
-    lit = lit.point(lambda value: max(0, min(255, 4 * (value - 96))))
-    veil = Image.new("RGBA", lit.size, (*NIGHT, _DUSK))
-    veil.paste((*DAYLIGHT, _SUNSHINE), mask=lit)
-    return Picture(veil, width, height)
+    mask = mask.filter(ImageFilter.BoxBlur(0.9 * detail))
+    mask = mask.point(lambda value: max(0, min(255, 4 * (value - 96))))
+    image = Image.new("RGBA", mask.size, (*FOG, _FOG_OPACITY))
+    image.paste((*DAYLIGHT, _CLEAR_OPACITY), mask=mask)
+    return Picture(image, width, height)
 
 
 def wedge(agent: Agent, sight: Sight) -> Picture:
     """Centred on the agent's cell. It fades outwards, and ends at walls and the map's edge."""
     radius = math.floor(min(sight.radius, WEDGE))
-    side, (column, row) = 2 * radius + 1, _cell(agent.position)
+    side, (column, row) = 2 * radius + 1, cell_of(agent.position)
     size = side * _WEDGE_DETAIL, side * _WEDGE_DETAIL
     # Looking all round and cutting the cone out afterwards keeps its sides straight.
     flags = bytearray(side * side)
@@ -104,7 +107,3 @@ def wedge(agent: Agent, sight: Sight) -> Picture:
 def _blocks_over(start: float, end: float, length: int) -> range:
     first = max(0, min(math.floor(start) - 1, length - 1)) // _BLOCK * _BLOCK
     return range(first, min(length, (max(0, math.ceil(end)) // _BLOCK + 1) * _BLOCK))
-
-
-def _cell(point: Point) -> Cell:
-    return math.floor(point[0]), math.floor(point[1])

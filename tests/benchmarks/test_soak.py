@@ -113,7 +113,7 @@ def wall_across_the_way(sim, ada):
         (wall_across_the_way, "through something solid"),
         (lambda sim, ada: setattr(ada, "alive", False), "dead, but still does"),
         (lambda sim, ada: sim.world.reservations.reserve(ada, ada), "no right"),
-        (lambda sim, ada: setattr(sim.things[0], "portions", 10), "10 portions of 9"),
+        (lambda sim, ada: setattr(sim.resources[0], "portions", 10), "10 portions of 9"),
     ],
 )
 def test_a_broken_rule_of_the_survival_world_is_caught(plant, words):

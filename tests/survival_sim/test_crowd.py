@@ -12,7 +12,7 @@ from goap.files import MAX_NAME, structure
 from survival_sim import Survival
 from survival_sim.body import survivor
 from survival_sim.config.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
-from survival_sim.config.terrain import Terrain, Tile
+from survival_sim.config.terrain import Terrain, TerrainType
 from survival_sim.crowd import with_agents
 from survival_sim.meddling import meddle
 from survival_sim.simulation import WAKES_PER_TICK
@@ -55,7 +55,7 @@ def test_a_crowd_keeps_the_teams_and_everybody_can_reach_food(name):
 
 def test_a_hundred_and_a_thousand_live_at_equal_density():
     def plenty(crowd):
-        ground = Terrain(crowd.map).cells(Tile.GRASS, Tile.SAND)
+        ground = Terrain(crowd.map).cells(TerrainType.GRASS, TerrainType.SAND)
         return [len(part) / len(crowd.agents) for part in (ground, crowd.objects, crowd.predators)]
 
     few, many = with_agents(ISLAND, 100), with_agents(ISLAND, 1000)
@@ -114,10 +114,10 @@ def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
     assert len(report["consumed"]) == 2 < sim.survivors[0].consumed_counts["food"]
 
 
-def test_landmarks_come_in_rings_that_miss_none():
-    landmarks, point, found = Survival(ISLAND).landmarks, (30.2, 17.9), []
-    everywhere = landmarks.around(point, 100)
-    for beyond, cells in landmarks.outward_from(point):
+def test_waypoints_come_in_rings_that_miss_none():
+    waypoints, point, found = Survival(ISLAND).survivor_template.waypoints, (30.2, 17.9), []
+    everywhere = waypoints.around(point, 100)
+    for beyond, cells in waypoints.outward_from(point):
         found += cells
         rest = set(everywhere) - set(found)
         assert all(math.dist(point, (x + 0.5, y + 0.5)) >= beyond for x, y in rest)

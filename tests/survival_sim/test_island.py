@@ -36,7 +36,7 @@ def test_they_run_from_predators(runs):
 
 def test_nobody_acts_on_what_it_has_not_seen(runs):
     for sim, events in runs:
-        real = {thing.name: thing for thing in sim.things}
+        real = {thing.name: thing for thing in sim.resources}
         names = {*real, *(creature.name for creature in (*sim.survivors, *sim.predators))}
         seen = {survivor.name: set() for survivor in sim.survivors}
         checked = 0

@@ -9,7 +9,7 @@ from goap.files import structure
 from goap.grid import line_of_sight
 from survival_sim import meddling
 from survival_sim.config.scenario import Scenario
-from survival_sim.config.terrain import Tile
+from survival_sim.config.terrain import TerrainType
 from survival_sim.meddling import meddle
 from survival_sim.simulation import Survival
 
@@ -65,7 +65,7 @@ def test_a_wall_stops_sight_and_is_walked_round():
     assert len(ada.path) == 2
     events = events_after(sim, "wall", (6, 2), 1 / 60)
     assert events[0] == {"t": 1, "agent": None, "event": "meddle", "what": "wall", "at": [6, 2]}
-    assert (sim.terrain.tiles[2][6], sim.terrain.changes) == (Tile.ROCK, 1)
+    assert (sim.terrain.tiles[2][6], sim.terrain.changes) == (TerrainType.ROCK, 1)
     assert not line_of_sight(sim.terrain.sight, ada.position, (11.5, 2.5))
     assert len(ada.path) > 2
     sim.update(10)
@@ -179,4 +179,4 @@ def test_dropped_food_keeps_the_whole_name_of_its_kind():
     kind = "b" * 40
     sim = field(kinds={kind: KINDS["berries"]})
     events_after(sim, "food", (3, 2), 1)
-    assert [thing.name for thing in sim.things] == [f"{kind} 1"]
+    assert [thing.name for thing in sim.resources] == [f"{kind} 1"]

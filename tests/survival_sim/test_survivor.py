@@ -164,5 +164,5 @@ def test_the_last_portion_feeds_one(planner):
 
 def test_food_grows_back(planner):
     scenario = meadow([("bush", (5, 3))], hunger=60, rates=STILL)
-    portions = [run(scenario, planner, seconds=t)[0].things[0].portions for t in (1, 30, 40, 80)]
+    portions = [run(scenario, planner, seconds=t)[0].resources[0].portions for t in (1, 30, 40, 80)]
     assert portions == [1, 0, 1, 1]

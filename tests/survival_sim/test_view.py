@@ -10,7 +10,7 @@ from goap.view.hud.overlays import FEW_LABELS
 from goap.view.render.textures import PictureTexture
 from goap.view.session.controls import type_text
 from goap.view.session.viewer import Viewer
-from survival_sim.combat.ballistics import Outcome, Shot
+from survival_sim.combat.ballistics import Shot, ShotOutcome
 from survival_sim.config.scenario import load_scenario, scenario_names
 from survival_sim.crowd import with_agents
 from survival_sim.simulation import Survival
@@ -19,8 +19,8 @@ from survival_sim.view.ground import _paint
 from survival_sim.view.palette import TEAMS
 from survival_sim.view.places import is_stale
 from survival_sim.view.props import prop
-from survival_sim.view.scenery_layout import Land
-from survival_sim.view.vision import dusk, wedge
+from survival_sim.view.scenery_layout import SceneryLayout
+from survival_sim.view.vision import fog, wedge
 from tests.view.marks import assert_legible, texts
 from tests.view.screens import demo_script, remote_window, run
 
@@ -102,7 +102,7 @@ def test_a_crowd_is_one_mark_each_from_afar_and_only_those_in_view_from_near():
     viewer, composer = watched(sim)
     sim.update(0.2)
     ground, labels = composer.world()
-    assert len(sim.world.agents) < len(ground) < 1.3 * len(sim.world.agents) + len(sim.things)
+    assert len(sim.world.agents) < len(ground) < 1.3 * len(sim.world.agents) + len(sim.resources)
     assert len(texts(labels)) <= FEW_LABELS
     viewer.camera.zoom_about(viewer.camera.to_screen(viewer.selected.position), 20)
     ground, labels = composer.world()
@@ -111,7 +111,7 @@ def test_a_crowd_is_one_mark_each_from_afar_and_only_those_in_view_from_near():
 
 
 def test_a_patch_of_the_ground_is_that_part_of_the_whole():
-    land = Land(load_scenario("island").map.split())
+    land = SceneryLayout(load_scenario("island").map.split())
     whole = _paint(land, range(land.width), range(land.height), 12).image
     patch = _paint(land, range(8, 30), range(16, 32), 12).image
     difference = ImageChops.difference(whole.crop((96, 192, 360, 384)), patch)
@@ -143,8 +143,8 @@ def test_the_panel_lists_needs_goals_and_a_kind_of_the_users_own(glade):
     assert any(text.startswith("Überlanges") for text in shown)
 
 
-def test_dusk_lies_over_just_the_cells_that_are_not_seen():
-    image = dusk([(x, y) for x in range(4) for y in range(6)], 8, 6).image
+def test_fog_lies_over_just_the_cells_that_are_not_seen():
+    image = fog([(x, y) for x in range(4) for y in range(6)], 8, 6).image
     step = image.width / 8
     opacities = [image.getpixel((int((x + 0.5) * step), image.height // 2))[3] for x in range(8)]
     assert max(opacities[:4]) < min(opacities[4:]) / 2
@@ -179,7 +179,7 @@ def test_the_actions_and_the_goal_that_the_view_knows_by_name_exist():
 
 def test_a_place_emptied_out_of_sight_is_marked_stale(glade):
     viewer, composer = watched(glade)
-    ada, (snack,) = glade.survivors[0], glade.things
+    ada, (snack,) = glade.survivors[0], glade.resources
     viewer.select(ada)
     ada.memory.notice(snack)
     (memory,) = ada.memory["food"]
@@ -194,10 +194,10 @@ def test_each_end_of_a_shot_looks_different_and_then_fades(glade):
     _, composer = watched(glade)
     glade.update(1)
     frames = set()
-    for outcome in Outcome:
-        glade.combat.shots.append(Shot((1, 0.5), (8, 0.5), 0.5, outcome, "islanders"))
+    for outcome in ShotOutcome:
+        glade.combat.attacks.shots.append(Shot((1, 0.5), (8, 0.5), 0.5, outcome, "islanders"))
         frames.add(pictures(composer.world()[0])[-1].tobytes())
-    assert len(frames) == len(Outcome)
+    assert len(frames) == len(ShotOutcome)
     glade.update(2)
     assert not frames & {image.tobytes() for image in pictures(composer.world()[0])}
 

@@ -3,7 +3,7 @@ from collections import Counter
 import attrs
 import pytest
 
-from survival_sim.combat import Outcome
+from survival_sim.combat import ShotOutcome
 from survival_sim.config.scenario import AgentSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
@@ -53,7 +53,7 @@ def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(as_shipped):
     sim, events = as_shipped
     done = sum((survivor.action_counts for survivor in sim.survivors), Counter())
     assert all(done[a] for a in ("take_cover", "attack_ranged", "attack_melee", "run_away"))
-    assert {e["outcome"] for e in events if e["event"] == "shot"} == set(Outcome)
+    assert {e["outcome"] for e in events if e["event"] == "shot"} == set(ShotOutcome)
     assert not all(survivor.alive for survivor in sim.survivors)
     teams = {survivor.name: survivor.team for survivor in sim.survivors}
     attacks = [e for e in events if e["event"] == "start" and e["action"].startswith("attack")]
@@ -149,8 +149,8 @@ def test_cover_stops_shots_only_from_the_far_side(shooter, mark, share_stopped):
     sim = Survival(attrs.evolve(WAR, agents=agents))
     stopped = 0
     for _ in range(400):
-        sim.combat.shoot(*sim.survivors)
-        stopped += sim.combat.shots[-1].outcome is Outcome.COVER
+        sim.combat.attacks.shoot(*sim.survivors)
+        stopped += sim.combat.attacks.shots[-1].outcome is ShotOutcome.COVER
     assert stopped / 400 == pytest.approx(share_stopped, rel=0.1)
 
 

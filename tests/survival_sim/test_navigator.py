@@ -1,4 +1,4 @@
-"""What a walk is reckoned to be, and which landmarks are within one."""
+"""What a walk is reckoned to be, and which waypoints are within one."""
 
 import math
 
@@ -6,15 +6,15 @@ from hypothesis import given
 
 from goap.grid import Walkways
 from survival_sim.config.terrain import Terrain
-from survival_sim.land.navigator import Walking
-from survival_sim.land.waypoints import Landmarks
+from survival_sim.land.navigator import ApproximateNavigator
+from survival_sim.land.waypoints import Waypoints
 from tests.grid import brute_force as brute
 
 
 @given(rng=brute.randoms)
 def test_a_reckoned_walk_is_close_to_the_true_one_and_never_below_its_least(rng):
     grid = brute.random_grid(rng)
-    walking, walkways = Walking(grid), Walkways(grid)
+    walking, walkways = ApproximateNavigator(grid), Walkways(grid)
     for _ in range(20):
         start, goal = brute.random_point(rng, grid), brute.random_point(rng, grid)
         reckoned, true = walking.distance(start, goal), walkways.distance(start, goal)
@@ -22,12 +22,12 @@ def test_a_reckoned_walk_is_close_to_the_true_one_and_never_below_its_least(rng)
         assert reckoned == true == math.inf or abs(reckoned - true) < 3
 
 
-def test_only_landmarks_within_a_walk_are_offered_and_a_new_wall_counts():
+def test_only_waypoints_within_a_walk_are_offered_and_a_new_wall_counts():
     terrain = Terrain("\n".join(["." * 16 + "~" * 4 + "." * 8] * 4))
-    landmarks = Landmarks(terrain)
+    waypoints = Waypoints(terrain)
 
     def offered():
-        return [x // 4 for _, cells in landmarks.outward_from((0.5, 0.5)) for x, _ in cells]
+        return [x // 4 for _, cells in waypoints.outward_from((0.5, 0.5)) for x, _ in cells]
 
     assert offered() == [0, 1, 2, 3]
     for y in range(4):

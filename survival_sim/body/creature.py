@@ -1,0 +1,28 @@
+"""What survivors and predators have in common: fighting traits, health and death."""
+
+from __future__ import annotations
+
+from goap import Agent
+
+CREATURE = "creature"
+"""The tag of every creature, and so of a survivor's memory list of dangers."""
+
+
+class Creature(Agent):
+    team: str | None
+    strength: float
+    aim: float
+    weapons: tuple[str, ...]
+    alive = True
+    died_at: float | None = None
+    cause_of_death: str | None = None
+
+    def hurt(self, amount: float, cause: str) -> None:
+        """Lose health. At none it dies of `cause` and leaves the world."""
+        if not self.alive:
+            return
+        self.facts["health"] = max(0, self.facts["health"] - amount)
+        if self.facts["health"] <= 0:
+            self.alive, self.died_at, self.cause_of_death = False, self.world.time, cause
+            self.record("death", cause=cause, at=[round(part, 2) for part in self.position])
+            self.world.remove(self)

@@ -1,0 +1,36 @@
+"""The geometry of a fight: routes, lines of fire and cover."""
+
+from __future__ import annotations
+
+import math
+
+from goap import Agent, Point
+from goap.grid import line_of_sight
+from survival_sim.combat.ballistics import COVER_RANGE, cover_between
+from survival_sim.config.combat import CombatRules
+from survival_sim.config.terrain import Terrain
+from survival_sim.land.navigator import ApproximateNavigator
+
+
+class Battlefield:
+    def __init__(
+        self, rules: CombatRules, terrain: Terrain, navigator: ApproximateNavigator
+    ) -> None:
+        self.rules, self.terrain, self._navigator = rules, terrain, navigator
+        self.cover = frozenset(terrain.cover)
+
+    def route(self, agent: Agent, point: Point) -> tuple[Point, ...]:
+        """The route that the agent is walking to `point`, or roughly the one that it would."""
+        if (path := agent.path) and path[-1] == point:
+            return path
+        return self._navigator.sketch(agent.position, point)
+
+    def can_shoot(self, start: Point, mark: Point) -> bool:
+        in_range = math.dist(start, mark) <= self.rules.shot_range
+        return in_range and line_of_sight(self.terrain.sight, start, mark)
+
+    def is_covered(self, place: Point, *, against: Point) -> bool:
+        return cover_between(self.cover, against, place, within=COVER_RANGE) is not None
+
+    def can_shoot_from_cover(self, place: Point, foe: Point) -> bool:
+        return self.is_covered(place, against=foe) and self.can_shoot(place, foe)
