@@ -1,4 +1,4 @@
-"""How every command ends: a result or one clear line, and a telling exit code."""
+"""How every command ends: a result or one clear line, and an exit code."""
 
 from __future__ import annotations
 
@@ -48,11 +48,11 @@ class Command(click.Command):
         **extra: Any,
     ) -> click.Context:
         extra.setdefault("help_option_names", ["-h", "--help"])
-        with _clean_endings():
+        with _exit_handling():
             return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _clean_endings():
+        with _exit_handling():
             try:
                 return super().invoke(ctx)
             finally:
@@ -77,7 +77,7 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
     is_main_thread = threading.current_thread() is threading.main_thread()
     if not is_main_thread or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield  # the signal is some other code's business
+        yield  # other code owns the signal
         return
     signal.signal(signal.SIGTERM, unwind)
     try:
@@ -87,7 +87,7 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
 
 @contextmanager
-def _clean_endings() -> Iterator[None]:
+def _exit_handling() -> Iterator[None]:
     try:
         with _unwinding_on_sigterm():
             yield
@@ -102,7 +102,7 @@ def _clean_endings() -> Iterator[None]:
     except (GoapError, OSError) as error:
         if _is_closed_pipe(error):
             _end(Exit.PIPE_CLOSED, None)
-        _end(Exit.BAD_INPUT, f"error: {_in_words(error)}")
+        _end(Exit.BAD_INPUT, f"error: {_message_of(error)}")
 
 
 def _is_closed_pipe(error: BaseException | None) -> bool:
@@ -113,7 +113,7 @@ def _is_closed_pipe(error: BaseException | None) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def _in_words(error: GoapError | OSError) -> str:
+def _message_of(error: GoapError | OSError) -> str:
     if isinstance(error, OSError) and error.filename is None and error.errno in _WRITE_FAULTS:
         return f"the output cannot be written ({error.strerror})"
     return str(error)

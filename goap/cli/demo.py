@@ -16,7 +16,7 @@ from goap.cli.command import Exit
 from goap.cli.options import DemoOptions
 from goap.cli.progress import Progress
 from goap.cli.replaying import note_differences
-from goap.cli.terminal import note, prints_aside
+from goap.cli.terminal import note, prints_to_stderr
 from goap.errors import InputError
 from goap.files import text_output
 from goap.files.trace import TraceFile
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 V = TypeVar("V", bound="Scene")
 
 GC_THRESHOLD = 20_000
-"""With Python's default, a crowd stalls on full collections of garbage that free nothing."""
+"""A plain choice. With Python's default, a crowd stalls on full collections that free nothing."""
 _SECONDS_PER_STRIDE = 10
 
 
@@ -79,7 +79,7 @@ def run_demo(
 
 
 class _Live(Generic[S]):
-    """A run that is happening for the first time, driven as a `Replay` is."""
+    """A live run, with the interface of a `Replay`."""
 
     def __init__(self, simulation: S) -> None:
         self.simulation, self.advance = simulation, simulation.update
@@ -137,7 +137,7 @@ def _run_headless(
             progress.update(world.time, status(run.simulation))
 
     with ExitStack() as stack:
-        stack.enter_context(prints_aside(options.json))
+        stack.enter_context(prints_to_stderr(options.json))
         # Set up before the run, so that a missing OpenGL shows at once and the charts see it all.
         if options.screenshot is not None:
             from goap.view import Photographer
@@ -146,13 +146,13 @@ def _run_headless(
         if options.record is not None:
             from goap.view.output.recording import Recording
 
-            film = stack.enter_context(Recording(scene(run.simulation), seconds=seconds))
+            recording = stack.enter_context(Recording(scene(run.simulation), seconds=seconds))
         progress = stack.enter_context(Progress("Simulating", total=seconds))
         if options.record is not None:
-            for frame in range(int(seconds / film.interval) + 1):
-                run_to(frame * film.interval)
-                film.shoot()
-            film.save(options.record)
+            for frame in range(int(seconds / recording.interval) + 1):
+                run_to(frame * recording.interval)
+                recording.capture()
+            recording.save(options.record)
         run_to(seconds)
         if options.screenshot is not None:
             photographer.save(options.screenshot)

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from goap.agents import Task
-from goap.cli.terminal import prints_aside
+from goap.cli.terminal import prints_to_stderr
 from goap.errors import CallbackError, GoapError, InputError, ModelError, did_you_mean
 from goap.text import MEGABYTE, read_text
 
@@ -30,21 +30,21 @@ class Plugin:
             self._tree = ast.parse(source, file)
             self._code = compile(self._tree, file, "exec", dont_inherit=True)
         except SyntaxError as error:
-            raise self._error(f"{type(error).__name__}: {error.msg}", error.lineno) from None
+            raise self.error_at(f"{type(error).__name__}: {error.msg}", error.lineno) from None
         except (RecursionError, MemoryError):
-            raise self._error("the code is nested too deeply", None) from None
+            raise self.error_at("the code is nested too deeply", None) from None
         self._module = ModuleType(f"<plugin {file}>")
         self._module.__file__ = file
 
     def setup(self, simulation: object) -> None:
-        with prints_aside(self._json):
+        with prints_to_stderr(self._json):
             self._module.setup(simulation)
 
     @contextmanager
-    def _imported(self) -> Iterator[None]:
+    def imported(self) -> Iterator[None]:
         sys.modules[self._module.__name__] = self._module  # dataclasses look for it there
         try:
-            with prints_aside(self._json):
+            with prints_to_stderr(self._json):
                 exec(self._code, vars(self._module))
             self._check_setup()
             yield
@@ -57,14 +57,14 @@ class Plugin:
             cause = "a plugin must define setup(), which is given the simulation"
             for name in vars(self._module):
                 if did_you_mean(name.lower(), ["setup"]):
-                    raise self._error(f"{cause}; rename {name!r}?", self._line_defining(name, ""))
-            raise self._error(cause, None)
+                    raise self.error_at(f"{cause}; rename {name!r}?", self.line_defining(name, ""))
+            raise self.error_at(cause, None)
         is_deferred = (iscoroutinefunction, isgeneratorfunction, isasyncgenfunction)
         if not _takes_one_argument(setup) or any(test(setup) for test in is_deferred):
             cause = "setup must be a plain function of one argument, the simulation"
-            raise self._error(cause, self._line_defining("setup", ""))
+            raise self.error_at(cause, self.line_defining("setup", ""))
 
-    def _line_defining(self, name: str, message: str) -> int | None:
+    def line_defining(self, name: str, message: str) -> int | None:
         """Where an action or function is defined; within a class, the part that `message` names."""
         for node in ast.walk(self._tree):
             if isinstance(node, ast.ClassDef) and name in (node.name, self._task_name(node)):
@@ -79,11 +79,11 @@ class Plugin:
         is_task = isinstance(defined, type) and issubclass(defined, Task)
         return str(getattr(defined if is_task else type(node.name, (Task,), {}), "name", ""))
 
-    def _line_quoting(self, name: str) -> int | None:
+    def line_quoting(self, name: str) -> int | None:
         constants = (node for node in ast.walk(self._tree) if isinstance(node, ast.Constant))
         return min((node.lineno for node in constants if node.value == name), default=None)
 
-    def _error(self, cause: str, line: int | None) -> InputError:
+    def error_at(self, cause: str, line: int | None) -> InputError:
         return InputError(cause, file=self.file, place=None if line is None else f"line {line}")
 
 
@@ -98,7 +98,7 @@ def loaded_plugins(files: Sequence[str], *, json: bool = False) -> Iterator[tupl
     try:
         with ExitStack() as stack:
             for plugin in plugins:
-                stack.enter_context(plugin._imported())
+                stack.enter_context(plugin.imported())
             yield plugins
     except BrokenPipeError:
         raise
@@ -108,7 +108,7 @@ def loaded_plugins(files: Sequence[str], *, json: bool = False) -> Iterator[tupl
             raise located from error
         if not plugins or isinstance(error, GoapError | OSError | SystemExit):
             raise
-        cause = f"the run failed outside the plugin's own code, with {_in_words(error)}"
+        cause = f"the run failed outside the plugin's own code, with {_message_of(error)}"
         raise InputError(cause, file=", ".join(files)) from error
 
 
@@ -121,7 +121,7 @@ def _by_traceback(error: BaseException, plugins: Sequence[Plugin]) -> InputError
     for link in reversed(chain):
         for frame, line in reversed(list(traceback.walk_tb(link.__traceback__))):
             if frame.f_code.co_filename in by_file:
-                return by_file[frame.f_code.co_filename]._error(_in_words(error), line)
+                return by_file[frame.f_code.co_filename].error_at(_message_of(error), line)
     return None
 
 
@@ -129,18 +129,18 @@ def _by_name(error: BaseException, plugins: Sequence[Plugin]) -> InputError | No
     """A bad value is found when none of the plugin's code is running, but the message names it."""
     if not isinstance(error, ModelError | CallbackError | TypeError):
         return None
-    message = _in_words(error)
+    message = _message_of(error)
     subject = re.sub(r"^agent '[^']*'", "", message)
     # A name in quotes, less any target in brackets, or a function as Python's own errors give it.
     for quoted, called in re.findall(r"'([^'(]+)[^']*'|(\w+)\(", subject):
         name = quoted or called
         for plugin in plugins:
-            if line := plugin._line_defining(name, subject) or plugin._line_quoting(name):
-                return plugin._error(message, line)
+            if line := plugin.line_defining(name, subject) or plugin.line_quoting(name):
+                return plugin.error_at(message, line)
     return None
 
 
-def _in_words(error: BaseException) -> str:
+def _message_of(error: BaseException) -> str:
     if isinstance(error, GoapError):
         return str(error)
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")

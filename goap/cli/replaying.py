@@ -1,4 +1,4 @@
-"""What `--replay` takes from a trace's header. It is all data: no code is loaded on its word."""
+"""What `--replay` takes from a trace's header. The header is data, and never loads code."""
 
 from __future__ import annotations
 

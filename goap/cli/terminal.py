@@ -43,7 +43,7 @@ def note(message: object) -> None:
         print(printable(message), file=sys.stderr, flush=True)
 
 
-def prints_aside(is_wanted: bool) -> AbstractContextManager[object]:
+def prints_to_stderr(is_wanted: bool) -> AbstractContextManager[object]:
     """Send `print` to standard error, so that a user's code cannot spoil the JSON that follows."""
     return redirect_stdout(sys.stderr) if is_wanted else nullcontext()
 

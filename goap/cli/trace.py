@@ -62,4 +62,4 @@ def _some_of(names: Iterable[str]) -> str:
 
 
 def _say(line: str) -> None:
-    print(line if line.isprintable() else printable(line))  # the test is far quicker than the cure
+    print(line if line.isprintable() else printable(line))  # `isprintable` is far quicker

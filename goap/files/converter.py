@@ -1,4 +1,4 @@
-"""Building attrs classes from plain data, by their annotations. Every format is validated here.
+"""Building attrs classes from plain data, by their annotations. All settings are validated here.
 
 Nothing is coerced, and the first value that does not fit stops the conversion.
 """

@@ -1,4 +1,4 @@
-"""Easing a taut path off the walls, so that a body can follow it."""
+"""Path clearance: offsetting a smoothed path from the walls by a body's radius."""
 
 from __future__ import annotations
 
@@ -6,26 +6,26 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import dist
 
-from goap.grid.corners import Tips
+from goap.grid.corners import ConvexCorners
 from goap.grid.geometry import Point, turn
 from goap.grid.grid import Grid
 from goap.grid.sight import line_of_sight
 
-# A point diagonally off a tip, and the sign of `turn` on the side where its wall must stay.
-_Post = tuple[Point, int]
+# A point diagonally off a convex corner, and the sign of `turn` on the side of its wall.
+_Waypoint = tuple[Point, int]
 
 _ROUNDING = 1e-9
 
 
 def keep_clear(grid: Grid, taut: Sequence[Point], clearance: float) -> tuple[Point, ...]:
-    """The path, moved `clearance` off each tip that it wraps or grazes. Its ends stay put."""
-    tips = grid.table(Tips)
+    """The path, `clearance` off each corner that it wraps or grazes. Its ends stay put."""
+    convex = grid.table(ConvexCorners)
     # An end that is itself tight against a wall may leave less room than was asked for.
     for gap in (clearance, clearance / 2) if clearance else ():
-        stops = [taut[0], *(_off_tip(tips, bend, gap) for bend in taut[1:-1]), taut[-1]]
+        stops = [taut[0], *(_offset_from(convex, bend, gap) for bend in taut[1:-1]), taut[-1]]
         route = [stops[0]]
         for (a, b), (p, q) in zip(pairwise(taut), pairwise(stops), strict=True):
-            route += _weave(p, q, _posts_beside(tips, a, b, gap))
+            route += _detours(p, q, _waypoints_beside(convex, a, b, gap))
             if q != route[-1]:
                 route.append(q)
         if all(line_of_sight(grid, p, q) for p, q in pairwise(route)):
@@ -33,36 +33,38 @@ def keep_clear(grid: Grid, taut: Sequence[Point], clearance: float) -> tuple[Poi
     return tuple(taut)
 
 
-def _off_tip(tips: Tips, tip: Point, gap: float) -> Point:
-    dx, dy = tips.outward.get(tip, (0, 0))
-    return tip[0] + dx * gap, tip[1] + dy * gap
+def _offset_from(convex: ConvexCorners, vertex: Point, gap: float) -> Point:
+    dx, dy = convex.outward.get(vertex, (0, 0))
+    return vertex[0] + dx * gap, vertex[1] + dy * gap
 
 
-def _posts_beside(tips: Tips, a: Point, b: Point, gap: float) -> list[_Post]:
-    """A post for each tip that faces the legal segment from nearby."""
+def _waypoints_beside(convex: ConvexCorners, a: Point, b: Point, gap: float) -> list[_Waypoint]:
+    """A waypoint for each convex corner that faces the legal segment from nearby."""
     dx, dy = b[0] - a[0], b[1] - a[1]
-    # The segment and a post each move by `gap` in x and y at most; this is in the units of `turn`.
+    # The segment and a waypoint each move by at most `gap` in x and y. In the units of `turn`:
     reach = 2 * gap * (abs(dx) + abs(dy))
-    posts = []
-    for tip in tips.around(a, b, margin=2 * gap):
-        offset = turn(a, b, tip)
+    waypoints = []
+    for vertex in convex.around(a, b, margin=2 * gap):
+        offset = turn(a, b, vertex)
         if abs(offset) <= reach:
-            out_x, out_y = tips.outward[tip]
+            out_x, out_y = convex.outward[vertex]
             side = 1 if out_x * dy > out_y * dx else -1
             if side * offset >= -_ROUNDING:
-                posts.append((_off_tip(tips, tip, gap), side))
-    return posts
+                waypoints.append((_offset_from(convex, vertex, gap), side))
+    return waypoints
 
 
-def _weave(p: Point, q: Point, posts: list[_Post]) -> list[Point]:
-    """The posts to go by, between `p` and `q`, to pass each one on its proper side."""
-    if not posts:
+def _detours(p: Point, q: Point, waypoints: list[_Waypoint]) -> list[Point]:
+    """The waypoints to go by, between `p` and `q`, to pass each one on its proper side."""
+    if not waypoints:
         return []
     span = dist(p, q)
-    between = [post for post in posts if max(dist(p, post[0]), dist(post[0], q)) < span]
+    between = [
+        waypoint for waypoint in waypoints if max(dist(p, waypoint[0]), dist(waypoint[0], q)) < span
+    ]
     depth, worst = max(
         ((-side * turn(p, q, point), point) for point, side in between), default=(0.0, p)
     )
     if depth <= _ROUNDING:
         return []
-    return [*_weave(p, worst, posts), worst, *_weave(worst, q, posts)]
+    return [*_detours(p, worst, waypoints), worst, *_detours(worst, q, waypoints)]

@@ -1,4 +1,4 @@
-"""What each corner looks like: which of the four cells around it are blocked."""
+"""Which of the four cells around each corner are blocked, and which corners are convex."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from goap.grid.grid import Grid
 
 NW, NE, SW, SE = 1, 2, 4, 8
 
-# Two blocked cells that touch diagonally. A path may start or end there, but not go through.
+# A pinch is where two blocked cells touch diagonally. A path may end there, but not go through.
 PINCHES = (NW | SE, NE | SW)
 
 _AWAY_FROM = {NW: (1, 1), NE: (-1, 1), SW: (1, -1), SE: (-1, -1)}
@@ -21,14 +21,16 @@ _AWAY_FROM = {NW: (1, 1), NE: (-1, 1), SW: (1, -1), SE: (-1, -1)}
 def corner_shapes(grid: Grid) -> bytes:
     """For each corner's index, the sum of the flags of the blocked cells around it."""
     # As one long number, the whole map is shifted onto its neighbours in a few operations.
-    walls = int.from_bytes(grid._walls, "little")
-    above = walls << 8 * grid._stride
+    walls = int.from_bytes(grid.wall_flags, "little")
+    above = walls << 8 * grid.row_stride
     shapes = walls * SE + (walls << 8) * SW + above * NE + (above << 8) * NW
-    return shapes.to_bytes(len(grid._walls) + grid._stride + 1, "little")[: len(grid._walls)]
+    return shapes.to_bytes(len(grid.wall_flags) + grid.row_stride + 1, "little")[
+        : len(grid.wall_flags)
+    ]
 
 
-class Tips:
-    """The corners where a wall juts out: the only places at which a taut path turns.
+class ConvexCorners:
+    """The corners with one blocked cell: the only places at which a shortest path turns.
 
     `outward` maps each to the diagonal that points away from its one blocked cell.
     """
@@ -37,14 +39,14 @@ class Tips:
         shapes = grid.table(corner_shapes)
         self.outward: dict[Point, tuple[int, int]] = {}
         self._rows: list[list[int]] = [[] for _ in range(grid.height + 1)]
-        for tip in re.finditer(b"[%s]" % bytes(_AWAY_FROM), shapes):
-            x, y = grid._position(tip.start())
+        for vertex in re.finditer(b"[%s]" % bytes(_AWAY_FROM), shapes):
+            x, y = grid.position_of(vertex.start())
             if 0 < x < grid.width and 0 < y < grid.height:
-                self.outward[x, y] = _AWAY_FROM[shapes[tip.start()]]
+                self.outward[x, y] = _AWAY_FROM[shapes[vertex.start()]]
                 self._rows[y].append(x)
 
     def around(self, *points: Point, margin: float = 0.0) -> Iterator[Corner]:
-        """The tips in the bounding box of the points, grown by `margin`."""
+        """The convex corners in the bounding box of the points, grown by `margin`."""
         xs, ys = zip(*points, strict=True)
         left, right = min(xs) - margin, max(xs) + margin
         top = max(ceil(min(ys) - margin), 0)

@@ -1,19 +1,23 @@
-"""Walking distances between cell centres, from searches that are kept and taken up again."""
+"""Walking distances between cell centres, from searches that are kept and resumed.
+
+This is Reverse Resumable A* (Silver, "Cooperative Pathfinding", 2005), on a 16-connected grid.
+"""
 
 from __future__ import annotations
 
 from collections import OrderedDict
 from heapq import heapify, heappop, heappush
 
-from goap.grid.grid import Grid, LastingTable
+from goap.grid.grid import Grid, PersistentTable
 
 # Sixteen directions stay within 2.8% of any straight line; eight would be 8.2% out. Costs are
 # whole numbers, so a distance is the same whatever order its steps were added in.
 _STRAIGHT, _DIAGONAL, _KNIGHT = 100_000, 141_422, 223_607
 
-# Over all the fields that are kept: room for so many whole maps, within these limits.
+# The cells kept over all fields: so many whole maps, within these limits. Plain choices, to bound
+# memory. `benchmarks.crowds` exercises them.
 _WHOLE_MAPS, _LEAST_CELLS, _MOST_CELLS = 25, 30_000, 1_000_000
-_FIELD_OVERHEAD = 10  # what an empty field weighs, in cells
+_FIELD_OVERHEAD = 10  # the memory of an empty field, in cells
 
 _Moves = tuple[tuple[int, int], ...]
 
@@ -22,11 +26,11 @@ class _MoveTable(dict[int, _Moves]):
     """For a cell's index, the (change of index, cost) of each move that crosses only open cells."""
 
     def __init__(self, grid: Grid) -> None:
-        self._walls = grid._walls
+        self._walls = grid.wall_flags
         self._shared: dict[_Moves, _Moves] = {}
         # Each move with the cells that it needs, nearest first so as to stop at the border.
         self._all: list[tuple[tuple[int, int], tuple[int, ...]]] = []
-        across, down = (1, -1), (grid._stride, -grid._stride)
+        across, down = (1, -1), (grid.row_stride, -grid.row_stride)
         self._all += [((step, _STRAIGHT), (step,)) for step in across + down]
         for x in across:
             for y in down:
@@ -36,8 +40,8 @@ class _MoveTable(dict[int, _Moves]):
                     ((x + 2 * y, _KNIGHT), (y, x + y, x + 2 * y)),
                 ]
 
-    def resting_on(self, cell: int) -> list[int]:
-        """The cells that have a move to or across this one, when it is open."""
+    def affected_by(self, cell: int) -> list[int]:
+        """The cells whose moves may change when this one does."""
         return [cell - offset for (offset, _), _ in self._all]
 
     def __missing__(self, cell: int) -> _Moves:
@@ -54,7 +58,7 @@ class _MoveTable(dict[int, _Moves]):
         return moves
 
 
-class _Field:
+class _DistanceField:
     """An A* search out of one cell, aimed afresh at each cell that it is asked about.
 
     The heuristic is consistent, so a settled cost is exact wherever the search was aimed then.
@@ -109,16 +113,16 @@ class _Field:
         return [*bends, cell]
 
 
-class CellDistances(LastingTable):
+class CellDistances(PersistentTable):
     """Distance fields around the cells most recently asked about, bounded in total size.
 
     A changed cell drops only the fields whose searches came near enough to have looked at it.
     """
 
     def __init__(self, grid: Grid, *, max_cells: int | None = None) -> None:
-        self._stride = grid._stride
+        self._stride = grid.row_stride
         self._moves = _MoveTable(grid)
-        self._fields: OrderedDict[int, _Field] = OrderedDict()
+        self._fields: OrderedDict[int, _DistanceField] = OrderedDict()
         room = min(_MOST_CELLS, max(_LEAST_CELLS, _WHOLE_MAPS * grid.width * grid.height))
         self._max_cells = room if max_cells is None else max_cells
         self._last_start = -1
@@ -126,7 +130,7 @@ class CellDistances(LastingTable):
         self.size = 0
 
     def cell_changed(self, index: int) -> None:
-        self._changed.add(index)  # cells often change many at a time, so the work waits
+        self._changed.add(index)  # cells often change many at a time, so drop fields later
 
     def between(self, start: int, goal: int) -> float:
         """The distance between two open cells of one region, given by index."""
@@ -136,7 +140,7 @@ class CellDistances(LastingTable):
         self._last_start = start
         field = self._fields.get(root)
         if field is None:
-            field = self._fields[root] = _Field(root)
+            field = self._fields[root] = _DistanceField(root)
             self.size += field.size
         self._fields.move_to_end(root)
         if target not in field.settled:
@@ -155,7 +159,7 @@ class CellDistances(LastingTable):
         return bends if root == goal else bends[::-1]
 
     def _drop_outdated(self) -> None:
-        near = {cell for changed in self._changed for cell in self._moves.resting_on(changed)}
+        near = {cell for changed in self._changed for cell in self._moves.affected_by(changed)}
         self._changed.clear()
         for cell in near:
             self._moves.pop(cell, None)

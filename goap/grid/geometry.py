@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import dist, fsum
 
+from goap.errors import InputError
+
 Point = tuple[float, float]
 Corner = tuple[int, int]
 Cell = tuple[int, int]
@@ -12,6 +14,17 @@ Cell = tuple[int, int]
 
 def centre(cell: Cell) -> Point:
     return cell[0] + 0.5, cell[1] + 0.5
+
+
+def whole_pair(given: Point, requirement: str) -> Cell:
+    """`given` as two ints, or an `InputError` that states the `requirement`."""
+    try:
+        x, y = given
+        if x == int(x) and y == int(y):
+            return int(x), int(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{requirement}, not {given!r}")
 
 
 def turn(a: Point, b: Point, c: Point) -> float:

@@ -1,4 +1,4 @@
-"""The map: which cells are blocked, and a home for the tables that are worked out from it."""
+"""The map: which cells are blocked, and a cache of the tables derived from that."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ _TO_FLAGS = bytes.maketrans((_OPEN + _BLOCKED).encode(), bytes(len(_OPEN)) + b"\
 _Table = TypeVar("_Table")
 
 
-class LastingTable:
-    """A table that the grid keeps when a cell changes, because it can look after itself."""
+class PersistentTable:
+    """A table that the grid keeps when a cell changes, because it updates itself."""
 
     def cell_changed(self, index: int) -> None:
         """Drop whatever the change outdates."""
@@ -31,8 +31,8 @@ class LastingTable:
 class Grid:
     """A rectangle of cells, each open or blocked. Everything outside it is blocked.
 
-    Searches read `_walls`: a byte for each cell, row by row, inside a blocked border that spares
-    them bounds checks. A cell and its top-left corner share an `_index`. Cells change only through
+    Searches read `wall_flags`: a byte for each cell, row by row, inside a blocked border that saves
+    them bounds checks. A cell and its top-left corner share one index. Cells change only through
     `block` and `unblock`, each of which raises `revision` if it changes anything.
     """
 
@@ -44,9 +44,9 @@ class Grid:
             )
         self.width = width
         self.height = height
-        self._stride = width + 2
-        border = b"\1" * self._stride
-        self._walls = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
+        self.row_stride = width + 2
+        border = b"\1" * self.row_stride
+        self.wall_flags = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
         self.revision = 0
         self._tables: dict[Callable[[Grid], Any], Any] = {}
         for x, y in blocked:
@@ -58,8 +58,8 @@ class Grid:
         drawn = MapText(text, _OPEN + _BLOCKED, max_side=MAX_SIDE)
         grid = cls(drawn.width, drawn.height)
         for y, row in enumerate(drawn.rows):
-            first = grid._index(0, y)
-            grid._walls[first : first + grid.width] = row.encode().translate(_TO_FLAGS)
+            first = grid.index_of(0, y)
+            grid.wall_flags[first : first + grid.width] = row.encode().translate(_TO_FLAGS)
         return grid
 
     @classmethod
@@ -76,7 +76,7 @@ class Grid:
 
     def is_blocked(self, x: int, y: int) -> bool:
         if 0 <= x < self.width and 0 <= y < self.height:
-            return self._walls[(y + 1) * self._stride + x + 1] == 1
+            return self.wall_flags[(y + 1) * self.row_stride + x + 1] == 1
         return True
 
     def block(self, x: int, y: int) -> None:
@@ -88,21 +88,21 @@ class Grid:
     def _set(self, x: int, y: int, flag: int) -> None:
         if not (0 <= x < self.width and 0 <= y < self.height):
             raise InputError(f"cell ({x}, {y}) is off the {self.width} x {self.height} map")
-        index = self._index(x, y)
-        if self._walls[index] != flag:
-            self._walls[index] = flag
+        index = self.index_of(x, y)
+        if self.wall_flags[index] != flag:
+            self.wall_flags[index] = flag
             self.revision += 1
             for build, table in list(self._tables.items()):
-                if isinstance(table, LastingTable):
+                if isinstance(table, PersistentTable):
                     table.cell_changed(index)
                 else:
                     del self._tables[build]
 
-    def _index(self, x: int, y: int) -> int:
-        return (y + 1) * self._stride + x + 1
+    def index_of(self, x: int, y: int) -> int:
+        return (y + 1) * self.row_stride + x + 1
 
-    def _position(self, index: int) -> Cell:
-        row, column = divmod(index, self._stride)
+    def position_of(self, index: int) -> Cell:
+        row, column = divmod(index, self.row_stride)
         return column - 1, row - 1
 
     def contains(self, point: Point) -> bool:
@@ -122,7 +122,7 @@ class Grid:
         ]
 
     def table(self, build: Callable[[Grid], _Table]) -> _Table:
-        """`build(self)`, worked out once. A changed cell drops all but a `LastingTable`."""
+        """`build(self)`, worked out once. A changed cell drops all but a `PersistentTable`."""
         table: _Table | None = self._tables.get(build)
         if table is None:
             table = self._tables[build] = build(self)

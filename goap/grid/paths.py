@@ -1,4 +1,4 @@
-"""`find_path`: the one way in to all the pathfinders."""
+"""`find_path`: the entry point of all the pathfinders."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import partial
 from attrs import frozen
 
 from goap.errors import InputError
-from goap.grid.geometry import Corner, length_of, turning_points
+from goap.grid.geometry import Corner, length_of, turning_points, whole_pair
 from goap.grid.grid import Grid
 from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
 from goap.grid.pathfinders.block_astar import block_astar, checked_block
@@ -58,14 +58,7 @@ def find_path(
 
 
 def _checked(grid: Grid, role: str, corner: Corner) -> Corner:
-    try:
-        x, y = corner
-        is_whole = x == int(x) and y == int(y)
-    except (TypeError, ValueError, OverflowError):
-        is_whole = False
-    if not is_whole:
-        raise InputError(f"the {role} must be a cell corner, two whole numbers, not {corner!r}")
-    corner = int(x), int(y)
+    corner = whole_pair(corner, f"the {role} must be a cell corner, two whole numbers")
     if not grid.contains(corner):
         raise InputError(
             f"the {role} {corner} is off the map, "

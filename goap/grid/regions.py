@@ -1,4 +1,4 @@
-"""Connected regions, which say without a search whether one point can reach another."""
+"""Connected-component labelling, which tells without a search if one point can reach another."""
 
 from __future__ import annotations
 
@@ -15,32 +15,32 @@ def region_of(grid: Grid, cell: Cell) -> int:
 
 
 class Regions:
-    """Open cells that are joined by their sides, found by uniting the runs of adjacent rows."""
+    """Open cells that are joined by their sides, found by union-find over the runs in each row."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        runs = [run.span() for run in re.finditer(b"\0+", grid._walls)]
+        runs = [run.span() for run in re.finditer(b"\0+", grid.wall_flags)]
         self._starts = [start for start, _ in runs]
         self._parents = list(range(len(runs)))
         above = 0
         for run, (start, end) in enumerate(runs):
-            while runs[above][1] <= start - grid._stride:
+            while runs[above][1] <= start - grid.row_stride:
                 above += 1
             touching = above
-            while runs[touching][0] < end - grid._stride:
+            while runs[touching][0] < end - grid.row_stride:
                 self._parents[self._root(run)] = self._root(touching)
                 touching += 1
         self._regions = [self._root(run) for run in range(len(runs))]
 
     def of(self, cell: Cell) -> int:
         """A number that the open cell shares with exactly those that it can reach."""
-        return self._regions[bisect_right(self._starts, self._grid._index(*cell)) - 1]
+        return self._regions[bisect_right(self._starts, self._grid.index_of(*cell)) - 1]
 
     def connect(self, a: Point, b: Point) -> bool:
         grid, (ax, ay), (bx, by) = self._grid, a, b
         if ax % 1 and ay % 1 and bx % 1 and by % 1 and grid.contains(a) and grid.contains(b):
-            first, last = grid._index(int(ax), int(ay)), grid._index(int(bx), int(by))
-            if grid._walls[first] or grid._walls[last]:
+            first, last = grid.index_of(int(ax), int(ay)), grid.index_of(int(bx), int(by))
+            if grid.wall_flags[first] or grid.wall_flags[last]:
                 return False
             regions, starts = self._regions, self._starts
             return (

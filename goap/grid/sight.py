@@ -1,13 +1,13 @@
-"""Line of sight, in whole numbers throughout, so that touching a corner is never a near miss."""
+"""Line of sight by exact grid traversal. Whole numbers throughout make it exact at corners."""
 
 from __future__ import annotations
 
 from math import lcm
 
 from goap.grid.geometry import Cell, Point
-from goap.grid.grid import Grid, LastingTable
+from goap.grid.grid import Grid, PersistentTable
 
-_SHORT = 20  # cells across and down, up to which the shapes of lines are kept
+_SHORT = 20  # cells across and down up to which lines are tabled: the default radius of vision
 
 
 def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
@@ -36,7 +36,7 @@ def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
     return grid.table(CentreLines).is_clear(x0, y0, x1 - x0, y1 - y0)
 
 
-class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], LastingTable):
+class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], PersistentTable):
     """The cells that a short line from one centre to another touches, by the step between the two.
 
     Each entry has their offsets from the start, and whether any wall among them must block the
@@ -44,7 +44,7 @@ class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], LastingTable):
     """
 
     def __init__(self, grid: Grid) -> None:
-        self._grid, self._walls, self._stride = grid, grid._walls, grid._stride
+        self._grid, self._walls, self._stride = grid, grid.wall_flags, grid.row_stride
 
     def is_clear(self, x: int, y: int, dx: int, dy: int) -> bool:
         if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
@@ -76,12 +76,12 @@ class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], LastingTable):
 
 def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool:
     """For two different points on the map, with `unit` steps to a cell."""
-    # A row costs one `find` however much of it is crossed, so a steep line is turned on its side.
+    # A row costs one `find` however much of it is crossed, so a steep line is transposed.
     if abs(y1 - y0) > abs(x1 - x0):
         walls, stride = grid.table(_transposed), grid.height + 2
         x0, y0, x1, y1 = y0, x0, y1, x1
     else:
-        walls, stride = grid._walls, grid._stride
+        walls, stride = grid.wall_flags, grid.row_stride
     if y0 == y1:
         return _level_is_clear(walls, stride, min(x0, x1), max(x0, x1), y0, unit)
     if y0 > y1:
@@ -98,7 +98,9 @@ def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, 
 
 
 def _transposed(grid: Grid) -> bytearray:
-    return bytearray().join(grid._walls[column :: grid._stride] for column in range(grid._stride))
+    return bytearray().join(
+        grid.wall_flags[column :: grid.row_stride] for column in range(grid.row_stride)
+    )
 
 
 def _level_is_clear(

@@ -1,4 +1,4 @@
-"""Smoothing: skip the points that a path can see past, then pull it taut like a string."""
+"""Path smoothing by string pulling: drop the bends that line of sight allows, then tighten."""
 
 from __future__ import annotations
 
@@ -6,45 +6,49 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from goap.grid.corners import Tips
+from goap.grid.corners import ConvexCorners
 from goap.grid.geometry import Corner, Point, length_of, turn
 from goap.grid.grid import Grid
 from goap.grid.sight import line_of_sight
 
 _P = TypeVar("_P", bound=Point)
 
-_LEAST_GAIN = 1e-9  # less than this is rounding, and chasing it might never end
+_LEAST_GAIN = 1e-9  # less than this is rounding, and accepting it could loop for ever
 
 
 def smooth_path(grid: Grid, points: Sequence[_P]) -> list[_P | Corner]:
-    """A legal path with the same ends that is no longer, and turns only around tips of walls."""
-    tips = grid.table(Tips)
+    """A legal path with the same ends that is no longer, and turns only at convex corners."""
+    convex = grid.table(ConvexCorners)
     done: list[_P | Corner] = [points[0]]
     ahead: list[_P | Corner] = list(reversed(points[1:]))
     while len(ahead) > 1:
         before, bend, after = done[-1], ahead.pop(), ahead[-1]
-        shorter = _shortcut(grid, tips, before, bend, after)
+        shorter = _shortcut(grid, convex, before, bend, after)
         if shorter is None:
             done.append(bend)
             continue
         ahead.extend(reversed(shorter))
         if len(done) > 1:
-            ahead.append(done.pop())  # it has a new neighbour, and may have gone slack
+            ahead.append(done.pop())  # it has a new neighbour, so check it again
     return done + ahead
 
 
-def _shortcut(grid: Grid, tips: Tips, a: Point, bend: Point, c: Point) -> list[Corner] | None:
+def _shortcut(
+    grid: Grid, convex: ConvexCorners, a: Point, bend: Point, c: Point
+) -> list[Corner] | None:
     """The corners of a shorter way from `a` to `c` than by `bend`, or None if it is taut."""
-    if _wraps_tip(tips, a, bend, c):
+    if _wraps_corner(convex, a, bend, c):
         return None
     if line_of_sight(grid, a, c):
         return []
-    # A string let go at the bend comes to rest on the convex hull of the tips that it sweeps.
+    # The shortest way is the convex hull of the convex corners inside the triangle.
     side = 1 if turn(a, c, bend) > 0 else -1
     swept = [
-        tip
-        for tip in tips.around(a, bend, c)
-        if side * turn(a, bend, tip) <= 0 and side * turn(bend, c, tip) <= 0 and tip != bend
+        vertex
+        for vertex in convex.around(a, bend, c)
+        if side * turn(a, bend, vertex) <= 0
+        and side * turn(bend, c, vertex) <= 0
+        and vertex != bend
     ]
     hull = _hull(a, c, swept, side)
     way = [a, *hull, c]
@@ -53,9 +57,9 @@ def _shortcut(grid: Grid, tips: Tips, a: Point, bend: Point, c: Point) -> list[C
     return hull if all(line_of_sight(grid, p, q) for p, q in pairwise(way)) else None
 
 
-def _wraps_tip(tips: Tips, a: Point, bend: Point, c: Point) -> bool:
-    """Whether `bend` is a tip whose wall is on the inside of the turn."""
-    outward = tips.outward.get(bend)
+def _wraps_corner(convex: ConvexCorners, a: Point, bend: Point, c: Point) -> bool:
+    """Whether `bend` is a convex corner whose wall is on the inside of the turn."""
+    outward = convex.outward.get(bend)
     if outward is None:
         return False
     wall = bend[0] - outward[0], bend[1] - outward[1]
@@ -64,7 +68,7 @@ def _wraps_tip(tips: Tips, a: Point, bend: Point, c: Point) -> bool:
 
 
 def _hull(a: Point, c: Point, corners: list[Corner], side: int) -> list[Corner]:
-    """The convex chain from `a` to `c` around the corners on one side of that line."""
+    """Quickhull: the convex chain from `a` to `c` around the corners on one side of that line."""
     beyond = [corner for corner in corners if side * turn(a, c, corner) > 0]
     if not beyond:
         return []

@@ -1,4 +1,4 @@
-"""Field of view, by recursive shadowcasting over eight octants.
+"""Field of view, by recursive shadowcasting over eight octants (Björn Bergström, on RogueBasin).
 
 Within an octant, a cell is `depth` rows out from the eye and `column` cells to the side, with
 0 <= column <= depth, and a ray is a slope from 0 to 1. Each slope is one division of two small
@@ -15,14 +15,14 @@ from sys import float_info
 from typing import Any
 
 from goap.errors import InputError
-from goap.grid.geometry import Cell
+from goap.grid.geometry import Cell, whole_pair
 from goap.grid.grid import Grid
 from goap.grid.sight import CentreLines
 
 # Far more than any rounding error, and far less than the gap between two slopes on any map.
-_HAIR = 1e-9
-# How near the edge of the cone a cell must be for a dot product not to settle which side it is on.
-_CLOSE_CALL = 1e-6
+_EPSILON = 1e-9
+# Nearer than this to the edge of the cone, a dot product is too inexact and slopes decide.
+_CONE_MARGIN = 1e-6
 _HUGE = float_info.max
 
 # The step to the next row, the step to the next column, the angle of slope 0, and which way the
@@ -51,13 +51,13 @@ def visible_cells(
     (0 is +x, 90 is +y). Then an open cell is seen if there is a `line_of_sight` to its centre,
     and a wall if there is one to any point of its outline.
     """
-    origin, lens = _checked_origin(grid, origin), Lens(grid, radius, cone)
+    origin, view_cone = _checked_origin(grid, origin), ViewCone(grid, radius, cone)
     _check_number("facing", facing, -_HUGE, _HUGE, "a finite number of degrees")
-    return lens.view(origin, facing)._cells
+    return view_cone.view(origin, facing).cells
 
 
-class Lens:
-    """How far and how widely an eye sees on one grid, checked once for all its looks."""
+class ViewCone:
+    """The radius and angle of vision on one grid, validated once for many views."""
 
     def __init__(self, grid: Grid, radius: float, cone: float) -> None:
         self.grid, self.lines = grid, grid.table(CentreLines)
@@ -66,59 +66,59 @@ class Lens:
         self.cone, self.edge = cone, cos(radians(cone) / 2)
 
     def view(self, origin: Cell, facing: float) -> FieldOfView:
-        """From an open cell."""
+        """The field of view from `origin`, which must be an open cell."""
         return FieldOfView(self, origin, facing)
 
 
 class FieldOfView(Set[Cell]):
-    """The same cells as `visible_cells`, but worked out only as far as they are asked about.
+    """The same cells as `visible_cells`, but computed lazily.
 
     `cell in view` costs one line of sight at most, unless the cell is a wall. Use it at once:
-    it does not keep the grid as it was.
+    it reads the grid when asked, not when made.
     """
 
-    def __init__(self, lens: Lens, origin: Cell, facing: float) -> None:
-        self._lens, self._facing = lens, facing
+    def __init__(self, view_cone: ViewCone, origin: Cell, facing: float) -> None:
+        self._view_cone, self._facing = view_cone, facing
         self._x, self._y = origin
         angle = radians(facing % 360)
         self._ahead_x, self._ahead_y = cos(angle), sin(angle)
 
     def __contains__(self, point: Any) -> bool:
         """Whether a cell is in view, or the cell that a point is in."""
-        lens, (x, y) = self._lens, point
+        view_cone, (x, y) = self._view_cone, point
         x, y = floor(x), floor(y)
         dx, dy = x - self._x, y - self._y
         squared = dx * dx + dy * dy
-        if squared > lens.radius_squared:
+        if squared > view_cone.radius_squared:
             return False
         if not squared:
             return True
-        inside_by = dx * self._ahead_x + dy * self._ahead_y - lens.edge * sqrt(squared)
-        if inside_by < _CLOSE_CALL and (
-            inside_by < -_CLOSE_CALL or not _in_cone(dx, dy, self._sectors)
+        inside_by = dx * self._ahead_x + dy * self._ahead_y - view_cone.edge * sqrt(squared)
+        if inside_by < _CONE_MARGIN and (
+            inside_by < -_CONE_MARGIN or not _in_cone(dx, dy, self._sectors)
         ):
             return False
-        if lens.grid.is_blocked(x, y):
-            return (x, y) in self._cells
-        return lens.lines.is_clear(self._x, self._y, dx, dy)
+        if view_cone.grid.is_blocked(x, y):
+            return (x, y) in self.cells
+        return view_cone.lines.is_clear(self._x, self._y, dx, dy)
 
     @cached_property
     def _sectors(self) -> list[_Sector]:
-        return _sectors(self._facing, self._lens.cone)
+        return _sectors(self._facing, self._view_cone.cone)
 
     @cached_property
-    def _cells(self) -> set[Cell]:
+    def cells(self) -> set[Cell]:
         origin = self._x, self._y
         seen = {origin}
         for sector in self._sectors:
-            _cast(self._lens.grid, origin, self._lens.radius_squared, sector, seen)
+            _cast(self._view_cone.grid, origin, self._view_cone.radius_squared, sector, seen)
         return seen
 
     def __iter__(self) -> Iterator[Cell]:
-        return iter(self._cells)
+        return iter(self.cells)
 
     def __len__(self) -> int:
-        return len(self._cells)
+        return len(self.cells)
 
     @classmethod
     def _from_iterable(cls, cells: Iterable[Any]) -> set[Any]:
@@ -130,8 +130,8 @@ def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: 
     """Add what is seen in one sector. The recursion is a stack of beams, so it has no limit."""
     x, y = origin
     (out_x, out_y), (side_x, side_y), cone_low, cone_high = sector
-    walls, eye = grid._walls, grid._index(x, y)
-    out, side = out_x + out_y * grid._stride, side_x + side_y * grid._stride
+    walls, eye = grid.wall_flags, grid.index_of(x, y)
+    out, side = out_x + out_y * grid.row_stride, side_x + side_y * grid.row_stride
     last_depth = min(isqrt(radius_squared), _cells_to_edge(grid, origin, out_x, out_y))
     last_column = _cells_to_edge(grid, origin, side_x, side_y)
     # A wall up to two columns outside the cone can still shade a cell inside it.
@@ -146,8 +146,8 @@ def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: 
         start, low, high = beams.pop()
         for depth in range(start, last_depth + 1):
             # The columns that the beam touches, if only at a corner.
-            first = int(low * (depth - 0.5) + 0.5 - _HAIR)
-            last = int(high * (depth + 0.5) + 0.5 + _HAIR)
+            first = int(low * (depth - 0.5) + 0.5 - _EPSILON)
+            last = int(high * (depth + 0.5) + 0.5 + _EPSILON)
             if cone_low:
                 first = max(first, int(cone_low * depth) - 2)
             if last > row_ends[depth]:
@@ -161,7 +161,7 @@ def _cast(grid: Grid, origin: Cell, radius_squared: int, sector: _Sector, seen: 
                     if low <= slope <= high and cone_low <= slope <= cone_high:
                         add((row_x + column * side_x, row_y + column * side_y))
                     continue
-                # The beam meets this wall's front, or else its flank unless a wall covers that.
+                # The beam meets this wall's front, or else its side unless a wall covers that.
                 if cone_low <= slope <= cone_high and (
                     not walls[index - side] or high >= (column - 0.5) / (depth - 0.5)
                 ):
@@ -186,7 +186,7 @@ def _sectors(facing: float, cone: float) -> list[_Sector]:
     """The cone, cut along the octants. One of over 315 degrees may enter an octant twice."""
     if cone == 360:
         return [(out, side, 0.0, 1.0) for out, side, _, _ in _OCTANTS]
-    facing, half = float(facing % 360), float(cone) / 2 + _HAIR
+    facing, half = float(facing % 360), float(cone) / 2 + _EPSILON
     sectors = []
     for out, side, axis, turn in _OCTANTS:
         ahead = (facing - axis) * turn % 360
@@ -209,7 +209,7 @@ def _in_cone(dx: int, dy: int, sectors: list[_Sector]) -> bool:
 
 def _radius_squared(grid: Grid, radius: float) -> int:
     _check_number("radius", radius, 0, inf, "a number, zero or more")
-    return int(float(min(radius, grid.width + grid.height)) ** 2 + _HAIR)
+    return int(float(min(radius, grid.width + grid.height)) ** 2 + _EPSILON)
 
 
 def _check_number(name: str, value: float, least: float, most: float, expected: str) -> None:
@@ -217,18 +217,8 @@ def _check_number(name: str, value: float, least: float, most: float, expected: 
         raise InputError(f"the {name} must be {expected}, not {value!r}")
 
 
-def _whole(origin: Cell) -> Cell:
-    try:
-        x, y = origin
-        if x == int(x) and y == int(y):
-            return int(x), int(y)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError(f"the origin must be two whole numbers, not {origin!r}")
-
-
 def _checked_origin(grid: Grid, origin: Cell) -> Cell:
-    x, y = origin = _whole(origin)
+    x, y = origin = whole_pair(origin, "the origin must be two whole numbers")
     if not grid.is_blocked(x, y):
         return origin
     if 0 <= x < grid.width and 0 <= y < grid.height:

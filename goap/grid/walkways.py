@@ -17,13 +17,13 @@ from goap.grid.regions import Regions
 from goap.grid.sight import line_of_sight
 from goap.grid.smoothing import smooth_path
 
-# The fewest and the most that are kept. In between, it goes by the size of the map.
+# The limits of caches that grow with the map. Plain choices, which `benchmarks.crowds` exercises.
 _ROUTES = 512, 8_192
 _DISTANCES = 2_048, 65_536
 
 
 class Walkways:
-    """How agents get about a grid. Answers are cached, and follow changes to the grid.
+    """Routes and distances on one grid. Answers are cached, and follow changes to the grid.
 
     `clearance` is the body's radius in cells. It is below 0.5, so that every corridor is passable.
     """
@@ -36,7 +36,7 @@ class Walkways:
         self.grid = grid
         self._clearance = clearance
         self._search = pathfinder_named(algorithm)
-        self._forget()
+        self._reset_caches()
 
     def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """A legal polyline from exactly `start` to exactly `goal`, clear of the walls.
@@ -44,13 +44,13 @@ class Walkways:
         None if either is inside a wall or off the map, or they are cut off from each other.
         """
         if self._revision != self.grid.revision:
-            self._forget()
+            self._reset_caches()
         return self._routes(*start, *goal)
 
     def distance(self, start: Point, goal: Point) -> float:
         """Close to the length of the route, and cheaper to find; `inf` where there is none."""
         if self._revision != self.grid.revision:
-            self._forget()
+            self._reset_caches()
         return self._distances(*start, *goal)
 
     def sketch(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
@@ -67,9 +67,9 @@ class Walkways:
         if len(firsts) > 1 or len(lasts) > 1:  # on an edge, which may be one between regions
             return self.route(start, goal)
         indices = grid.table(CellDistances).bends_between(
-            grid._index(*firsts[0]), grid._index(*lasts[0])
+            grid.index_of(*firsts[0]), grid.index_of(*lasts[0])
         )
-        points = [start, *(centre(grid._position(index)) for index in indices), goal]
+        points = [start, *(centre(grid.position_of(index)) for index in indices), goal]
         taut = [start]
         for bend, after in pairwise(points[1:]):
             if not line_of_sight(grid, taut[-1], after):
@@ -80,11 +80,11 @@ class Walkways:
         """Whether there is a route, which takes no search."""
         return self.grid.table(Regions).connect(start, goal)
 
-    def _forget(self) -> None:
+    def _reset_caches(self) -> None:
         self._revision = self.grid.revision
         cells = self.grid.width * self.grid.height
-        self._routes = lru_cache(_between(*_ROUTES, cells // 2))(self._find_route)
-        self._distances = lru_cache(_between(*_DISTANCES, 2 * cells))(self._find_distance)
+        self._routes = lru_cache(_clamped(*_ROUTES, cells // 2))(self._find_route)
+        self._distances = lru_cache(_clamped(*_DISTANCES, 2 * cells))(self._find_distance)
 
     def _find_route(self, x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...] | None:
         grid, start, goal = self.grid, (float(x0), float(y0)), (float(x1), float(y1))
@@ -92,12 +92,14 @@ class Walkways:
             return (start,) if start == goal else keep_clear(grid, (start, goal), self._clearance)
         if not grid.table(Regions).connect(start, goal):
             return None
-        corners = self._search(grid, self._way_in(start, goal), self._way_in(goal, start))
+        corners = self._search(
+            grid, self._entry_corner(start, goal), self._entry_corner(goal, start)
+        )
         bends = [corner for corner in turning_points(corners) if corner not in (start, goal)]
         taut = [(float(x), float(y)) for x, y in smooth_path(grid, [start, *bends, goal])]
         return keep_clear(grid, taut, self._clearance)
 
-    def _way_in(self, point: Point, other_end: Point) -> Corner:
+    def _entry_corner(self, point: Point, other_end: Point) -> Corner:
         """The corner at which a walk from `point` joins the pathfinder's lattice."""
         grid = self.grid
         if point[0] % 1 == 0 and point[1] % 1 == 0:
@@ -107,7 +109,7 @@ class Walkways:
             corner
             for x, y in grid.open_cells_at(point)
             for corner in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1))
-            if shapes[grid._index(*corner)] not in PINCHES
+            if shapes[grid.index_of(*corner)] not in PINCHES
         ]
         return min(corners, key=lambda corner: dist(point, corner) + dist(corner, other_end))
 
@@ -118,7 +120,7 @@ class Walkways:
         regions, cells = grid.table(Regions), grid.table(CellDistances)
         walks = [
             dist(start, centre(first))
-            + cells.between(grid._index(*first), grid._index(*last))
+            + cells.between(grid.index_of(*first), grid.index_of(*last))
             + dist(centre(last), goal)
             for last in grid.open_cells_at(goal)
             for first in self._first_cells(start)
@@ -127,7 +129,7 @@ class Walkways:
         return min(walks, default=inf)
 
     def _first_cells(self, point: Point) -> list[Cell]:
-        """The cells whose centres a walk may make for: those in sight of the four around it."""
+        """The cells whose centres a walk may head for: those in sight of the four around it."""
         x, y = point
         if (x % 1 == 0.5 and y % 1 == 0.5) or not self.grid.contains(point):
             return self.grid.open_cells_at(point)
@@ -136,5 +138,5 @@ class Walkways:
         return [cell for cell in around if line_of_sight(self.grid, point, centre(cell))]
 
 
-def _between(least: int, most: int, number: int) -> int:
+def _clamped(least: int, most: int, number: int) -> int:
     return min(most, max(least, number))

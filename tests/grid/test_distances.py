@@ -14,12 +14,12 @@ def searches(monkeypatch):
     """The root of each search that is begun."""
     roots = []
 
-    class Recorded(distances._Field):
+    class Recorded(distances._DistanceField):
         def __init__(self, root):
             super().__init__(root)
             roots.append(root)
 
-    monkeypatch.setattr(distances, "_Field", Recorded)
+    monkeypatch.setattr(distances, "_DistanceField", Recorded)
     return roots
 
 
@@ -73,7 +73,7 @@ def test_walks_between_cells_are_symmetric_and_gain_nothing_by_a_stop(rng):
     grid = brute.random_grid(rng)
     points = [brute.random_centre(rng, grid) for _ in range(5)]
     cells = [
-        grid._index(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
+        grid.index_of(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
     ]
     between = CellDistances(grid).between
     for a, b, c in product(cells, repeat=3):

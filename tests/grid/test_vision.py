@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from goap.errors import InputError
 from goap.grid import Grid, line_of_sight, visible_cells
-from goap.grid.vision import Lens
+from goap.grid.vision import ViewCone
 from tests.grid.brute_force import sees
 
 facings = st.integers(-16, 24).map(lambda n: n * 45) | st.integers(-7200, 7200).map(lambda n: n / 7)
@@ -107,7 +107,7 @@ def test_asking_about_given_cells_agrees(scene, radius, facing, cone):
     grid, eye = scene
     asked = list(product(range(-1, grid.width + 1), range(-1, grid.height + 1)))
     seen = visible_cells(grid, eye, radius, facing, cone)
-    view = Lens(grid, radius, cone).view(eye, facing)
+    view = ViewCone(grid, radius, cone).view(eye, facing)
     assert [cell for cell in asked if cell in view] == sorted(seen)
 
 

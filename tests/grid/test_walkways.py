@@ -80,7 +80,7 @@ def test_distance_fields_are_bounded_and_survive_eviction():
     grid = Grid(12, 12, [(6, y) for y in range(10)])
     small, large = CellDistances(grid, max_cells=300), CellDistances(grid)
     for a, b in product(range(12), repeat=2):
-        ends = grid._index(0, a), grid._index(11, b)
+        ends = grid.index_of(0, a), grid.index_of(11, b)
         assert small.between(*ends) == large.between(*ends)
         assert small.size <= 300
     assert large.size > 300

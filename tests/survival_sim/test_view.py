@@ -46,7 +46,7 @@ def watched(sim):
 
 
 def pictures(marks):
-    return [mark.stamp.picture.image for mark in marks if isinstance(mark.stamp, PictureTexture)]
+    return [mark.spec.picture.image for mark in marks if isinstance(mark.spec, PictureTexture)]
 
 
 @pytest.fixture
@@ -252,7 +252,7 @@ def test_objects_added_while_it_is_watched_are_drawn():
 
 def test_a_later_scene_borrows_the_painted_map_only_if_it_is_the_same():
     def map_of(scene):
-        return FrameComposer(Viewer(scene, (1280, 720))).world()[0][0].stamp.picture
+        return FrameComposer(Viewer(scene, (1280, 720))).world()[0][0].spec.picture
 
     earlier = SurvivalScene(Survival(load_scenario("foresight")))
     assert map_of(SurvivalScene(Survival(load_scenario("foresight")), earlier)) is map_of(earlier)

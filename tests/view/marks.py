@@ -7,7 +7,7 @@ from goap.view.render.textures import TextTexture
 
 
 def texts(marks):
-    return [mark.stamp.text for mark in marks if isinstance(mark.stamp, TextTexture)]
+    return [mark.spec.text for mark in marks if isinstance(mark.spec, TextTexture)]
 
 
 def squeezed(text):
@@ -18,9 +18,9 @@ def squeezed(text):
 def assert_legible(marks, bounds):
     """No text overlaps other text or leaves `bounds`."""
     boxes = [
-        (mark.stamp.text, Rect.around((mark.x, mark.y), mark.width, mark.stamp.font.size))
+        (mark.spec.text, Rect.around((mark.x, mark.y), mark.width, mark.spec.font.size))
         for mark in marks
-        if isinstance(mark.stamp, TextTexture)
+        if isinstance(mark.spec, TextTexture)
     ]
     assert boxes
     assert [text for text, box in boxes if box.moved_into(bounds) != box] == []

@@ -102,7 +102,7 @@ def report_each_frame():
             "page": viewer.inspector.page,
             "notice": viewer.notice and viewer.notice.text,
             "tooltip": texts(view._composer.tooltip()),
-            "aimed": viewer.aimed and viewer.aimed.character,
+            "aimed": viewer.pending_key and viewer.pending_key.character,
             "origin": viewer.camera.to_screen((0, 0)),
             "scale": viewer.camera.scale,
             "buttons": [box.centre for box in viewer.layout.buttons(len(viewer.scene.keys))],

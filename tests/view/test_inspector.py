@@ -40,8 +40,8 @@ class Onlooker:
         return " ".join(texts(self.marks(page)))
 
     def find(self, text):
-        words = [mark for mark in self.marks() if isinstance(mark.stamp, TextTexture)]
-        return next((mark.x, mark.y) for mark in reversed(words) if mark.stamp.text == text)
+        words = [mark for mark in self.marks() if isinstance(mark.spec, TextTexture)]
+        return next((mark.x, mark.y) for mark in reversed(words) if mark.spec.text == text)
 
     def scroll_through(self, pixel):
         """All that comes into view, without spaces, which wrapping may have taken."""

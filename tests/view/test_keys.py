@@ -50,9 +50,9 @@ def test_a_button_or_a_key_with_the_pointer_elsewhere_waits_for_a_click(viewer, 
     assert done == [pytest.approx((19, 1))] and viewer.selected.name == "ann"
     viewer.pointer = viewer.layout.panel.centre
     type_text(viewer, "d")
-    assert viewer.aimed.character == "d"
+    assert viewer.pending_key.character == "d"
     click(viewer, button)
-    assert viewer.aimed is None and len(done) == 1
+    assert viewer.pending_key is None and len(done) == 1
 
 
 def test_a_key_for_an_agent_needs_a_selection_and_a_refusal_is_shown(viewer, done):
@@ -83,7 +83,7 @@ def test_a_plan_that_is_replaced_is_marked_briefly_and_one_that_is_finished_is_n
     def marks_after(seconds):
         viewer.scene.update(seconds)
         ground = composer.world()[0]
-        return sum(getattr(m.stamp, "picture", None) is composer._replans.badge for m in ground)
+        return sum(getattr(m.spec, "picture", None) is composer._replans.badge for m in ground)
 
     assert sum(marks_after(0.25) for _ in range(100)) == 0 < viewer.scene.shed.logs
     viewer.scene.world["bob"].interrupt()

@@ -23,16 +23,16 @@ def frames_of(path):
         return [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
 
 
-def saved(reel, path):
-    reel.save(path, frame_seconds=0.12)
+def saved(store, path):
+    store.save(path, frame_seconds=0.12)
     return frames_of(path)
 
 
 def test_every_frame_reads_back_as_it_was_drawn(tmp_path):
-    reel, drawn = GifFrames(most=10), [picture(x) for x in (0, 5, 5, 60, 1)]
+    store, drawn = GifFrames(most=10), [picture(x) for x in (0, 5, 5, 60, 1)]
     for image in drawn:
-        reel.add(image)
-    assert [f.tobytes() for f in saved(reel, tmp_path / "a.gif")] == [d.tobytes() for d in drawn]
+        store.add(image)
+    assert [f.tobytes() for f in saved(store, tmp_path / "a.gif")] == [d.tobytes() for d in drawn]
 
 
 def test_a_rich_still_ground_is_stored_once_and_never_flickers(tmp_path):
@@ -40,23 +40,23 @@ def test_a_rich_still_ground_is_stored_once_and_never_flickers(tmp_path):
     ground = Image.merge("RGB", (ramp, ramp.rotate(90), Image.radial_gradient("L")))
     sizes = []
     for count in (1, 12):
-        reel = GifFrames(most=20)
+        store = GifFrames(most=20)
         for x in range(count):
             image = ground.copy()
             image.paste(DOT, (9 * x, 0, 9 * x + 4, 4))
-            reel.add(image)
-        frames = saved(reel, tmp_path / "a.gif")
+            store.add(image)
+        frames = saved(store, tmp_path / "a.gif")
         sizes.append((tmp_path / "a.gif").stat().st_size)
     assert len({frame.crop((0, 4, 256, 256)).tobytes() for frame in frames}) == 1
     assert sizes[1] < 1.3 * sizes[0]
 
 
 def test_too_many_frames_are_thinned_evenly(tmp_path):
-    reel = GifFrames(most=5)
+    store = GifFrames(most=5)
     for x in range(40):
-        reel.add(picture(x))
+        store.add(picture(x))
     expected = [picture(x).tobytes() for x in range(0, 40, 8)]
-    assert [frame.tobytes() for frame in saved(reel, tmp_path / "a.gif")] == expected
+    assert [frame.tobytes() for frame in saved(store, tmp_path / "a.gif")] == expected
 
 
 @pytest.fixture
@@ -81,20 +81,20 @@ def test_a_short_run_keeps_its_speed_and_a_long_one_is_bounded(scene):
 
 
 def test_one_agent_is_followed_until_it_leaves(scene):
-    with Recording(scene, seconds=9) as film:
+    with Recording(scene, seconds=9) as movie:
         for name in "abcd":
             scene.world.add(Agent(name))
             if name == "d":
                 scene.world.remove(scene.world["b"])
-            film.shoot()
+            movie.capture()
             scene.world.update(1)
     assert scene.shown == [None, "b", "b", "d"]
 
 
-def test_a_film_is_never_empty_nor_half_written(scene, tmp_path):
-    with Recording(scene, seconds=0) as film:
+def test_a_recording_is_never_empty_nor_half_written(scene, tmp_path):
+    with Recording(scene, seconds=0) as movie:
         with pytest.raises(InputError, match="does not exist"):
-            film.save(tmp_path / "no" / "a.gif")
-        film.save(tmp_path / "a.gif")
+            movie.save(tmp_path / "no" / "a.gif")
+        movie.save(tmp_path / "a.gif")
     assert [path.name for path in tmp_path.iterdir()] == ["a.gif"]
     assert len(frames_of(tmp_path / "a.gif")) == 1

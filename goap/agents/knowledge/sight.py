@@ -13,7 +13,7 @@ from goap.model.places import as_tags
 
 if TYPE_CHECKING:
     from goap.grid import Cell, Grid
-    from goap.grid.vision import Lens
+    from goap.grid.vision import ViewCone
 
 
 @attrs.frozen
@@ -27,12 +27,12 @@ class Sight:
     radius: float = attrs.field(default=20, kw_only=True)
     cone: float = attrs.field(default=136, kw_only=True)
     ignoring: tuple[str, ...] = attrs.field(default=(), converter=as_tags, kw_only=True)
-    _lens: Lens = attrs.field(init=False, eq=False, repr=False)
+    _lens: ViewCone = attrs.field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        from goap.grid.vision import Lens  # a game with no grid never loads it
+        from goap.grid.vision import ViewCone  # a game with no grid never loads it
 
-        object.__setattr__(self, "_lens", Lens(self.grid, self.radius, self.cone))
+        object.__setattr__(self, "_lens", ViewCone(self.grid, self.radius, self.cone))
 
     def cells(self, agent: Any) -> set[Cell]:
         """The cells that the agent sees from where it now stands and faces."""

@@ -1,4 +1,4 @@
-"""A* over the corners, in eight directions."""
+"""A* (Hart, Nilsson and Raphael, 1968) over the 8-connected corners, by octile distance."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from goap.grid.pathfinders.lattice import DIAGONAL, STRAIGHT, Lattice
 
 def astar(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     lattice = grid.table(Lattice)
-    shapes, stride = lattice.shapes, grid._stride
-    source, target = grid._index(*start), grid._index(*goal)
+    shapes, stride = lattice.shapes, grid.row_stride
+    source, target = grid.index_of(*start), grid.index_of(*goal)
     goal_row, goal_column = divmod(target, stride)
     slant = DIAGONAL - STRAIGHT
 

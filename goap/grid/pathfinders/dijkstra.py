@@ -1,4 +1,4 @@
-"""Dijkstra's search over the corners, in eight directions: A* with no sense of direction."""
+"""Dijkstra's algorithm (Dijkstra, 1959) over the 8-connected corners: A* with no heuristic."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from goap.grid.pathfinders.lattice import Lattice
 
 def dijkstra(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
     lattice = grid.table(Lattice)
-    source, target = grid._index(*start), grid._index(*goal)
+    source, target = grid.index_of(*start), grid.index_of(*goal)
 
     costs = {source: 0}
     parents: dict[int, int] = {}

@@ -33,7 +33,7 @@ class Lattice:
         self.shapes = grid.table(corner_shapes)
         self.first_steps = [
             tuple(
-                (dy * grid._stride + dx, DIAGONAL if dx and dy else STRAIGHT)
+                (dy * grid.row_stride + dx, DIAGONAL if dx and dy else STRAIGHT)
                 for dx, dy, beside in _STEPS
                 if shape & beside != beside
             )
@@ -57,4 +57,4 @@ class Lattice:
         indices = [end]
         while indices[-1] in parents:
             indices.append(parents[indices[-1]])
-        return [self._grid._position(index) for index in reversed(indices)]
+        return [self._grid.position_of(index) for index in reversed(indices)]

@@ -1,4 +1,4 @@
-"""Theta* and Lazy Theta*: A* in which a corner's parent may be any corner in sight of it."""
+"""Any-angle search: A* in which a corner's parent may be any corner in sight of it."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from goap.grid.sight import line_of_sight
 
 
 def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
-    """Join each neighbour straight to the expanded corner's parent, if it can see that far."""
-    lattice, position = grid.table(Lattice), grid._position
-    source, target = grid._index(*start), grid._index(*goal)
+    """Theta* (Nash, Daniel, Koenig and Felner, 2007): tests sight for each neighbour generated."""
+    lattice, position = grid.table(Lattice), grid.position_of
+    source, target = grid.index_of(*start), grid.index_of(*goal)
 
     costs = {source: 0.0}
     parents: dict[int, int] = {}
@@ -31,7 +31,7 @@ def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
                 continue
             there, best = position(neighbour), costs.get(neighbour, inf)
             via, cost = parent, costs[parent] + dist(behind, there)
-            # If the straight line is no gain then neither is the bent one, so do not look.
+            # If the straight line is no gain then neither is the bent one, so skip the test.
             if cost < best and not line_of_sight(grid, behind, there):
                 via, cost = corner, costs[corner] + dist(here, there)
             if cost < best:
@@ -41,9 +41,9 @@ def theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
 
 
 def lazy_theta(grid: Grid, start: Corner, goal: Corner) -> list[Corner]:
-    """Take each line of sight on trust, and check it only when its far end is expanded."""
-    lattice, position = grid.table(Lattice), grid._position
-    source, target = grid._index(*start), grid._index(*goal)
+    """Lazy Theta* (Nash, Koenig and Tovey, 2010): tests sight only when a corner is expanded."""
+    lattice, position = grid.table(Lattice), grid.position_of
+    source, target = grid.index_of(*start), grid.index_of(*goal)
 
     costs = {source: 0.0}
     parents: dict[int, int] = {}

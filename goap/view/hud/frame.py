@@ -66,7 +66,7 @@ class FrameComposer:
         return spots
 
     def surround(self) -> list[Mark]:
-        """The bar, the footer, the panel and the help. They hide what spills out of the world."""
+        """The bar, the footer, the panel and the help. They cover the world's overflow."""
         viewer = self._viewer
         canvas = Canvas(self._fonts, viewer.layout.scale)
         draw_bar(canvas, viewer)

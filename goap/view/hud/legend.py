@@ -1,4 +1,4 @@
-"""The legend under the world, and the way to the keys."""
+"""The legend under the world, and the hint that opens the help."""
 
 from __future__ import annotations
 

@@ -19,9 +19,9 @@ from goap.view.session.controls import CONTROLS, extra_controls
 from goap.view.session.viewer import Viewer
 
 MOST_LABELS = 60  # more could not be read, and a crowd must stay quick to draw
-FEW_LABELS = 12  # for a throng, which more would hide
-_THRONG = 80  # agents in view
-_SPECK = 4  # pixels of radius, under which only the selected agent has a label
+FEW_LABELS = 12  # in a crowd, where more would hide the agents
+_CROWD = 80  # agents in view
+_LEAST_LABELLED = 4  # pixels of radius, under which only the selected agent has a label
 _LABEL_SIZE, _LABEL_ROOM, _LABEL_LINES = 11, 150, 4
 _ROUTE = (236, 128, 20)
 _MOST_SIGNS = 120  # that labels keep off
@@ -61,17 +61,17 @@ def draw_labels(
     """`spots`, and the `badges` and `signs` that labels keep off, are in pixels."""
     selected = viewer.selected
     radius = viewer.scene.agent_radius * viewer.camera.scale / canvas.scale
-    is_throng = len(spots) > _THRONG
+    is_crowd = len(spots) > _CROWD
     agents = list(spots)
-    if is_throng and radius < _SPECK:
+    if is_crowd and radius < _LEAST_LABELLED:
         agents = [selected] if selected is not None and selected in spots else []
-    elif is_throng:  # a sample from all over the view, and the same one in each frame
+    elif is_crowd:  # a sample from all over the view, and the same one in each frame
         agents.sort(key=lambda agent: crc32(agent.name.encode(errors="replace")))
     radius = max(6, radius)
-    labels = dict(_ranked_labels(viewer, agents)[: FEW_LABELS if is_throng else MOST_LABELS])
+    labels = dict(_ranked_labels(viewer, agents)[: FEW_LABELS if is_crowd else MOST_LABELS])
     anchors = {
         agent: (spots[agent][0] / canvas.scale, spots[agent][1] / canvas.scale)
-        for agent in (labels if is_throng else agents)
+        for agent in (labels if is_crowd else agents)
     }
     words = {
         agent: canvas.paragraph(

@@ -18,7 +18,7 @@ _COLOUR = (116, 76, 220)
 
 
 class ReplanMarkers:
-    """Compares each frame with the last, so the simulation pays nothing for being watched."""
+    """Compares each frame with the last, so the simulation needs no listener."""
 
     def __init__(self) -> None:
         self.badge = _badge()
@@ -44,7 +44,7 @@ class ReplanMarkers:
         return {agent: (time - since) / span for agent, since in self._marked.items()}
 
     def draw(self, canvas: Canvas, at: Point, radius: float, faded: float) -> Rect:
-        """By the shoulder of a figure with this radius. Returns the room that it takes."""
+        """At the top left of an agent with this radius. Returns the room that it takes."""
         side = max(10, min(22, 1.5 * radius))
         box = Rect.around((at[0] - radius, at[1] - 0.7 * radius), side, side)
         canvas.icon(self.badge, box)

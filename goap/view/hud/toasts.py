@@ -27,8 +27,8 @@ def toasts(canvas: Canvas, viewer: Viewer) -> list[Toast]:
         replay = viewer.playback.replay
         if replay.departure is not None and replay.time >= replay.departure.time - 1e-3:
             said.append((str(replay.departure), theme.BAD))
-    if viewer.aimed is not None:
-        said.append((f"{viewer.aimed.meaning}: click where, or press Esc", theme.ACCENT))
+    if viewer.pending_key is not None:
+        said.append((f"{viewer.pending_key.meaning}: click where, or press Esc", theme.ACCENT))
     elif viewer.notice is not None:
         said.append((viewer.notice.text, theme.BAD if viewer.notice.is_refusal else theme.PANEL))
     world = canvas.from_pixels(viewer.layout.world).inset(_MARGIN)

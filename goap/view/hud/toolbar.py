@@ -19,7 +19,7 @@ def draw_bar(canvas: Canvas, viewer: Viewer) -> None:
     keys = own_keys(viewer.scene)
     for key, pixels in zip(keys, viewer.layout.buttons(len(keys)), strict=False):
         button = canvas.from_pixels(pixels)
-        colour = theme.ACCENT if key is viewer.aimed else theme.CARD
+        colour = theme.ACCENT if key is viewer.pending_key else theme.CARD
         canvas.box(button, colour, radius=7)
         y = button.centre[1]
         draw_key_cap(canvas, Rect(button.left + 4, y - 10, 20, 20), key.character.upper())

@@ -1,4 +1,4 @@
-"""The action graph with the plan lit, drawn large."""
+"""The action graph with the plan highlighted, drawn large."""
 
 from __future__ import annotations
 

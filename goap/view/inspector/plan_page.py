@@ -1,4 +1,4 @@
-"""The first page: what the agent wants, and how it means to get it."""
+"""The first page: the agent's goals, and the steps of its plan."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ PAGES: tuple[Page, ...] = get_args(Page)
 
 
 class InspectorState:
-    """Drawing registers the controls, in pixels, so a click meets just what was on the screen."""
+    """Drawing registers the controls, in pixels, so a click hits what was on the screen."""
 
     def __init__(self) -> None:
         self.page: Page = "Plan"

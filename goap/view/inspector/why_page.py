@@ -88,7 +88,7 @@ def _write_rest(sheet: Sheet, goals: int) -> None:
 
 
 def _write_rivals(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
-    """Goals that rank above the pursued one, though not for want of a plan."""
+    """Goals that rank above the pursued one, other than those with no plan."""
     above = takewhile(lambda goal: goal.status != "active", snapshot.goals)
     if rivals := [plain(goal.name) for goal in above if goal.status == "waiting"]:
         sheet.paragraph(

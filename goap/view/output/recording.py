@@ -1,4 +1,4 @@
-"""A moving picture of a scene, with no window shown and no screen needed."""
+"""A GIF of a scene, with no window shown and no screen needed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ MAX_FRAMES = 125
 
 
 class Recording:
-    """Make one before a run of `seconds`, and `shoot` every `interval`. Raises `NoDisplay`."""
+    """Make one before a run of `seconds`, and `capture` every `interval`. Raises `NoDisplay`."""
 
     def __init__(self, scene: Scene, *, seconds: float, size: tuple[int, int] = (960, 540)) -> None:
         self.interval = max(scene.speed * FRAME_SECONDS, seconds / MAX_FRAMES)
@@ -26,17 +26,17 @@ class Recording:
         self._frames = GifFrames(most=MAX_FRAMES + 10)  # some spare, for the two ends of the run
         self._followed: Agent | None = None
 
-    def shoot(self) -> None:
+    def capture(self) -> None:
         """Take a frame. It follows one agent for as long as that one is in the world."""
         if self._followed is None or not self._followed.in_world:
-            has_begun = self._scene.world.time > self._start  # before, no plans to choose by
+            has_begun = self._scene.world.time > self._start  # no agent has a plan before then
             self._followed = self._scene.default_selection() if has_begun else None
         self._frames.add(self._photographer.image(selected=self._followed))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a GIF that loops, whole or not at all."""
         if not self._frames:
-            self.shoot()
+            self.capture()
         self._frames.save(path, frame_seconds=FRAME_SECONDS)
 
     def close(self) -> None:

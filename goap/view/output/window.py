@@ -54,8 +54,8 @@ class SceneView(arcade.View):
         self._surround_age = math.inf
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if symbol == arcade.key.ESCAPE and self.viewer.aimed is not None:
-            self.viewer.aimed = None
+        if symbol == arcade.key.ESCAPE and self.viewer.pending_key is not None:
+            self.viewer.pending_key = None
         elif symbol == arcade.key.ESCAPE:
             self.window.close()
         elif symbol == arcade.key.TAB:

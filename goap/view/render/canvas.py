@@ -20,9 +20,9 @@ _SHARE_BEFORE = {"left": 0, "centre": 0.5, "right": 1}
 
 
 class Mark(NamedTuple):
-    """A stamp, centred on (x, y), stretched, turned clockwise and tinted: one sprite."""
+    """A texture, centred on (x, y), stretched, turned clockwise and tinted: one sprite."""
 
-    stamp: TextureSpec
+    spec: TextureSpec
     x: float
     y: float
     width: float
@@ -89,8 +89,8 @@ class Canvas:
             return
         corner = min(round(radius * self.scale), width // 2, height // 2)
         edge = math.ceil(outline * self.scale)
-        stamp = BoxTexture(width, height, corner, edge) if corner or edge else _SOLID
-        self._place(stamp, left, top, width, height, colour)
+        spec = BoxTexture(width, height, corner, edge) if corner or edge else _SOLID
+        self._place(spec, left, top, width, height, colour)
 
     def bar(self, rect: Rect, share: float, colour: Colour) -> None:
         self.box(rect, theme.RULE, radius=rect.height)
@@ -101,8 +101,8 @@ class Canvas:
         x0, y0, x1, y1 = (length * self.scale for length in (*start, *end))
         length, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
         middle = (x0 + x1) / 2, (y0 + y1) / 2
-        stamp = BoxTexture(1, max(2, round(width * self.scale)))
-        self.marks.append(Mark(stamp, *middle, length, width * self.scale, angle, colour))
+        spec = BoxTexture(1, max(2, round(width * self.scale)))
+        self.marks.append(Mark(spec, *middle, length, width * self.scale, angle, colour))
 
     def icon(self, picture: Picture, rect: Rect) -> None:
         """A picture, as large as fits in `rect`."""
@@ -192,6 +192,6 @@ class Canvas:
         return self.fonts.get(size * self.scale, bold=bold)
 
     def _place(
-        self, stamp: TextureSpec, left: int, top: int, width: int, height: int, tint: Colour
+        self, spec: TextureSpec, left: int, top: int, width: int, height: int, tint: Colour
     ) -> None:
-        self.marks.append(Mark(stamp, left + width / 2, top + height / 2, width, height, 0, tint))
+        self.marks.append(Mark(spec, left + width / 2, top + height / 2, width, height, 0, tint))

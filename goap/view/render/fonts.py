@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from goap.files.fonts import load_font
@@ -10,7 +11,7 @@ from goap.files.fonts import load_font
 OVERSAMPLE = 3  # text is set large and shrunk, which spaces small letters evenly
 _LONGEST_TEXT = 200  # characters: more than any line of the window can hold
 _LONGEST_PARAGRAPH = 4000
-_REMEMBERED_WIDTHS = 4096
+_CACHED_TEXTS = 4096
 
 
 class Wrapped(NamedTuple):
@@ -22,15 +23,11 @@ class Font:
     def __init__(self, size: int, *, bold: bool) -> None:
         self.size = size
         self.face = load_font(size * OVERSAMPLE, bold=bold)
-        self._widths: dict[str, float] = {}
-        self._wrapped: dict[tuple[str, float, int | None], Wrapped] = {}
+        self.width = lru_cache(_CACHED_TEXTS)(self._width)
+        self.wrap = lru_cache(_CACHED_TEXTS)(self._wrap)
 
-    def width(self, text: str) -> float:
-        if text not in self._widths:
-            if len(self._widths) >= _REMEMBERED_WIDTHS:
-                self._widths.clear()
-            self._widths[text] = self.face.getlength(text) / OVERSAMPLE
-        return self._widths[text]
+    def _width(self, text: str) -> float:
+        return self.face.getlength(text) / OVERSAMPLE
 
     def elide(self, text: str, room: float) -> str:
         """`text` on one line no wider than `room`, ending in … if it had to be cut."""
@@ -44,19 +41,12 @@ class Font:
         fitting = bisect_right(range(len(line)), room, key=lambda length: self.width(cut(length)))
         return cut(fitting - 1) if fitting else ""
 
-    def wrap(self, text: str, room: float, most: int | None = None) -> Wrapped:
+    def _wrap(self, text: str, room: float, most: int | None = None) -> Wrapped:
         """`text` in lines no wider than `room`, broken between words where that can be done.
 
         To keep to `most` lines it hyphenates. If that fails, the last line ends in …
         """
-        key = text, room, most
-        if key not in self._wrapped:
-            if len(self._wrapped) >= _REMEMBERED_WIDTHS:
-                self._wrapped.clear()
-            self._wrapped[key] = self._wrap(text, room, most or _LONGEST_PARAGRAPH)
-        return self._wrapped[key]
-
-    def _wrap(self, text: str, room: float, most: int) -> Wrapped:
+        most = most or _LONGEST_PARAGRAPH
         is_cut = len(text) > _LONGEST_PARAGRAPH
         text = _printable(text[:_LONGEST_PARAGRAPH]).strip() + "…" * is_cut
         for keeps_words in (True, False):

@@ -13,7 +13,7 @@ from goap.view.render import theme
 from goap.view.render.canvas import Mark
 from goap.view.render.textures import TextureSpec
 
-_GENERATION = 4_000_000  # pixels of new textures, after which those not in use are let go
+_GENERATION = 4_000_000  # pixels of new textures, after which those not in use are freed
 _LEAST_CHARGE = 4_000  # pixels that a tiny texture counts as, since the atlas has few slots
 
 
@@ -52,7 +52,7 @@ class Renderer:
 
 
 class _Textures:
-    """Renders each stamp once, and forgets those that two generations have not used."""
+    """Renders each texture once, and drops those unused for two generations."""
 
     def __init__(self) -> None:
         self._young: dict[TextureSpec, arcade.Texture] = {}
@@ -60,17 +60,17 @@ class _Textures:
         self._pixels = 0
         self._serial = count()
 
-    def get(self, stamp: TextureSpec) -> arcade.Texture:
-        texture = self._young.get(stamp)
+    def get(self, spec: TextureSpec) -> arcade.Texture:
+        texture = self._young.get(spec)
         if texture is None:
             if self._pixels > _GENERATION:
                 self._young, self._old, self._pixels = {}, self._young, 0
-            texture = self._young[stamp] = self._old.get(stamp) or self._render(stamp)
+            texture = self._young[spec] = self._old.get(spec) or self._render(spec)
         return texture
 
-    def _render(self, stamp: TextureSpec) -> arcade.Texture:
+    def _render(self, spec: TextureSpec) -> arcade.Texture:
         """A clear rim gives smooth edges. A side of one pixel is for stretching, so has none."""
-        image = stamp.render()
+        image = spec.render()
         across, down = int(image.width > 1), int(image.height > 1)
         size = image.width + 2 * across, image.height + 2 * down
         rimmed = image.resize(size, Image.Resampling.NEAREST)  # or an edge would fade to black
@@ -98,13 +98,13 @@ class _Layer:
             old = shown[index] if index < len(shown) else None
             if mark == old:
                 continue
-            stamp, x, y, width, height, angle, tint = mark
+            spec, x, y, width, height, angle, tint = mark
             if old is None:
-                sprites.append(arcade.Sprite(self._textures.get(stamp)))
+                sprites.append(arcade.Sprite(self._textures.get(spec)))
             sprite = sprites[index]
             sprite.position = x, -y
-            if old is None or (stamp, width, height) != (old.stamp, old.width, old.height):
-                texture = sprite.texture = self._textures.get(stamp)
+            if old is None or (spec, width, height) != (old.spec, old.width, old.height):
+                texture = sprite.texture = self._textures.get(spec)
                 sprite.size = _rimmed(width, texture.width), _rimmed(height, texture.height)
             if old is None or angle != old.angle:
                 sprite.angle = angle

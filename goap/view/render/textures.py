@@ -1,4 +1,4 @@
-"""Recipes for the images that a frame is made of. Equal recipes share one texture."""
+"""Specifications of the images that a frame is made of. Equal ones share one texture."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ class Pen:
         """The left, top, width and height of what is on the screen, in cells."""
         # Pictures are shrunk anew only when the zoom doubles.
         self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
-        self._stamps: dict[Picture, PictureTexture] = {}
+        self._specs: dict[Picture, PictureTexture] = {}
 
     def shows(self, point: Point, reach: float = 0) -> bool:
         """Whether anything within `reach` cells of a point may be on the screen.
@@ -59,13 +59,13 @@ class Pen:
         width, height = picture.width * self.scale, picture.height * self.scale
         if not self._shows(x, y, (width + height) / 2):
             return
-        stamp = self._stamps.get(picture) or self._shrink(picture)
-        _, columns, rows = stamp
+        spec = self._specs.get(picture) or self._shrink(picture)
+        _, columns, rows = spec
         if not angle and abs(columns - width) <= 0.5 and abs(rows - height) <= 0.5:
             width, height = columns, rows  # pixel for pixel is sharpest
             x, y = round(x - width / 2) + width / 2, round(y - height / 2) + height / 2
         colour = tint if opacity >= 1 else theme.faded(tint, max(0, opacity))
-        self._canvas.marks.append(Mark(stamp, x, y, width, height, angle, colour))
+        self._canvas.marks.append(Mark(spec, x, y, width, height, angle, colour))
 
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour, radius: float = 0
@@ -81,8 +81,8 @@ class Pen:
         (x, y), across = self._at(centre), 2 * radius * self.scale
         if radius > 0 and self._shows(x, y, across):
             half = max(1, min(round(radius * self._detail), _LARGEST_DISC // 2))
-            stamp = BoxTexture(2 * half, 2 * half, half, math.ceil(outline / radius * half))
-            self._canvas.marks.append(Mark(stamp, x, y, across, across, 0, colour))
+            spec = BoxTexture(2 * half, 2 * half, half, math.ceil(outline / radius * half))
+            self._canvas.marks.append(Mark(spec, x, y, across, across, 0, colour))
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
         for start, end in pairwise(points):
@@ -117,8 +117,8 @@ class Pen:
     def _shrink(self, picture: Picture) -> PictureTexture:
         columns = min(picture.image.width, max(2, round(picture.width * self._detail)))
         rows = min(picture.image.height, max(2, round(picture.height * self._detail)))
-        stamp = self._stamps[picture] = PictureTexture(picture, columns, rows)
-        return stamp
+        spec = self._specs[picture] = PictureTexture(picture, columns, rows)
+        return spec
 
     def _at(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale

@@ -24,7 +24,7 @@ class WorldText:
         self.boxes: list[Rect] = []
         """Where text was written."""
         self.front = Canvas(canvas.fonts)
-        """Tags of several lines, which are so large that someone would always be hiding them."""
+        """Tags of several lines, which are drawn in front as agents would often cover them."""
 
     def write(self, text: str, at: Point, size: float, colour: Colour, room: float) -> None:
         if size < _SMALLEST_TEXT:

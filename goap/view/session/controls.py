@@ -67,8 +67,8 @@ def click(viewer: Viewer, pixel: Point) -> None:
     keys = own_keys(viewer.scene) if viewer.playback is None else []
     for key, button in zip(keys, viewer.layout.buttons(len(keys)), strict=False):
         if button.contains(pixel):
-            if key is viewer.aimed:
-                viewer.aimed = None
+            if key is viewer.pending_key:
+                viewer.pending_key = None
             else:
                 viewer.use(key, None)
             return

@@ -1,4 +1,4 @@
-"""Simulating for only so long in a frame, so that the window stays alive."""
+"""A time budget for simulating in each frame, which keeps the window responsive."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from goap.agents.runtime.clock import TICK
 from goap.view.session.frame_budget import run_for_a_slice
 
 SETTLING = 0.25
-"""Real seconds for which a request to go back must stand, so that a drag rewinds only once."""
+"""Real seconds for which a seek backwards is delayed, so that a drag rewinds only once."""
 _SKIPS = 20  # presses of an arrow key that cross the whole run
 
 

@@ -44,7 +44,7 @@ class Viewer:
         self.shows_help = False
         self.shows_labels = True
         self.pointer: Point | None = None
-        self.aimed: Key | None = None
+        self.pending_key: Key | None = None
         """A key that waits for a click to tell it where."""
         self.notice: Notice | None = None
         self._notice_left = 0.0
@@ -64,7 +64,7 @@ class Viewer:
         def show_anew() -> None:
             self.history.close()
             self._show(make_scene())
-            self.notice = None  # it told of what is yet to happen
+            self.notice = None  # it described a time after the rewind
 
         self.playback = Playback(replay, show_anew)
         self.resize(round(self.layout.window.width), round(self.layout.window.height))
@@ -143,7 +143,7 @@ class Viewer:
 
     def use(self, key: Key, pixel: Point | None) -> None:
         """A key that needs a place, and has none at `pixel`, waits for a click."""
-        self.aimed = None
+        self.pending_key = None
         if self.playback is not None:
             self.say("A replay cannot be meddled with", is_refusal=True)
         elif key.on is None:
@@ -156,7 +156,7 @@ class Viewer:
             x, y = self.camera.to_world(pixel)
             self._act(key, (math.floor(x), math.floor(y)) if key.on == "cell" else (x, y))
         else:
-            self.aimed = key
+            self.pending_key = key
 
     def _act(self, key: Key, *subject: object) -> None:
         try:
@@ -199,7 +199,7 @@ class Viewer:
         if self._deselected or (self._selected is not None and self._selected.in_world):
             return self._selected
         agent = self.scene.default_selection()
-        if world.time > self._start:  # until then there are no plans to choose by
+        if world.time > self._start:  # no agent has a plan until then
             self._selected = agent
         return agent
 
@@ -217,11 +217,11 @@ class Viewer:
             self.camera.zoom_about(pixel, _ZOOM_PER_NOTCH**notches)
 
     def click(self, pixel: Point) -> None:
-        """Give an aimed key its place, or else select the nearest agent within reach, or nobody."""
+        """Give a pending key its place, or else select the nearest agent within reach, if any."""
         if self.inspector.click(pixel) or not self.shows_world_at(pixel):
             return
-        if self.aimed is not None:
-            self.use(self.aimed, pixel)
+        if self.pending_key is not None:
+            self.use(self.pending_key, pixel)
             return
         point = self.camera.to_world(pixel)
         reach = max(1.3 * self.scene.agent_radius, _CLICK_REACH / self.camera.scale)

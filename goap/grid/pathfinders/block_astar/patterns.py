@@ -1,4 +1,4 @@
-"""The local distance database: exact any-angle distances across each pattern of walls.
+"""The local distance database (LDDB): exact any-angle distances across each pattern of walls.
 
 A way across a block keeps to the block's own open cells, so it is legal whatever lies outside.
 Where only the neighbour's side of a border is open, the neighbour's pattern has the way along it.
@@ -12,7 +12,7 @@ from heapq import heapify, heappop, heappush
 from math import inf
 
 from goap.grid.corners import NE, NW, PINCHES, SE, SW
-from goap.grid.grid import Grid, LastingTable
+from goap.grid.grid import Grid, PersistentTable
 from goap.grid.pathfinders.block_astar.sightlines import (
     BITS,
     CELL,
@@ -25,8 +25,8 @@ from goap.grid.pathfinders.block_astar.sightlines import (
 # A block's width, its height, and a byte for each of its cells, row by row.
 Walls = tuple[int, int, bytes]
 
-_MAX_DISTANCES = 2_000_000
-_PATTERN_OVERHEAD = 100  # what an empty pattern weighs, in distances
+_MAX_DISTANCES = 2_000_000  # a plain choice, to bound memory
+_PATTERN_OVERHEAD = 100  # the memory of an empty pattern, in distances
 
 _SOLID = NW | NE | SW | SE
 _BARE_BORDER = NW | NE, SW | SE, NW | SW, NE | SE
@@ -43,9 +43,9 @@ class Pattern:
     """The shortest ways inside any block that has these walls.
 
     Corners are given as offsets: their index in the grid less that of the block's top left.
-    `gates` are the border corners that touch an open cell of the block. Away from walls only
-    every second one is: that quarters the work of a crossing, every opening still has a gate,
-    and smoothing takes out the slight bends.
+    `gates`, the paper's ingress and egress vertices, are the border corners that touch an open
+    cell of the block. Away from walls only every second one is used: that quarters the work of a
+    crossing, every opening still has a gate, and smoothing takes out the slight bends.
     """
 
     def __init__(self, cells: bytes, lines: Sightlines, grid_stride: int) -> None:
@@ -54,7 +54,7 @@ class Pattern:
         width, height = lines.width, lines.height
         outside = b"\1" * (width + 2)
         rows = [b"\1" + cells[y * width : (y + 1) * width] + b"\1" for y in range(height)]
-        gates, tips = [], []
+        gates, convex = [], []
         for y, (up, down) in enumerate(zip([outside, *rows], [*rows, outside], strict=True)):
             for x in range(width + 1):
                 shape = up[x] * NW + up[x + 1] * NE + down[x] * SW + down[x + 1] * SE
@@ -62,15 +62,15 @@ class Pattern:
                     spot = y * lines.stride + x
                     self._obstacles |= _OBSTACLES[shape] << BITS * spot
                     if shape in (NW, NE, SW, SE):
-                        tips.append(spot)
+                        convex.append(spot)
                     elif shape != _SOLID and (x in (0, width) or y in (0, height)):
                         along = y if x in (0, width) else x
                         if along % 2 == 0 or shape not in _BARE_BORDER:
                             gates.append(spot)
         self.gates = tuple(map(self._offset, gates))
-        # The nodes of a visibility graph. Shortest ways turn only at tips.
-        self._nodes = gates + tips
-        self._tips = range(len(gates), len(self._nodes))
+        # The nodes of a visibility graph. Shortest ways turn only at convex corners.
+        self._nodes = gates + convex
+        self._convex = range(len(gates), len(self._nodes))
         self._edges: dict[int, list[tuple[int, float]]] = {}
         self._rows: dict[int, Sequence[float]] = {}
         self.weight = len(self._nodes) * (len(self._nodes) + width + height) + _PATTERN_OVERHEAD
@@ -79,7 +79,7 @@ class Pattern:
         """The distance from a corner to each of `gates`; `inf` where the block has no way."""
         row = self._rows.get(source)
         if row is None:
-            row = self._spread(self._spot(source))[0][: len(self.gates)]
+            row = self._dijkstra(self._spot(source))[0][: len(self.gates)]
             y, x = divmod(source, self._grid_stride)
             if x in (0, self._lines.width) or y in (0, self._lines.height):
                 self._rows[source] = row
@@ -91,39 +91,40 @@ class Pattern:
         [length] = self._straight(first, [last])
         if length < inf:
             return length, []
-        distances, parents = self._spread(first)
+        distances, parents = self._dijkstra(first)
         last_legs = self._straight(last, self._nodes)
-        length, tip = min(
-            ((distances[tip] + last_legs[tip], tip) for tip in self._tips), default=(inf, -1)
+        length, vertex = min(
+            ((distances[vertex] + last_legs[vertex], vertex) for vertex in self._convex),
+            default=(inf, -1),
         )
         bends = []
-        while tip >= 0:
-            bends.append(self._offset(self._nodes[tip]))
-            tip = parents.get(tip, -1)
+        while vertex >= 0:
+            bends.append(self._offset(self._nodes[vertex]))
+            vertex = parents.get(vertex, -1)
         return length, bends
 
-    def _spread(self, spot: int) -> tuple[list[float], dict[int, int]]:
-        """Dijkstra's search: each node's distance, and the tip before it if it is out of sight."""
+    def _dijkstra(self, spot: int) -> tuple[list[float], dict[int, int]]:
+        """Each node's distance, and the node before it if it is out of sight."""
         distances = self._straight(spot, self._nodes)
         parents: dict[int, int] = {}
-        first_tip = self._tips.start
-        queue = [(distances[tip], tip) for tip in self._tips if distances[tip] < inf]
+        first_vertex = self._convex.start
+        queue = [(distances[vertex], vertex) for vertex in self._convex if distances[vertex] < inf]
         heapify(queue)
         while queue:
-            so_far, tip = heappop(queue)
-            if so_far > distances[tip]:
+            so_far, vertex = heappop(queue)
+            if so_far > distances[vertex]:
                 continue
-            for node, length in self._edges.get(tip) or self._find_edges(tip):
+            for node, length in self._edges.get(vertex) or self._find_edges(vertex):
                 if so_far + length < distances[node]:
                     distances[node] = so_far + length
-                    parents[node] = tip
-                    if node >= first_tip:
+                    parents[node] = vertex
+                    if node >= first_vertex:
                         heappush(queue, (so_far + length, node))
         return distances, parents
 
-    def _find_edges(self, tip: int) -> list[tuple[int, float]]:
-        lengths = self._straight(self._nodes[tip], self._nodes)
-        edges = self._edges[tip] = [edge for edge in enumerate(lengths) if 0 < edge[1] < inf]
+    def _find_edges(self, vertex: int) -> list[tuple[int, float]]:
+        lengths = self._straight(self._nodes[vertex], self._nodes)
+        edges = self._edges[vertex] = [edge for edge in enumerate(lengths) if 0 < edge[1] < inf]
         return edges
 
     def _straight(self, spot: int, others: list[int]) -> list[float]:
@@ -141,11 +142,11 @@ class Pattern:
         return y * self._grid_stride + x
 
 
-class PatternDatabase(LastingTable):
+class PatternDatabase(PersistentTable):
     """The patterns most recently used, bounded by the distances that they could come to hold."""
 
     def __init__(self, grid: Grid, *, max_distances: int = _MAX_DISTANCES) -> None:
-        self._grid_stride = grid._stride
+        self._grid_stride = grid.row_stride
         self._max_distances = max_distances
         self._patterns: OrderedDict[Walls, Pattern] = OrderedDict()
         self._lines: dict[tuple[int, int], Sightlines] = {}

@@ -18,14 +18,14 @@ def block_astar(
     """The shortest path among those that go from block to block only at gates."""
     if start == goal:
         return [start]
-    return _Search(grid, start, goal, block).run()
+    return _BlockSearch(grid, start, goal, block).run()
 
 
-class _Search:
+class _BlockSearch:
     def __init__(self, grid: Grid, start: Corner, goal: Corner, size: BlockSize) -> None:
         self._grid = grid
         self._tiling = grid.table(Tilings)[size]
-        self._start, self._goal = grid._index(*start), grid._index(*goal)
+        self._start, self._goal = grid.index_of(*start), grid.index_of(*goal)
         self._goal_point = float(goal[0]), float(goal[1])
         self._goal_blocks = self._tiling.blocks_at(self._goal)
         self._last_legs: dict[int, dict[int, float]] = {}
@@ -47,7 +47,7 @@ class _Search:
                 entrances = self._waiting.pop(block)
                 if block in self._goal_blocks:
                     self._reach_goal(block, entrances)
-                self._pass_on(block, self._cross(block, entrances))
+                self._queue_neighbours(block, self._cross(block, entrances))
         return self._path()
 
     def _cross(self, block: int, entrances: dict[int, float]) -> dict[int, int]:
@@ -58,7 +58,7 @@ class _Search:
         best = costs.get(self._goal, inf)
         lowered: dict[int, int] = {}
         for entrance in sorted(entrances, key=costs.__getitem__):
-            # A gate that is best reached across this block has nothing new to offer it.
+            # A gate that is best reached across this block cannot lower its other gates.
             if entrance in lowered or entrances[entrance] >= best:
                 continue
             so_far = costs[entrance]
@@ -70,7 +70,7 @@ class _Search:
                     lowered[gate] = entrance
         return lowered
 
-    def _pass_on(self, block: int, lowered: dict[int, int]) -> None:
+    def _queue_neighbours(self, block: int, lowered: dict[int, int]) -> None:
         """Queue the blocks on the other side of the gates whose costs have fallen."""
         tiling, costs, ranks, waiting = self._tiling, self._costs, self._ranks, self._waiting
         for gate, entrance in lowered.items():
@@ -110,4 +110,4 @@ class _Search:
             _, bends = self._tiling.pattern(block).way(before - block, corner - block)
             backwards += [block + bend for bend in bends if block + bend not in (before, corner)]
             backwards.append(before)
-        return [self._grid._position(corner) for corner in reversed(backwards)]
+        return [self._grid.position_of(corner) for corner in reversed(backwards)]

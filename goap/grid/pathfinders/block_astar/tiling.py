@@ -1,4 +1,4 @@
-"""How a map is cut into blocks. A block goes by the index of its top-left corner."""
+"""How a map is cut into blocks. A block is named by the index of its top-left corner."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from goap.grid.pathfinders.block_astar.patterns import Pattern, PatternDatabase,
 
 BlockSize = tuple[int, int]
 
-DEFAULT_BLOCK = 8, 8
+DEFAULT_BLOCK = 8, 8  # the fastest warm queries in `benchmarks.block_sizes`
 MAX_BLOCK_SIDE = 32
 
-_MAX_GATES = 200_000
+_MAX_GATES = 200_000  # a plain choice, to bound memory
 
 
 def checked_block(block: BlockSize) -> BlockSize:
@@ -40,9 +40,9 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
         if len(self) >= _MAX_GATES:
             self.clear()
             self._walls.clear()
-        # No block can see a pinch on its border, as half of it is in the next block.
+        # No pattern holds a pinch on its border, as half of it is in the next block.
         onward = () if self._shapes[gate] in PINCHES else self.blocks_at(gate)
-        x, y = self._grid._position(gate)
+        x, y = self._grid.position_of(gate)
         entry = self[gate] = (float(x), float(y)), onward
         return entry
 
@@ -50,10 +50,10 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
         """The blocks that have an open cell at the corner."""
         grid = self._grid
         blocks: list[int] = []
-        for cell in (corner, corner - 1, corner - grid._stride, corner - grid._stride - 1):
-            if not grid._walls[cell]:
-                y, x = divmod(cell, grid._stride)
-                block = cell - (y - 1) % self._height * grid._stride - (x - 1) % self._width
+        for cell in (corner, corner - 1, corner - grid.row_stride, corner - grid.row_stride - 1):
+            if not grid.wall_flags[cell]:
+                y, x = divmod(cell, grid.row_stride)
+                block = cell - (y - 1) % self._height * grid.row_stride - (x - 1) % self._width
                 if block not in blocks:
                     blocks.append(block)
         return tuple(blocks)
@@ -64,10 +64,10 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
     def _read_walls(self, block: int) -> Walls:
         """The block's cells. Those beyond the edge of the map count as blocked."""
         grid, width, height = self._grid, self._width, self._height
-        x, y = grid._position(block)
+        x, y = grid.position_of(block)
         columns, rows = min(width, grid.width - x), min(height, grid.height - y)
-        firsts = range(block, block + rows * grid._stride, grid._stride)
-        cells = b"".join(grid._walls[i : i + columns].ljust(width, b"\1") for i in firsts)
+        firsts = range(block, block + rows * grid.row_stride, grid.row_stride)
+        cells = b"".join(grid.wall_flags[i : i + columns].ljust(width, b"\1") for i in firsts)
         walls = self._walls[block] = width, height, cells.ljust(width * height, b"\1")
         return walls
 
