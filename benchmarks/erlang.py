@@ -14,9 +14,9 @@ import click
 from goap.cli import FiniteFloat
 from goap.files import structure
 from shop_sim.experiment.summary import estimate
-from shop_sim.store.ledger import Visit
 from shop_sim.settings import MAX_MINUTES, ShopSettings
 from shop_sim.shop import Shop
+from shop_sim.store.ledger import CustomerVisit
 
 TILLS, LOAD, SERVICE = 3, 2 / 3, 60
 RUNS = 10
@@ -73,7 +73,7 @@ def textbook_shop(minutes: float) -> ShopSettings:
 def mean_wait(minutes: float, seed: int) -> float:
     """Of one day's real agents, in service times."""
     shop = Shop(textbook_shop(minutes), seed=seed)
-    visits: list[Visit] = []
+    visits: list[CustomerVisit] = []
     shop.ledger.on_visit.append(visits.append)
     shop.run()
     return fmean(visit.waited for visit in visits if visit.arrived_at > WARM_UP) / SERVICE

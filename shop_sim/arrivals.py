@@ -1,7 +1,5 @@
 """Who comes, when, and for what. Nothing that happens in the shop changes it."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections.abc import Iterator
@@ -12,10 +10,10 @@ import attrs
 from shop_sim.settings import HOUR, ShopSettings
 
 MAX_ITEMS = 200
-FILING_IN = 20.0
-"""The seconds in which those who waited for the doors to open come in."""
-REGRET = 120.0
-"""What going without costs a customer, in seconds of walking."""
+ENTRY_TIME = 20.0
+"""The seconds in which those who waited for the doors to open come in. A plain choice."""
+GO_WITHOUT_COST = 120.0
+"""What going without costs a customer, in seconds of walking. A plain choice."""
 
 
 @attrs.frozen(kw_only=True)
@@ -26,8 +24,8 @@ class Shopper:
     """Each item's product, and the cleanliness below which it is left unbought."""
     patience: float = math.inf
     longest_queue: float = math.inf
-    substitute_cost: float = 2 * REGRET
-    wait_cost: float = 2 * REGRET
+    substitute_cost: float = 2 * GO_WITHOUT_COST
+    wait_cost: float = 2 * GO_WITHOUT_COST
     payment_factor: float = 1
     """An exponential variate with mean 1, for shops whose payments vary."""
     pace: float = 1
@@ -41,8 +39,8 @@ def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
 
 def _early_times(settings: ShopSettings, random: Random) -> Iterator[float]:
     expected = settings.customers.arrivals[0] * settings.customers.early / HOUR
-    time, end = 0.0, min(FILING_IN, settings.minutes * 60)
-    while expected and (time := time + random.expovariate(expected / FILING_IN)) < end:
+    time, end = 0.0, min(ENTRY_TIME, settings.minutes * 60)
+    while expected and (time := time + random.expovariate(expected / ENTRY_TIME)) < end:
         yield time
 
 
@@ -63,12 +61,12 @@ def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:
 
     def least_cleanliness() -> float:
         """Sales fall with the square of the dirt, so that a spill or two puts few people off."""
-        luck = random.random()
-        return 1 - math.sqrt(luck / habits.dirt_aversion) if habits.dirt_aversion else 0
+        draw = random.random()
+        return 1 - math.sqrt(draw / habits.dirt_aversion) if habits.dirt_aversion else 0
 
     def cost_of_option(share: float) -> float:
-        """Well below the regret of going without for this share of people, and else above it."""
-        return REGRET * (random.random() / 2 + (random.random() >= share) * 1.1)
+        """Well below the cost of going without for this share of people, and else above it."""
+        return GO_WITHOUT_COST * (random.random() / 2 + (random.random() >= share) * 1.1)
 
     return Shopper(
         items=tuple((product, least_cleanliness()) for product in products),

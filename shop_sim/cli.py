@@ -32,12 +32,12 @@ def main(
     options: DemoOptions, chosen: ShopOptions, report: str | None, customers: str | None
 ) -> None:
     """A day in a shop whose employees and customers all plan for themselves."""
-    if _leaves_it_to_a_subcommand():
+    if _has_subcommand():
         return
     settings = options.replayed("shop", "settings", ShopSettings, allowing=("report", "customers"))
     if settings is None:
         settings = chosen.load()
-    elif report or customers:  # they follow one run from its start, which a timeline would break
+    elif report or customers:  # these record one run from its start, so it must not be rewound
         options = attrs.evolve(options, headless=True)
     options.check_outputs(report, customers, inputs=() if options.replay else chosen.files())
 
@@ -76,7 +76,7 @@ def _print_text(shop: Shop) -> None:
     print_report(shop.report(), is_managed=shop.manager.is_on)
 
 
-def _leaves_it_to_a_subcommand() -> bool:
+def _has_subcommand() -> bool:
     context = click.get_current_context()
     if context.invoked_subcommand is None:
         return False

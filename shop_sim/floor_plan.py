@@ -1,10 +1,8 @@
 """The floor plan: a text map, read and checked. x runs right and y down, in cells."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
@@ -13,7 +11,7 @@ from goap.grid import Cell, Grid, MapText
 
 MAX_SIDE = 400
 MAX_HALLS = 200
-_OVERFLOW = 40  # places in the queue beyond its marked lane
+_OVERFLOW = 40  # places in the queue beyond its marked lane; a plain choice
 
 
 class Tile(Enum):
@@ -82,7 +80,8 @@ class FloorPlan:
         self._check_contents()
         solid = (cell for cell, tile in self.tiles.items() if tile in SOLID)
         self.grid = Grid(self.width, self.height, solid)
-        self.reachable = _flood(self.cells(Tile.DOOR)[0], self._is_open)
+        walkable = (cell for cell, tile in self.tiles.items() if tile not in SOLID)
+        self.reachable = frozenset(next(blocks([self.cells(Tile.DOOR)[0], *walkable])))
         self._check_reach()
         self.sales_floor = tuple(
             cell for cell, tile in self.tiles.items() if tile in PUBLIC and cell in self.reachable
@@ -123,17 +122,14 @@ class FloorPlan:
         if (x, y) not in self.tiles:
             return f"({x}, {y}) is off the {self.width} x {self.height} map"
         tile = self.tiles[x, y]
-        fault = f"solid ({_in_words(tile)})" if tile in SOLID else "cut off from the door"
+        fault = f"solid ({_tile_name(tile)})" if tile in SOLID else "cut off from the door"
         nearest = min(sorted(self.reachable), key=lambda other: math.dist(other, (x, y)))
         return f"({x}, {y}) is {fault}; the nearest open cell is {nearest}"
-
-    def _is_open(self, cell: Cell) -> bool:
-        return not self.grid.is_blocked(*cell)
 
     def _check_contents(self) -> None:
         for tile in _REQUIRED:
             if not self.cells(tile):
-                raise InputError(f"the map has no {_in_words(tile)}; mark one with {tile.value!r}")
+                raise InputError(f"the map has no {_tile_name(tile)}; mark one with {tile.value!r}")
         if extra := self.cells(Tile.QUEUE_HEAD)[MAX_HALLS:]:
             raise self._error(extra[0], f"there are more halls than the limit of {MAX_HALLS}")
 
@@ -141,18 +137,19 @@ class FloorPlan:
         for tile in _STOOD_ON:
             for cell in self.cells(tile):
                 if cell not in self.reachable:
-                    cause = f"nobody can reach this {_in_words(tile)} from the door"
+                    cause = f"nobody can reach this {_tile_name(tile)} from the door"
                     raise self._error(cell, cause)
 
     def _divide(self) -> dict[Cell, int]:
         """Borders, and what lies between them with no queue, go to the nearest hall."""
         hall_at: dict[Cell, int] = {}
-        inner = self.reachable.difference(self.cells(Tile.BORDER))
-        for index, head in enumerate(self.cells(Tile.QUEUE_HEAD)):
+        heads = self.cells(Tile.QUEUE_HEAD)
+        areas = blocks([*heads, *self.reachable.difference(self.cells(Tile.BORDER))])
+        for index, head in enumerate(heads):
             if head in hall_at:
                 cause = "a hall has one queue, but this is a second 'Q'; divide halls with '|'"
                 raise self._error(head, cause)
-            hall_at.update(dict.fromkeys(sorted(_flood(head, inner.__contains__)), index))
+            hall_at.update(dict.fromkeys(sorted(next(areas)), index))
         edge = deque(hall_at)
         while len(hall_at) < len(self.reachable):
             known = edge.popleft()
@@ -182,16 +179,14 @@ class FloorPlan:
             found = {**hall.marked, Tile.TILL: hall.tills, Tile.RACK: hall.racks}
             for tile in _REQUIRED:
                 if not found[tile]:
-                    cause = f"this queue's hall has no {_in_words(tile)}; mark one with"
+                    cause = f"this queue's hall has no {_tile_name(tile)}; mark one with"
                     raise self._error(hall.queue_line[0], f"{cause} {tile.value!r}")
         return halls
 
     def _find_shelves(self, product: str, symbol: str) -> None:
-        left = dict.fromkeys(self._marked.get(symbol, ()))
-        if not left:
+        if symbol not in self._marked:
             raise InputError(f"the product {product!r} has no shelf; mark one with {symbol!r}")
-        while left:
-            block = _flood(next(iter(left)), left.__contains__)
+        for block in blocks(self._marked[symbol]):
             cells = tuple(sorted(block, key=lambda cell: cell[::-1]))
             fronts = self.beside(cells)
             if not fronts:
@@ -200,8 +195,6 @@ class FloorPlan:
             if self.shelves.setdefault((self.hall_at[fronts[0]], product), cells) != cells:
                 cause = f"{product!r} already has a shelf in this hall, which this is not part of"
                 raise self._error(cells[0], cause)
-            for cell in cells:
-                del left[cell]
 
     def _till(self, counter: Cell) -> TillSite:
         seats = [cell for cell in _neighbours(counter) if self.tiles.get(cell) is Tile.CASHIER]
@@ -233,7 +226,7 @@ class FloorPlan:
         return tuple(line)
 
 
-def _in_words(tile: Tile) -> str:
+def _tile_name(tile: Tile) -> str:
     return tile.name.lower().replace("_", " ")
 
 
@@ -242,11 +235,16 @@ def _neighbours(cell: Cell) -> tuple[Cell, ...]:
     return (x, y + 1), (x + 1, y), (x - 1, y), (x, y - 1)
 
 
-def _flood(start: Cell, admits: Callable[[Cell], bool]) -> frozenset[Cell]:
-    seen, edge = {start}, [start]
-    while edge:
-        for cell in _neighbours(edge.pop()):
-            if cell not in seen and admits(cell):
-                seen.add(cell)
-                edge.append(cell)
-    return frozenset(seen)
+def blocks(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
+    """The connected components of some cells, in the order of their first cells."""
+    ordered = list(cells)
+    left = set(ordered)
+    for start in ordered:
+        if start in left:
+            left.remove(start)
+            block = [start]
+            for x, y in block:
+                found = [c for c in ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)) if c in left]
+                left.difference_update(found)
+                block += found
+            yield block

@@ -1,12 +1,10 @@
-"""What always holds in a shop, checked from the things themselves rather than from the books."""
-
-from __future__ import annotations
+"""What always holds in a shop, checked from the things themselves rather than from the ledger."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from shop_sim.people.employee import TOOL_KINDS
 from shop_sim.shop import Shop
+from shop_sim.store.tools import TOOL_KINDS
 
 
 def violations(shop: Shop) -> list[str]:
@@ -40,9 +38,10 @@ def _money(shop: Shop) -> Iterator[str]:
 
 
 def _head_count(shop: Shop) -> Iterator[str]:
-    books, inside = shop.ledger, len(shop.world.tagged("customer"))
-    if books.arrived != books.served + books.lost + inside:
-        yield f"{books.arrived} arrived: {books.served} served, {books.lost} lost, {inside} inside"
+    ledger, inside = shop.ledger, len(shop.world.tagged("customer"))
+    served, lost = ledger.served, ledger.lost
+    if ledger.arrived != served + lost + inside:
+        yield f"{ledger.arrived} arrived: {served} served, {lost} lost, {inside} inside"
 
 
 def _holders(shop: Shop) -> Iterator[str]:

@@ -1,6 +1,4 @@
-"""What someone watching can do to the shop."""
-
-from __future__ import annotations
+"""The changes that a user can make to a running shop."""
 
 import math
 from typing import Any
@@ -37,13 +35,13 @@ def _spill(shop: Shop, *, at: object) -> Deed:
     cell = Meddler.cell(at, floor.width, floor.height)
     if cell not in floor.reachable or floor.tiles[cell] not in PUBLIC:
         raise ModelError("a spill must be on the sales floor")
-    cleaning = shop.hall_at(centre(cell)).cleaning
-    if cell in cleaning.spills and cleaning.spills[cell].size >= MAX_SPILL:
+    dirt = shop.hall_at(centre(cell)).sales_floor
+    if cell in dirt.spills and dirt.spills[cell].size >= MAX_SPILL:
         raise ModelError("the floor there can get no dirtier")
 
     def deed() -> str:
         # Big enough to be worth cleaning by itself, where one cell can hold that much.
-        tolerated = (1 - shop.settings.thresholds.clean_below) * cleaning.saturation
+        tolerated = (1 - shop.settings.thresholds.clean_below) * dirt.saturation
         shop.spill(centre(cell), max(shop.settings.dirt.largest_spill, math.floor(tolerated) + 1))
         return f"Spilled something at {cell[0]},{cell[1]}"
 

@@ -1,7 +1,5 @@
 """The options that choose a shop, for one day and for an experiment alike."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -11,13 +9,7 @@ import attrs
 import click
 
 from goap.cli import FiniteFloat, WholeNumber
-from shop_sim.settings import (
-    MAX_ARRIVALS,
-    MAX_EMPLOYEES,
-    MAX_MINUTES,
-    ShopSettings,
-    read_shop,
-)
+from shop_sim.settings import MAX_ARRIVALS, MAX_EMPLOYEES, MAX_MINUTES, ShopSettings, read_shop
 
 T = TypeVar("T")
 

@@ -1,4 +1,7 @@
-"""Every number of a shop. Times are in seconds and distances in cells, unless named otherwise."""
+"""Every number of a shop. Times are in seconds and distances in cells, unless named otherwise.
+
+The defaults are plain choices for a plausible shop, except where a benchmark is named.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +34,7 @@ MAX_ARRIVALS = 100_000
 MAX_PRODUCTS = 200
 MAX_INSIDE = 5_000
 """Customers. While there are this many, nobody else comes in."""
-MANY = 1_000_000
+MILLION = 1_000_000
 HOUR = 3600
 
 
@@ -43,14 +46,14 @@ def cents(money: float) -> int:
 class Product:
     symbol: str
     """The lower-case letter or digit that marks its shelf on the map."""
-    price: float = within(0, MANY)
-    cost: float = within(0, MANY)
-    room: int = within(1, MANY, 48)
-    on_shelf: int | None = within(0, MANY, None)
+    price: float = within(0, MILLION)
+    cost: float = within(0, MILLION)
+    room: int = within(1, MILLION, 48)
+    on_shelf: int | None = within(0, MILLION, None)
     """Items on the shelf at opening time. By default it is full."""
-    in_store: int = within(0, 1000 * MANY, 1000)
-    crate: int = within(1, MANY, 12)
-    popularity: float = within(0, MANY, 10)
+    in_store: int = within(0, 1000 * MILLION, 1000)
+    crate: int = within(1, MILLION, 12)
+    popularity: float = within(0, MILLION, 10)
     substitute: str | None = None
 
     def __attrs_post_init__(self) -> None:
@@ -66,9 +69,9 @@ class Product:
 @attrs.frozen(kw_only=True)
 class Staff:
     employees: int = within(0, MAX_EMPLOYEES, 5)
-    wage: float = within(0, MANY, 18)
+    wage: float = within(0, MILLION, 18)
     """For an hour."""
-    speed: float = within(0.1, MANY, 1.5)
+    speed: float = within(0.1, MILLION, 1.5)
     trolley_crates: int = within(1, 8, 4)
 
 
@@ -78,12 +81,12 @@ class Customers:
     """Customers an hour, for each hour of the day. The list repeats if the day is longer."""
     early: float = within(0, HOUR, 240)
     """People gather at the door for this long before it opens, at the first hour's rate."""
-    speed: float = within(0.1, MANY, 1.1)
+    speed: float = within(0.1, MILLION, 1.1)
     median_items: float = within(1, 100, 3.2)
     mean_items: float = within(1, 100, 4.5)
-    patience: float = within(0, 1000 * MANY, 360)
+    patience: float = within(0, 1000 * MILLION, 360)
     """For the queue. Customers vary from half of this to one and a half times it."""
-    longest_queue: int = within(1, MANY, 14)
+    longest_queue: int = within(1, MILLION, 14)
     """A queue of this length is refused. Customers vary as for `patience`."""
     shelf_patience: float = within(0, HOUR, 60)
     substitute_share: float = within(0, 1, 0.35)
@@ -104,7 +107,7 @@ class Customers:
 
 @attrs.frozen(kw_only=True)
 class Dirt:
-    walk_per_spill: float = within(1, 1000 * MANY, 260)
+    walk_per_spill: float = within(1, 1000 * MILLION, 260)
     """How far customers walk, on average, for each spill."""
     largest_spill: int = within(1, 100, 3)
     """A spill is from 1 to this many units of dirt."""
@@ -143,8 +146,8 @@ class Thresholds:
 
     min_cashiers: int = within(0, MAX_EMPLOYEES, 1)
     max_cashiers: int = within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
-    queue_per_cashier: float = within(0.1, MANY, 3)
-    """One cashier is wanted for each this many customers queuing."""
+    queue_per_cashier: float = within(0.1, MILLION, 3)
+    """Customers queuing for each cashier wanted. Set by `benchmarks.manager sweep`."""
     till_linger: float = within(0, HOUR, 60)
     """How long the queue must stay short before a till closes."""
     restock_below: float = within(0, 1, 0.5)
@@ -185,12 +188,14 @@ class Priorities:
 
 @attrs.frozen(kw_only=True)
 class Management:
+    """`stint`, `tolerance` and all from `serving_on` down were tuned with `benchmarks.manager`."""
+
     on: bool = True
     """Whether a manager hands out the work, in place of `Thresholds` and `Priorities`."""
     period: float = within(1, HOUR, 10)
-    """How often the manager looks the shop over."""
+    """How often the manager reviews each hall."""
     stint: float = within(1, HOUR, 90)
-    """How long an order is expected to stand, which is what a change of work must pay off in."""
+    """How long an order is expected to last. A change of work must repay its cost in this time."""
     till_notice: float = within(0, HOUR, 30)
     """How far ahead baskets on their way count as queuing."""
     tolerance: float = within(0.01, 10, 1.2)
@@ -248,6 +253,11 @@ class ShopSettings:
     def closing_time(self) -> float:
         """When the doors close, in whole seconds from the start."""
         return float(math.ceil(self.minutes * 60))
+
+    @property
+    def last_orders(self) -> float:
+        """When those who have not reached a till are sent home."""
+        return self.closing_time + self.durations.last_orders
 
     def overridden(
         self,

@@ -1,32 +1,33 @@
-"""A day in the shop: the world, the things in it, and the doors' opening hours."""
+"""A day in the shop: the world, its halls, and who comes and goes."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO
 
 from goap import Action, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
 from goap.agents import Simulation, as_task
 from goap.grid import Cell, centre
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
-from shop_sim.behaviour.customer_actions import customer_goals
-from shop_sim.figures import figures_of
+from shop_sim.behaviour.customer_actions import customer_actions, customer_goals
+from shop_sim.behaviour.employee_actions import employee_actions
+from shop_sim.behaviour.employee_goals import employee_goals
 from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
-from shop_sim.jobs.job import Job
 from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.manager import Manager
 from shop_sim.people.customer import Customer
-from shop_sim.people.employee import TOOL_KINDS, Employee
+from shop_sim.people.employee import Employee
 from shop_sim.settings import MAX_INSIDE, ShopSettings
+from shop_sim.store.checkout import Buyer
 from shop_sim.store.ledger import Ledger
 from shop_sim.store.spills import Spill
+from shop_sim.store.tools import TOOL_KINDS
+from shop_sim.store.zone import Zone
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
-
-Named = TypeVar("Named", Task, Goal)
 
 _OWN_TAGS = (
     *("employee", "customer", "door", "break room", "till", "queue", "shelf", "pallet", "spill"),
@@ -35,7 +36,7 @@ _OWN_TAGS = (
 
 
 class Shop(Simulation):
-    """Over when the doors have closed and the last customer has left. `ledger` has the books.
+    """Over when the doors have closed and the last customer has left.
 
     `arrivals` gives the seconds at which customers come, in order, in place of the settings' rates.
     """
@@ -56,8 +57,7 @@ class Shop(Simulation):
                 " write Shop(load_shop(path)), or Shop(load_shop()) for the default shop"
             )
         self.settings, self.floor = settings, settings.floor()
-        self.closing_time = settings.closing_time
-        self.last_orders = self.closing_time + settings.durations.last_orders
+        self.closing_time, self.last_orders = settings.closing_time, settings.last_orders
         world = World(
             seed,
             facts={"queuing": 0, "tills_open": 0, "employees": 0},
@@ -75,12 +75,9 @@ class Shop(Simulation):
         self.employees: list[Employee] = []
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
-        self.jobs: dict[str, Job] = {}
-        """Those that plugins added. Each hall has the rest."""
         self._hired = 0
-        self._furnish()
-        self._customer_goals = customer_goals()
-        self.manager = Manager(self)
+        self._build_halls()
+        self.manager = Manager(world, self.halls, settings)
         if arrivals is None:
             arrivals = arrival_times(settings, self.world.stream("arrivals"))
         self._arrivals = iter(arrivals)
@@ -89,15 +86,23 @@ class Shop(Simulation):
         for plugin in plugins:
             plugin.setup(self)
 
-    def _furnish(self) -> None:
+    def _build_halls(self) -> None:
         self.doors = tuple(map(centre, self.floor.cells(Tile.DOOR)))
-        self.halls = tuple(Hall(self, n, site) for n, site in enumerate(self.floor.halls, 1))
+        self.halls = tuple(
+            Hall(Zone(self.world, self.settings, self.ledger, self.floor, site, number))
+            for number, site in enumerate(self.floor.halls, 1)
+        )
         self.tools = tuple(tool for hall in self.halls for tool in hall.tools)
         self.tills = tuple(till for hall in self.halls for till in hall.tills)
         self.shelves = tuple(shelf for hall in self.halls for shelf in hall.shelves)
-        self.pallets = tuple(shelf.pallet for shelf in self.shelves)
         for hall in self.halls:
-            hall.find_other_products()
+            hall.find_other_products(self.shelves)
+            hall.employee_actions = _aimed_within(hall, employee_actions(hall))
+            hall.customer_actions = _aimed_within(hall, customer_actions(self.settings))
+            hall.employee_goals = {goal.name: goal for goal in employee_goals(hall)}
+            hall.customer_goals = {goal.name: goal for goal in customer_goals()}
+            hall.on_staff_change.append(self._count_staff)
+            hall.sales_floor.on_change.insert(0, self._count_dirt)  # before the job reacts
         self.shelf_of = self.halls[0].shelf_of
         """A shelf of each product: the one that the first hall's customers use."""
 
@@ -108,10 +113,10 @@ class Shop(Simulation):
             hall.serving.review()
             for shelf in hall.shelves:
                 shelf.publish()
-            hall.cleaning.publish()
+            hall.sales_floor.publish()
         for number in range(self.settings.dirt.opening_spills):
-            hall = self.halls[number % len(self.halls)]
-            hall.cleaning.spill(hall.cleaning.random.choice(hall.site.sales_floor))
+            floor = self.halls[number % len(self.halls)].sales_floor
+            floor.spill(floor.random.choice(floor.zone.site.sales_floor))
         self._shoppers = self.world.stream("shoppers")
         self._await_customer()
         self.world.after(self.last_orders, self._send_everyone_home)
@@ -131,7 +136,7 @@ class Shop(Simulation):
     # People
 
     def hire(self, position: Point | None = None) -> Employee:
-        """Add an employee, by default in the break room of the hall that is shortest of staff."""
+        """Add an employee, by default in the break room of the hall with the fewest per door."""
         if position is None:
             hall = min(self.halls, key=lambda each: len(each.employees) / len(each.doors))
         else:
@@ -142,6 +147,12 @@ class Shop(Simulation):
     def dismiss(self, employee: Employee) -> None:
         """Their goods and tools go back, and their customer to the head of the queue."""
         self.world.remove(employee)
+
+    def _count_staff(self) -> None:
+        # In place, because the jobs that plugins add share this list.
+        self.employees[:] = [e for e in self.world.tagged("employee") if isinstance(e, Employee)]
+        self.ledger.employees.change_to(len(self.employees))
+        self.world.facts["employees"] = len(self.employees)
 
     def admit(self, shopper: Shopper | None = None) -> Customer:
         """Let in a customer beyond the day's arrivals, by default a random one."""
@@ -172,10 +183,6 @@ class Shop(Simulation):
 
     def count_plan(self, agent: str, goal: str) -> None:
         self.ledger.plans += 1
-        if isinstance(employee := self.world[agent], Employee):
-            employee.take_up(employee.hall.jobs.get(goal) or self.jobs.get(goal))
-            if employee.job is None:
-                self.manager.look_soon(employee.hall)
 
     # For plugins. An action or a goal replaces any of its name, now and for those yet to come.
 
@@ -191,21 +198,28 @@ class Shop(Simulation):
 
         The nearest of the least busy employees are called to it, at most `workers` at a time.
         """
-        chore = RecurringJob(self, as_task(action), priority=priority, every=every, workers=workers)
-        self.add_employee_action(chore.action)
-        self.add_employee_goal(chore.goal)
+        task = as_task(action)
+        if any(task.name in hall.jobs for hall in self.halls):
+            raise ModelError(f"the shop already has a job named {task.name!r}")
+        job = RecurringJob(
+            self.world, self.employees, task, priority=priority, every=every, workers=workers
+        )
+        for hall in self.halls:
+            hall.jobs[job.name] = job
+        self.add_employee_action(job.action)
+        self.add_employee_goal(job.goal)
 
     def add_employee_action(self, action: Task | type[Task] | Action) -> None:
         task = self._counted(action)
         for employee in self.employees:
             employee.actions.add(task)
         for hall in self.halls:
-            _put(task, hall.employee_actions)
+            hall.employee_actions[task.name] = task
 
     def add_employee_goal(self, goal: Goal) -> None:
         self.require_goal(goal)
         for hall in self.halls:
-            _put(goal, hall.employee_goals)
+            hall.employee_goals[goal.name] = goal
         for employee in self.employees:
             employee.goals.add(goal)
 
@@ -214,11 +228,12 @@ class Shop(Simulation):
         for customer in self.customers:
             customer.actions.add(task)
         for hall in self.halls:
-            _put(task, hall.customer_actions)
+            hall.customer_actions[task.name] = task
 
     def add_customer_goal(self, goal: Goal) -> None:
         self.require_goal(goal)
-        _put(goal, self._customer_goals)
+        for hall in self.halls:
+            hall.customer_goals[goal.name] = goal
         for customer in self.customers:
             customer.goals.add(goal)
 
@@ -249,31 +264,31 @@ class Shop(Simulation):
         cell = int(point[0]), int(point[1])
         if cell not in self.floor.reachable or self.floor.tiles[cell] not in PUBLIC:
             return None
-        return self.hall_at(point).cleaning.spill(cell, size)
+        return self.hall_at(point).sales_floor.spill(cell, size)
 
     def _count_dirt(self) -> None:
-        """Add the halls' dirt up, for the books and for plugins' goals."""
-        cleanings, cleanliness = [hall.cleaning for hall in self.halls], self.cleanliness
+        """Add up the halls' dirt, for the ledger and for plugins' goals."""
+        floors, cleanliness = [hall.sales_floor for hall in self.halls], self.cleanliness
         self.ledger.cleanliness.change_to(cleanliness)
         self.world.facts.update(
-            spills=sum(len(cleaning.spills) for cleaning in cleanings),
+            spills=sum(len(floor.spills) for floor in floors),
             cleanliness=round(cleanliness, 3),
-            filthy=any(cleaning.is_filthy for cleaning in cleanings),
+            filthy=any(floor.is_filthy for floor in floors),
         )
 
     @property
     def spills(self) -> tuple[Spill, ...]:
-        return tuple(spill for hall in self.halls for spill in hall.cleaning.spills.values())
+        return tuple(spill for hall in self.halls for spill in hall.sales_floor.spills.values())
 
     # Figures
 
     @property
     def cleanliness(self) -> float:
         """From 0 to 1: the mean over the halls."""
-        return sum(hall.cleaning.cleanliness for hall in self.halls) / len(self.halls)
+        return sum(hall.sales_floor.cleanliness for hall in self.halls) / len(self.halls)
 
     @property
-    def queue(self) -> tuple[Customer, ...]:
+    def queue(self) -> tuple[Buyer, ...]:
         """All who are queuing, hall by hall and from the head."""
         return tuple(customer for hall in self.halls for customer in hall.queue)
 
@@ -283,10 +298,38 @@ class Shop(Simulation):
 
     def report(self) -> dict[str, Any]:
         """The day so far. Money is in whole units and times are in seconds."""
-        return figures_of(self)
+        ledger = self.ledger
+        return {
+            "seed": self.world.seed,
+            "minutes": round(self.world.time / 60, 2),
+            "employees": len(self.employees),
+            "arrived": ledger.arrived,
+            "served": ledger.served,
+            "lost": ledger.lost,
+            "inside": len(self.customers),
+            "items_sold": ledger.items_sold,
+            "revenue": ledger.revenue / 100,
+            "cost_of_goods": ledger.cost_of_goods / 100,
+            "wages": ledger.wages / 100,
+            "profit": ledger.profit / 100,
+            "lost_sales": ledger.lost_sales.total() / 100,
+            "lost_sales_by_cause": {c: n / 100 for c, n in sorted(ledger.lost_sales.items())},
+            "lost_by_cause": dict(sorted(ledger.lost_customers.items())),
+            "mean_wait": round(ledger.mean_wait, 2),
+            "p95_wait": ledger.wait_percentile(95),
+            "longest_queue": ledger.longest_queue,
+            "mean_cleanliness": round(ledger.cleanliness.mean, 4),
+            "lowest_cleanliness": round(ledger.cleanliness.lowest, 4),
+            "on_shelf_availability": round(1 - ledger.bare_shelves.mean / len(self.shelves), 4),
+            "actions": dict(sorted(ledger.actions.items())),
+            "plans": ledger.plans,
+            "objects": dict(sorted(self.object_counts.items())),
+        }
 
 
-def _put(new: Named, among: list[Named]) -> None:
-    by_name = {each.name: each for each in among}
-    by_name[new.name] = new
-    among[:] = by_name.values()
+def _aimed_within(hall: Hall, actions: list[Task]) -> dict[str, Task]:
+    """Have each action aim at the hall's own tag, so that other halls' changes wake nobody."""
+    for action in actions:
+        if action.target is not None:
+            action.target = hall.zone.own(action.target)
+    return {action.name: action for action in actions}

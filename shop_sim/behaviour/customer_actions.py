@@ -1,17 +1,15 @@
 """What a customer wants, and can do about it. Costs are seconds, as for the employees."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from goap import ActionFailed, Goal, Point, State, Task
-from shop_sim.arrivals import REGRET
+from shop_sim.arrivals import GO_WITHOUT_COST
 from shop_sim.people.customer import Customer
 from shop_sim.settings import ShopSettings
 from shop_sim.store.checkout import Queue
 from shop_sim.store.shelves import Shelf
 
-_MOMENT = 0.02  # the clock rounds a deadline to its nearest tick
+_ROUNDING = 0.02  # seconds: the clock rounds a deadline to its nearest tick
 
 
 def customer_goals() -> list[Goal]:
@@ -84,7 +82,7 @@ class WaitForStock(Task):
 
     def on_arrive(self, customer: Customer, _: None) -> None:
         if customer.missing is not None and not customer.missing.stock:
-            customer.missing.waiting[customer] = None
+            customer.missing.waiting[customer] = customer.stop_missing
         else:
             customer.stop_missing()
 
@@ -97,7 +95,7 @@ class WaitForStock(Task):
 class GoWithout(Task):
     pre = {"missing": True}
     effects = {"missing": False}
-    cost = REGRET
+    cost = GO_WITHOUT_COST
     duration = 2
 
     def on_finish(self, customer: Customer, _: None) -> None:
@@ -136,7 +134,7 @@ class WaitInLine(Task):
         return customer.patience_left
 
     def on_abort(self, customer: Customer, _: None, cause: str) -> None:
-        if customer.patience_left < _MOMENT:
+        if customer.patience_left < _ROUNDING:
             customer.give_up("long wait")
 
 

@@ -10,20 +10,16 @@ Costs are seconds, and the planner adds the walk to each target. So a crate by h
 trolley for a small order, and the mop beats the far-off scrubber for a small mess.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
+from shop_sim.hall import Hall
 from shop_sim.people.employee import NOTHING, Employee
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Pallet, Shelf
-from shop_sim.store.spills import Cleaning, Spill
+from shop_sim.store.spills import Spill
 from shop_sim.store.tools import Tool
-
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
 
 Facts = dict[str, Any]
 
@@ -54,7 +50,7 @@ class TakeTill(Work):
     keeps = "till"
 
     def targets(self, employee: Employee) -> Sequence[Till]:
-        """A cashier has no use for another till, so their plans need not follow which are free."""
+        """A cashier sees only their own till, so a change in the others causes no replanning."""
         return [employee.till] if "till" in employee.inventory else employee.hall.tills
 
     def on_finish(self, employee: Employee, till: Till) -> None:
@@ -104,7 +100,7 @@ class TakePayment(AtTheTill):
 
     def on_finish(self, employee: Employee, _: None) -> None:
         employee.till.settle()
-        employee.shop.manager.look_soon(employee.hall)
+        employee.hall.on_employee_free()
 
 
 # Restock: fetch goods from the storeroom, by hand or on the trolley, and fill the shelf.
@@ -127,7 +123,7 @@ class FetchCrate(Work):
         return {"cargo": pallet.product, pallet.shelf.carried_fact: add(1)}
 
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
-        pallet.hand_crate_to(employee)
+        pallet.move_crate_to(employee.load)
 
 
 class TakeTrolley(Work):
@@ -190,17 +186,14 @@ class Mop(Task):
     seconds_per_unit = 1.0
 
     def targets(self, employee: Employee) -> list[Spill]:
-        return employee.hall.cleaning.spills_for(employee)
+        job = employee.hall.cleaning
+        return job.spills_for(employee) if job.is_open_to(employee) else []
 
     def pre(self, spill: Spill) -> Facts:
         return {self.needs: True, spill.name: True}
 
     def effects(self, spill: Spill) -> Facts:
-        return {
-            spill.name: False,
-            spill.cleaning.spills_fact: subtract(1),
-            "spills_cleaned": add(1),
-        }
+        return {spill.name: False, spill.count_fact: subtract(1), "spills_cleaned": add(1)}
 
     def cost(self, state: State, spill: Spill) -> float:
         return spill.size * self.seconds_per_unit
@@ -209,7 +202,7 @@ class Mop(Task):
 
     def on_finish(self, employee: Employee, spill: Spill) -> None:
         employee.world.remove(spill)
-        employee.shop.manager.look_soon(employee.hall)
+        employee.hall.on_employee_free()
 
 
 class Scrub(Mop):
@@ -217,10 +210,12 @@ class Scrub(Mop):
 
 
 class CheckFloor(Work):
-    """A round of cleaning ends early when no more is left than a spill for each colleague."""
+    """Ends a round of cleaning early, once there are fewer spills than cleaners, or none."""
 
-    def __init__(self, cleaning: Cleaning, **settings: Any) -> None:
-        super().__init__(1, reads=(cleaning.spills_fact, cleaning.wanted_fact), **settings)
+    def __init__(self, hall: Hall, **settings: Any) -> None:
+        super().__init__(
+            1, reads=(hall.sales_floor.spills_fact, hall.cleaning.wanted_fact), **settings
+        )
 
     def when(self, state: State, _: None) -> bool:
         spills, cleaners_wanted = (state[fact] for fact in self.reads)
@@ -251,15 +246,15 @@ class CloseTill(Work):
 
 
 class ReturnGoods(Task):
-    """Its cost counts the trip that must then be made again."""
+    """Takes the load back. Its cost includes the walk of fetching the goods again later."""
 
     target = "pallet"
     reads = ()
 
     def cost(self, state: State, pallet: Pallet) -> float:
-        shop = pallet.shelf.shop
-        trip = shop.world.navigator.distance(pallet.position, pallet.shelf.position)
-        return shop.settings.durations.fetch_crate + trip / shop.settings.staff.speed
+        zone = pallet.shelf.zone
+        trip = zone.world.navigator.distance(pallet.position, pallet.shelf.position)
+        return zone.settings.durations.fetch_crate + trip / zone.settings.staff.speed
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
@@ -275,7 +270,7 @@ class ReturnGoods(Task):
 
 
 class FinishDelivery(FillShelf):
-    """Its cost leaves out the filling, which is due sooner or later."""
+    """Shelves the whole load. Its cost leaves out the filling, which is needed in any case."""
 
     seconds_per_crate = 0.0
 
@@ -311,7 +306,7 @@ class PutAway(Work):
 
 def employee_actions(hall: Hall) -> list[Task]:
     """The actions with one shop's timings, for the employees of a hall to share."""
-    settings = hall.shop.settings
+    settings = hall.zone.settings
     seconds, full_round = settings.durations, settings.thresholds.spills_per_round
     return [
         TakeTill(seconds.open_till),
@@ -329,7 +324,7 @@ def employee_actions(hall: Hall) -> list[Task]:
         TakeScrubber(seconds.take_scrubber),
         Mop(seconds_per_unit=seconds.mop, min_cost=seconds.mop),
         Scrub(seconds_per_unit=seconds.scrub, min_cost=seconds.scrub),
-        CheckFloor(hall.cleaning, effects={"spills_cleaned": full_round}),
+        CheckFloor(hall, effects={"spills_cleaned": full_round}),
         PutAway(seconds.put_away),
         Rest(duration=seconds.rest),
     ]

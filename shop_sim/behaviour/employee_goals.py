@@ -1,20 +1,14 @@
 """What an employee wants, and how much. The numbers are the shop's `Priorities`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from goap import Goal, State, at_least, at_most
+from shop_sim.hall import Hall
+from shop_sim.jobs.restocking import Restocking
 from shop_sim.people.employee import NOTHING
-from shop_sim.store.shelves import Shelf
-
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
 
 
 def serve(hall: Hall) -> Goal:
     """The longer the queue, the more it matters. Nobody leaves a queue with no cashier."""
-    rank = hall.shop.settings.priorities
+    rank = hall.zone.settings.priorities
 
     def priority(state: State) -> float:
         if state["has_customer"]:
@@ -32,9 +26,9 @@ def serve(hall: Hall) -> Goal:
     return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted)
 
 
-def restock(shelf: Shelf) -> Goal:
+def restock(job: Restocking) -> Goal:
     """Low until the shelf is nearly bare. Goods in hand come before any other shelf."""
-    rank = shelf.shop.settings.priorities
+    shelf, rank = job.shelf, job.zone.settings.priorities
 
     def priority(state: State) -> float:
         if state["cargo"] not in (NOTHING, shelf.product):
@@ -42,27 +36,27 @@ def restock(shelf: Shelf) -> Goal:
         usual = rank.bare_shelf if state[shelf.nearly_bare_fact] else rank.restock
         return usual + (rank.goods_in_hand if state["cargo"] == shelf.product else 0)
 
-    return Goal(shelf.job.name, {shelf.wanted_fact: at_most(0)}, priority, when=shelf.job.is_open)
+    return Goal(job.name, {shelf.wanted_fact: at_most(0)}, priority, when=job.is_open)
 
 
 def clean(hall: Hall) -> Goal:
     """Low at first, and above nearly everything when the floor is filthy."""
-    rank = hall.shop.settings.priorities
+    rank = hall.zone.settings.priorities
 
     def priority(state: State) -> float:
-        return rank.filthy_floor if state[hall.cleaning.filthy_fact] else rank.clean
+        return rank.filthy_floor if state[hall.sales_floor.filthy_fact] else rank.clean
 
-    a_round = {"spills_cleaned": at_least(hall.shop.settings.thresholds.spills_per_round)}
+    a_round = {"spills_cleaned": at_least(hall.zone.settings.thresholds.spills_per_round)}
     return Goal("clean", a_round, priority, repeat=True, when=hall.cleaning.is_open)
 
 
 def rest() -> Goal:
-    """When nothing else calls."""
+    """The lowest priority, so it is chosen when there is no work."""
     return Goal("rest", {"rested": True}, priority=0, repeat=True)
 
 
 def employee_goals(hall: Hall) -> list[Goal]:
     # Of goals with equal priority the first wins, so the shelves go in order of the walk.
-    walk = hall.shop.world.navigator.distance
+    walk = hall.zone.world.navigator.distance
     shelves = sorted(hall.shelves, key=lambda shelf: walk(shelf.pallet.position, shelf.position))
-    return [serve(hall), *map(restock, shelves), clean(hall), rest()]
+    return [serve(hall), *(restock(hall.restocking[s]) for s in shelves), clean(hall), rest()]

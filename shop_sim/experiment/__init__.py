@@ -1,4 +1,4 @@
-"""Asking the shop a question: several variants of it, each run on the same seeds."""
+"""Experiments: several variants of a shop, each run on the same seeds."""
 
 from shop_sim.experiment.command import experiment
 from shop_sim.experiment.runs import ExperimentError, Outcome, run_experiment

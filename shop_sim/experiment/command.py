@@ -1,7 +1,5 @@
 """The `shop-sim experiment` command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path
@@ -9,15 +7,7 @@ from pathlib import Path
 import click
 
 from goap import InputError
-from goap.cli import (
-    PLANNERS,
-    Command,
-    Progress,
-    WholeNumber,
-    check_outputs,
-    note,
-    print_json,
-)
+from goap.cli import PLANNERS, Command, Progress, WholeNumber, check_outputs, note, print_json
 from shop_sim.experiment.journal import Journal
 from shop_sim.experiment.runs import Outcome, run_experiment
 from shop_sim.experiment.summary import keys_without_effect, summarise

@@ -1,7 +1,5 @@
 """Where the command's runs happen: on this machine's cores, or on a Dask cluster."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import multiprocessing
@@ -47,8 +45,8 @@ def local_pool(jobs: int) -> Iterator[Executor]:
     if os.name == "nt":
         jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     others = set(multiprocessing.active_children())
-    spawn = multiprocessing.get_context("spawn")  # alike everywhere, and safe beside threads
-    with _Pool(jobs, spawn, initializer=_follow_parent) as pool:
+    spawn = multiprocessing.get_context("spawn")  # the same on every system, and safe with threads
+    with _Pool(jobs, spawn, initializer=_init_worker) as pool:
         try:
             with _ignoring_ctrl_c():  # inherited by a starting worker
                 for _ in range(jobs):
@@ -73,7 +71,7 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _follow_parent() -> None:
+def _init_worker() -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -94,14 +92,14 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     if not address.strip():
         raise InputError(advice, place="--dask")
 
-    async def knock() -> None:
+    async def probe() -> None:
         # A Client that fails to connect stalls Python's exit and prints a traceback there.
         distributed.comm.get_address_host_port(address)
         connection = await distributed.comm.connect(address, timeout=SECONDS_TO_CONNECT)
         await connection.close()
 
     try:
-        asyncio.run(knock())
+        asyncio.run(probe())
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except OSError:
         raise InputError(f"no Dask scheduler answers at {address}", place="--dask") from None

@@ -1,7 +1,5 @@
 """A file of finished runs, one JSON line each, from which an experiment resumes."""
 
-from __future__ import annotations
-
 import codecs
 import hashlib
 import json
@@ -19,16 +17,16 @@ Report = dict[str, Any]
 
 _LINE_START = b'{"run": "'
 _PACKAGES = (Path(goap.__file__).parent, Path(__file__).parents[1])
-_ONLOOKERS = ("experiment", "reports", "view")
-"""Folders whose code has no say in a run."""
+_NOT_SIMULATION = ("experiment", "reports", "view")
+"""Folders whose code cannot affect a run."""
 
 
 def code_digest() -> str:
-    """Of the installed source, so that a run is not taken for one of an edited simulation."""
+    """A digest of the installed source, so that runs are not reused after the code changes."""
     digest = hashlib.sha256(__version__.encode())
     for package in _PACKAGES:
         for file in sorted(package.rglob("*.py"), key=Path.as_posix):
-            if file.is_file() and file.relative_to(package).parts[0] not in _ONLOOKERS:
+            if file.is_file() and file.relative_to(package).parts[0] not in _NOT_SIMULATION:
                 digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 

@@ -1,7 +1,5 @@
 """An experiment's picture. The first varied key runs along the x axis; the rest make the lines."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 import warnings
@@ -26,7 +24,7 @@ _MARKERS = "osD^v<>"
 
 
 def write_plot(summaries: Sequence[Summary], runs: int, path: str | PathLike[str]) -> None:
-    # A user's names are not formulas, and a letter that the font lacks is no cause for alarm.
+    # A user's names are not parsed as formulas, and may have letters that the font lacks.
     with rc_context(_PLAIN_TEXT), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")
         figure = draw(summaries, runs)
@@ -73,9 +71,9 @@ def _draw_panel(axes: Axes, summaries: Sequence[Summary], estimates: Sequence[Es
         lines.setdefault(name, []).append((values.index(choices.get(key, "")), estimate))
     for number, (name, points) in enumerate(lines.items()):
         points.sort(key=lambda point: point[0])
-        nudge = (number - (len(lines) - 1) / 2) * min(0.06, 0.5 / len(lines))
+        offset = (number - (len(lines) - 1) / 2) * min(0.06, 0.5 / len(lines))
         axes.errorbar(
-            [place + nudge for place, _ in points],
+            [place + offset for place, _ in points],
             [estimate.mean for _, estimate in points],
             yerr=[estimate.margin or 0 for _, estimate in points],
             label=_label(name),

@@ -1,7 +1,5 @@
 """Running every variant on every seed, on any executor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
 from os import PathLike, fspath
@@ -41,9 +39,9 @@ def run_experiment(
     """
     if not seeds or len(set(seeds)) < len(seeds):
         raise InputError("an experiment needs at least one seed, and no seed twice")
-    book, code = Journal(journal), code_digest()
+    done, code = Journal(journal), code_digest()
     runs = {run_key(variant, seed, code): (variant, seed) for seed in seeds for variant in variants}
-    missing = [key for key in runs if key not in book.reports]
+    missing = [key for key in runs if key not in done.reports]
     finished = len(runs) - len(missing)
     on_progress(finished)
     pending: dict[Future[Report], str] = {}
@@ -53,16 +51,16 @@ def run_experiment(
         for future in as_completed(pending):
             if not _has_succeeded(future):
                 raise _failure(future, *runs[pending[future]], journal)
-            book.add(pending[future], future.result())
+            done.add(pending[future], future.result())
             del pending[future]
             finished += 1
             on_progress(finished)
     finally:
         for future, key in pending.items():
             if not future.cancel() and _has_succeeded(future):
-                book.add(key, future.result())
+                done.add(key, future.result())
     return [
-        Outcome(variant, tuple(book.reports[run_key(variant, seed, code)] for seed in seeds))
+        Outcome(variant, tuple(done.reports[run_key(variant, seed, code)] for seed in seeds))
         for variant in variants
     ]
 

@@ -1,7 +1,5 @@
 """Means and paired differences, with Student's 95% intervals."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Mapping, Sequence
@@ -88,7 +86,7 @@ def estimate(sample: Sequence[float]) -> Estimate:
 
 
 def critical_t(freedom: int) -> float:
-    """The t within which `CONFIDENCE` of Student's distribution lies. It spares us SciPy."""
+    """The t within which `CONFIDENCE` of Student's distribution lies. Found by bisection."""
     low, high = 0.0, math.pi / 2
     for _ in range(45):
         angle = (low + high) / 2

@@ -1,7 +1,5 @@
 """An experiment's results for the terminal, as JSON and as CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any

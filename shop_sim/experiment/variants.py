@@ -1,7 +1,5 @@
 """From `KEY=a,b,c` to the settings of every variant, all checked before anything runs."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

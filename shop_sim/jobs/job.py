@@ -1,118 +1,138 @@
-"""How employees avoid all running for the same job, and let the nearest go.
+"""How a job finds its workers when there is no manager.
 
-A job that is short of hands calls the nearest of the least busy employees, and a moment later
-anyone. That is only a fact in the world: whether to answer is up to each employee's priorities.
+A job that needs a worker calls the nearest of the least busy employees, and a moment later anyone.
+The call is only a fact in the world: each employee's priorities decide whether to answer.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Protocol
 
-from goap import Point, State
+from goap import Point, State, Step, World
 from goap.agents import Timer
+from shop_sim.store.shelves import Shelf
+from shop_sim.store.zone import Zone
 
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
-    from shop_sim.people.employee import Employee
-    from shop_sim.shop import Shop
-
-FIRST_REFUSAL = 2.0
-"""Seconds for which a call is for one employee alone."""
+EXCLUSIVE_CALL = 2.0
+"""Seconds for which a call is for one employee alone. A plain choice."""
 ANYONE, NOBODY = "anyone", "nobody"
 
 
-class Job:
-    """Work for `wanted` employees at once. It has the name of the goal that does it.
+class Worker(Protocol):
+    """What a job needs of an employee."""
 
-    It is open to the employees of `hall` or, without one, to those of the whole shop.
-    """
+    name: str
+    job: Job | None
+    calls: dict[Job, None]
+    load: list[tuple[Shelf, int]]
 
-    def __init__(self, shop: Shop, name: str, place: Point, hall: Hall | None = None) -> None:
-        self.shop, self.name, self.place = shop, name, place
-        self._staff = (hall or shop).employees
+    @property
+    def busyness(self) -> float: ...
+    @property
+    def step(self) -> Step | None: ...
+    @property
+    def facts(self) -> Mapping[str, object]: ...
+    @property
+    def inventory(self) -> Container[str]: ...
+    def distance_to(self, point: Point) -> float: ...
+    def take_up(self, job: Job | None) -> None: ...
+
+
+class Job(ABC):
+    """Work for `wanted` of the `staff` at once. It has the name of the goal that does it."""
+
+    def __init__(self, world: World, staff: Sequence[Worker], name: str, call_fact: str) -> None:
+        self.world, self.staff, self.name, self._call_fact = world, staff, name, call_fact
         self.wanted = 0
-        self.workers: dict[Employee, None] = {}
+        self.workers: dict[Worker, None] = {}
         self.is_managed = False
-        """A managed job calls nobody and lets nobody go: the manager does both."""
-        self._shown_to: Employee | None = None
-        self._call = f"call to {name if hall is None else hall.own(name)}"
-        self._called: Employee | None = None
-        self._lapse = Timer(None)
-        shop.world.facts[self._call] = NOBODY
-        (hall or shop).jobs[name] = self
+        """A managed job calls and releases nobody: the manager does both."""
+        self._shown_to: Worker | None = None
+        self._called: tuple[Worker, Timer] | None = None
+        world.facts[call_fact] = NOBODY
 
     def is_open(self, state: State) -> bool:
         """Whether the employee with these facts has this job, or may take it."""
-        return state["job"] == self.name or state[self._call] in (ANYONE, state["name"])
+        return state["job"] == self.name or state[self._call_fact] in (ANYONE, state["name"])
 
-    def is_open_to(self, employee: Employee) -> bool:
-        call = self.shop.world.facts[self._call]
-        is_asked = call in (ANYONE, employee.name) or employee is self._shown_to
-        return is_asked or employee in self.workers
+    def is_open_to(self, worker: Worker) -> bool:
+        is_called = self.world.facts[self._call_fact] in (ANYONE, worker.name)
+        return is_called or worker is self._shown_to or worker in self.workers
 
     @contextmanager
-    def shown_to(self, employee: Employee) -> Iterator[None]:
-        """Let an employee see the job's targets, so as to say what it would cost them."""
-        self._shown_to = employee
+    def shown_to(self, worker: Worker) -> Iterator[None]:
+        """Let an employee see the job's targets, so that a plan for it can be priced."""
+        self._shown_to = worker
         try:
             yield
         finally:
             self._shown_to = None
 
     @property
+    @abstractmethod
     def importance(self) -> float:
         """Roughly its goal's priority. Those on the least important work are called first."""
-        return 1
 
-    def distance_for(self, employee: Employee) -> float:
-        return employee.distance_to(self.place)
+    @abstractmethod
+    def distance_for(self, worker: Worker) -> float:
+        """How far the worker must walk to begin."""
 
-    def is_in_mid_task(self, worker: Employee) -> bool:
-        """Such a worker is the last to be let go when fewer are wanted."""
-        return bool(worker.facts["has_customer"])
-
+    @abstractmethod
     def review(self) -> None:
-        """Called when the workers have changed. A subclass works `wanted` out afresh here."""
-        self.want(self.wanted)
+        """Work out how many workers are needed now, and pass that to `want`."""
+
+    def is_in_mid_task(self, worker: Worker) -> bool:
+        """Such a worker is the last to be released when fewer are wanted."""
+        return bool(worker.facts["has_customer"])
 
     def want(self, workers: int) -> None:
         self.wanted = workers
-        if self.is_managed:
+        if self.is_managed or len(self.workers) == workers:
             self._announce(NOBODY)
         elif len(self.workers) > workers:
             idle_last = sorted(self.workers, key=lambda worker: not self.is_in_mid_task(worker))
             idle_last[-1].take_up(None)
-        elif len(self.workers) == workers:
-            self._announce(NOBODY)
-        elif self.shop.world.facts[self._call] == NOBODY:
-            self.call_afresh()
+        elif self.world.facts[self._call_fact] == NOBODY:
+            self.call_nearest()
 
-    def join(self, employee: Employee) -> None:
-        self.workers[employee] = None
+    def join(self, worker: Worker) -> None:
+        self.workers[worker] = None
         self._announce(NOBODY)
         self.review()
 
-    def leave(self, employee: Employee) -> None:
-        del self.workers[employee]
+    def leave(self, worker: Worker) -> None:
+        del self.workers[worker]
         self.review()
 
-    def call_afresh(self) -> None:
-        others = [employee for employee in self._staff if employee not in self.workers]
+    def call_nearest(self) -> None:
+        others = [worker for worker in self.staff if worker not in self.workers]
         if not others:
             self._announce(ANYONE)
             return
-        least = min(employee.busyness for employee in others)
-        nearest = min((e for e in others if e.busyness == least), key=self.distance_for)
+        least = min(worker.busyness for worker in others)
+        nearest = min((w for w in others if w.busyness == least), key=self.distance_for)
         self._announce(nearest.name)
-        self._called = nearest
         nearest.calls[self] = None
-        self._lapse = self.shop.world.after(FIRST_REFUSAL, lambda: self._announce(ANYONE))
+        self._called = nearest, self.world.after(EXCLUSIVE_CALL, partial(self._announce, ANYONE))
 
     def _announce(self, call: str) -> None:
-        self._lapse.cancel()
         if self._called is not None:
-            del self._called.calls[self]
-            self._called = None
-        self.shop.world.facts[self._call] = call
+            (worker, timeout), self._called = self._called, None
+            timeout.cancel()
+            del worker.calls[self]
+        self.world.facts[self._call_fact] = call
+
+
+class HallJob(Job):
+    """A job for the employees of one hall, which begins at `place`."""
+
+    def __init__(self, zone: Zone, staff: Sequence[Worker], name: str, place: Point) -> None:
+        super().__init__(zone.world, staff, name, zone.own(f"call to {name}"))
+        self.zone, self._place = zone, place
+
+    def distance_for(self, worker: Worker) -> float:
+        return worker.distance_to(self._place)

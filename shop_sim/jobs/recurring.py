@@ -1,26 +1,29 @@
-"""A job made of one action: each of its targets needs it now, and again after a while."""
+"""A plugin's job: one action, which each of its targets needs now, and again after a while."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
-from goap import Entity, Goal, ModelError, Task
-from shop_sim.jobs.job import Job
-
-if TYPE_CHECKING:
-    from shop_sim.people.employee import Employee
-    from shop_sim.shop import Shop
+from goap import Entity, Goal, ModelError, Task, World
+from shop_sim.jobs.job import Job, Worker
 
 REVIEW_PERIOD = 5
-"""Seconds between looks for targets that have come or gone."""
+"""Seconds between checks for targets that have come or gone. A plain choice."""
 
 
 class RecurringJob(Job):
-    """`action` is the task, kept to the targets that are due. `goal` is to do it once more."""
+    """`action` is the task, limited to the targets that are due. `goal` is to do it once more."""
 
     def __init__(
-        self, shop: Shop, task: Task, *, priority: float, every: float | None, workers: int
+        self,
+        world: World,
+        staff: Sequence[Worker],
+        task: Task,
+        *,
+        priority: float,
+        every: float | None,
+        workers: int,
     ) -> None:
         of = f"of the job {task.name!r}"
         if task.target is None:
@@ -31,9 +34,7 @@ class RecurringJob(Job):
             raise ModelError(f"every= {of} must be a number of seconds, not {every!r}")
         if not isinstance(workers, int) or workers < 1:
             raise ModelError(f"workers= {of} must be a whole number from 1, not {workers!r}")
-        if any(task.name in place.jobs for place in shop.halls) or task.name in shop.jobs:
-            raise ModelError(f"the shop already has a job named {task.name!r}")
-        super().__init__(shop, task.name, shop.halls[0].seats.first)
+        super().__init__(world, staff, task.name, f"call to {task.name}")
         self._task, self._priority, self._every, self._most = task, priority, every, workers
         self._done_fact = f"{task.name} done"
         self._due: dict[Entity, None] = {}
@@ -45,31 +46,29 @@ class RecurringJob(Job):
         vars(self.action).update(
             reserves=True, targets=self._targets, effects=self._effects, on_finish=self._finish
         )
-        shop.world.after(0, self.review)
-        shop.world.every(REVIEW_PERIOD, self.review)
+        world.after(0, self.review)
+        world.every(REVIEW_PERIOD, self.review)
 
     @property
     def importance(self) -> float:
         return self._priority
 
-    def distance_for(self, employee: Employee) -> float:
-        return min((employee.distance_to(target.position) for target in self._due), default=0)
+    def distance_for(self, worker: Worker) -> float:
+        return min((worker.distance_to(target.position) for target in self._due), default=0)
 
-    def is_in_mid_task(self, worker: Employee) -> bool:
+    def is_in_mid_task(self, worker: Worker) -> bool:
         return worker.step is not None and worker.step.target in self._due
 
     def review(self) -> None:
         before = self._due
-        self._due = {
-            target: None for employee in self.shop.employees for target in self._targets(employee)
-        }
+        self._due = {target: None for worker in self.staff for target in self._targets(worker)}
         for target in self._due:
             if target not in before:
                 target.touch()
         self.want(min(self._most, len(self._due)))
 
-    def _targets(self, agent: Employee) -> list[Entity]:
-        return [t for t in self._task.targets(agent) if t.in_world and t not in self._done]
+    def _targets(self, worker: Worker) -> list[Entity]:
+        return [t for t in self._task.targets(worker) if t.in_world and t not in self._done]
 
     def _effects(self, target: Entity) -> Any:
         given = self._task.effects
@@ -77,11 +76,11 @@ class RecurringJob(Job):
         # Anything else is passed on as it is, for the planner to say what is wrong with it.
         return {**effects, self._done_fact: True} if hasattr(effects, "keys") else effects
 
-    def _finish(self, agent: Employee, target: Entity) -> None:
-        self._task.on_finish(agent, target)
+    def _finish(self, worker: Worker, target: Entity) -> None:
+        self._task.on_finish(worker, target)
         self._done.add(target)
         if self._every is not None:
-            self.shop.world.after(self._every, lambda: self._fall_due(target))
+            self.world.after(self._every, partial(self._fall_due, target))
         self.review()
 
     def _fall_due(self, target: Entity) -> None:

@@ -4,54 +4,53 @@ It reads the floor, the clock and the shop's usual figures. It never reads a cus
 patience, nor who is yet to come.
 """
 
-from __future__ import annotations
-
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
-from typing import TYPE_CHECKING
 
+from shop_sim.hall import Hall
 from shop_sim.settings import HOUR
 from shop_sim.store.shelves import Shelf
 
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
-
-MEMORY = 900.0
-"""Seconds over which the count at the door fades."""
+SMOOTHING = 900.0
+"""The time constant, in seconds, of the moving average of arrivals. A plain choice."""
+WALK_PER_ITEM = 10
+"""Cells that a customer walks for each item. A rough guess."""
 
 
 class Forecast:
-    """Money is in cents, and rates are for a second."""
+    """Money is in cents, and rates are per second."""
 
-    def __init__(self, hall: Hall) -> None:
-        shop, settings = hall.shop, hall.shop.settings
-        self._shop, self._hall = shop, hall
+    def __init__(self, hall: Hall, all_halls: Sequence[Hall]) -> None:
+        settings = hall.zone.settings
+        self._hall, self._world, self._closing_time = hall, hall.zone.world, settings.closing_time
         habits, seconds = settings.customers, settings.durations
         popularity = sum(product.popularity for product in settings.products.values())
         in_basket = {
             hall.shelf_of[name]: habits.mean_items * product.popularity / popularity
             for name, product in settings.products.items()
         }
-        # For each customer of this hall. Those of other halls come for what theirs do not sell.
+        # Items taken for each of this hall's customers, with those taken by other halls' customers.
         self._items_each = {
-            shelf: in_basket[shelf] * (_doors_served(shelf) / len(hall.doors))
+            shelf: in_basket[shelf] * (_doors_served(shelf, all_halls) / len(hall.doors))
             for shelf in hall.shelves
         }
         margins = (items * (s.price - s.cost) for s, items in in_basket.items())
         self.basket_margin = max(1.0, sum(margins))
         self.sale_time = 1 + seconds.payment + seconds.scan_item * habits.mean_items
-        walk = shop.world.navigator.distance
+        walk = self._world.navigator.distance
         approach = sum(walk(hall.queue.position, till.customer_spot) for till in hall.tills)
         self.checkout_time = self.sale_time + approach / len(hall.tills) / habits.speed
-        self.shopping_time = 1 + habits.mean_items * (seconds.pick + 10 / habits.speed)
-        self.footfall = habits.arrivals[0] / HOUR * hall.share_of_doors
+        self.shopping_time = 1 + habits.mean_items * (seconds.pick + WALK_PER_ITEM / habits.speed)
+        share_of_doors = len(hall.doors) / sum(len(each.doors) for each in all_halls)
+        self.footfall = habits.arrivals[0] / HOUR * share_of_doors
         self._counted, self._counted_at = 0, 0.0
 
-    def count_the_door(self) -> None:
-        now, arrived = self._shop.world.time, self._hall.arrived
+    def update_footfall(self) -> None:
+        now, arrived = self._world.time, self._hall.arrived
         if (elapsed := now - self._counted_at) > 0:
             lately = (arrived - self._counted) / elapsed
-            self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / MEMORY)
+            self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / SMOOTHING)
             self._counted, self._counted_at = arrived, now
 
     @property
@@ -64,9 +63,9 @@ class Forecast:
     @property
     def trading_left(self) -> float:
         """Seconds until the last customer should be done with the shelves."""
-        return max(0, self._shop.closing_time + self.shopping_time / 2 - self._shop.world.time)
+        return max(0, self._closing_time + self.shopping_time / 2 - self._world.time)
 
-    def line_in(self, seconds: float) -> float:
+    def queue_in(self, seconds: float) -> float:
         """Those queuing, and those whose baskets should reach the tills in this time."""
         return len(self._hall.queue) + self.browsing * min(1, seconds / self.shopping_time)
 
@@ -82,6 +81,5 @@ class Forecast:
         return 1 - NormalDist(expected, math.sqrt(2 * expected)).cdf(shelf.stock)
 
 
-def _doors_served(shelf: Shelf) -> int:
-    halls = shelf.shop.halls
+def _doors_served(shelf: Shelf, halls: Sequence[Hall]) -> int:
     return sum(len(hall.doors) for hall in halls if hall.shelf_of[shelf.product] is shelf)

@@ -1,23 +1,19 @@
 """What each job is worth, in cents for a second of an employee's time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
+from shop_sim.jobs.restocking import Restocking
 from shop_sim.manager.forecast import Forecast
 from shop_sim.people.employee import Employee
-from shop_sim.store.shelves import Shelf
-
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
 
 WALK_TO_SPILL = 5.0
-"""Cells from one spill to the next, roughly."""
+"""Cells from one spill to the next. A rough guess."""
 OVERFLOW = 0.4
-"""The share of a crate that may not fit on the shelf, for it still to be worth bringing."""
+"""A crate is still brought if this share of it will not fit on the shelf. A plain choice."""
 
 
 class ValuedJob(NamedTuple):
@@ -31,12 +27,12 @@ class ValuedJob(NamedTuple):
 
 
 def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
-    """Each further till earns in so far as customers would be lost without it."""
-    habits, policy = hall.shop.settings.customers, hall.shop.settings.manager
-    line = forecast.line_in(policy.till_notice)
+    """A till's takings, times the risk that customers are lost without it."""
+    habits, policy = hall.zone.settings.customers, hall.zone.settings.manager
+    line = forecast.queue_in(policy.till_notice)
     busy = sum(till.customer is not None for till in hall.tills)
     reason = f"{len(hall.queue)} queuing, {forecast.browsing} shopping"
-    for others in range(min(len(hall.tills), hall.shop.settings.thresholds.max_cashiers)):
+    for others in range(min(len(hall.tills), hall.zone.settings.thresholds.max_cashiers)):
         if others and others >= busy + line:
             return
         if others:
@@ -45,20 +41,20 @@ def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
             risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(hall.tills)))
             if len(hall.queue) and others < len(hall.serving.workers):
                 risk = max(risk, policy.serving_on)  # leaving it costs a walk there and back
-        else:  # nothing at all is sold without a first till
+        else:  # nothing is sold without a first till, so with a queue it outranks all else
             risk = 10 if len(hall.queue) else min(1, line + 0.01)
         worth = risk * forecast.basket_margin / forecast.checkout_time
         yield ValuedJob(hall.serving, worth, forecast.sale_time, reason)
 
 
-def refill(shelf: Shelf, forecast: Forecast) -> Iterator[ValuedJob]:
-    """The margin on the goods, in so far as the shelf would run out without them."""
-    shop, settings = shelf.shop, shelf.shop.settings
+def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
+    """The margin on the goods, times the risk that the shelf runs out without them."""
+    shelf, settings = job.shelf, hall.zone.settings
     seconds, policy = settings.durations, settings.manager
-    trip = shop.world.navigator.distance(shelf.pallet.position, shelf.position)
+    trip = job.world.navigator.distance(shelf.pallet.position, shelf.position)
     trip /= settings.staff.speed
     lead = 2 * trip + seconds.take_trolley + seconds.fill_shelf
-    stock = shelf.stock + shelf.job.items_on_their_way()
+    stock = shelf.stock + job.items_on_their_way()
     gap = shelf.room - max(0, stock - forecast.demand(shelf, lead))
     fitting = int(gap / shelf.crate + OVERFLOW)
     if fitting < 1:
@@ -67,7 +63,7 @@ def refill(shelf: Shelf, forecast: Forecast) -> Iterator[ValuedJob]:
     short = to_come + math.sqrt(to_come) - stock
     crates = min(fitting, math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
-    holders = [tool.holder for tool in shelf.hall.tools if tool.kind == "trolley"]
+    holders = [tool.holder for tool in hall.tools if tool.kind == "trolley"]
     is_trolley_out = any(isinstance(holder, Employee) and holder.job is None for holder in holders)
     if not is_trolley_out and None not in holders:
         crates = min(crates, 1)  # by hand, a larger order saves no walking
@@ -78,34 +74,36 @@ def refill(shelf: Shelf, forecast: Forecast) -> Iterator[ValuedJob]:
     margin = min(crates * shelf.crate, short) * (shelf.price - shelf.cost) * (1 - kept)
     risk = forecast.risk_of_running_out(shelf, lead + policy.shelf_notice)
     if crates > 1:
-        # A full trip made in a lull is one that need not be made in a rush.
+        # Restocking early has some value: it saves a trip when the shop is busier.
         risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
         risk *= policy.stocking_on if is_trolley_out else 1
     reason = f"{shelf.stock} left, {forecast.demand(shelf, 60):.1f} go a minute"
-    yield ValuedJob(shelf.job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
+    yield ValuedJob(job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
 
 
 def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
-    """The sales that a unit of dirt would put off for as long as it lay."""
-    settings, job = hall.shop.settings, hall.cleaning
-    if not job.spills or not job.tools:
+    """The margin on the sales that an average spill would lose if it were left."""
+    settings, job, floor = hall.zone.settings, hall.cleaning, hall.sales_floor
+    if not floor.spills or not job.tools:
         return
     has_scrubber = any(tool.kind == "scrubber" for tool in job.tools)
-    size = sum(spill.size for spill in job.spills.values()) / len(job.spills)
+    size = sum(spill.size for spill in floor.spills.values()) / len(floor.spills)
     each = size * (settings.durations.scrub if has_scrubber else settings.durations.mop)
     each += WALK_TO_SPILL / settings.staff.speed
-    put_off = 2 * settings.customers.dirt_aversion * (1 - job.cleanliness) * size / job.saturation
-    # Whoever has fetched a tool saves a later trip for it by going on.
+    put_off = (
+        2 * settings.customers.dirt_aversion * (1 - floor.cleanliness) * size / floor.saturation
+    )
+    # Going on is worth more than starting, as it saves fetching the tool again.
     lying = settings.manager.dirt_horizon * (settings.manager.cleaning_on if job.workers else 1)
     saved = put_off * forecast.footfall * forecast.basket_margin * min(lying, forecast.trading_left)
-    work = each * min(len(job.spills), settings.thresholds.spills_per_round)
-    yield ValuedJob(job, saved / each, work, f"the floor is {job.cleanliness:.0%} clean")
+    work = each * min(len(floor.spills), settings.thresholds.spills_per_round)
+    yield ValuedJob(job, saved / each, work, f"the floor is {floor.cleanliness:.0%} clean")
 
 
-def openings(hall: Hall, forecast: Forecast) -> list[ValuedJob]:
-    """All the work that is worth something and is not a delivery under way, the best first."""
+def valued_jobs(hall: Hall, forecast: Forecast) -> list[ValuedJob]:
+    """The work that is worth something, the most valuable first, without deliveries under way."""
     found = [*tills(hall, forecast), *cleaning(hall, forecast)]
-    for shelf in hall.shelves:
-        if not shelf.job.workers:
-            found += refill(shelf, forecast)
+    for job in hall.restocking.values():
+        if not job.workers:
+            found += refill(job, hall, forecast)
     return sorted((each for each in found if each.worth > 0), key=lambda each: -each.worth)

@@ -1,23 +1,33 @@
-"""A customer: a shopping list, a basket, and only so much patience."""
+"""A customer: a shopping list, a basket, and limited patience."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from goap import Agent, Point
 from shop_sim.arrivals import Shopper
+from shop_sim.hall import Hall
+from shop_sim.store.checkout import Till
+from shop_sim.store.ledger import CustomerVisit, Receipt
 from shop_sim.store.shelves import Shelf
 
-if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+
+class Premises(Protocol):
+    """What a customer, who may walk through several halls, needs of the shop."""
+
+    doors: tuple[Point, ...]
+    customers: dict[Customer, None]
+
+    def hall_at(self, point: Point) -> Hall: ...
+    def spill(self, point: Point) -> object: ...
 
 
 class Customer(Agent):
     """Plans with private facts alone: a shelf is found to be bare only by going there."""
 
-    def __init__(self, shop: Shop, name: str, shopper: Shopper) -> None:
+    def __init__(self, shop: Premises, name: str, shopper: Shopper) -> None:
         self.door = shop.doors[shopper.door % len(shop.doors)]
         self.hall = hall = shop.hall_at(self.door)
         self.to_buy: dict[Shelf, list[float]] = {}
@@ -28,21 +38,21 @@ class Customer(Agent):
             name,
             self.door,
             "customer",
-            actions=hall.customer_actions,
-            goals=shop._customer_goals,
+            actions=hall.customer_actions.values(),
+            goals=hall.customer_goals.values(),
             facts={
                 **{shelf.listed_fact: True for shelf in self.to_buy},
                 "shelves_to_visit": len(self.to_buy),
                 "substitute_cost": shopper.substitute_cost,
                 "wait_cost": shopper.wait_cost,
             },
-            speed=shop.settings.customers.speed * shopper.pace,
+            speed=hall.zone.settings.customers.speed * shopper.pace,
         )
-        self.shop, self.shopper = shop, shopper
+        self._premises, self._zone, self.shopper = shop, hall.zone, shopper
         self.basket: Counter[Shelf] = Counter()
         self.missing: Shelf | None = None
         """The bare shelf that the customer is facing."""
-        self.arrived_at = shop.world.time
+        self.arrived_at = hall.zone.world.time
         self.ticket, self.queued_at, self.waited = 0, math.inf, 0.0
         self.bought = self.spent = 0
         self.complaint: str | None = None
@@ -59,9 +69,9 @@ class Customer(Agent):
         return None if shelf is None else shelf.spots.take(self)
 
     def pick(self, shelf: Shelf) -> None:
-        """Take what is listed, but for what the dirt puts off and what the shelf lacks."""
-        listed, cleanliness = self.to_buy[shelf], shelf.hall.cleaning.cleanliness
-        wanted = [least for least in listed if cleanliness >= least]
+        """Take the listed items that the shelf has, unless the floor is too dirty for them."""
+        listed, floor = self.to_buy[shelf], self._premises.hall_at(shelf.position).sales_floor
+        wanted = [least for least in listed if floor.cleanliness >= least]
         self._lose(shelf, len(listed) - len(wanted), "dirt")
         self.to_buy[shelf] = wanted[self._put_in_basket(shelf, len(wanted)) :]
         if self.to_buy[shelf]:
@@ -98,29 +108,46 @@ class Customer(Agent):
 
     def _lose(self, shelf: Shelf, items: int, cause: str) -> None:
         if items:
-            self.shop.ledger.lost_sales[cause] += items * shelf.price
+            self._zone.ledger.lost_sales[cause] += items * shelf.price
             self.complaint = cause
 
     # At the tills
 
     @property
     def patience_left(self) -> float:
-        """For the queue. It is endless if the shop will have sent everyone home by then."""
+        """Seconds more that they will queue. Infinite if last orders come first."""
         deadline = self.queued_at + self.shopper.patience
-        return math.inf if deadline > self.shop.last_orders else max(0, deadline - self.world.time)
+        is_too_late = deadline > self._zone.settings.last_orders
+        return math.inf if is_too_late else max(0, deadline - self.world.time)
 
     @property
     def scanning_time(self) -> float:
-        return self.basket.total() * self.shop.settings.durations.scan_item
+        return self.basket.total() * self._zone.settings.durations.scan_item
 
     @property
     def paying_time(self) -> float:
-        durations = self.shop.settings.durations
+        durations = self._zone.settings.durations
         varies = durations.payment_spread == "exponential"
         return durations.payment * (self.shopper.payment_factor if varies else 1)
 
+    def set_till(self, till: Till | None) -> None:
+        if till is None:
+            self.inventory.take("till")
+        else:
+            self.inventory.put("till", till)
+
+    def buy_basket(self) -> Receipt:
+        items, cents, cost = self.basket.total(), 0, 0
+        for shelf, count in self.basket.items():
+            shelf.sold += count
+            cents += count * shelf.price
+            cost += count * shelf.cost
+        self.basket.clear()
+        self.bought, self.spent = self.bought + items, self.spent + cents
+        return Receipt(items=items, cents=cents, cost=cost, waited=self.waited)
+
     def give_up(self, cause: str) -> None:
-        """Want nothing more but to leave, unless already called to a till."""
+        """Drop the list and leave the queue. One who has been called to a till still pays."""
         if self.facts["fed_up"]:
             return
         for shelf in list(self.to_buy):
@@ -140,19 +167,22 @@ class Customer(Agent):
     def walk_to(self, point: Point, *, reach: float = 0) -> bool:
         """Every walk may leave dirt somewhere along the way."""
         has_way = super().walk_to(point, reach=reach)
-        path, cleaning = self.path, self.hall.cleaning
-        until_spill = cleaning.random.expovariate(1 / self.shop.settings.dirt.walk_per_spill)
+        path, random = self.path, self.hall.sales_floor.random
+        until_spill = random.expovariate(1 / self._zone.settings.dirt.walk_per_spill)
         if until_spill < sum(map(math.dist, path, path[1:])):
-            self.world.after(until_spill / self.speed, lambda: self.shop.spill(self.position))
+            self.world.after(until_spill / self.speed, self._spill_here)
         return has_way
 
+    def _spill_here(self) -> None:
+        self._premises.spill(self.position)
+
     def on_added(self) -> None:
-        self.shop.customers[self] = self.hall.customers[self] = None
+        self._premises.customers[self] = self.hall.customers[self] = None
         self.hall.arrived += 1
-        self.shop.ledger.arrived += 1
+        self._zone.ledger.arrived += 1
 
     def on_removed(self) -> None:
-        del self.shop.customers[self], self.hall.customers[self]
+        del self._premises.customers[self], self.hall.customers[self]
         if self.to_buy or self.basket:
             self.give_up("sent away")
         if "till" in self.inventory:
@@ -160,5 +190,14 @@ class Customer(Agent):
         self.hall.queue.leave(self)
         self.stand_at(None)
         self.abandon_basket()
-        outcome = "served" if self.facts["paid"] else self.complaint or "wanted nothing"
-        self.shop.ledger.see_out(self, outcome)
+        visit = CustomerVisit(
+            customer=self.name,
+            arrived_at=self.arrived_at,
+            left_at=self.world.time,
+            outcome="served" if self.facts["paid"] else self.complaint or "wanted nothing",
+            waited=self.waited,
+            items_wanted=len(self.shopper.items),
+            items_bought=self.bought,
+            spent=self.spent,
+        )
+        self._zone.ledger.add_visit(visit)

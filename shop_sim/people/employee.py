@@ -1,19 +1,12 @@
 """An employee: what they hold, and which job they have taken."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from goap import Agent, Point
+from goap import Agent, Goal, Point
+from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Shelf
-from shop_sim.store.tools import Tool
+from shop_sim.store.tools import TOOL_KINDS, Tool
 
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
-
-TOOL_KINDS = ("trolley", "mop", "scrubber")
 NOTHING = ""
 """The `cargo` of an employee who carries no goods. No product can have this name."""
 
@@ -25,13 +18,13 @@ class Employee(Agent):
             name,
             position or self.seat,
             "employee",
-            actions=hall.employee_actions,
-            goals=hall.employee_goals,
+            actions=hall.employee_actions.values(),
+            goals=hall.employee_goals.values(),
             facts={"name": name, "job": None, "cargo": NOTHING, "spills_cleaned": 0},
-            speed=hall.shop.settings.staff.speed,
-            rethink_period=15,
+            speed=hall.zone.settings.staff.speed,
+            rethink_period=15,  # a plain choice, to save searches
         )
-        self.shop, self.hall = hall.shop, hall
+        self.hall = hall
         self.job: Job | None = None
         self.calls: dict[Job, None] = {}
         """The jobs that are calling this employee in particular."""
@@ -50,15 +43,21 @@ class Employee(Agent):
 
     @property
     def shelves_to_fill(self) -> list[Shelf]:
-        """Those that want goods, and that no colleague is seeing to."""
-        return [shelf for shelf in self.hall.shelves if shelf.job.is_open_to(self)]
+        """Those whose restocking this employee has taken, or may take."""
+        return [shelf for shelf, job in self.hall.restocking.items() if job.is_open_to(self)]
 
     @property
     def busyness(self) -> float:
         return 0 if self.job is None else self.job.importance
 
+    def on_plan(self, goal: Goal) -> None:
+        """Planning for a job's goal is what takes the job."""
+        self.take_up(self.hall.jobs.get(goal.name))
+        if self.job is None:
+            self.hall.on_employee_free()
+
     def take_up(self, job: Job | None) -> None:
-        """Let colleagues know which job this employee is now on, if any."""
+        """Leave the present job, if any, for this one or for none."""
         if job is self.job:
             return
         before, self.job = self.job, job
@@ -84,24 +83,18 @@ class Employee(Agent):
 
     def _pass_calls_on(self) -> None:
         for job in list(self.calls):
-            job.call_afresh()
+            job.call_nearest()
 
     def on_added(self) -> None:
-        self.shop.employees.append(self)
         self.hall.employees.append(self)
-        self._count(1)
+        self.hall.on_staff_change()
 
     def on_removed(self) -> None:
-        self.shop.employees.remove(self)
         self.hall.employees.remove(self)
-        self._count(-1)
+        self.hall.on_staff_change()
         self.hall.seats.leave(self)
         if "till" in self.inventory:
             self.till.close()
         self.return_load()
         self.take_up(None)
         self._pass_calls_on()
-
-    def _count(self, change: int) -> None:
-        self.shop.ledger.employees.change_by(change)
-        self.world.facts["employees"] = len(self.shop.employees)

@@ -1,4 +1,4 @@
-"""Files that tell of one run: a page of charts, and a row for each customer."""
+"""Reports on one run: a page of charts, and a row for each customer."""
 
 from shop_sim.reports.customers import customer_rows
 from shop_sim.reports.day import day_report

@@ -1,7 +1,5 @@
 """Charts over the day, as SVG to put in a page. Names and legends are left to the page."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Sequence
@@ -12,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator, PercentFormatter
 
-from shop_sim.reports.recording import PERIOD, Recording, Series
+from shop_sim.reports.recording import PERIOD, Recording, TimeSeries
 
 _STYLE = {
     "svg.fonttype": "none",
@@ -40,7 +38,7 @@ _TICK_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, *(_DAY * 2**n for 
 @attrs.frozen
 class Line:
     label: str
-    series: Series
+    series: TimeSeries
     colour: str
 
 
@@ -93,7 +91,7 @@ def _mark_time(axes: Axes, start: float, end: float, *, most: int) -> None:
 
 
 def _inline_svg(figure: Figure) -> str:
-    """Without what only a file of its own needs, or would be repeated from chart to chart."""
+    """The SVG without its XML header and namespaces, or the ids that would repeat in a page."""
     file = io.StringIO()
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(file, format="svg", metadata=metadata, transparent=True)

@@ -1,31 +1,23 @@
 """A CSV file with a row for each customer."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+import attrs
 
 from shop_sim.reports.spreadsheet import csv_output
-
-if TYPE_CHECKING:
-    from shop_sim.shop import Shop
-    from shop_sim.store.ledger import Visit
-
-COLUMNS = (
-    *("customer", "arrived_at", "left_at", "outcome", "waited"),
-    *("items_wanted", "items_bought", "spent"),
-)
+from shop_sim.shop import Shop
+from shop_sim.store.ledger import CustomerVisit
 
 
 @contextmanager
 def customer_rows(shop: Shop, path: str | os.PathLike[str]) -> Iterator[None]:
     """Write a row as each customer leaves. The file appears if the block ends normally."""
     with csv_output(path) as write_row:
-        write_row(COLUMNS)
+        write_row(attrs.fields_dict(CustomerVisit))
 
-        def write(visit: Visit) -> None:
+        def write(visit: CustomerVisit) -> None:
             write_row(_row(visit))
 
         shop.ledger.on_visit.append(write)
@@ -35,7 +27,7 @@ def customer_rows(shop: Shop, path: str | os.PathLike[str]) -> Iterator[None]:
             shop.ledger.on_visit.remove(write)
 
 
-def _row(visit: Visit) -> tuple[str | int, ...]:
+def _row(visit: CustomerVisit) -> tuple[str | int, ...]:
     return (
         visit.customer,
         f"{visit.arrived_at:.2f}",

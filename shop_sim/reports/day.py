@@ -1,17 +1,12 @@
 """Record a run, then write its page."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from goap.files import atomic_output, check_writable
 from shop_sim.reports.recording import Recording
-
-if TYPE_CHECKING:
-    from shop_sim.shop import Shop
+from shop_sim.shop import Shop
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The day's report as one HTML page that needs nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from importlib.resources import files

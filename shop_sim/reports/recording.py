@@ -1,17 +1,13 @@
-"""Look at the shop every few seconds, and keep what was seen in a fixed amount of memory."""
-
-from __future__ import annotations
+"""Sample the shop every few seconds, and keep the readings in a fixed amount of memory."""
 
 from collections import Counter, defaultdict
 from enum import Enum
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from shop_sim.people.employee import Employee
-    from shop_sim.shop import Shop
+from shop_sim.people.employee import Employee
+from shop_sim.shop import Shop
 
 PERIOD = 2
-"""Seconds between looks."""
+"""Seconds between samples."""
 MAX_POINTS = 360
 """Even, so that points can be merged in pairs."""
 
@@ -26,29 +22,29 @@ class Activity(Enum):
     RESTING = "Resting"
 
 
-class Series:
-    """Readings, as the means of equal stretches that double in length when there are too many."""
+class TimeSeries:
+    """Readings, as the means of equal intervals that double in length when there are too many."""
 
     def __init__(self) -> None:
         self._sums: list[float] = []
-        self._stretch = 1
+        self._interval = 1
         self._count = 0
 
     def add(self, reading: float) -> None:
-        if self._count == MAX_POINTS * self._stretch:
+        if self._count == MAX_POINTS * self._interval:
             self._sums = [a + b for a, b in zip(self._sums[::2], self._sums[1::2], strict=True)]
-            self._stretch *= 2
-        if self._count % self._stretch == 0:
+            self._interval *= 2
+        if self._count % self._interval == 0:
             self._sums.append(0)
         self._sums[-1] += reading
         self._count += 1
 
     def points(self) -> list[tuple[float, float]]:
-        """For each stretch, the seconds from the first reading to its middle, and its mean."""
+        """For each interval, the seconds from the first reading to its middle, and its mean."""
         points = []
         for index, total in enumerate(self._sums):
-            first = index * self._stretch
-            readings = min(self._stretch, self._count - first)
+            first = index * self._interval
+            readings = min(self._interval, self._count - first)
             points.append(((first + (readings - 1) / 2) * PERIOD, total / readings))
         return points
 
@@ -58,20 +54,20 @@ class Recording:
 
     def __init__(self, shop: Shop) -> None:
         self.shop, self.began = shop, shop.world.time
-        self.queue, self.tills_open, self.cleanliness = Series(), Series(), Series()
-        self.revenue, self.profit = Series(), Series()
-        self.stock = {shelf: Series() for shelf in shop.shelves}
+        self.queue, self.tills_open, self.cleanliness = TimeSeries(), TimeSeries(), TimeSeries()
+        self.revenue, self.profit = TimeSeries(), TimeSeries()
+        self.stock = {shelf: TimeSeries() for shelf in shop.shelves}
         self.seconds_spent: defaultdict[str, Counter[Activity]] = defaultdict(Counter)
         self.managed = {shop.manager.is_on}
         """Both True and False if the manager was turned on or off on the way."""
-        self._restocking = {shelf.job.name for shelf in shop.shelves}
+        self._restocking = {job.name for hall in shop.halls for job in hall.restocking.values()}
         self._read_levels()
-        self._timer = shop.world.every(PERIOD, self._look)
+        self._timer = shop.world.every(PERIOD, self._sample)
 
     def stop(self) -> None:
         self._timer.cancel()
 
-    def _look(self) -> None:
+    def _sample(self) -> None:
         self._read_levels()
         self.managed.add(self.shop.manager.is_on)
         for employee in self.shop.employees:

@@ -1,7 +1,5 @@
 """CSV files in which users' text stays text."""
 
-from __future__ import annotations
-
 import csv
 import os
 import re
@@ -19,10 +17,10 @@ def csv_output(path: str | os.PathLike[str]) -> Iterator[Callable[[Iterable[obje
     """Yield a function that writes a row. The file appears if the block ends normally."""
     with text_output(path) as stream:
         writer = csv.writer(stream)
-        yield lambda row: writer.writerow(map(_inert, row))
+        yield lambda row: writer.writerow(map(_escape_formula, row))
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """An apostrophe stops a spreadsheet from taking the cell for a formula."""
     is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else cell

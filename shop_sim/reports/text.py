@@ -1,7 +1,5 @@
 """The day's report, for a person to read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
 

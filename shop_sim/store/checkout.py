@@ -2,45 +2,66 @@
 
 from __future__ import annotations
 
-import math
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterator, MutableMapping
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from goap import Entity, Point
+from goap import Agent, Entity, Point
 from goap.agents import Timer
 from goap.grid import centre
 from shop_sim.floor_plan import TillSite
-from shop_sim.jobs.job import Job
-
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
-    from shop_sim.people.customer import Customer
-    from shop_sim.people.employee import Employee
+from shop_sim.store.ledger import Receipt
+from shop_sim.store.listeners import Listeners
+from shop_sim.store.shelves import Shelf
+from shop_sim.store.zone import Zone
 
 GRACE = 60.0
-"""Seconds, beyond what the walk or the sale should take, that either side waits for the other."""
+"""Seconds that a walk to the till, or a sale, may overrun before it is ended. A plain choice."""
+
+
+class Buyer(Protocol):
+    """What tills and queues need of a customer."""
+
+    basket: Counter[Shelf]
+    speed: float
+    ticket: int
+    queued_at: float
+    waited: float
+
+    @property
+    def facts(self) -> MutableMapping[str, Any]: ...
+    @property
+    def in_world(self) -> bool: ...
+    @property
+    def scanning_time(self) -> float: ...
+    @property
+    def paying_time(self) -> float: ...
+    def distance_to(self, point: Point) -> float: ...
+    def walk_to(self, point: Point) -> bool: ...
+    def record(self, event: str, **details: Any) -> None: ...
+    def set_till(self, till: Till | None) -> None: ...
+    def buy_basket(self) -> Receipt: ...
 
 
 class Till(Entity):
     """`position` is the cashier's place, `counter` the till's cell, and `takings` are cents."""
 
-    def __init__(self, hall: Hall, number: int, site: TillSite) -> None:
-        super().__init__(hall.own(f"till {number}"), centre(site.cashier), hall.tags("till"))
-        self.shop, self.hall = hall.shop, hall
+    def __init__(self, zone: Zone, queue: Queue, number: int, site: TillSite) -> None:
+        super().__init__(zone.own(f"till {number}"), centre(site.cashier), zone.tags("till"))
+        self._ledger, self._queue = zone.ledger, queue
         self.counter, self.customer_spot = site.counter, centre(site.customer)
-        self.cashier: Employee | None = None
-        self.customer: Customer | None = None
+        self.cashier: Agent | None = None
+        self.customer: Buyer | None = None
         self.takings = 0
         self._is_calling = False
-        self._overdue = Timer(None)
+        self._timeout: Timer | None = None
 
     @property
     def is_open(self) -> bool:
         return self.cashier is not None
 
-    def open(self, cashier: Employee) -> None:
+    def open(self, cashier: Agent) -> None:
         self.cashier = cashier
         self.world.facts["tills_open"] += 1
 
@@ -58,56 +79,63 @@ class Till(Entity):
         """Call the head of the queue, now or as soon as there is one."""
         self._is_calling = True
         if self.customer is None:
-            self.hall.queue.offer(self)
+            self._queue.offer(self)
 
     def stop_calling(self) -> None:
         self._is_calling = False
-        self.hall.queue.withdraw(self)
+        self._queue.withdraw(self)
 
-    def admit(self, customer: Customer) -> None:
+    def admit(self, customer: Buyer) -> None:
         """Put the customer in the cashier's inventory, and the till in the customer's."""
         assert self.cashier is not None
         self.customer = customer
         self.cashier.inventory.put("customer", customer)
-        customer.inventory.put("till", self)
+        customer.set_till(self)
         walk = customer.distance_to(self.customer_spot) / customer.speed
-        self._overdue = self.world.after(walk + GRACE, self.turn_away)
+        self._timeout = self.world.after(walk + GRACE, self.turn_away)
 
     def greet(self) -> None:
         """The customer has reached the counter."""
         assert self.cashier is not None and self.customer is not None
-        self._overdue.cancel()
+        self._cancel_timeout()
         sale = self.customer.scanning_time + self.customer.paying_time
-        self._overdue = self.world.after(sale + GRACE, self.send_back)
+        self._timeout = self.world.after(sale + GRACE, self.send_back)
         self.cashier.facts["goods_on_counter"] = True
 
     def settle(self) -> None:
         """Take the money, which meets the customer's goal as well."""
         assert self.customer is not None
-        self.takings += self.shop.ledger.sell(self.customer, self)
+        receipt = self.customer.buy_basket()
+        self.takings += receipt.cents
+        self._ledger.add_sale(receipt)
+        self.customer.record("receipt", till=self.name, items=receipt.items, cents=receipt.cents)
         self.customer.facts.update(paid=True, has_goods=False)
         self.turn_away()
 
     def send_back(self) -> None:
         """Break the sale off. The customer keeps their turn."""
         if self.customer is not None:
-            self.hall.queue.rejoin(self._part())
+            self._queue.rejoin(self._release_customer())
             self._call_again()
 
     def turn_away(self) -> None:
-        """Be done with the customer, paid or not."""
+        """Release the customer, paid or not."""
         if self.customer is not None:
-            self._part()
+            self._release_customer()
             self._call_again()
 
-    def _part(self) -> Customer:
+    def _release_customer(self) -> Buyer:
         assert self.cashier is not None and self.customer is not None
         customer, self.customer = self.customer, None
-        self._overdue.cancel()
-        customer.inventory.take("till")
+        self._cancel_timeout()
+        customer.set_till(None)
         self.cashier.inventory.take("customer")
         self.cashier.facts.update(goods_on_counter=False, scanned=False)
         return customer
+
+    def _cancel_timeout(self) -> None:
+        if self._timeout is not None:
+            self._timeout.cancel()
 
     def _call_again(self) -> None:
         if self._is_calling:
@@ -117,20 +145,22 @@ class Till(Entity):
 class Queue(Entity):
     """One line for all of a hall's tills, first come, first served. Iterates from its head."""
 
-    def __init__(self, hall: Hall) -> None:
-        self.places = tuple(map(centre, hall.site.queue_line))
-        super().__init__(hall.own("queue"), self.places[0], hall.tags("queue"))
-        self.shop, self.hall = hall.shop, hall
-        self.length_fact = hall.own("queuing")
-        self.shop.world.facts[self.length_fact] = 0
+    def __init__(self, zone: Zone) -> None:
+        self.places = tuple(map(centre, zone.site.queue_line))
+        super().__init__(zone.own("queue"), self.places[0], zone.tags("queue"))
+        self._ledger, self.on_change = zone.ledger, Listeners()
+        self.length_fact = zone.own("queuing")
         self.tickets_issued = 0
-        self._line: deque[Customer] = deque()
+        self._line: deque[Buyer] = deque()
         self._free_tills: dict[Till, None] = {}
+
+    def on_added(self) -> None:
+        self.world.facts[self.length_fact] = 0
 
     def __len__(self) -> int:
         return len(self._line)
 
-    def __iter__(self) -> Iterator[Customer]:
+    def __iter__(self) -> Iterator[Buyer]:
         return iter(self._line)
 
     @property
@@ -138,19 +168,19 @@ class Queue(Entity):
         """Where the next to come will stand."""
         return self.places[min(len(self._line), len(self.places) - 1)]
 
-    def join(self, customer: Customer) -> None:
+    def join(self, customer: Buyer) -> None:
         self.tickets_issued += 1
         customer.ticket, customer.queued_at = self.tickets_issued, self.world.time
         self._insert(len(self._line), customer)
 
-    def rejoin(self, customer: Customer) -> None:
+    def rejoin(self, customer: Buyer) -> None:
         """Take back a customer who was called, ahead of all who came later."""
         if customer.facts["fed_up"] or not customer.in_world:
             return
         later = (i for i, other in enumerate(self._line) if other.ticket > customer.ticket)
         self._insert(next(later, len(self._line)), customer)
 
-    def leave(self, customer: Customer) -> None:
+    def leave(self, customer: Buyer) -> None:
         if customer.facts["in_queue"]:
             self._move_up(self._take_out(customer))
 
@@ -162,12 +192,12 @@ class Queue(Entity):
     def withdraw(self, till: Till) -> None:
         self._free_tills.pop(till, None)
 
-    def _insert(self, index: int, customer: Customer) -> None:
+    def _insert(self, index: int, customer: Buyer) -> None:
         self._line.insert(index, customer)
         customer.facts["in_queue"] = True
         self._move_up(index)
 
-    def _take_out(self, customer: Customer) -> int:
+    def _take_out(self, customer: Buyer) -> int:
         index = self._line.index(customer)
         del self._line[index]
         customer.facts["in_queue"] = False
@@ -187,51 +217,5 @@ class Queue(Entity):
         in_other_halls = facts["queuing"] - facts[self.length_fact]
         facts[self.length_fact] = len(self._line)
         facts["queuing"] = in_other_halls + len(self._line)
-        self.shop.ledger.longest_queue = max(self.shop.ledger.longest_queue, len(self._line))
-        self.hall.serving.review()
-
-
-class Serving(Job):
-    """A longer queue wants more cashiers at once. A shorter one lets them go one by one."""
-
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall.shop, "serve", hall.queue.position, hall)
-        self.hall, self.cashiers_fact = hall, hall.own("cashiers")
-        self._linger: Timer | None = None
-
-    @property
-    def importance(self) -> float:
-        priorities = self.shop.settings.priorities
-        return priorities.long_queue if len(self.workers) > 1 else priorities.only_till
-
-    def distance_for(self, employee: Employee) -> float:
-        return 0 if "till" in employee.inventory else super().distance_for(employee)
-
-    def review(self) -> None:
-        if self.is_managed:
-            self._stop_lingering()
-            self.want(len(self.workers))
-        else:
-            self._follow_the_queue()
-        self.shop.world.facts[self.hall.own("cashiers_wanted")] = self.wanted
-        self.shop.world.facts[self.cashiers_fact] = len(self.workers)
-
-    def _follow_the_queue(self) -> None:
-        limits = self.shop.settings.thresholds
-        for_queue = math.ceil(len(self.hall.queue) / limits.queue_per_cashier)
-        needed = min(max(for_queue, limits.min_cashiers), limits.max_cashiers, len(self.hall.tills))
-        if needed >= self.wanted:
-            self._stop_lingering()
-        elif self._linger is None:
-            self._linger = self.shop.world.after(limits.till_linger, self._let_one_go)
-        self.want(max(needed, self.wanted))
-
-    def _stop_lingering(self) -> None:
-        if self._linger is not None:
-            self._linger.cancel()
-            self._linger = None
-
-    def _let_one_go(self) -> None:
-        self._linger = None
-        self.wanted -= 1
-        self.review()
+        self._ledger.longest_queue = max(self._ledger.longest_queue, len(self._line))
+        self.on_change()

@@ -1,23 +1,26 @@
-"""The shop's books. They are running totals, so they do not grow with the hours."""
-
-from __future__ import annotations
+"""The shop's accounts. They are running totals, so a long run needs no more memory."""
 
 import math
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import attrs
 
 from goap import World
 
-if TYPE_CHECKING:
-    from shop_sim.people.customer import Customer
-    from shop_sim.store.checkout import Till
+
+@attrs.frozen(kw_only=True)
+class Receipt:
+    """One sale. `cost` is what the shop paid for the goods, in cents."""
+
+    items: int
+    cents: int
+    cost: int
+    waited: float
 
 
 @attrs.frozen(kw_only=True)
-class Visit:
+class CustomerVisit:
     """One customer's time in the shop. `outcome` is "served", or why they were lost."""
 
     customer: str
@@ -67,9 +70,9 @@ class Ledger:
         self.plans = self.longest_queue = 0
         self.cleanliness = Level(world, 1)
         self.bare_shelves, self.employees = Level(world), Level(world)
-        self.on_visit: list[Callable[[Visit], object]] = []
+        self.on_visit: list[Callable[[CustomerVisit], object]] = []
         """Listeners, each called as a customer leaves."""
-        self._world, self._wage = world, wage
+        self._wage = wage
         self._waits: Counter[int] = Counter()  # of those who paid, in tenths of a second
         self._total_wait = 0.0
 
@@ -93,36 +96,18 @@ class Ledger:
                 return tenths / 10
         return 0.0
 
-    def sell(self, customer: Customer, till: Till) -> int:
-        """Book the customer's basket as sold, and return the receipt's total."""
-        for shelf, items in customer.basket.items():
-            shelf.sold += items
-            customer.bought += items
-            customer.spent += items * shelf.price
-            self.cost_of_goods += items * shelf.cost
-        customer.basket.clear()
-        self.revenue += customer.spent
-        self.items_sold += customer.bought
-        self._waits[round(customer.waited * 10)] += 1
-        self._total_wait += customer.waited
-        customer.record("receipt", till=till.name, items=customer.bought, cents=customer.spent)
-        return customer.spent
+    def add_sale(self, receipt: Receipt) -> None:
+        self.revenue += receipt.cents
+        self.cost_of_goods += receipt.cost
+        self.items_sold += receipt.items
+        self._waits[round(receipt.waited * 10)] += 1
+        self._total_wait += receipt.waited
 
-    def see_out(self, customer: Customer, outcome: str) -> None:
-        if outcome == "served":
+    def add_visit(self, visit: CustomerVisit) -> None:
+        if visit.outcome == "served":
             self.served += 1
         else:
             self.lost += 1
-            self.lost_customers[outcome] += 1
-        visit = Visit(
-            customer=customer.name,
-            arrived_at=customer.arrived_at,
-            left_at=self._world.time,
-            outcome=outcome,
-            waited=customer.waited,
-            items_wanted=len(customer.shopper.items),
-            items_bought=customer.bought,
-            spent=customer.spent,
-        )
+            self.lost_customers[visit.outcome] += 1
         for listener in self.on_visit:
             listener(visit)

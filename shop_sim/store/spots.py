@@ -1,14 +1,12 @@
 """Standing room, so that people who want the same thing do not all stand on one spot."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from goap import Agent, Point
 from goap.grid import Cell, centre
 
 # Within a cell: its centre first, then its corners, for when every cell is taken.
-_NUDGES = ((0, 0), (0.25, 0.25), (-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25))
+_OFFSETS = ((0, 0), (0.25, 0.25), (-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25))
 
 
 class Spots:
@@ -17,7 +15,7 @@ class Spots:
     def __init__(self, cells: Iterable[Cell]) -> None:
         centres = list(map(centre, cells))
         self.first = centres[0]
-        self._crowds = {(x + dx, y + dy): 0 for dx, dy in _NUDGES for x, y in centres}
+        self._crowds = {(x + dx, y + dy): 0 for dx, dy in _OFFSETS for x, y in centres}
         self._taken: dict[Agent, Point] = {}
 
     def take(self, agent: Agent) -> Point:

@@ -1,21 +1,17 @@
 """The trolley, the mop and the scrubber."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from goap import Agent, Entity
 from goap.grid import Cell, centre
+from shop_sim.store.zone import Zone
 
-if TYPE_CHECKING:
-    from shop_sim.hall import Hall
+TOOL_KINDS = ("trolley", "mop", "scrubber")
 
 
 class Tool(Entity):
     """`position` is where it is kept. While it has a `holder`, it is wherever they are."""
 
-    def __init__(self, hall: Hall, kind: str, number: int, cell: Cell) -> None:
-        super().__init__(hall.own(f"{kind} {number}"), centre(cell), hall.tags(kind, "tool"))
+    def __init__(self, zone: Zone, kind: str, number: int, cell: Cell) -> None:
+        super().__init__(zone.own(f"{kind} {number}"), centre(cell), zone.tags(kind, "tool"))
         self.kind, self.cell = kind, cell
 
     @property

@@ -1,13 +1,11 @@
-"""Everything that never moves, baked into pictures."""
-
-from __future__ import annotations
+"""Everything that never moves, painted once."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise, product
 
 from goap.grid import Cell, centre
 from goap.view import Colour, Mosaic, Picture, Sketch, darker, lighter
-from shop_sim.floor_plan import FloorPlan, Tile
+from shop_sim.floor_plan import FloorPlan, Tile, blocks
 from shop_sim.view import rooms
 from shop_sim.view.palette import GREEN, INK, STEEL, UNIFORM, WHITE, WOOD
 
@@ -28,12 +26,12 @@ _CLAY = (204, 112, 78)
 
 
 def backdrop(floor: FloorPlan) -> Mosaic:
-    painter = _Painter(floor)
+    painter = _FloorPainter(floor)
     detail = min(_DETAIL, _LONGEST_SIDE // max(floor.width, floor.height)) // 2
     return Mosaic(painter.paint(range(floor.width), range(floor.height), detail), painter.paint)
 
 
-class _Painter:
+class _FloorPainter:
     def __init__(self, floor: FloorPlan) -> None:
         self._floor = floor
         staff_rooms = rooms.find_rooms(floor)
@@ -41,14 +39,14 @@ class _Painter:
         self._counters = rooms.find_counters(floor)
         taken = {cell for cells in self._counters.values() for cell in cells}
         furniture = (cell for cell in floor.cells(Tile.FURNITURE) if cell not in taken)
-        self._furniture = list(rooms.blocks(furniture))
-        self._doors = list(rooms.blocks(floor.cells(Tile.DOOR)))
+        self._furniture = list(blocks(furniture))
+        self._doors = list(blocks(floor.cells(Tile.DOOR)))
 
     def paint(self, columns: range, rows: range, detail: int) -> Picture:
         floor = self._floor
         origin = -columns.start, -rows.start
         sketch = Sketch(len(columns), len(rows), origin=origin, detail=2 * detail)
-        # A cell further on each side, for what hangs over its edge.
+        # One more cell on each side, because shapes overlap their neighbours.
         around = product(
             range(rows.start - 1, rows.stop + 1), range(columns.start - 1, columns.stop + 1)
         )
@@ -57,17 +55,17 @@ class _Painter:
         def cells_of(*kinds: Tile) -> list[Cell]:
             return [cell for cell, tile in tiles.items() if tile in kinds]
 
-        def in_sight(blocks: Iterable[Sequence[Cell]]) -> list[Sequence[Cell]]:
+        def in_patch(blocks: Iterable[Sequence[Cell]]) -> list[Sequence[Cell]]:
             return [cells for cells in blocks if not tiles.keys().isdisjoint(cells)]
 
         for x, y in tiles:
             sketch.box(x, y, 1, 1, self._shades.get((x, y), _TILES)[(x + y) % 2])
-        for line in in_sight(floor.queue_lines):
+        for line in in_patch(floor.queue_lines):
             _queue_lane(sketch, [cell for cell in line if floor.tiles[cell] is not Tile.FLOOR])
-        for cells in in_sight(self._doors):
+        for cells in in_patch(self._doors):
             _door(sketch, cells)
         _walls(sketch, floor, cells_of(Tile.WALL))
-        for cells in in_sight(floor.shelves.values()):
+        for cells in in_patch(floor.shelves.values()):
             _shelf(sketch, cells)
         for cell in cells_of(Tile.RACK):
             _rack(sketch, *cell)
@@ -75,9 +73,9 @@ class _Painter:
             _parking_bay(sketch, *cell)
         for cell in cells_of(Tile.SEAT):
             _seat(sketch, *centre(cell))
-        for cells in in_sight(self._counters.values()):
+        for cells in in_patch(self._counters.values()):
             _counter(sketch, cells[0], cells)
-        for cells in in_sight(self._furniture):
+        for cells in in_patch(self._furniture):
             if cells[0] in self._shades:
                 _table(sketch, cells)
             else:
@@ -135,14 +133,14 @@ def _slab(
             sketch.box(left, top, size, size + down, colour, radius)
 
 
-def _unit(sketch: Sketch, cells: Collection[Cell], colour: Colour) -> None:
+def _furniture(sketch: Sketch, cells: Collection[Cell], colour: Colour) -> None:
     """A piece of furniture, with a front edge to give it height."""
     _slab(sketch, cells, 0.02, darker(colour, 0.35), drop=0.12)
     _slab(sketch, cells, 0.02, colour)
 
 
 def _shelf(sketch: Sketch, cells: Sequence[Cell]) -> None:
-    _unit(sketch, cells, WOOD)
+    _furniture(sketch, cells, WOOD)
     _slab(sketch, cells, 0.11, _BOARD, radius=0.06)
     for x, y in rooms.shelf_slots(cells):
         sketch.box(x - 0.34, y + 0.27, 0.68, 0.08, WOOD)
@@ -168,7 +166,7 @@ def _seat(sketch: Sketch, x: float, y: float) -> None:
 
 
 def _table(sketch: Sketch, cells: Sequence[Cell]) -> None:
-    _unit(sketch, cells, (250, 246, 236))
+    _furniture(sketch, cells, (250, 246, 236))
     for x, y in map(centre, cells[::2]):
         sketch.disc(x, y, 0.23, (226, 222, 212))
         sketch.line([(x, y), (x + 0.22, y)], UNIFORM, 0.07)
@@ -177,7 +175,7 @@ def _table(sketch: Sketch, cells: Sequence[Cell]) -> None:
 
 
 def _counter(sketch: Sketch, till: Cell, cells: Sequence[Cell]) -> None:
-    _unit(sketch, cells, lighter(STEEL, 0.55))
+    _furniture(sketch, cells, lighter(STEEL, 0.55))
     belt = min(cells)
     if belt != till:
         _slab(sketch, [belt], 0.15, (74, 78, 88), radius=0.06)

@@ -1,9 +1,8 @@
 """What each person is doing, in a few words."""
 
-from __future__ import annotations
-
 from goap import Agent
 from goap.view import Label
+from shop_sim.manager import Manager
 from shop_sim.people.customer import Customer
 from shop_sim.people.employee import Employee
 from shop_sim.view.palette import RED, UNIFORM, WHITE
@@ -20,12 +19,12 @@ _WORDS = {
     "wait_for_stock": "wait for {}",
     "go_without": "no {}",
 }
-_PLAIN_TO_SEE = ("wait_in_line",)
+_UNLABELLED = ("wait_in_line",)
 
 
 def caption(agent: Agent) -> Label | None:
     step = agent.step
-    if step is None or step.name in _PLAIN_TO_SEE:
+    if step is None or step.name in _UNLABELLED:
         return None
     missing = agent.missing if isinstance(agent, Customer) else None
     product = getattr(step.target or missing, "product", "it")
@@ -37,7 +36,7 @@ def caption(agent: Agent) -> Label | None:
     return Label(text, colour=WHITE) if missing is None else Label(text, colour=RED, rank=1)
 
 
-def describe(agent: Agent) -> str:
+def describe(agent: Agent, manager: Manager) -> str:
     if isinstance(agent, Customer):
         to_find = sum(map(len, agent.to_buy.values()))
         if agent.facts.get("paid"):
@@ -45,7 +44,7 @@ def describe(agent: Agent) -> str:
         return f"{agent.basket.total()} in the basket, {to_find} still to find"
     if not isinstance(agent, Employee):
         return ""
-    if order := agent.shop.manager.order_for(agent):
+    if order := manager.order_for(agent):
         return f"Told to {order.job.name}: {order.reason}"
     held = [] if agent.tool is None else [f"the {agent.tool.kind}"]
     if "till" in agent.inventory:

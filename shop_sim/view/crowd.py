@@ -1,7 +1,5 @@
 """Employees and customers, with what they carry."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from zlib import crc32
@@ -15,7 +13,7 @@ from shop_sim.view import props
 from shop_sim.view.people import Appearance, person
 
 SCALE = 1.12
-_WARDROBE = 18  # different looks; more would only cost textures
+_APPEARANCES = 18  # each needs its own textures
 _IMPATIENT = 0.25  # the share of patience left at which it shows
 _REACH = 2  # cells from a person to the far end of what they hold
 _LEAST_SCALE_FOR_LOADS = 11  # pixels to a cell
@@ -37,10 +35,10 @@ class Crowd:
         self._basket, self._bag, self._hourglass = props.basket(), props.bag(), props.hourglass()
 
     def portrait(self, agent: Agent, gaze: int = 0) -> Picture:
-        staff, number = isinstance(agent, Employee), crc32(agent.name.encode()) % _WARDROBE
+        staff, number = isinstance(agent, Employee), crc32(agent.name.encode()) % _APPEARANCES
         if (staff, number, gaze) not in self._people:
-            looks = Appearance.drawn_from(number, staff=staff)
-            self._people[staff, number, gaze] = person(looks, gaze).scaled(SCALE)
+            appearance = Appearance.drawn_from(number, staff=staff)
+            self._people[staff, number, gaze] = person(appearance, gaze).scaled(SCALE)
         return self._people[staff, number, gaze]
 
     def draw(self, pen: Pen) -> None:
@@ -58,7 +56,7 @@ class Crowd:
                 self._draw_load(pen, agent, (x, y), gaze or 1)
             elif isinstance(agent, Customer):
                 self._draw_shopping(pen, agent, (x, y), gaze or 1)
-        # In front, or whoever comes to take one would hide it.
+        # Free tools are drawn last, so that nobody hides them.
         for tool in self._shop.tools:
             if tool.holder is None:
                 pen.picture(self._tools[tool.kind, 1], tool.position)

@@ -1,6 +1,4 @@
-"""The parts of the shop that stay put but change: shelves, pallets, tills and dirt."""
-
-from __future__ import annotations
+"""The parts of the shop that change but do not move: shelves, pallets, tills and dirt."""
 
 import math
 from collections.abc import Mapping
@@ -8,7 +6,7 @@ from collections.abc import Mapping
 from goap import Point
 from goap.grid import centre
 from goap.view import Colour, Pen, Picture, darker
-from shop_sim.floor_plan import PUBLIC, Tile
+from shop_sim.floor_plan import PUBLIC, Tile, blocks
 from shop_sim.shop import Shop
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Shelf
@@ -18,7 +16,7 @@ from shop_sim.view.rooms import Extent
 
 _SIGN_TEXT = 0.4
 _CHALKBOARD = (56, 62, 64)
-_PLENTY, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
+_STOCKED, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
 _CLOSED = (128, 122, 120)
 _LEAST_SCALE_FOR_DETAIL = 11  # pixels to a cell, for goods, signs and footprints
@@ -43,13 +41,13 @@ class Fittings:
     def draw(self, pen: Pen) -> None:
         self._draw_dirt(pen)
         if pen.scale < _LEAST_SCALE_FOR_DETAIL:
-            self._draw_from_afar(pen)
+            self._draw_zoomed_out(pen)
         else:
-            self._draw_from_near(pen)
+            self._draw_zoomed_in(pen)
         for thing in self._shop.objects:
             pen.marker(thing.name, thing.position, 0.36)
 
-    def _draw_from_afar(self, pen: Pen) -> None:
+    def _draw_zoomed_out(self, pen: Pen) -> None:
         """A bar for each shelf's stock, and one under each open till."""
         for shelf, (x, top, width) in self._signs.items():
             length = width * shelf.fullness if shelf.stock else width
@@ -60,7 +58,7 @@ class Fittings:
                 extent = self._counters[till.counter]
                 pen.box(extent.middle - 0.8, extent.top + extent.height - 0.3, 1.6, 0.56, GREEN)
 
-    def _draw_from_near(self, pen: Pen) -> None:
+    def _draw_zoomed_in(self, pen: Pen) -> None:
         for name, point, room in self._names:
             pen.text(name, point, _SIGN_TEXT, _WALL_TEXT, room=room)
         for till in self._shop.tills:
@@ -71,7 +69,7 @@ class Fittings:
 
     def _stock_colour(self, shelf: Shelf) -> Colour:
         is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
-        return _BARE if shelf.is_nearly_bare else _LOW if is_low else _PLENTY
+        return _BARE if shelf.is_nearly_bare else _LOW if is_low else _STOCKED
 
     def _draw_shelf(self, pen: Pen, shelf: Shelf) -> None:
         slots = self._slots[shelf]
@@ -120,15 +118,15 @@ class Fittings:
     def _draw_dirt(self, pen: Pen) -> None:
         """Each spill, and a trail through it that darkens as the whole floor gets dirtier."""
         shop = self._shop
-        grime = round(1 - shop.cleanliness, 1)
+        dirt = round(1 - shop.cleanliness, 1)
         spills = [spill for spill in shop.spills if pen.shows(spill.position, 3)]
-        for spill in spills if grime and pen.scale >= _LEAST_SCALE_FOR_DETAIL else ():
+        for spill in spills if dirt and pen.scale >= _LEAST_SCALE_FOR_DETAIL else ():
             angle = (spill.cell[0] * 131 + spill.cell[1] * 77) % 360
             dx, dy = math.cos(math.radians(angle)), math.sin(math.radians(angle))
             for steps in (-1, 1, 2):
                 x, y = spill.position[0] + steps * dx, spill.position[1] + steps * dy
                 if shop.floor.tiles.get((int(x), int(y))) in PUBLIC:
-                    pen.picture(self._footprints, (x, y), angle=angle, opacity=grime)
+                    pen.picture(self._footprints, (x, y), angle=angle, opacity=dirt)
         for spill in spills:
             x, y = spill.cell
             sizes = self._spills[(x * 3 + y * 7) % len(self._spills)]
@@ -141,8 +139,8 @@ def _plate(pen: Pen, x: float, top: float, width: float, height: float, colour: 
 
 
 def _place_sign(shelf: Shelf) -> tuple[float, float, float]:
-    """The middle, top and width of a sign. A narrow shelf's hangs over the wall behind it."""
-    extent, tiles = Extent.of(shelf.cells), shelf.shop.floor.tiles
+    """The middle, top and width of a sign. On a narrow shelf, it overlaps the wall."""
+    extent, tiles = Extent.of(shelf.cells), shelf.zone.floor.tiles
     x = extent.middle
     if extent.width == 1:
         x += sum(d / 2 for d in (-1, 1) if tiles.get((extent.left + d, extent.top)) is Tile.WALL)
@@ -157,7 +155,7 @@ def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
         row = Extent.of(cell for cell in room.cells if cell[1] == top)
         if shop.floor.tiles.get((int(row.middle), top - 1)) is Tile.WALL:
             names.append((room.name, (row.middle, top - 0.62), row.width + 0.8))
-    for mat in map(Extent.of, rooms.blocks(shop.floor.cells(Tile.DOOR))):
+    for mat in map(Extent.of, blocks(shop.floor.cells(Tile.DOOR))):
         if mat.width >= 3:
             names.append(("WELCOME", (mat.middle, mat.top + mat.height / 2), mat.width))
     return names

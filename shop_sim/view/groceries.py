@@ -1,7 +1,5 @@
 """Pictures of products, chosen by name. Anything unknown is a packet with its initial."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from zlib import crc32

@@ -1,4 +1,4 @@
-"""Little upright people. Staff are square, with a cap and an apron; customers are round."""
+"""Pictures of people. Staff are square, with a cap and an apron; customers are round."""
 
 from __future__ import annotations
 
@@ -33,24 +33,24 @@ class Appearance(NamedTuple):
 
     @classmethod
     def drawn_from(cls, number: int, *, staff: bool) -> Appearance:
-        dice = Random(number)
-        skin, hair = dice.choice(_SKINS), dice.choice(_HAIRS)
-        style = dice.choice(("short", "long", "bun"))
+        random = Random(number)
+        skin, hair = random.choice(_SKINS), random.choice(_HAIRS)
+        style = random.choice(("short", "long", "bun"))
         return cls(skin, hair, style, None if staff else _COATS[number % len(_COATS)])
 
 
-def person(looks: Appearance, gaze: int) -> Picture:
+def person(appearance: Appearance, gaze: int) -> Picture:
     """`gaze` is -1 to look left, 1 to look right and 0 to look ahead."""
     sketch = Sketch.centred(1.0, 1.3)
     sketch.oval(0, 0.48, 0.38, 0.13, SHADOW)
     for side in (-1, 1):
         sketch.oval(0.12 * side + 0.03 * gaze, 0.47, 0.1, 0.065, INK)
-    if looks.coat is None:
+    if appearance.coat is None:
         _uniform(sketch, gaze)
     else:
-        _coat(sketch, looks.coat, gaze)
-    _head(sketch, looks, gaze)
-    if looks.coat is None:
+        _coat(sketch, appearance.coat, gaze)
+    _head(sketch, appearance, gaze)
+    if appearance.coat is None:
         _cap(sketch, gaze)
     return sketch.picture()
 
@@ -72,15 +72,15 @@ def _coat(sketch: Sketch, coat: Colour, gaze: int) -> None:
     sketch.line([(0.06 * gaze, 0.05), (0.08 * gaze, 0.41)], lighter(coat), 0.04)
 
 
-def _head(sketch: Sketch, looks: Appearance, gaze: int) -> None:
+def _head(sketch: Sketch, appearance: Appearance, gaze: int) -> None:
     x = 0.045 * gaze
-    if looks.style == "long":
-        sketch.box(-0.3 - x / 2, _HEAD_Y - 0.24, 0.6, 0.56, darker(looks.hair, 0.15), 0.2)
-    elif looks.style == "bun" and looks.coat is not None:
-        sketch.disc(-2 * x, _HEAD_Y - 0.28, 0.11, darker(looks.hair, 0.15))
-    sketch.disc(0, _HEAD_Y, _HEAD + _RIM, darker(looks.hair, 0.45))
-    sketch.disc(0, _HEAD_Y, _HEAD, looks.hair)
-    sketch.oval(x, _HEAD_Y + 0.07, 0.21, 0.185, looks.skin)
+    if appearance.style == "long":
+        sketch.box(-0.3 - x / 2, _HEAD_Y - 0.24, 0.6, 0.56, darker(appearance.hair, 0.15), 0.2)
+    elif appearance.style == "bun" and appearance.coat is not None:
+        sketch.disc(-2 * x, _HEAD_Y - 0.28, 0.11, darker(appearance.hair, 0.15))
+    sketch.disc(0, _HEAD_Y, _HEAD + _RIM, darker(appearance.hair, 0.45))
+    sketch.disc(0, _HEAD_Y, _HEAD, appearance.hair)
+    sketch.oval(x, _HEAD_Y + 0.07, 0.21, 0.185, appearance.skin)
     for side in (-1, 1):
         sketch.oval(1.8 * x + 0.08 * side, _HEAD_Y + 0.07, 0.028, 0.038, INK)
 

@@ -1,7 +1,5 @@
 """Things that are carried, pushed or dropped."""
 
-from __future__ import annotations
-
 import math
 from random import Random
 
@@ -98,18 +96,20 @@ def scrubber(side: int = 1) -> Picture:
 
 def spill(number: int) -> Picture:
     """A puddle with splashes. Each number gives another shape."""
-    dice, sketch = Random(number), Sketch.centred(1.3, 1.1)
+    random, sketch = Random(number), Sketch.centred(1.3, 1.1)
     colour: Colour = ((150, 104, 60), (168, 128, 66), (134, 100, 74))[number % 3]
     lobes = [
-        (0.22 * math.cos(turn), 0.14 * math.sin(turn), dice.uniform(0.13, 0.25))
-        for turn in (step * math.tau / 6 + dice.random() for step in range(6))
+        (0.22 * math.cos(turn), 0.14 * math.sin(turn), random.uniform(0.13, 0.25))
+        for turn in (step * math.tau / 6 + random.random() for step in range(6))
     ]
     for grow, shade in ((0.025, darker(colour, 0.15)), (0, colour)):
         for x, y, radius in [(0, 0, 0.25), *lobes]:
             sketch.oval(x, y, radius + grow, 0.8 * radius + grow, shade)
     for step in range(4):
-        turn = step * math.tau / 4 + dice.random()
-        sketch.disc(0.55 * math.cos(turn), 0.43 * math.sin(turn), dice.uniform(0.03, 0.06), colour)
+        turn = step * math.tau / 4 + random.random()
+        sketch.disc(
+            0.55 * math.cos(turn), 0.43 * math.sin(turn), random.uniform(0.03, 0.06), colour
+        )
     sketch.line([(-0.2, -0.08), (-0.08, -0.14)], lighter(colour, 0.5), 0.05)
     return sketch.picture()
 

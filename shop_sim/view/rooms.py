@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from goap import Point
 from goap.grid import Cell
-from shop_sim.floor_plan import FloorPlan, Tile
+from shop_sim.floor_plan import FloorPlan, Tile, blocks
 
 STOREROOM, BREAK_ROOM, CUPBOARD, BACK_ROOM = "STOREROOM", "BREAK ROOM", "CLEANING", "STAFF ONLY"
 SIGN_HEIGHT = 0.8
 _PITCH = 0.66  # cells from one item on a shelf to the next
-_KNOWN_BY = {
+_ROOM_OF = {
     Tile.RACK: STOREROOM,
     Tile.SEAT: BREAK_ROOM,
     Tile.MOP: CUPBOARD,
     Tile.SCRUBBER: CUPBOARD,
 }
-_BACKSTAGE = {*_KNOWN_BY, Tile.STAFF_FLOOR, Tile.TROLLEY, Tile.FURNITURE}
+_STAFF_TILES = {*_ROOM_OF, Tile.STAFF_FLOOR, Tile.TROLLEY, Tile.FURNITURE}
 
 
 class Extent(NamedTuple):
@@ -47,10 +47,10 @@ class Room(NamedTuple):
 def find_rooms(floor: FloorPlan) -> list[Room]:
     """The parts of the shop that are for the staff alone."""
     rooms = []
-    for cells in blocks(cell for cell, tile in floor.tiles.items() if tile in _BACKSTAGE):
+    for cells in blocks(cell for cell, tile in floor.tiles.items() if tile in _STAFF_TILES):
         tiles = {floor.tiles[cell] for cell in cells}
         if Tile.STAFF_FLOOR in tiles:
-            name = next((name for tile, name in _KNOWN_BY.items() if tile in tiles), BACK_ROOM)
+            name = next((name for tile, name in _ROOM_OF.items() if tile in tiles), BACK_ROOM)
             rooms.append(Room(name, cells))
     return rooms
 
@@ -78,23 +78,3 @@ def shelf_slots(cells: Sequence[Cell]) -> list[Point]:
         for column in range(columns)
     )
     return [(x, y) for x, y in lattice if (int(x), int(y)) in block]
-
-
-def blocks(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    """The cells, grouped with those that they touch."""
-    ordered = list(cells)
-    left = set(ordered)
-    for start in ordered:
-        if start in left:
-            left.remove(start)
-            block = [start]
-            for cell in block:
-                touching = [other for other in _neighbours(cell) if other in left]
-                left.difference_update(touching)
-                block += touching
-            yield block
-
-
-def _neighbours(cell: Cell) -> tuple[Cell, ...]:
-    x, y = cell
-    return (x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)

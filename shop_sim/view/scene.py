@@ -25,11 +25,11 @@ class ShopScene(Scene):
     agent_radius = 0.58
 
     def __init__(self, shop: Shop, earlier: ShopScene | None = None) -> None:
-        """An `earlier` scene of the same run lends its painted floor, so a rewind is quick."""
+        """The backdrop of an `earlier` scene of the same run is reused, so a rewind is quick."""
         self.shop, self.world = shop, shop.world
         self.size = shop.floor.width, shop.floor.height
         goods = {name: grocery(name) for name in dict.fromkeys(s.product for s in shop.shelves)}
-        self._backdrop: Mosaic = earlier._backdrop if earlier else backdrop(shop.floor)
+        self.backdrop: Mosaic = earlier.backdrop if earlier else backdrop(shop.floor)
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
@@ -42,7 +42,7 @@ class ShopScene(Scene):
         return self.shop.is_over
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
-        self._backdrop.draw(pen)
+        self.backdrop.draw(pen)
         self._fittings.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
@@ -57,28 +57,28 @@ class ShopScene(Scene):
         return f"{len(self.shop.customers)} inside, {len(self.shop.employees)} {staff}"
 
     def figures(self) -> list[Figure]:
-        books = self.shop.ledger
-        minutes, seconds = divmod(round(books.mean_wait), 60)
+        ledger = self.shop.ledger
+        minutes, seconds = divmod(round(ledger.mean_wait), 60)
         return [
-            Figure("Served", f"{books.served:,}"),
-            Figure("Lost", f"{books.lost:,}"),
+            Figure("Served", f"{ledger.served:,}"),
+            Figure("Lost", f"{ledger.lost:,}"),
             Figure("Mean wait", f"{minutes}:{seconds:02}"),
-            Figure("Revenue", _money(books.revenue)),
-            Figure("Profit", _money(books.profit)),
-            Figure("Lost sales", _money(books.lost_sales.total())),
+            Figure("Revenue", _money(ledger.revenue)),
+            Figure("Profit", _money(ledger.profit)),
+            Figure("Lost sales", _money(ledger.lost_sales.total())),
         ]
 
     def label(self, agent: Agent) -> Label | None:
         return captions.caption(agent)
 
     def describe(self, agent: Agent) -> str:
-        return captions.describe(agent)
+        return captions.describe(agent, self.shop.manager)
 
     def portrait(self, agent: Agent) -> Picture:
         return self._crowd.portrait(agent)
 
     def default_selection(self) -> Agent | None:
-        """The employee with the most to show: an added job, no till, a long plan."""
+        """Prefer an employee on a plugin's job, then on any job but a till, then a long plan."""
 
         def interest(employee: Employee) -> tuple[bool, bool, int]:
             steps = 0 if employee.plan is None else len(employee.plan.steps)

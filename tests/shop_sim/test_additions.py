@@ -4,7 +4,8 @@ from runpy import run_path
 import pytest
 
 from goap import AStarPlanner, Goal, NeedsPlanner, Task
-from shop_sim import FREE_HANDS, Shop
+from shop_sim import FREE_HANDS, Customer, Employee, Shop
+from shop_sim.arrivals import Shopper
 from shop_sim.invariants import violations
 from shop_sim.settings import load_shop
 
@@ -91,3 +92,19 @@ def test_the_example_plugin_keeps_its_plants_watered(planner, manager):
     run_path(str(Path(__file__).parents[2] / "examples" / "shop_plugin.py"))["setup"](shop)
     assert shop.run()["actions"]["water_plant"] >= 6
     assert violations(shop) == []
+
+
+def test_people_of_a_users_own_classes_join_the_shop():
+    class Trainee(Employee):
+        pass
+
+    class Regular(Customer):
+        pass
+
+    shop = small_shop(employees=0)
+    trainee = shop.world.add(Trainee(shop.halls[0], "trainee"))
+    shop.world.add(Regular(shop, "regular", Shopper(items=(("milk", 0),))))
+    assert shop.employees == [trainee] and shop.world.facts["employees"] == 1
+    shop.run_until(lambda: trainee.job is shop.halls[0].serving)
+    shop.run_until(lambda: shop.visits)
+    assert (shop.visits[0].customer, shop.visits[0].spent) == ("regular", 200)

@@ -70,7 +70,7 @@ def test_a_cashier_is_sent_to_a_bare_shelf_between_sales_though_the_queue_never_
     shop.run_until(lambda: shop.tills_open == 2 and len(shop.queue) > 6)
     milk = shop.shelf_of["milk"]
     milk.pallet.add(milk.take(milk.stock))
-    shop.run_until(lambda: milk.job.workers, within=70)
+    shop.run_until(lambda: shop.halls[0].restocking[milk].workers, within=70)
     assert len(shop.queue) and len(shop.halls[0].serving.workers) == 1
 
 
@@ -121,11 +121,11 @@ def test_a_plan_cost_is_reused_until_the_employee_learns_something(monkeypatch):
     shop, asked = small_shop(employees=1, manager=ON), []
     monkeypatch.setattr(plan_costs, "plan_cost", lambda *_: asked.append(1) or 7)
     (hall,), (employee,) = shop.halls, shop.employees
-    book, serve = plan_costs.PlanCosts(hall), hall.employee_goals[0]
-    assert book.cost(employee, serve) == book.cost(employee, serve) == 7
+    costs, serve = plan_costs.PlanCosts(hall), hall.employee_goals["serve"]
+    assert costs.cost(employee, serve) == costs.cost(employee, serve) == 7
     assert len(asked) == 1
     shop.add_employee_action(Action("whistle", effects={"cheerful": True}))
-    book.cost(employee, serve)
+    costs.cost(employee, serve)
     assert len(asked) == 2
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from goap.errors import InputError
 from shop_sim.reports import customer_rows, day_report
-from shop_sim.reports.recording import MAX_POINTS, PERIOD, Activity, Recording, Series
+from shop_sim.reports.recording import MAX_POINTS, PERIOD, Activity, Recording, TimeSeries
 from shop_sim.shop import Shop
 from tests.shop_sim.building import PRODUCTS, small_settings
 
@@ -105,7 +105,7 @@ def test_an_employees_activities_add_up_to_the_day(managed):
 
 @pytest.mark.parametrize("readings", [1, MAX_POINTS, MAX_POINTS + 1, 50_001])
 def test_a_series_stays_small_and_true_however_long_the_day(readings):
-    series = Series()
+    series = TimeSeries()
     for index in range(readings):
         series.add(index * PERIOD)
     points = series.points()
@@ -128,7 +128,9 @@ def test_the_customers_rows_add_up_to_the_report(tmp_path):
 def test_no_cell_is_a_formula(tmp_path, cause):
     shop = busy_shop()
     with customer_rows(shop, tmp_path / "rows.csv"):
-        shop.ledger.see_out(shop.admit(), cause)
+        customer = shop.admit()
+        customer.give_up(cause)
+        shop.world.remove(customer)
     assert read_rows(tmp_path / "rows.csv")[0]["outcome"] == f"'{cause}"
 
 

@@ -11,7 +11,7 @@ from shop_sim.floor_plan import Tile
 from shop_sim.settings import Product, load_shop
 from shop_sim.shop import Shop
 from shop_sim.view import ShopScene, captions
-from shop_sim.view.backdrop import _Painter
+from shop_sim.view.backdrop import _FloorPainter
 from shop_sim.view.groceries import grocery
 from shop_sim.view.rooms import find_rooms
 from tests.view.marks import assert_legible, texts
@@ -128,7 +128,7 @@ def test_the_first_agent_selected_is_an_employee_with_a_plan_to_show():
 
 def test_a_patch_of_the_floor_is_that_part_of_the_whole():
     floor = load_shop().floor()
-    painter = _Painter(floor)
+    painter = _FloorPainter(floor)
     whole = painter.paint(range(floor.width), range(floor.height), 25).image
     patch = painter.paint(range(5, 21), range(3, 17), 25).image
     difference = ImageChops.difference(whole.crop((125, 75, 525, 425)), patch)
@@ -164,10 +164,8 @@ def test_every_product_has_a_picture_of_its_own():
 
 def test_every_caption_is_for_an_action_that_exists():
     shop = Shop(load_shop())
-    actions = {
-        task.name for task in (*shop.halls[0].employee_actions, *shop.halls[0].customer_actions)
-    }
-    assert {*captions._WORDS, *captions._PLAIN_TO_SEE} <= actions
+    actions = {*shop.halls[0].employee_actions, *shop.halls[0].customer_actions}
+    assert {*captions._WORDS, *captions._UNLABELLED} <= actions
 
 
 def test_an_added_job_and_its_object_are_shown_by_name():
@@ -185,7 +183,7 @@ def test_an_added_job_and_its_object_are_shown_by_name():
 
 def test_a_later_scene_of_a_run_does_not_paint_the_floor_again(monkeypatch):
     earlier = ShopScene(Shop(load_shop()))
-    monkeypatch.delattr(_Painter, "paint")
+    monkeypatch.delattr(_FloorPainter, "paint")
     later = ShopScene(Shop(load_shop()), earlier)
     first, second = (FrameComposer(Viewer(s, (1280, 720))).world()[0][0] for s in (earlier, later))
     assert first == second

@@ -1,0 +1,48 @@
+"""The job of keeping one shelf filled."""
+
+from collections.abc import Sequence
+
+from shop_sim.jobs.job import HallJob, Worker
+from shop_sim.store.shelves import Shelf
+
+MAX_ORDER = 8
+"""The most crates in one order. A plain choice, which keeps the plan short."""
+
+
+class Restocking(HallJob):
+    """The order's size follows the stock until someone takes the job. Then it is fixed."""
+
+    def __init__(self, shelf: Shelf, staff: Sequence[Worker]) -> None:
+        super().__init__(shelf.zone, staff, f"restock {shelf.product}", shelf.pallet.position)
+        self.shelf = shelf
+        shelf.on_change.append(self.review)
+
+    @property
+    def importance(self) -> float:
+        priorities = self.zone.settings.priorities
+        return priorities.bare_shelf if self.shelf.is_nearly_bare else priorities.restock
+
+    def review(self) -> None:
+        if self.workers or self.is_managed:
+            self.want(1 if self.workers else 0)
+            return
+        shelf, crates = self.shelf, 0
+        if shelf.fullness <= self.zone.settings.thresholds.restock_below or shelf.is_nearly_bare:
+            gap = max(0, shelf.room - shelf.stock - self.items_on_their_way())
+            crates = min(gap // shelf.crate, shelf.pallet.crates)
+        self.order(crates)
+        self.want(min(crates, 1))
+
+    @property
+    def crates(self) -> int:
+        """Those of the order that are still to be shelved."""
+        return int(self.world.facts[self.shelf.wanted_fact])
+
+    def order(self, crates: int) -> None:
+        """Set the size of the job for whoever takes it next."""
+        self.world.facts[self.shelf.wanted_fact] = min(crates, MAX_ORDER)
+
+    def items_on_their_way(self) -> int:
+        """Those still carried by someone who has been called to other work."""
+        crates = (crate for worker in self.staff for crate in worker.load)
+        return sum(items for shelf, items in crates if shelf is self.shelf)
