@@ -1,9 +1,4 @@
-"""What a survivor can do about its needs. Every survivor shares the same tasks.
-
-The numbers are plain choices. `test_survivor.py` checks what comes of them.
-"""
-
-from __future__ import annotations
+"""What a survivor can do about its needs. Every survivor shares the same tasks."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -17,6 +12,7 @@ from survival_sim.combat.threat import RISK_READS
 from survival_sim.config.levels import FULL, NEED_MET_BY, NEEDS
 from survival_sim.config.scenario import Cooked, Kind, Scenario, Senses, Use
 
+# The numbers are plain choices. `test_survivor.py` checks what comes of them.
 LOOKS_ROUND = 3  # looks that it takes to see all round
 SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
 _TRIP_READS = ("at", *RISK_READS)

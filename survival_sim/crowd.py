@@ -4,11 +4,10 @@ The scenario's map holds a few times its own survivors. A larger crowd gets copi
 side by side, each with all the objects and predators of the first.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from itertools import count as counting
+from itertools import product
 from random import Random
 from typing import TypeVar
 
@@ -29,7 +28,7 @@ from survival_sim.config.scenario import (
     Scenario,
     Senses,
 )
-from survival_sim.config.terrain import MAX_SIDE, SIDES, Terrain, TerrainType
+from survival_sim.config.terrain import MAX_SIDE, SIDES, Terrain
 
 P = TypeVar("P", ObjectSpec, AgentSpec, PredatorSpec)
 
@@ -58,27 +57,22 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
         attrs.evolve(spec, name=name)
         for spec, name in zip(scenario.objects, scenario.object_names(), strict=True)
     ]
-    objects += [
-        _moved(spec, corner, names.after(spec.name or spec.kind))
-        for corner in corners[1:]
-        for spec in scenario.objects
-    ]
-    predators = [
-        _moved(spec, corner, names.after(spec.name))
-        for corner in corners[1:]
-        for spec in scenario.predators
-    ]
+    for corner, spec in product(corners[1:], scenario.objects):
+        objects.append(_moved(spec, corner, names.after(spec.name or spec.kind)))
+    predators = list(scenario.predators)
+    for corner, predator in product(corners[1:], scenario.predators):
+        predators.append(_moved(predator, corner, names.after(predator.name)))
     newcomers = []
     for number in range(len(group), count):
-        spec = _varied(group[number % len(group)], terrain.walking, Random(number))
-        newcomers.append(_moved(spec, corners[number * copies // count], names.after(spec.name)))
+        agent = _varied(group[number % len(group)], terrain.walking, Random(number))
+        newcomers.append(_moved(agent, corners[number * copies // count], names.after(agent.name)))
     groups_per_copy = math.ceil(count / copies / len(group))
     return attrs.evolve(
         scenario,
         map=_side_by_side(terrain, copies, columns),
         agents=(*group, *newcomers),
         objects=tuple(objects),
-        predators=(*scenario.predators, *predators),
+        predators=tuple(predators),
         kinds={name: _multiplied(kind, groups_per_copy) for name, kind in scenario.kinds.items()},
         senses=Senses(
             period=max(scenario.senses.period, CROWD_SENSES.period),
@@ -90,9 +84,7 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
 def _count_copies(scenario: Scenario, terrain: Terrain, count: int) -> int:
     """Enough to give everybody room, as far as the limits of a scenario allow."""
     group = len(scenario.agents)
-    groups_per_copy = max(
-        1, len(terrain.cells(TerrainType.GRASS, TerrainType.SAND)) // (ROOM * group)
-    )
+    groups_per_copy = max(1, len(terrain.cells("grass", "sand")) // (ROOM * group))
     return min(
         math.ceil(count / (group * groups_per_copy)),
         (MAX_SIDE // terrain.width) * (MAX_SIDE // terrain.height),
@@ -108,11 +100,10 @@ def _count_columns(terrain: Terrain, copies: int) -> int:
 
 
 def _side_by_side(terrain: Terrain, copies: int, columns: int) -> str:
-    rows = ["".join(tile.value for tile in row) for row in terrain.tiles]
     return "\n".join(
-        (row * min(columns, copies - first)).ljust(columns * terrain.width, TerrainType.WATER.value)
+        (row * min(columns, copies - first)).ljust(columns * terrain.width, "~")
         for first in range(0, copies, columns)
-        for row in rows
+        for row in terrain.rows
     )
 
 
@@ -162,10 +153,8 @@ class _UniqueNames:
         self._numbers: dict[str, Iterator[int]] = {}
 
     def after(self, stem: str) -> str:
-        numbers = self._numbers.setdefault(stem, counting(2))
-        while True:
-            suffix = f" {next(numbers)}"
-            name = stem[: MAX_NAME - len(suffix)] + suffix
-            if name not in self._taken:
-                self._taken.add(name)
-                return name
+        suffixes = (f" {number}" for number in self._numbers.setdefault(stem, counting(2)))
+        names = (stem[: MAX_NAME - len(suffix)] + suffix for suffix in suffixes)
+        name = next(name for name in names if name not in self._taken)
+        self._taken.add(name)
+        return name

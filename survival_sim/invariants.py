@@ -1,7 +1,5 @@
 """What always holds in a survival world."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

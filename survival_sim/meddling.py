@@ -1,7 +1,5 @@
 """What someone watching can drop into a survival world."""
 
-from __future__ import annotations
-
 import math
 from itertools import count
 from typing import Any
@@ -11,6 +9,7 @@ from goap.agents import Deed, Meddler
 from goap.grid import Cell, centre
 from survival_sim.config.combat import COVER
 from survival_sim.config.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
+from survival_sim.config.terrain import LEGEND
 from survival_sim.land.resources import ResourceNode
 from survival_sim.simulation import Survival
 
@@ -39,10 +38,8 @@ def _food(sim: Survival, *, at: object) -> Deed:
     best = max(foods, key=lambda name: _quality(foods[name]))
 
     def deed() -> str:
-        resource = sim.world.add(
-            ResourceNode(_new_name(sim, best), centre(cell), best, foods[best])
-        )
-        sim.resources += (resource,)
+        resource = ResourceNode(_new_name(sim, best), centre(cell), best, foods[best])
+        sim.resources += (sim.world.add(resource),)
         return f"Dropped {resource.name}"
 
     return deed
@@ -99,7 +96,7 @@ def _open_cell(sim: Survival, at: object) -> Cell:
     terrain = sim.terrain
     x, y = Meddler.cell(at, terrain.width, terrain.height)
     if terrain.walking.is_blocked(x, y):
-        raise ModelError(f"that needs grass or sand, not {terrain.tiles[y][x].name.lower()}")
+        raise ModelError(f"that needs grass or sand, not {LEGEND[terrain.rows[y][x]]}")
     return x, y
 
 

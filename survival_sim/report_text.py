@@ -1,7 +1,5 @@
 """How everyone fared, for a person to read."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any

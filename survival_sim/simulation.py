@@ -11,8 +11,8 @@ from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor, SurvivorTemplate
-from survival_sim.combat import CombatSystem
 from survival_sim.combat.battlefield import Battlefield
+from survival_sim.combat.system import CombatSystem
 from survival_sim.config.levels import LEVELS, RESOURCE_TAGS
 from survival_sim.config.scenario import Scenario
 from survival_sim.config.terrain import Terrain
@@ -65,8 +65,7 @@ class Survival(Simulation):
         )
         super().__init__(world)
         self.is_over = self.earliest_end() == 0
-        self.plans = 0
-        """How many plans the survivors have taken up."""
+        self.plans = 0  # that the survivors have taken up
         self.resources = tuple(
             world.add(ResourceNode(name, spec.point, spec.kind, scenario.kinds[spec.kind]))
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
@@ -74,8 +73,7 @@ class Survival(Simulation):
         field = Battlefield(scenario.combat, self.terrain, self.navigator)
         combat = self.combat = CombatSystem(world, scenario, field)
         self.survivor_template = SurvivorTemplate(
-            body=scenario.body,
-            senses=scenario.senses,
+            scenario=scenario,
             sight_grid=self.terrain.sight,
             waypoints=Waypoints(self.terrain),
             connects=self.navigator.walkways.connects,

@@ -1,34 +1,20 @@
-"""What a survivor's choices cost. The unit is a second, as it is for walking.
-
-The numbers are plain choices. `test_survivor.py` and `test_meagre_food.py` check the preferences
-that they give.
-"""
-
-from __future__ import annotations
+"""What a survivor's choices cost. The unit is a second, as it is for walking."""
 
 from survival_sim.config.levels import FULL, NEED_MET_BY
 from survival_sim.config.scenario import Kind, Rates, Use
 
-PER_POINT_SHORT = 1
-"""For each point by which a use falls short of relieving its need in full."""
-PER_POINT_OF_NEED = 0.5
-"""For each point added to another need."""
+# Plain choices. `test_survivor.py` and `test_meagre_food.py` check the preferences that they give.
+PER_POINT_SHORT = 1  # by which a use falls short of relieving its need in full
+PER_POINT_OF_NEED = 0.5  # added to another need
 PER_POINT_OF_HEALTH = 3
 
-SEARCH = 300
-"""More than any ordinary meal on the far side of a map, since a search may find nothing."""
-PER_POINT_OVER_HALF = 10
-"""Added to searching for each point of need over half, so that poor or risky food wins at last."""
-IDLING = 60
-"""Exploring with no need to is given up when the walk and its risk come to more than this."""
-GOING_WITHOUT = 100
-"""Added to searching. A search that is riskier than this is not worth making."""
-MEAGRE = 15
-"""A use whose net relief is less needs so many helpings that a whole meal is never planned."""
-NIBBLING = 450
-"""Added to a first meagre helping, so that it beats searching as the need turns critical."""
-NIBBLING_ON = 150
-"""Added to each further one: cheaper than any search, but more than an ordinary meal."""
+SEARCH = 300  # more than any ordinary meal across the map, since a search may find nothing
+PER_POINT_OVER_HALF = 10  # of need, added to a search, so that poor or risky food wins at last
+IDLING = 60  # idle exploring is given up when the walk and its risk cost more than this
+GOING_WITHOUT = 100  # added to a search's cost: a search that is riskier than this is not made
+MEAGRE = 15  # a use with less net relief needs so many helpings that no whole meal is planned
+NIBBLING = 450  # added to a first meagre helping, which then beats a search near a critical need
+NIBBLING_ON = 150  # added to each further one: less than any search, more than an ordinary meal
 
 
 def of_use(use: Use, need: str) -> float:

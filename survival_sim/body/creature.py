@@ -1,7 +1,5 @@
 """What survivors and predators have in common: fighting traits, health and death."""
 
-from __future__ import annotations
-
 from goap import Agent
 
 CREATURE = "creature"

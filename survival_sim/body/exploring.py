@@ -4,8 +4,6 @@ The numbers are plain choices, and `test_island.py` checks that survivors find w
 Those marked "for speed" limit the work of a crowd, which `benchmarks.crowds` measures.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence, Set
 from heapq import heappop, heappush

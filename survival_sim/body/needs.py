@@ -1,9 +1,4 @@
-"""A survivor's needs, their goals, and the facts that are derived from their levels.
-
-The numbers are plain choices. `test_survivor.py` and `test_foresight.py` check what comes of them.
-"""
-
-from __future__ import annotations
+"""A survivor's needs, their goals, and the facts that are derived from their levels."""
 
 from collections.abc import MutableMapping
 from typing import Any
@@ -21,6 +16,7 @@ QUANTISED = {need: f"{need}_pang" for need in NEEDS}
 Costs read this. One that read the need itself would depend on the time taken by every earlier
 step, and A* could then prune none of them.
 """
+# Plain choices. `test_survivor.py` and `test_foresight.py` check what comes of them.
 _QUANTUM = 2  # each change can trigger replanning
 _FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
 _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}

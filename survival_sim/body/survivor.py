@@ -14,35 +14,25 @@ import attrs
 from goap import Entity, Goal, Point, Sensor, Task
 from goap.agents import MemoryList, Recollection, Sight
 from goap.grid import Grid
-from survival_sim.body import costs
+from survival_sim.body import costs, needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
-from survival_sim.body.needs import (
-    DEADLY,
-    GOAL_NAMES,
-    QUANTISED,
-    goal_for,
-    make_needs,
-    update_feelings,
-)
 from survival_sim.config.combat import COVER, RANGED
 from survival_sim.config.levels import FULL, LEVELS, NEEDS, RESOURCE_TAGS
-from survival_sim.config.scenario import AgentSpec, BodySettings, Kind, Senses, Use
+from survival_sim.config.scenario import AgentSpec, Kind, Scenario, Use
 from survival_sim.land.resources import ResourceNode
 from survival_sim.land.waypoints import Waypoints
 
-BODY_PERIOD = 1.0
-MEALS_KEPT = 1_000
-"""The most entries in `consumed`: on the island, those of about half a day."""
-_QUANTISED_FACTS = frozenset(QUANTISED.values())
+BODY_PERIOD = 1.0  # a plain choice: seconds between updates of feelings and health
+MEALS_KEPT = 1_000  # the most entries in `consumed`: on the island, those of about half a day
+_QUANTISED_FACTS = frozenset(needs.QUANTISED.values())
 
 
 @attrs.frozen(kw_only=True)
 class SurvivorTemplate:
     """What all the survivors of one world are given, besides the needs that each makes."""
 
-    body: BodySettings
-    senses: Senses
+    scenario: Scenario
     sight_grid: Grid
     waypoints: Waypoints
     connects: Callable[[Point, Point], bool]
@@ -78,7 +68,7 @@ class Survivor(Creature):
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
         self.risk_to = partial(template.risk_to, self)
         """`risk_to(point, state=None)`: the seconds that known dangers add to a trip's cost."""
-        senses = template.senses
+        senses, body = template.scenario.senses, template.scenario.body
         is_of_interest = {"survivor": template.has_rival_teams, COVER: self.shoots_from_cover}
         self.sight = Sight(
             template.sight_grid,
@@ -86,19 +76,17 @@ class Survivor(Creature):
             ignoring=[tag for tag, matters in is_of_interest.items() if not matters],
         )
         self.consumed: deque[dict[str, Any]] = deque(maxlen=MEALS_KEPT)
-        self.consumed_counts: Counter[str] = Counter()
-        """How many times it has had "food" and "drink" in the whole run."""
+        self.consumed_counts: Counter[str] = Counter()  # "food" and "drink", in the whole run
         self.action_counts: Counter[str] = Counter()
-        self.gathered_from: dict[str, str] = {}
-        """For each kind of raw food, the resource that it last came from."""
+        self.gathered_from: dict[str, str] = {}  # where each kind of raw food last came from
         self._discovered: dict[Entity, None] = {}
-        needs = make_needs(spec.rates, template.body)
+        own_needs = needs.make_needs(spec.rates, body)
         super().__init__(
             spec.name,
             spec.point,
             (CREATURE, "survivor"),
             actions=template.actions,
-            goals=(*(goal_for(need, template.body) for need in needs), _CURIOSITY, *template.goals),
+            goals=(*(needs.goal_for(n, body) for n in own_needs), _CURIOSITY, *template.goals),
             sensors=(
                 Sensor(Survivor._look, period=senses.period),
                 Sensor(Survivor._feel, period=BODY_PERIOD),
@@ -106,7 +94,7 @@ class Survivor(Creature):
             ),
             memory=(*_MEMORY_LISTS, *template.memory),
             facts={fact: float(getattr(spec, fact)) for fact in LEVELS},  # as a replay reads them
-            needs=needs,
+            needs=own_needs,
             bounds=dict.fromkeys(LEVELS, (0, FULL)),
             speed=spec.speed,
             rethink_period=2 * senses.period,
@@ -158,7 +146,7 @@ class Survivor(Creature):
 
     def on_goal_met(self, goal: Goal) -> None:
         self._feel()
-        if goal.name in GOAL_NAMES.values():  # meeting the need has taken it somewhere else
+        if goal.name in needs.GOAL_NAMES.values():  # meeting the need has taken it somewhere else
             self.choose_lookout()
 
     # Sight and exploring
@@ -193,12 +181,12 @@ class Survivor(Creature):
     # Needs and health
 
     def _feel(self) -> None:
-        changes = update_feelings(self.facts, self._template.body)
+        changes = needs.update_feelings(self.facts, self._template.scenario.body)
         if not changes:
             return
         # A quantised need raises the cost of searching, and at its top forbids poor sleep.
         # Any other change is marked as the survivor's own, so that it does not plan again.
-        starts_starving = any(changes.get(QUANTISED[need]) == FULL for need in DEADLY)
+        starts_starving = any(changes.get(needs.QUANTISED[need]) == FULL for need in needs.DEADLY)
         affects_plan = starts_starving or not self.in_world or self._may_be_searching()
         with nullcontext() if affects_plan else self.world.acting_as(self):
             for fact, level in changes.items():
@@ -210,8 +198,8 @@ class Survivor(Creature):
         )
 
     def _update_health(self) -> None:
-        facts, body = self.facts, self._template.body
-        for need in DEADLY:
+        facts, body = self.facts, self._template.scenario.body
+        for need in needs.DEADLY:
             if facts[need] >= FULL:
                 self.hurt(body.starving * BODY_PERIOD, need)
         if facts["health"] != FULL and all(facts[need] <= body.critical for need in NEEDS):

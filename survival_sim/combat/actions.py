@@ -1,9 +1,4 @@
-"""What a survivor can do about a danger. The planner chooses, by the costs in `estimates`.
-
-The other numbers are plain choices. `test_war.py` checks what comes of them.
-"""
-
-from __future__ import annotations
+"""What a survivor can do about a danger. The planner chooses, by the costs in `estimates`."""
 
 import math
 from collections.abc import Iterable
@@ -22,6 +17,7 @@ from survival_sim.combat.threat import Assessments
 from survival_sim.combat.threat_sensor import is_in_cover
 from survival_sim.config.combat import COVER, MELEE, RANGED
 
+# The tasks' numbers are plain choices. `test_war.py` checks what comes of them.
 _FAR = 1000  # stands in for the distance to a foe that is cut off
 _VICTORY = {"threatened": False, "enemy_at_large": False}
 
@@ -32,6 +28,9 @@ class CombatTask(Task):
     ) -> None:
         super().__init__(**settings)
         self._field, self._assessments, self._attacks = field, assessments, attacks
+
+    def interruptible(self, agent: Survivor, target: Entity | None) -> bool:
+        return agent.is_walking  # or a new plan would skip the pause after a blow
 
     def _face_foe(self, agent: Survivor) -> None:
         if (foe := self._assessments[agent].foe) is not None:
@@ -51,7 +50,7 @@ class RunAway(CombatTask):
     hopes = {"threatened": False}
     cost = FLIGHT_COST
     duration = 0.5  # for a look back
-    interruptible = False
+    interruptible: Any = False
     retry_after = 2
 
     def destination(self, agent: Survivor, target: None) -> Point:
@@ -68,14 +67,7 @@ class RunAway(CombatTask):
         agent.reconsider("it has run")
 
 
-class CombatMove(CombatTask):
-    """Cannot be interrupted after its walk, so that a new plan does not skip a blow's pause."""
-
-    def interruptible(self, agent: Survivor, target: Entity | None) -> bool:
-        return agent.is_walking
-
-
-class AgainstFoe(CombatMove):
+class AgainstFoe(CombatTask):
     """A step aimed at the greatest danger, open to those who carry `weapon`."""
 
     target = CREATURE
@@ -164,7 +156,7 @@ class StandGround(AgainstFoe):
         return self._field.can_shoot(agent.position, foe.position)
 
 
-class ShootAcross(CombatMove):
+class ShootAcross(CombatTask):
     """One shot at a foe that is cut off. It has no target, since a target must be walkable to."""
 
     pre = {"foe_across": True}
@@ -184,7 +176,7 @@ class ShootAcross(CombatMove):
         agent.reconsider("it has shot")
 
 
-class TakeCover(CombatMove):
+class TakeCover(CombatTask):
     target = COVER
     writes = ("in_position",)
     effects = {"in_position": True}

@@ -1,7 +1,5 @@
 """Resolves blows and shots."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from random import Random

@@ -1,7 +1,5 @@
 """Where a shot flies, and what low cover does to it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Container
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """The geometry of a fight: routes, lines of fire and cover."""
 
-from __future__ import annotations
-
 import math
 
 from goap import Agent, Point

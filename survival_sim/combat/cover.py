@@ -1,7 +1,5 @@
 """Places behind low cover, which survivors see, remember and rate like any other object."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

@@ -1,9 +1,4 @@
-"""What a survivor expects of a fight, from its own traits and what it has seen of the other.
-
-The numbers are plain choices. `test_war.py` checks who fights, takes cover and flees.
-"""
-
-from __future__ import annotations
+"""What a survivor expects of a fight, from its own traits and what it has seen of the other."""
 
 import math
 
@@ -14,10 +9,9 @@ from survival_sim.body.creature import Creature
 from survival_sim.body.survivor import Survivor
 from survival_sim.config.combat import MELEE, RANGED, CombatRules
 
-EVEN_FIGHT_COST = 20.0
-"""The cost, in seconds, of an even fight to a survivor of middling bravery."""
-FLIGHT_COST = 3 * EVEN_FIGHT_COST
-"""That survivor therefore runs from odds worse than about four against three."""
+# The numbers are plain choices. `test_war.py` checks who fights, takes cover and flees.
+EVEN_FIGHT_COST = 20.0  # seconds, to a survivor of middling bravery
+FLIGHT_COST = 3 * EVEN_FIGHT_COST  # so that one runs from odds worse than about four to three
 _TIME_WEIGHT = 0.15  # what a second of fighting counts for, beside the wounds
 _EXPOSED_WEIGHT = 0.5  # of fighting a covered foe from the open; at 1 nobody would try
 _PREDATOR_WEIGHT = 4  # nothing is won by killing a predator, so wounds from one weigh more

@@ -1,7 +1,5 @@
 """Where to run to. The numbers are plain choices, which `test_danger.py` exercises."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
 

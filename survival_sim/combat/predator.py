@@ -1,7 +1,5 @@
 """Predators: agents that roam a territory, and chase and bite what comes into it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from random import Random
@@ -16,7 +14,7 @@ from survival_sim.config.combat import MELEE
 from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import PredatorSpec
 
-# Plain choices. `test_danger.py` checks that predators roam, chase and can be escaped.
+# Plain choices. `test_danger.py` checks that predators roam, chase and bite.
 CHASE_SECONDS = 10.0
 REST_SECONDS = 12.0  # after a chase, when it bites only what stays within reach
 _TRIES = 8

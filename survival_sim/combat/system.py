@@ -1,25 +1,16 @@
 """Assembles combat for one world. Every survivor shares its actions, goals, memory and sensor."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from goap import Goal, Need, Sensor, World
 from goap.agents import MemoryList
 from survival_sim.body.creature import CREATURE
+from survival_sim.combat import threat
 from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.cover import cover_spots, rate_cover
 from survival_sim.combat.predator import Bite, Predator, Roam
-from survival_sim.combat.threat import (
-    DANGERS_KEPT,
-    is_hostile,
-    note_danger,
-    route_risk,
-    threat,
-    trip_risk,
-)
 from survival_sim.combat.threat_sensor import ThreatSensor
 from survival_sim.config.combat import COVER
 from survival_sim.config.scenario import PredatorSpec, Scenario
@@ -39,15 +30,15 @@ class CombatSystem:
         self.sensors = (Sensor(sensor.sense, period=self._period),)
         self.attacks = Attacks(field, sensor, random)
         self.actions = combat_actions(field, sensor.assessments, self.attacks)
-        self.risk_to = partial(trip_risk, field, sensor.assessments)
-        self.risk_along = partial(route_risk, field.rules)
+        self.risk_to = partial(threat.trip_risk, field, sensor.assessments)
+        self.risk_along = partial(threat.route_risk, field.rules)
         self.memory = (
             MemoryList(
                 CREATURE,
-                size=DANGERS_KEPT,
-                rate=partial(threat, field.rules),
-                note=note_danger,
-                accepts=is_hostile,
+                size=threat.DANGERS_KEPT,
+                rate=partial(threat.threat, field.rules),
+                note=threat.note_danger,
+                accepts=threat.is_hostile,
                 alarm=True,
             ),
             MemoryList(

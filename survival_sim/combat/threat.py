@@ -1,9 +1,4 @@
-"""How a survivor rates the dangers that it remembers, and the trips that lead past them.
-
-The numbers are plain choices. `test_danger.py` checks what comes of them.
-"""
-
-from __future__ import annotations
+"""How a survivor rates the dangers that it remembers, and the trips that lead past them."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -24,6 +19,7 @@ from survival_sim.config.combat import RANGED, CombatRules
 DANGERS_KEPT = 5
 RISK_READS = ("wary",)
 """The facts that a trip's risk reads, for the `reads=` of an action whose cost includes it."""
+# The numbers are plain choices. `test_danger.py` checks what comes of them.
 LEAST_FEAR = 50
 _MARGIN = 1.5  # cells kept beyond the distance at which a danger can strike or notice
 _WARY_PENALTY = 30  # seconds

@@ -1,9 +1,4 @@
-"""Turns the dangers that a survivor remembers into facts to plan with.
-
-The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
-"""
-
-from __future__ import annotations
+"""Turns the dangers that a survivor remembers into facts to plan with."""
 
 import math
 from collections import defaultdict
@@ -18,6 +13,7 @@ from survival_sim.combat.estimates import FLIGHT_COST, Danger, FightCosts, fight
 from survival_sim.combat.flee_point import find_flee_point
 from survival_sim.combat.threat import DANGERS_KEPT, Assessment, exposure, fear_of, reach_of, threat
 
+# The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
 WARY_SECONDS = 60.0  # for which it avoids a risky target, from when it was last threatened
 EARSHOT = 16.0  # cells within which teammates are counted without being seen
 PANIC = 200  # above any need: the fear of a survivor that is not heading for food or drink

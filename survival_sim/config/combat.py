@@ -1,7 +1,5 @@
 """The `[combat]` table of a scenario. Distances are cells, times seconds, and damage health."""
 
-from __future__ import annotations
-
 import attrs
 
 from goap.files import within

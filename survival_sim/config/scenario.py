@@ -1,7 +1,5 @@
 """A scenario file. Times are in seconds, distances in cells, and levels from 0 to 100."""
 
-from __future__ import annotations
-
 import unicodedata
 from os import PathLike, fspath
 from pathlib import Path
@@ -192,7 +190,7 @@ class Senses:
 @attrs.frozen(kw_only=True)
 class Scenario:
     map: str = attrs.field(repr=False)
-    """The ground as text. `survival_sim.config.terrain.TerrainType` has the legend."""
+    """The ground as text. `survival_sim.config.terrain.LEGEND` lists the marks."""
     agents: tuple[AgentSpec, ...] = up_to(MAX_CREATURES)
     name: str = "scenario"
     seconds: float = within(0, MAX_SECONDS, 600)
@@ -212,7 +210,7 @@ class Scenario:
             if spec.kind not in self.kinds:
                 shown = spec.kind[:MAX_NAME]
                 cause = f"there is no kind named {shown!r}{did_you_mean(shown, self.kinds)}"
-                raise InputError(cause, place=f"{_entry('objects', index)}.kind")
+                raise InputError(cause, place=f"objects[{index}].kind")
         self._check_teams()
         self._check_placed()
 
@@ -222,7 +220,7 @@ class Scenario:
         for index, spec in enumerate(self.agents):
             first = spellings.setdefault(" ".join(spec.team.casefold().split()), spec.team)
             cause = f"{spec.team!r} differs from the team {first!r} only in case or spaces"
-            require(spec.team == first, f"{_entry('agents', index)}.team", cause)
+            require(spec.team == first, f"agents[{index}].team", cause)
 
     def _check_placed(self) -> None:
         try:
@@ -236,7 +234,7 @@ class Scenario:
             ("predators", self.predators, [spec.name for spec in self.predators]),
         ):
             for index, (spec, name) in enumerate(zip(specs, names, strict=True)):
-                entry = _entry(table, index)
+                entry = f"{table}[{index}]"
                 owner = owners.setdefault(name, entry)
                 require(owner == entry, f"{entry}.name", f"{name!r} is already the name of {owner}")
                 if objection := terrain.objection_to(spec.position):
@@ -253,10 +251,6 @@ class Scenario:
     def as_data(self) -> dict[str, Any]:
         """Plain data, from which `goap.files.structure` makes this scenario again."""
         return attrs.asdict(self, filter=lambda _, value: value is not None)
-
-
-def _entry(table: str, index: int) -> str:
-    return f"{table}[{index}]"
 
 
 def scenario_names() -> list[str]:

@@ -1,7 +1,5 @@
 """How creatures move, and how they estimate the length of a walk."""
 
-from __future__ import annotations
-
 import math
 
 from goap import Point

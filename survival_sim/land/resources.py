@@ -1,7 +1,5 @@
 """Food, drink, shelters and fires."""
 
-from __future__ import annotations
-
 from goap import ActionFailed, Entity, Point
 from survival_sim.config.scenario import Kind
 
@@ -19,12 +17,9 @@ class ResourceNode(Entity):
     def is_spent(self) -> bool:
         return self.portions == 0
 
-    def require_portion(self) -> None:
+    def take_portion(self) -> None:
         if self.is_spent or self.removed:
             raise ActionFailed(f"nothing is left of {self.name}")
-
-    def take_portion(self) -> None:
-        self.require_portion()
         if self.portions is not None:
             if self.portions == self.kind.portions:
                 self._start_growing()

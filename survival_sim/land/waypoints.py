@@ -1,14 +1,12 @@
 """Open cells spread evenly over the map, by which a survivor tracks what it has explored."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import count, product
 
 from goap import Point
 from goap.grid import Cell, region_of
-from survival_sim.config.terrain import Terrain, TerrainType
+from survival_sim.config.terrain import Terrain
 
 SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
 
@@ -18,7 +16,7 @@ class Waypoints:
 
     def __init__(self, terrain: Terrain) -> None:
         squares: dict[Cell, list[Cell]] = {}
-        for x, y in terrain.cells(TerrainType.GRASS, TerrainType.SAND):
+        for x, y in terrain.cells("grass", "sand"):
             squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
         self._by_square = {square: _most_central(cells) for square, cells in squares.items()}
         self._ground = terrain.walking

@@ -1,7 +1,5 @@
 """The words over a creature, and under its name in the panel."""
 
-from __future__ import annotations
-
 from goap import Agent
 from goap.view import Label, darker
 from survival_sim.body.survivor import Survivor

@@ -1,11 +1,8 @@
 """Survivors and predators, with their weapons and levels, and the dead."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from functools import cache, partial
 from zlib import crc32
 
 from goap import Agent, Point
@@ -38,7 +35,7 @@ def is_remote(pen: Pen, size: float) -> bool:
 class Creatures:
     def __init__(self, sim: Survival, teams: Mapping[str, int], size: float) -> None:
         self._sim, self._teams, self._size = sim, teams, size
-        self._pictures: dict[tuple[object, ...], Picture] = {}
+        self._painted: Callable[..., Picture] = cache(lambda paint, *of: paint(*of).scaled(size))
         self._spacing = Spacing(sim, 1.45 * size)
         self.spot = self._spacing.spot
         self._alarm = symbols.badge("!", RED).scaled(0.8 * size)
@@ -51,10 +48,8 @@ class Creatures:
 
     def limit_spacing_to_view(self, pen: Pen) -> None:
         """Keep apart only the figures that this frame shows in detail."""
-        reach = 2 * _REACH * self._size
-        self._spacing.applies_at = (
-            None if is_far(pen, self._size) else partial(pen.shows, reach=reach)
-        )
+        in_view = partial(pen.shows, reach=2 * _REACH * self._size)
+        self._spacing.applies_at = None if is_far(pen, self._size) else in_view
 
     def draw_dead(self, pen: Pen) -> None:
         for predator in self._sim.predators:
@@ -91,9 +86,8 @@ class Creatures:
         }
         triangle = self._painted(symbols.triangle, 1.25 * side)
         for agent in self._sim.world.agents:
-            pen.picture(
-                dots[agent.team] if isinstance(agent, Survivor) else triangle, agent.position
-            )
+            mark = dots[agent.team] if isinstance(agent, Survivor) else triangle
+            pen.picture(mark, agent.position)
 
     def _draw_body(self, pen: Pen, agent: Agent, tint: Colour) -> None:
         (x, y), size, asleep = self.spot(agent), self._size, is_asleep(agent)
@@ -135,18 +129,10 @@ class Creatures:
         left, top = x - width / 2, y + 0.8 * size
         height = sum(heights) + gap * (len(bars) + 1)
         pen.box(left - gap, top - gap, width + 2 * gap, height, faded(INK, 0.85), 2 * gap)
-        if isinstance(agent, Survivor) and self._has_critical_need(agent):
+        critical = self._sim.scenario.body.critical
+        if isinstance(agent, Survivor) and any(agent.facts[n] > critical for n in NEED_COLOURS):
             pen.picture(self._alarm, (left + width + 0.42 * size, top + height / 2))
         for (level, colour, _), height in zip(bars, heights, strict=True):
             pen.box(left, top, width, height, mix(INK, colour, 0.28))
             pen.box(left, top, width * level / FULL, height, colour)
             top += height + gap
-
-    def _has_critical_need(self, survivor: Survivor) -> bool:
-        return any(survivor.facts[need] > self._sim.scenario.body.critical for need in NEED_COLOURS)
-
-    def _painted(self, paint: Callable[..., Picture], *details: Any) -> Picture:
-        key = paint, *details
-        if key not in self._pictures:
-            self._pictures[key] = paint(*details).scaled(self._size)
-        return self._pictures[key]

@@ -1,7 +1,5 @@
 """Survivors, predators, weapons and graves. Each team has a hat of its own shape."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import count

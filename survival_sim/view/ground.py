@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
+from operator import itemgetter
 
 from PIL import Image, ImageChops, ImageFilter
 
-from goap import Point
 from goap.grid import centre
 from goap.view import Colour, Mosaic, Pen, Picture, darker, lighter, mix
 from survival_sim.config.terrain import Terrain
@@ -24,37 +24,21 @@ class Ground:
     """The map as it was at the start, with the walls that were dropped since drawn over it."""
 
     def __init__(self, terrain: Terrain, earlier: Ground | None = None) -> None:
-        self._terrain = terrain
-        self._painted = [tuple(row) for row in terrain.tiles]
-        if earlier is not None and earlier._painted == self._painted:
-            self._mosaic: Mosaic = earlier._mosaic
-        else:
-            self._mosaic = _mosaic_of(terrain)
-        self._wall, self._changes = scenery.wall(), terrain.changes
-        self._walls: list[Point] = []
+        self._terrain, self.rows = terrain, tuple(terrain.rows)
+        reused = earlier.mosaic if earlier and earlier.rows == self.rows else None
+        self.mosaic: Mosaic = reused or _mosaic_of(terrain)
+        self._wall, self._walls_painted = scenery.wall(), len(terrain.built_walls)
 
     def draw(self, pen: Pen) -> None:
-        self._mosaic.draw(pen)
-        if self._changes != self._terrain.changes:
-            self._changes, self._walls = self._terrain.changes, self._find_walls()
-        for point in self._walls:
-            pen.picture(self._wall, point)
-
-    def _find_walls(self) -> list[Point]:
-        rows = enumerate(zip(self._painted, self._terrain.tiles, strict=True))
-        return [
-            centre((x, y))
-            for y, (painted, row) in rows
-            for x, tile in enumerate(row)
-            if tile is not painted[x]
-        ]
+        self.mosaic.draw(pen)
+        for cell in sorted(self._terrain.built_walls[self._walls_painted :], key=itemgetter(1, 0)):
+            pen.picture(self._wall, centre(cell))
 
 
 def _mosaic_of(terrain: Terrain) -> Mosaic:
     width, height = terrain.width, terrain.height
     detail = max(2, min(_MOST_DETAIL, _LONGEST_SIDE // max(width, height)))
-    layout = SceneryLayout(["".join(tile.value for tile in row) for row in terrain.tiles])
-    paint = partial(_paint, layout)
+    paint = partial(_paint, SceneryLayout(tuple(terrain.rows)))
     return Mosaic(paint(range(width), range(height), detail), paint)
 
 

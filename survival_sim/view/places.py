@@ -1,9 +1,7 @@
 """Food, drink, shelters and fires, and the selected survivor's memory of them and of dangers."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator
+from itertools import chain
 
 from goap import Agent
 from goap.agents import Recollection
@@ -47,12 +45,13 @@ class Places:
     def _picture_of(self, resource: ResourceNode) -> Picture:
         name = resource.kind_name
         if name not in self.pictures:
-            self.pictures[name] = prop(name, _category(resource)).scaled(self._size)
+            category = resource.kind.kind if resource.kind.cooked is None else "raw"
+            self.pictures[name] = prop(name, category).scaled(self._size)
         return self.pictures[name]
 
     def draw_memory(self, pen: Pen, survivor: Survivor, creatures: Creatures) -> None:
         """Drawn over the fog, so that what is remembered stands out."""
-        for memory in recollections(survivor):
+        for memory in chain.from_iterable(survivor.memory.values()):
             subject, (x, y) = memory.subject, memory.position
             if isinstance(subject, ResourceNode):
                 self._draw_resource(pen, subject)
@@ -80,11 +79,6 @@ class Places:
                 pen.disc(at, 0.1 * size, WHITE)
 
 
-def recollections(survivor: Survivor) -> Iterator[Recollection]:
-    for kept in survivor.memory.values():
-        yield from kept
-
-
 def is_stale(memory: Recollection) -> bool:
     """Whether the world has changed, unseen, from what is remembered."""
     subject = memory.subject
@@ -92,7 +86,3 @@ def is_stale(memory: Recollection) -> bool:
         return subject.is_spent
     has_strayed = math.dist(subject.position, memory.position) > _STRAYED
     return not subject.in_world or (has_strayed and not memory.in_sight)
-
-
-def _category(resource: ResourceNode) -> str:
-    return resource.kind.kind if resource.kind.cooked is None else "raw"

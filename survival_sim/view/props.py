@@ -1,7 +1,5 @@
 """Food, drink, shelter and fire. A kind with no picture of its own gets its category's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 

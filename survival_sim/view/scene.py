@@ -20,7 +20,7 @@ from survival_sim.view import captions, figures, scenery, symbols
 from survival_sim.view.creatures import Creatures, is_far
 from survival_sim.view.ground import Ground
 from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS
-from survival_sim.view.places import Places, recollections
+from survival_sim.view.places import Places
 from survival_sim.view.shots import Shots
 from survival_sim.view.vision import WEDGE, Vision
 
@@ -45,7 +45,7 @@ class SurvivalScene(Scene):
         if size > 2:  # so large a map is read by zooming in
             size = 1.3
         self.agent_radius = 0.85 * size
-        self._ground: Ground = Ground(sim.terrain, earlier._ground if earlier else None)
+        self.ground: Ground = Ground(sim.terrain, earlier.ground if earlier else None)
         self._size = size
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
         self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(sim.terrain)
@@ -60,7 +60,7 @@ class SurvivalScene(Scene):
         return self.sim.is_over
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
-        self._ground.draw(pen)
+        self.ground.draw(pen)
         self._creatures.limit_spacing_to_view(pen)
         others = []
         if not is_far(pen, self._size):
@@ -93,13 +93,8 @@ class SurvivalScene(Scene):
         survivors = self.sim.survivors
         plans = Figure("Plans", f"{self.sim.plans:,}")
         if len(self._teams) > 1:
-            return [
-                *(
-                    _headcount(team, [survivor for survivor in survivors if survivor.team == team])
-                    for team in islice(self._teams, MOST_TEAMS)
-                ),
-                plans,
-            ]
+            teams = islice(self._teams, MOST_TEAMS)
+            return [*(_headcount(t, [s for s in survivors if s.team == t]) for t in teams), plans]
         had = {kind: sum(s.consumed_counts[kind] for s in survivors) for kind in ("food", "drink")}
         consumed = Figure("Meals · drinks", " · ".join(map(_short, had.values())))
         return [_headcount("Alive", survivors), consumed, plans]
@@ -116,13 +111,11 @@ class SurvivalScene(Scene):
     def gauges(self, agent: Agent) -> list[Gauge]:
         limit = self.sim.scenario.body.critical
         needs = NEED_COLOURS if isinstance(agent, Survivor) else {}
-        return [
-            *(
-                Gauge(need.capitalize(), agent.facts[need], top=FULL, limit=limit, colour=colour)
-                for need, colour in needs.items()
-            ),
-            Gauge("Health", agent.facts["health"], top=FULL, colour=HEALTH),
+        gauges = [
+            Gauge(need.capitalize(), agent.facts[need], top=FULL, limit=limit, colour=colour)
+            for need, colour in needs.items()
         ]
+        return [*gauges, Gauge("Health", agent.facts["health"], top=FULL, colour=HEALTH)]
 
     def portrait(self, agent: Agent) -> Picture:
         return self._creatures.portrait(agent)
@@ -132,7 +125,7 @@ class SurvivalScene(Scene):
 
         def interest(survivor: Survivor) -> tuple[int, int]:
             steps = 0 if survivor.plan is None else len(survivor.plan.steps)
-            return steps, len(list(recollections(survivor)))
+            return steps, sum(map(len, survivor.memory.values()))
 
         return max(_living(self.sim), key=interest, default=None)
 

@@ -1,7 +1,5 @@
 """What stands on the map. Each is centred on its cell, and may hang over the edges."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from random import Random
 

@@ -1,7 +1,5 @@
 """Where the scenery goes. Random choices are made once, so any patch can be painted alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from random import Random
 

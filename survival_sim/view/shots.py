@@ -1,7 +1,5 @@
 """Arrows in flight, and how each one ended."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 

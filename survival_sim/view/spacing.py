@@ -1,7 +1,5 @@
 """Creatures do not collide, so those that stand together are drawn a step apart."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable

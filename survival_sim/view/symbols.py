@@ -1,7 +1,5 @@
 """Signs laid over the world. Each differs from the others in shape as well as colour."""
 
-from __future__ import annotations
-
 import math
 
 from goap.view import Colour, Picture, Sketch, darker, lighter

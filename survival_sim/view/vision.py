@@ -1,7 +1,5 @@
 """What survivors see: fog of war for the selected one, and a short wedge for each of the others."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 
@@ -38,7 +36,7 @@ class Vision:
     def draw_wedge(self, pen: Pen, agent: Agent, sight: Sight, colour: Colour) -> None:
         """The near end of a cone of view. Painted anew only after a step or a turn."""
         x, y = cell_of(agent.position)
-        pose = x, y, round(agent.facing / _DEGREES), self._terrain.changes
+        pose = x, y, round(agent.facing / _DEGREES), self._terrain.sight.revision
         if len(self._wedges) > _MOST_WEDGES:
             self._wedges.clear()
         if agent not in self._wedges or self._wedges[agent][0] != pose:
@@ -51,12 +49,11 @@ class Vision:
         across = _blocks_over(view.left, view.right, terrain.width)
         down = _blocks_over(view.top, view.bottom, terrain.height)
         turn = round(agent.facing / _DEGREES)
-        pose = agent, cell_of(agent.position), turn, terrain.changes, across, down
+        pose = agent, cell_of(agent.position), turn, terrain.sight.revision, across, down
         if self._fog is None or self._fog[0] != pose:
             self._seen = sight.cells(agent)
-            seen = [
-                (x - across[0], y - down[0]) for x, y in self._seen if x in across and y in down
-            ]
+            left, top = across[0], down[0]
+            seen = [(x - left, y - top) for x, y in self._seen if x in across and y in down]
             self._fog = pose, fog(seen, len(across), len(down))
         pen.picture(self._fog[1], (across[0] + len(across) / 2, down[0] + len(down) / 2))
 

@@ -28,7 +28,7 @@ def read_shop(path):
 
 def read_scenario(path):
     scenario = load_scenario(path)
-    return attrs.evolve(scenario, map="\n".join(scenario.map.split())), Terrain(scenario.map).tiles
+    return attrs.evolve(scenario, map="\n".join(scenario.map.split())), Terrain(scenario.map).rows
 
 
 def read_shop_map(path):

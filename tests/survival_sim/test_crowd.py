@@ -12,7 +12,7 @@ from goap.files import MAX_NAME, structure
 from survival_sim import Survival
 from survival_sim.body import survivor
 from survival_sim.config.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
-from survival_sim.config.terrain import Terrain, TerrainType
+from survival_sim.config.terrain import Terrain
 from survival_sim.crowd import with_agents
 from survival_sim.meddling import meddle
 from survival_sim.simulation import WAKES_PER_TICK
@@ -55,7 +55,7 @@ def test_a_crowd_keeps_the_teams_and_everybody_can_reach_food(name):
 
 def test_a_hundred_and_a_thousand_live_at_equal_density():
     def plenty(crowd):
-        ground = Terrain(crowd.map).cells(TerrainType.GRASS, TerrainType.SAND)
+        ground = Terrain(crowd.map).cells("grass", "sand")
         return [len(part) / len(crowd.agents) for part in (ground, crowd.objects, crowd.predators)]
 
     few, many = with_agents(ISLAND, 100), with_agents(ISLAND, 1000)

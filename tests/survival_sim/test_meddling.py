@@ -9,7 +9,6 @@ from goap.files import structure
 from goap.grid import line_of_sight
 from survival_sim import meddling
 from survival_sim.config.scenario import Scenario
-from survival_sim.config.terrain import TerrainType
 from survival_sim.meddling import meddle
 from survival_sim.simulation import Survival
 
@@ -65,7 +64,7 @@ def test_a_wall_stops_sight_and_is_walked_round():
     assert len(ada.path) == 2
     events = events_after(sim, "wall", (6, 2), 1 / 60)
     assert events[0] == {"t": 1, "agent": None, "event": "meddle", "what": "wall", "at": [6, 2]}
-    assert (sim.terrain.tiles[2][6], sim.terrain.changes) == (TerrainType.ROCK, 1)
+    assert (sim.terrain.rows[2][6], sim.terrain.built_walls) == ("#", [(6, 2)])
     assert not line_of_sight(sim.terrain.sight, ada.position, (11.5, 2.5))
     assert len(ada.path) > 2
     sim.update(10)
@@ -155,7 +154,7 @@ def test_bad_meddling_is_refused_and_leaves_no_mark(what, at, message):
     before = sim.world.entities
     with pytest.raises(ModelError, match=message):
         meddle(sim, what, at=at)
-    assert (sim.events, sim.world.entities, sim.terrain.changes) == ([], before, 0)
+    assert (sim.events, sim.world.entities, sim.terrain.built_walls) == ([], before, [])
 
 
 def test_a_scenario_with_no_food_has_none_to_drop():

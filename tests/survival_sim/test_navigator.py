@@ -1,4 +1,4 @@
-"""What a walk is reckoned to be, and which waypoints are within one."""
+"""The estimated length of a walk, and which waypoints can be reached."""
 
 import math
 
@@ -12,14 +12,14 @@ from tests.grid import brute_force as brute
 
 
 @given(rng=brute.randoms)
-def test_a_reckoned_walk_is_close_to_the_true_one_and_never_below_its_least(rng):
+def test_an_estimated_walk_is_close_to_the_true_one_and_never_below_its_least(rng):
     grid = brute.random_grid(rng)
     walking, walkways = ApproximateNavigator(grid), Walkways(grid)
     for _ in range(20):
         start, goal = brute.random_point(rng, grid), brute.random_point(rng, grid)
-        reckoned, true = walking.distance(start, goal), walkways.distance(start, goal)
-        assert reckoned >= walking.least_distance(start, goal)
-        assert reckoned == true == math.inf or abs(reckoned - true) < 3
+        estimated, true = walking.distance(start, goal), walkways.distance(start, goal)
+        assert estimated >= walking.least_distance(start, goal)
+        assert estimated == true == math.inf or abs(estimated - true) < 3
 
 
 def test_only_waypoints_within_a_walk_are_offered_and_a_new_wall_counts():

@@ -3,7 +3,7 @@ from collections import Counter
 import attrs
 import pytest
 
-from survival_sim.combat import ShotOutcome
+from survival_sim.combat.ballistics import ShotOutcome
 from survival_sim.config.scenario import AgentSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
