@@ -95,5 +95,5 @@ def _check_ways(file: ProblemFile) -> None:
     for name, goal in file.goals.items():
         for way in goal.ways or ():
             if way not in file.actions:
-                cause = f"there is no action {way!r}{did_you_mean(way, file.actions)}"
-                raise ValidationError(cause, "goals", name, "ways")
+                hint = did_you_mean(way, file.actions) or did_you_mean(way.lower(), file.actions)
+                raise ValidationError(f"there is no action {way!r}{hint}", "goals", name, "ways")

@@ -85,6 +85,10 @@ def test_only_the_goal_is_required(saved):
         ('[goal]\n[actions.a]\ncost = "2"', 'actions.a.cost: expected a number, but "2" is text'),
         ("[goal]\n[actions.a.effects]\nx.at_most = 1", "actions.a.effects.x.at_most: at_most is"),
         ("[goal]\n[actions.a.effects]\nx = {add = 1, subtract = 1}", "actions.a.effects.x: an"),
+        (
+            'goals.a = {conditions = {}, ways = ["EAT"]}\n[actions.eat]',
+            "goals.a.ways: there is no action 'EAT'; did you mean 'eat'?",
+        ),
         ("[goal]\n[bounds]\nx = [2, 1]", "bounds.x: min, 2, is above max, 1"),
         ("[goal]\n[needs.x]\nrate = 1", "needs.x.critical: this key is required"),
         (

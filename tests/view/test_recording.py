@@ -18,9 +18,14 @@ def picture(x):
 
 
 def frames_of(path):
+    """What is on show every 120 ms."""
     with Image.open(path) as gif:
-        assert (gif.info["loop"], gif.info["duration"]) == (0, 120)
-        return [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
+        assert gif.info["loop"] == 0
+        return [
+            frame.convert("RGB")
+            for frame in ImageSequence.Iterator(gif)
+            for _ in range(0, frame.info["duration"], 120)
+        ]
 
 
 def saved(store, path):

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
 from os import PathLike
 
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import Image
 
 from goap.files import atomic_output
 
 _COLOURS = 127
 """Twice as many look much the same, and make a larger file."""
-_CLEAR = _COLOURS
-"""The entry after the colours stands for a pixel that is as it was."""
 _SAMPLES = 8
-_LEAVE_IN_PLACE = 1
-_TRAILER = b";"
 
 
 class GifFrames:
@@ -42,23 +37,18 @@ class GifFrames:
             self._stride *= 2
 
     def save(self, path: str | PathLike[str], *, frame_seconds: float) -> None:
-        with atomic_output(path) as draft, draft.open("wb") as out:
-            out.writelines(self._blocks(round(1000 * frame_seconds)))
-
-    def _blocks(self, milliseconds: int) -> Iterator[bytes]:
-        """Frame by frame, as `Image.save` would hold every frame unpacked."""
-        palette, before = self._palette(), None
-        for packed in self._frames:
-            # One palette and no dithering: a colour is drawn alike in every frame.
-            frame = self._unpack(packed).quantize(palette=palette, dither=Image.Dither.NONE)
-            if before is None:
-                yield from _header(frame)
-            patch, corner = (frame, (0, 0)) if before is None else _changes(before, frame)
-            yield from GifImagePlugin.getdata(
-                patch, corner, duration=milliseconds, transparency=_CLEAR, disposal=_LEAVE_IN_PLACE
+        # One palette and no dithering: a colour is drawn alike in every frame.
+        palette = self._palette()
+        frames = (
+            self._unpack(packed).quantize(palette=palette, dither=Image.Dither.NONE)
+            for packed in self._frames
+        )
+        with atomic_output(path) as draft:
+            # Pillow stores only the pixels that change, and merges frames that are the same.
+            delay = round(1000 * frame_seconds)
+            next(frames).save(
+                draft, "GIF", save_all=True, append_images=frames, duration=delay, loop=0
             )
-            before = frame
-        yield _TRAILER
 
     def _palette(self) -> Image.Image:
         last = len(self._frames) - 1
@@ -72,19 +62,3 @@ class GifFrames:
 
     def _unpack(self, packed: bytes) -> Image.Image:
         return Image.frombytes("RGB", self._size, zlib.decompress(packed))
-
-
-def _header(frame: Image.Image) -> list[bytes]:
-    padded = frame.copy()
-    padded.putpalette(bytes(frame.getpalette() or ()).ljust(3 * (_CLEAR + 1), b"\0"))
-    return GifImagePlugin.getheader(padded, info={"loop": 0})[0]
-
-
-def _changes(before: Image.Image, frame: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
-    """The part of `frame` that holds every change, clear where there is none, and its corner."""
-    old, new = (Image.frombytes("L", each.size, each.tobytes()) for each in (before, frame))
-    difference = ImageChops.difference(old, new)
-    box = difference.getbbox() or (0, 0, 1, 1)
-    patch = frame.crop(box)
-    patch.paste(_CLEAR, mask=difference.crop(box).point([255] + [0] * 255))
-    return patch, box[:2]
