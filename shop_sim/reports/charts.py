@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator, PercentFormatter
 
-from shop_sim.reports.recording import PERIOD, Recording, TimeSeries
+from shop_sim.reports.recording import PERIOD, DayRecording, TimeSeries
 
 _STYLE = {
     "svg.fonttype": "none",
@@ -43,7 +43,7 @@ class Line:
 
 
 def chart(
-    recording: Recording,
+    recording: DayRecording,
     lines: Sequence[Line],
     *,
     key: str,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from goap.files import atomic_output, check_writable
-from shop_sim.reports.recording import Recording
+from shop_sim.reports.recording import DayRecording
 from shop_sim.shop import Shop
 
 
@@ -13,7 +13,7 @@ from shop_sim.shop import Shop
 def day_report(shop: Shop, path: str | os.PathLike[str]) -> Iterator[None]:
     """Watch the shop during the block, and write an HTML page if the block ends normally."""
     check_writable(path)
-    recording = Recording(shop)
+    recording = DayRecording(shop)
     try:
         yield
     finally:

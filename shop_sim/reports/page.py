@@ -7,7 +7,7 @@ from typing import Any
 
 from goap.cli import printable
 from shop_sim.reports.charts import HALF, SMALL, WIDE, Line, chart
-from shop_sim.reports.recording import Activity, Recording
+from shop_sim.reports.recording import Activity, DayRecording
 
 BLUE, AMBER, GREEN, TEAL, RED = "#2f6fb5", "#dd8f1f", "#3a8f5c", "#35a5ab", "#c4513f"
 _ACTIVITY_COLOURS = {
@@ -21,7 +21,7 @@ _ACTIVITY_COLOURS = {
 }
 
 
-def page(recording: Recording) -> str:
+def page(recording: DayRecording) -> str:
     report = recording.shop.report()
     hours, minutes = divmod(round(report["minutes"]), 60)
     staff = f"{report['employees']} employee{'' if report['employees'] == 1 else 's'}"
@@ -67,7 +67,7 @@ def _key_figures(report: Mapping[str, Any]) -> Iterator[str]:
         yield tile.format_map(report)
 
 
-def _over_the_day(recording: Recording) -> Iterator[str]:
+def _over_the_day(recording: DayRecording) -> Iterator[str]:
     def plot(title: str, size: tuple[float, float], *lines: Line, percent: bool = False) -> str:
         legend = _legend((line.label, line.colour) for line in lines)
         svg = chart(recording, lines, key=title, size=size, percent=percent)
@@ -90,7 +90,7 @@ def _over_the_day(recording: Recording) -> Iterator[str]:
     yield "</div>"
 
 
-def _stock(recording: Recording) -> str:
+def _stock(recording: DayRecording) -> str:
     figures = []
     for number, (shelf, series) in enumerate(recording.stock.items()):
         line = Line(shelf.product, series, AMBER)
@@ -100,7 +100,7 @@ def _stock(recording: Recording) -> str:
     return f'<div class="stock">{"".join(figures)}</div>'
 
 
-def _time_spent(recording: Recording) -> str:
+def _time_spent(recording: DayRecording) -> str:
     if not recording.seconds_spent:
         return "<p>Nobody was at work.</p>"
     rows = []

@@ -49,7 +49,7 @@ class TimeSeries:
         return points
 
 
-class Recording:
+class DayRecording:
     """It only reads, so the run is the same with it or without."""
 
     def __init__(self, shop: Shop) -> None:

@@ -8,6 +8,7 @@ from shop_sim import FREE_HANDS, Customer, Employee, Shop
 from shop_sim.arrivals import Shopper
 from shop_sim.invariants import violations
 from shop_sim.settings import load_shop
+from tests.shop_sim.building import small_shop
 
 either_planner = pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
 managed_or_not = pytest.mark.parametrize("manager", [True, False], ids=["managed", "unmanaged"])

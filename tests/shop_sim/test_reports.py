@@ -8,7 +8,7 @@ import pytest
 
 from goap.errors import InputError
 from shop_sim.reports import customer_rows, day_report
-from shop_sim.reports.recording import MAX_POINTS, PERIOD, Activity, Recording, TimeSeries
+from shop_sim.reports.recording import MAX_POINTS, PERIOD, Activity, DayRecording, TimeSeries
 from shop_sim.shop import Shop
 from tests.shop_sim.building import PRODUCTS, small_settings
 
@@ -87,7 +87,7 @@ def test_closing_a_till_is_not_counted_as_rest():
     )
     shop = Shop(settings.overridden(arrivals=0))
     shop.admit()
-    recording = Recording(shop)
+    recording = DayRecording(shop)
     closed = shop.run()["actions"]["close_till"]
     assert recording.seconds_spent["employee 1"][Activity.AT_TILL] >= 200 * closed > 0
 
@@ -95,7 +95,7 @@ def test_closing_a_till_is_not_counted_as_rest():
 @pytest.mark.parametrize("managed", [False, True])
 def test_an_employees_activities_add_up_to_the_day(managed):
     shop = busy_shop(manager={"on": managed})
-    recording = Recording(shop)
+    recording = DayRecording(shop)
     shop.run()
     seconds = recording.seconds_spent["employee 1"]
     assert seconds.total() == pytest.approx(shop.world.time, abs=PERIOD)
