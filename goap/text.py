@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from goap.errors import InputError
 
@@ -19,7 +20,18 @@ if TYPE_CHECKING:
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 32 * MEGABYTE
 
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
+# charset_normalizer's scores suit prose. Left to them, it takes some plain maps for UTF-16 and
+# short UTF-8 for Windows-1252. With no chunk to score, it takes the first encoding that is valid.
+_NARROW: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
+    "steps": 1,
+    "chunk_size": 0,
+}
+_WIDE: dict[str, Any] = {
+    "cp_isolation": [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")],
+    "threshold": math.inf,
+}
+_SAMPLE_BYTES = 32  # whole characters in any of these, as a trace starts in ASCII
 _BINARY = "[\x00-\x08\x0e-\x19]"
 _NOT_TEXT = "this is a binary file, or text in an encoding that is not read; save it as UTF-8"
 _DOS_END_OF_FILE = "\x1a"
@@ -28,12 +40,12 @@ _DOS_END_OF_FILE = "\x1a"
 def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     """The file's text, with no byte order mark and with every line ending in a plain newline.
 
-    Reads UTF-8, Windows-1252, and UTF-16 or UTF-32 with a byte order mark. Raises `InputError`.
+    Reads UTF-8, UTF-16, UTF-32 and Windows-1252. Raises `InputError` for anything else.
     """
     with _opened(path) as stream:
         data = stream.read(max_bytes + 1)
     _require_at_most(len(data), max_bytes, path)
-    text = str(_decoded(data, [*_UNICODE, "cp1252"], path))
+    text = str(_decoded(data, path))
     if re.search(_BINARY, text):
         raise InputError(_NOT_TEXT, file=path)
     text = composed(text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
@@ -52,7 +64,7 @@ def composed(text: str) -> str:
 
 
 def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> Iterator[str]:
-    """The lines of a file too long to hold, in UTF-8, or UTF-16 or UTF-32 with a mark.
+    """The lines of a file too long to hold, in UTF-8, UTF-16 or UTF-32.
 
     Bytes that make no character, as where the file was cut off, become U+FFFD.
     """
@@ -61,7 +73,7 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
             raise InputError("this is read more than once, so it cannot be a pipe", file=path)
         _require_at_most(stream.seek(0, io.SEEK_END), max_bytes, path)
         stream.seek(0)
-        encoding = _decoded(stream.read(4), _UNICODE, path).encoding  # one UTF-32 character
+        encoding = _decoded(stream.read(_SAMPLE_BYTES), path).encoding
         stream.seek(0)
         text = io.TextIOWrapper(stream, encoding, errors="replace")
         for number, line in enumerate(iter(lambda: text.readline(max_line + 1), ""), 1):
@@ -75,14 +87,10 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
             yield composed(line)
 
 
-def _decoded(data: bytes, encodings: list[str], path: str | PathLike[str]) -> CharsetMatch:
+def _decoded(data: bytes, path: str | PathLike[str]) -> CharsetMatch:
     from charset_normalizer import from_bytes  # slow to import
 
-    # With no chunk to score, it takes the mark's encoding, or else the first that is valid.
-    # Its scores suit prose: they take maps for UTF-16, and short UTF-8 for Windows-1252.
-    match = from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
+    match = from_bytes(data, preemptive_behaviour=False, **(_WIDE if 0 in data else _NARROW)).best()
     if match is None:
         raise InputError(_NOT_TEXT, file=path)
     return match

@@ -48,18 +48,18 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text)
     assert read_text(path) == text
 
 
-@pytest.mark.parametrize("read", [read_text, lines_of])
+@pytest.mark.parametrize("text", [TEXT, "@.\n", ".@@..@.@@@@.@\n" * 2])
 @pytest.mark.parametrize("encoding", UNICODE[1:])
-def test_wide_text_with_no_mark_is_refused_and_not_misread(saved, read, encoding):
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        read(saved(TEXT.encode(encoding)))
+def test_wide_text_needs_no_mark(saved, text, encoding):
+    path = saved(text.encode(encoding))
+    assert (read_text(path), lines_of(path)) == (text, text.splitlines())
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
-        (b"PK\x03\x04\x14\x00\x81\x8d\x90\xff", "binary"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x81\x8d\x90\xff", "binary"),
         (bytes(64), "binary"),
         (codecs.BOM_UTF16_LE + b"a\x00b", "save it as UTF-8"),
     ],

@@ -20,6 +20,7 @@ SAVINGS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "big-endian UTF-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "Windows line ends": with_line_ends("\r\n"),
     "trailing spaces": with_line_ends(" \t \n"),
     "blank lines": lambda text: with_line_ends("\n\n  \n")("\n" + text),
