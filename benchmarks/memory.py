@@ -50,7 +50,7 @@ def wide(facts: int) -> Document:
 
 
 def switches(facts: int, actions: int) -> Document:
-    """Each action turns one switch on and another off, and half of them must end up on."""
+    """Each action turns one boolean on and another off, and half of them must end up on."""
     moves = {}
     for number in range(actions):
         on, turn = number % facts, number // facts
@@ -63,7 +63,7 @@ def switches(facts: int, actions: int) -> Document:
 
 
 def chain(facts: int) -> Document:
-    """Each switch waits for the one before it, so every one is a landmark."""
+    """Each boolean waits for the one before it, so every one is a landmark."""
     actions = {
         f"a{number}": {"pre": {f"s{number}": True}, "effects": {f"s{number + 1}": True}}
         for number in reversed(range(facts))
@@ -72,7 +72,7 @@ def chain(facts: int) -> Document:
 
 
 def thresholds(actions: int) -> Document:
-    """Every action tests one counter in a way of its own, and adds to it."""
+    """Every action has its own condition on one counter, and adds to it."""
     moves = {
         f"a{number}": {"pre": {"x": {"at_least": number}}, "effects": {"x": {"add": 1}}}
         for number in range(actions)

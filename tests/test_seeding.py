@@ -3,7 +3,7 @@ import sys
 
 from hypothesis import strategies as st
 
-from goap.testing.drawing import sample
+from goap.testing.sampling import sample
 
 
 def test_examples_do_not_depend_on_which_modules_are_loaded(tmp_path, monkeypatch):

@@ -106,7 +106,12 @@ def goapauto(job: Job) -> Timed:
 
 
 def pyperplan(job: Job, *, lmcut: bool) -> Timed:
-    from pyperplan import grounding, search, task  # type: ignore[import-untyped]
+    # pyperplan's public grounding needs PDDL, so two of its private steps are used directly.
+    from pyperplan import search, task  # type: ignore[import-untyped]
+    from pyperplan.grounding import (  # type: ignore[import-untyped]
+        _collect_facts,
+        _relevance_analysis,
+    )
     from pyperplan.heuristics.lm_cut import LmCutHeuristic  # type: ignore[import-untyped]
 
     class CountedTask(task.Task):  # type: ignore[misc]
@@ -126,10 +131,10 @@ def pyperplan(job: Job, *, lmcut: bool) -> Timed:
         task.Operator(name, those(pre, True), those(effects, True), those(effects, False))
         for name, pre, effects, _ in definitions
     ]
-    facts = grounding._collect_facts(operators) | wanted
+    facts = _collect_facts(operators) | wanted
 
     def plan() -> list[Answer]:
-        relevant = grounding._relevance_analysis(operators, wanted)
+        relevant = _relevance_analysis(operators, wanted)
         problem = CountedTask("task", facts, those(start, True) & facts, wanted, relevant)
         if lmcut:
             found = search.astar_search(problem, LmCutHeuristic(problem))

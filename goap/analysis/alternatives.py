@@ -1,8 +1,8 @@
-"""The next cheapest plans.
+"""The next cheapest plans, by a variant of Lawler's partitioning (1972).
 
-A plan that is neither a reordering nor a padding of a known one must use one of that plan's
-actions less often. So each known plan splits the question into one branch for each of its
-actions, with that action rationed, and the branches are searched cheapest first.
+A plan that neither reorders nor pads a known one must use one of that plan's actions less often. So
+each known plan gives one branch for each of its actions, with that action's uses limited, and the
+branches are searched cheapest first.
 """
 
 from __future__ import annotations
@@ -18,11 +18,12 @@ from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
 from goap.errors import ModelError
 from goap.model import Action, Goal, Plan, Problem, Reason
+from goap.planners.budget import BudgetExceeded
 
 COUNT = 3
 MAX_NODES = 200_000
 _FIRST_TRY = 1_000
-"""Nodes for a branch before it is given a ceiling on cost, as it may be endless."""
+"""Nodes for a branch before it gets a ceiling on cost, as it may be endless. Not measured."""
 
 
 @attrs.frozen
@@ -57,13 +58,9 @@ def alternatives(
 
 @attrs.define
 class _Branch:
-    rations: dict[Action, int]
+    limits: dict[Action, int]
     plan: Plan | None = None
     needs_ceiling: bool = False
-
-
-class _OutOfBudget(Exception):
-    pass
 
 
 def _uses(plan: Plan) -> Counter[Action]:
@@ -74,7 +71,7 @@ class _Branches:
     def __init__(self, problem: Problem, plan: Plan, goal: Goal, max_nodes: int) -> None:
         self.problem = problem
         self.variants = Variants(problem, goal, max_nodes)
-        self.careful = minds_needs(problem, plan)
+        self.mind_needs = minds_needs(problem, plan)
         self.known = [_uses(plan)]
         self.seen: set[frozenset[tuple[Action, int]]] = set()
         self.queue: list[tuple[float, bool, int, _Branch]] = []
@@ -92,11 +89,11 @@ class _Branches:
                 uses = _uses(branch.plan)
                 repeated = next((known for known in self.known if known <= uses), None)
                 if repeated is None:
-                    lean = self._trimmed(branch.plan)
-                    self.known.append(repeated := _uses(lean))
-                    yield lean
+                    trimmed = self._trimmed(branch.plan)
+                    self.known.append(repeated := _uses(trimmed))
+                    yield trimmed
                 self._split(branch, repeated)
-        except _OutOfBudget:
+        except BudgetExceeded:
             return
         self.floor = math.inf
 
@@ -106,22 +103,22 @@ class _Branches:
 
     def _split(self, branch: _Branch, uses: Counter[Action]) -> None:
         for action, times in uses.items():
-            rations = {**branch.rations, action: times - 1}
-            if (key := frozenset(rations.items())) not in self.seen:
+            limits = {**branch.limits, action: times - 1}
+            if (key := frozenset(limits.items())) not in self.seen:
                 self.seen.add(key)
-                self._push(self.floor, _Branch(rations))
+                self._push(self.floor, _Branch(limits))
 
     def _search(self, branch: _Branch) -> None:
         if branch.needs_ceiling:
             ceiling = self.floor * 1.2 or 1
-            branch.plan = self._cheapest(branch.rations, ceiling=ceiling)
+            branch.plan = self._cheapest(branch.limits, ceiling=ceiling)
             self._push(ceiling if branch.plan is None else branch.plan.cost, branch)
             return
         # Quitting at a ceiling keeps the rule on needs, so it would beat plans that cannot.
-        first_try = _FIRST_TRY if self.careful and branch.rations else None
+        first_try = _FIRST_TRY if self.mind_needs and branch.limits else None
         try:
-            branch.plan = self._cheapest(branch.rations, max_nodes=first_try)
-        except _OutOfBudget:
+            branch.plan = self._cheapest(branch.limits, max_nodes=first_try)
+        except BudgetExceeded:
             if first_try is None:
                 raise
             branch.needs_ceiling = True
@@ -131,30 +128,30 @@ class _Branches:
 
     def _cheapest(
         self,
-        rations: dict[Action, int],
+        limits: dict[Action, int],
         *,
         max_nodes: int | None = None,
         ceiling: float | None = None,
     ) -> Plan | None:
         allowed = min(max_nodes or math.inf, self.variants.nodes_left)
-        found = self.variants.rationed(rations, max_nodes=max_nodes, ceiling=ceiling)
+        found = self.variants.limited(limits, max_nodes=max_nodes, ceiling=ceiling)
         if isinstance(found, Plan):
-            if not self.careful or minds_needs(self.problem, found):
+            if not self.mind_needs or minds_needs(self.problem, found):
                 return found
             if found.expanded < allowed:
                 return None  # the planner drops the rule on needs when no plan keeps it
         elif found.reason is Reason.UNREACHABLE:
             return None
-        raise _OutOfBudget
+        raise BudgetExceeded
 
     def _trimmed(self, plan: Plan) -> Plan:
-        """`plan` without steps that it could drop at no cost. Only free ones can slip in."""
+        """`plan` without steps that it could drop at no cost. Only steps of no cost can be such."""
         uses = _uses(plan)
         prices_vary = any(callable(a.cost) or a.target is not None for a in uses)
         for action in uses:
             if prices_vary or action.cost == 0:
-                rations = {other: uses[other] for other in self.problem.bound_actions}
-                shorter = self._cheapest({**rations, action: uses[action] - 1})
+                limits = {other: uses[other] for other in self.problem.bound_actions}
+                shorter = self._cheapest({**limits, action: uses[action] - 1})
                 if shorter is not None and shorter.cost <= plan.cost:
                     return self._trimmed(shorter)
         return plan

@@ -1,4 +1,4 @@
-"""Following a goal or an action down to what nothing can supply."""
+"""Back-chaining from a goal or an action to a condition that nothing achieves."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from goap.analysis.causes import Cause, CauseKind, listed, phrase, phrases
-from goap.analysis.reach import Bar, Reach, direction
-from goap.analysis.spans import is_empty
+from goap.analysis.reachability import Blocker, Reachability, direction
 from goap.analysis.spelling import Spelling
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
+from goap.model.value_set import is_empty
 from goap.model.values import as_code, common_kind
 
 LONGEST_SHOWN = 8
 MOST_WORK = 300_000
-"""In effects and links looked at. Past that, a chain is left unfinished."""
+"""Effects and links looked at, past which a chain is left unfinished. A limit, not measured."""
 
 
 class _Link(NamedTuple):
@@ -30,9 +30,9 @@ class _Link(NamedTuple):
 
 
 class Chains:
-    """Puts into words what a `Reach` has ruled out."""
+    """Puts into words what a `Reachability` has ruled out."""
 
-    def __init__(self, reach: Reach) -> None:
+    def __init__(self, reach: Reachability) -> None:
         self._reach, self._problem = reach, reach.problem
         self._work = 0
 
@@ -42,25 +42,26 @@ class Chains:
         if missing:
             yield from self._descend(goal, missing, None)
         elif clash := self._reach.clash(goal.conditions):
-            yield self.barred(goal, None, Bar(CauseKind.EXCLUSIVE, clash))
+            yield self.blocked_by(goal, None, Blocker(CauseKind.EXCLUSIVE, clash))
 
     def of_action(self, index: int) -> Iterator[Cause]:
         link = _Link(index, None, None)
         missing = self._reach.missing(self._reach.actions[index].pre)
-        return self._descend(None, missing, link) if missing else iter([self._stuck(None, link)])
+        return self._descend(None, missing, link) if missing else iter([self._blocked(None, link)])
 
-    def barred(self, goal: Goal | None, link: _Link | None, bar: Bar) -> Cause:
-        if bar.kind is CauseKind.REFUSED:
+    def blocked_by(self, goal: Goal | None, link: _Link | None, blocker: Blocker) -> Cause:
+        kind, conditions = blocker
+        if kind is CauseKind.REFUSED:
             ending = "is refused by its when= check in every state where its conditions hold"
-        elif bar.kind is CauseKind.CUT_OFF:
+        elif kind is CauseKind.CUT_OFF:
             ending = "has a target that is cut off: there is no way to walk there"
-        elif len(bar.conditions) == 1:
-            ending = f"needs {phrases(bar.conditions)}; no sequence of actions brings that about"
-            is_number = next(iter(bar.conditions.values())).kind is float
-            bar = bar._replace(kind=CauseKind.QUANTITY if is_number else CauseKind.EXHAUSTED)
+        elif len(conditions) == 1:
+            ending = f"needs {phrases(conditions)}; no sequence of actions brings that about"
+            is_number = next(iter(conditions.values())).kind is float
+            kind = CauseKind.QUANTITY if is_number else CauseKind.EXHAUSTED
         else:
-            ending = f"needs {phrases(bar.conditions)}; these never hold together"
-        return self._cause(bar.kind, goal, link, ending, conditions=bar.conditions)
+            ending = f"needs {phrases(conditions)}; these never hold together"
+        return self._cause(kind, goal, link, ending, conditions=conditions)
 
     def _descend(
         self, goal: Goal | None, missing: Mapping[str, Condition], top: _Link | None
@@ -74,7 +75,7 @@ class Chains:
             link, wanted = stack.pop()
             if wanted is None:
                 assert link is not None
-                yield self._stuck(goal, link)
+                yield self._blocked(goal, link)
                 continue
             fact, condition = wanted
             if self._work > MOST_WORK:
@@ -90,10 +91,10 @@ class Chains:
                     yield self._circular(goal, link, wanted)
                 continue
             followed.add(wanted)
-            suppliers = self._suppliers(fact, condition)
-            blocked = [index for index in suppliers if index not in self._reach.usable]
-            if not blocked or len(blocked) < len(suppliers):
-                yield self._dead_end(goal, link, fact, condition, supplied=bool(suppliers))
+            achievers = self._achievers(fact, condition)
+            blocked = [index for index in achievers if index not in self._reach.usable]
+            if not blocked or len(blocked) < len(achievers):
+                yield self._dead_end(goal, link, fact, condition, bool(achievers))
             elif tried.issuperset(blocked) and any(up.action in blocked for up in _upwards(link)):
                 yield self._circular(goal, link, wanted)
             for index in reversed(blocked):
@@ -103,7 +104,7 @@ class Chains:
                     lacking = self._reach.missing(self._reach.actions[index].pre)
                     stack += [(below, w) for w in reversed(lacking.items())] or [(below, None)]
 
-    def _suppliers(self, fact: str, condition: Condition) -> list[int]:
+    def _achievers(self, fact: str, condition: Condition) -> list[int]:
         if is_empty(condition):
             return []
         writers = self._reach.writers.get(fact, ())
@@ -126,10 +127,9 @@ class Chains:
             return condition.holds(value) or bool(sign and sign * (value - start) > 0)
         return not isinstance(effect, Add) or sign * effect.amount >= 0
 
-    def _stuck(self, goal: Goal | None, link: _Link) -> Cause:
-        return self.barred(
-            goal, link, self._reach.bars.get(link.action, Bar(CauseKind.CUT_OFF, {}))
-        )
+    def _blocked(self, goal: Goal | None, link: _Link) -> Cause:
+        blocker = self._reach.blockers.get(link.action, Blocker(CauseKind.CUT_OFF, {}))
+        return self.blocked_by(goal, link, blocker)
 
     def _circular(
         self, goal: Goal | None, link: _Link | None, wanted: tuple[str, Condition]
@@ -138,26 +138,26 @@ class Chains:
         return self._cause(CauseKind.CIRCULAR, goal, link, ending, conditions=dict([wanted]))
 
     def _dead_end(
-        self, goal: Goal | None, link: _Link | None, fact: str, test: Condition, *, supplied: bool
+        self, goal: Goal | None, link: _Link | None, fact: str, condition: Condition, helped: bool
     ) -> Cause:
         def cause(kind: CauseKind, why: str, **details: Any) -> Cause:
-            ending = f"needs {fact if is_empty(test) else phrase(fact, test)}; {why}"
-            return self._cause(kind, goal, link, ending, conditions={fact: test}, **details)
+            ending = f"needs {fact if is_empty(condition) else phrase(fact, condition)}; {why}"
+            return self._cause(kind, goal, link, ending, conditions={fact: condition}, **details)
 
-        if is_empty(test):
+        if is_empty(condition):
             return cause(CauseKind.EXCLUSIVE, "its tests on that fact exclude each other")
         for action in self._unbound:
-            if fact in action.effects and self._helps(fact, action.effects[fact], test):
+            if fact in action.effects and self._helps(fact, action.effects[fact], condition):
                 why = f"{action.name} would help, but no target has the tag {action.tag!r}"
                 tag = self._tags.meant(action.tag or "")
                 return cause(CauseKind.NO_TARGET, why + _hint(tag), suggestion=tag)
         changes = fact in self._reach.writers or fact in self._reach.rising
-        if test.kind is float and (supplied or changes):
-            why, limit = self._how_far(fact, test, supplied=supplied)
+        if condition.kind is float and (helped or changes):
+            why, limit = self._how_far(fact, condition, helped)
             return cause(CauseKind.QUANTITY, why, limit=limit)
-        meant = self.value_meant(fact, test) if changes else self.spelling.meant(fact)
+        meant = self.value_meant(fact, condition) if changes else self.spelling.meant(fact)
         why = "no action sets it" + " to that" * changes
-        if fact in self._problem.state and (changes or test.kind is not bool):
+        if fact in self._problem.state and (changes or condition.kind is not bool):
             why += f", and it starts as {as_code(self._problem.state[fact])}"
         # What such an action would set cannot be known without a target.
         unknown = [a for a in self._unbound if fact == AT or not a.effects]
@@ -166,11 +166,11 @@ class Chains:
             return cause(CauseKind.NO_TARGET, why)
         return cause(CauseKind.NEVER_SET, why + _hint(meant), suggestion=meant)
 
-    def _how_far(self, fact: str, test: Condition, *, supplied: bool) -> tuple[str, float | None]:
+    def _how_far(self, fact: str, condition: Condition, helped: bool) -> tuple[str, float | None]:
         start = self._problem.state[fact]
-        sign = direction(test, start)
-        limit = self._reach.span(fact).ends[sign > 0]
-        if not sign or self._reach.admits(fact, _beyond(test, sign)):
+        sign = direction(condition, start)
+        limit = self._reach.values_of(fact).ends[sign > 0]
+        if not sign or self._reach.admits(fact, _beyond(condition, sign)):
             return "no action brings it to such a value", None
         why = f"{fact} never gets {'above' if sign > 0 else 'below'} {limit:.12g}"
         ceiling = self._reach.ceilings.get((fact, sign))
@@ -178,15 +178,15 @@ class Chains:
             why += f", as it is limited by {listed(ceiling.scarce)}"
         elif limit == self._problem.bounds.get(fact, (None, None))[sign > 0]:
             why += ", which is its bound"
-        elif not supplied and limit == start and fact not in self._reach.rising:
+        elif not helped and limit == start and fact not in self._reach.rising:
             why += f", as no action {'raises' if sign > 0 else 'lowers'} it"
         return why, limit
 
-    def value_meant(self, fact: str, test: Condition) -> str | None:
-        """The string that `fact` can be and that `test` probably misspells."""
+    def value_meant(self, fact: str, condition: Condition) -> str | None:
+        """The string that `fact` can be and that `condition` probably misspells."""
         effects = [effect for _, effect in self._reach.writers.get(fact, ())]
         given = [self._problem.state[fact], *(e.value for e in effects if isinstance(e, Assign))]
-        unknown = [v for v in test.allowed or () if isinstance(v, str) and v not in given]
+        unknown = [v for v in condition.allowed or () if isinstance(v, str) and v not in given]
         if not unknown:
             return None
         return Spelling(value for value in given if isinstance(value, str)).meant(unknown[0])
@@ -243,12 +243,12 @@ def _upwards(link: _Link | None) -> Iterator[_Link]:
         link = link.above
 
 
-def _beyond(test: Condition, sign: int) -> Condition:
-    """The numbers that pass `test` or overshoot it."""
-    allowed: Any = test.allowed
+def _beyond(condition: Condition, sign: int) -> Condition:
+    """The numbers that pass `condition` or overshoot it."""
+    allowed: Any = condition.allowed
     if sign > 0:
-        return Condition(float, None, test.excluded, low=min(allowed or [test.low]))
-    return Condition(float, None, test.excluded, high=max(allowed or [test.high]))
+        return Condition(float, None, condition.excluded, low=min(allowed or [condition.low]))
+    return Condition(float, None, condition.excluded, high=max(allowed or [condition.high]))
 
 
 def _hint(meant: str | None) -> str:

@@ -13,9 +13,9 @@ from goap.agents import Agent
 from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
 from goap.analysis.chains import Chains, facts_named, title, without_targets
 from goap.analysis.explanation import disprove
+from goap.analysis.greedy_search import MOST_WORK
 from goap.analysis.live import domain_of
-from goap.analysis.reach import Reach
-from goap.analysis.survey import MOST_WORK
+from goap.analysis.reachability import Reachability
 from goap.errors import GoapError, InputError, MixedKindsError, ModelError, did_you_mean
 from goap.files import load_problem
 from goap.model import Problem
@@ -124,10 +124,10 @@ def _of_agent(agent: Agent, outside: list[str]) -> list[Finding]:
     findings += [_no_target(task.name, task.target) for task in domain.idle]
     names = [task.name for task in agent.actions]
     for goal in agent.goals:
-        for way in goal.ways or ():
-            if way not in names and (hint := did_you_mean(way, names)):
-                text = f"{title(goal)} has the way {way}, which is none of the actions{hint}"
-                findings.append(Finding("warning", CauseKind.TYPO, way, text))
+        for name in goal.ways or ():
+            if name not in names and (hint := did_you_mean(name, names)):
+                text = f"{title(goal)} has the way {name}, which is none of the actions{hint}"
+                findings.append(Finding("warning", CauseKind.TYPO, name, text))
     return findings
 
 
@@ -146,47 +146,49 @@ class _Checker:
             for fact in facts_named(problem)
             if any(fact == pattern or fnmatchcase(fact, pattern) for pattern in outside)
         }
-        self._reach = Reach(problem, self._outside)
+        self._reach = Reachability(problem, self._outside)
         self._chains = Chains(self._reach)
         self._unbound = without_targets(problem)
         self._changed = {*self._reach.writers, *self._reach.rising, *self._outside}
         self._changed.update(fact for action in self._unbound for fact in action.effects)
-        self._tests: dict[str, dict[Condition, list[str]]] = {}
+        self._users: dict[str, dict[Condition, list[str]]] = {}
         for goal in problem.goals:
             self._note(title(goal), goal.conditions)
         for action in (*problem.bound_actions, *self._unbound):
             self._note(action.label, action.pre)
-        self._read = {*self._tests, *(need.fact for need in problem.needs), AT}
+        self._read = {*self._users, *(need.fact for need in problem.needs), AT}
         for action in problem.actions:
             self._read.update(action.reads or (), action.function_reads or ())
 
     def _note(self, user: str, conditions: Mapping[str, Condition]) -> None:
         for fact, condition in conditions.items():
-            self._tests.setdefault(fact, {}).setdefault(condition, []).append(user)
+            self._users.setdefault(fact, {}).setdefault(condition, []).append(user)
 
     def findings(self) -> list[Finding]:
-        needed = [finding for fact in self._tests for finding in self._of_needed(fact)]
+        needed = [finding for fact in self._users for finding in self._of_needed(fact)]
         suggested = {finding.suggestion for finding in needed}
         unread = [finding for finding in self._unread() if finding.subject not in suggested]
-        # Goals go before actions, as their surveys may prove more actions useless.
+        # Goals go before actions, as their searches may prove more actions useless.
         return [*needed, *unread, *self._goals(), *self._actions()]
 
     def _of_needed(self, fact: str) -> Iterator[Finding]:
-        tests = self._tests[fact]
-        unmet = [test for test in tests if not self._reach.admits(fact, test)]
+        users = self._users[fact]
+        unmet = [condition for condition in users if not self._reach.admits(fact, condition)]
         if fact in self._changed:
-            for test in unmet[:MOST_EXPLAINED]:
-                if meant := self._chains.value_meant(fact, test):
-                    text = f"{phrase(fact, test)} is needed by {listed(tests[test])} but never set"
-                    yield _typo("error", fact, text, meant)
+            for condition in unmet[:MOST_EXPLAINED]:
+                if meant := self._chains.value_meant(fact, condition):
+                    text = f"{phrase(fact, condition)} is needed by {listed(users[condition])}"
+                    yield _typo("error", fact, f"{text} but never set", meant)
             return
         is_declared = fact in self._problem.state
         if is_declared and not unmet:
             return
-        test = (unmet or list(tests))[0]
-        text = f"{phrase(fact, test)} is needed by {listed(tests[test])}, but no action sets {fact}"
+        first = (unmet or list(users))[0]
+        text = (
+            f"{phrase(fact, first)} is needed by {listed(users[first])}, but no action sets {fact}"
+        )
         meant = self._chains.spelling.meant(fact)
-        # A fact in the start is spelled as intended, unless its twin is good for nothing else.
+        # A fact in the start is spelled as intended, unless the similar name is otherwise unused.
         if meant and not (is_declared and (meant in self._read or meant in self._problem.state)):
             yield _typo("error", fact, text, meant)
         elif unmet:
@@ -211,7 +213,7 @@ class _Checker:
             if number >= MOST_EXPLAINED:
                 why = ["."] if self._reach.rules_out(goal.conditions) else []
             elif self._outside and not self._reach.rules_out(goal.conditions):
-                why = []  # a survey cannot tell what may be changed from outside
+                why = []  # a search cannot tell what may be changed from outside
             else:
                 work = MOST_WORK // min(len(goals), MOST_EXPLAINED)
                 causes, _ = disprove(self._reach, self._chains, goal, work=work)

@@ -8,8 +8,8 @@ import attrs
 
 from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
 from goap.analysis.chains import Chains, title
-from goap.analysis.reach import Bar, Reach
-from goap.analysis.survey import MOST_WORK, Survey
+from goap.analysis.greedy_search import MOST_WORK, GreedySearch
+from goap.analysis.reachability import Blocker, Reachability
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.values import as_code
@@ -53,18 +53,18 @@ def explain(problem: Problem, result: Plan | NoPlan, *, work: int = MOST_WORK) -
     if not failures:
         return Explanation(("No goal is unmet, so there is nothing to plan.",))
     shown = failures[:MOST_GOALS]
-    chains = Chains(reach := Reach(problem))
+    chains = Chains(reach := Reachability(problem))
     lines: list[str] = []
     causes: list[Cause] = []
     unreachable = []
     for failure in shown:
         goal = failure.goal
         assert goal is not None
-        found, survey = disprove(reach, chains, goal, work=work // len(shown))
+        found, search = disprove(reach, chains, goal, work=work // len(shown))
         if found:
             unreachable.append(goal.name)
-        elif survey is not None:
-            found = _impressions(problem, goal, survey)
+        elif search is not None:
+            found = _observations(problem, goal, search)
         causes += (about := _outcome(goal, failure, found) + found[:MOST_CAUSES])
         lines += map(str, about)
         if len(found) > MOST_CAUSES:
@@ -75,20 +75,20 @@ def explain(problem: Problem, result: Plan | NoPlan, *, work: int = MOST_WORK) -
 
 
 def disprove(
-    reach: Reach, chains: Chains, goal: Goal, *, work: int
-) -> tuple[list[Cause], Survey | None]:
-    """The proved causes that put `goal` out of reach, if any, and the survey if one was made."""
-    survey = None
+    reach: Reachability, chains: Chains, goal: Goal, *, work: int
+) -> tuple[list[Cause], GreedySearch | None]:
+    """The proved causes that put `goal` out of reach, if any, and the search if one was made."""
+    search = None
     if not reach.rules_out(goal.conditions):
-        survey = Survey(reach.problem, goal, work=work)
-        if not survey.complete:
-            return [], survey
-        reach.learn(survey.bars(), survey.ceilings())
+        search = GreedySearch(reach.problem, goal, work=work)
+        if not search.complete:
+            return [], search
+        reach.learn(search.blockers(), search.ceilings())
     causes = list(islice(chains.of_goal(goal), MOST_CAUSES + 1))
     if not causes:
-        unseen = survey.unseen(goal.conditions) if survey else goal.conditions
-        causes = [chains.barred(goal, None, Bar(CauseKind.EXCLUSIVE, unseen))]
-    return causes, survey
+        unseen = search.unseen(goal.conditions) if search else goal.conditions
+        causes = [chains.blocked_by(goal, None, Blocker(CauseKind.EXCLUSIVE, unseen))]
+    return causes, search
 
 
 def _summary(plan: Plan) -> str:
@@ -125,26 +125,26 @@ def _outcome(goal: Goal, failure: NoPlan, found: list[Cause]) -> list[Cause]:
     return [Cause(kind, f"{text}.", goal.name, proved=False)]
 
 
-def _impressions(problem: Problem, goal: Goal, survey: Survey) -> list[Cause]:
-    """What a survey that proved nothing saw on its way."""
-    steps = counted(survey.depth, "step")
-    if survey.found_plan:
+def _observations(problem: Problem, goal: Goal, search: GreedySearch) -> list[Cause]:
+    """What a search that proved nothing found: a plan, or its nearest state and refusals."""
+    steps = counted(search.depth, "step")
+    if search.found_plan:
         text = f"A plan exists: a short search found one of {steps}, perhaps not the cheapest."
         return [Cause(CauseKind.PLAN_EXISTS, text, goal.name, proved=False)]
-    state = survey.nearest
-    unmet = {fact: test for fact, test in goal.conditions.items() if not test.holds(state[fact])}
+    state = search.nearest
+    unmet = {fact: c for fact, c in goal.conditions.items() if not c.holds(state[fact])}
     lacking = listed(
-        phrase(fact, test) + ("" if test.kind is bool else f" (it is {as_code(state[fact])})")
-        for fact, test in unmet.items()
+        phrase(fact, c) + ("" if c.kind is bool else f" (it is {as_code(state[fact])})")
+        for fact, c in unmet.items()
     )
-    where = f"nearest after {steps}" if survey.depth else "no nearer than the start"
+    where = f"nearest after {steps}" if search.depth else "no nearer than the start"
     text = (
-        f"A short search of {counted(len(survey.states), 'state')} came {where},"
+        f"A short search of {counted(len(search.states), 'state')} came {where},"
         f" still lacking {lacking}."
     )
     causes = [Cause(CauseKind.NEAREST, text, goal.name, conditions=unmet, proved=False)]
-    for index, times in survey.refusals.items():
-        if index not in survey.taken:
+    for index, times in search.refusals.items():
+        if index not in search.taken:
             label = problem.bound_actions[index].label
             text = f"The when= check of {label} refused every time ({times:,}) that it was asked."
             causes.append(Cause(CauseKind.REFUSED, text, goal.name, (label,), proved=False))

@@ -47,10 +47,10 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
 
     def require(node: object, conditions: Mapping[str, Condition]) -> None:
         in_plan = graph.nodes[node]["in_plan"]
-        for fact, test in conditions.items():
-            needed = ("condition", fact, test)
+        for fact, condition in conditions.items():
+            needed = ("condition", fact, condition)
             if needed not in graph:
-                label, at_start = (phrase(fact, test),), test.holds(problem.state[fact])
+                label, at_start = (phrase(fact, condition),), condition.holds(problem.state[fact])
                 graph.add_node(needed, kind="condition", label=label, at_start=at_start)
             graph.nodes[needed]["in_plan"] = in_plan or graph.nodes[needed].get("in_plan", False)
             graph.add_edge(needed, node, in_plan=in_plan)
@@ -69,37 +69,32 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
         in_plan = plan is not None and bool(plan) and goal == plan.goal
         graph.add_node(("goal", index), kind="goal", label=label, goal=goal, in_plan=in_plan)
         require(("goal", index), goal.conditions)
-    supplied = _supplied(problem, plan) if plan else set()
+    links = _causal_links(problem, plan) if plan else set()
     for needed in [node for node in graph if node[0] == "condition"]:
-        _, fact, test = needed
+        _, fact, condition = needed
         for index, effect in problem.bound_actions.lookup.writers.get(fact, ()):
-            if helps(problem.bounds, fact, effect, test):
-                in_plan = (problem.bound_actions[index], fact, test) in supplied
+            if helps(problem.bounds, fact, effect, condition):
+                in_plan = (problem.bound_actions[index], fact, condition) in links
                 graph.add_edge(("action", index), needed, in_plan=in_plan)
     return graph
 
 
-def _supplied(problem: Problem, plan: Plan) -> set[object]:
-    """Each action of the plan, with every condition that is later met thanks to it."""
-    supplied: set[object] = set()
-    for told in story(problem, plan):
-        for change in told.changes:
+def _causal_links(problem: Problem, plan: Plan) -> set[object]:
+    """Each action of the plan, with the conditions that it achieves for later steps or the goal."""
+    links: set[object] = set()
+    for entry in story(problem, plan):
+        for change in entry.changes:
             tables = [plan.steps[number - 1].action.pre for number in change.needed_by]
             if change.needed_by_goal and plan.goal is not None:
                 tables.append(plan.goal.conditions)
-            supplied.update((told.step.action, change.fact, t.get(change.fact)) for t in tables)
-    return supplied
+            links.update((entry.step.action, change.fact, t.get(change.fact)) for t in tables)
+    return links
 
 
-def helps(bounds: Bounds, fact: str, effect: Effect, test: Condition) -> bool:
+def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
     if isinstance(effect, Assign):
-        return test.holds(bounds.clamp(fact, effect.value))
-    if not isinstance(effect, Add):
-        return True
-    if test.allowed is not None or any(v not in (test.low, test.high) for v in test.excluded):
-        return effect.amount != 0
-    has_floor, has_ceiling = test.low > float("-inf"), test.high < float("inf")
-    return (effect.amount > 0 and has_floor) or (effect.amount < 0 and has_ceiling)
+        return condition.holds(bounds.clamp(fact, effect.value))
+    return not isinstance(effect, Add) or condition.helped_by(effect.amount)
 
 
 def _steps_text(steps: tuple[int, ...]) -> str:
@@ -120,7 +115,7 @@ def search_graph(
     room = Budget(max_nodes).max_bytes(default_nodes=max_nodes)
     graph = _new_graph("Search", plan)
     goals = [plan.goal] if plan and plan.goal else problem.unmet_goals()
-    careful = plan is not None and bool(plan) and minds_needs(problem, plan)
+    mind_needs = plan is not None and bool(plan) and minds_needs(problem, plan)
     frontier: list[tuple[float, int, int, Step, State]] = []
     arrival, seen = count(), set()
 
@@ -136,7 +131,7 @@ def search_graph(
         graph.add_node(node, kind=kind, label=tuple(label), state=state, cost=cost, in_plan=in_plan)
         seen.add(state)
         if kind != "goal" and room > 0:
-            for onward, after in problem.successors(state, mind_needs=careful):
+            for onward, after in problem.successors(state, mind_needs=mind_needs):
                 heappush(frontier, (tidy(cost + onward.cost), next(arrival), node, onward, after))
                 if (room := room - bytes_of_step(onward, after)) <= 0:
                     break

@@ -1,4 +1,4 @@
-"""A plan's story, its rivals and a why-not, together as text or as data."""
+"""A plan's causal links, its alternatives and a why-not, as text or as data."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ class PlanReport:
             lines = [f"No plan for {f.goal.name} ({f.reason})." for f in plan.failures if f.goal]
             title = "Plan" if plan.goal.name == "goal" else f"Plan for {plan.goal.name}"
             lines.append(f"{title}: {counted(len(plan.steps), 'step')}, cost {plan.cost:.12g}")
-            for told in self.steps:
-                lines.append(f"{told.number:4}. {told.step}, cost {told.step.cost:.12g}")
-                lines += (f"        {self._change_text(change)}" for change in told.changes)
+            for entry in self.steps:
+                lines.append(f"{entry.number:4}. {entry.step}, cost {entry.step.cost:.12g}")
+                lines += (f"        {self._change_text(change)}" for change in entry.changes)
             lines += self._alternative_lines()
         if self.why_not is not None:
             lines += ["", *self.why_not.lines]
@@ -77,11 +77,11 @@ class PlanReport:
             **_plan_data(self.plan),
             "story": [
                 {
-                    "action": str(told.step),
-                    "cost": told.step.cost,
-                    "changes": [_change_data(change) for change in told.changes],
+                    "action": str(entry.step),
+                    "cost": entry.step.cost,
+                    "changes": [_change_data(change) for change in entry.changes],
                 }
-                for told in self.steps
+                for entry in self.steps
             ],
             "alternatives": [_plan_data(other) for other in self.alternatives.plans],
             "cut_short": self.alternatives.cut_short,

@@ -1,4 +1,4 @@
-"""Telling a slip of the finger from a family of names such as `room_a` and `room_b`."""
+"""Telling a typo from a family of names such as `room_a` and `room_b`."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ class Spelling:
         self._words = {name: _words(name) for name in names if len(name) <= LONGEST}
 
     def meant(self, name: str) -> str | None:
-        """The only name that is one slip from `name`. Several would make a family."""
+        """The only name that is one typo from `name`. If there are several, they are a family."""
         if len(name) > LONGEST:
             return None
         words = _words(name)
         alike = {other for key in _keys(words) for other in self._index.get(key, [])[:8]} - {name}
-        close = [other for other in alike if self._is_slip(name, other)]
+        close = [other for other in alike if self._is_typo(name, other)]
         return close[0] if len(close) == 1 else None
 
-    def _is_slip(self, name: str, other: str) -> bool:
+    def _is_typo(self, name: str, other: str) -> bool:
         words, others = _words(name), self._words[other]
         if [w for w in words if w.isdigit()] != [w for w in others if w.isdigit()]:
             return False
@@ -40,7 +40,7 @@ class Spelling:
             return is_short and words == others[::-1] and self._shapes[len(words), words[0]] <= 1
         ((typed, right),) = differing
         is_used_elsewhere = self._uses[typed] > (name in self._words)
-        return not is_used_elsewhere and _one_slip_apart(typed, right)
+        return not is_used_elsewhere and _one_edit_apart(typed, right)
 
     @cached_property
     def _index(self) -> dict[object, list[str]]:
@@ -65,7 +65,7 @@ def _words(name: str) -> list[str]:
 
 
 def _keys(words: list[str]) -> set[object]:
-    """Two names that are one slip apart share at least one of these."""
+    """Two names that are one typo apart share at least one of these."""
     return {tuple(sorted(words)), *_shortened("".join(words))}
 
 
@@ -73,7 +73,7 @@ def _shortened(word: str) -> set[str]:
     return {word[:n] + word[n + 1 :] for n in range(len(word) + 1)}
 
 
-def _one_slip_apart(typed: str, right: str) -> bool:
+def _one_edit_apart(typed: str, right: str) -> bool:
     if len(right) < SHORTEST_WORD:
         return False
     if len(typed) != len(right):

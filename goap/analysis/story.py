@@ -1,4 +1,4 @@
-"""What each step of a plan changes, and what later rests on that."""
+"""The causal links of a plan: what each step changes, and which later steps need that."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class StepStory:
 def story(problem: Problem, plan: Plan) -> tuple[StepStory, ...]:
     """Each step of `plan`, with what it changes and who needs that."""
     require_plan(plan)
-    return _Run(problem, plan).told()
+    return _CausalLinks(problem, plan).steps()
 
 
 def require_plan(plan: object) -> None:
@@ -63,18 +63,18 @@ def minds_needs(problem: Problem, plan: Plan) -> bool:
     return not problem.needs or problem.replay(plan.steps, mind_needs=True) is not None
 
 
-class _Run:
+class _CausalLinks:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
         self.states = states_along(problem, plan)
-        self.careful = minds_needs(problem, plan)
+        self.mind_needs = minds_needs(problem, plan)
         self.needs = {need.fact for need in problem.needs}
         self.concerned = {
             fact: [n for n, step in enumerate(plan.steps, 1) if self._concerns(fact, step.action)]
             for fact in dict.fromkeys(fact for step in plan.steps for fact in step.action.effects)
         }
 
-    def told(self) -> tuple[StepStory, ...]:
+    def steps(self) -> tuple[StepStory, ...]:
         return tuple(
             StepStory(number, step, self._changes(number, step.action))
             for number, step in enumerate(self.plan.steps, start=1)
@@ -129,6 +129,6 @@ class _Run:
 
     def _tried(self, state: State, action: Action) -> tuple[Step, State] | None:
         try:
-            return self.problem.successor(state, action, mind_needs=self.careful)
+            return self.problem.successor(state, action, mind_needs=self.mind_needs)
         except GoapError:
             return None  # the state is made up, so a user's function may not cope with it

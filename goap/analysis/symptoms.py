@@ -9,14 +9,13 @@ import attrs
 
 from goap.analysis.timeline import clock, plainly
 
-FLIT_SWITCHES = 3
-"""A, B, A, B."""
-FLIT_SECONDS = 20
-"""A goal that is kept for longer was given a fair try."""
+# Plain choices, not measured.
+FLIT_SWITCHES = 3  # A, B, A, B
+FLIT_SECONDS = 20  # a goal that is kept for longer is not flitting
 FAILURES = 3
 IDLE_SECONDS = 60
 
-# How an agent's mind words an abort that is no failure, even if no plan follows it.
+# How an agent's controller words an abort that is no failure, even if no plan follows it.
 _CHOICES = (" is more urgent", " is no longer wanted", " is met", " was removed")
 
 Kind = Literal["flitting", "failures", "idleness"]
@@ -52,16 +51,16 @@ def find_symptoms(events: Iterable[Mapping[str, Any]]) -> list[Symptom]:
             symptom = attrs.evolve(greater, spells=before.spells + 1)
         worst[key] = symptom
 
-    watches: dict[str, _Watch] = {}
+    histories: dict[str, _AgentHistory] = {}
     now = 0.0
     for event in events:
         now, agent = event["t"], event["agent"]
         if agent is not None:
-            if agent not in watches:
-                watches[agent] = _Watch(agent, report, idle_since=now)
-            watches[agent].follow(event)
-    for watch in watches.values():
-        watch.close(now)
+            if agent not in histories:
+                histories[agent] = _AgentHistory(agent, report, idle_since=now)
+            histories[agent].follow(event)
+    for history in histories.values():
+        history.close(now)
     return sorted(worst.values(), key=lambda symptom: symptom.start)
 
 
@@ -81,7 +80,7 @@ class _Streak:
 
 
 @attrs.define
-class _Watch:
+class _AgentHistory:
     """Follows one agent."""
 
     agent: str
@@ -93,7 +92,7 @@ class _Watch:
     goal_since: float = 0
     steps_left: int = 0
     aborted: tuple[float, str, str] | None = None
-    """The time, action and cause of an abort that the next plan may yet excuse."""
+    """The time, action and cause of an abort that is no failure if a new plan caused it."""
     flit: _Streak | None = None
     failures: dict[tuple[str, str], _Streak] = attrs.Factory(dict)
 

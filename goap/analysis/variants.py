@@ -1,4 +1,4 @@
-"""Asking the planner about a problem with a twist: an action rationed, or insisted on."""
+"""Planning for a changed problem, in which an action is limited in its uses or required."""
 
 from __future__ import annotations
 
@@ -27,22 +27,22 @@ class Variants:
         conditions = {**(self.goal.conditions if to_goal else {}), _USED: True}
         return self._solve(changed, {}, conditions, [], self.nodes_left)
 
-    def rationed(
+    def limited(
         self,
-        rations: Mapping[Action, int],
+        limits: Mapping[Action, int],
         *,
         max_nodes: int | None = None,
         ceiling: float | None = None,
     ) -> Plan | NoPlan:
-        """The cheapest plan that uses no action more often than its ration.
+        """The cheapest plan that uses no action more often than its limit.
 
         A `ceiling` on the cost lets the search end even where the states never do.
         """
         changed, start = {}, {}
-        for number, (action, ration) in enumerate(rations.items()):
+        for number, (action, limit) in enumerate(limits.items()):
             left = f"{_LEFT}{number}"
-            start[left] = ration
-            effects = {**action.effects, left: subtract(1)} if ration else action.effects
+            start[left] = limit
+            effects = {**action.effects, left: subtract(1)} if limit else action.effects
             pre = {**action.pre, left: at_least(1)}
             changed[action] = attrs.evolve(action, pre=pre, effects=effects)
         nodes = min(max_nodes or self.nodes_left, self.nodes_left)

@@ -71,12 +71,12 @@ def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_N
 
 
 def _goals_kept(problem: Problem) -> Goal:
-    """With nothing to do, a plan has only to leave the wanted goals as met as they are."""
+    """With no goal unmet, a plan must only keep the wanted goals met."""
     conditions: dict[str, Condition] = {}
     for goal in problem.goals:
         if goal.is_wanted(problem.state):
-            for fact, test in goal.conditions.items():
-                conditions[fact] = conditions.get(fact, test) & test
+            for fact, condition in goal.conditions.items():
+                conditions[fact] = conditions.get(fact, condition) & condition
     return Goal("goal", conditions)
 
 

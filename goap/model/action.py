@@ -18,9 +18,9 @@ from goap.model.values import Value, as_amount, as_name, as_value, kind_of
 
 Facts: TypeAlias = Mapping[str, Any]
 FactsOfTarget: TypeAlias = Callable[[Any], Facts]
-Sliding: TypeAlias = float | Callable[[State, Any], float]
+StateDependent: TypeAlias = float | Callable[[State, Any], float]
 
-NEAREST = 4
+NEAREST = 4  # a plain choice, not measured
 
 
 @attrs.frozen(init=False, repr=False)
@@ -38,8 +38,8 @@ class Action:
     name: str
     pre: Table[Condition]
     effects: Table[Effect]
-    cost: Sliding
-    duration: Sliding
+    cost: StateDependent
+    duration: StateDependent
     when: Callable[[State, Any], bool] | None
     reads: frozenset[str] | None
     min_cost: float
@@ -86,8 +86,8 @@ class Action:
             name,
             as_table(conditions, as_condition, f"the preconditions {of}"),
             as_table(changes, as_effect, f"the effects {of}"),
-            _as_sliding(cost, f"the cost {of}"),
-            _as_sliding(duration, f"the duration {of}"),
+            _as_state_dependent(cost, f"the cost {of}"),
+            _as_state_dependent(duration, f"the duration {of}"),
             None if when is None else of_state_and_target(when, f"the when= {of}"),
             as_reads(reads),
             as_amount(min_cost, f"min_cost {of}"),
@@ -107,12 +107,12 @@ class Action:
     def rebound(self, target: Place) -> Action:
         """This bound action with another target, which spares checking all of it again."""
         effects = Table({**self.effects, AT: Assign(target.name, str)})
-        twin = object.__new__(Action)
-        for setting in _SHARED_BY_TWINS:
-            object.__setattr__(twin, setting, getattr(self, setting))
-        object.__setattr__(twin, "effects", effects)
-        object.__setattr__(twin, "target", target)
-        return twin
+        bound = object.__new__(Action)
+        for setting in _SHARED_BY_BINDINGS:
+            object.__setattr__(bound, setting, getattr(self, setting))
+        object.__setattr__(bound, "effects", effects)
+        object.__setattr__(bound, "target", target)
+        return bound
 
     @property
     def tag(self) -> str | None:
@@ -232,10 +232,10 @@ class Action:
         return f"Action({', '.join([repr(self.name), *shown])})"
 
 
-_SHARED_BY_TWINS = tuple(n for n in attrs.fields_dict(Action) if n not in ("effects", "target"))
+_SHARED_BY_BINDINGS = tuple(n for n in attrs.fields_dict(Action) if n not in ("effects", "target"))
 
 
-def _as_sliding(raw: object, what: str) -> Sliding:
+def _as_state_dependent(raw: object, what: str) -> StateDependent:
     return of_state_and_target(raw, what) if callable(raw) else as_amount(raw, what)
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 from goap.errors import ModelError
 from goap.model.action import Action
 from goap.model.effects import Effect
-from goap.model.places import Place
+from goap.model.places import AT, Place
 from goap.model.result import Step
 from goap.model.values import Kind, Kinds
 
-_MOST_RELIANCES = 64
+Writers: TypeAlias = dict[str, list[tuple[int, Effect]]]
+
+_MOST_RELIANCES = 64  # a limit on memory, not measured
 
 
 class Reliance(NamedTuple):
@@ -32,8 +34,7 @@ class ActionIndex:
         self.places: dict[str, Place] = {}
         self.needs_binding = False
         self._fixed_steps: dict[int, Step] = {}
-        self._reliances: dict[tuple[str, ...], Reliance] = {}
-        noted: dict[str, Kind] = {}  # most uses repeat one, and need no words for an error
+        noted: dict[str, Kind] = {}  # skips building an error's text for a kind already noted
         for action in actions:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
@@ -64,36 +65,25 @@ class ActionIndex:
         return frozenset(facts)
 
     @cached_property
-    def writers(self) -> dict[str, list[tuple[int, Effect]]]:
+    def writers(self) -> Writers:
         """For each fact, the number of every action that changes it, with the effect."""
-        writers: dict[str, list[tuple[int, Effect]]] = {}
+        writers: Writers = {}
         for number, action in enumerate(self.actions):
             for fact, effect in action.effects.items():
                 writers.setdefault(fact, []).append((number, effect))
         return writers
 
-    def reliance(self, wanted: tuple[str, ...]) -> Reliance:
-        """What a plan to change the `wanted` facts can rest on."""
-        if wanted not in self._reliances:
-            if len(self._reliances) >= _MOST_RELIANCES:
-                self._reliances.clear()
-            self._reliances[wanted] = self._work_back(wanted)
-        return self._reliances[wanted]
+    @cached_property
+    def reliance(self) -> Callable[[tuple[str, ...]], Reliance]:
+        """A function from a goal's facts to the facts that a plan for it can depend on."""
+        return lru_cache(_MOST_RELIANCES)(partial(_work_back, self.actions, self.writers))
 
-    def _work_back(self, wanted: Iterable[str]) -> Reliance:
-        facts, writers, used = set(wanted), self.writers, set[int]()
-        while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
-            used |= helpful
-            for number in sorted(helpful):
-                action = self.actions[number]
-                reads = action.function_reads
-                if reads is None:
-                    return Reliance(frozenset(facts), on_everything=True)
-                facts.update(action.pre, reads)
-        return Reliance(frozenset(facts), on_everything=False)
+    def moves_without_walking(self) -> bool:
+        """Whether an action with no target sets `at`."""
+        return any(self.actions[number].target is None for number, _ in self.writers[AT])
 
     def fixed_step(self, number: int) -> Step | None:
-        """The step that this action always makes, or None if its price depends on the state."""
+        """The step that this action always makes, or None if its cost depends on the state."""
         if number not in self._fixed_steps:
             action = self.actions[number]
             cost, duration = action.cost, action.duration
@@ -101,3 +91,15 @@ class ActionIndex:
                 return None
             self._fixed_steps[number] = Step(action, cost, duration)
         return self._fixed_steps[number]
+
+
+def _work_back(actions: tuple[Action, ...], writers: Writers, wanted: tuple[str, ...]) -> Reliance:
+    facts, used = set(wanted), set[int]()
+    while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
+        used |= helpful
+        for number in sorted(helpful):
+            reads = actions[number].function_reads
+            if reads is None:
+                return Reliance(frozenset(facts), on_everything=True)
+            facts.update(actions[number].pre, reads)
+    return Reliance(frozenset(facts), on_everything=False)

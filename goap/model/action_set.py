@@ -62,10 +62,10 @@ class ActionSet(Sequence[Action]):
 
 
 def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list[Action]:
-    """Thin out one action's bindings, keeping their order.
+    """Keep the nearest few of one action's bindings, in their order.
 
-    Only interchangeable targets compete, so the one shelf that a goal needs is never dropped
-    for being far away. A `when=` check may refuse any target, so with one they all stay.
+    Only targets with the same preconditions and effects are compared, so the only one that meets a
+    goal is never dropped. A `when=` check may refuse any target, so with one they all stay.
     """
     limit = aimed[0].nearest if aimed and aimed[0].when is None else None
     if limit is None or len(aimed) <= limit:

@@ -1,4 +1,4 @@
-"""Tests on a single fact, for preconditions and goals."""
+"""Conditions on a single fact, for preconditions and goals."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from goap.model.values import (
 
 @attrs.frozen(repr=False, cache_hash=True)
 class Condition:
-    """The values that a fact may have. Every test has this one shape, so `a & b` has it too."""
+    """The values that a fact may have. Every condition has this shape, so `a & b` has it too."""
 
     kind: Kind
     allowed: tuple[Value, ...] | None = None
@@ -39,6 +39,12 @@ class Condition:
             return False
         return self.kind is not float or bool(self.low <= value <= self.high)
 
+    def helped_by(self, amount: float) -> bool:
+        """Whether adding `amount` to a number can turn this condition from false to true."""
+        near, far = (self.low, self.high) if amount > 0 else (self.high, self.low)
+        is_open = self.allowed is None and math.isinf(near)
+        return amount != 0 and (not is_open or any(value != far for value in self.excluded))
+
     def __and__(self, other: Condition) -> Condition:
         kind = _shared_kind((self.kind, other.kind), f"{self!r} & {other!r}")
         allowed = self.allowed if other.allowed is None else other.allowed
@@ -47,28 +53,28 @@ class Condition:
         excluded = tuple(dict.fromkeys(self.excluded + other.excluded))
         return Condition(kind, None, excluded, max(self.low, other.low), min(self.high, other.high))
 
-    def _tests(self) -> list[tuple[str, tuple[Value, ...]]]:
+    def _calls(self) -> list[tuple[str, tuple[Value, ...]]]:
         """The calls that would build this condition."""
         if self.allowed is not None:
             return [("one_of", self.allowed)]
-        tests: list[tuple[str, tuple[Value, ...]]] = []
+        calls: list[tuple[str, tuple[Value, ...]]] = []
         if self.low > -math.inf:
-            tests.append(("more_than" if self.low in self.excluded else "at_least", (self.low,)))
+            calls.append(("more_than" if self.low in self.excluded else "at_least", (self.low,)))
         if self.high < math.inf:
-            tests.append(("less_than" if self.high in self.excluded else "at_most", (self.high,)))
-        return tests + [("is_not", (v,)) for v in self.excluded if v not in (self.low, self.high)]
+            calls.append(("less_than" if self.high in self.excluded else "at_most", (self.high,)))
+        return calls + [("is_not", (v,)) for v in self.excluded if v not in (self.low, self.high)]
 
     def __repr__(self) -> str:
         if self.allowed is not None and len(self.allowed) == 1:
             return as_code(self.allowed[0])
-        return " & ".join(f"{name}({_listed(values)})" for name, values in self._tests())
+        return " & ".join(f"{name}({_listed(values)})" for name, values in self._calls())
 
     def __str__(self) -> str:
         if self.allowed is not None and len(self.allowed) <= 1:
             return _listed(self.allowed) or "nothing (its tests exclude each other)"
         return " and ".join(
             f"{name.removeprefix('is_').replace('_', ' ')} {_listed(values)}"
-            for name, values in self._tests()
+            for name, values in self._calls()
         )
 
 
@@ -87,7 +93,7 @@ def _shared_kind(kinds: Iterable[Kind], what: str) -> Kind:
 
 
 def as_condition(raw: object, what: str) -> Condition:
-    """A condition as it is, or a plain value as the test for being equal to it."""
+    """A condition as it is, or a plain value as the condition of being equal to it."""
     if isinstance(raw, Condition):
         return raw
     value = as_value(raw, what)
@@ -118,8 +124,8 @@ def _is_value(raw: object) -> bool:
     return isinstance(raw, Value)
 
 
-def _limit(raw: float, test: str) -> float:
-    return tidy(as_number(raw, f"the limit of {test}"))
+def _limit(raw: float, name: str) -> float:
+    return tidy(as_number(raw, f"the limit of {name}"))
 
 
 def at_least(limit: float) -> Condition:

@@ -12,7 +12,7 @@ from goap.model.state import State
 from goap.model.values import as_amount, as_name, as_number
 
 DOUBLINGS = 4
-"""How often urgency doubles between a level of zero and the critical level."""
+"""How often urgency doubles between zero and the critical level. A plain choice, not measured."""
 _MOST_DOUBLINGS = 200  # keeps the urgency of a need with no upper bound finite
 
 

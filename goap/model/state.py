@@ -15,19 +15,19 @@ _NEEDS_NO_CHECK = frozenset({bool, int, str})
 class State(Mapping[str, Any]):
     """Facts by name. One that is absent reads as False, 0 or None, by its kind."""
 
-    __slots__ = ("_values", "kinds")
-    _values: Mapping[str, Value]
+    __slots__ = ("kinds", "stored")
+    stored: Mapping[str, Value]
     kinds: Kinds
 
     def __init__(self, facts: Mapping[str, Value] | None = None, /, **more: Value) -> None:
-        self._values = checked_facts({**(facts or {}), **more})
+        self.stored = checked_facts({**(facts or {}), **more})
         self.kinds = Kinds()
 
     @staticmethod
     def trusting(values: Mapping[str, Value], kinds: Kinds) -> State:
         """Wrap values that are already checked, without copying them. For planners."""
         state = State.__new__(State)
-        state._values = values
+        state.stored = values
         state.kinds = kinds
         return state
 
@@ -37,25 +37,22 @@ class State(Mapping[str, Any]):
 
     def overlaid(self, changes: Mapping[str, Value]) -> State:
         """Like `updated`, for values that are already checked. For planners."""
-        return State.trusting({**self._values, **changes}, self.kinds)
+        return State.trusting({**self.stored, **changes}, self.kinds)
 
     def limited_to(self, reads: frozenset[str], reader: str) -> State:
         """A view in which reading a fact outside `reads` is an error."""
-        view = _LimitedState.__new__(_LimitedState)
-        view._values, view.kinds = self._values, self.kinds
-        view._reads, view._reader = reads, reader
-        return view
+        return _LimitedState(self, reads, reader)
 
     def __getitem__(self, fact: str) -> Any:
         try:
-            return self._values[fact]
+            return self.stored[fact]
         except KeyError:
             return self.kinds.default(fact)
 
     def values_of(self, facts: Collection[str]) -> list[Any]:
         """`[state[fact] for fact in facts]`, but quicker. For planners."""
         try:
-            return list(map(self._values.__getitem__, facts))
+            return list(map(self.stored.__getitem__, facts))
         except KeyError:
             return [self[fact] for fact in facts]
 
@@ -63,38 +60,40 @@ class State(Mapping[str, Any]):
         return self[fact] if default is None or fact in self else default
 
     def __contains__(self, fact: object) -> bool:
-        return fact in self._values
+        return fact in self.stored
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+        return iter(self.stored)
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self.stored)
 
     def _significant(self) -> frozenset[tuple[str, Value]]:
         """The facts that differ from being absent."""
         return frozenset(
             (fact, value)
-            for fact, value in self._values.items()
+            for fact, value in self.stored.items()
             if value or isinstance(value, str | Enum)
         )
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, State):
             return self._significant() == other._significant()
-        return dict(self._values) == other if isinstance(other, Mapping) else NotImplemented
+        return dict(self.stored) == other if isinstance(other, Mapping) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._significant())
 
     def __repr__(self) -> str:
-        return f"State({dict(self._values)!r})"
+        return f"State({dict(self.stored)!r})"
 
 
 class _LimitedState(State):
     __slots__ = ("_reader", "_reads")
-    _reads: frozenset[str]
-    _reader: str
+
+    def __init__(self, state: State, reads: frozenset[str], reader: str) -> None:
+        self.stored, self.kinds = state.stored, state.kinds
+        self._reads, self._reader = reads, reader
 
     def _require_declared(self, fact: object) -> None:
         if fact not in self._reads:
@@ -107,7 +106,7 @@ class _LimitedState(State):
         if fact not in self._reads:
             self._require_declared(fact)
         try:
-            return self._values[fact]
+            return self.stored[fact]
         except KeyError:
             return self.kinds.default(fact)
 
@@ -116,18 +115,18 @@ class _LimitedState(State):
 
     def __contains__(self, fact: object) -> bool:
         self._require_declared(fact)
-        return fact in self._values
+        return fact in self.stored
 
     def __iter__(self) -> Iterator[str]:
-        return (fact for fact in sorted(self._reads) if fact in self._values)
+        return (fact for fact in sorted(self._reads) if fact in self.stored)
 
     def __len__(self) -> int:
-        return sum(fact in self._values for fact in self._reads)
+        return sum(fact in self.stored for fact in self._reads)
 
 
 def checked_facts(facts: Mapping[str, Any]) -> dict[str, Value]:
     """Copy `facts`, with every name checked and every value checked and tidied."""
-    checked = dict(facts._values if isinstance(facts, State) else facts)
+    checked = dict(facts.stored if isinstance(facts, State) else facts)
     for fact, value in checked.items():
         if type(value) not in _NEEDS_NO_CHECK or type(fact) is not str:
             checked[fact] = as_value(value, f"the fact {as_name(fact, 'the name of a fact')!r}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from enum import Enum
+from fractions import Fraction
 from numbers import Integral, Real
 from types import NoneType
 from typing import Any, TypeAlias
@@ -21,11 +22,16 @@ _KIND_NAMES = {bool: "a bool", float: "a number", str: "a string", NoneType: "No
 
 
 def tidy(number: float) -> float:
-    """Round away binary noise, so that ten steps of 0.1 come to exactly 1."""
+    """Round away floating-point error, so that ten steps of 0.1 come to exactly 1."""
     if type(number) is int:
         return number
     # Past a million a float no longer has nine decimals to round to.
     return round(number, DECIMALS) if -1e6 < number < 1e6 else float(f"{number:.15g}")
+
+
+def as_fraction(number: float) -> Fraction:
+    """The number as it is written in decimal, so that 0.1 is exactly a tenth."""
+    return Fraction(number if isinstance(number, int) else str(number))
 
 
 def as_value(raw: object, what: str) -> Value:
@@ -68,7 +74,7 @@ def as_amount(raw: object, what: str) -> float:
 
 
 def as_extent(raw: object, what: str) -> float:
-    """Like `as_amount`, but it may be infinite: a wait with no end, a walk with no way."""
+    """Like `as_amount`, but it may be infinite: a wait with no end, a walk with no path."""
     return raw if isinstance(raw, float) and raw >= 0 else as_amount(raw, what)
 
 
@@ -107,18 +113,18 @@ class Kinds:
     table of its actions without copying that.
     """
 
-    __slots__ = ("_base", "_uses")
+    __slots__ = ("_base", "uses")
 
     def __init__(self, base: Kinds | None = None) -> None:
-        self._uses: dict[str, tuple[Kind, str]] = {}
+        self.uses: dict[str, tuple[Kind, str]] = {}
         self._base = base
 
-    def _use(self, fact: str) -> tuple[Kind, str] | None:
-        use = self._uses.get(fact)
-        return self._base._use(fact) if use is None and self._base is not None else use
+    def use_of(self, fact: str) -> tuple[Kind, str] | None:
+        use = self.uses.get(fact)
+        return self._base.use_of(fact) if use is None and self._base is not None else use
 
     def of(self, fact: str) -> Kind | None:
-        use = self._use(fact)
+        use = self.use_of(fact)
         return None if use is None else use[0]
 
     def default(self, fact: str) -> Value:
@@ -130,14 +136,14 @@ class Kinds:
 
     def note(self, fact: str, kind: Kind, where: str) -> None:
         """Record a use of `fact`, or raise if an earlier use disagrees."""
-        use = self._uses.get(fact) if self._base is None else self._use(fact)
+        use = self.uses.get(fact) if self._base is None else self.use_of(fact)
         if use is not None and use[0] is kind:
             return
         if use is None or self._agreed(fact, use, kind, where) is not use[0]:
-            self._uses[fact] = (kind, where)
+            self.uses[fact] = (kind, where)
 
     def note_values(self, values: Mapping[str, Any], where: str) -> None:
-        known = self._uses if self._base is None else self._base._uses
+        known = self.uses if self._base is None else self._base.uses
         for fact, value in values.items():
             use = known.get(fact)
             if use is None or use[0] is not _PLAIN_KINDS.get(type(value)):
@@ -145,7 +151,7 @@ class Kinds:
 
     def check(self, fact: str, kind: Kind, where: str) -> None:
         """Raise if this use of `fact` disagrees with a recorded one."""
-        use = self._use(fact)
+        use = self.use_of(fact)
         if use is not None:
             self._agreed(fact, use, kind, where)
 

@@ -12,26 +12,26 @@ from goap.model import State, Step
 from goap.model.values import as_amount
 
 MAX_BYTES = 750_000_000
-"""What a search may store, by a count that is the same on every machine. The rest of a gigabyte
-is for Python, the problem and the caches."""
+"""What a search may store, by a count that is the same on every machine. The rest of a gigabyte is
+for Python, the problem and the caches. `benchmarks.memory` checks this limit and the next."""
 MAX_WORK = 60_000_000
 """What a search may do. A unit is roughly a microsecond, but it is counted, never timed."""
 
 
-class Spent(Exception):  # a signal within the toolkit, not an error
+class BudgetExceeded(Exception):  # a signal within the toolkit, not an error
     """The work or the memory allowed has been used."""
 
 
 class Meter:
-    """Counts work that is not in step with the nodes. Raises `Spent` when it runs out."""
+    """Counts work that the number of nodes does not bound. Raises `BudgetExceeded` at the limit."""
 
     def __init__(self, work: float = math.inf, deadline: float = math.inf) -> None:
-        self._left, self._deadline = work, deadline
+        self.left, self._deadline = work, deadline
 
     def spend(self, work: float) -> None:
-        self._left -= work
-        if self._left < 0 or perf_counter() > self._deadline:
-            raise Spent
+        self.left -= work
+        if self.left < 0 or perf_counter() > self._deadline:
+            raise BudgetExceeded
 
 
 @attrs.frozen
@@ -63,7 +63,7 @@ class Budget:
 
 
 def work_of_step(step: Step, after: State) -> float:
-    """Of working a step out, and of copying and comparing the state that it leads to."""
+    """The work of taking a step, and of copying and comparing the state that it leads to."""
     return 10 + len(after) / 2 + len(step.action.effects)
 
 

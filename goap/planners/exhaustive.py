@@ -1,4 +1,4 @@
-"""The reference planner: slow, and short enough to check by eye."""
+"""The reference planner: uniform-cost search (Dijkstra, 1959), short enough to check by eye."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from time import perf_counter
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
 from goap.planners.budget import Budget, bytes_of_step, work_of_step
 from goap.planners.goal_order import Outcome, plan_most_urgent
-from goap.planners.partial_plan import Route
+from goap.planners.partial_plan import PartialPlan
 
-MAX_NODES = 50_000
+MAX_NODES = 50_000  # `benchmarks.memory` checks that this many stay under a gigabyte
 
 
 class ExhaustivePlanner:
@@ -24,11 +24,11 @@ class ExhaustivePlanner:
         deadline = self.budget.deadline()
 
         def search(goal: Goal) -> Outcome:
-            careful = self._cheapest(problem, goal, deadline, mind_needs=True)
-            if not isinstance(careful.found, Reason) or not problem.needs:
-                return careful
-            careless = self._cheapest(problem, goal, deadline, mind_needs=False)
-            return Outcome(careless.found, careful.expanded + careless.expanded)
+            constrained = self._cheapest(problem, goal, deadline, mind_needs=True)
+            if not isinstance(constrained.found, Reason) or not problem.needs:
+                return constrained
+            unconstrained = self._cheapest(problem, goal, deadline, mind_needs=False)
+            return Outcome(unconstrained.found, constrained.expanded + unconstrained.expanded)
 
         return plan_most_urgent(problem, search)
 
@@ -36,25 +36,25 @@ class ExhaustivePlanner:
         self, problem: Problem, goal: Goal, deadline: float, *, mind_needs: bool
     ) -> Outcome:
         arrival = count()
-        frontier: list[tuple[float, int, Route]] = [(0, -1, Route(problem.state))]
+        frontier: list[tuple[float, int, PartialPlan]] = [(0, -1, PartialPlan(problem.state))]
         visited: set[State] = set()
         room = self.budget.max_bytes(MAX_NODES)
         work: float = self.budget.max_work(MAX_NODES)
         while frontier:
-            _, _, route = heappop(frontier)
-            if goal.is_met(route.state):
-                return Outcome(route.steps(), len(visited))
-            if route.state in visited:
-                room += bytes_of_step(route.last, route.state) if route.last else 0
+            _, _, plan = heappop(frontier)
+            if goal.is_met(plan.state):
+                return Outcome(plan.steps(), len(visited))
+            if plan.state in visited:
+                room += bytes_of_step(plan.last, plan.state) if plan.last else 0
                 continue
             if len(visited) == self.budget.max_nodes or perf_counter() > deadline:
                 return Outcome(Reason.BUDGET, len(visited))
-            visited.add(route.state)
+            visited.add(plan.state)
             work -= len(problem.bound_actions) / 2
-            for step, after in problem.successors(route.state, mind_needs=mind_needs):
+            for step, after in problem.successors(plan.state, mind_needs=mind_needs):
                 work -= work_of_step(step, after)
                 if after not in visited:
-                    longer = route.then(step, after)
+                    longer = plan.then(step, after)
                     heappush(frontier, (longer.cost, next(arrival), longer))
                     room -= bytes_of_step(step, after)
                 if room < 0 or work < 0 or perf_counter() > deadline:

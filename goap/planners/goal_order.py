@@ -1,12 +1,15 @@
-"""Going through a problem's goals in order, the same way for every planner."""
+"""Trying a problem's goals in order of urgency, the same way for every planner."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+
+Planning: TypeAlias = Generator[None, None, Plan | NoPlan]
+"""A call of `plan` under way. It may pause before each expansion."""
 
 
 class Outcome(NamedTuple):
@@ -16,31 +19,33 @@ class Outcome(NamedTuple):
     expanded: int
 
 
-def plan_most_urgent(problem: Problem, search: Callable[[Goal], Outcome]) -> Plan | NoPlan:
+GoalSearch: TypeAlias = Callable[[Goal], Outcome | Generator[None, None, Outcome]]
+
+
+def try_goals(problem: Problem, search: GoalSearch, elapsed: Callable[[], float]) -> Planning:
     """Search for each unmet goal, most urgent first, until one has a plan."""
-    began = perf_counter()
-    tried = []
-    for goal in problem.unmet_goals():
-        outcome = search(goal)
-        tried.append((goal, outcome))
-        if not isinstance(outcome.found, Reason):
-            break
-    return conclude(tried, perf_counter() - began)
-
-
-def conclude(tried: Sequence[tuple[Goal, Outcome]], seconds: float) -> Plan | NoPlan:
-    """The result of trying goals in order, of which only the last may have had a plan."""
     failures: tuple[NoPlan, ...] = ()
     expanded = 0
-    for goal, (found, spent) in tried:
-        expanded += spent
+    for goal in problem.unmet_goals():
+        outcome = search(goal)
+        found, nodes = outcome if isinstance(outcome, Outcome) else (yield from outcome)
+        expanded += nodes
         if not isinstance(found, Reason):
-            return Plan(found, goal, expanded=expanded, seconds=seconds, failures=failures)
-        failures += (NoPlan(found, goal, expanded=spent),)
+            return Plan(found, goal, expanded=expanded, seconds=elapsed(), failures=failures)
+        failures += (NoPlan(found, goal, expanded=nodes),)
     if not failures:
-        return Plan((), seconds=seconds)
+        return Plan((), seconds=elapsed())
     # "Unreachable" is a proof, so it is only claimed when it holds for every goal.
-    telling = next((f for f in failures if f.reason != Reason.UNREACHABLE), failures[0])
-    return NoPlan(
-        telling.reason, telling.goal, expanded=expanded, seconds=seconds, failures=failures
-    )
+    first = next((f for f in failures if f.reason != Reason.UNREACHABLE), failures[0])
+    return NoPlan(first.reason, first.goal, expanded=expanded, seconds=elapsed(), failures=failures)
+
+
+def plan_most_urgent(problem: Problem, search: GoalSearch) -> Plan | NoPlan:
+    """Run `try_goals` to its end, with no pause."""
+    began = perf_counter()
+    planning = try_goals(problem, search, lambda: perf_counter() - began)
+    try:
+        while True:
+            next(planning)
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]

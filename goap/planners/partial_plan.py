@@ -1,4 +1,4 @@
-"""A plan in the making."""
+"""A plan's first steps, as a linked list, so that longer plans share them."""
 
 from __future__ import annotations
 
@@ -7,24 +7,24 @@ from typing import NamedTuple
 from goap.model import State, Step
 
 
-class Route(NamedTuple):
-    """Steps already tried out, with the state that they lead to. Routes share their beginnings."""
+class PartialPlan(NamedTuple):
+    """Steps already simulated, with their cost and the state that they lead to."""
 
     state: State
     cost: float = 0
     last: Step | None = None
-    before: Route | None = None
+    before: PartialPlan | None = None
 
-    def then(self, step: Step, state: State) -> Route:
-        return Route(state, self.cost + step.cost, step, self)
+    def then(self, step: Step, state: State) -> PartialPlan:
+        return PartialPlan(state, self.cost + step.cost, step, self)
 
-    def legs(self) -> list[tuple[Route, Step, Route]]:
-        """Each step in order, between the routes that end before it and with it."""
-        legs, route = [], self
-        while route.before is not None and route.last is not None:
-            legs.append((route.before, route.last, route))
-            route = route.before
-        return legs[::-1]
+    def transitions(self) -> list[tuple[PartialPlan, Step, PartialPlan]]:
+        """Each step in order, between the partial plans that end before it and with it."""
+        transitions, plan = [], self
+        while plan.before is not None and plan.last is not None:
+            transitions.append((plan.before, plan.last, plan))
+            plan = plan.before
+        return transitions[::-1]
 
     def steps(self) -> list[Step]:
-        return [step for _, step, _ in self.legs()]
+        return [step for _, step, _ in self.transitions()]

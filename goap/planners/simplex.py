@@ -1,4 +1,4 @@
-"""Linear programmes, solved in whole numbers so that an answer is a proof."""
+"""The simplex method, in whole numbers so that an answer is a proof."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from goap.planners.budget import Spent
+from goap.planners.budget import Meter
 
 Exact: TypeAlias = int | Fraction
 Row: TypeAlias = list[int]
@@ -24,43 +24,43 @@ class Limit(NamedTuple):
 
 
 class Best(NamedTuple):
-    """The highest value, and the places of the limits that keep it from being higher."""
+    """The optimum, and the indices of the binding constraints."""
 
     value: Fraction
     binding: list[int]
 
 
 class Simplex:
-    """The simplex method with Bland's rule, which may write `work` entries of its tables in all."""
+    """Pivots by Bland's rule (1977). It may write `work` entries of its tables in all."""
 
     def __init__(self, work: int) -> None:
-        self.work_left = work
+        self.meter = Meter(work)
 
     def maximise(self, gains: Mapping[int, Exact], limits: Sequence[Limit]) -> Best | None:
-        """The most that the variables in `gains` can earn, none being negative.
+        """Maximise the sum of the variables times their `gains`, none being negative.
 
-        None means that there is no most. Raises `Spent` when the work runs out.
+        None means that it is unbounded. Raises `BudgetExceeded` when the work runs out.
         """
         count = len(gains)
-        self._spend((count + 2) * (len(limits) + 1))
+        self.meter.spend((count + 2) * (len(limits) + 1))
         rows = [_row([limit.factors.get(n, 0) for n in gains], limit.most) for limit in limits]
-        prices = _row([-gain for gain in gains.values()], 0)
-        # The variables are numbered first, and then what is left of each limit.
-        outside, basis = list(range(count)), list(range(count, count + len(limits)))
-        while gainful := [n for n in range(count) if prices[n] < 0]:
-            column = min(gainful, key=outside.__getitem__)
-            room = [
+        costs = _row([-gain for gain in gains.values()], 0)
+        # The variables are numbered first, and then the slack of each limit.
+        nonbasic, basis = list(range(count)), list(range(count, count + len(limits)))
+        while improving := [n for n in range(count) if costs[n] < 0]:
+            column = min(improving, key=nonbasic.__getitem__)
+            ratios = [
                 (row[_TOTAL] and Fraction(row[_TOTAL], row[column]), basis[n], n)
                 for n, row in enumerate(rows)
                 if row[column] > 0
             ]
-            if not room:
+            if not ratios:
                 return None
-            leaving = min(room)[2]
-            outside[column], basis[leaving] = basis[leaving], outside[column]
-            self._pivot(rows[leaving], column, [*rows, prices])
-        binding = [n - count for n, price in zip(outside, prices, strict=False) if price]
-        return Best(Fraction(prices[_TOTAL], prices[_OWN]), sorted(n for n in binding if n >= 0))
+            leaving = min(ratios)[2]
+            nonbasic[column], basis[leaving] = basis[leaving], nonbasic[column]
+            self._pivot(rows[leaving], column, [*rows, costs])
+        binding = [n - count for n, cost in zip(nonbasic, costs, strict=False) if cost]
+        return Best(Fraction(costs[_TOTAL], costs[_OWN]), sorted(n for n in binding if n >= 0))
 
     def _pivot(self, pivot: Row, column: int, rows: list[Row]) -> None:
         """Solve `pivot` for the variable in `column`, and take that out of the other rows."""
@@ -68,17 +68,12 @@ class Simplex:
         pivot[column], pivot[_OWN] = pivot[_OWN], 0
         for row in rows:
             if row is not pivot and (times := row[column]):
-                self._spend(len(row))
+                self.meter.spend(len(row))
                 row[column] = 0
                 entries = [scale * a - times * b for a, b in zip(row, pivot, strict=True)]
                 common = math.gcd(*entries)
                 row[:] = [entry // common for entry in entries] if common > 1 else entries
         pivot[_OWN] = scale
-
-    def _spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise Spent
 
 
 def _row(factors: list[Exact], total: Exact) -> Row:

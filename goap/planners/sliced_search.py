@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from time import perf_counter
-from typing import TypeAlias
 
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan
+from goap.model import NoPlan, Plan
 from goap.model.values import as_amount
-from goap.planners.goal_order import Outcome, conclude
-
-Work: TypeAlias = Generator[None, None, list[tuple[Goal, Outcome]]]
-"""Pauses before each expansion, and returns the goals tried."""
+from goap.planners.goal_order import Planning
 
 
 class Outdated(ModelError):
@@ -26,11 +22,11 @@ class Search:
     The result is as good as that of a single call of `plan`.
     """
 
-    def __init__(self, begin: Callable[[Callable[[], float]], Work]) -> None:
+    def __init__(self, begin: Callable[[Callable[[], float]], Planning]) -> None:
         self.result: Plan | NoPlan | None = None
         self.expanded = 0
         """The nodes expanded so far."""
-        self._work: Work | None = begin(self._seconds)
+        self._planning: Planning | None = begin(self._seconds)
         self._is_begun = False
         self._origin = self._spent = 0.0
 
@@ -41,7 +37,7 @@ class Search:
     @property
     def is_running(self) -> bool:
         """False once it has a result, was cancelled, or has raised."""
-        return self._work is not None
+        return self._planning is not None
 
     def run(
         self, nodes: int | None = None, *, seconds: float | None = None
@@ -51,28 +47,28 @@ class Search:
             raise ModelError(f"a slice must be a whole number of nodes, 1 or more, not {nodes!r}")
         if self.result is not None:
             return self.result
-        if self._work is None:
+        if self._planning is None:
             raise ModelError("this search was cancelled or has failed; start another")
         last_node = math.inf if nodes is None else self.expanded + nodes
         until = None if seconds is None else perf_counter() + as_amount(seconds, "a slice's time")
-        work, self._work = self._work, None  # put back only if it pauses
+        planning, self._planning = self._planning, None  # put back only if it pauses
         self._origin = perf_counter() - self._spent
         try:
             if not self._is_begun:
                 self._is_begun = True
-                next(work)
+                next(planning)
             while True:
                 self.expanded += 1
-                next(work)
+                next(planning)
                 if self.expanded >= last_node or (until is not None and perf_counter() >= until):
-                    self._work, self._spent = work, self._seconds()
+                    self._planning, self._spent = planning, self._seconds()
                     return None
         except StopIteration as end:
-            self.result = conclude(end.value, self._seconds())
-            return self.result
+            self.result = end.value
+            return end.value  # type: ignore[no-any-return]
 
     def cancel(self) -> None:
         """Stop for good, and free what the search has stored."""
-        if self._work is not None:
-            self._work.close()
-            self._work = None
+        if self._planning is not None:
+            self._planning.close()
+            self._planning = None

@@ -12,10 +12,10 @@ from hypothesis.strategies import SearchStrategy
 from goap.errors import ModelError
 from goap.model import Problem
 from goap.testing import properties, strategies
-from goap.testing.drawing import sample
 from goap.testing.printing import as_code
 from goap.testing.properties import Factory, Property, Violation
 from goap.testing.reducing import reduced
+from goap.testing.sampling import sample
 from goap.testing.variants import copied
 
 Problems: TypeAlias = SearchStrategy[Problem] | Iterable[Problem] | None
@@ -55,9 +55,9 @@ def check_planner(
     __tracebackhide__ = True
     _require_factory(planner)
     cases = _cases(problems, examples, seed)
-    for promise in _IN_ORDER:
-        if _excuse(promise, planner, optimal) is None:
-            _check(promise, planner, cases)
+    for prop in _IN_ORDER:
+        if _skip_reason(prop, planner, optimal) is None:
+            _check(prop, planner, cases)
 
 
 class PlannerContract:
@@ -74,14 +74,14 @@ class PlannerContract:
     _drawn: ClassVar[list[Problem]]
 
     @classmethod
-    def _test(cls, promise: Property) -> None:
+    def _test(cls, prop: Property) -> None:
         __tracebackhide__ = True
         _require_factory(getattr(cls, "planner", None))
-        if excuse := _excuse(promise, cls.planner, cls.optimal):
-            raise SkipTest(excuse)
+        if reason := _skip_reason(prop, cls.planner, cls.optimal):
+            raise SkipTest(reason)
         if "_drawn" not in vars(cls):
             cls._drawn = _cases(cls.problems, cls.examples, cls.seed)
-        _check(promise, cls.planner, cls._drawn)
+        _check(prop, cls.planner, cls._drawn)
 
     def test_sound(self) -> None:
         self._test(properties.sound)
@@ -121,11 +121,11 @@ def _require_factory(planner: object) -> None:
         )
 
 
-def _excuse(promise: Property, planner: Factory, optimal: bool) -> str | None:
+def _skip_reason(prop: Property, planner: Factory, optimal: bool) -> str | None:
     """Why this planner is not held to this property, if it is not."""
-    if not optimal and promise not in _OF_ANY_PLANNER:
+    if not optimal and prop not in _OF_ANY_PLANNER:
         return "only asked of an optimal planner"
-    if promise is properties.budget_kept and "max_nodes" not in signature(planner).parameters:
+    if prop is properties.budget_kept and "max_nodes" not in signature(planner).parameters:
         return "the planner takes no max_nodes"
     return None
 
@@ -140,14 +140,14 @@ def _cases(problems: Problems, examples: int, seed: int) -> list[Problem]:
     return sorted(cases, key=lambda case: len(case.actions))
 
 
-def _check(promise: Property, planner: Factory, cases: Sequence[Problem]) -> None:
+def _check(prop: Property, planner: Factory, cases: Sequence[Problem]) -> None:
     __tracebackhide__ = True
     # Kept as they happen, since an erratic planner may not fail the same way twice.
     failures: list[tuple[Problem, Violation]] = []
 
     def fails(problem: Problem) -> bool:
         try:
-            promise(planner, copied(problem))
+            prop(planner, copied(problem))
         except Violation as violation:
             failures.append((problem, violation))
             return True
@@ -165,5 +165,5 @@ def _check(promise: Property, planner: Factory, cases: Sequence[Problem]) -> Non
         problem, violation = min(failures, key=lambda f: (len(f[0].actions), len(as_code(f[0]))))
         name = getattr(planner, "__name__", repr(planner))
         raise AssertionError(
-            f"{name} fails the property {promise.__name__!r}: {violation}\n\n{as_code(problem)}"
+            f"{name} fails the property {prop.__name__!r}: {violation}\n\n{as_code(problem)}"
         ) from violation.__cause__

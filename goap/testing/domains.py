@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
 from goap.planners import AStarPlanner, Planner
-from goap.testing.drawing import for_all
+from goap.testing.sampling import for_all
 
 Starts: TypeAlias = st.SearchStrategy[Mapping[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
 Invariant: TypeAlias = Mapping[str, Any] | Callable[[State], bool]

@@ -17,7 +17,7 @@ class Formula:
 
 @attrs.frozen
 class CostIf(Formula):
-    """A sliding cost: `then` while the fact equals `value`, else `otherwise`."""
+    """A state-dependent cost: `then` while the fact equals `value`, else `otherwise`."""
 
     value: Value
     then: float

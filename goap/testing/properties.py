@@ -56,11 +56,11 @@ def cheapest(make: Factory, problem: Problem) -> None:
 def repeatable(make: Factory, problem: Problem) -> None:
     """The same calls give the same plans, and earlier calls never change a plan's cost."""
     calls = [("", problem), *variants.lookalikes(problem), ("again", problem)]
-    planner, twin = make(), make()
+    planner, second = make(), make()
     for how, asked in calls:
-        warm, echo = ask(planner, asked), ask(twin, asked)
-        if _shown(warm) != _shown(echo):
-            raise Violation(f"the same calls gave {_shown(warm)}, and then {_shown(echo)}")
+        warm, repeated = ask(planner, asked), ask(second, asked)
+        if _shown(warm) != _shown(repeated):
+            raise Violation(f"the same calls gave {_shown(warm)}, and then {_shown(repeated)}")
         if how and not _as_good(warm, cold := ask(make(), asked)):
             raise Violation(
                 f"for the problem {how}, a used planner gave {_shown(warm)}"

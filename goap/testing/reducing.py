@@ -1,6 +1,6 @@
 """Cutting a failing problem down until every part of it matters.
 
-Hypothesis shrinks the draws behind a problem, so dropping a step of the route also moves the goal.
+Hypothesis shrinks the draws behind a problem, so dropping a step of the plan also moves the goal.
 Editing the problem itself does not, and works on a problem from anywhere.
 """
 
@@ -48,14 +48,12 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
 
 
 def _joined(problem: Problem) -> Iterator[Problem]:
-    """Two actions as one, which shortens a route of which no step can be left out."""
+    """Two actions as one, which shortens a plan of which no step can be left out."""
     actions = list(problem.actions)
     for first, second in permutations(actions, 2):
         if callable(first.cost) or callable(second.cost) or first.target or second.target:
             continue
-        still_needed = {
-            fact: test for fact, test in second.pre.items() if fact not in first.effects
-        }
+        still_needed = {fact: c for fact, c in second.pre.items() if fact not in first.effects}
         both = attrs.evolve(
             first,
             pre={**still_needed, **first.pre},

@@ -12,7 +12,7 @@ from goap.errors import ModelError
 from goap.model import Action, Goal, Problem, State
 from goap.planners import ExhaustivePlanner
 from goap.testing import vocabulary
-from goap.testing.building import Leg, Shortcut, Sketch, build
+from goap.testing.building import ProblemSpec, Shortcut, StepSpec, build
 from goap.testing.formulas import CostIf, Unless
 from goap.testing.printing import as_call
 from goap.testing.variants import without_unused_facts
@@ -34,7 +34,7 @@ def actions(
 ) -> st.SearchStrategy[Action]:
     """Actions on the facts of `states()`.
 
-    `functions` allows sliding costs, `when=` checks and computed effects.
+    `functions` allows state-dependent costs, `when=` checks and computed effects.
     """
     facts = vocabulary.facts(numbers=numbers, strings=strings)
     readings = [(fact, value) for fact, values in facts.items() for value in values]
@@ -75,36 +75,37 @@ def problems(
     small = st.sampled_from(range(4))
     fact = st.sampled_from(list(vocabulary.facts(numbers=numbers, strings=strings)))
     times = st.sampled_from([1, 1, 2, 4])
-    leg = st.builds(Leg, action, times, st.sampled_from([True, True, True, False]), small)
-    legs, more_legs = st.lists(leg, min_size=1, max_size=3), _few(leg, 3)
+    step = st.builds(StepSpec, action, times, st.sampled_from([True, True, True, False]), small)
+    steps, more = st.lists(step, min_size=1, max_size=3), _few(step, 3)
+    priority = st.sampled_from([1, 0, -1])
     margin = st.sampled_from([0, 0, 0, 1, 2])
     markup = st.sampled_from([0.5, 0.1, 0.2, 2, 5, -0.1])
     shortcut = st.builds(Shortcut, margin, margin, markup)
-    sketches = st.builds(
-        Sketch,
+    specs = st.builds(
+        ProblemSpec,
         start=state,
-        route=st.tuples(legs, more_legs).map(lambda both: both[0] + both[1]),
+        plan=st.tuples(steps, more).map(lambda both: both[0] + both[1]),
         shortcuts=_few(shortcut, 3),
-        strays=_few(action, 2),
+        distractors=_few(action, 2),
         ignored=_few(fact, 2),
         kept=_few(fact, 2),
         style=small,
-        rivals=_few(st.tuples(state, fact, st.sampled_from([1, 0, -1])), max_goals - 1, rare=True),
+        other_goals=_few(st.tuples(state, fact, priority), max_goals - 1, rare=True),
         even=st.booleans(),
         scale=st.sampled_from([1, 0.1]),
         turn=st.sampled_from(range(max_actions)),
     )
     endings = {
         True: [_as_built],
-        False: [_spoiled],
-        None: [*[_as_built] * 12, *[_spoiled] * 3, _met],
+        False: [_unsolvable],
+        None: [*[_as_built] * 12, *[_unsolvable] * 3, _met],
     }
 
     ending = st.sampled_from(endings[solvable])
 
     @st.composite
     def problem(draw: st.DrawFn) -> Problem:
-        built = build(draw(sketches), max_actions)
+        built = build(draw(specs), max_actions)
         made = without_unused_facts(draw(ending)(built))
         named = [attrs.evolve(a, name=f"act_{n}") for n, a in enumerate(made.actions, 1)]
         return attrs.evolve(made, actions=named)
@@ -141,14 +142,14 @@ def _action(
     pre: list[tuple[str, Any]],
     effects: tuple[tuple[str, Any], list[tuple[str, Any]]],
     cost: float,
-    slide: tuple[tuple[str, Any], float, bool] | None,
+    cost_if: tuple[tuple[str, Any], float, bool] | None,
     refusal: tuple[str, Any] | None,
 ) -> Action:
     options: dict[str, Any] = {"cost": cost}
     if refusal is not None:
         options["when"] = Unless(*refusal)
-    if slide is not None:
-        (fact, value), other, declared = slide
+    if cost_if is not None:
+        (fact, value), other, declared = cost_if
         options["cost"] = CostIf(fact, value, other, cost)
         if declared:
             options["min_cost"] = min(cost, other)
@@ -160,7 +161,7 @@ def _as_built(problem: Problem) -> Problem:
     return problem
 
 
-def _spoiled(problem: Problem) -> Problem:
+def _unsolvable(problem: Problem) -> Problem:
     """Take actions away from each cheapest plan until none is left: a near miss."""
     while (found := ExhaustivePlanner().plan(problem)) and found.steps:
         lost = found.steps[0].action

@@ -1,6 +1,6 @@
 """The few facts that generated problems are about, and all that can be said of them.
 
-With so few, actions drawn at random get in each other's way, and there are at most 1,200 states.
+With so few, actions drawn at random often interact, and there are at most 1,200 states.
 Every list has its plainest entry first, since that is where Hypothesis shrinks to.
 """
 

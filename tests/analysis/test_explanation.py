@@ -19,7 +19,7 @@ from goap import (
     subtract,
 )
 from goap.analysis import check, explain
-from goap.analysis.reach import Reach
+from goap.analysis.reachability import Reachability
 from tests.planners.strategies import related_problems
 
 BREW = Action("brew", {"watter_hot": True}, {"tea": True})
@@ -169,7 +169,7 @@ def assert_all_claims_are_true(problem):
     for finding in check(problem).findings:
         assert finding.kind != "never_runs" or finding.subject not in run
         assert finding.kind != "out_of_reach" or finding.subject not in reachable
-    reach = Reach(problem)
+    reach = Reachability(problem)
     for (fact, sign), ceiling in reach.ceilings.items():
         assert all(sign * state[fact] <= sign * ceiling.limit for state in states)
 

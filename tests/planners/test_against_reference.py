@@ -1,13 +1,15 @@
+import math
+
 import pytest
 from hypothesis import given, settings
 
 from goap import AStarPlanner, ExhaustivePlanner, Reason
-from goap.planners.astar.applicable import applicable_in
-from goap.planners.astar.domain import Domain
-from goap.planners.astar.heuristic import Landmarks
-from goap.planners.astar.planner import question_for
-from goap.planners.astar.reachability import is_out_of_reach
-from goap.planners.astar.space import Space
+from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.compile.successor_generator import applicable_in
+from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
+from goap.planners.astar.planner import query_for
+from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.unsolvability.intervals import is_out_of_reach
 from goap.planners.budget import Meter
 from tests.planners.strategies import related_problems
 
@@ -26,8 +28,8 @@ def assert_as_good(problem, found, best):
         assert found.reason == best.reason == Reason.UNREACHABLE
         return
     assert found.cost == pytest.approx(best.cost)
-    careful = problem.replay(best.steps, mind_needs=True) is not None
-    taken = problem.replay(found.steps, mind_needs=careful)
+    constrained = problem.replay(best.steps, mind_needs=True) is not None
+    taken = problem.replay(found.steps, mind_needs=constrained)
     assert tuple(step for step, _ in taken) == found.steps
     assert found.goal is None or found.goal.is_met(taken[-1][1])
     assert all(any(step.action is own for own in problem.bound_actions) for step in found.steps)
@@ -52,7 +54,7 @@ def test_the_estimate_and_the_proof_never_overstate(problems):
     for problem in problems:
         best = ExhaustivePlanner().plan(problem)
         if best and best.goal:
-            domain = Domain(question_for(best.goal, problem))
-            space = Space(domain, applicable_in(domain), problem, mind_needs=False)
-            assert Landmarks(domain, Meter()).estimate(space.start) <= best.cost + 1e-9
+            domain = Domain(query_for(best.goal, problem), math.inf, Meter())
+            space = StateSpace(domain, applicable_in(domain), problem, mind_needs=False)
+            assert LandmarkHeuristic(domain, Meter()).estimate(space.start) <= best.cost + 1e-9
             assert not is_out_of_reach(domain, problem.state)

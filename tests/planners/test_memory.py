@@ -16,7 +16,7 @@ from goap import (
     at_least,
 )
 from goap.analysis import search_graph
-from goap.planners.astar import memo
+from goap.planners.astar.compile import memo
 
 LIMIT = 1_000_000
 FAR = {"x": at_least(10**7)}

@@ -21,13 +21,16 @@ from goap import (
     more_than,
 )
 from goap.model import Reason
-from goap.planners.astar.compiled import Compiled, Thresholds
-from goap.planners.astar.numeric.balance import cannot_balance
-from goap.planners.astar.numeric.estimate import Workload
-from goap.planners.astar.numeric.plenty import endless_facts, fails_with_plenty
-from goap.planners.astar.numeric.stocks import stocks_of
-from goap.planners.astar.planner import question_for
-from goap.planners.astar.space import Space
+from goap.planners.astar.cache import Compiled
+from goap.planners.astar.compile.resources import resources_of
+from goap.planners.astar.escalation.schedule import Thresholds
+from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
+from goap.planners.astar.heuristics.numeric import numeric_heuristic
+from goap.planners.astar.planner import query_for
+from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.unsolvability.projection import is_unsolvable_without, unbounded_facts
+from goap.planners.astar.unsolvability.state_equation import is_infeasible
+from goap.planners.budget import Meter
 from tests.planners.strategies import related_problems
 from tests.planners.test_against_reference import assert_as_good
 
@@ -70,8 +73,8 @@ PROBLEMS = st.one_of(
 
 
 def space_of(problem):
-    compiled = Compiled(question_for(problem.goals[0], problem))
-    return Space(compiled.domain, compiled.applicable, problem, mind_needs=False)
+    compiled = Compiled(query_for(problem.goals[0], problem))
+    return StateSpace(compiled.domain, compiled.applicable, problem, mind_needs=False)
 
 
 def true_costs(space):
@@ -97,19 +100,20 @@ def true_costs(space):
 @given(PROBLEMS)
 def test_no_state_is_overestimated_and_no_proof_is_false(work, problems):
     space = space_of(problems[0])
-    stocks, costs = stocks_of(space.domain, problems[0].state), true_costs(space)
+    resources, costs = resources_of(space.domain, problems[0].state), true_costs(space)
     with pytest.MonkeyPatch.context() as patch:
         if work:
-            patch.setattr("goap.planners.astar.numeric.errands.MAX_WORK", work)
-        estimate = Workload(space, stocks, lambda _: 0).estimate
+            patch.setattr("goap.planners.astar.heuristics.resource_abstraction.MAX_WORK", work)
+        estimate = numeric_heuristic(space, resources, lambda _: 0)
         assert all(estimate(state) <= cost + 1e-9 for state, cost in costs.items())
-    if cannot_balance(space.domain, stocks, space.start):
+    landmarks = LandmarkHeuristic(space.domain, Meter()).unmet(space.start)
+    if is_infeasible(space.domain, resources, landmarks, space.start):
         assert costs[space.start] == math.inf
 
 
 @settings(max_examples=settings().max_examples // 2)
 @given(PROBLEMS, st.sampled_from([0, 2]))
-def test_pressing_on_keeps_the_reference_cost_or_the_weighted_bound(problems, node):
+def test_escalation_keeps_the_reference_cost_or_the_weighted_bound(problems, node):
     exact, hasty = AStarPlanner(), AStarPlanner(weight=2)
     exact._thresholds = hasty._thresholds = Thresholds(math.inf, node, math.inf, math.inf)
     for problem in problems[:2]:
@@ -144,8 +148,8 @@ def test_the_estimate_counts_batches_ingredients_and_walks():
     problem = boatyard(4, wrecks=6)
     space = space_of(problem)
     cheapest = 4 * 5 + 10 * (2 + 1) + 8 + 6 + 3 * 4
-    workload = Workload(space, stocks_of(space.domain, problem.state), lambda _: 0)
-    assert workload.estimate(space.start) == cheapest
+    estimate = numeric_heuristic(space, resources_of(space.domain, problem.state), lambda _: 0)
+    assert estimate(space.start) == cheapest
     plan = AStarPlanner(max_nodes=5000).plan(problem)
     assert plan.cost == cheapest
 
@@ -176,13 +180,13 @@ def result_of(steps):
 def test_a_proof_with_plenty_is_true_whichever_numbers_are_left_out(problems, names):
     space = space_of(problems[0])
     extra = {fact for name, fact in space.domain.facts.items() if name in names}
-    if result_of(fails_with_plenty(space, endless_facts(space.domain) | extra)):
+    if result_of(is_unsolvable_without(space, unbounded_facts(space.domain) | extra)):
         assert true_costs(space)[space.start] == math.inf
 
 
 def test_only_what_never_runs_out_is_endless():
     problem = boatyard(1, wrecks=2, coins=5)
-    assert {f.name for f in endless_facts(space_of(problem).domain)} == {"logs", "boards", "sand"}
+    assert {f.name for f in unbounded_facts(space_of(problem).domain)} == {"logs", "boards", "sand"}
 
 
 @pytest.mark.parametrize(("weight", "possible"), [(7, False), (8, True)])

@@ -10,14 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Problem
-from goap.planners.astar import propositional
-from goap.planners.astar.compiled import Compiled
-from goap.planners.astar.planner import question_for
-from goap.planners.astar.propositional import guided
-from goap.planners.astar.propositional.cuts import Cuts, handed_on
-from goap.planners.astar.propositional.race import Runner, race
-from goap.planners.astar.propositional.relaxation import Relaxation
-from goap.planners.astar.space import Space
+from goap.planners.astar.cache import Compiled
+from goap.planners.astar.escalation import lazy_astar, schedule
+from goap.planners.astar.escalation.portfolio import Member, interleave
+from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
+from goap.planners.astar.heuristics.lm_cut import LandmarkCut, inherited
+from goap.planners.astar.planner import query_for
+from goap.planners.astar.state_space import StateSpace
 from tests.planners.test_against_reference import assert_as_good
 from tests.planners.test_speed_ups import ANY_PROBLEMS, NEVER, SWITCHES, tuned
 
@@ -63,37 +62,37 @@ def triplets(draw):
 
 
 def cuts_of(problem):
-    compiled = Compiled(question_for(problem.goals[0], problem))
-    space = Space(compiled.domain, compiled.applicable, problem, mind_needs=False)
-    relaxation = Relaxation(compiled.domain)
-    return space, relaxation, Cuts(compiled.domain, relaxation, space.start)
+    compiled = Compiled(query_for(problem.goals[0], problem))
+    space = StateSpace(compiled.domain, compiled.applicable, problem, mind_needs=False)
+    relaxation = DeleteRelaxation(compiled.domain)
+    return space, relaxation, LandmarkCut(compiled.domain, relaxation, space.start)
 
 
 @contextmanager
 def cuts_alone():
     """The plain search would win most races on problems this small."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(propositional, "race", lambda informed, _: informed.search)
-        patch.setattr(guided, "SYMMETRY_AT", 0)
+        patch.setattr(schedule, "interleave", lambda informed, _: informed.search)
+        patch.setattr(lazy_astar, "SYMMETRY_AT", 0)
         yield
 
 
 @given(tangles(), st.lists(st.integers(0, 99), max_size=4))
 def test_cuts_never_overestimate_whether_fresh_or_handed_on(problem, walk):
     space, relaxation, cuts = cuts_of(problem)
-    state, ledger = space.start, cuts.blank()
+    state, partition = space.start, cuts.empty()
     for choice in [*walk, 0]:
         best = ExhaustivePlanner().plan(problem)
-        ledger = cuts.topped_up(ledger, state)
-        if ledger is None:
+        partition = cuts.extended(partition, state)
+        if partition is None:
             assert not best
             return
-        assert ledger.total / relaxation.units_in_one <= (best.cost + 1e-6 if best else math.inf)
-        assert min(ledger.unspent, default=0) >= 0
+        assert partition.total / relaxation.units_in_one <= (best.cost + 1e-6 if best else math.inf)
+        assert min(partition.unspent, default=0) >= 0
         if not (moves := space.successors(state)):
             return
         number, _, state = moves[choice % len(moves)]
-        ledger = handed_on(ledger, relaxation.bit_of[number])
+        partition = inherited(partition, relaxation.bit_of[number])
         _, after = problem.successor(problem.state, problem.bound_actions[number])
         problem = attrs.evolve(problem, state=after)
 
@@ -107,12 +106,12 @@ def test_cuts_add_up_separate_chains_and_count_a_shared_step_once():
         Action("wash", {"up": True}, {"clean": True}, 4),
     ]
     space, relaxation, cuts = cuts_of(Problem({}, Goal("g", {"fed": True, "clean": True}), actions))
-    assert cuts.topped_up(cuts.blank(), space.start).total / relaxation.units_in_one == 6.5
+    assert cuts.extended(cuts.empty(), space.start).total / relaxation.units_in_one == 6.5
 
 
 @given(tangles().map(lambda problem: [problem]) | ANY_PROBLEMS)
 def test_the_search_by_cuts_gives_the_cost_of_the_reference(problems):
-    planner = tuned(SWITCHES["pressing_on"])
+    planner = tuned(SWITCHES["escalation"])
     with cuts_alone():
         for problem in problems:
             assert_as_good(problem, planner.plan(problem), ExhaustivePlanner().plan(problem))
@@ -123,7 +122,7 @@ def test_the_search_by_cuts_gives_the_cost_of_the_reference(problems):
 def test_a_weighted_search_by_cuts_keeps_its_bound(problem, weight):
     best = ExhaustivePlanner().plan(problem)
     with cuts_alone():
-        found = tuned(SWITCHES["pressing_on"], weight=weight).plan(problem)
+        found = tuned(SWITCHES["escalation"], weight=weight).plan(problem)
     assert bool(found) == bool(best)
     assert not best or found.cost <= weight * best.cost + 1e-6
 
@@ -131,7 +130,7 @@ def test_a_weighted_search_by_cuts_keeps_its_bound(problem, weight):
 @given(triplets())
 def test_passing_over_twin_states_loses_no_cheapest_plan(problem):
     with cuts_alone():
-        found = tuned(SWITCHES["pressing_on"]).plan(problem)
+        found = tuned(SWITCHES["escalation"]).plan(problem)
     assert_as_good(problem, found, ExhaustivePlanner().plan(problem))
 
 
@@ -160,8 +159,8 @@ def test_cuts_solve_what_the_plain_search_cannot():
 @pytest.mark.parametrize("order", [1, -1])
 def test_the_search_whose_bound_rises_gets_most_of_the_work_but_not_all(order):
     def runner(bound_at):
-        return Runner(((n, bound_at(n)) for n in itertools.count(1)), lambda nodes, _: 100 * nodes)
+        return Member(((n, bound_at(n)) for n in itertools.count(1)), lambda nodes, _: 100 * nodes)
 
     rising, stuck = runner(math.sqrt), runner(lambda _: 3)
-    list(itertools.islice(race(*[rising, stuck][::order]), 5000))
+    list(itertools.islice(interleave(*[rising, stuck][::order]), 5000))
     assert 100 < stuck.expanded < rising.expanded / 4

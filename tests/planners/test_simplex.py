@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goap.planners.budget import Spent
+from goap.planners.budget import BudgetExceeded
 from goap.planners.simplex import Limit, Simplex
 
 amounts = st.sampled_from([Fraction(n, 2) for n in range(-5, 6)])
@@ -40,5 +40,5 @@ def test_it_agrees_with_trying_every_corner(gains, limits):
 def test_work_is_shared_by_all_its_programmes():
     simplex, question = Simplex(12), ({0: 1}, [Limit({0: 2}, 3)])
     assert simplex.maximise(*question) == (Fraction(3, 2), [0])
-    with pytest.raises(Spent):
+    with pytest.raises(BudgetExceeded):
         simplex.maximise(*question)

@@ -19,10 +19,11 @@ from goap import (
     at_least,
     at_most,
 )
-from goap.planners.astar.compiled import Compiled, Thresholds
-from goap.planners.astar.perimeter import Perimeter
-from goap.planners.astar.planner import question_for
-from goap.planners.astar.space import Space
+from goap.planners.astar.cache import Compiled
+from goap.planners.astar.escalation.schedule import Thresholds
+from goap.planners.astar.heuristics.perimeter import Perimeter
+from goap.planners.astar.planner import query_for
+from goap.planners.astar.state_space import StateSpace
 from tests.planners.strategies import related_problems
 from tests.planners.test_against_reference import assert_as_good
 
@@ -76,8 +77,10 @@ def test_the_perimeter_never_overestimates_and_is_exact_where_it_says_so(problem
         problem = attrs.evolve(problem, goals=problem.goals[:1])
         best = ExhaustivePlanner().plan(problem)
         if best and best.goal:
-            compiled = Compiled(question_for(best.goal, problem))
-            start = Space(compiled.domain, compiled.applicable, problem, mind_needs=False).start
+            compiled = Compiled(query_for(best.goal, problem))
+            start = StateSpace(
+                compiled.domain, compiled.applicable, problem, mind_needs=False
+            ).start
             perimeter = Perimeter(compiled.domain)
             assert perimeter.estimate(start) <= best.cost + 1e-9
             if perimeter.is_exact_at(start) and not problem.needs:
@@ -88,7 +91,7 @@ def test_the_perimeter_never_overestimates_and_is_exact_where_it_says_so(problem
 @given(switch_problems())
 def test_a_perimeter_that_is_cut_short_still_gives_cheapest_plans(problems):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("goap.planners.astar.perimeter.MAX_ENTRIES", 2)
+        patch.setattr("goap.planners.astar.heuristics.perimeter.MAX_ENTRIES", 2)
         planner = tuned(SWITCHES["perimeter"])
         for problem in problems:
             assert_as_good(problem, planner.plan(problem), ExhaustivePlanner().plan(problem))

@@ -15,9 +15,9 @@ from goap import (
     is_not,
     one_of,
 )
+from goap.model import reachability
 from goap.planners import budget
 from goap.planners.astar import planner as astar_planner
-from goap.planners.needs import proof
 
 
 def many_ways_to_one_state():
@@ -74,6 +74,6 @@ def test_a_proof_that_is_cut_short_claims_nothing(monkeypatch):
     possible, impossible = (Problem({}, Goal("far", {"x": x}), actions) for x in (150, 151))
     assert NeedsPlanner().plan(possible).reason == Reason.BUDGET
     assert NeedsPlanner().plan(impossible).reason == Reason.UNREACHABLE
-    monkeypatch.setattr(proof, "MAX_CHECKS", 1000)
+    monkeypatch.setattr(reachability, "MAX_CHECKS", 100)
     assert NeedsPlanner().plan(possible).reason == Reason.BUDGET
     assert NeedsPlanner().plan(impossible).reason == Reason.BUDGET

@@ -19,8 +19,8 @@ from goap import (
     Target,
 )
 from goap.testing import PlannerContract, check_planner, problems, properties
-from goap.testing.drawing import sample
 from goap.testing.reducing import reduced
+from goap.testing.sampling import sample
 from tests.testing import broken
 
 LIGHT = Problem({}, Goal("lit", {"lit": True}), [Action("light", effects={"lit": True})])

@@ -3,7 +3,7 @@ from hypothesis import Phase, given, settings
 
 from goap import Action, ExhaustivePlanner, Goal, ModelError, Need, Problem, State
 from goap.testing import actions, as_code, problems, states
-from goap.testing.drawing import for_all, sample
+from goap.testing.sampling import for_all, sample
 
 quick = settings(max_examples=50)
 

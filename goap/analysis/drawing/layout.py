@@ -1,4 +1,4 @@
-"""A layered layout, left to right.
+"""A layered layout (Sugiyama, Tagawa and Toda, 1981), left to right.
 
 An edge gets a slot of its own in each column that it passes, and bends only between columns,
 so it never runs over a node.
@@ -37,14 +37,14 @@ class Box:
 
 
 @attrs.frozen
-class Layout:
+class GraphLayout:
     boxes: dict[Any, Box]
     routes: dict[tuple[Any, Any], list[Point]]
     width: float
     height: float
 
 
-def lay_out(graph: Graph, sizes: Mapping[Any, tuple[float, float]]) -> Layout:
+def lay_out(graph: Graph, sizes: Mapping[Any, tuple[float, float]]) -> GraphLayout:
     """Place nodes of the given widths and heights, and route the edges from tail to head."""
     _require_small(len(graph) + graph.number_of_edges())
     ranks = _ranks(graph)
@@ -64,7 +64,7 @@ def lay_out(graph: Graph, sizes: Mapping[Any, tuple[float, float]]) -> Layout:
             for left, right in pairwise(chains[edge]):
                 left.right.append(right)
                 right.left.append(left)
-    columns = _untangled(columns)
+    columns = _with_few_crossings(columns)
     height = _place_down(columns)
     spans = _place_across(columns)
     routes = {}
@@ -72,7 +72,7 @@ def lay_out(graph: Graph, sizes: Mapping[Any, tuple[float, float]]) -> Layout:
         backward = chain[0] is not boxes[edge[0]]
         points = _route(chain, spans, backward, doubled=edge[::-1] in chains)
         routes[edge] = points[::-1] if backward else points
-    return Layout(boxes, routes, spans[-1][1], height)
+    return GraphLayout(boxes, routes, spans[-1][1], height)
 
 
 def _require_small(slots: int) -> None:
@@ -101,7 +101,7 @@ def _ranks(graph: Graph) -> dict[Any, int]:
     return ranks
 
 
-def _untangled(columns: list[list[Box]]) -> list[list[Box]]:
+def _with_few_crossings(columns: list[list[Box]]) -> list[list[Box]]:
     """Sweep to and fro, sorting each column by its neighbours, and keep the fewest crossings."""
     row = {box: number for column in columns for number, box in enumerate(column)}
     best, fewest = columns, float("inf")

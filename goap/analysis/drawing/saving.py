@@ -14,7 +14,7 @@ FORMATS = {".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".png": "png", ".svg"
 
 
 def format_of(path: str | PathLike[str], format: str | None = None) -> str:
-    """The format to write to `path`. A `format` that is given may not belie the extension."""
+    """The format to write to `path`. A `format` that is given must agree with the extension."""
     named = FORMATS.get(Path(path).suffix.lower())
     if named and format not in (None, named):
         raise InputError(f"the extension means {named}, but the format is {format}", file=path)

@@ -1,7 +1,7 @@
-"""A* over packed states.
+"""Forward A* over states packed into integers.
 
-`relevance` finds what can matter to a goal, and `domain` compiles that much, once. For each
-search, `space` joins a domain to a problem, and `search` walks it, guided by a `heuristic`.
+Read `search`, `state_space`, `heuristics/landmarks` and `planner`. `compile` builds their bit
+masks. `pruning`, `unsolvability`, `escalation` and the other heuristics can be skipped.
 """
 
 from goap.planners.astar.planner import AStarPlanner

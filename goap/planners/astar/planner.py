@@ -1,4 +1,4 @@
-"""The planner: budgets, the cache of compiled domains, and the fall-back for needs."""
+"""The A* planner: for each goal, compile, search and check the budget."""
 
 from __future__ import annotations
 
@@ -11,20 +11,18 @@ from typing import Any
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.model.values import as_number
-from goap.planners.astar import numeric, propositional
-from goap.planners.astar.compiled import Compiled, Thresholds
-from goap.planners.astar.errand import cheapest_errand
-from goap.planners.astar.needs_rule import under_the_rule
-from goap.planners.astar.reachability import is_out_of_reach
-from goap.planners.astar.relevance import Question
-from goap.planners.astar.search import Searching
-from goap.planners.astar.space import Space
-from goap.planners.budget import Budget, Meter, Spent
-from goap.planners.goal_order import Outcome, conclude
-from goap.planners.sliced_search import Outdated, Search, Work
+from goap.planners.astar.cache import DOMAINS_KEPT, Compiled
+from goap.planners.astar.compile.need_constraints import need_constrained
+from goap.planners.astar.compile.relevance import Query
+from goap.planners.astar.escalation.schedule import Thresholds, WorkRates, scheduled_search
+from goap.planners.astar.pruning.one_step import one_step_plan
+from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.unsolvability.intervals import is_out_of_reach
+from goap.planners.budget import Budget, BudgetExceeded, Meter
+from goap.planners.goal_order import Outcome, plan_most_urgent, try_goals
+from goap.planners.sliced_search import Outdated, Search
 
-MAX_NODES = 500_000
-DOMAINS_KEPT = 256
+MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
 COMPILING_GRACE = 1.0
 """Seconds for which compiling may outlast a timeout. Its result is kept, to serve later calls."""
 
@@ -45,117 +43,85 @@ class AStarPlanner:
             raise ModelError(f"the weight must be 1 or more, not {weight!r}")
         self.budget = Budget(max_nodes, timeout)
         self.weight = weight
-        self._compiled: dict[Question, Compiled] = {}
-        self._latest: tuple[Question, Compiled] | None = None
+        self._compiled: dict[Query, Compiled] = {}
+        self._latest: tuple[Query, Compiled] | None = None
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
         began = perf_counter()
-        work = self._work(problem, lambda: perf_counter() - began)
-        try:
-            while True:
-                next(work)
-        except StopIteration as end:
-            return conclude(end.value, perf_counter() - began)
+        search = partial(self._plan_for, problem, lambda: perf_counter() - began)
+        return plan_most_urgent(problem, search)
 
     def start(self, problem: Problem) -> Search:
         """Begin what `plan` does, to be run a slice at a time. Only slices count as time."""
-        return Search(partial(self._work, problem))
-
-    def _work(self, problem: Problem, elapsed: Callable[[], float]) -> Work:
-        tried = []
-        for goal in problem.unmet_goals():
-            outcome = yield from self._plan_for(goal, problem, elapsed)
-            tried.append((goal, outcome))
-            if not isinstance(outcome.found, Reason):
-                break
-        return tried
+        return Search(lambda now: try_goals(problem, partial(self._plan_for, problem, now), now))
 
     def _plan_for(
-        self, goal: Goal, problem: Problem, elapsed: Callable[[], float]
+        self, problem: Problem, elapsed: Callable[[], float], goal: Goal
     ) -> Generator[None, None, Outcome]:
-        if (errand := cheapest_errand(goal, problem)) is not None:
+        if (step := one_step_plan(goal, problem)) is not None:
             yield  # it counts as one node
-            return Outcome([errand], 1)
-        # Without the rule, needs mostly prune away. And a plan that is the cheapest of all is
-        # also the cheapest under the rule, if it happens to obey it.
-        question = question_for(goal, problem)
-        free, expanded = yield from self._search(question, problem, elapsed, mind_needs=False)
-        if free is Reason.UNREACHABLE or not problem.needs:
-            return Outcome(_priced(free, problem), expanded)
-        if not isinstance(free, Reason) and (steps := _replayed(free, problem, mind_needs=True)):
+            return Outcome([step], 1)
+        # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
+        # the rule on needs anyway, that is also the cheapest need-constrained plan.
+        query = query_for(goal, problem)
+        path, expanded = yield from self._search(query, problem, elapsed, mind_needs=False)
+        if path is Reason.UNREACHABLE or not problem.needs:
+            return Outcome(_priced(path, problem), expanded)
+        if not isinstance(path, Reason) and (steps := _replayed(path, problem, mind_needs=True)):
             return Outcome(steps, expanded)
-        question = under_the_rule(question, problem)
-        careful, more = yield from self._search(question, problem, elapsed, mind_needs=True)
-        best = free if isinstance(careful, Reason) else careful
+        query = need_constrained(query, problem)
+        constrained, more = yield from self._search(query, problem, elapsed, mind_needs=True)
+        best = path if isinstance(constrained, Reason) else constrained
         return Outcome(_priced(best, problem), expanded + more)
 
     def _search(
-        self,
-        question: Question,
-        problem: Problem,
-        elapsed: Callable[[], float],
-        *,
-        mind_needs: bool,
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool
     ) -> Generator[None, None, tuple[list[int] | Reason, int]]:
-        """Run one search within the budget. Gives its result and the nodes expanded."""
+        """Compile, then search within the budget. Gives the result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
-        thresholds = self._thresholds
         try:
-            compiled = self._compile(question, max_bytes, elapsed)
-        except Spent:
+            compiled = self._compile(query, max_bytes, elapsed)
+        except BudgetExceeded:
             return Reason.BUDGET, 0
-        space = Space(
-            compiled.domain,
-            compiled.applicable,
-            problem,
-            mind_needs=mind_needs,
-            max_bytes=max_bytes,
-        )
-        search = compiled.search(space, self.weight, thresholds)
-        proof_at, press_on_at, _, glance_at = thresholds
-        expanded = 0
+        domain, expanded = compiled.domain, 0
+        rates, landmarks = compiled.table(WorkRates), compiled.landmarks.count
+        space = StateSpace(domain, compiled.applicable, problem, mind_needs, max_bytes)
+        search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
             while True:
                 stored, _ = next(search)
-                spent = expanded == max_nodes or stored > space.max_stored
-                if moves := space.moves_tried:
-                    spent = spent or compiled.tariff.work(expanded, moves, stored) > max_work
-                spent = spent or (timeout is not None and elapsed() > timeout)
-                time_to_prove = expanded == proof_at or (spent and expanded < proof_at)
-                if time_to_prove and is_out_of_reach(compiled.domain, problem.state):
-                    return Reason.UNREACHABLE, expanded
-                if spent:
-                    return Reason.BUDGET, expanded
+                moves = space.moves_tried
+                if (
+                    expanded == max_nodes
+                    or stored > space.max_stored
+                    or (moves and rates.work(expanded, moves, stored, landmarks) > max_work)
+                    or (timeout is not None and elapsed() > timeout)
+                ):
+                    raise BudgetExceeded
                 yield
-                if expanded == glance_at:
-                    search = compiled.glance_back(space.start) or search
-                if expanded == press_on_at:
-                    search = _pressing_on(search, space, compiled, self.weight)
                 expanded += 1
         except StopIteration as end:
             return Reason.UNREACHABLE if end.value is None else end.value, expanded
-        except Spent:
-            proved = expanded <= proof_at and is_out_of_reach(compiled.domain, problem.state)
+        except BudgetExceeded:  # a search that ends before its scheduled proof still gets it
+            proved = expanded <= self._thresholds.proof and is_out_of_reach(domain, problem.state)
             return Reason.UNREACHABLE if proved else Reason.BUDGET, expanded
         finally:
             compiled.expanded += expanded
 
-    def _compile(
-        self, question: Question, max_bytes: int, elapsed: Callable[[], float]
-    ) -> Compiled:
-        if self._latest is not None and self._latest[0] == question:  # by identity, unhashed
+    def _compile(self, query: Query, max_bytes: int, elapsed: Callable[[], float]) -> Compiled:
+        if self._latest is not None and self._latest[0] == query:  # spares hashing the query
             return self._latest[1]
-        # Put back last, so that the first entry is the one unused for longest. The key becomes
-        # the caller's own, which the next call then matches by identity.
-        compiled = self._compiled.pop(question, None)
+        # Least recently used first. Reinserting also makes the caller's query the key, which
+        # the next call then matches by identity.
+        compiled = self._compiled.pop(query, None)
         if compiled is None:
             deadline = self.budget.deadline(elapsed()) + COMPILING_GRACE
             meter = Meter(self.budget.max_work(MAX_NODES), deadline)
-            compiled = Compiled(question, max_bytes, meter)
-        self._compiled[question] = compiled
-        self._latest = question, compiled
+            compiled = Compiled(query, max_bytes, meter)
+        self._compiled[query] = compiled
+        self._latest = query, compiled
         if len(self._compiled) > DOMAINS_KEPT:
             del self._compiled[next(iter(self._compiled))]
         return compiled
@@ -164,19 +130,13 @@ class AStarPlanner:
         return {**self.__dict__, "_compiled": {}, "_latest": None}  # a copy compiles for itself
 
 
-def _pressing_on(search: Searching, space: Space, compiled: Compiled, weight: float) -> Searching:
-    """Hand a search that has proved hard to the heuristics that suit its domain."""
-    counts = any(operator.adds for operator in compiled.domain.operators)
-    return (numeric.press_on if counts else propositional.press_on)(search, space, compiled, weight)
-
-
-def question_for(goal: Goal, problem: Problem) -> Question:
-    """The question of reaching `goal`, with no rule on needs."""
+def query_for(goal: Goal, problem: Problem) -> Query:
+    """The query for reaching `goal`, with no constraints on needs."""
     direct_speed: float | None = math.inf
     if problem.detours:
         direct_speed = problem.speed if problem.distance is math.dist else None
     needs = tuple([need.fact for need in problem.needs])
-    return Question(problem.bound_actions, goal.conditions, problem.bounds, needs, direct_speed)
+    return Query(problem.bound_actions, goal.conditions, problem.bounds, needs, direct_speed)
 
 
 def _replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> list[Step] | None:
@@ -194,9 +154,7 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reas
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
-    steps = [
-        step for step in map(problem.bound_actions.lookup.fixed_step, path) if step is not None
-    ]
+    steps = list(filter(None, map(problem.bound_actions.lookup.fixed_step, path)))
     if len(steps) == len(path):
         return steps
     replayed = _replayed(path, problem, mind_needs=False)

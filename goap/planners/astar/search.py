@@ -1,61 +1,64 @@
-"""A* itself."""
+"""A* (Hart, Nilsson and Raphael, 1968), or weighted A* (Pohl, 1970) with a `weight` above 1."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from heapq import heappop, heappush
 from typing import Any, TypeAlias
 
-from goap.planners.astar.heuristic import Heuristic
-from goap.planners.astar.space import Space
+from goap.planners.astar.pruning.dominance import Dominance
+from goap.planners.astar.state_space import StateSpace
+
+Heuristic: TypeAlias = Callable[[int], float]
+"""From a packed state to a lower bound on its cost to the goal; infinite at a dead end."""
 
 Node: TypeAlias = tuple[float, float, int, float, int, Any, int]
-"""Estimated total, estimate left and serial number, which order the frontier; then the cost so
-far, the state, the parent node and the number of the action that led here."""
+F, H, SERIAL, G, STATE, PARENT, ACTION = range(7)
+"""A node's fields: f = g + h, the estimate h and a serial number order the frontier, and g is the
+cost so far. It is a plain tuple because a named one is slower to build."""
 
 Searching: TypeAlias = Generator[tuple[int, float], None, list[int] | None]
-"""A search under way. It pauses before each expansion, so budgets are the caller's business, and
-yields how many nodes it has stored and the estimated total of the next. It returns the numbers of
-the actions in its plan, or None if there is no plan."""
+"""A search under way. Before each expansion it yields the number of nodes stored and the next
+node's f, so that the caller can apply a budget. It returns the plan's action numbers, or None."""
 
 
-def astar(space: Space, estimate: Heuristic, weight: float = 1) -> Searching:
+def astar(space: StateSpace, estimate: Heuristic, weight: float = 1) -> Searching:
     """Find a plan that costs at most `weight` times the cheapest.
 
-    A state is reopened when a cheaper way to it turns up, so `estimate` need only be admissible.
+    A state is reopened when a cheaper path to it is found, so `estimate` need only be admissible.
     """
     goal, successors = space.domain.goal, space.successors
-    has_rivals = bool(space.domain.lower_is_better)
-    never = math.inf
-    if estimate(space.start) == never:
+    dominance = Dominance(space.domain, space.row_of) if space.domain.lower_is_better else None
+    infinity = math.inf
+    if estimate(space.start) == infinity:
         return None
     frontier: list[Node] = [(0, 0, 0, 0, space.start, None, -1)]
     cheapest: dict[int, float] = {space.start: 0}
     stored = 1
     while frontier:
         node = heappop(frontier)
-        total, _, _, cost, state, _, _ = node
+        f, _, _, g, state, _, _ = node
         if state & goal == goal:
             return path_to(node)
-        if cost > cheapest[state] or (has_rivals and space.is_outdone(state, cost)):
+        if g > cheapest[state] or (dominance and dominance.prunes(state, g)):
             continue
-        yield stored, total
+        yield stored, f
         for action, step_cost, after in successors(state):
-            so_far = cost + step_cost
-            if so_far < cheapest.get(after, never):
-                cheapest[after] = so_far
+            next_g = g + step_cost
+            if next_g < cheapest.get(after, infinity):
+                cheapest[after] = next_g
                 stored += 1
-                left = estimate(after)
-                if left < never:
-                    total = so_far + weight * left
-                    heappush(frontier, (total, left, stored, so_far, after, node, action))
+                h = estimate(after)
+                if h < infinity:
+                    f = next_g + weight * h
+                    heappush(frontier, (f, h, stored, next_g, after, node, action))
     return None
 
 
 def path_to(node: tuple[Any, ...]) -> list[int]:
     actions = []
-    while node[5] is not None:
-        actions.append(node[6])
-        node = node[5]
+    while node[PARENT] is not None:
+        actions.append(node[ACTION])
+        node = node[PARENT]
     return actions[::-1]

@@ -1,4 +1,4 @@
-"""The need-driven planner: it ranks goals, rates ways and objects, and builds one queue."""
+"""Means-ends analysis under a ranking by urgency. Read `planner`, `queue`, then `means_ends`."""
 
 from goap.planners.needs.planner import NeedsPlanner
 

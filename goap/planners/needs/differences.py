@@ -1,4 +1,4 @@
-"""How far a fact is from what is wanted, and how much an action helps."""
+"""The differences of means-ends analysis, and the actions that reduce each."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from goap.model.effects import Add, Assign
 
 Conditions = Mapping[str, Condition]
 
-_HAIR = 1e-6  # the gap of a number that sits right on a limit which it must pass
+_EPSILON = 1e-6  # the difference of a number that equals a limit which it must pass
 
 
-def gap(condition: Condition, value: Any) -> float:
+def difference(condition: Condition, value: Any) -> float:
     """Zero if `condition` holds. Else a number's distance from it, or 1 for any other fact."""
     if condition.holds(value):
         return 0
@@ -25,27 +25,27 @@ def gap(condition: Condition, value: Any) -> float:
         numbers: Any = condition.allowed
         return float(min((abs(number - value) for number in numbers), default=1))
     return float(
-        max(condition.low - value, value - condition.high, 0) + _HAIR * bool(condition.excluded)
+        max(condition.low - value, value - condition.high, 0) + _EPSILON * bool(condition.excluded)
     )
 
 
-def helpers(
+def achievers(
     problem: Problem, fact: str, condition: Condition, state: State
 ) -> Iterator[tuple[Action, int]]:
     """Each action that may bring `fact` nearer to `condition`, and how many uses it would take."""
     actions, value = problem.bound_actions.lookup.actions, state[fact]
-    before = gap(condition, value)
+    before = difference(condition, value)
     for index, effect in problem.bound_actions.lookup.writers.get(fact, ()):
         if isinstance(effect, Assign):
-            if gap(condition, problem.bounds.clamp(fact, effect.value)) < before:
+            if difference(condition, problem.bounds.clamp(fact, effect.value)) < before:
                 yield actions[index], 1
         elif not isinstance(effect, Add):
-            yield actions[index], 1  # only trying it will tell
+            yield actions[index], 1  # a computed effect, known only once it is simulated
         elif effect.amount and _lies_towards(condition, value, effect.amount):
             uses = min(before / abs(effect.amount), 1e9)
             yield actions[index], max(1, math.ceil(round(uses, 9)))
     rises = any(need.fact == fact and need.rate for need in problem.needs)
-    if rises and _lies_towards(condition, value, 1):  # so whatever takes time helps
+    if rises and _lies_towards(condition, value, 1):  # any action that takes time raises a need
         yield from ((action, 1) for action in actions if action.duration or action.place)
 
 
@@ -56,7 +56,7 @@ def _lies_towards(condition: Condition, value: float, amount: float) -> bool:
     return value < condition.high if amount > 0 else value > condition.low
 
 
-def supplies(action: Action, uses: int) -> Conditions | None:
+def batch_preconditions(action: Action, uses: int) -> Conditions | None:
     """The preconditions for `uses` uses in a row. None if the action uses nothing up."""
     raised = {}
     for fact, condition in action.pre.items():

@@ -1,288 +1,289 @@
-"""Rating the ways to meet a condition, each with whatever it needs done first.
+"""Means-ends analysis (Newell and Simon's GPS, 1961), with backtracking.
 
-A way is an action on one object. It is rated by trying it out with `Problem.successor`, so
-every route from here can be carried out. Routes come lazily, best first: a way whose walk and
-least cost already rule it out is never tried.
+For an unmet condition, choose an achiever, meet its preconditions as subgoals, and apply it. Each
+step is simulated with `Problem.successor`, so every plan can be carried out. Plans come lazily,
+cheapest achiever first, and backtracking is asking a generator for its next one.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from goap.model import Action, Problem, State, at_most
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
-from goap.planners.needs.differences import Conditions, gap, helpers, supplies
-from goap.planners.needs.node_budget import Effort
-from goap.planners.partial_plan import Route
+from goap.planners.needs.differences import Conditions, achievers, batch_preconditions, difference
+from goap.planners.needs.node_budget import NodeBudget
+from goap.planners.partial_plan import PartialPlan
 
-DEEPEST = 100
-"""The longest chain of preconditions for preconditions."""
-RELIEFS = 3
-"""How many ways to relieve a need are tried for one step that the need stands in the way of."""
-NUDGES = 8
-"""How often one action is repeated in the hope of satisfying a function in code."""
-BYTES_PER_WAY, BYTES_PER_WANT = 500, 80
+# Limits on the work for one goal, not measured. `benchmarks.memory` checks the sizes.
+MAX_DEPTH = 100  # the depth of the goal stack
+RELIEFS = 3  # the plans tried to lower a need that blocks a step
+ENABLER_REPEATS = 8  # the repeats of one action, to satisfy a function in code
+BYTES_PER_OPTION, BYTES_PER_SUBGOAL = 500, 80
 
 Filter = Callable[[Action], bool]
+Plans = Iterator[PartialPlan]
 
 
-class Want(NamedTuple):
+class Subgoal(NamedTuple):
     fact: str
     condition: Condition
 
-    def gap_in(self, state: State) -> float:
-        return gap(self.condition, state[self.fact])
+    def difference_in(self, state: State) -> float:
+        return difference(self.condition, state[self.fact])
 
 
-Chain = tuple[Want, ...]
-"""What is being worked towards, outermost first. Nothing in it is taken up a second time."""
+Stack = tuple[Subgoal, ...]
+"""The goal stack: subgoals under way, outermost first. None is taken up a second time."""
 
 
 class _Option(NamedTuple):
-    """A way in the ranking. `rating` is a guess until there is a `route` that meets the want."""
+    """An achiever in the ranking. `rating` is an estimate until `plan` meets the subgoal."""
 
     rating: float
     order: int
     action: Action
-    attempts: Iterator[Route]
-    route: Route | None = None
+    attempts: Plans
+    plan: PartialPlan | None = None
     least_cost: float | None = None  # of enough uses, kept while the walk is only a bound
 
 
-class Ways:
+class MeansEnds:
     """With `mind_needs`, no step turns a need critical: relief comes first, like a precondition.
 
-    With `nudge`, an action that a function in code holds back is tried again after other actions
-    that change what the function reads.
+    With `enablers`, an action that a function in code refuses is tried again after other
+    actions that change what the function reads.
     """
 
     def __init__(
-        self, problem: Problem, effort: Effort, *, mind_needs: bool = False, nudge: bool = False
+        self,
+        problem: Problem,
+        nodes: NodeBudget,
+        *,
+        mind_needs: bool = False,
+        enablers: bool = False,
     ) -> None:
-        self._problem, self._effort = problem, effort
-        self._mind_needs, self._nudge = mind_needs, nudge
+        self._problem, self._nodes = problem, nodes
+        self._mind_needs, self._enablers = mind_needs, enablers
 
     def meeting(
-        self, conditions: Conditions, start: Route, only: Filter | None = None, chain: Chain = ()
-    ) -> Iterator[Route]:
-        """Routes on from `start` that end with all `conditions` true, by the `only` ways."""
+        self,
+        conditions: Conditions,
+        start: PartialPlan,
+        only: Filter | None = None,
+        stack: Stack = (),
+    ) -> Plans:
+        """Extensions of `start` that meet `conditions`. `only` filters their direct achievers."""
         state = start.state
-        for fact, test in conditions.items():
-            if not test.holds(state[fact]):
-                return self._meeting_all(conditions, start, only, chain)
+        for fact, condition in conditions.items():
+            if not condition.holds(state[fact]):
+                return self._meeting_all(conditions, start, only, stack)
         return iter((start,))
 
     def _meeting_all(
-        self, conditions: Conditions, start: Route, only: Filter | None, chain: Chain
-    ) -> Iterator[Route]:
-        pending: list[tuple[Iterator[Route], int]] = [(iter((start,)), len(conditions) + 1)]
-        setbacks: set[State] = set()
+        self, conditions: Conditions, start: PartialPlan, only: Filter | None, stack: Stack
+    ) -> Plans:
+        pending: list[tuple[Plans, int]] = [(iter((start,)), len(conditions) + 1)]
+        revisited: set[State] = set()
         while pending:
-            routes, unmet_before = pending[-1]
-            route = next(routes, None)
-            if route is None:
+            plans, unmet_before = pending[-1]
+            plan = next(plans, None)
+            if plan is None:
                 pending.pop()
                 continue
-            state = route.state
-            unmet = [Want(f, test) for f, test in conditions.items() if not test.holds(state[f])]
+            state = plan.state
+            unmet = [Subgoal(f, c) for f, c in conditions.items() if not c.holds(state[f])]
             if not unmet:
-                yield route
+                yield plan
                 continue
-            if len(unmet) >= unmet_before:  # meeting one undid another, which may go on for ever
-                if state in setbacks:
+            if len(unmet) >= unmet_before:  # one subgoal undid another, which may be a cycle
+                if state in revisited:
                     continue
-                setbacks.add(state)
-            self._effort.store(BYTES_PER_WANT * len(unmet))
-            if len(chain) < DEEPEST and not any(want in chain for want in unmet):
-                pending.append((self._meeting_one(unmet, route, only, chain), len(unmet)))
+                revisited.add(state)
+            self._nodes.store(BYTES_PER_SUBGOAL * len(unmet))
+            if len(stack) < MAX_DEPTH and not any(subgoal in stack for subgoal in unmet):
+                pending.append((self._meeting_one(unmet, plan, only, stack), len(unmet)))
 
     def _meeting_one(
-        self, unmet: list[Want], start: Route, only: Filter | None, chain: Chain
-    ) -> Iterator[Route]:
-        for want in unmet:
-            route = None
-            for route in self._best_first(want, start, only, (*chain, want)):
-                yield route
-            if route is None:
-                return  # no order of the others is likely to change that
+        self, unmet: list[Subgoal], start: PartialPlan, only: Filter | None, stack: Stack
+    ) -> Plans:
+        for subgoal in unmet:
+            plan = None
+            for plan in self._best_first(subgoal, start, only, (*stack, subgoal), rest=False):
+                yield plan
+            if plan is None:
+                return  # it has no plan, and another order of subgoals seldom gives it one
 
     def _best_first(
-        self, want: Want, start: Route, only: Filter | None, chain: Chain, *, rest: bool = False
-    ) -> Iterator[Route]:
-        """Routes that meet `want`. With `rest`, another way has already done a part of it."""
-        self._effort.spend()
-        ways = [
-            (action, uses, self._using(action, batch, want, start, chain))
-            for action, uses in helpers(self._problem, *want, start.state)
+        self, subgoal: Subgoal, start: PartialPlan, only: Filter | None, stack: Stack, rest: bool
+    ) -> Plans:
+        """Plans that meet `subgoal`. With `rest`, another achiever has met a part of it."""
+        self._nodes.spend()
+        options = [
+            (action, uses, self._using(action, batch, subgoal, start, stack))
+            for action, uses in achievers(self._problem, *subgoal, start.state)
             if only is None or only(action)
-            for batch in ((uses, 1) if uses > 1 and supplies(action, uses) else (1,))
+            for batch in ((uses, 1) if uses > 1 and batch_preconditions(action, uses) else (1,))
         ]
-        self._effort.store(BYTES_PER_WAY * len(ways))
-        if len(ways) == 1:
-            return self._finishing(want, ways[0][2], only, chain)
-        # At first a way is ranked by its walk and the least that enough uses of it could cost.
+        self._nodes.store(BYTES_PER_OPTION * len(options))
+        if len(options) == 1:
+            return self._finishing(subgoal, options[0][2], only, stack)
+        # An achiever is first ranked by a lower bound: its walk, and its least cost for all uses.
         at, walk_time = start.state[AT], self._problem.walk_time
         is_rough = self._problem.least_distance is not None
         ranking = []
-        for order, (action, uses, attempts) in enumerate(ways):
+        for order, (action, uses, attempts) in enumerate(options):
             cost = action.least_cost * uses
             rating = walk_time(at, action, at_least=True) + cost
-            ranking.append(
-                _Option(rating, order, action, attempts, None, cost if is_rough else None)
-            )
-        return self._in_order(ranking, want, start, only, chain, rest)
+            least = cost if is_rough else None
+            ranking.append(_Option(rating, order, action, attempts, None, least))
+        return self._in_order(ranking, subgoal, start, only, stack, rest)
 
     def _in_order(
         self,
         ranking: list[_Option],
-        want: Want,
-        start: Route,
+        subgoal: Subgoal,
+        start: PartialPlan,
         only: Filter | None,
-        chain: Chain,
+        stack: Stack,
         rest: bool,
-    ) -> Iterator[Route]:
+    ) -> Plans:
         heapify(ranking)
-        whole_gap = want.gap_in(start.state)
+        initial = subgoal.difference_in(start.state)
         finished: set[str] = set()
-        fallbacks: list[Iterator[Route]] = []
+        fallbacks: list[Plans] = []
         while ranking:
             option = heappop(ranking)
-            _, order, action, attempts, route, least_cost = option
+            _, order, action, attempts, plan, least_cost = option
             if least_cost is not None:
                 walk = self._problem.walk_time(start.state[AT], action)
                 heappush(ranking, _Option(walk + least_cost, order, action, attempts))
-            elif route is None:
-                route = next(attempts, None)
-                if route is not None:
-                    share = 1 - want.gap_in(route.state) / whole_gap
-                    rating = (route.cost - start.cost) / max(share, 1e-9)
-                    self._rank(ranking, _Option(rating, order, action, attempts, route))
-            elif not want.gap_in(route.state):
-                yield route
-                fallbacks.append(self._finishing(want, attempts, only, chain))
+            elif plan is None:
+                plan = next(attempts, None)
+                if plan is not None:
+                    share = 1 - subgoal.difference_in(plan.state) / initial
+                    rating = (plan.cost - start.cost) / max(share, 1e-9)
+                    self._rank(ranking, _Option(rating, order, action, attempts, plan))
+            elif not subgoal.difference_in(plan.state):
+                yield plan
+                fallbacks.append(self._finishing(subgoal, attempts, only, stack))
             else:
-                # What a partial help is worth depends on how the rest gets done. That is worked
-                # out for each action's best object only.
-                wholes = self._finishing(want, _led_by(route, attempts), only, chain)
+                # The subgoal is only partly met, so its cost depends on the rest. That is
+                # planned now only for each action's best target.
+                wholes = self._finishing(subgoal, chain([plan], attempts), only, stack)
                 if rest:
                     yield from wholes
                 elif action.name in finished:
                     fallbacks.append(wholes)
                 elif (whole := next(wholes, None)) is not None:
                     finished.add(action.name)
-                    self._rank(
-                        ranking, _Option(whole.cost - start.cost, order, action, wholes, whole)
-                    )
-        for routes in fallbacks:
-            yield from routes
+                    rating = whole.cost - start.cost
+                    self._rank(ranking, _Option(rating, order, action, wholes, whole))
+        for plans in fallbacks:
+            yield from plans
 
     def _rank(self, ranking: list[_Option], option: _Option) -> None:
-        heappush(ranking, option._replace(rating=-1) if self._effort.is_hurried else option)
+        heappush(ranking, option._replace(rating=-1) if self._nodes.is_greedy else option)
 
     def _finishing(
-        self, want: Want, routes: Iterator[Route], only: Filter | None, chain: Chain
-    ) -> Iterator[Route]:
-        for route in routes:
-            if not want.gap_in(route.state):
-                yield route
-            elif len(chain) < DEEPEST:
-                yield from self._best_first(want, route, only, (*chain, want), rest=True)
+        self, subgoal: Subgoal, plans: Plans, only: Filter | None, stack: Stack
+    ) -> Plans:
+        for plan in plans:
+            if not subgoal.difference_in(plan.state):
+                yield plan
+            elif len(stack) < MAX_DEPTH:
+                yield from self._best_first(subgoal, plan, only, (*stack, subgoal), rest=True)
 
     def _using(
-        self, action: Action, batch: int, want: Want, start: Route, chain: Chain
-    ) -> Iterator[Route]:
-        """Routes that get nearer to `want` by `action`, with supplies for `batch` uses at once."""
-        before = want.gap_in(start.state)
-        for ready in self._preparing(action, batch, start, chain):
-            for route in self._taking(action, ready, chain):
-                repeated = self._repeat(action, want, route, chain, restock=batch == 1)
-                if want.gap_in(repeated.state) < before:
+        self, action: Action, batch: int, subgoal: Subgoal, start: PartialPlan, stack: Stack
+    ) -> Plans:
+        """Plans that reduce the difference by `action`, prepared for `batch` uses at once."""
+        before = subgoal.difference_in(start.state)
+        for ready in self._preparing(action, batch, start, stack):
+            for plan in self._taking(action, ready, stack):
+                repeated = self._repeat(action, subgoal, plan, stack, restock=batch == 1)
+                if subgoal.difference_in(repeated.state) < before:
                     yield repeated
 
-    def _preparing(self, action: Action, batch: int, start: Route, chain: Chain) -> Iterator[Route]:
+    def _preparing(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
         if batch == 1:
-            return self.meeting(action.pre, start, None, chain)
+            return self.meeting(action.pre, start, None, stack)
         while batch > 1:
-            ready = next(self.meeting(supplies(action, batch) or {}, start, None, chain), None)
+            conditions = batch_preconditions(action, batch) or {}
+            ready = next(self.meeting(conditions, start, None, stack), None)
             if ready is not None:
                 return iter((ready,))
             batch = batch // 2 if batch > 8 else batch - 1  # more than can be had at once
         return iter(())
 
     def _repeat(
-        self, action: Action, want: Want, route: Route, chain: Chain, *, restock: bool
-    ) -> Route:
+        self, action: Action, subgoal: Subgoal, plan: PartialPlan, stack: Stack, restock: bool
+    ) -> PartialPlan:
         """Use `action` again for as long as that helps."""
-        while left := want.gap_in(route.state):
-            ready = next(self.meeting(action.pre, route, None, chain), None) if restock else route
-            again = None if ready is None else next(self._taking(action, ready, chain), None)
-            if again is None or want.gap_in(again.state) >= left:
+        while left := subgoal.difference_in(plan.state):
+            ready = next(self.meeting(action.pre, plan, None, stack), None) if restock else plan
+            again = None if ready is None else next(self._taking(action, ready, stack), None)
+            if again is None or subgoal.difference_in(again.state) >= left:
                 break
-            route = again
-        return route
+            plan = again
+        return plan
 
-    def _taking(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
-        """Routes that end with one use of `action`."""
-        route = self._take(action, ready)
-        if route is not None:
-            yield route
+    def _taking(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
+        """Plans that end with one use of `action`."""
+        plan = self._take(action, ready)
+        if plan is not None:
+            yield plan
         elif self._mind_needs:
-            yield from self._taking_after_relief(action, ready, chain)
-        if self._nudge:
-            yield from self._taking_after_nudge(action, ready, chain)
+            yield from self._taking_after_relief(action, ready, stack)
+        if self._enablers:
+            yield from self._taking_after_enabler(action, ready, stack)
 
-    def _taking_after_relief(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
-        rash = self._problem.successor(ready.state, action)
-        if rash is None:
+    def _taking_after_relief(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
+        outcome = self._problem.successor(ready.state, action)
+        if outcome is None:
             return
-        step, after = rash
+        step, after = outcome
         relief = {
             need.fact: at_most(need.critical - need.rate * (step.walk + step.duration))
             for need in self._problem.needs
             if need.turns_critical(ready.state[need.fact], after[need.fact])
         }
-        if any(want.fact in relief for want in chain[1:]):
+        if any(subgoal.fact in relief for subgoal in stack[1:]):
             return  # this step is itself a part of that need's relief
         conditions = {**action.pre, **relief}
-        for relieved in islice(self.meeting(conditions, ready, None, chain), RELIEFS):
+        for relieved in islice(self.meeting(conditions, ready, None, stack), RELIEFS):
             if relieved is not ready:  # the relief took time too, which may threaten another need
-                yield from self._taking(
-                    action, relieved, (*chain, *map(Want._make, relief.items()))
-                )
+                deeper = (*stack, *map(Subgoal._make, relief.items()))
+                yield from self._taking(action, relieved, deeper)
 
-    def _taking_after_nudge(self, action: Action, ready: Route, chain: Chain) -> Iterator[Route]:
+    def _taking_after_enabler(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
         reads = action.function_reads
         for other in self._problem.bound_actions if reads != frozenset() else ():
             if reads is not None and reads.isdisjoint(other.effects):
                 continue
-            nudged = ready
-            for _ in range(NUDGES):
-                further = self._take_prepared(other, nudged, chain)
-                if further is None or further.state == nudged.state:
+            enabled = ready
+            for _ in range(ENABLER_REPEATS):
+                further = self._take_prepared(other, enabled, stack)
+                if further is None or further.state == enabled.state:
                     break
-                nudged = further
-                route = self._take_prepared(action, nudged, chain)
-                if route is not None:
-                    yield route
+                enabled = further
+                plan = self._take_prepared(action, enabled, stack)
+                if plan is not None:
+                    yield plan
 
-    def _take_prepared(self, action: Action, route: Route, chain: Chain) -> Route | None:
-        ready = next(self.meeting(action.pre, route, None, chain), None)
+    def _take_prepared(self, action: Action, plan: PartialPlan, stack: Stack) -> PartialPlan | None:
+        ready = next(self.meeting(action.pre, plan, None, stack), None)
         return None if ready is None else self._take(action, ready)
 
-    def _take(self, action: Action, route: Route) -> Route | None:
-        self._effort.spend()
-        outcome = self._problem.successor(route.state, action, mind_needs=self._mind_needs)
+    def _take(self, action: Action, plan: PartialPlan) -> PartialPlan | None:
+        self._nodes.spend()
+        outcome = self._problem.successor(plan.state, action, mind_needs=self._mind_needs)
         if outcome is None:
             return None
-        self._effort.store(bytes_of_step(*outcome))
-        return route.then(*outcome)
-
-
-def _led_by(first: Route, others: Iterator[Route]) -> Iterator[Route]:
-    yield first
-    yield from others
+        self._nodes.store(bytes_of_step(*outcome))
+        return plan.then(*outcome)

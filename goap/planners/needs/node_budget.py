@@ -4,40 +4,40 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from goap.planners.budget import Spent
+from goap.planners.budget import BudgetExceeded
 
-PATIENCE = 600
-"""After this many nodes for one goal, the first way that works is taken without comparing."""
+GREEDY_AFTER = 600
+"""Nodes for one goal after which the first achiever that works is taken. Not measured."""
 
 
-class Effort:
-    """A node is one step tried out, or one rating of the ways to a condition."""
+class NodeBudget:
+    """A node is one step simulated, or one ranking of a condition's achievers."""
 
     def __init__(self, deadline: float, max_bytes: int) -> None:
-        self.nodes = 0
+        self.used = 0
         self._deadline = deadline
-        self._limit = self._hurry_at = 0
+        self._limit = self._greedy_at = 0
         self._max_bytes, self._stored = max_bytes, 0
 
     def allow(self, nodes: int) -> None:
         """Begin a piece of work that may take this many more nodes."""
-        self._limit = self.nodes + nodes
-        self._hurry_at = self.nodes + min(PATIENCE, nodes // 2)
+        self._limit = self.used + nodes
+        self._greedy_at = self.used + min(GREEDY_AFTER, nodes // 2)
 
     def spend(self) -> None:
-        if self.nodes >= self._limit or perf_counter() > self._deadline:
-            raise Spent
-        self.nodes += 1
+        if self.used >= self._limit or perf_counter() > self._deadline:
+            raise BudgetExceeded
+        self.used += 1
 
     def store(self, size: int) -> None:
         """Count bytes that may be held for as long as the queue is being built."""
         self._stored += size
         if self._stored > self._max_bytes:
-            raise Spent
+            raise BudgetExceeded
 
-    def forget_stored(self) -> None:
+    def reset_stored(self) -> None:
         self._stored = 0
 
     @property
-    def is_hurried(self) -> bool:
-        return self.nodes > self._hurry_at
+    def is_greedy(self) -> bool:
+        return self.used > self._greedy_at

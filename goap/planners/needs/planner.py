@@ -1,43 +1,44 @@
-"""The planner: goals in order of urgency, and one queue for the first that has a way."""
+"""The planner: goals in order of urgency, and one queue led by the first that has a plan."""
 
 from __future__ import annotations
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
-from goap.planners.budget import Budget, Spent
+from goap.model.reachability import RelaxedReachability
+from goap.planners.budget import Budget, BudgetExceeded
 from goap.planners.goal_order import Outcome, plan_most_urgent
-from goap.planners.needs.node_budget import Effort
-from goap.planners.needs.proof import is_unreachable
+from goap.planners.needs.node_budget import NodeBudget
 from goap.planners.needs.queue import QueueBuilder
 
-MAX_NODES = 5_000
+MAX_NODES = 5_000  # `benchmarks.memory` checks that this many stay under a gigabyte
 
 
 class NeedsPlanner:
-    """Builds one queue of steps for all unmet goals. Sound, but neither complete nor cheapest.
+    """Means-ends analysis with backtracking, under a ranking of the goals by urgency.
 
-    Finding a way to a goal may take `max_nodes` nodes, and each call `timeout` seconds.
+    It builds one queue of steps for all unmet goals. It is sound, but neither complete nor optimal.
+    Each goal may take `max_nodes` nodes, and each call `timeout` seconds.
     """
 
     def __init__(self, *, max_nodes: int = MAX_NODES, timeout: float | None = None) -> None:
         self.budget = Budget(max_nodes, timeout)
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
-        """Plan for the most urgent unmet goal that has a way, and then for the others."""
-        effort = Effort(self.budget.deadline(), self.budget.max_bytes(MAX_NODES))
-        builder = QueueBuilder(problem, effort, self.budget.max_nodes)
-        line = problem.unmet_goals()
+        """Plan for the most urgent unmet goal that has a plan, and then for the others."""
+        nodes = NodeBudget(self.budget.deadline(), self.budget.max_bytes(MAX_NODES))
+        builder = QueueBuilder(problem, nodes, self.budget.max_nodes)
+        ranked = problem.unmet_goals()
 
         def lead_with(goal: Goal) -> Outcome:
-            later = line[line.index(goal) + 1 :]
-            before = effort.nodes
-            effort.forget_stored()
+            later = ranked[ranked.index(goal) + 1 :]
+            before = nodes.used
+            nodes.reset_stored()
             try:
-                route, reason = builder.build(goal, later), Reason.GAVE_UP
-            except Spent:
-                route, reason = None, Reason.BUDGET
-            if route is not None:
-                return Outcome(route.steps(), effort.nodes - before)
-            proved = is_unreachable(goal, problem)
-            return Outcome(Reason.UNREACHABLE if proved else reason, effort.nodes - before)
+                plan, reason = builder.build(goal, later), Reason.GAVE_UP
+            except BudgetExceeded:
+                plan, reason = None, Reason.BUDGET
+            if plan is not None:
+                return Outcome(plan.steps(), nodes.used - before)
+            proved = RelaxedReachability(problem).missing(goal.conditions)
+            return Outcome(Reason.UNREACHABLE if proved else reason, nodes.used - before)
 
         return plan_most_urgent(problem, lead_with)

@@ -8,104 +8,102 @@ from itertools import islice
 from typing import NamedTuple
 
 from goap.model import Action, Goal, Need, Problem
-from goap.planners.budget import Spent
-from goap.planners.needs.differences import helpers
+from goap.planners.budget import BudgetExceeded
+from goap.planners.needs.differences import achievers
 from goap.planners.needs.lookahead import early_reliefs, reliefs_due, threatened_needs
-from goap.planners.needs.means_ends import Filter, Ways
-from goap.planners.needs.node_budget import Effort
-from goap.planners.partial_plan import Route
+from goap.planners.needs.means_ends import Filter, MeansEnds
+from goap.planners.needs.node_budget import NodeBudget
+from goap.planners.partial_plan import PartialPlan
 
-SIDE_NODES = 200
-"""The work allowed for each thing that a queue can do without: a later goal, or a rival way."""
-RIVALS = 4
-"""How many other ways to the leading goal are compared by what they mean for the later goals."""
-TRIES = 4
-"""How many routes to a later goal are looked at for one that leaves the leading goal met."""
-LOSS = 3
-"""Leaving a goal out counts as this many times the cost of the leading goal, beyond its own."""
+# Plain choices, not measured. `benchmarks.planners` shows their effect on the demos.
+OPTIONAL_NODES = 200  # the nodes for each optional part: a later goal, or an alternative achiever
+ALTERNATIVES = 4  # the alternative achievers of the leading goal that are compared
+TRIES = 4  # the plans for a later goal that are tried, for one that leaves the leading goal met
+PENALTY = 3  # for leaving a goal out, in multiples of the leading goal's cost
 
 
 class _Queue(NamedTuple):
-    route: Route
+    plan: PartialPlan
     lead_cost: float
-    later_costs: dict[int, float]  # by the goal's place in line; none for a goal left out
+    later_costs: dict[int, float]  # by the goal's rank; none for a goal left out
 
 
 class QueueBuilder:
-    def __init__(self, problem: Problem, effort: Effort, max_nodes: int) -> None:
-        self._problem, self._effort, self._max_nodes = problem, effort, max_nodes
-        self._start = Route(problem.state)
-        self._rash = Ways(problem, effort)
-        self._careful = Ways(problem, effort, mind_needs=True)
+    def __init__(self, problem: Problem, nodes: NodeBudget, max_nodes: int) -> None:
+        self._problem, self._nodes, self._max_nodes = problem, nodes, max_nodes
+        self._start = PartialPlan(problem.state)
+        self._unconstrained = MeansEnds(problem, nodes)
+        self._constrained = MeansEnds(problem, nodes, mind_needs=True)
 
-    def build(self, lead: Goal, later: list[Goal]) -> Route | None:
-        """The queue, or None if no way to `lead` was found. Raises `Spent` if cut short."""
-        route = self._first_route(lead)
-        if route is None:
+    def build(self, lead: Goal, later: list[Goal]) -> PartialPlan | None:
+        """The queue, or None if no plan for `lead` was found. May raise `BudgetExceeded`."""
+        plan = self._first_plan(lead)
+        if plan is None:
             return None
-        needs = threatened_needs(route, self._problem)
-        if needs and (rebuilt := self._rebuilt(lead, route, needs)) is not None:
+        needs = threatened_needs(plan, self._problem)
+        if needs and (rebuilt := self._rebuilt(lead, plan, needs)) is not None:
             later = reliefs_due(needs, rebuilt, later)
-            return self._followed(rebuilt, lead, later).route
-        return self._suiting(route, lead, later) if later else route
+            return self._with_later_goals(rebuilt, lead, later).plan
+        return self._best_queue(plan, lead, later) if later else plan
 
-    def _first_route(self, lead: Goal) -> Route | None:
-        self._effort.allow(self._max_nodes)
-        route = next(self._rash.meeting(lead.conditions, self._start, _ways_of(lead)), None)
-        if route is None:
-            self._allow_side_work()
-            nudging = Ways(self._problem, self._effort, nudge=True)
-            with suppress(Spent):
-                route = next(nudging.meeting(lead.conditions, self._start, _ways_of(lead)), None)
-        return route
+    def _first_plan(self, lead: Goal) -> PartialPlan | None:
+        self._nodes.allow(self._max_nodes)
+        only = _filter_of(lead)
+        plan = next(self._unconstrained.meeting(lead.conditions, self._start, only), None)
+        if plan is None:
+            self._allow_optional_work()
+            solver = MeansEnds(self._problem, self._nodes, enablers=True)
+            with suppress(BudgetExceeded):
+                plan = next(solver.meeting(lead.conditions, self._start, only), None)
+        return plan
 
-    def _rebuilt(self, lead: Goal, rash: Route, needs: list[Need]) -> Route | None:
-        """The cheaper of a way that is quick enough, and one that sees to the need first."""
-        self._effort.allow(self._max_nodes)
-        best, only = None, _ways_of(lead)
-        with suppress(Spent):
-            best = next(self._careful.meeting(lead.conditions, self._start, only), None)
-            for relieved in early_reliefs(needs, rash, self._start, self._careful):
+    def _rebuilt(self, lead: Goal, first: PartialPlan, needs: list[Need]) -> PartialPlan | None:
+        """The cheaper of a plan that ends in time, and one that relieves the needs first."""
+        self._nodes.allow(self._max_nodes)
+        best, only = None, _filter_of(lead)
+        with suppress(BudgetExceeded):
+            best = next(self._constrained.meeting(lead.conditions, self._start, only), None)
+            for relieved in early_reliefs(needs, first, self._start, self._constrained):
                 if best is None or relieved.cost < best.cost:
-                    route = next(self._careful.meeting(lead.conditions, relieved, only), None)
-                    if route is not None and (best is None or route.cost < best.cost):
-                        best = route
+                    plan = next(self._constrained.meeting(lead.conditions, relieved, only), None)
+                    if plan is not None and (best is None or plan.cost < best.cost):
+                        best = plan
         return best
 
-    def _suiting(self, cheapest: Route, lead: Goal, later: list[Goal]) -> Route:
-        """The queue whose way to `lead` is best once the later goals are counted too."""
+    def _best_queue(self, cheapest: PartialPlan, lead: Goal, later: list[Goal]) -> PartialPlan:
+        """The queue whose plan for `lead` is best once the later goals are counted too."""
         state = self._problem.state
         weights = [_weight(goal.priority_in(state), lead.priority_in(state)) for goal in later]
-        queues = [self._followed(cheapest, lead, later)]
+        queues = [self._with_later_goals(cheapest, lead, later)]
         if not any(weights):
-            return queues[0].route
+            return queues[0].plan
 
         def rating(queue: _Queue) -> float:
             total = queue.lead_cost
-            for place, weight in enumerate(weights):
-                dearest = max(other.later_costs.get(place, 0) for other in queues)
-                total += weight * queue.later_costs.get(place, dearest + LOSS * cheapest.cost)
+            for rank, weight in enumerate(weights):
+                highest = max(other.later_costs.get(rank, 0) for other in queues)
+                total += weight * queue.later_costs.get(rank, highest + PENALTY * cheapest.cost)
             return total
 
-        for only in islice(self._rival_ways(cheapest, lead, later), RIVALS):
-            self._allow_side_work()
-            with suppress(Spent):
-                route = next(self._careful.meeting(lead.conditions, self._start, only), None)
-                if route is not None and route.cost < min(map(rating, queues)):
-                    queues.append(self._followed(route, lead, later))
-        return min(queues, key=rating).route
+        for only in islice(self._alternatives(cheapest, lead, later), ALTERNATIVES):
+            self._allow_optional_work()
+            with suppress(BudgetExceeded):
+                plan = next(self._constrained.meeting(lead.conditions, self._start, only), None)
+                if plan is not None and plan.cost < min(map(rating, queues)):
+                    queues.append(self._with_later_goals(plan, lead, later))
+        return min(queues, key=rating).plan
 
-    def _rival_ways(self, chosen: Route, lead: Goal, later: list[Goal]) -> Iterator[Filter]:
-        """The ways to `lead` that differ from the chosen one in what later goals depend on."""
-        problem, allowed = self._problem, _ways_of(lead)
-        ways = [
+    def _alternatives(self, chosen: PartialPlan, lead: Goal, later: list[Goal]) -> Iterator[Filter]:
+        """Filters for the achievers of `lead` that differ in name or in effect on later goals."""
+        problem, allowed = self._problem, _filter_of(lead)
+        options = [
             action
             for fact, condition in lead.conditions.items()
             if not condition.holds(problem.state[fact])
-            for action, _ in helpers(problem, fact, condition, problem.state)
+            for action, _ in achievers(problem, fact, condition, problem.state)
             if allowed is None or allowed(action)
         ]
-        if len(ways) < 2:
+        if len(options) < 2:
             return
         wanted = {fact for goal in later for fact in goal.conditions}
 
@@ -113,41 +111,41 @@ class QueueBuilder:
             return action.name, tuple(item for item in action.effects.items() if item[0] in wanted)
 
         taken = [kind(step.action) for step in chosen.steps()]
-        for rival in dict.fromkeys(map(kind, ways)):
-            if rival not in taken:
-                yield self._insisting_on([way for way in ways if kind(way) == rival], lead)
+        for other in dict.fromkeys(map(kind, options)):
+            if other not in taken:
+                yield self._restricted_to([a for a in options if kind(a) == other], lead)
 
     @staticmethod
-    def _insisting_on(rivals: list[Action], lead: Goal) -> Filter:
-        """Allow only `rivals` for what they can do, and any way for the rest of the goal."""
-        theirs = rivals[0].effects.keys() & lead.conditions.keys()
-        allowed = _ways_of(lead)
+    def _restricted_to(others: list[Action], lead: Goal) -> Filter:
+        """Allow only `others` for the facts that they set, and any achiever for the rest."""
+        theirs = others[0].effects.keys() & lead.conditions.keys()
+        allowed = _filter_of(lead)
         return lambda action: (
-            any(action is rival for rival in rivals)
+            any(action is other for other in others)
             or (theirs.isdisjoint(action.effects) and (allowed is None or allowed(action)))
         )
 
-    def _followed(self, route: Route, lead: Goal, later: Sequence[Goal]) -> _Queue:
+    def _with_later_goals(self, plan: PartialPlan, lead: Goal, later: Sequence[Goal]) -> _Queue:
         """Add each later goal, rated in the state that the steps before it leave."""
-        lead_cost, costs = route.cost, {}
-        for place, goal in enumerate(later):
-            if not goal.is_wanted(route.state):
-                costs[place] = 0.0
+        lead_cost, costs = plan.cost, {}
+        for rank, goal in enumerate(later):
+            if not goal.is_wanted(plan.state):
+                costs[rank] = 0.0
                 continue
-            self._allow_side_work()
-            with suppress(Spent):
-                routes = self._careful.meeting(goal.conditions, route, _ways_of(goal))
-                for longer in islice(routes, TRIES):
+            self._allow_optional_work()
+            with suppress(BudgetExceeded):
+                plans = self._constrained.meeting(goal.conditions, plan, _filter_of(goal))
+                for longer in islice(plans, TRIES):
                     if lead.is_met(longer.state):
-                        costs[place], route = longer.cost - route.cost, longer
+                        costs[rank], plan = longer.cost - plan.cost, longer
                         break
-        return _Queue(route, lead_cost, costs)
+        return _Queue(plan, lead_cost, costs)
 
-    def _allow_side_work(self) -> None:
-        self._effort.allow(min(SIDE_NODES, self._max_nodes))
+    def _allow_optional_work(self) -> None:
+        self._nodes.allow(min(OPTIONAL_NODES, self._max_nodes))
 
 
-def _ways_of(goal: Goal) -> Filter | None:
+def _filter_of(goal: Goal) -> Filter | None:
     ways = goal.ways
     return None if ways is None else lambda action: action.name in ways
 

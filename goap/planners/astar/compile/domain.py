@@ -1,0 +1,270 @@
+"""Compiling the relevant part of a problem into STRIPS operators (Fikes and Nilsson, 1971).
+
+Each distinct condition on a fact gets one bit, which is set while it holds. A fact that is added
+to, walked from or read by a function also gets a slot in a row of values. Nothing here depends on a
+start state, a position or the result of a user's function.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from goap.model import Action
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign, Computed
+from goap.model.places import AT
+from goap.model.values import tidy
+from goap.planners.astar.compile.bitsets import bit_positions
+from goap.planners.astar.compile.memo import Memo, size_for
+from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
+from goap.planners.budget import BudgetExceeded, Meter
+
+Row: TypeAlias = tuple[Any, ...]
+Sums: TypeAlias = Memo[float, tuple[float, int]]
+
+NO_SLOT = -1
+NO_LIMITS = (-math.inf, math.inf)
+BYTES_PER_OPERATOR = 2_000  # with its action, less its masks; checked by `benchmarks.memory`
+
+
+class Fact:
+    """How one fact is held in a packed state."""
+
+    __slots__ = ("bits_for", "conditions", "falling", "limits", "mask", "name", "rising", "slot")
+
+    def __init__(
+        self, name: str, conditions: Iterable[Condition], first_bit: int, memo_size: int
+    ) -> None:
+        self.name = name
+        self.conditions = {
+            condition: 1 << bit for bit, condition in enumerate(conditions, first_bit)
+        }
+        self.mask = sum(self.conditions.values())
+        self.bits_for: Memo[Any, int] = Memo(_evaluator(self.conditions), memo_size)
+        self.slot = NO_SLOT
+        self.limits: tuple[float, float] | None = None
+        # The conditions that a rise, or a fall, can make true.
+        self.rising = self.falling = 0
+        for condition, bit in self.conditions.items():
+            if condition.kind is float:
+                self.rising |= bit * condition.helped_by(1)
+                self.falling |= bit * condition.helped_by(-1)
+
+    def clamp(self, value: Any) -> Any:
+        limits = self.limits
+        return value if limits is None else min(max(value, limits[0]), limits[1])
+
+    def plus(self, amount: float, value: float) -> tuple[float, int]:
+        """The value after adding `amount`, and its bits."""
+        value = self.clamp(tidy(value + amount))
+        return value, self.bits_for[value]
+
+    def thresholds(self) -> list[Any]:
+        """The numbers at which some condition changes its answer."""
+        return [
+            number
+            for condition in self.conditions
+            for number in (
+                *(condition.allowed or ()),
+                *condition.excluded,
+                condition.low,
+                condition.high,
+            )
+            if number not in NO_LIMITS
+        ]
+
+
+def _evaluator(conditions: dict[Condition, int]) -> Callable[[Any], int]:
+    """A function from a value to the bits of the conditions that hold for it."""
+    if len(conditions) <= FEW_CONDITIONS:
+        return partial(_bits_holding, conditions)
+    open_ended = {
+        condition: bit for condition, bit in conditions.items() if condition.allowed is None
+    }
+    naming: dict[Any, dict[Condition, int]] = {}
+    for condition, bit in conditions.items():
+        for value in condition.allowed or ():
+            naming.setdefault(value, {})[condition] = bit
+    return lambda value: (
+        _bits_holding(open_ended, value) | _bits_holding(naming.get(value, {}), value)
+    )
+
+
+def _bits_holding(conditions: dict[Condition, int], value: Any) -> int:
+    return sum([bit for condition, bit in conditions.items() if condition.holds(value)])
+
+
+class Operator(NamedTuple):
+    """An action, compiled. Its fixed effects turn `bits` into `bits & keep | gain`."""
+
+    number: int
+    """The action's index in `Problem.bound_actions`."""
+    pre: int
+    keep: int
+    gain: int
+    may_gain: int
+    """Every condition that this action could turn from false to true."""
+    least_cost: float
+    assigns: tuple[tuple[Fact, Any], ...]
+    adds: tuple[tuple[Fact, float], ...]
+    computes: tuple[tuple[Fact, Computed], ...]
+    calls: bool
+    """Whether it calls a user's function."""
+    plain: bool
+    """Whether `keep`, `gain` and `least_cost` describe it fully."""
+    sums: tuple[tuple[int, Sums], ...] = ()
+    """If its only other effects add: each slot, and a table from old value to new value and
+    bits."""
+
+
+class Domain:
+    """The facts, operators and goal of one query. Raises `BudgetExceeded` if too large."""
+
+    def __init__(self, query: Query, max_bytes: float, meter: Meter) -> None:
+        relevant = Relevance(query, meter)
+        conditions = sum(map(len, relevant.conditions.values()))
+        # Each condition has a mask as long as the number of conditions, so this is quadratic.
+        self.bytes = conditions * (4 * conditions + len(relevant.kept)) // 15
+        self.bytes += BYTES_PER_OPERATOR * len(relevant.kept)
+        if self.bytes > max_bytes:
+            raise BudgetExceeded
+        self._memo_size = size_for(len(relevant.conditions) + len(relevant.kept), conditions)
+        self.walks = relevant.walks
+        self.facts: dict[str, Fact] = {}
+        self.width = 0
+        for name in dict.fromkeys(
+            [*relevant.conditions, *sorted(relevant.read), *[AT] * self.walks]
+        ):
+            fact = Fact(name, relevant.conditions.get(name, ()), self.width, self._memo_size)
+            self.facts[name] = fact
+            self.width += len(fact.conditions)
+        self.bits_for = [fact.bits_for for fact in self.facts.values()]
+        self.needs = [self.facts[name] for name in query.needs if name in self.facts]
+        self.lower_is_better = [
+            need for need in self.needs if not need.rising and need.name not in relevant.read
+        ]
+        self.slotted: list[Fact] = []
+        for fact in self.facts.values():
+            self._lay_out(fact, relevant)
+        self.goal = self._mask_of(query.goal)
+        self._sums: dict[tuple[Fact, float, type], Sums] = {}
+        self.operators: list[Operator] = []
+        for number in sorted(relevant.kept):
+            self.operators.append(operator := self._compile(number, query.actions[number]))
+            bits = operator.pre.bit_length() + 3 * operator.keep.bit_length()
+            self.bytes += bits // 7
+            if self.bytes > max_bytes:
+                raise BudgetExceeded
+            meter.spend(10 + operator.may_gain.bit_count())
+        self.plain = all(operator.plain for operator in self.operators)
+
+    def achievers(self, meter: Meter | None = None) -> list[list[int]]:
+        """For each condition's bit, the indices of the operators that may make it true."""
+        achievers: list[list[int]] = [[] for _ in range(self.width)]
+        for index, operator in enumerate(self.operators):
+            if meter is not None:
+                meter.spend(operator.may_gain.bit_count() * (1 + self.width / 4000))
+            for bit in bit_positions(operator.may_gain):
+                achievers[bit].append(index)
+        return achievers
+
+    def shared_preconditions(self, indices: Collection[int]) -> int:
+        shared = -1 if indices else 0
+        for index in indices:
+            shared &= self.operators[index].pre
+        return shared
+
+    def varying_facts(self) -> set[Fact]:
+        """Those that change by more than `keep` and `gain`: needs, sums and computed effects."""
+        changed = (fact for op in self.operators for fact, _ in (*op.adds, *op.computes))
+        return {*self.needs, *changed}
+
+    def boolean_conditions(self) -> int:
+        """The conditions on all other facts, as a mask."""
+        return (1 << self.width) - 1 - sum(fact.mask for fact in self.varying_facts())
+
+    def _lay_out(self, fact: Fact, relevant: Relevance) -> None:
+        """Decide whether `fact` needs a slot, and what clamps it."""
+        name, query = fact.name, relevant.query
+        fact.limits = query.bounds.get(name)
+        effects = [e for n, e in query.actions.lookup.writers.get(name, ()) if n in relevant.kept]
+        steps = [effect.amount for effect in effects if isinstance(effect, Add)]
+        exact = name in relevant.read or (self.walks and name == AT)
+        if name not in query.needs and not (exact and effects):
+            if not steps:
+                return
+            _clamp_monotone_counter(fact, steps)
+        fact.slot = len(self.slotted)
+        self.slotted.append(fact)
+
+    def _mask_of(self, conditions: dict[str, Condition]) -> int:
+        return sum(
+            [self.facts[name].conditions[condition] for name, condition in conditions.items()]
+        )
+
+    def _sums_of(self, fact: Fact, amount: float) -> Sums:
+        key = fact, amount, type(amount)  # 1 equals 1.0, but their sums print differently
+        if key not in self._sums:
+            self._sums[key] = Memo(partial(fact.plus, amount), self._memo_size)
+        return self._sums[key]
+
+    def _compile(self, number: int, action: Action) -> Operator:
+        touched = gain = may_gain = 0
+        assigns, adds, computes = [], [], []
+        for name, effect in action.effects.items():
+            fact = self.facts.get(name)
+            if fact is None:
+                continue
+            touched |= fact.mask
+            if isinstance(effect, Assign):
+                value = fact.clamp(effect.value)
+                gain |= fact.bits_for[value]
+                if fact.slot != NO_SLOT:
+                    assigns.append((fact, value))
+            elif isinstance(effect, Add):
+                may_gain |= fact.rising if effect.amount > 0 else fact.falling
+                adds.append((fact, effect.amount))
+            else:
+                may_gain |= fact.mask
+                computes.append((fact, effect))
+        timed = bool(self.needs) and takes_time(action)
+        if timed:
+            may_gain |= sum(need.rising for need in self.needs)
+        pre = self._mask_of(action.pre)
+        calls = bool(
+            computes
+            or action.when
+            or callable(action.cost)
+            or (timed and callable(action.duration))
+        )
+        # Adding to a need must pass the need constraints, so it cannot use `sums`.
+        only_adds = not (calls or timed or assigns or any(f in self.needs for f, _ in adds))
+        return Operator(
+            number,
+            pre,
+            ~touched,
+            gain,
+            (gain | may_gain) & ~pre,
+            action.least_cost,
+            tuple(assigns),
+            tuple(adds),
+            tuple(computes),
+            calls,
+            only_adds and not adds,
+            tuple([(f.slot, self._sums_of(f, by)) for f, by in adds]) if only_adds else (),
+        )
+
+
+def _clamp_monotone_counter(fact: Fact, steps: list[float]) -> None:
+    """Clamp a number that only rises or only falls: past its last threshold, values are alike."""
+    thresholds = fact.thresholds()
+    if not thresholds or max(map(abs, thresholds)) > 1e12:  # where 1 more may be rounded away
+        return
+    low, high = fact.limits or NO_LIMITS
+    if min(steps) >= 0:
+        fact.limits = low, min(high, max(low, math.ceil(max(thresholds)) + 1))
+    elif max(steps) <= 0:
+        fact.limits = max(low, min(high, math.floor(min(thresholds)) - 1)), high

@@ -1,0 +1,56 @@
+"""The rule on needs as state constraints, in a form that allows pruning. Ours; no paper."""
+
+from __future__ import annotations
+
+import math
+
+from goap.model import Action, Need, Problem
+from goap.model.effects import Add, Assign
+from goap.model.places import AT
+from goap.planners.astar.compile.relevance import Query
+
+_ROUNDING = 1e-6
+
+
+def need_constrained(query: Query, problem: Problem) -> Query:
+    """`query`, for plans in which no step turns a need critical without relieving it.
+
+    A need that is already critical is unconstrained, so a higher level can be an advantage. The
+    constraint is a plain upper bound only if no allowed step can leave the need critical.
+    """
+    capped, watched = [], []
+    for need in problem.needs:
+        if problem.state[need.fact] <= need.critical:
+            if _relief_can_end_critical(need, problem):
+                watched.append(need.fact)
+            else:
+                capped.append((need.fact, need.critical))
+        elif need.fact in problem.bound_actions.lookup.writers:  # or it stays critical throughout
+            watched.append(need.fact)
+    return query._replace(capped=tuple(capped), watched=tuple(watched))
+
+
+def _relief_can_end_critical(need: Need, problem: Problem) -> bool:
+    for index, effect in problem.bound_actions.lookup.writers.get(need.fact, ()):
+        if isinstance(effect, Assign):
+            if problem.bounds.clamp(need.fact, effect.value) > need.critical:
+                return True
+        elif not isinstance(effect, Add):
+            return True
+        elif effect.amount < 0 and need.rate > 0:
+            rise = need.rate * _longest_time(problem.bound_actions[index], problem)
+            if rise + effect.amount > -_ROUNDING:
+                return True
+    return False
+
+
+def _longest_time(action: Action, problem: Problem) -> float:
+    if callable(action.duration):
+        return math.inf
+    if action.target is None:
+        return action.duration
+    origins = [problem.state[AT], *problem.bound_actions.lookup.places]
+    if problem.bound_actions.lookup.moves_without_walking():
+        origins += [None, *(target.name for target in problem.targets)]
+    walks = (problem.walk_time(origin, action) for origin in origins)
+    return action.duration + max(walk for walk in walks if walk < math.inf)

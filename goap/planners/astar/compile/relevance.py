@@ -1,0 +1,177 @@
+"""Backward relevance analysis, as in pyperplan's grounding: what can matter to a goal.
+
+Ours also follows numbers, needs, walks and the facts that users' functions read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from goap.model import Action, ActionSet, at_most
+from goap.model.bounds import Bounds
+from goap.model.conditions import Condition
+from goap.model.effects import Add, Assign, Computed, Effect
+from goap.model.places import AT
+from goap.model.table import Table
+from goap.planners.budget import Meter
+
+FEW_CONDITIONS = 16
+"""With more on one fact, they are looked up by value. Not measured: it avoids quadratic time."""
+
+
+class Query(NamedTuple):
+    """All that compiling depends on, and so the key of the cache."""
+
+    actions: ActionSet
+    goal: Table[Condition]
+    bounds: Bounds
+    needs: tuple[str, ...]
+    direct_speed: float | None
+    """The speed, if no detour beats the direct walk. Infinite if `reach` is ignored as well."""
+    capped: tuple[tuple[str, float], ...] = ()
+    """Needs whose constraint is only to stay at or under a level."""
+    watched: tuple[str, ...] = ()
+    """Constrained needs for which a lower level is not always better."""
+
+
+def takes_time(action: Action) -> bool:
+    return action.target is not None or action.duration != 0
+
+
+class Relevance:
+    """The relevant facts and actions. Removing all other actions from a plan leaves it no worse."""
+
+    def __init__(self, query: Query, meter: Meter) -> None:
+        self.query, self._meter = query, meter
+        self.conditions: dict[str, dict[Condition, None]] = {}
+        """The conditions that matter, by fact, in the order found."""
+        self.read: set[str] = set()
+        """Facts whose exact value matters, as a function may read it."""
+        self.kept: set[int] = set()
+        self.walks = False
+        self.timed = False
+        self._reads_everything = False
+        self._all_time_matters = False
+        self._pending: list[int] = []
+        self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
+
+        for fact, condition in query.goal.items():
+            self._keep_achievers(fact, condition)
+        for fact, level in query.capped:
+            self._keep_achievers(fact, at_most(level))
+        self._read(query.watched)
+        self._follow_pending()
+        if any(self.matters(fact) for fact in query.needs):
+            self.timed = True  # durations now matter, so the kept actions are followed again
+            self.walks = False
+            self._pending = sorted(self.kept)
+            self._follow_pending()
+
+    def matters(self, fact: str) -> bool:
+        return fact in self.conditions or fact in self.read or (self.walks and fact == AT)
+
+    def _keep(self, index: int) -> None:
+        if index not in self.kept:
+            self.kept.add(index)
+            self._pending.append(index)
+
+    def _follow_pending(self) -> None:
+        actions = self.query.actions
+        while self._pending:
+            action = actions[self._pending.pop()]
+            for fact, condition in action.pre.items():
+                self._keep_achievers(fact, condition)
+            if action.when or callable(action.cost) or (self.timed and callable(action.duration)):
+                self._read(action.reads)
+            if action.target is not None and not self.walks:
+                self.walks = True
+                self._keep_shortcuts()
+
+    def _keep_achievers(self, fact: str, condition: Condition) -> None:
+        """Keep every action that can help `condition` to hold."""
+        conditions = self.conditions.setdefault(fact, {})
+        if condition in conditions:
+            return
+        conditions[condition] = None
+        query = self.query
+        writers = query.actions.lookup.writers.get(fact, ())
+        allowed = condition.allowed
+        if len(conditions) > FEW_CONDITIONS and allowed is not None and condition.kind is not float:
+            writers = self._writers_of_values(fact, allowed)
+        self._meter.spend(len(writers))
+        # If the number also rises or falls, any assigned value may lead to the condition.
+        is_counted = condition.kind is float and (
+            fact in query.needs or any(type(effect) is Add for _, effect in writers)
+        )
+        for index, effect in writers:
+            if isinstance(effect, Assign):
+                if is_counted or condition.holds(query.bounds.clamp(fact, effect.value)):
+                    self._keep(index)
+            elif isinstance(effect, Computed):
+                self._keep_computing(index, effect)
+            elif condition.helped_by(1 if effect.amount > 0 else -1):
+                self._keep(index)
+        if fact in query.needs and condition.helped_by(1):
+            self._keep_all_that_take_time()
+
+    def _writers_of_values(self, fact: str, values: Iterable[Any]) -> list[tuple[int, Effect]]:
+        """Those that assign one of `values`. Other effects were kept for the first condition."""
+        if fact not in self._assigning:
+            by_value = self._assigning[fact] = {}
+            for index, effect in self.query.actions.lookup.writers.get(fact, ()):
+                if isinstance(effect, Assign):
+                    by_value.setdefault(effect.value, []).append((index, effect))
+        return sorted(writer for value in values for writer in self._assigning[fact].get(value, ()))
+
+    def _read(self, facts: Iterable[str] | None) -> None:
+        """Keep every action that changes one of `facts`, or any fact if that is None."""
+        query = self.query
+        if self._reads_everything:
+            return
+        if facts is None:
+            self._reads_everything = True
+            self.read.update(query.actions.lookup.writers, query.needs)
+            for index in range(len(query.actions)):
+                self._keep(index)
+            return
+        for fact in sorted(facts):
+            if fact in self.read:
+                continue
+            self.read.add(fact)
+            for index, effect in query.actions.lookup.writers.get(fact, ()):
+                if isinstance(effect, Computed):
+                    self._keep_computing(index, effect)
+                else:
+                    self._keep(index)
+            if fact in query.needs:
+                self._keep_all_that_take_time()
+
+    def _keep_computing(self, index: int, effect: Computed) -> None:
+        self._keep(index)
+        self._read(self.query.actions[index].reads if effect.reads is None else effect.reads)
+
+    def _keep_all_that_take_time(self) -> None:
+        if not self._all_time_matters:
+            self._all_time_matters = True
+            for index, action in enumerate(self.query.actions):
+                if takes_time(action):
+                    self._keep(index)
+
+    def _keep_shortcuts(self) -> None:
+        """Keep the actions that may be worth taking only for where they leave the agent."""
+        actions = self.query.actions
+        for index, effect in actions.lookup.writers[AT]:
+            if isinstance(effect, Computed):
+                self._keep_computing(index, effect)
+            elif self._may_be_shortcut(actions[index]):
+                self._keep(index)
+
+    def _may_be_shortcut(self, action: Action) -> bool:
+        speed = self.query.direct_speed
+        if action.target is None or speed is None:
+            return True
+        # The walk stops `reach` short, yet the next one is measured from the target itself.
+        saved = action.reach / speed
+        least_duration = 0 if callable(action.duration) else action.duration
+        return saved > action.least_cost or (self.timed and saved > least_duration)

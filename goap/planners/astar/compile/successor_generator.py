@@ -1,0 +1,40 @@
+"""The successor generator: finds the operators whose preconditions hold.
+
+The term is Fast Downward's (Helmert, 2006). That uses a decision tree, and this uses byte tables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from goap.planners.astar.compile.bitsets import Subsets
+from goap.planners.astar.compile.domain import Domain, Operator
+from goap.planners.astar.compile.memo import Memo
+
+FEW_OPERATORS = 64
+"""Up to here, each operator is tried in turn. Set by hand: see `benchmarks.speed`, first-plan."""
+
+
+def applicable_in(domain: Domain) -> Callable[[int], Sequence[Operator]]:
+    """A function from a state's bits to the operators that they allow, in order."""
+    operators = domain.operators
+    if len(operators) <= FEW_OPERATORS:
+        return Memo(partial(_try_each, operators)).__getitem__
+    preconditions = Subsets([operator.pre for operator in operators], domain.width)
+    return partial(_look_up, operators, preconditions.within)
+
+
+def _try_each(operators: list[Operator], bits: int) -> list[Operator]:
+    missing = ~bits
+    return [operator for operator in operators if not operator.pre & missing]
+
+
+def _look_up(operators: list[Operator], met: Callable[[int], int], bits: int) -> list[Operator]:
+    allowed, found = met(bits), []
+    while allowed:
+        position = allowed.bit_length() - 1
+        found.append(operators[position])
+        allowed ^= 1 << position
+    found.reverse()
+    return found

@@ -1,0 +1,151 @@
+"""When a search gets each proof and each stronger heuristic. Most end before they get any.
+
+The constants were set by hand, with no recorded sweep. Each names the part of `benchmarks.speed`,
+or the `benchmarks.memory` case, by which to judge a change.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+from goap.planners.astar.cache import Compiled
+from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.compile.resources import resources_of
+from goap.planners.astar.compile.successor_generator import FEW_OPERATORS
+from goap.planners.astar.escalation.lazy_astar import lazy_astar
+from goap.planners.astar.escalation.portfolio import Member, interleave
+from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
+from goap.planners.astar.heuristics.lm_cut import LandmarkCut
+from goap.planners.astar.heuristics.numeric import numeric_heuristic
+from goap.planners.astar.heuristics.perimeter import Perimeter
+from goap.planners.astar.search import Searching, astar
+from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.unsolvability.intervals import is_out_of_reach
+from goap.planners.astar.unsolvability.projection import is_unsolvable_without, unbounded_facts
+from goap.planners.astar.unsolvability.state_equation import is_infeasible
+
+MAX_TABLE_SIZE = 200_000_000  # conditions × operators, for the perimeter and LM-cut: chain
+MAX_NUMERIC_SIZE = 200_000  # the same, for the numeric heuristic and proofs: thresholds
+MAX_RESOURCE_SIZE = 2_000_000  # conditions × resources, for the numeric heuristic: wide
+NODES_PER_PROOF_STEP = 8  # crafting
+
+
+class Thresholds(NamedTuple):
+    """The nodes expanded after which each technique starts."""
+
+    proof: float = 24  # the interval proof: crafting
+    escalation: float = 200  # LM-cut, or the numeric heuristic and proofs: competition, crafting
+    perimeter: float = 150  # the perimeter, by the nodes of all the query's searches: combat
+    short_perimeter: float = 10  # one that stops at the start state, and is not kept: first-plan
+
+
+class WorkRates:
+    """Estimates a search's work, in the units of `MAX_WORK`: branching, chain, thresholds."""
+
+    def __init__(self, domain: Domain) -> None:
+        on_conditions, on_operators = domain.width / 8_000, len(domain.operators) / 40_000
+        row = 0 if domain.plain else 1 + len(domain.slotted) / 20
+        self._per_expansion = domain.width / 8 * (0.05 + on_operators)
+        self._per_move = 0.3 + on_conditions + on_operators + row
+        self._per_landmark = 0.1 + on_conditions
+
+    def work(self, expanded: int, moves: int, stored: int, landmarks: int) -> float:
+        per_state = landmarks * self._per_landmark
+        return expanded * self._per_expansion + moves * self._per_move + stored * per_state
+
+
+def scheduled_search(
+    space: StateSpace, compiled: Compiled, weight: float, thresholds: Thresholds
+) -> Searching:
+    """A* with the landmark heuristic, which is replaced or joined at each of the `thresholds`."""
+    proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
+    if compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
+        search = astar(space, compiled.landmarks.estimate, weight)
+    elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
+        search = perimeter.descend(space.start)
+    else:
+        search = astar(
+            space, perimeter.estimate if perimeter.is_whole else compiled.estimate, weight
+        )
+    expanded = 0
+    try:
+        while True:
+            progress = next(search)
+            if expanded == proof_at and is_out_of_reach(space.domain, space.problem.state):
+                return None
+            yield progress
+            if expanded == short_perimeter_at:
+                search = _short_perimeter(space, compiled) or search
+            if expanded == escalate_at:
+                is_numeric = any(operator.adds for operator in space.domain.operators)
+                escalate = _escalate_numeric if is_numeric else _escalate_propositional
+                search = escalate(search, space, compiled, weight)
+            expanded += 1
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]
+
+
+def _size(space: StateSpace) -> int:
+    return space.domain.width * len(space.domain.operators)
+
+
+def _short_perimeter(space: StateSpace, compiled: Compiled) -> Searching | None:
+    """The plan, if the domain is small and a short backward search reaches the start."""
+    domain = space.domain
+    if not domain.plain or len(domain.operators) > FEW_OPERATORS or Perimeter in compiled.tables:
+        return None
+    perimeter = Perimeter(domain, until=space.start)
+    compiled.expanded += perimeter.size
+    return perimeter.descend(space.start) if perimeter.is_exact_at(space.start) else None
+
+
+def _escalate_propositional(
+    search: Searching, space: StateSpace, compiled: Compiled, weight: float
+) -> Searching:
+    """Run A* with LM-cut beside `search`. The rates of work are judged by `competition`."""
+    if space.domain.lower_is_better or _size(space) > MAX_TABLE_SIZE:
+        return search  # states with needs call for dominance pruning, which only `search` has
+    operators = len(space.domain.operators)
+    space.set_aside(operators * (operators // 2 + 3 * space.domain.width) // 7)
+    lm_cut = LandmarkCut(space.domain, compiled.table(DeleteRelaxation), space.start)
+    informed = lazy_astar(space, compiled, lm_cut, weight)
+    per_pass = 2 + space.domain.width / 100 + operators / 400
+    return interleave(
+        Member(informed, lambda nodes, stored: 6 * nodes + 2 * stored + per_pass * lm_cut.passes),
+        Member(search, lambda nodes, stored: 6 * nodes + 2 * stored),
+    )
+
+
+def _escalate_numeric(
+    search: Searching, space: StateSpace, compiled: Compiled, weight: float
+) -> Searching:
+    """Try the numeric proofs, and restart with the numeric heuristic if its estimate is higher."""
+    if _size(space) > MAX_NUMERIC_SIZE:
+        return (yield from search)
+    domain, start = space.domain, space.start
+    resources = resources_of(domain, space.problem.state)
+    if is_infeasible(domain, resources, compiled.landmarks.unmet(start), start):
+        return None
+    if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
+        estimate = numeric_heuristic(space, resources, compiled.estimate)
+        if estimate(start) > compiled.estimate(start):
+            search.close()
+            search = astar(space, estimate, weight)
+    if unbounded := compiled.table(unbounded_facts):
+        search = _alongside(search, is_unsolvable_without(space, unbounded))
+    return (yield from search)
+
+
+def _alongside(search: Searching, proof: Generator[None, None, bool]) -> Searching:
+    """Give `proof` a small share of the work, and stop the search if it succeeds."""
+    while True:
+        try:
+            for _ in range(NODES_PER_PROOF_STEP):
+                yield next(search)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+        try:
+            next(proof)
+        except StopIteration as end:
+            return None if end.value else (yield from search)

@@ -1,0 +1,1 @@
+"""Admissible heuristics. `landmarks` is the default, and the rest serve `escalation`."""

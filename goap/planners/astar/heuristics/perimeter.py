@@ -1,0 +1,128 @@
+"""Perimeter search (Dillenburg and Nelson, 1994): search back from the goal, and keep the costs.
+
+This variant regresses sets of conditions, as Orkin's GOAP planner does, and keeps them as a partial
+pattern database (Anderson, Holte and Schaeffer, 2007) that serves every later start.
+"""
+
+from __future__ import annotations
+
+import math
+from heapq import heappop, heappush
+from itertools import combinations
+
+from goap.planners.astar.compile.bitsets import Subsets, bit_positions
+from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.search import Searching
+
+# Set by hand, to keep building to some milliseconds: see `benchmarks.speed`, combat, first-plan.
+MAX_ENTRIES, SHORT_ENTRIES = 400, 80
+MAX_TRIES = 40_000  # operators × entries
+
+
+class Perimeter:
+    """Each entry is a set of conditions, with its least cost to the goal. It holds no plans.
+
+    It ignores numeric and computed facts, checks and any cost above the least, so it is admissible.
+    A state that matches no entry lies beyond the perimeter, or is a dead end if nothing does.
+    """
+
+    def __init__(self, domain: Domain, *, until: int | None = None) -> None:
+        """With `until`, make only a short search, and stop at the first entry that matches it."""
+        all_bits = (1 << domain.width) - 1  # plain steps take no time, so even needs are fixed
+        self._pattern = all_bits if domain.plain else domain.boolean_conditions()
+        self._moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
+        self._is_exact = domain.plain
+        entries, costs, beyond = _search_back(domain, self._pattern, until)
+        self.is_whole = beyond == math.inf and (domain.plain or not domain.varying_facts())
+        """Whether it covers every fact and every state, so that no other heuristic is needed."""
+        # Costliest first, so that a set's highest bit is its cheapest entry, and 0 is none.
+        self._costs = [beyond, *reversed(costs)]
+        self.size = len(entries)
+        self._entries = [0, *reversed(entries)]
+        self._matching = Subsets(entries[::-1], domain.width).within
+
+    def estimate(self, state: int) -> float:
+        return self._costs[self._matching(state & self._pattern).bit_length()]
+
+    def is_exact_at(self, state: int) -> bool:
+        return self._is_exact and bool(self._matching(state))
+
+    def descend(self, state: int) -> Searching:
+        """A* needs no frontier where the estimate is exact: some step lowers it by its cost."""
+        path: list[int] = []
+        rank, at_goal = self._matching(state).bit_length(), len(self._costs) - 1
+        while rank < at_goal:
+            yield len(path), self._costs[rank]
+            number, state, rank = self._step_down(state, rank)
+            path.append(number)
+        return path
+
+    def _step_down(self, state: int, rank: int) -> tuple[int, int, int]:
+        """The rank must rise too, or steps that cost nothing could form a cycle."""
+        costs, not_in_entry, lacking = self._costs, ~self._entries[rank], ~state
+        for number, pre, keep, gain, cost in self._moves:
+            if not pre & not_in_entry and gain & lacking:
+                after = state & keep | gain
+                nearer = self._matching(after).bit_length()
+                if nearer > rank and costs[nearer] + cost <= costs[rank]:
+                    return number, after, nearer
+        raise AssertionError("every entry was reached by an operator, which leads back down")
+
+
+def _search_back(
+    domain: Domain, pattern: int, until: int | None
+) -> tuple[list[int], list[float], float]:
+    """The entries and their costs, cheapest first, and a lower bound for all other states."""
+    mutexes = _mutexes(domain)
+    operators = []
+    for operator in domain.operators:
+        pre = operator.pre & pattern
+        deletes = ~operator.keep & ~operator.gain & pattern
+        for bit in bit_positions(pre):  # a condition that the precondition rules out stays false
+            deletes |= mutexes[bit] & operator.keep
+        operators.append(
+            (operator.gain & pattern, deletes, operator.keep, pre, operator.least_cost)
+        )
+    entries: list[int] = []
+    costs: list[float] = []
+    frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
+    cheapest: dict[int, float] = {}
+    room = min(
+        MAX_ENTRIES if until is None else SHORT_ENTRIES, 1 + MAX_TRIES // max(1, len(operators))
+    )
+    while frontier:
+        cost, _, subgoal = heappop(frontier)
+        others = ~subgoal
+        for entry in entries:
+            if not entry & others:
+                break  # subsumed: an entry with fewer conditions costs no more
+        else:
+            if len(entries) == room:
+                return entries, costs, cost
+            entries.append(subgoal)
+            costs.append(cost)
+            if until is not None and not subgoal & ~until:
+                return entries, costs, cost
+            for gain, deletes, keep, pre, step_cost in operators:
+                if subgoal & gain and not subgoal & deletes:
+                    before = subgoal & keep | pre
+                    total = cost + step_cost
+                    if before & subgoal != subgoal and total < cheapest.get(before, math.inf):
+                        cheapest[before] = total
+                        heappush(frontier, (total, before.bit_count(), before))
+    return entries, costs, math.inf
+
+
+def _mutexes(domain: Domain) -> list[int]:
+    """For each condition's bit, the conditions on the same fact that cannot hold with it."""
+    mutexes = [0] * domain.width
+    for fact in domain.facts.values():
+        if len(fact.conditions) * len(fact.conditions) > MAX_TRIES:
+            continue
+        for (one, bit), (other, other_bit) in combinations(fact.conditions.items(), 2):
+            if one.allowed is None:
+                one, other = other, one
+            if one.allowed is not None and not any(map(other.holds, one.allowed)):
+                mutexes[bit.bit_length() - 1] |= other_bit
+                mutexes[other_bit.bit_length() - 1] |= bit
+    return mutexes

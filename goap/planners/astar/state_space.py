@@ -1,0 +1,184 @@
+"""The states of one search: a compiled domain, joined to a problem's start and functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import getitem
+from typing import TypeAlias
+
+from goap.model import Action, Problem, State
+from goap.model.places import AT
+from goap.model.values import Value, tidy
+from goap.planners.astar.compile.domain import NO_SLOT, Domain, Operator, Row
+from goap.planners.astar.compile.memo import Memo
+from goap.planners.budget import MAX_BYTES, BudgetExceeded
+
+Move: TypeAlias = tuple[int, float, int]
+"""The number of an action, the cost of the step, and the state that it leads to."""
+
+# Limits on the memos of one search, not measured.
+WALKS_KEPT, COSTS_KEPT = 250_000, 50_000
+MAX_READS = 16  # a cost that reads more facts seldom sees the same values, and is not memoised
+
+
+class StateSpace:
+    """`Problem.successor`, on packed states.
+
+    A state is one integer: the domain's bits, and above them the number of a row of values.
+    """
+
+    def __init__(
+        self,
+        domain: Domain,
+        applicable: Callable[[int], Sequence[Operator]],
+        problem: Problem,
+        mind_needs: bool,
+        max_bytes: int = MAX_BYTES,
+    ) -> None:
+        self.domain = domain
+        self.problem = problem
+        self.applicable = applicable
+        self._mind_needs = mind_needs
+        self._all_bits = (1 << domain.width) - 1
+        state = problem.state
+        self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
+        self.successors = self._plain_successors if domain.plain else self._successors
+        self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
+        self._row_numbers = {self._rows[0]: 0}
+        self._at = domain.facts[AT].slot if domain.walks else NO_SLOT
+        self._walks: dict[tuple[Value, int], float] = {}
+        if domain.walks:
+            self._walks = Memo(partial(_walk_time, problem), WALKS_KEPT)
+        self._costs: dict[Row, float] = {}
+        self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
+        self._room = max_bytes - domain.bytes
+        self._row_bytes = 200 + 8 * len(domain.slotted)
+        self.max_stored = self._room // self._bytes_per_node()
+        """The nodes that there is room for. Callers look at it between expansions."""
+        self.moves_tried = 0
+
+    def _plain_successors(self, state: int) -> list[Move]:
+        operators = self.applicable(state)
+        self.moves_tried += len(operators)
+        return [
+            (operator.number, operator.least_cost, state & operator.keep | operator.gain)
+            for operator in operators
+        ]
+
+    def _successors(self, state: int) -> list[Move]:
+        bits = state & self._all_bits
+        row = self._rows[state >> self.domain.width]
+        start = view = self.problem.state
+        moves: list[Move] = []
+        operators = self.applicable(bits)
+        self.moves_tried += len(operators)
+        if (len(self._rows) + len(operators)) * self._row_bytes > self._room:
+            raise BudgetExceeded  # where rows are long, a single expansion can fill the memory
+        for operator in operators:
+            if operator.plain:
+                after = state & operator.keep | operator.gain
+                moves.append((operator.number, operator.least_cost, after))
+                continue
+            if operator.sums:
+                moves.append(self._take_adding(operator, bits, row))
+                continue
+            if operator.calls and view is start:
+                view = self._view(row)
+            move = self._take(operator, bits, row, view)
+            if move is not None:
+                moves.append(move)
+        return moves
+
+    def _take_adding(self, operator: Operator, bits: int, row: Row) -> Move:
+        """A quicker `_take`, for an operator with `sums`."""
+        values = list(row)
+        bits = bits & operator.keep | operator.gain
+        for slot, sums in operator.sums:
+            values[slot], holding = sums[row[slot]]
+            bits |= holding
+        after, rows = tuple(values), self._rows
+        row_number = self._row_numbers.setdefault(after, len(rows))
+        if row_number == len(rows):
+            rows.append(after)
+        return operator.number, operator.least_cost, row_number << self.domain.width | bits
+
+    def _view(self, row: Row) -> State:
+        """The state for users' functions. It is up to date in every fact that they may read."""
+        changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
+        return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
+
+    def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
+        number, _, keep, gain, _, cost, assigns, adds, computes, calls, _, _ = operator
+        action = self.problem.bound_actions.lookup.actions[number]
+        if action.when is not None and not action.passes_check(view):
+            return None
+        walk = 0 if action.target is None else self._walks[row[self._at], number]
+        if walk == math.inf:
+            return None
+
+        values = list(row)
+        if self._needs:
+            seconds = walk + action.duration_in(view)
+            for fact, need in self._needs:
+                level = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + need.rate * seconds))
+                bits = bits & ~fact.mask | fact.bits_for[level]
+            risen = tuple(values)
+        bits = bits & keep | gain
+        for fact, value in assigns:
+            values[fact.slot] = value
+        for fact, amount in adds:
+            value = values[fact.slot] = fact.clamp(tidy(values[fact.slot] + amount))
+            bits |= fact.bits_for[value]
+        for fact, effect in computes:
+            value = fact.clamp(action.compute(fact.name, effect, view))
+            bits |= fact.bits_for[value]
+            if fact.slot != NO_SLOT:
+                values[fact.slot] = value
+        if self._mind_needs:
+            for fact, need in self._needs:
+                level = values[fact.slot]
+                if need.turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
+                    return None
+
+        after = tuple(values)
+        row_number = self._row_numbers.setdefault(after, len(self._rows))
+        if row_number == len(self._rows):
+            self._rows.append(after)
+        if calls:
+            cost = self._cost(number, action, view)
+        return number, cost + walk, row_number << self.domain.width | bits
+
+    def _cost(self, number: int, action: Action, view: State) -> float:
+        """Memoised by the values that the cost reads, as many states agree in all of them."""
+        reads = action.reads
+        if reads is None or len(reads) > MAX_READS or not callable(action.cost):
+            return action.cost_in(view)
+        asked = number, *view.values_of(reads)
+        cost = self._costs.get(asked)
+        if cost is None:
+            if len(self._costs) == COSTS_KEPT:
+                self._costs.clear()
+            cost = self._costs[asked] = action.cost_in(view)
+        return cost
+
+    def row_of(self, state: int) -> Row:
+        """The values of the facts that have slots."""
+        return self._rows[state >> self.domain.width]
+
+    def set_aside(self, size: int) -> None:
+        """Count bytes that are held besides the nodes."""
+        self._room -= size
+        self.max_stored = self._room // self._bytes_per_node()
+
+    def _bytes_per_node(self) -> int:
+        """An upper estimate of a stored node's memory, checked by `benchmarks.memory`."""
+        slots = len(self.domain.slotted)
+        row = 200 + 40 * slots if slots else 0
+        return 400 + self.domain.width // 7 + row * (3 if self.domain.lower_is_better else 1)
+
+
+def _walk_time(problem: Problem, origin_and_action: tuple[Value, int]) -> float:
+    at, number = origin_and_action
+    return problem.walk_time(at, problem.bound_actions.lookup.actions[number])

@@ -1,0 +1,1 @@
+"""Proofs that there is no plan. In each, True is a proof and False proves nothing."""
