@@ -18,7 +18,7 @@ from goap.model.conditions import Condition
 _SAMPLES = 32
 
 
-class Domain(NamedTuple):
+class AgentDomain(NamedTuple):
     """All that an agent might do, whether or not a target is free or known to it just now."""
 
     actions: list[Action]
@@ -43,9 +43,9 @@ class Domain(NamedTuple):
         )
 
 
-def domain_of(agent: Agent) -> Domain:
+def domain_of(agent: Agent) -> AgentDomain:
     domain, grounding = (
-        Domain([], []),
+        AgentDomain([], []),
         GroundingCache(),
     )  # not the world's, which a check leaves alone
     for task in agent.actions:

@@ -23,7 +23,7 @@ from goap import (
 from goap.model import Reason
 from goap.planners.astar.cache import Compiled
 from goap.planners.astar.compile.resources import resources_of
-from goap.planners.astar.escalation.schedule import Thresholds
+from goap.planners.astar.escalation.schedule import EscalationPoints
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
 from goap.planners.astar.heuristics.numeric import numeric_heuristic
 from goap.planners.astar.planner import query_for
@@ -115,7 +115,7 @@ def test_no_state_is_overestimated_and_no_proof_is_false(work, problems):
 @given(PROBLEMS, st.sampled_from([0, 2]))
 def test_escalation_keeps_the_reference_cost_or_the_weighted_bound(problems, node):
     exact, hasty = AStarPlanner(), AStarPlanner(weight=2)
-    exact._thresholds = hasty._thresholds = Thresholds(math.inf, node, math.inf, math.inf)
+    exact._thresholds = hasty._thresholds = EscalationPoints(math.inf, node, math.inf, math.inf)
     for problem in problems[:2]:
         best, rough = ExhaustivePlanner().plan(problem), hasty.plan(problem)
         assert_as_good(problem, exact.plan(problem), best)
@@ -227,7 +227,7 @@ def test_a_number_too_large_for_its_decimals_is_not_taken_as_exact(start, wage, 
     goal = Goal("save", {"gold": at_least(start + math.ceil(wage * shifts - 1e-9))})
     problem = Problem({"gold": start, "shifts": shifts}, goal, [work])
     planner = AStarPlanner()
-    planner._thresholds = Thresholds(math.inf, 0, math.inf, math.inf)
+    planner._thresholds = EscalationPoints(math.inf, 0, math.inf, math.inf)
     assert ExhaustivePlanner().plan(problem).cost == shifts
     assert planner.plan(problem)
 

@@ -20,18 +20,18 @@ from goap import (
     at_most,
 )
 from goap.planners.astar.cache import Compiled
-from goap.planners.astar.escalation.schedule import Thresholds
+from goap.planners.astar.escalation.schedule import EscalationPoints
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.planner import query_for
 from goap.planners.astar.state_space import StateSpace
 from tests.planners.strategies import related_problems
 from tests.planners.test_against_reference import assert_as_good
 
-NEVER = Thresholds(*[math.inf] * len(Thresholds._fields))
+NEVER = EscalationPoints(*[math.inf] * len(EscalationPoints._fields))
 SWITCHES = {
     "none": NEVER,
-    **{name: NEVER._replace(**{name: 0}) for name in Thresholds._fields},
-    "all": Thresholds(*[0] * len(Thresholds._fields)),
+    **{name: NEVER._replace(**{name: 0}) for name in EscalationPoints._fields},
+    "all": EscalationPoints(*[0] * len(EscalationPoints._fields)),
 }
 
 

@@ -14,7 +14,7 @@ from goap.model.values import as_number
 from goap.planners.astar.cache import DOMAINS_KEPT, Compiled
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import Query
-from goap.planners.astar.escalation.schedule import Thresholds, WorkRates, scheduled_search
+from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.pruning.one_step import one_step_plan
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
@@ -34,7 +34,7 @@ class AStarPlanner:
     `weight` above 1 it looks at fewer states, and a plan costs at most `weight` times the least.
     """
 
-    _thresholds = Thresholds()
+    _thresholds = EscalationPoints()
 
     def __init__(
         self, *, max_nodes: int = MAX_NODES, timeout: float | None = None, weight: float = 1

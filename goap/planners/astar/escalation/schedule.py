@@ -31,7 +31,7 @@ MAX_RESOURCE_SIZE = 2_000_000  # conditions × resources, for the numeric heuris
 NODES_PER_PROOF_STEP = 8  # crafting
 
 
-class Thresholds(NamedTuple):
+class EscalationPoints(NamedTuple):
     """The nodes expanded after which each technique starts."""
 
     proof: float = 24  # the interval proof: crafting
@@ -56,7 +56,7 @@ class WorkRates:
 
 
 def scheduled_search(
-    space: StateSpace, compiled: Compiled, weight: float, thresholds: Thresholds
+    space: StateSpace, compiled: Compiled, weight: float, thresholds: EscalationPoints
 ) -> Searching:
     """A* with the landmark heuristic, which is replaced or joined at each of the `thresholds`."""
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
