@@ -180,7 +180,8 @@ class NibbleCarried(EatCarried):
 
     def __init__(self, food: str, how: str, use: Use) -> None:
         super().__init__(food, how, use)
-        self.name, self.cost = f"nibble_{how}_{food}", self.cost + costs.NIBBLING
+        self.name = f"nibble_{how}_{food}"
+        self.cost = costs.of_use(use, "hunger") + costs.NIBBLING
 
     def on_finish(self, survivor: Survivor, _: None) -> None:
         super().on_finish(survivor, None)

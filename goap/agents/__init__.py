@@ -3,6 +3,7 @@
 from goap.agents.actions.task import ActionFailed, Task, action, as_task
 from goap.agents.agent import Agent
 from goap.agents.assignment import Offer, assign, plan_cost
+from goap.agents.deciding.step_runner import StepHandle
 from goap.agents.entity import Entity
 from goap.agents.harness.interventions import Deed, Meddler
 from goap.agents.harness.simulation import Simulation
@@ -31,6 +32,7 @@ __all__ = [
     "Sight",
     "Simulation",
     "Snapshot",
+    "StepHandle",
     "Task",
     "Timer",
     "Trace",

@@ -9,15 +9,16 @@ from functools import partial
 from typing import Any
 
 from goap.agents.actions.task import Task, as_task
+from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
 from goap.agents.deciding.goal_set import GoalSet
-from goap.agents.deciding.step_runner import StepContext
+from goap.agents.deciding.step_runner import StepHandle, StepRunner
 from goap.agents.deciding.task_set import TaskSet
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.knowledge.inventory import Inventory
 from goap.agents.knowledge.memory import Memory, MemoryList, Recollection
-from goap.agents.knowledge.sensors import Sensing, Sensor
+from goap.agents.knowledge.sensors import Sensing, Sensor, SensorSchedule
 from goap.agents.movement.body import Body
 from goap.agents.movement.navigation import Navigator
 from goap.agents.runtime.blackboard import OwnBlackboard
@@ -31,7 +32,7 @@ from goap.model import Action, Goal, Need, Plan, Point, Step
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
 from goap.model.places import as_point
-from goap.model.values import as_amount
+from goap.model.values import as_amount, as_extent
 from goap.planners import Planner
 
 NEEDS_PERIOD = 1.0
@@ -51,6 +52,9 @@ class Agent(Entity):
     # Made as it joins a world. The names are mangled, as a subclass may well use them too.
     __controller: Controller | None = None
     __context: StepContext
+    __speed = 1.0
+    __needs_timer: Timer | None = None
+    __phase: float | None = None  # of its timers, once it has started
 
     def __init__(
         self,
@@ -74,9 +78,7 @@ class Agent(Entity):
         **attributes: Any,
     ) -> None:
         super().__init__(name, position, tags, **attributes)
-        if as_amount(speed, f"the speed of {name!r}") == 0:
-            raise ModelError(f"the speed of {name!r} must be more than zero")
-        self.speed = speed
+        self.speed = as_amount(speed, f"the speed of {name!r}")
         self.margin = as_amount(margin, f"the margin of {name!r}")
         self.rethink_period = as_amount(rethink_period, f"the rethink_period of {name!r}")
         self.needs = tuple(needs)
@@ -86,7 +88,7 @@ class Agent(Entity):
         self._body = Body(
             self._position, self, self._reader_of("navigator"), self._reader_of("speed")
         )
-        self._timers: list[Timer] = []
+        self.__schedule = SensorSchedule(self._sense)
         self.facts = OwnBlackboard(self._on_own_fact_change)
         self.inventory = Inventory(self.facts, holder=self)
         self.memory = Memory(
@@ -99,7 +101,9 @@ class Agent(Entity):
         self.facts.update({**{need.fact: 0 for need in self.needs}, **(facts or {})})
         for goods, amount in (inventory or {}).items():
             self.inventory.add(goods, amount)
-        self.actions = TaskSet(self, distance_to=self.distance_to, on_change=self._notice)
+        self.actions = TaskSet(
+            self, self._body, distance_to=self.distance_to, on_change=self._notice
+        )
         self.goals = GoalSet(
             name, current=self._reader_of("goal"), on_change=self._on_goal_set_change
         )
@@ -141,7 +145,21 @@ class Agent(Entity):
     @property
     def step(self) -> Step | None:
         """The step under way."""
-        return self.__controller.step.step if self.__controller and self.__controller.step else None
+        return self.__runner.step if self.__runner else None
+
+    @property
+    def __runner(self) -> StepRunner | None:
+        return self.__controller.step if self.__controller else None
+
+    @property
+    def sensors(self) -> tuple[Any, ...]:
+        return self.__sensors
+
+    @sensors.setter
+    def sensors(self, sensors: Iterable[Sensor | Sensing]) -> None:
+        self.__sensors = tuple(sensors)
+        if self.__phase is not None:
+            self.__schedule.replace(self.__sensors)
 
     def known(self, tag: str) -> tuple[Any, ...]:
         """What it remembers with this tag or, if it has no such memory list, all there is."""
@@ -158,13 +176,44 @@ class Agent(Entity):
 
     def interrupt(self, cause: str = "interrupted") -> None:
         """Abort the step under way, even one that refuses interruption, and plan again."""
-        if self.__controller and self.__controller.step:
-            self.world.after(0, partial(self.__controller.step.abort, cause))
+        if self.__runner:
+            self._world_runtime.clock.after(0, partial(self.__runner.abort, cause))
 
     def finish_step(self) -> None:
-        """End the step under way as a success, without waiting for the rest of its time."""
-        if self.__controller and self.__controller.step:
-            self.__controller.step.finish_soon()
+        """End the step under way as a success, without waiting for the rest of its time.
+
+        It does nothing while the step is still walking, or in a timer that an earlier step set.
+        """
+        if step := self.__runner:
+            origin = self._world_runtime.clock.origin
+            is_late = isinstance(origin, StepRunner) and origin.actor is self
+            if origin is step or (step.has_begun_work and not is_late):
+                step.finish_soon()
+
+    def hold_step(self) -> StepHandle:
+        """In a hook: have the step last until the handle ends it, or its `patience` runs out."""
+        if self.__runner is None or self.__runner.is_over:
+            raise ModelError(f"agent {self.name!r} has no step under way to hold")
+        self.__runner.hold()
+        return StepHandle(self.__runner, self._world_runtime.clock.after)
+
+    def pause(self) -> None:
+        """Freeze its walk, step, sensors and thinking. It keeps its reservations."""
+        if not self._body.is_paused:
+            self._body.is_paused = True
+            self._body.pace_changed()
+            self.__schedule.stop()
+            if self.__controller:
+                self.__controller.pause()
+
+    def resume(self) -> None:
+        """Carry on from where `pause` stopped it."""
+        if self._body.is_paused:
+            self._body.is_paused = False
+            self._start_sensing()
+            if self.__controller:
+                self.__controller.resume()
+            self._body.pace_changed()
 
     def on_plan(self, goal: Goal) -> None:
         """Called when it takes up a new plan for `goal`, before the plan's first step."""
@@ -198,12 +247,34 @@ class Agent(Entity):
 
     @position.setter
     def position(self, position: Point) -> None:
-        self._body.place(as_point(position))
+        point = as_point(position)
+        if point == self._body.position:
+            return
         if self.in_world:
             self.__context.beliefs.leave_place()
-            self._world_runtime.spatial.moved(self)
-            self._reroute()
+            self.actions.cooldowns.end_those_with_no_way()
             self._notice(OWN_ACTIONS)  # other targets may now be near, or within reach
+            if self.__runner:
+                self.__runner.displaced()
+        self._body.place(point)
+        if self.in_world:
+            self._world_runtime.spatial.moved(self)
+
+    @property
+    def speed(self) -> float:
+        """A change applies at once. At 0 it does only what is within reach, and a walk waits."""
+        return self.__speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        before, self.__speed = self.__speed, as_extent(speed, "the speed of an agent")
+        if speed != before and self.__controller and self.in_world:
+            if self.__runner:
+                self.__runner.pace_changed()
+            if not (before and speed):  # other things are now within reach
+                self.actions.cooldowns.end_those_with_no_way()
+                self._notice(OWN_ACTIONS)
+            self._body.pace_changed()
 
     @property
     def facing(self) -> float:
@@ -213,6 +284,10 @@ class Agent(Entity):
     @facing.setter
     def facing(self, degrees: float) -> None:
         self._body.turn(degrees)
+
+    def look_at(self, what: Entity | Point | None) -> None:
+        """Keep facing an entity or a point as it walks. None, or setting `facing`, ends that."""
+        self._body.look_at(what if what is None or isinstance(what, Entity) else as_point(what))
 
     @property
     def is_walking(self) -> bool:
@@ -234,11 +309,9 @@ class Agent(Entity):
         """
         if self.__controller is None:
             raise ModelError(f"{self.name!r} has not been added to a world")
+        if self.__runner:
+            self.__runner.sent_walking()
         return self._body.walk_to(point, reach)
-
-    def _reroute(self) -> None:
-        if self.__controller and self.__controller.step:
-            self.__controller.step.reroute()
 
     def _ground_changed(self, at: Point | None) -> None:
         throttle = self._world_runtime.throttle
@@ -247,15 +320,16 @@ class Agent(Entity):
             if math.dist(self.position, at) > stride + _LEEWAY:
                 throttle.join(self, partial(self._ground_changed, None))
                 return
-        step = self.__controller.step if self.__controller else None
+        step, walk = self.__runner, self._body.walk
         try:
-            if self.is_walking and (step is None or step.has_arrived):
-                point, reach = self._body.last_walk  # not a step's own walk, so no step reroutes it
-                self.walk_to(point, reach=reach)
+            if walk and self._body.is_under_way and (step is None or step.has_arrived):
+                self.walk_to(walk.goal, reach=walk.reach)  # no step will reroute this walk
         except Exception as error:  # the other agents must still hear of the change
             fault = blame(error, f"{self.label_in_errors}, its navigator")
             self._world_runtime.clock.raise_later(fault, error)
-        self._reroute()
+        if step:
+            step.ground_changed()
+        self.actions.cooldowns.end_those_with_no_way()
         self.reconsider("the ground changed")
 
     # What its parts tell it
@@ -327,14 +401,17 @@ class Agent(Entity):
 
     def _start(self) -> None:
         clock, phase = self._world_runtime.clock, self._world_runtime.next_phase()
-        for sensor in self.sensors:
-            sense = partial(self._sense, sensor)
-            # Once before the first plan, and from then on out of step with the other agents.
-            self._timers += [clock.after(0, sense), clock.every(sensor.period, sense, phase=phase)]
+        self.__phase = phase
+        self._start_sensing()
         if self.needs:
             catch_up = self.__context.beliefs.catch_up_needs
-            self._timers.append(clock.every(NEEDS_PERIOD, catch_up, phase=phase))
+            self.__needs_timer = clock.every(NEEDS_PERIOD, catch_up, phase=phase)
         self.reconsider("start")
+
+    def _start_sensing(self) -> None:
+        if self.__phase is not None and not self._body.is_paused:
+            self.__schedule.replace(self.sensors)
+            self.__schedule.start(self._world_runtime.clock, self.__phase)
 
     def _sense(self, sensor: Sensor) -> None:
         assert self.__controller is not None
@@ -347,9 +424,10 @@ class Agent(Entity):
 
     def detach_from_runtime(self) -> None:
         assert self.__controller is not None
-        for timer in self._timers:
-            timer.cancel()
-        self._timers.clear()
+        self.__schedule.stop()
+        self.__phase = None
+        if self.__needs_timer is not None:
+            self.__needs_timer.cancel()
         self.facts.leave()
         self.__context.beliefs.leave_place()
         with ExitStack() as last_first:  # each is done even if the user's code raises in another

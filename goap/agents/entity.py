@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from goap.agents.actions.near_misses import warn_of_near_misses
 from goap.agents.services import Runtime
 from goap.errors import ModelError
-from goap.model.callbacks import blame
+from goap.model.callbacks import blame, require_run
 from goap.model.places import Point, as_point, as_tags
 from goap.model.values import as_name
 
 if TYPE_CHECKING:
     from goap.agents.world import World
+
+_HOOKS = ("on_added", "on_removed", "on_plan", "on_goal_met")
 
 
 class Entity:
@@ -25,6 +28,11 @@ class Entity:
 
     moves_by_itself = False
     """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        hooks = [hook for hook in _HOOKS if hasattr(cls, hook)]
+        warn_of_near_misses(vars(cls), hooks, f"class {cls.__name__}")
 
     def __init__(
         self,
@@ -104,6 +112,7 @@ class Entity:
 
 def call_hook(entity: Entity, hook: str) -> None:
     try:
-        getattr(entity, hook)()
+        function = getattr(entity, hook)
+        require_run(function(), function, "it")
     except Exception as error:
         raise blame(error, f"{entity.label_in_errors}, {hook}") from error

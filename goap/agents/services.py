@@ -25,7 +25,7 @@ class Runtime:
         clock = self.clock = Clock()
         self.events = Events()
         self.facts = SharedBlackboard(self.events.send_fact)
-        self.reservations = Reservations(self.events)
+        self.reservations = Reservations(self.events, clock)
         self.spatial = SpatialIndex(clock)
         self.grounding = GroundingCache()
         self.budget = None if nodes_per_tick is None else PlanningBudget(clock, nodes_per_tick)
@@ -44,6 +44,7 @@ class Runtime:
         if self.throttle is not None:
             self.throttle.leave(entity)
         self.spatial.remove(entity)
+        self.reservations.close_queue(entity)
         for holder in self.reservations.holders(entity):
             self.reservations.revoke(entity, holder)
         self.grounding.forget(entity)

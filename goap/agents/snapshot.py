@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 import attrs
 
+from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
 from goap.agents.deciding.goal_set import GoalSet
 from goap.agents.deciding.plan_monitor import PlanMonitor
-from goap.agents.deciding.step_runner import StepContext
 from goap.agents.entity import Entity
 from goap.model import Goal, NoPlan, Point, Problem, Reason, State, Step
 from goap.model.bounds import Bounds
@@ -66,7 +66,7 @@ class Introspection:
 
     def problem(self, goals: Sequence[Goal]) -> Problem:
         """What the planner would be asked, were the agent to plan for `goals` now."""
-        return self._context.beliefs.problem(goals, self._context.tasks.bind().actions)
+        return self._context.beliefs.problem(goals, self._context.tasks.bind(self.state).actions)
 
     def failure(self, goal: str) -> NoPlan:
         """How the search ended, for a goal that the snapshot shows to have no plan."""
@@ -89,7 +89,7 @@ class Introspection:
         if step is not None and not step.has_arrived:
             phase = "walking"
         elif step is not None:
-            phase = "acting" if step.awaited is None else "waiting"
+            phase = "acting" if step.awaited is None and not step.is_held else "waiting"
         return Snapshot(
             name=name,
             position=context.body.position,

@@ -15,6 +15,7 @@ from goap.agents.services import Runtime
 from goap.errors import ModelError, did_you_mean
 from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
+from goap.model.callbacks import require_plain
 from goap.planners import AStarPlanner, Planner
 
 E = TypeVar("E", bound=Entity)
@@ -72,7 +73,7 @@ class World:
 
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call once, later. Zero seconds from outside an update means the next tick."""
-        return self._clock.after(seconds, _as_call(callback))
+        return self._clock.after_exactly(seconds, _as_call(callback))
 
     def every(self, seconds: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period until cancelled, starting after the fraction `phase` of one."""
@@ -170,4 +171,5 @@ class World:
 def _as_call(callback: Callable[[], object]) -> Callable[[], object]:
     if not callable(callback):
         raise ModelError(f"a timer needs a function to call, not {callback!r}")
+    require_plain(callback, "the function of a timer")
     return callback

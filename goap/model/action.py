@@ -21,6 +21,7 @@ FactsOfTarget: TypeAlias = Callable[[Any], Facts]
 StateDependent: TypeAlias = float | Callable[[State, Any], float]
 
 NEAREST = 4  # a plain choice, not measured
+REACH_BY = ("walk", "line", "sight")
 
 
 @attrs.frozen(init=False, repr=False)
@@ -46,6 +47,8 @@ class Action:
     target: str | Place | None = attrs.field(eq=lambda t: t if isinstance(t, str) else id(t))
     nearest: int | None
     reach: float
+    reach_by: str
+    """Set by a `Task`. Only a problem with `walk_seconds` heeds it."""
     pre_of: FactsOfTarget | None
     effects_of: FactsOfTarget | None
 
@@ -63,6 +66,7 @@ class Action:
         target: str | Place | None = None,
         nearest: int | None = NEAREST,
         reach: float = 0,
+        reach_by: str = "walk",
         pre_of: FactsOfTarget | None = None,
         effects_of: FactsOfTarget | None = None,
     ) -> None:
@@ -94,6 +98,7 @@ class Action:
             target,
             nearest,
             as_amount(reach, f"the reach {of}"),
+            reach_by,
             pre_of,
             effects_of,
         )

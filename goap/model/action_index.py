@@ -65,6 +65,10 @@ class ActionIndex:
         return frozenset(facts)
 
     @cached_property
+    def reaches_from_afar(self) -> bool:
+        return any(action.reach_by != "walk" for action in self.actions)
+
+    @cached_property
     def writers(self) -> Writers:
         """For each fact, the number of every action that changes it, with the effect."""
         writers: Writers = {}

@@ -8,7 +8,9 @@ from typing import overload
 
 from goap.model.action import Action
 from goap.model.action_index import ActionIndex
-from goap.model.places import AT, Place
+from goap.model.places import Place
+from goap.model.state import State
+from goap.model.thinning import best_few
 
 
 class ActionSet(Sequence[Action]):
@@ -18,15 +20,17 @@ class ActionSet(Sequence[Action]):
         self._in_order = tuple(actions)
         self.lookup = ActionIndex(self._in_order)
 
-    def bound_to(self, targets: Sequence[Place], distance: Callable[[Place], float]) -> ActionSet:
-        """These actions, with each tagged one bound to its nearest targets."""
+    def bound_to(
+        self, targets: Sequence[Place], seconds_to: Callable[[Place], float], state: State
+    ) -> ActionSet:
+        """These actions, with each tagged one bound to its best few targets."""
         bound: list[Action] = []
         for action in self._in_order:
             if action.tag is None:
                 bound.append(action)
             else:
                 aimed = [action.bind(target) for target in targets if action.tag in target.tags]
-                bound += nearest_few(aimed, distance)
+                bound += best_few(aimed, seconds_to, state)[0]
         return ActionSet(bound)
 
     @overload
@@ -59,26 +63,3 @@ class ActionSet(Sequence[Action]):
 
     def __repr__(self) -> str:
         return f"ActionSet({list(self._in_order)!r})"
-
-
-def nearest_few(aimed: list[Action], distance: Callable[[Place], float]) -> list[Action]:
-    """Keep the nearest few of one action's bindings, in their order.
-
-    Only targets with the same preconditions and effects are compared, so the only one that meets a
-    goal is never dropped. A `when=` check may refuse any target, so with one they all stay.
-    """
-    limit = aimed[0].nearest if aimed and aimed[0].when is None else None
-    if limit is None or len(aimed) <= limit:
-        return aimed
-    alike: dict[object, list[tuple[int, Place]]] = {}
-    for index, action in enumerate(aimed):
-        assert action.place is not None
-        # The effect on `at` differs for every target, so it is left out of the comparison.
-        effects = tuple(item for item in action.effects.items() if item[0] != AT)
-        alike.setdefault((action.pre, effects), []).append((index, action.place))
-    kept: list[int] = []
-    for group in alike.values():
-        if len(group) > limit:
-            group.sort(key=lambda entry: distance(entry[1]))
-        kept += (index for index, _ in group[:limit])
-    return [aimed[index] for index in sorted(kept)]

@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from inspect import signature
+from inspect import (
+    isasyncgenfunction,
+    iscoroutine,
+    iscoroutinefunction,
+    isgeneratorfunction,
+    signature,
+)
 from typing import Any, TypeAlias, TypeVar
 
 import attrs
@@ -32,6 +38,7 @@ def of_state_and_target(function: Any, what: str) -> Callable[[State, Any], Any]
     """Let `function` be called with `(state, target)`, whether or not it wants the target."""
     if not callable(function):
         raise ModelError(f"{what} must be a function of (state, target), not {function!r}")
+    require_plain(function, what)
     if _takes(function, 2):
         return function  # type: ignore[no-any-return]
     if _takes(function, 1):
@@ -50,6 +57,23 @@ def _takes(function: Callable[..., Any], count: int) -> bool:
     except ValueError:  # a built-in that publishes no signature
         return True
     return True
+
+
+def require_plain(function: object, what: str, *, may_yield: bool = False) -> None:
+    """Refuse a function whose body a call would not run."""
+    for each in (function, getattr(type(function), "__call__", None)):  # noqa: B004
+        if iscoroutinefunction(each) or isasyncgenfunction(each):
+            raise ModelError(f"{what} is async, so its body would never run; make it a plain def")
+        if not may_yield and isgeneratorfunction(each):
+            raise ModelError(f"{what} has a yield, so its body would never run; take the yield out")
+
+
+def require_run(result: object, function: object, what: str) -> None:
+    """Check a hook after its call. Only one that returned something can have been left unrun."""
+    if result is not None:
+        if iscoroutine(result) and iscoroutinefunction(function):
+            result.close()  # or Python would warn of it as well
+        require_plain(function, what)
 
 
 def as_reads(reads: Iterable[str] | None) -> frozenset[str] | None:

@@ -55,6 +55,11 @@ class Goal:
             None if ways is None else _as_ways(ways, f"the ways {of}"),
         )
 
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """The facts that its conditions are on."""
+        return tuple(self.conditions)
+
     def is_met(self, state: State) -> bool:
         for fact, condition in self.conditions.items():
             if not condition.holds(state[fact]):

@@ -47,6 +47,8 @@ class Problem:
     detours: bool
     least_distance: Callable[[Point, Point], float] | None
     """A quick figure that `distance` never goes below, which spares it for far targets."""
+    walk_seconds: Callable[[Point, Action], float] | None
+    """Prices the walk from a point to an action, in place of `distance` and `speed`."""
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -64,10 +66,11 @@ class Problem:
         distance: Callable[[Point, Point], float] = math.dist,
         detours: bool = True,
         least_distance: Callable[[Point, Point], float] | None = None,
+        walk_seconds: Callable[[Point, Action], float] | None = None,
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
-        if speed != 1 and as_amount(speed, "the speed") == 0:
+        if speed != 1 and as_amount(speed, "the speed") == 0 and walk_seconds is None:
             raise ModelError("the speed must be more than zero")
         values = checked_facts(state)
         self.__attrs_init__(
@@ -82,20 +85,24 @@ class Problem:
             distance,
             detours,
             least_distance,
+            walk_seconds,
         )
-        object.__setattr__(self, "bound_actions", self._bind(values.get(AT)))
+        object.__setattr__(self, "bound_actions", self._bind(values))
         kinds = self._kinds(values)
         for fact in self.bounds:
             values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
         object.__setattr__(self, "state", State.trusting(values, kinds))
 
-    def _bind(self, at: Value) -> ActionSet:
+    def _bind(self, values: Mapping[str, Value]) -> ActionSet:
         if not self.actions.lookup.needs_binding:
             return self.actions
-        start = next((t.position for t in self.targets if t.name == at), self.position)
-        return self.actions.bound_to(
-            self.targets, lambda place: 0 if start is None else self.distance(start, place.position)
-        )
+        start = next((t.position for t in self.targets if t.name == values.get(AT)), self.position)
+
+        def seconds_to(place: Place) -> float:
+            return 0 if start is None else self.distance(start, place.position) / (self.speed or 1)
+
+        state = State.trusting(values, self.actions.lookup.kinds)
+        return self.actions.bound_to(self.targets, seconds_to, state)
 
     def _kinds(self, values: Mapping[str, Value]) -> Kinds:
         kinds = Kinds(self.bound_actions.lookup.kinds)
@@ -123,19 +130,21 @@ class Problem:
         With `at_least`, by `least_distance` if there is one.
         """
         place = action.place
-        if place is None or place.name == at:
+        if place is None or (place.name == at and self.walk_seconds is None):
             return 0
-        start = self._position_of(at)
+        start = self.position_of(at)
         if start is None:
             return 0
         measure = self.least_distance if at_least and self.least_distance else self.distance
         try:
+            if self.walk_seconds is not None:
+                return self.walk_seconds(start, action)
             distance = as_extent(measure(start, place.position), "the distance")
         except Exception as error:
             raise blame(error, f"the walk of action {action.label!r}") from error
         return max(0, distance - action.reach) / self.speed
 
-    def _position_of(self, at: Value) -> Point | None:
+    def position_of(self, at: Value) -> Point | None:
         if not isinstance(at, str):
             return self.position
         place = self.bound_actions.lookup.places.get(at)

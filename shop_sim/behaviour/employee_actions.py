@@ -183,7 +183,10 @@ class Mop(Task):
     reserves = True
     reads = ()
     needs = "has_mop"
-    seconds_per_unit = 1.0
+
+    def __init__(self, seconds_per_unit: float) -> None:
+        super().__init__(min_cost=seconds_per_unit)
+        self.seconds_per_unit = seconds_per_unit
 
     def targets(self, employee: Employee) -> list[Spill]:
         job = employee.hall.cleaning
@@ -322,8 +325,8 @@ def employee_actions(hall: Hall) -> list[Task]:
         FinishDelivery(seconds.fetch_crate, seconds_per_crate=seconds.fill_shelf),
         TakeMop(seconds.take_mop),
         TakeScrubber(seconds.take_scrubber),
-        Mop(seconds_per_unit=seconds.mop, min_cost=seconds.mop),
-        Scrub(seconds_per_unit=seconds.scrub, min_cost=seconds.scrub),
+        Mop(seconds.mop),
+        Scrub(seconds.scrub),
         CheckFloor(hall, effects={"spills_cleaned": full_round}),
         PutAway(seconds.put_away),
         Rest(duration=seconds.rest),

@@ -9,12 +9,23 @@ from typing import Any, Generic, TypeVar
 from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet
+from goap.model.action import REACH_BY
 from goap.model.conditions import Condition
 from goap.model.places import Place
 
 V = TypeVar("V")
 
-_SETTINGS = ("name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
+_SETTINGS = (
+    "name",
+    "cost",
+    "duration",
+    "when",
+    "reads",
+    "min_cost",
+    "nearest",
+    "reach",
+    "reach_by",
+)
 _settings_of = attrgetter(*_SETTINGS)
 
 
@@ -51,6 +62,7 @@ class GroundingCache:
             action = latest[1].rebound(target)
         else:
             options = dict(zip(_SETTINGS, settings, strict=True))
+            options["reach_by"] = task.reach_by if task.reach_by in REACH_BY else "walk"
             action = Action(pre=pre, effects=effects, target=target, **options)
         by_task[task] = definition, action
         if target is not None:

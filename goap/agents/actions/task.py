@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
-from typing import Any
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
+from goap.agents.actions.near_misses import warn_of_near_misses
 from goap.errors import ModelError, did_you_mean
-from goap.model.action import NEAREST, Action
+from goap.model.action import NEAREST, REACH_BY, Action
+from goap.model.callbacks import require_plain
 from goap.model.places import Point
 
 
@@ -25,6 +28,46 @@ def holding_fact(slot: str) -> str:
     return f"{HOLDING}{slot}"
 
 
+Facts: TypeAlias = Mapping[str, Any] | Callable[..., Mapping[str, Any]]
+Number: TypeAlias = float | Callable[..., float]
+ReachBy: TypeAlias = Literal["walk", "line", "sight"]
+Interruptible: TypeAlias = bool | Literal["while_walking"] | Callable[..., object]
+
+
+class TaskSettings(TypedDict, total=False):
+    """The keywords of `Task` and `action`, for a type checker."""
+
+    name: str
+    target: str | None
+    pre: Facts
+    effects: Facts
+    cost: Number
+    duration: Number
+    when: Callable[..., object] | None
+    reads: Iterable[str] | None
+    min_cost: float
+    nearest: int | None
+    reach: float
+    reach_by: ReachBy
+    writes: Iterable[str] | None
+    hopes: Facts
+    until: Facts
+    patience: Number
+    reserves: bool
+    keeps: str | None
+    interruptible: Interruptible
+    retry_after: float
+    update_period: float
+    targets: Callable[[Any], Iterable[Any]]
+    destination: Callable[[Any, Any], Point | None]
+    time_taken: Callable[[Any, Any], float | None]
+    on_start: Callable[[Any, Any], object]
+    on_arrive: Callable[[Any, Any], object]
+    on_update: Callable[[Any, Any, float], object]
+    on_finish: Callable[[Any, Any], object]
+    on_abort: Callable[[Any, Any, str], object]
+
+
 class Task:
     """Subclass this, set what you need, and override the hooks that you need.
 
@@ -37,33 +80,36 @@ class Task:
     name: str = "task"
     """By default the class's name in snake_case."""
 
-    # For the planner, as in `Action`. Typed loosely, since each may be a value or a method.
+    # For the planner, as in `Action`. Most may be a value or a method.
     target: str | None = None
-    pre: Any = {}
-    effects: Any = {}
-    cost: Any = 1
-    duration: Any = 0
-    when: Any = None
+    pre: Facts = {}
+    effects: Facts = {}
+    cost: Number = 1
+    duration: Number = 0
+    when: Callable[..., Any] | None = None
     reads: Iterable[str] | None = None
     min_cost: float = 0
     nearest: int | None = NEAREST
     reach: float = 0
+    reach_by: ReachBy = "walk"
+    """How `reach` is measured: along the way, in a straight line, or in a clear straight line."""
 
     writes: Iterable[str] | None = None
     """The facts that this task is taken for. A change in its targets then disturbs only agents
     whose goals rest on those. By default all that it sets, or any fact if that is a function."""
-    hopes: Any = {}
+    hopes: Facts = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
-    until: Any = {}
+    until: Facts = {}
     """Conditions to wait for, in place of the duration. Plain values among them are hopes."""
-    patience: Any = math.inf
-    """Seconds, or a method of `(agent, target)`, after which waiting for `until` fails."""
+    patience: Number = math.inf
+    """Seconds, or a method of `(agent, target)`, from arrival until the step fails."""
     reserves: bool = False
     """Whether the target is reserved from the start of the walk to the end of the step."""
     keeps: str | None = None
     """An inventory slot. The target ends up there, reserved until `has_<slot>` is set false."""
-    interruptible: Any = True
-    """Or a method of `(agent, target)`. If false, a better goal or plan waits for the step."""
+    interruptible: Interruptible = True
+    """Or a method of `(agent, target)`. If false, a better goal or plan waits for the step.
+    With "while_walking", it waits once the agent has arrived."""
     retry_after: float = 5
     """Seconds for which a target is left alone once this task has failed on it."""
     update_period: float = 0.25
@@ -80,12 +126,13 @@ class Task:
             if isinstance(value, FunctionType) and value.__code__.co_varnames[:1] != ("self",):
                 setattr(cls, setting, staticmethod(value))
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, **settings: Unpack[TaskSettings]) -> None:
         for setting, value in settings.items():
             if not hasattr(self, setting):
                 hint = did_you_mean(setting, _SETTINGS)
                 raise ModelError(f"action {self.name!r} has no setting {setting!r}{hint}")
             setattr(self, setting, value)
+        _check(self)
 
     def targets(self, agent: Any) -> Iterable[Any]:
         """The targets to plan with: by default, everything with the tag that it knows of.
@@ -127,9 +174,43 @@ _MISNOMERS = {"precondition": "pre", "preconditions": "pre", "effect": "effects"
 """What other libraries call these. Left alone, they would be attributes that nothing reads."""
 
 
-def action(**settings: Any) -> Callable[[Callable[[Any, Any], None]], Task]:
+def overrides(task: Task, method: str) -> bool:
+    return getattr(getattr(task, method), "__func__", None) is not getattr(Task, method)
+
+
+def require_plain_hooks(task: Task) -> None:
+    """For a task whose hooks were set after, or without, `Task.__init__`."""
+    for hook in ("on_start", "on_arrive", "on_update", "on_finish", "on_abort"):
+        if overrides(task, hook):
+            require_plain(getattr(task, hook), f"the {hook} of action {task.name!r}")
+
+
+def _check(task: Task) -> None:
+    """Refuse a hook whose body would never run, and warn of a name that nothing would use."""
+    of, keywords = f"of action {task.name!r}", TaskSettings.__annotations__
+    # Read from the dicts, as a property may not work until the subclass's `__init__` has ended.
+    own: dict[str, Any] = {}
+    for holder in (*reversed(type(task).__mro__), task):
+        own.update({} if holder in Task.__mro__ else vars(holder))
+    for keyword, given in own.items():
+        if keyword in keywords and callable(given := getattr(given, "__func__", given)):
+            require_plain(given, f"the {keyword} {of}", may_yield=keyword == "targets")
+    warn_of_near_misses(own, keywords, f"action {task.name!r}")
+    # A warning and no error, as a game may have used these for values of its own.
+    for setting, values in (("reach_by", REACH_BY), ("interruptible", ("while_walking",))):
+        if isinstance(given := own.get(setting), str) and given not in values:
+            hint = did_you_mean(given, values)
+            warnings.warn(f"the {setting} {of} has no meaning for {given!r}{hint}", stacklevel=3)
+
+
+def action(**settings: Unpack[TaskSettings]) -> Callable[[Callable[[Any, Any], None]], Task]:
     """Make a task of a function of `(agent, target)`, which is called when the step finishes."""
-    return lambda function: Task(**{"name": function.__name__, **settings}, on_finish=function)
+
+    def make_task(function: Callable[[Any, Any], None]) -> Task:
+        named: TaskSettings = {"name": function.__name__, **settings, "on_finish": function}
+        return Task(**named)
+
+    return make_task
 
 
 def as_task(given: Task | type[Task] | Action) -> Task:

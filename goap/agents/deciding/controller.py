@@ -7,25 +7,30 @@ thinks once after any of them, and otherwise sleeps.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from goap.agents.deciding import policy
+from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import GoalSet, Ranked
+from goap.agents.deciding.idle_watch import IdleWatch
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.plan_requests import PlanRequests
 from goap.agents.deciding.policy import Challenge, Changes, CurrentPlan, Drop, Keep, Replan
-from goap.agents.deciding.step_runner import StepContext, StepRunner
+from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.deciding.triggers import Triggers
+from goap.agents.movement.approach import PROGRESS_PERIOD
 from goap.agents.runtime.clock import TICK, Timer
 from goap.agents.runtime.events import OWN_ACTIONS, Topic
 from goap.errors import GoapError
-from goap.model import Goal, NoPlan, Plan
-from goap.model.callbacks import blame
+from goap.model import Goal, NoPlan, Plan, Step
+from goap.model.callbacks import blame, require_run
 from goap.planners import Planner
 from goap.planners.sliced_search import Outdated
 
 RECOVERY = 1.0
 """Seconds before an agent thinks again after an error."""
+_DOUBLINGS = 16
 
 
 class Settings(Protocol):
@@ -49,9 +54,11 @@ class Controller:
         self._settings, self._goals, self._context = settings, goals, context
         self._beliefs, self._tasks, runtime = context.beliefs, context.tasks, context.runtime
         self.triggers = Triggers(runtime.events, runtime.clock, context.actor, self.wake)
-        self.requests = PlanRequests(
-            self._beliefs, self._tasks, runtime.budget, record=context.record, on_answer=self.wake
-        )
+        hope = partial(self.triggers.suggest, at_once=True)
+        self.requests = PlanRequests(context, on_answer=self.wake, on_hope=hope)
+        self._idle_watch = IdleWatch(context, on_hope=self.triggers.suggest)
+        self._lost_chases: dict[tuple[str, str], int] = {}
+        self._giving_up: StepRunner | None = None  # a chase to drop, if there is other work
         self.plan: PlanMonitor | None = None
         self.step: StepRunner | None = None
         self.why = ""
@@ -94,8 +101,7 @@ class Controller:
         # 5. Act, and sleep until something that matters changes.
         if self._is_active:
             self.triggers.listen_to(self._topics(ranking_facts))
-            if self.plan is not None and self.step is None and self._asked is None:
-                self._start_step(self.plan)
+            self._act()
 
     # Collecting changes
 
@@ -134,7 +140,7 @@ class Controller:
         if plan is None or not plan.goal.is_met(state):
             return
         # A step whose own hooks meet the goal early still runs to its end.
-        if self.step is None or not external.isdisjoint(plan.goal.conditions):
+        if self.step is None or not external.isdisjoint(plan.goal.facts):
             self._drop(f"{plan.goal.name} is met")
             self._close(plan.goal, plan.last_set)
             with self._context.acting():
@@ -164,18 +170,36 @@ class Controller:
             self._answer(decision, found)
 
     def _answer(self, decision: Replan | Challenge, found: Plan | NoPlan) -> None:
-        if isinstance(decision, Replan):
-            self._adopt(found, decision.goals, decision.why)
-        elif found and found.goal is not None:
-            if any(rival.goal.name == found.goal.name for rival in decision.rivals):
-                self._adopt(found, decision.goals, f"{found.goal.name} is more urgent")
-            elif self.plan and self.plan.is_beaten_by(found, self.step, self._settings.margin):
-                self._adopt(found, decision.goals, "a cheaper way opened")
+        plan, chase, self._giving_up = self.plan, self._giving_up, None
+        why: str | None = decision.why
+        if chase is not None and chase is self.step and found and found.steps:
+            why = f"it cannot catch up with {chase.target.name}"
+        elif isinstance(decision, Challenge) and plan is not None:
+            why = self._reason_to_switch(plan, found, decision.rivals)
+        if why is not None:
+            self.requests.note(found, kept=None, steps=found.steps if found else ())
+            self._adopt(found, decision.goals, why)
+        elif plan is not None:
+            self.requests.note(found, kept=plan.goal, steps=plan.steps_left)
+            if chase is not None:  # there is nothing else to do, so the chase goes on
+                self._tasks.cooldowns.end(chase.task, chase.target)
+
+    def _reason_to_switch(
+        self, plan: PlanMonitor, found: Plan | NoPlan, rivals: list[Ranked]
+    ) -> str | None:
+        name = found.goal.name if found and found.goal else None
+        if any(rival.goal.name == name for rival in rivals):
+            return f"{name} is more urgent"
+        if found and name == plan.goal.name:
+            is_beaten = plan.is_beaten_by(found, self.step, self._settings.margin)
+            return "a cheaper way opened" if is_beaten else None
+        # A search may miss a plan that works, as when its step has used up what it needed.
+        return None if plan.still_works(self.step) else "the plan no longer works"
 
     def _adopt(self, found: Plan | NoPlan, ranked: list[Ranked], why: str) -> None:
         self.why = why
-        first = found.steps[0].action if found and found.steps else None
-        if self.step is not None and self.step.step.action != first:
+        first = found.steps[0] if found and found.steps else None
+        if self.step is not None and not self._is_under_way(first):
             # Its hook may open a way that the planner has just found closed.
             self.triggers.listen_to(self.triggers.listening | self.requests.unblocking_topics)
             self.step.abort(why)
@@ -183,11 +207,16 @@ class Controller:
         if isinstance(found, NoPlan) or found.goal is None or not self._is_active:
             return
         goal = next(entry.goal for entry in ranked if entry.goal.name == found.goal.name)
-        self.plan = PlanMonitor(goal, found, self._beliefs, self._tasks)
+        self.plan = PlanMonitor(goal, found, self._context)
         self._goals.take_up(goal, self._beliefs)
         steps, cost = [str(step) for step in found.steps], round(found.cost, 3)
         self._context.record("plan", goal=goal.name, steps=steps, cost=cost, why=why)
         self._call_hook("on_plan", goal)
+
+    def _is_under_way(self, step: Step | None) -> bool:
+        if step is None or self.step is None or step.target is not self.step.target:
+            return False
+        return self._tasks.binding.tasks.get(step.name) is self.step.task
 
     def _cancel_search(self) -> None:
         """Withdraw a search whose start no longer holds, so that it is asked afresh."""
@@ -206,28 +235,58 @@ class Controller:
 
     # Acting
 
+    def _act(self) -> None:
+        if self._asked is not None or self._context.body.is_paused:
+            return
+        if self.plan is not None and self.step is None:
+            self._start_step(self.plan)
+        is_stuck = self.plan is None and bool(self.requests.blocked)
+        self._idle_watch.watch(self._settings.rethink_period if is_stuck else None)
+
     def _start_step(self, plan: PlanMonitor) -> None:
         self._beliefs.catch_up_needs()
-        step = plan.steps_left[0] if plan.steps_left else None
-        if step is None or not plan.may_take(step):
-            self._drop(f"{step or 'the plan'} can no longer be done")
+        step = plan.next_step() if plan.steps_left else None
+        if step is None:
+            self._drop(f"{next(iter(plan.steps_left), 'the plan')} can no longer be done")
             self.wake(TICK)
             return
-        self.step = StepRunner(self._tasks[step.name], step, self._context, self._step_ended)
+        task = self._tasks[step.name]
+        self.step = StepRunner(
+            task, step, self._context, on_end=self._step_ended, on_chase=self._chasing
+        )
         self.step.begin()
         if self.step is not None and self.step.awaited is not None:
             self.triggers.listen_to(self.triggers.listening.union(self.step.awaited.conditions))
+
+    def _chasing(self, is_losing: bool) -> None:
+        step = self.step
+        if step is None or step.target is None or not is_losing:
+            self.triggers.suggest("its target has moved")
+            return
+        # Each lost chase doubles the cooldown, so that other work gets done in the end.
+        key = step.task.name, step.target.name
+        losses = self._lost_chases[key] = self._lost_chases.get(key, 0) + 1
+        seconds = max(step.task.retry_after or 0, PROGRESS_PERIOD) * 2 ** min(
+            losses - 1, _DOUBLINGS
+        )
+        self._tasks.cooldowns.start(step.task, step.target, seconds)
+        self._giving_up = step
+        self.triggers.suggest("it cannot catch up", at_once=True)
 
     def _step_ended(self, cause: str | None) -> None:
         ended, self.step = self.step, None
         assert ended is not None
         self._cancel_search()
+        if cause is None and self._lost_chases:
+            self._lost_chases = {
+                k: n for k, n in self._lost_chases.items() if k[0] != ended.task.name
+            }
         if cause is not None:
             self._cut_short, self.plan = self.plan, None
             self.triggers.alarm = f"{ended.step} stopped: {cause}"
         elif self.plan is not None:
             self.plan.done += 1
-            self.plan.is_in_doubt = bool(ended.task.hopes)
+            self.plan.is_in_doubt = bool(ended.task.hopes) or not ended.went_as_planned
             if ended.awaited is not None:
                 planned = ended.step.action.effects
                 self.triggers.foreseen = {f for f in ended.awaited.conditions if f in planned}
@@ -245,20 +304,35 @@ class Controller:
 
     def _call_hook(self, hook: str, goal: Goal) -> None:
         try:
-            getattr(self._settings, hook)(goal)
+            function = getattr(self._settings, hook)
+            require_run(function(goal), function, "it")
         except Exception as error:
             raise blame(error, f"{hook} of goal {goal.name!r}") from error
 
     # Waking and stopping
 
     def wake(self, delay: float = 0) -> None:
-        if self._wake_timer is None and self._is_active:
+        if self._wake_timer is None and self._is_active and not self._context.body.is_paused:
             clock = self._context.runtime.clock
             delay = max(delay, TICK) if clock.tick == self._idle_tick else delay
             self._wake_timer = clock.after(delay, self._think_safely)
 
     def alarm(self, why: str) -> None:
         self.triggers.alarm = why
+        self.wake()
+
+    def pause(self) -> None:
+        self._cancel_wake()
+        self._idle_watch.watch(None)
+        self.requests.leave_queues()
+        if self.step is not None:
+            self.step.pause()
+
+    def resume(self) -> None:
+        if self.step is not None:
+            self.step.resume()
+        if self.requests.blocked:  # it has left the queues that it was in
+            self.triggers.suggest("a way may have opened", at_once=True)
         self.wake()
 
     def goal_changed(self, name: str) -> None:
@@ -298,6 +372,8 @@ class Controller:
             self._cancel_search()
             self._cancel_wake()
             self.triggers.stop()
+            self._idle_watch.watch(None)
+            self.requests.leave_queues()
 
     def _cancel_wake(self) -> None:
         if self._wake_timer is not None:

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import math
-from itertools import takewhile
+from collections.abc import Container
 
+import attrs
+
+from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.step_runner import StepRunner
-from goap.agents.deciding.task_set import TaskSet
-from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
-from goap.model import Goal, Plan, Step
+from goap.model import Action, Goal, Plan, Step
+from goap.model.callbacks import blame
 from goap.model.problem import changes_made
 
 
 class PlanMonitor:
-    def __init__(self, goal: Goal, plan: Plan, beliefs: Beliefs, tasks: TaskSet) -> None:
-        self._beliefs, self._tasks = beliefs, tasks
+    def __init__(self, goal: Goal, plan: Plan, context: StepContext) -> None:
+        self._context, self._beliefs, self._tasks = context, context.beliefs, context.tasks
+        self._start, self._speed = context.body.position, context.body.speed()
+        self._tick = context.runtime.clock.tick
         self.goal, self.plan = goal, plan
-        self._planned_tasks = tasks.binding.tasks
+        self._planned_tasks = self._tasks.binding.tasks
         self.done = 0
         """How many steps have finished."""
         self.is_in_doubt = False
         """Whether a step has only hoped, or the plan was long in coming, so it needs checking."""
-        self.rests_on: set[Topic] = {OWN_ACTIONS, *goal.conditions}
+        self.rests_on: set[Topic] = {OWN_ACTIONS, *goal.facts}
         for step in plan.steps:
             reads = step.action.function_reads
             self.rests_on.update(step.action.pre, {ANY_FACT} if reads is None else reads)
@@ -43,7 +47,10 @@ class PlanMonitor:
         in_doubt, self.is_in_doubt = self.is_in_doubt, False
         if not in_doubt and changes.isdisjoint(self.rests_on):
             return False
-        return self.cost_left(running) == math.inf
+        return self.cost_left(running, asking_about=changes) == math.inf
+
+    def still_works(self, running: StepRunner | None) -> bool:
+        return self.cost_left(running, asking_about=self.rests_on) < math.inf
 
     def is_beaten_by(self, other: Plan, running: StepRunner | None, margin: float) -> bool:
         """Whether `other` meets the same goal, and saves the share `margin` of the cost left."""
@@ -51,38 +58,71 @@ class PlanMonitor:
             return False
         if [step.action for step in other.steps] == [step.action for step in self.steps_left]:
             return False
-        cost = PlanMonitor(self.goal, other, self._beliefs, self._tasks).cost_left(None)
+        cost = PlanMonitor(self.goal, other, self._context).cost_left(None)
         return cost < self.cost_left(running) * (1 - margin)
 
-    def cost_left(self, running: StepRunner | None) -> float:
+    def cost_left(
+        self, running: StepRunner | None, *, asking_about: Container[Topic] = ()
+    ) -> float:
         """What meeting the goal would now cost. Infinite if the plan can no longer do it.
 
         A plan may go on to serve other goals. Those steps are neither counted nor required.
+        The tasks are asked whether they still offer the targets in `asking_about`.
         """
-        steps, cost = tuple(takewhile(self._is_available, self.steps_left)), 0.0
-        if not steps:
+        actions = self._actions_left(running, asking_about)
+        if not actions:
             return math.inf
-        problem = self._beliefs.problem([self.goal], self._tasks.actions_of(steps))
-        state = problem.state
+        # A walk under way waits while the agent is rooted, so that does not break the plan.
+        speed = self._context.body.speed() or (self._speed if running is not None else 0)
+        problem = self._beliefs.problem([self.goal], self._tasks.action_set(actions), speed=speed)
+        state, cost = problem.state, 0.0
         if running is not None:
-            action, steps = running.step.action, steps[1:]
-            if not running.has_arrived:
-                cost = action.cost_in(state) + problem.walk_time(None, action)
-            else:
+            action = actions.pop(0)
+            if running.has_arrived:
                 cost = (running.step.cost - running.step.walk) * running.share_left
+            else:
+                cost = action.cost_in(state) + problem.walk_time(None, action)
             state = state.updated(changes_made(action, state, problem.bounds, {}))
-        for step in steps:
+        for action in actions:
             if self.goal.is_met(state):
                 break
-            outcome = problem.successor(state, step.action)
+            outcome = problem.successor(state, action)
             if outcome is None:
                 return math.inf
             cost, state = cost + outcome[0].cost, outcome[1]
         return cost if self.goal.is_met(state) else math.inf
 
-    def may_take(self, step: Step) -> bool:
-        return self._is_available(step) and step.action.allows(self._beliefs.state)
+    def next_step(self) -> Step | None:
+        """The next step as it is now computed, or None if it may not start."""
+        step = self.steps_left[0]
+        # Only a plan made in this very moment has just been told what is on offer.
+        action = self._action_now(
+            step, asks=bool(self.done) or self._tick != self._context.runtime.clock.tick
+        )
+        if action is None or not action.allows(self._beliefs.state):
+            return None
+        if action is step.action or action == step.action:
+            return step
+        return None if self.cost_left(None) == math.inf else attrs.evolve(step, action=action)
 
-    def _is_available(self, step: Step) -> bool:
-        task = self._planned_tasks[step.name]
-        return task in self._tasks and self._tasks.is_open(task, step.target)
+    def _actions_left(self, running: StepRunner | None, asking: Container[Topic]) -> list[Action]:
+        """As they are now computed, up to the first that is no longer available."""
+        actions: list[Action] = []
+        for step in self.steps_left:
+            is_running = running is not None and not actions  # it checks its own target
+            action = self._action_now(step, asks=not is_running and step.target in asking)
+            if action is None:
+                break
+            actions.append(action)
+        return actions
+
+    def _action_now(self, step: Step, *, asks: bool) -> Action | None:
+        tasks, task = self._tasks, self._planned_tasks[step.name]
+        if task not in tasks or not tasks.is_open(task, step.target):
+            return None
+        try:
+            if asks and not tasks.offers(task, step.target, walked_from=self._start):
+                return None
+            return tasks.ground(task, step.target)
+        except Exception as error:
+            raise blame(error, f"action {task.name!r}") from error

@@ -4,33 +4,33 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
-from goap.agents.deciding.task_set import TaskSet
-from goap.agents.knowledge.beliefs import Beliefs
+from goap.agents.deciding.retargeting import retargeted
 from goap.agents.runtime.events import Topic
-from goap.agents.runtime.planning_budget import PlanningBudget, PlanRequest
+from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan, Reason
+from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.planners import Planner
 
 _ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
 
 
 class PlanRequests:
-    """`on_answer` is called when a search that had to wait for the shared `budget` ends."""
+    """`on_answer` is called when a search that had to wait for the shared budget ends.
+
+    `on_hope` is called, with the reason, when a goal that had no plan may have one at once.
+    """
 
     def __init__(
-        self,
-        beliefs: Beliefs,
-        tasks: TaskSet,
-        budget: PlanningBudget | None,
-        *,
-        record: Callable[..., None],
-        on_answer: Callable[[], None],
+        self, context: StepContext, *, on_answer: Callable[[], None], on_hope: Callable[[str], None]
     ) -> None:
-        self._beliefs, self._tasks, self._budget = beliefs, tasks, budget
-        self._record, self._on_answer = record, on_answer
+        self._context, self._beliefs, self._tasks = context, context.beliefs, context.tasks
+        self._budget, self._record = context.runtime.budget, context.record
+        self._on_answer, self._on_turn = on_answer, partial(on_hope, "its turn has come")
+        self._problem: Problem | None = None
         self._tried: list[Goal] = []
         self.pending: PlanRequest | None = None
         self.blocked: dict[str, NoPlan] = {}
@@ -48,11 +48,11 @@ class PlanRequests:
             floor = max(floor, min(entry.priority, _ABOVE_ALL))
             goals.insert(0, entry.goal.settled(floor))
         if not goals:
-            return self._noted(Plan(()))
-        self._tasks.binding = self._tasks.bind()
-        problem = self._beliefs.problem(goals, self._tasks.binding.actions)
+            return Plan(())
+        self._tasks.binding = self._tasks.bind(self._beliefs.state)
+        problem = self._problem = self._beliefs.problem(goals, self._tasks.binding.actions)
         if self._budget is None:
-            return self._noted(planner.plan(problem))
+            return self._checked(planner.plan(problem))
         self.pending = PlanRequest(planner, problem, self._on_answer)
         self._watch_for(None)  # any of the goals may turn out to have no plan
         self._budget.submit(self.pending)
@@ -62,34 +62,53 @@ class PlanRequests:
         """The result of the pending search, which must have ended."""
         assert self.pending is not None
         found, self.pending = self.pending.answer(), None
-        return self._noted(found)
+        return self._checked(found)
 
     def cancel(self) -> None:
         if self.pending is not None:
             self.pending.cancel()
             self.pending = None
 
-    def _noted(self, found: Plan | NoPlan) -> Plan | NoPlan:
+    def _checked(self, found: Plan | NoPlan) -> Plan | NoPlan:
         if not isinstance(found, Plan | NoPlan):
             raise ModelError(f"its planner must return a Plan or a NoPlan, not {found!r}")
-        self._watch_for(found.goal if found else None)
-        self._record_blocked(found)
+        thinned = self._tasks.binding.thinned
+        if found and thinned and self._problem is not None:
+            return retargeted(found, self._problem, thinned)
         return found
+
+    def note(self, found: Plan | NoPlan, *, kept: Goal | None, steps: Sequence[Step]) -> None:
+        """Learn from an answer. `kept` is a goal whose old plan goes on; `steps` are to come."""
+        pursued = kept or (found.goal if found else None)
+        self._watch_for(pursued)
+        self._record_blocked(found, pursued)
+        # It queues for what a blocked goal lacks, and keeps its turn at what its plan will use.
+        reservations, actor = self._context.runtime.reservations, self._context.actor
+        awaited = [t for t in reservations.awaited_by(actor) if any(s.target is t for s in steps)]
+        for goal in self._tried:
+            if goal.name in self.blocked:
+                awaited += self._tasks.denied_for(goal)
+        reservations.wait_for(awaited, actor, self._on_turn)
+
+    def leave_queues(self) -> None:
+        self._context.runtime.reservations.wait_for((), self._context.actor, self._on_turn)
 
     def _watch_for(self, planned: Goal | None) -> None:
         self.cheapening_topics, self.unblocking_topics = set(), set()
         for goal in self._tried:
             if planned is not None and goal.name == planned.name:
-                self.cheapening_topics = self._tasks.topics(goal)
+                self.cheapening_topics = self._tasks.topics(goal).union(
+                    self._tasks.denied_for(goal)
+                )
                 break
             self.unblocking_topics |= self._tasks.topics(goal)
 
-    def _record_blocked(self, found: Plan | NoPlan) -> None:
+    def _record_blocked(self, found: Plan | NoPlan, pursued: Goal | None) -> None:
         """Note the goals that the planner passed over, and trace those that are news."""
         before, self.blocked = self.blocked, {}
         reported = {failure.goal.name: failure for failure in found.failures if failure.goal}
         for goal in self._tried:
-            if found and (found.goal is None or goal.name == found.goal.name):
+            if (pursued and goal.name == pursued.name) or (found and found.goal is None):
                 break
             reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP
             failure = self.blocked[goal.name] = reported.get(goal.name, NoPlan(reason, goal))

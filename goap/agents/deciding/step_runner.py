@@ -4,91 +4,98 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from enum import Enum, auto
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from goap.agents.actions.grounding import facts_of, hopes_of
-from goap.agents.actions.task import ActionFailed, Task
-from goap.agents.deciding.task_set import TaskSet
-from goap.agents.knowledge.beliefs import Beliefs
-from goap.agents.knowledge.inventory import Inventory
-from goap.agents.movement.body import Body
+from goap.agents.actions.grounding import facts_of
+from goap.agents.actions.task import ActionFailed, Task, overrides
+from goap.agents.deciding.context import StepContext
+from goap.agents.deciding.step_conditions import StepConditions
+from goap.agents.deciding.step_timing import StepTiming
+from goap.agents.movement.approach import Approach, NoWay
 from goap.agents.runtime.clock import TICK, Timer
 from goap.agents.runtime.events import Topic
-from goap.agents.services import Runtime
-from goap.errors import GoapError, ModelError
+from goap.errors import GoapError
 from goap.model import Goal, Step
 from goap.model.callbacks import blame
-from goap.model.places import AT, Point, as_point
-from goap.model.problem import changes_made
-from goap.model.values import as_extent
-
-CHASE_PERIOD = 0.25
-"""Seconds between looks at a target that moves."""
-_CHECK = "its when= check"
-
-
-class StepContext(NamedTuple):
-    """What one agent's steps work with."""
-
-    actor: object
-    """The agent, which is only passed to hooks and named as the holder of reservations."""
-    label: str
-    runtime: Runtime
-    beliefs: Beliefs
-    inventory: Inventory
-    body: Body
-    tasks: TaskSet
-    record: Callable[..., None]
-    walk_to: Callable[..., bool]
-    """The agent's own method, which a game may extend."""
-
-    def acting(self) -> AbstractContextManager[None]:
-        return self.runtime.events.acting_as(self.actor)
+from goap.model.values import as_amount, as_extent
 
 
 class Phase(Enum):
     WALKING = auto()
     ACTING = auto()
-    """Taking its duration, or waiting for its `until`."""
-    ENDING = auto()
-    """Told to finish, which it will do at the next chance."""
+    """Taking its duration, or waiting for its `until` or its hold."""
+    CATCHING_UP = auto()
+    """Its work is suspended while it walks back within reach."""
     OVER = auto()
 
 
 class StepRunner:
-    """Carries out `step`, then calls `on_end` once with the cause of its abort, or None."""
+    """Carries out `step`, then calls `on_end` once with the cause of its abort, or None.
+
+    While it chases a target it calls `on_chase`, with whether it has stopped gaining on it.
+    """
 
     def __init__(
-        self, task: Task, step: Step, context: StepContext, on_end: Callable[[str | None], None]
+        self,
+        task: Task,
+        step: Step,
+        context: StepContext,
+        *,
+        on_end: Callable[[str | None], None],
+        on_chase: Callable[[bool], None],
     ) -> None:
         self.task, self.step, self.target = task, step, step.target
         self.phase = Phase.WALKING
         self.awaited: Goal | None = None
-        self._context, self._on_end = context, on_end
-        self._actor, self._runtime = context.actor, context.runtime
-        self._beliefs, self._body = context.beliefs, context.body
-        self._reserved = False
-        self._first_tick = self._runtime.clock.tick
-        self._arrival: float | None = None
-        self._seconds = step.duration
+        self.is_held = False
+        self._context, self._on_end, self._on_chase = context, on_end, on_chase
+        self.actor, self._runtime, self._body = context.actor, context.runtime, context.body
+        self._clock = context.runtime.clock
+        self._conditions = StepConditions(
+            task, step.action, context.beliefs, context.tasks, self._body.position
+        )
+        destination = partial(task.destination, self.actor, self.target)
+        self._approach = Approach(step.action, self._body, context.walk_to, destination)
+        self._timing = StepTiming(self._clock)
         self._timer: Timer | None = None
-        self._updates: Timer | None = None
-        self._target_was = None
-        self._chasing = self.target is not None and self.target.moves_by_itself
-        self._levels_before = {n.fact: self._beliefs.own[n.fact] for n in self._beliefs.needs()}
-        # What the step itself changes cannot count against it.
-        self._excused = {AT, *self._levels_before}
+        self._first_tick = self._clock.tick
+        self._walk_deadline = math.inf
+        self._is_reserved = self._is_told_to_finish = self._is_displaced = False
 
     @property
-    def _is_over(self) -> bool:
+    def is_over(self) -> bool:
         return self.phase is Phase.OVER
 
     @property
     def has_arrived(self) -> bool:
-        return self._arrival is not None
+        return self.phase is Phase.ACTING
+
+    @property
+    def has_begun_work(self) -> bool:
+        return self.phase is not Phase.WALKING
+
+    @property
+    def went_as_planned(self) -> bool:
+        """Whether its preconditions and effects, as last computed, are those of the plan."""
+        action = self._conditions.action
+        return action is self.step.action or action == self.step.action
+
+    @property
+    def share_left(self) -> float:
+        """How much of the duration is still to come, from 1 to 0."""
+        return self._timing.share_left
+
+    @property
+    def is_interruptible(self) -> bool:
+        try:
+            setting = self._asked(self.task.interruptible)
+        except Exception as error:
+            raise blame(error, self._culprit) from error
+        if isinstance(setting, str) and setting == "while_walking":
+            return self.phase is Phase.WALKING
+        return bool(setting) and not (self._is_told_to_finish and self.has_arrived)
 
     def begin(self) -> None:
         self._guarded(self._begin)
@@ -97,12 +104,17 @@ class StepRunner:
         self._record("start")
         if self.task.reserves or self.task.keeps is not None:
             with self._context.acting():
-                self._reserved = self._runtime.reservations.reserve(self.target, self._actor)
-            if not self._reserved:
+                self._is_reserved = self._runtime.reservations.reserve(self.target, self.actor)
+            if not self._is_reserved:
                 raise ActionFailed(f"{self.target.name} is taken")
         if self.task.until:
             self.awaited = Goal(self.task.name, facts_of(self.task, "until", self.target))
-        self._hook("on_start")
+        elif self.task.patience != math.inf:
+            self._walk_deadline = self._clock.time + self.step.walk + self._patience()
+        if overrides(self.task, "on_start"):
+            self._call_hook("on_start")
+        elif self._is_reserved:  # `targets` may leave out what is reserved
+            self._conditions.excuse(has_walked=False)
         if self.phase is Phase.WALKING:
             self._runtime.events.subscribe(("moved", self.target), self._target_moved)
             self._set_off()
@@ -110,247 +122,295 @@ class StepRunner:
     # Walking
 
     def _set_off(self) -> None:
-        destination = self.task.destination(self._actor, self.target)
-        self._target_was = None if self.target is None else self.target.position
-        if destination is None:
-            self._arrive()
-        elif not self._context.walk_to(_as_destination(destination), reach=self.task.reach):
-            raise ActionFailed("there is no way there")
-        elif self._body.is_walking:
-            self._look_later()
-        else:
-            self._arrive()
-
-    def _look_later(self) -> None:
-        wait = self._body.seconds_left
-        if self._chasing or wait == math.inf:
-            wait = min(wait, CHASE_PERIOD)
-        self._after(max(wait, TICK), self._look)
+        if not self._body.is_paused:
+            self._go_on(self._approach.set_off())
 
     def _look(self) -> None:
-        moved = self.target is not None and self.target.position != self._target_was
-        if self._body.is_walking:
-            (self._set_off if moved else self._look_later)()
-        elif not moved or self._is_close_behind():
-            self._arrive()
-        else:
-            self._set_off()
+        has_target_moved = self._approach.has_target_moved
+        wait = self._approach.look()
+        if wait is not None:
+            is_late = self.phase is Phase.WALKING and self._clock.time > self._walk_deadline
+            if is_late and self._body.is_walking:
+                raise ActionFailed("it took too long to get there")
+            is_losing = self._approach.is_losing(self._clock.time)
+            if is_losing or has_target_moved:
+                self._on_chase(is_losing)
+        self._go_on(wait)
 
-    def _is_close_behind(self) -> bool:
-        """A moving target is never quite where it was last seen, so one look's walk is allowed."""
-        slack = self._body.speed() * CHASE_PERIOD
-        return self._body.distance_to(self.target.position) <= self.task.reach + slack
+    def _go_on(self, wait: float | None) -> None:
+        if wait is not None:
+            self._after(wait, self._look)
+        elif self.phase is Phase.WALKING:
+            self._arrive()
+        elif self.phase is Phase.CATCHING_UP:
+            self.phase = Phase.ACTING
+            self._timing.run()
+            self._work(is_in_reach=True)
 
     def _target_moved(self, _: Topic) -> None:
-        if self.phase is Phase.WALKING and not self._chasing:
-            self._chasing = True
-            self._look_later()
+        if not self._approach.is_chasing:
+            self._approach.is_chasing = True
+            self.pace_changed()
 
-    def reroute(self) -> None:
-        """Find the way again, as the ground or the agent's own position has changed."""
-        if self.phase is Phase.WALKING:
-            self._target_was = None  # so that a look which comes first cannot take it as arrived
+    # Being moved, slowed and paused by the game
+
+    def pace_changed(self) -> None:
+        if not self.has_arrived:
+            self._after(0, self._look)
+
+    def ground_changed(self) -> None:
+        if not self.has_arrived:
             self._after(0, self._set_off)
+
+    def displaced(self) -> None:
+        """The agent's position has been set."""
+        self.pace_changed()
+        if self.has_arrived and self._runtime.events.actor is self.actor:
+            self._approach.release()
+        elif self.has_arrived:
+            self._is_displaced = True
+            self._after(0, self._work)
+
+    def sent_walking(self) -> None:
+        """`walk_to` has been called. Only a target is worth walking back to."""
+        if self.has_arrived and (self.target is None or self._runtime.events.actor is self.actor):
+            self._approach.release()
+
+    def pause(self) -> None:
+        self._timing.halt()
+        self._paused_at = self._clock.time
+        _cancel(self._timer)
+
+    def resume(self) -> None:
+        self._walk_deadline += self._clock.time - self._paused_at
+        if self.has_arrived:
+            self._timing.run()
+            self._after(0, self._work)
+        else:
+            self._after(0, self._look)
 
     # Taking its time
 
     def _arrive(self) -> None:
-        self.phase, self._arrival = Phase.ACTING, self._runtime.clock.time
-        self._hook("on_arrive")
-        if self._is_over:
+        self.phase = Phase.ACTING
+        self._timing.run()
+        if self._has_taken_a_tick() and self._stop_if_false():
             return
-        if self._overrides("on_update"):
-            period = self.task.update_period
-            update = partial(self._hook, "on_update", period)
-            self._updates = self._runtime.clock.every(period, partial(self._guarded, update))
-        if self.awaited is None:
-            taken = self.task.time_taken(self._actor, self.target)
-            self._seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
-            # Never less than a tick, so that instant steps cannot loop for ever within one.
-            self._after(TICK if 0 <= self._seconds < TICK else self._seconds, self._end)
+        if overrides(self.task, "on_arrive"):
+            self._call_hook("on_arrive")
+        if self.is_over:
+            return
+        if overrides(self.task, "on_update"):
+            self._timing.update_every(as_amount(self.task.update_period, "update_period"))
+        if self.awaited is None and not self.is_held:
+            taken = self.task.time_taken(self.actor, self.target)
+            seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
+            self._timing.end_after(seconds)
         elif self._wait_is_over():
-            self._after(TICK, self._end)
+            self._timing.end_after(0)
+        self._timing.give_up_after(self._patience())
+        self._wait()
+
+    def _wait(self) -> None:
+        if self._is_told_to_finish:
+            self._after(0 if self._has_taken_a_tick() else TICK, self._work)
         else:
-            self._after(as_extent(self._asked(self.task.patience), "patience"), self._give_up)
+            self._after(self._timing.seconds_to_next, self._work)
+
+    def _work(self, *, is_in_reach: bool = False) -> None:
+        """Do whatever is due: an update, the end, or giving up."""
+        timing, is_displaced, self._is_displaced = self._timing, self._is_displaced, False
+        if is_displaced and not self._approach.is_in_reach():
+            self.abort("it was moved out of reach")
+            return
+        if timing.is_update_due or self._is_done():
+            if self._stop_if_false():
+                return
+            if not (is_in_reach or self._approach.is_in_reach()):
+                self.phase = Phase.CATCHING_UP
+                timing.halt()
+                self._set_off()
+                return
+        if timing.is_update_due:
+            self._call_hook("on_update", timing.take_update())
+        if self.is_over or self._body.is_paused:
+            return
+        if self._is_done():
+            self._finish()
+        elif timing.is_overdue:
+            raise ActionFailed("it waited too long" if self.awaited else "it took too long")
+        else:
+            self._wait()
+
+    def _is_done(self) -> bool:
+        is_due = self._is_told_to_finish or self._timing.is_done or self._wait_is_over()
+        return is_due and self._has_taken_a_tick()
 
     def _wait_is_over(self) -> bool:
-        return self.awaited is not None and self.awaited.is_met(self._beliefs.state)
+        return self.awaited is not None and self.awaited.is_met(self._context.beliefs.state)
 
-    def _give_up(self) -> None:
-        if not self._wait_is_over():
-            raise ActionFailed("it waited too long")
-        self._finish()
+    def _has_taken_a_tick(self) -> bool:
+        return self._clock.tick > self._first_tick
 
-    def _end(self) -> None:
-        broken = self._broken(with_check=False) - self._excused
-        if broken and not self._wait_is_over():
-            self.abort(_no_longer(broken))
-        else:
-            self._finish()
+    def _patience(self) -> float:
+        return as_extent(self._asked(self.task.patience), "patience")
 
-    @property
-    def share_left(self) -> float:
-        """How much of the duration is still to come, from 1 to 0."""
-        if self._arrival is None:
-            return 1
-        spent = self._runtime.clock.time - self._arrival
-        return max(0, 1 - spent / self._seconds) if self._seconds else 0
+    def hold(self) -> None:
+        self.is_held = True
+        self._timing.end_after(math.inf)
 
-    @property
-    def is_interruptible(self) -> bool:
-        try:
-            return self.phase is not Phase.ENDING and bool(self._asked(self.task.interruptible))
-        except Exception as error:
-            raise blame(error, self._culprit) from error
+    def finish_soon(self) -> None:
+        """End without the rest of its time, though not before it has arrived."""
+        self._is_told_to_finish = True
+        if self.has_arrived:
+            self._wait()
+
+    # Staying true
 
     def react(self, *, disturbed: bool) -> None:
         """End the step if its wait is over, or if others have `disturbed` what it rests on."""
         self._guarded(partial(self._react, disturbed))
 
     def _react(self, disturbed: bool) -> None:
-        if self._has_lost_target():
-            self.abort(f"{self.target.name} is gone")
-        elif self._wait_is_over() and (self.target is None or self.has_arrived):
-            (self._finish if self._has_taken_a_tick() else self.finish_soon)()
-        elif not disturbed:
-            return
-        elif self.task not in self._context.tasks:
-            self.abort("the action was removed")
-        elif broken := self._broken(with_check=True) - self._excused:
-            self.abort(_no_longer(broken))
+        if self._wait_is_over() and (self.target is None or self.has_arrived):
+            if not self._has_taken_a_tick():
+                self._is_told_to_finish = True
+                self._after(TICK, self._end_wait)
+            else:
+                self._end_wait()
+        elif disturbed or self._has_lost_target():
+            self._stop_if_false()
 
-    def _has_taken_a_tick(self) -> bool:
-        return self._runtime.clock.tick > self._first_tick
+    def _end_wait(self) -> None:
+        if self.target is not None:
+            self._work()
+        elif not self._stop_if_false():  # with only a destination, a wait may end on the way
+            self._finish()
+
+    def _stop_if_false(self) -> bool:
+        """Abort if the step may no longer take effect, and say whether it did."""
+        has_walked = self._approach.has_walked
+        if self._has_lost_target():
+            fault: str | None = f"{self.target.name} is gone"
+        elif self.task not in self._context.tasks:
+            fault = "the action was removed"
+        elif self.awaited is None or not self._wait_is_over():
+            fault = self._conditions.fault(has_walked=has_walked)
+        else:
+            # What it waited for may itself undo a precondition. With no effects, none matters.
+            undone = self.awaited.conditions if self.task.effects else self.step.action.pre
+            fault = self._conditions.fault(has_walked=has_walked, ignoring=undone)
+        if fault is not None:
+            self.abort(fault)
+        return fault is not None
 
     def _has_lost_target(self) -> bool:
         """Removal ends a reservation, even if the target has since been put back."""
-        if self._reserved:
-            return self._actor not in self._runtime.reservations.holders(self.target)
+        if self._is_reserved:
+            return self.actor not in self._runtime.reservations.holders(self.target)
         return self.target is not None and self.target.removed
-
-    def _broken(self, *, with_check: bool) -> set[str]:
-        action = self.step.action
-        if not action.pre and action.when is None:
-            return set()
-        state = self._beliefs.state
-        broken = {fact for fact, test in action.pre.items() if not test.holds(state[fact])}
-        if with_check and not action.passes_check(state):
-            broken.add(_CHECK)
-        return broken
 
     # Ending
 
-    def finish_soon(self) -> None:
-        self._after(0 if self._has_taken_a_tick() else TICK, self._end)
-        if self.phase is not Phase.OVER:
-            self.phase = Phase.ENDING
-
     def _finish(self) -> None:
-        if self._has_lost_target():
+        if self._has_lost_target():  # by its last update
             self.abort(f"{self.target.name} is gone")
             return
-        self._beliefs.catch_up_needs()
-        changes = self._changes()
+        beliefs, inventory, phase = self._context.beliefs, self._context.inventory, self.phase
+        beliefs.catch_up_needs()
+        changes = self._conditions.effects(has_walked=self._approach.has_walked)
         # From here the hook may remove the agent without aborting the step.
         self.phase = Phase.OVER
         try:
-            with self._context.acting(), self._beliefs.changing(changes):
-                self.task.on_finish(self._actor, self.target)
+            with self._context.acting(), beliefs.changing(changes):
+                self.task.on_finish(self.actor, self.target)
         except BaseException:
-            self.phase = Phase.ENDING
+            self.phase = phase
             raise
         with self._context.acting():
             if self.task.keeps is not None and not self._has_lost_target():
-                self._context.inventory.put(self.task.keeps, self.target, reserve=True)
-            self._context.inventory.follow_facts()
+                inventory.put(self.task.keeps, self.target, reserve=True)
+            inventory.follow_facts()
         if self.target is not None:
-            self._beliefs.reach_place(self.target)
-        self._close("finish", None)
+            beliefs.reach_place(self.target)
+        self._close("finish", None, stop_walking=phase is not Phase.ACTING)
 
-    def _changes(self) -> dict[str, Any]:
-        state = self._beliefs.state
-        risen = {fact: self._beliefs.own[fact] for fact in self._levels_before}
-        if risen:
-            state = state.updated(self._levels_before)
-        changes = changes_made(self.step.action, state, self._beliefs.bounds, risen)
-        for fact in hopes_of(self.task, self.target):
-            changes.pop(fact, None)
-        return changes
-
-    def abort(self, cause: str, *, failed: bool = False) -> None:
+    def abort(self, cause: str, *, failed: bool = False, has_no_way: bool = False) -> None:
         """Stop without the effects. A target that has `failed` is left alone for a while."""
-        if self._is_over:
+        if self.is_over:
             return
-        self.phase = Phase.OVER
+        was_walking, self.phase = not self.has_arrived, Phase.OVER
         try:
             try:
                 if failed:
-                    self._context.tasks.cool_down(self.task, self.target)
+                    seconds = as_extent(self.task.retry_after or 0, "retry_after")
+                    cooldowns = self._context.tasks.cooldowns
+                    cooldowns.start(self.task, self.target, seconds, has_no_way=has_no_way)
                 self._body.stop()
             finally:
                 with self._context.acting():
-                    self.task.on_abort(self._actor, self.target, cause)
+                    self.task.on_abort(self.actor, self.target, cause)
         except ActionFailed:
             pass  # it already has
         except Exception as error:
             raise blame(error, f"{self._culprit}, while aborting") from error
         finally:
-            self._close("abort", cause)
+            self._close("abort", cause, stop_walking=was_walking)
 
-    def _close(self, event: str, cause: str | None) -> None:
+    def _close(self, event: str, cause: str | None, *, stop_walking: bool) -> None:
         _cancel(self._timer)
-        _cancel(self._updates)
         self._runtime.events.unsubscribe(("moved", self.target), self._target_moved)
         try:
-            if not self.has_arrived:
+            if stop_walking:
                 self._body.stop()
         finally:
-            if self._reserved:
+            if self._is_reserved:
                 with self._context.acting():
-                    self._runtime.reservations.release(self.target, self._actor)
+                    self._runtime.reservations.release(self.target, self.actor)
             self._on_end(cause)
         self._record(event, **({} if cause is None else {"cause": cause}))
 
     # Calling the user's code
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
-        if self.phase in (Phase.WALKING, Phase.ACTING):
+        if not (self.is_over or self._body.is_paused):
             _cancel(self._timer)
-            self._timer = self._runtime.clock.after(seconds, partial(self._guarded, then))
+            self._timer = self._clock.after(seconds, partial(self._guarded, then))
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        if self._is_over:
+        if self.is_over:
             return
         try:
             work()
         except ActionFailed as failure:
-            self.abort(str(failure) or "it failed", failed=True)
+            cause = str(failure) or "it failed"
+            self.abort(cause, failed=True, has_no_way=isinstance(failure, NoWay))
         except Exception as error:
-            if self._is_over and isinstance(error, GoapError):
+            if self.is_over and isinstance(error, GoapError):
                 raise  # from `abort`, which has named the culprit
             self.abort(f"error: {error}", failed=True)
             raise blame(error, self._culprit) from error
         except BaseException:  # Ctrl-C: only a world that is updated again needs putting right
             _cancel(self._timer)
-            self._runtime.clock.after(0, partial(self.abort, "interrupted"))
+            self._clock.after(0, partial(self.abort, "interrupted"))
             raise
 
     @property
     def _culprit(self) -> str:
         return f"{self._context.label}, action {self.step.action.label!r}"
 
-    def _overrides(self, hook: str) -> bool:
-        return getattr(getattr(self.task, hook), "__func__", None) is not getattr(Task, hook)
-
-    def _hook(self, hook: str, *extra: float) -> None:
-        if self._overrides(hook):
-            broken = self._broken(with_check=True)
+    def _call_hook(self, hook: str, *extra: float) -> None:
+        outer, self._clock.origin = self._clock.origin, self
+        try:
             with self._context.acting():
-                getattr(self.task, hook)(self._actor, self.target, *extra)
-            self._excused |= self._broken(with_check=True) - broken
+                getattr(self.task, hook)(self.actor, self.target, *extra)
+        finally:
+            self._clock.origin = outer
+        if not (self.is_over or self._has_lost_target()):
+            self._conditions.excuse(has_walked=self._approach.has_walked)
 
     def _asked(self, setting: Any) -> Any:
-        return setting(self._actor, self.target) if callable(setting) else setting
+        return setting(self.actor, self.target) if callable(setting) else setting
 
     def _record(self, event: str, **details: str) -> None:
         x, y = self._body.position
@@ -359,17 +419,23 @@ class StepRunner:
         self._context.record(event, action=self.step.name, target=target, at=at, **details)
 
 
+class StepHandle:
+    """From `agent.hold_step()`. It does nothing once its own step has ended."""
+
+    def __init__(
+        self, step: StepRunner, after: Callable[[float, Callable[[], None]], object]
+    ) -> None:
+        self._step, self._after = step, after
+
+    def finish(self) -> None:
+        """End the step as a success, as soon as the agent is within reach."""
+        self._step.finish_soon()
+
+    def fail(self, why: str = "it failed") -> None:
+        """End the step as a failure, so that its target is left alone for `retry_after`."""
+        self._after(0, partial(self._step.abort, why, failed=True))
+
+
 def _cancel(timer: Timer | None) -> None:
     if timer is not None:
         timer.cancel()
-
-
-def _as_destination(raw: Any) -> Point:
-    try:
-        return as_point(raw)
-    except ModelError:
-        raise ModelError(f"destination must return (x, y) or None, not {raw!r}") from None
-
-
-def _no_longer(broken: set[str]) -> str:
-    return f"{min(broken)} no longer holds"

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from goap.agents.actions.task import Task, as_task, holding_fact
+from goap.agents.actions.task import Task, as_task, holding_fact, overrides, require_plain_hooks
+from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.entity import Entity
+from goap.agents.movement.body import Body
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
 from goap.agents.services import Runtime
 from goap.errors import ModelError, did_you_mean
-from goap.model import Action, ActionSet, Goal, Point, Step
-from goap.model.action_set import nearest_few
+from goap.model import Action, ActionSet, Goal, Point, State
+from goap.model.action_index import Reliance
 from goap.model.callbacks import blame
-from goap.model.places import AT
-from goap.model.values import as_extent
+from goap.model.places import AT, Place
+from goap.model.thinning import best_few
+
+_REPEATS = 5  # of `targets`; a fair choice between two passes for fixed once in 32 times
 
 
 class Binding(NamedTuple):
@@ -24,7 +29,9 @@ class Binding(NamedTuple):
     actions: ActionSet
     tasks: dict[str, Task]
     denied: dict[Task, list[Entity]]
-    """The targets that were left out because others had reserved them."""
+    """The targets that were left out because others had reserved them, or were next in turn."""
+    thinned: list[list[Action]]
+    """The groups of interchangeable actions of which only the best few were given."""
 
 
 class TaskSet:
@@ -33,23 +40,25 @@ class TaskSet:
     def __init__(
         self,
         actor: Entity,
+        body: Body,
         *,
         distance_to: Callable[[Point], float],
         on_change: Callable[[Topic], None],
     ) -> None:
         self._actor, self._distance_to, self._on_change = actor, distance_to, on_change
         self._tasks: dict[str, Task] = {}
-        self.cooldowns: set[tuple[Task, Entity | None]] = set()
-        """The tasks, with their targets, that have failed too lately to be tried again."""
-        self.binding = Binding(ActionSet(), {}, {})
+        self._body = body
+        self.binding = Binding(ActionSet(), {}, {}, [])
         """What the planner was last given."""
 
     def attach(self, runtime: Runtime) -> None:
         self._runtime = runtime
+        self.cooldowns = Cooldowns(runtime.clock, partial(self._on_change, OWN_ACTIONS))
 
     def add(self, task: Task | type[Task] | Action) -> Task:
         """Add a task, in place of any with the same name."""
         task = as_task(task)
+        require_plain_hooks(task)
         self._tasks[task.name] = task
         self._on_change(OWN_ACTIONS)
         return task
@@ -77,15 +86,37 @@ class TaskSet:
     def __len__(self) -> int:
         return len(self._tasks)
 
-    def cool_down(self, task: Task, target: Entity | None) -> None:
-        if task.retry_after:
-            seconds = as_extent(task.retry_after, "retry_after")
-            self._runtime.clock.after(seconds, partial(self._end_cooldown, task, target))
-            self.cooldowns.add((task, target))
+    def ground(self, task: Task, target: Entity | None) -> Action:
+        """The task with its preconditions and effects as they are now computed for `target`."""
+        return self._runtime.grounding.action(task, target)
 
-    def _end_cooldown(self, task: Task, target: Entity | None) -> None:
-        self.cooldowns.discard((task, target))
-        self._on_change(OWN_ACTIONS)
+    def offers(
+        self, task: Task, target: Entity | None, *, walked_from: Point | None = None
+    ) -> bool:
+        """Whether the task's own `targets` still gives `target`, or one of its name."""
+        if target is None or not overrides(task, "targets"):
+            return True
+        answer = self._names_offered(task)
+        if target.name in answer:
+            return True
+        if walked_from is not None:  # walking to a target does not withdraw it
+            with self._body.imagined_at(walked_from):
+                if target.name in self._names_offered(task):
+                    return True
+        # Targets that are drawn at random cannot be held to their last answer.
+        return any(self._names_offered(task) != answer for _ in range(_REPEATS))
+
+    def _names_offered(self, task: Task) -> list[str]:
+        return [target.name for target in self._targets_of(task)]
+
+    def _targets_of(self, task: Task) -> Iterator[Entity]:
+        targets = task.targets(self._actor)
+        if not hasattr(targets, "__iter__"):
+            raise ModelError(f"targets must return a list of entities, not {targets!r}")
+        for target in targets:
+            if not isinstance(target, Entity):
+                raise ModelError(f"targets must return only entities, not {target!r}")
+            yield target
 
     def is_open(self, task: Task, target: Entity | None) -> bool:
         if target is None:
@@ -93,60 +124,77 @@ class TaskSet:
         if target.removed:
             return False
         claims = task.reserves or task.keeps is not None
-        return not claims or self._runtime.reservations.is_open_to(target, self._actor)
+        return not claims or self._runtime.reservations.is_turn_of(target, self._actor)
 
-    def bind(self) -> Binding:
+    def bind(self, state: State) -> Binding:
         """Bind every task to its targets, which gives the actions to plan with."""
         actions: list[Action] = []
         denied: dict[Task, list[Entity]] = {}
+        thinned: list[list[Action]] = []
         for task in self._tasks.values():
             try:
-                actions += self._bind_task(task, denied)
+                bound = self._bind_task(task, denied)
+                if len(bound) > 1:
+                    bound, groups = best_few(bound, partial(self._seconds_to, task), state)
+                    thinned += groups
             except Exception as error:
                 raise blame(error, f"action {task.name!r}") from error
-        return Binding(self._runtime.grounding.action_set(actions), dict(self._tasks), denied)
+            actions += bound
+        action_set = self._runtime.grounding.action_set(actions)
+        return Binding(action_set, dict(self._tasks), denied, thinned)
 
     def _bind_task(self, task: Task, denied: dict[Task, list[Entity]]) -> list[Action]:
-        grounding = self._runtime.grounding
+        ground, cooling = self._runtime.grounding.action, self.cooldowns.targets_of(task)
         if task.target is None:
             if task.reserves or task.keeps is not None:
                 raise ModelError("it has no target to reserve or keep")
-            return [] if (task, None) in self.cooldowns else [grounding.action(task, None)]
-        bound, targets = [], task.targets(self._actor)
-        if not hasattr(targets, "__iter__"):
-            raise ModelError(f"targets must return a list of entities, not {targets!r}")
-        for target in targets:
-            if not isinstance(target, Entity):
-                raise ModelError(f"targets must return only entities, not {target!r}")
-            if target is self._actor or (task, target) in self.cooldowns:
+            return [] if cooling else [ground(task, None)]
+        bound = []
+        for target in self._targets_of(task):
+            if target is self._actor or (cooling and self.cooldowns.bars(task, target)):
                 continue
             if self.is_open(task, target):
-                bound.append(grounding.action(task, target))
-            else:
+                bound.append(ground(task, target))
+            elif not target.removed:
                 denied.setdefault(task, []).append(target)
-        if len(bound) < 2:
-            return bound
-        return nearest_few(bound, lambda place: self._distance_to(place.position))
+        return bound
+
+    def _seconds_to(self, task: Task, place: Place) -> float:
+        if task.reach_by in ("line", "sight"):  # it may be in range, though there is no way to it
+            distance = math.dist(self._body.position, place.position)
+        else:
+            distance = self._distance_to(place.position)
+        return distance / (self._body.speed() or 1)
 
     def bound_actions(self) -> ActionSet:
         return self.binding.actions
 
-    def actions_of(self, steps: Iterable[Step]) -> ActionSet:
-        return self._runtime.grounding.action_set([step.action for step in steps])
+    def action_set(self, actions: Sequence[Action]) -> ActionSet:
+        return self._runtime.grounding.action_set(actions)
 
     def topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
-        reliance = self.binding.actions.lookup.reliance(tuple(goal.conditions))
+        reliance = self.binding.actions.lookup.reliance(goal.facts)
         topics: set[Topic] = {OWN_ACTIONS, *reliance.facts}
         if reliance.on_everything:
             topics.add(ANY_FACT)
+        topics.update(("tag", task.target) for task in self._targeted_tasks(reliance))
+        return topics
+
+    def denied_for(self, goal: Goal) -> list[Entity]:
+        """The targets that could serve `goal`, were it the agent's turn at them."""
+        denied = self.binding.denied
+        if not denied:
+            return []
+        tasks = self._targeted_tasks(self.binding.actions.lookup.reliance(goal.facts))
+        return [target for task in tasks for target in denied.get(task, ())]
+
+    def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
         for task in self._tasks.values():
             if task.target is not None and (
                 reliance.on_everything or _may_set(task, reliance.facts)
             ):
-                topics.add(("tag", task.target))
-                topics.update(self.binding.denied.get(task, ()))
-        return topics
+                yield task
 
 
 def _may_set(task: Task, facts: frozenset[str]) -> bool:

@@ -63,6 +63,13 @@ class Triggers:
         """Why the agent should look again, unless it has done so too lately."""
         return self._second_look if self._next_second_look - self._clock.time < TICK else None
 
+    def suggest(self, why: str, *, at_once: bool = False) -> None:
+        """Ask for a second look, which by default waits for the `rethink_period`."""
+        self._second_look = why if at_once else self._second_look or why
+        if at_once:
+            self._next_second_look = 0
+        self._wake()
+
     def delay_second_looks(self, seconds: float) -> None:
         self._next_second_look = self._clock.time + seconds
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
+from goap.agents.movement.reach import walk_seconds
 from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
@@ -40,6 +43,8 @@ class Beliefs:
         self._state: State | None = None
         self._state_actions: ActionSet | None = None
         self._needs_time = self._clock.time
+        self.drift: dict[str, float] = {}
+        """How far time alone has moved each need."""
         self._stands_at: tuple[Entity, Point] | None = None
 
     def holder_of(self, fact: str) -> Blackboard:
@@ -60,14 +65,22 @@ class Beliefs:
             self._state, self._state_actions = State.trusting(self._joined, kinds), actions
         return self._state
 
+    def state_with(self, changes: dict[str, Any]) -> State:
+        """The live state but for `changes`. Unlike `State.updated`, it copies nothing."""
+        if not changes:
+            return self.state
+        return State.trusting(ChainMap(changes, self._joined), self.state.kinds)  # type: ignore[arg-type]
+
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
         read: set[str] = set()
         joined = JoinedFacts(self.own, self.shared, self.bounds, read)
         return State.trusting(joined, self.state.kinds), read
 
-    def problem(self, goals: Sequence[Goal], actions: ActionSet) -> Problem:
-        """The planning problem that starts from here and now."""
+    def problem(
+        self, goals: Sequence[Goal], actions: ActionSet, *, speed: float | None = None
+    ) -> Problem:
+        """The planning problem that starts from here and now, by default at the present speed."""
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
         facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup
@@ -76,18 +89,21 @@ class Beliefs:
         else:  # a large world's other facts would only slow every plan down
             wanted = used.facts.union(*(goal.conditions for goal in goals))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
-        navigator = self._body.navigator()
+        navigator, here = self._body.navigator(), self._body.position
+        speed = self._body.speed() if speed is None else speed
+        is_plain = speed and not used.reaches_from_afar
         return Problem(
             facts,
             goals,
             actions,
             needs=self.needs(),
             bounds=self.bounds,
-            position=self._body.position,
-            speed=self._body.speed(),
+            position=here,
+            speed=speed,
             distance=navigator.distance,
             detours=False,
             least_distance=getattr(navigator, "least_distance", None),
+            walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
         )
 
     def reach_place(self, place: Entity) -> None:
@@ -110,6 +126,7 @@ class Beliefs:
                 fact = need.fact
                 before = levels.get(fact, False)
                 self.own[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
+                self.drift[fact] = self.drift.get(fact, 0) + (levels[fact] - before)
                 if need.turns_critical(before, levels[fact]):
                     self._on_critical(need)
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from goap.agents.movement.navigation import Journey, Navigator, Route
+from goap.agents.movement.reach import Walk
 from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
 from goap.errors import ModelError
-from goap.model.places import Point, as_point
+from goap.model.places import Place, Point, as_point
 from goap.model.values import as_amount, as_number
 
 
@@ -30,6 +32,13 @@ class Body:
         self._departure = 0
         self._arrival = math.inf
         self._placed_at = -1  # the tick for which `_position` holds during a walk
+        self._gaze: Place | Point | None = None
+        self._is_waiting = False
+        self.walk: Walk | None = None
+        """Where it was last sent."""
+        self.was_cut_short = False
+        """Whether that walk ended before it arrived."""
+        self.is_paused = False
 
     def attach(
         self, clock: Clock, *, on_depart: Callable[[], None], on_leave: Callable[[], None]
@@ -37,19 +46,52 @@ class Body:
         """`on_depart` is called for each journey, and `on_leave` if it is no longer at a target."""
         self._clock, self._on_depart, self._on_leave = clock, on_depart, on_leave
 
+    @contextmanager
+    def imagined_at(self, position: Point) -> Iterator[None]:
+        """Have it seem to stand elsewhere, for asking the game a question."""
+        real = self._journey, self._position
+        self._journey, self._position = None, position
+        try:
+            yield
+        finally:
+            self._journey, self._position = real
+
     def distance_to(self, point: Point) -> float:
         return self.navigator().distance(self.position, point)
 
     def walk_to(self, point: Point, reach: float) -> bool:
         self.stop()
-        self.last_walk = point, reach
-        journey = self.navigator().depart(self._actor, point, reach)
+        self.walk = Walk(point, reach)
+        return self._depart(self.walk)
+
+    def _depart(self, walk: Walk) -> bool:
+        self.was_cut_short = True  # until it is known to be under way
+        if self.is_paused or not self.speed():
+            distance = self.distance_to(walk.goal)
+            self._is_waiting = walk.reach < distance < math.inf
+            self.was_cut_short = distance == math.inf
+            return not self.was_cut_short
+        journey = self.navigator().depart(self._actor, *walk)
         if journey is not None:
             self._follow(journey)
             self._on_depart()
+        self.was_cut_short = journey is None
         if journey is None or self.is_walking:  # cut off, it is no longer `at` its target
             self._on_leave()
         return journey is not None
+
+    def pace_changed(self) -> None:
+        """Go on with any walk at the present speed, or wait while that is zero or it is paused."""
+        journey, walk = self._journey, self.walk
+        if walk is None or not self.is_under_way:
+            return
+        if type(journey) is Route and self.speed() and not self.is_paused:
+            self._position, self._facing = self.position, self._heading
+            self._follow(Route(self.path, self.speed(), walk.reach))  # spares finding the way
+            self._on_depart()
+        else:
+            self.stop()
+            self._depart(walk)
 
     def _follow(self, journey: Journey) -> None:
         if not hasattr(journey, "has_arrived"):
@@ -67,21 +109,32 @@ class Body:
 
     def stop(self) -> None:
         journey = self._journey
+        if self._is_waiting:
+            self._is_waiting, self.was_cut_short = False, True
         if journey is not None:
             try:
-                self._position, self._facing = self.position, self.facing
+                self.was_cut_short = self.is_walking
+                self._position, self._facing = self.position, self._heading
             finally:
                 self._journey = None
                 journey.stop()
 
     def place(self, position: Point) -> None:
+        """Put it somewhere else, from where any walk goes on."""
+        walk = self.walk if self.is_under_way else None
         self.stop()
-        self._position = position
+        self._position, self.was_cut_short = position, True
+        if walk is not None:
+            self._depart(walk)
 
     def turn(self, facing: float) -> None:
-        if not self.is_walking:
+        if not self.is_under_way:
             self.stop()
-        self._facing = as_number(facing, "the facing") % 360
+        self._facing, self._gaze = as_number(facing, "the facing") % 360, None
+
+    def look_at(self, gaze: Place | Point | None) -> None:
+        self.turn(self.facing)
+        self._gaze = gaze
 
     @property
     def _elapsed(self) -> float:
@@ -93,9 +146,9 @@ class Body:
 
     @property
     def seconds_left(self) -> float:
-        """Infinite when only the user's engine knows."""
+        """Infinite while it waits, or when only the user's engine knows."""
         if self._journey is None:
-            return 0
+            return math.inf if self._is_waiting else 0
         return max(0, self._arrival - self._clock.tick) / TICKS_PER_SECOND
 
     @property
@@ -113,7 +166,21 @@ class Body:
         return self._position
 
     @property
+    def is_under_way(self) -> bool:
+        """Whether it has a walk to finish, even one that waits."""
+        return self._is_waiting or self.is_walking
+
+    @property
     def facing(self) -> float:
+        if self._gaze is not None:
+            gaze = self._gaze if isinstance(self._gaze, tuple) else self._gaze.position
+            (x0, y0), (x1, y1) = self.position, gaze
+            if (x0, y0) != (x1, y1):
+                return math.degrees(math.atan2(y1 - y0, x1 - x0)) % 360
+        return self._heading
+
+    @property
+    def _heading(self) -> float:
         heading = self._journey.heading(self._elapsed) if isinstance(self._journey, Route) else None
         return self._facing if heading is None else heading
 

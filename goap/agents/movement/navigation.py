@@ -29,7 +29,8 @@ class Journey(Protocol):
 class Navigator(Protocol):
     """Replace this to have your own engine move the agents.
 
-    It may also have `least_distance(start, goal)`, which the agents' `Problem`s are then given.
+    It may also have `least_distance(start, goal)`, which the agents' `Problem`s are then given,
+    and `sees` and `vantage`, as `GridNavigator` has, for tasks that reach by line or by sight.
     """
 
     def distance(self, start: Point, goal: Point) -> float:
@@ -92,12 +93,16 @@ class StraightNavigator:
 
 
 class GridNavigator:
-    """Walks round the blocked cells of a grid, `clearance` off the walls where there is room."""
+    """Walks round the blocked cells of a grid, `clearance` off the walls where there is room.
 
-    def __init__(self, grid: Grid, *, clearance: float = 0.3) -> None:
+    `sight` is the grid whose blocked cells stop a line of sight, if that is not `grid`.
+    """
+
+    def __init__(self, grid: Grid, *, clearance: float = 0.3, sight: Grid | None = None) -> None:
         from goap.grid import Walkways  # a game with no grid never loads it
 
         self.grid = grid
+        self._sight_grid = grid if sight is None else sight
         self._walkways = Walkways(grid, clearance=clearance)
 
     def distance(self, start: Point, goal: Point) -> float:
@@ -106,6 +111,18 @@ class GridNavigator:
     def connects(self, start: Point, goal: Point) -> bool:
         """Whether the distance is finite, which is far cheaper to tell."""
         return self._walkways.connects(start, goal)
+
+    def sees(self, start: Point, goal: Point) -> bool:
+        from goap.grid import line_of_sight
+
+        return line_of_sight(self._sight_grid, start, goal)
+
+    def vantage(self, start: Point, goal: Point, reach: float, needs_sight: bool) -> Point | None:
+        """The nearest place to walk to that is within `reach` of `goal` in a straight line."""
+        from goap.grid.vantage import nearest_vantage
+
+        sees = self.sees if needs_sight else None
+        return nearest_vantage(self._walkways, start, goal, reach, sees)
 
     def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         points = self._walkways.route(agent.position, goal)

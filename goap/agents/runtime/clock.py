@@ -14,17 +14,22 @@ from goap.model.values import as_amount
 TICKS_PER_SECOND = 60
 TICK = 1 / TICKS_PER_SECOND
 _SMALL_QUEUE = 256  # timers; a shorter queue is not worth sweeping
+_LONGEST_CHAIN = 100  # of timers that set one another within a tick; the next waits for a tick
 _ROUNDING = 1e-6  # of a tick, so that three updates of 1/3 s reach one second
 
 
 class Timer:
     """A call that is waiting for its time."""
 
-    __slots__ = ("callback", "period")
+    __slots__ = ("callback", "chain", "due", "origin", "period")
 
-    def __init__(self, callback: Callable[[], object] | None, period: int = 0) -> None:
+    def __init__(self, callback: Callable[[], object] | None, period: float = 0) -> None:
         self.callback = callback
         self.period = period
+        self.due = 0.0
+        """In ticks, with the fraction that keeps a period from drifting."""
+        self.chain = 0
+        self.origin: object = None
 
     def cancel(self) -> None:
         self.callback = None
@@ -41,7 +46,10 @@ class Clock:
         self._ticks: list[int] = []  # a heap of the keys of `_due`, far fewer than a crowd's timers
         self._waiting = 0
         self._sweep_at = _SMALL_QUEUE
+        self._current: Timer | None = None
         self._running = False
+        self.origin: object = None
+        """The step whose hook is running, or whose hook set the game's timer that is."""
 
     @property
     def time(self) -> float:
@@ -58,11 +66,30 @@ class Clock:
             self._schedule(timer, _ticks(seconds))
         return timer
 
+    def after_exactly(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        """For the game's own timers. One set by another counts from when that was truly due."""
+        timer, current = Timer(callback), self._current
+        timer.origin = self.origin
+        if seconds != math.inf:
+            ticks = _ticks(seconds)
+            is_again = current is not None and current.callback == callback
+            start = self.tick if current is None or current.period else current.due
+            due = start + seconds * TICKS_PER_SECOND
+            if ticks:
+                self._schedule(timer, max(1, round(due) - self.tick))
+                timer.due = due
+            else:
+                self._schedule(timer, 1 if is_again else 0)
+        return timer
+
     def every(self, period: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
-        """Call once a period. The first call comes after the fraction `phase` of one."""
+        """Call once a period, but at most once a tick. The first call is after `phase` of one."""
         as_amount(phase, "the phase of a timer")
-        timer = Timer(callback, max(1, _ticks(period)))
-        self._schedule(timer, math.ceil(timer.period * phase))
+        ticks = as_amount(period, "a time in seconds") * TICKS_PER_SECOND
+        timer = Timer(callback, max(1, round(ticks, 9)))
+        first = timer.period if phase == 1 else math.ceil(timer.period * phase)
+        self._schedule(timer, round(first))
+        timer.due += first - round(first)
         return timer
 
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
@@ -74,8 +101,11 @@ class Clock:
         self.after(0, report)
 
     def _schedule(self, timer: Timer, delay: int) -> None:
-        # Between updates the current tick is over, so a change from outside waits for the next.
-        due = self.tick + (delay if self._running else max(delay, 1))
+        if not delay:
+            # Between updates the current tick is over, so a change from outside waits for the next.
+            chain = _LONGEST_CHAIN if self._current is None else self._current.chain
+            timer.chain, delay = (chain + 1, 0) if chain < _LONGEST_CHAIN else (0, 1)
+        timer.due = due = self.tick + delay
         timers = self._due.get(due)
         if timers is None:
             timers = self._due[due] = deque()
@@ -116,7 +146,10 @@ class Clock:
                     del due[heappop(ticks)]
                 if (callback := timer.callback) is not None:
                     if timer.period:
-                        self._schedule(timer, timer.period)
+                        next_due = timer.due + timer.period
+                        self._schedule(timer, round(next_due) - self.tick or 1)
+                        timer.due = next_due
+                    self._current, self.origin = timer, timer.origin
                     try:
                         callback()
                     except GoapError:
@@ -125,7 +158,7 @@ class Clock:
                         raise blame(error, f"the timer {name_of(callback)!r}") from error
             self.tick = self._goal_tick
         finally:
-            self._running = False
+            self._running, self._current, self.origin = False, None, None
 
 
 def _ticks(seconds: float) -> int:

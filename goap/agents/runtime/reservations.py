@@ -1,11 +1,17 @@
-"""Who holds which till, tool or crate."""
+"""Who holds which till, tool or crate, and who is next."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from itertools import islice
 from typing import Any, Protocol
 
+from goap.agents.runtime.clock import Clock, Timer
 from goap.agents.runtime.events import Events
+
+LONGEST_TURN = 30.0
+"""Seconds for which a free thing is saved for the agent whose turn it is. A plain choice."""
 
 
 class Reservable(Hashable, Protocol):
@@ -15,12 +21,15 @@ class Reservable(Hashable, Protocol):
 class Reservations:
     """Claims on entities. They are counted, as a step may reserve what its agent already keeps."""
 
-    def __init__(self, events: Events) -> None:
-        self._events = events
+    def __init__(self, events: Events, clock: Clock) -> None:
+        self._events, self._clock = events, clock
         self._claims: dict[Reservable, dict[Hashable, int]] = {}
         self._held: dict[Hashable, dict[Reservable, None]] = {}
         self.on_revoke: dict[Hashable, Callable[[Any], None]] = {}
         """What to call, for each agent, with an entity that is being taken from it."""
+        self._queues: dict[Reservable, dict[Hashable, Timer | None]] = {}
+        """Those who wait, first come first. One whose turn has come has the timer that ends it."""
+        self._waits: dict[Hashable, tuple[dict[Reservable, None], Callable[[], None]]] = {}
 
     def holders(self, entity: Reservable) -> tuple[Any, ...]:
         return tuple(self._claims.get(entity, ()))
@@ -40,6 +49,7 @@ class Reservations:
         claims[agent] = claims.get(agent, 0) + 1
         if claims[agent] == 1:
             self._held.setdefault(agent, {})[entity] = None
+            self._leave_queue(entity, agent)
             self._events.send(entity)
         return True
 
@@ -65,4 +75,60 @@ class Reservations:
             del self._claims[entity]
         if not self._held[agent]:
             del self._held[agent]
+        self._give_turns(entity)
         self._events.send(entity)
+
+    # Taking turns
+
+    def is_turn_of(self, entity: Reservable, agent: Hashable) -> bool:
+        """Whether there is room for the agent, once those who have waited longer have theirs."""
+        claims, queue = self._claims.get(entity, ()), self._queues.get(entity, ())
+        room = entity.capacity - len(claims)
+        return room > len(queue) or agent in claims or agent in islice(queue, max(0, room))
+
+    def awaited_by(self, agent: Hashable) -> tuple[Any, ...]:
+        return tuple(self._waits[agent][0]) if agent in self._waits else ()
+
+    def wait_for(
+        self, entities: Iterable[Reservable], agent: Hashable, on_turn: Callable[[], None]
+    ) -> None:
+        """Queue for these and no others. A place in a queue is kept."""
+        wanted = dict.fromkeys(entities)
+        for entity in self.awaited_by(agent):
+            if entity not in wanted:
+                self._give_up_place(entity, agent)
+        if wanted:
+            self._waits[agent] = wanted, on_turn
+        for entity in tuple(wanted):
+            self._queues.setdefault(entity, {}).setdefault(agent)
+            self._give_turns(entity)
+
+    def close_queue(self, entity: Reservable) -> None:
+        for agent in tuple(self._queues.get(entity, ())):
+            self._leave_queue(entity, agent)
+
+    def _give_turns(self, entity: Reservable) -> None:
+        queue = self._queues.get(entity, {})
+        room = entity.capacity - len(self._claims.get(entity, ()))
+        for agent in tuple(islice(queue, max(0, room))):
+            if queue[agent] is None:
+                lapse = partial(self._give_up_place, entity, agent)
+                queue[agent] = self._clock.after(LONGEST_TURN, lapse)
+                self._waits[agent][1]()
+
+    def _give_up_place(self, entity: Reservable, agent: Hashable) -> None:
+        had_turn = self._queues[entity][agent] is not None
+        self._leave_queue(entity, agent)
+        if had_turn:
+            self._give_turns(entity)
+            self._events.send(entity)
+
+    def _leave_queue(self, entity: Reservable, agent: Hashable) -> None:
+        if agent in self._queues.get(entity, ()):
+            if lapse := self._queues[entity].pop(agent):
+                lapse.cancel()
+            del self._waits[agent][0][entity]
+            if not self._queues[entity]:
+                del self._queues[entity]
+            if not self._waits[agent][0]:
+                del self._waits[agent]

@@ -1,0 +1,55 @@
+"""Noticing a way for an idle agent that no event would announce."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from goap.agents.deciding.context import StepContext
+from goap.agents.movement.approach import CHASE_PERIOD
+from goap.agents.runtime.clock import Timer
+from goap.errors import GoapError
+from goap.model import ActionSet
+
+
+class IdleWatch:
+    """A target may walk into range, or a task's own code change its answer with no `touch`.
+
+    While the agent has goals but no plan, its tasks are bound again now and then. That is far
+    cheaper than a search, and `on_hope` is called only if the outcome differs.
+    """
+
+    def __init__(self, context: StepContext, *, on_hope: Callable[[str], None]) -> None:
+        self._context, self._on_hope = context, on_hope
+        self._timer: Timer | None = None
+        self._last: object = None
+
+    def watch(self, period: float | None) -> None:
+        """Start, or with None stop."""
+        if period is None and self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        elif period is not None and self._timer is None and self._may_change():
+            self._last = self._outcome(self._context.tasks.binding.actions)
+            self._timer = self._context.runtime.clock.every(max(period, CHASE_PERIOD), self._look)
+
+    def _may_change(self) -> bool:
+        return any(
+            task.target is not None or callable(task.pre) or task.when is not None
+            for task in self._context.tasks
+        )
+
+    def _look(self) -> None:
+        try:
+            outcome = self._outcome(self._context.tasks.bind(self._context.beliefs.state).actions)
+        except GoapError:
+            outcome = None  # thinking will meet the fault too, and report it
+        if outcome != self._last:
+            self._last = outcome
+            self._on_hope("a way may have opened")
+
+    def _outcome(self, actions: ActionSet) -> object:
+        state = self._context.beliefs.state
+        return [
+            (action, action.place and action.place.position, action.when and action.allows(state))
+            for action in actions
+        ]

@@ -1,0 +1,147 @@
+"""One step's walk: coming within reach of its destination, and whether it still is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from goap.agents.actions.task import ActionFailed
+from goap.agents.movement.body import Body
+from goap.agents.movement.reach import Walk, gap, is_within_reach, walk_for
+from goap.agents.runtime.clock import TICK
+from goap.errors import ModelError
+from goap.model import Action
+from goap.model.places import Point, as_point
+
+# These four are plain choices, which the manual states.
+CHASE_PERIOD = 0.25
+"""Seconds between looks at a target that moves. That much walking still counts as within reach."""
+NUDGE = 0.1
+"""The seconds of walking by which an agent may be pushed without stopping work."""
+PROGRESS_PERIOD = 5.0
+"""Seconds in which a chase should close the gap by the share `LEAST_PROGRESS` of its walking."""
+LEAST_PROGRESS = 0.02
+
+
+class NoWay(ActionFailed):
+    """A failure that a change of ground, place or speed may put right."""
+
+
+class Approach:
+    """`set_off` and `look` give the seconds until the next look, or None on arrival."""
+
+    def __init__(
+        self,
+        action: Action,
+        body: Body,
+        walk_to: Callable[..., bool],
+        destination: Callable[[], object],
+    ) -> None:
+        self._action, self._body = action, body
+        self._walk_to, self._destination = walk_to, destination
+        self._target: Any = action.place
+        self.is_chasing = bool(getattr(self._target, "moves_by_itself", False))
+        self.has_walked = False
+        self._goal: Point | None = None
+        self._target_was: Point | None = None
+        self._walk: Walk | None = None
+        self._arrival: tuple[Point, Point] | None = None  # where it stood, and its goal then
+        self._progress: tuple[float, float] | None = None  # when the gap was measured, and the gap
+        self._setbacks = 0
+
+    def set_off(self) -> float | None:
+        body, raw = self._body, self._destination()
+        self._target_was = None if self._target is None else self._target.position
+        self._goal = goal = None if raw is None else _as_destination(raw)
+        if goal is None:
+            return self._arrive()
+        navigator, here = body.navigator(), body.position
+        if not body.speed() and is_within_reach(navigator, here, goal, self._action):
+            body.stop()
+            return self._arrive()
+        if not body.speed() and not self.has_walked:
+            raise NoWay("it cannot move")
+        walk = walk_for(navigator, here, goal, self._action)
+        if walk is None or not self._walk_to(walk.goal, reach=walk.reach):
+            raise NoWay("there is no way there")
+        self._walk = body.walk
+        if not body.is_under_way:
+            return self._arrive()
+        self.has_walked = True
+        return self._until_next_look()
+
+    def look(self) -> float | None:
+        body = self._body
+        if body.is_under_way:
+            if body.walk is self._walk and self.has_target_moved:
+                return self.set_off()
+            return self._until_next_look()  # if the game has sent it elsewhere, that comes first
+        if body.walk is not self._walk or body.was_cut_short:
+            return self.set_off()
+        if not self.has_target_moved or self._gap() <= self._action.reach + self._slack():
+            return self._arrive()
+        return self.set_off()
+
+    @property
+    def has_target_moved(self) -> bool:
+        return self._target is not None and self._target.position != self._target_was
+
+    def _until_next_look(self) -> float:
+        wait = self._body.seconds_left
+        if self.is_chasing or (wait == math.inf and self._body.is_walking):
+            wait = min(wait, CHASE_PERIOD)
+        return max(wait, TICK)
+
+    def _arrive(self) -> float | None:
+        self._arrival = None if self._goal is None else (self._body.position, self._goal_now())
+        return None
+
+    def _goal_now(self) -> Point:
+        """The destination, carried along with the target."""
+        assert self._goal is not None
+        if self._target_was is None or not self.has_target_moved:
+            return self._goal
+        (x, y), (x0, y0), (x1, y1) = self._goal, self._target_was, self._target.position
+        return (x1, y1) if (x, y) == (x0, y0) else (x + x1 - x0, y + y1 - y0)
+
+    def _gap(self) -> float:
+        body = self._body
+        return gap(body.navigator(), body.position, self._goal_now(), self._action.reach_by)
+
+    def _slack(self) -> float:
+        return self._body.speed() * (CHASE_PERIOD if self.has_target_moved else NUDGE)
+
+    def is_in_reach(self) -> bool:
+        """After arrival, whether the agent is still where the step can be done."""
+        if self._arrival is None:
+            return True
+        navigator, reach_by = self._body.navigator(), self._action.reach_by
+        if self._arrival == (self._body.position, self._goal_now()):
+            return reach_by != "sight" or self._gap() < math.inf  # a wall may have risen
+        # A game's own navigator may take the agent to have arrived some way off.
+        allowed = max(self._action.reach + self._slack(), gap(navigator, *self._arrival, reach_by))
+        return self._gap() <= allowed
+
+    def release(self) -> None:
+        """The step has moved the agent on purpose, so its place no longer matters."""
+        self._arrival = None
+
+    def is_losing(self, now: float) -> bool:
+        """Ask at each look. True each second time that a `PROGRESS_PERIOD` has gained nothing."""
+        if self._goal is None or (self._progress and now - self._progress[0] < PROGRESS_PERIOD):
+            return False
+        before, left = self._progress, self._body.distance_to(self._goal_now())
+        self._progress = now, left
+        due = LEAST_PROGRESS * PROGRESS_PERIOD * self._body.speed()
+        if before is None or not due or left < before[1] - due:
+            return False
+        self._setbacks += 1
+        return self._setbacks % 2 == 0
+
+
+def _as_destination(raw: Any) -> Point:
+    try:
+        return as_point(raw)
+    except ModelError:
+        raise ModelError(f"destination must return (x, y) or None, not {raw!r}") from None

@@ -1,0 +1,61 @@
+"""What it is to be within reach, and where to stand for that."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from goap.agents.movement.navigation import Navigator
+from goap.model import Action, Point
+
+_ROUNDING = 1e-9
+
+
+class Walk(NamedTuple):
+    """To `goal`, ending `reach` short of it along the way."""
+
+    goal: Point
+    reach: float
+
+
+def gap(navigator: Navigator, start: Point, goal: Point, reach_by: str) -> float:
+    """The distance that a task's `reach` is compared with. Infinite if the way is barred."""
+    if reach_by == "walk":
+        return navigator.distance(start, goal)
+    sees = getattr(navigator, "sees", None)
+    if reach_by == "sight" and sees is not None and not sees(start, goal):
+        return math.inf
+    return math.dist(start, goal)
+
+
+def is_within_reach(navigator: Navigator, start: Point, goal: Point, action: Action) -> bool:
+    return gap(navigator, start, goal, action.reach_by) <= action.reach + _ROUNDING
+
+
+def walk_for(navigator: Navigator, start: Point, goal: Point, action: Action) -> Walk | None:
+    """The walk that brings `goal` within the action's reach, or None if none can."""
+    if action.reach_by == "walk":
+        return Walk(goal, action.reach)
+    if is_within_reach(navigator, start, goal, action):
+        return Walk(start, 0)
+    needs_sight = action.reach_by == "sight"
+    if hasattr(navigator, "vantage"):
+        spot = navigator.vantage(start, goal, action.reach, needs_sight)
+        return None if spot is None else Walk(spot, 0)
+    return Walk(goal, 0 if needs_sight and hasattr(navigator, "sees") else action.reach)
+
+
+def walk_seconds(
+    navigator: Navigator, here: Point, speed: float, start: Point, action: Action
+) -> float:
+    """A plan's walk from `start`, for an agent `here` that cannot move or that acts from afar."""
+    assert action.place is not None
+    goal = action.place.position
+    if not speed:
+        return 0 if is_within_reach(navigator, here, goal, action) else math.inf
+    if start != here and navigator.distance(here, start) == math.inf:
+        start = here  # the step before was done across a gap, so the agent never got there
+    walk = walk_for(navigator, start, goal, action)
+    if walk is None:
+        return math.inf
+    return max(0, navigator.distance(start, walk.goal) - walk.reach) / speed
