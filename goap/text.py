@@ -32,7 +32,7 @@ _WIDE: dict[str, Any] = {
     "threshold": math.inf,
 }
 _SAMPLE_BYTES = 32  # whole characters in any of these, as a trace starts in ASCII
-_BINARY = "[\x00-\x08\x0e-\x19]"
+_BINARY = "[\x00-\x08\x0e-\x19]|^\xef\xbb\xbf"  # or marked as UTF-8, and not valid as that
 _NOT_TEXT = "this is a binary file, or text in an encoding that is not read; save it as UTF-8"
 _DOS_END_OF_FILE = "\x1a"
 

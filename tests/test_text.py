@@ -61,6 +61,7 @@ def test_wide_text_needs_no_mark(saved, text, encoding):
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x81\x8d\x90\xff", "binary"),
         (bytes(64), "binary"),
+        (codecs.BOM_UTF8 + b"caf\xe9", "save it as UTF-8"),
         (codecs.BOM_UTF16_LE + b"a\x00b", "save it as UTF-8"),
     ],
 )

@@ -85,9 +85,8 @@ class Agent(Entity):
         self.bounds = as_bounds(bounds)
         self.sensors = tuple(s if isinstance(s, Sensor) else Sensor(s) for s in sensors)
         self._planner, self._navigator = planner, navigator
-        self._body = Body(
-            self._position, self, self._reader_of("navigator"), self._reader_of("speed")
-        )
+        live = map(self._reader_of, ("navigator", "speed", "position"))
+        self._body = Body(self._position, self, *live)
         self.__schedule = SensorSchedule(self._sense)
         self.facts = OwnBlackboard(self._on_own_fact_change)
         self.inventory = Inventory(self.facts, holder=self)
@@ -102,7 +101,10 @@ class Agent(Entity):
         for goods, amount in (inventory or {}).items():
             self.inventory.add(goods, amount)
         self.actions = TaskSet(
-            self, self._body, distance_to=self.distance_to, on_change=self._notice
+            self,
+            self._body,
+            distance_to=partial(self._call_method, "distance_to"),
+            on_change=self._notice,
         )
         self.goals = GoalSet(
             name, current=self._reader_of("goal"), on_change=self._on_goal_set_change
@@ -117,6 +119,10 @@ class Agent(Entity):
     def _reader_of(self, setting: str) -> Callable[[], Any]:
         """A reader of one attribute, for a part that must see the game's changes to it."""
         return partial(getattr, self, setting)
+
+    def _call_method(self, name: str, /, *args: Any, **options: Any) -> Any:
+        """Looked up at each call, as a game may replace a method on one agent."""
+        return getattr(self, name)(*args, **options)
 
     def _require_new(self, what: str, name: str, known: TaskSet | GoalSet) -> None:
         if name in known:
@@ -243,12 +249,12 @@ class Agent(Entity):
 
     @property
     def position(self) -> Point:
-        return self._body.position
+        return self._body.tracked_position
 
     @position.setter
     def position(self, position: Point) -> None:
         point = as_point(position)
-        if point == self._body.position:
+        if point == self._body.tracked_position:
             return
         if self.in_world:
             self.__context.beliefs.leave_place()
@@ -300,7 +306,7 @@ class Agent(Entity):
 
     def distance_to(self, point: Point) -> float:
         """The walking distance, which is infinite if there is no way."""
-        return self._body.distance_to(point)
+        return self.navigator.distance(self.position, point)
 
     def walk_to(self, point: Point, *, reach: float = 0) -> bool:
         """Set off, or return False if there is no way.
@@ -365,8 +371,8 @@ class Agent(Entity):
         self.facts.join(runtime.facts, self.name)
         super().attach_to_runtime(world, runtime)
         runtime.enrol(self, self._ground_changed)
-        runtime.reservations.on_revoke[self] = self.inventory.take_out
-        self.memory.attach(runtime)
+        self.inventory.attach(runtime.reservations)
+        self.memory.attach(world, runtime)
         self.actions.attach(runtime)
         beliefs = Beliefs(
             self.facts,
@@ -389,8 +395,8 @@ class Agent(Entity):
             self.inventory,
             self._body,
             self.actions,
-            self.record,
-            self.walk_to,
+            partial(self._call_method, "record"),
+            partial(self._call_method, "walk_to"),
         )
         is_back = self.__controller is not None
         self.__controller = Controller(self, self.goals, self.__context, is_back=is_back)
@@ -406,7 +412,8 @@ class Agent(Entity):
         if self.needs:
             catch_up = self.__context.beliefs.catch_up_needs
             self.__needs_timer = clock.every(NEEDS_PERIOD, catch_up, phase=phase)
-        self.reconsider("start")
+        if self.__controller:
+            self.__controller.alarm("start")
 
     def _start_sensing(self) -> None:
         if self.__phase is not None and not self._body.is_paused:

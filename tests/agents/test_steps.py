@@ -399,3 +399,18 @@ def test_a_subclass_may_use_the_names_of_the_agents_parts_and_extend_its_walks()
     golem = world.add(Golem("golem", actions=[go], goals=[Goal("done", {"done": True})]))
     world.update(3)
     assert (golem.facts["done"], golem.walks, golem.first) == (True, [(2, 0)], ("done", None))
+
+
+def test_a_subclass_may_take_its_position_from_elsewhere_and_ignore_reconsider():
+    class Sprite(Agent):
+        position = property(lambda self: (100, 0))
+
+        def reconsider(self):
+            pass
+
+    world = new_world()
+    world.add(Entity("flag", (2, 0), "flag"))
+    go = Task(name="go", target="flag", effects={"done": True})
+    sprite = world.add(Sprite("sprite", actions=[go], goals=[Goal("done", {"done": True})]))
+    world.update(0.1)
+    assert sprite.plan.cost == 99

@@ -305,7 +305,8 @@ class Controller:
     def _call_hook(self, hook: str, goal: Goal) -> None:
         try:
             function = getattr(self._settings, hook)
-            require_run(function(goal), function, "it")
+            if callable(function):  # a game may have an attribute of that name for its own ends
+                require_run(function(goal), function, "it")
         except Exception as error:
             raise blame(error, f"{hook} of goal {goal.name!r}") from error
 

@@ -22,13 +22,20 @@ class Inventory(Mapping[str, Any]):
 
     def __init__(self, facts: Blackboard, holder: Entity) -> None:
         self._facts, self._holder = facts, holder
+        self._attached: Reservations | None = None
         self._goods: dict[str, None] = {}
         self._things: dict[str, Any] = {}
         self._reserved: set[str] = set()
 
+    def attach(self, reservations: Reservations) -> None:
+        self._attached = reservations
+        reservations.on_revoke[self._holder] = self._take_out
+
     @property
     def _reservations(self) -> Reservations:
-        return self._holder.world.reservations
+        if self._attached is None:
+            raise ModelError(f"{self._holder.name!r} has not been added to a world")
+        return self._attached
 
     def count(self, goods: str) -> float:
         return self._facts[goods] or 0
@@ -66,7 +73,7 @@ class Inventory(Mapping[str, Any]):
             self._reservations.release(thing, self._holder)
         return thing
 
-    def take_out(self, entity: Entity) -> None:
+    def _take_out(self, entity: Entity) -> None:
         """Empty whichever slots hold `entity`."""
         for slot in [slot for slot, thing in self._things.items() if thing is entity]:
             self.take(slot)

@@ -11,6 +11,7 @@ import attrs
 from goap.agents.entity import Entity
 from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
+from goap.agents.world import World
 from goap.errors import GoapError, ModelError, did_you_mean
 from goap.model import Point
 from goap.model.callbacks import blame
@@ -136,8 +137,8 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         self._lists_by_tags = _ListsByTags(self._lists.values())
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
 
-    def attach(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+    def attach(self, world: World, runtime: Runtime) -> None:
+        self._world, self._runtime = world, runtime
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
@@ -202,7 +203,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         return None
 
     def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
-        known, now = self._known[kept.tag], self._actor.world.time
+        known, now = self._known[kept.tag], self._runtime.clock.time
         newcomers = []
         for entity in entities:
             notes = kept.notes_on(entity)
@@ -212,7 +213,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 newcomers.append(
                     Recollection(self._actor, entity, kept.tag, notes, self._on_change)
                 )
-                newcomers[-1].attach_to_runtime(self._actor.world, self._runtime)
+                newcomers[-1].attach_to_runtime(self._world, self._runtime)
         if len(known) + len(newcomers) > kept.size:
             newcomers = self._make_room(kept, newcomers)
         for newcomer in newcomers:

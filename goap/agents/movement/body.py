@@ -23,8 +23,10 @@ class Body:
         actor: object,
         navigator: Callable[[], Navigator],
         speed: Callable[[], float],
+        locate: Callable[[], Point],
     ) -> None:
         self._actor, self.navigator, self.speed = actor, navigator, speed
+        self._locate = locate
         self._position = position
         self._facing = 0.0
         self._journey: Journey | None = None
@@ -86,7 +88,7 @@ class Body:
         if walk is None or not self.is_under_way:
             return
         if type(journey) is Route and self.speed() and not self.is_paused:
-            self._position, self._facing = self.position, self._heading
+            self._position, self._facing = self.tracked_position, self._heading
             self._follow(Route(self.path, self.speed(), walk.reach))  # spares finding the way
             self._on_depart()
         else:
@@ -114,7 +116,7 @@ class Body:
         if journey is not None:
             try:
                 self.was_cut_short = self.is_walking
-                self._position, self._facing = self.position, self._heading
+                self._position, self._facing = self.tracked_position, self._heading
             finally:
                 self._journey = None
                 journey.stop()
@@ -157,6 +159,11 @@ class Body:
 
     @property
     def position(self) -> Point:
+        """The `tracked_position`, unless a subclass of the agent takes it from somewhere else."""
+        return self._locate()
+
+    @property
+    def tracked_position(self) -> Point:
         journey = self._journey
         if journey is not None and self._placed_at != self._clock.tick:
             if type(journey) is Route:
@@ -174,7 +181,7 @@ class Body:
     def facing(self) -> float:
         if self._gaze is not None:
             gaze = self._gaze if isinstance(self._gaze, tuple) else self._gaze.position
-            (x0, y0), (x1, y1) = self.position, gaze
+            (x0, y0), (x1, y1) = self.tracked_position, gaze
             if (x0, y0) != (x1, y1):
                 return math.degrees(math.atan2(y1 - y0, x1 - x0)) % 360
         return self._heading
@@ -187,5 +194,5 @@ class Body:
     @property
     def path(self) -> tuple[Point, ...]:
         if isinstance(self._journey, Route) and self.is_walking:
-            return (self.position, *self._journey.ahead(self._elapsed))
+            return (self.tracked_position, *self._journey.ahead(self._elapsed))
         return ()
