@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import cache, partial
 from os import PathLike
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import attrs
 
@@ -31,20 +32,21 @@ from goap.files.validation import (
 )
 
 T = TypeVar("T")
+Reader = Callable[[Any], Any]
+"""Makes a value of one type from plain data, or raises a `ValidationError`."""
 
-_SCALARS: Mapping[object, Callable[[object], object]] = {
+_SCALARS: Mapping[type, Reader] = {
     bool: boolean,
     int: whole_number,
     float: lambda value: float(number(value)),
     str: text,
-    Any: lambda value: value,
 }
 
 
 class ReadBy(NamedTuple):
     """In `Annotated[T, ReadBy(read)]`, the function that makes a `T` of the plain value."""
 
-    read: Callable[[Any], object]
+    read: Reader
 
 
 def structure(data: object, cls: type[T], *, file: str | PathLike[str] | None = None) -> T:
@@ -54,45 +56,61 @@ def structure(data: object, cls: type[T], *, file: str | PathLike[str] | None = 
     at its field or table; raise `InputError(cause, place="key")` to point further in.
     """
     try:
-        built: T = convert(data, cls)
+        built: T = reader(cls)(data)
     except ValidationError as error:
         raise error.in_file(file) from None
     return built
 
 
-def convert(value: object, kind: Any) -> Any:
-    """`value` as the annotation `kind`, or a `ValidationError`."""
-    if notes := getattr(kind, "__metadata__", None):  # `Annotated`, found faster than by its origin
-        last = notes[-1]
-        return last.read(value) if isinstance(last, ReadBy) else convert(value, kind.__origin__)
-    origin = get_origin(kind) or kind
-    if origin in _SCALARS:
-        return _SCALARS[origin](value)
-    parts = get_args(kind)
+def reader(kind: Any) -> Reader:
+    """Works through the annotation once, since a table may have 100,000 values of that type."""
+    return _strict_reader(kind) or partial(_by_cattrs, kind)
+
+
+def _strict_reader(kind: Any) -> Reader | None:
+    origin, parts = get_origin(kind) or kind, get_args(kind)
+    if origin is Annotated:
+        return parts[-1].read if isinstance(parts[-1], ReadBy) else reader(parts[0])
+    if origin is Any:
+        return lambda value: value
     if origin in (dict, Mapping):
-        return _mapping(value, *(parts or (str, Any)))
+        key, item = parts or (str, Any)
+        return partial(_mapping, reader(key), reader(item), key in (int, float))
     if origin is tuple and parts and parts[-1] is not ...:
-        return tuple(_items(value, parts))
+        return partial(_tuple, [reader(part) for part in parts])
     if origin in (list, tuple, set, frozenset, Sequence):
-        if not isinstance(value, list | tuple):
-            raise unexpected(value, "a list")
-        items = _items(value, (parts[:1] or (Any,)) * len(value))
-        return tuple(items) if origin is Sequence else origin(items)
+        build = tuple if origin is Sequence else origin
+        return partial(_collection, build, reader(parts[0] if parts else Any))
     if origin in (Union, UnionType):
-        return _union(value, parts)
+        return partial(_union, [reader(p) for p in parts if p is not NoneType], NoneType in parts)
     if origin is Literal:
-        return _choice(value, {option: option for option in parts})
+        return partial(_choice, {option: option for option in parts})
+    if not isinstance(origin, type):
+        return None
     if attrs.has(origin):
-        return _instance(value, origin)
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return _member(value, kind)
-    raise TypeError(f"a field of type {kind!r} cannot be read from a file")
+        return partial(_instance, origin)
+    if issubclass(origin, Enum):
+        return partial(_member, origin)
+    return next((read for base, read in _SCALARS.items() if issubclass(origin, base)), None)
 
 
-def convert_keys(value: object, kinds: Mapping[str, Any]) -> dict[str, Any]:
-    """A table whose keys are among those of `kinds`, with each value converted to its kind."""
-    given = _table(value, kinds)
-    return {key: under(key, convert, item, kinds[key]) for key, item in given.items()}
+def _by_cattrs(kind: Any, value: object) -> object:
+    """Any other type, such as a path or a dataclass. What it holds is still read strictly."""
+    from cattrs import Converter  # slow to import, and none of our own formats needs it
+
+    def convert(item: object, part: Any) -> object:
+        return reader(part)(item)
+
+    converter = Converter(detailed_validation=False)
+    converter.register_structure_hook_func(lambda part: bool(_strict_reader(part)), convert)
+    for scalar in _SCALARS:  # cattrs' own hooks for these come before any predicate
+        converter.register_structure_hook(scalar, convert)
+    return converter.structure(value, kind)
+
+
+def read_keys(value: object, readers: Mapping[str, Reader]) -> dict[str, Any]:
+    """A table whose keys are among those of `readers`, with each value read by its own."""
+    return {key: under(key, readers[key], item) for key, item in _table(value, readers).items()}
 
 
 def _table(value: object, known: Collection[str] | None = None) -> dict[str, Any]:
@@ -107,48 +125,51 @@ def _table(value: object, known: Collection[str] | None = None) -> dict[str, Any
     return value
 
 
-def _mapping(value: object, key_kind: Any, item_kind: Any) -> dict[Any, Any]:
-    made, numeric = {}, key_kind in (int, float)
+def _mapping(read_key: Reader, read_item: Reader, is_numeric: bool, value: object) -> object:
+    made = {}
     for key, item in _table(value).items():
         # A key in a file is always text, even where it stands for a number.
-        read = under(
-            key, convert, float(key) if numeric and looks_like_number(key) else key, key_kind
-        )
-        made[read] = under(key, convert, item, item_kind)
+        read = under(key, read_key, float(key) if is_numeric and looks_like_number(key) else key)
+        made[read] = under(key, read_item, item)
     return made
 
 
-def _items(value: object, kinds: Sequence[Any]) -> list[Any]:
+def _collection(build: Reader, read: Reader, value: object) -> object:
     if not isinstance(value, list | tuple):
-        raise unexpected(value, f"a list of {len(kinds)} values")
-    if len(value) != len(kinds):
-        raise ValidationError(f"expected a list of {len(kinds)} values, not of {len(value)}")
-    return [under(index, convert, item, kinds[index]) for index, item in enumerate(value)]
+        raise unexpected(value, "a list")
+    return build(under(index, read, item) for index, item in enumerate(value))
 
 
-def _union(value: object, options: Sequence[Any]) -> object:
-    if value is None and NoneType in options:
+def _tuple(readers: Sequence[Reader], value: object) -> object:
+    if not isinstance(value, list | tuple):
+        raise unexpected(value, f"a list of {len(readers)} values")
+    if len(value) != len(readers):
+        raise ValidationError(f"expected a list of {len(readers)} values, not of {len(value)}")
+    return tuple(under(index, readers[index], item) for index, item in enumerate(value))
+
+
+def _union(options: Sequence[Reader], is_optional: bool, value: object) -> object:
+    if value is None and is_optional:
         return None
     errors = []
-    for option in options:
-        if option is not NoneType:
-            try:
-                return convert(value, option)
-            except ValidationError as error:
-                errors.append(error)
+    for read in options:
+        try:
+            return read(value)
+        except ValidationError as error:
+            errors.append(error)
     # The option that failed deepest is most likely the one that the writer meant.
     raise max(errors, key=lambda error: len(error.keys))
 
 
-def _member(value: object, kind: type[Enum]) -> object:
+def _member(kind: type[Enum], value: object) -> object:
     if isinstance(value, kind):
         return value
     if all(isinstance(member.value, str) for member in kind):
-        return _choice(value, {member.value: member for member in kind})
-    return _choice(value, {member.name.lower(): member for member in kind})
+        return _choice({member.value: member for member in kind}, value)
+    return _choice({member.name.lower(): member for member in kind}, value)
 
 
-def _choice(value: object, options: Mapping[Any, object]) -> object:
+def _choice(options: Mapping[Any, object], value: object) -> object:
     for option, meaning in options.items():
         if option == value and isinstance(option, bool) == isinstance(value, bool):
             return meaning
@@ -158,15 +179,15 @@ def _choice(value: object, options: Mapping[Any, object]) -> object:
     raise ValidationError(unexpected(value, expected).cause + hint)
 
 
-def _instance(value: object, cls: Any) -> object:
+def _instance(cls: Any, value: object) -> object:
     if isinstance(value, cls):
         return value
-    fields = {field.alias: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}
-    table = _table(value, fields)
-    for key, field in fields.items():
-        if field.default is attrs.NOTHING and key not in table:
+    readers, required = _keys_of(cls)
+    table = _table(value, readers)
+    for key in required:
+        if key not in table:
             raise ValidationError("this key is required but missing", key)
-    given = {key: under(key, _field, item, fields[key]) for key, item in table.items()}
+    given = {key: under(key, readers[key], item) for key, item in table.items()}
     try:
         return cls(**given)
     except InputError as error:
@@ -180,10 +201,23 @@ def _instance(value: object, cls: Any) -> object:
         ) from None
 
 
-def _field(value: object, field: attrs.Attribute[Any]) -> object:
-    if MOST_ENTRIES in field.metadata and isinstance(value, list | dict):
-        require_count(value, field.metadata[MOST_ENTRIES], "")
-    return convert(value, field.type or Any)
+@cache
+def _keys_of(cls: Any) -> tuple[Mapping[str, Reader], list[str]]:
+    """A reader for each key of an attrs class, and the keys that are required."""
+    fields = [field for field in attrs.fields(attrs.resolve_types(cls)) if field.init]
+    readers = {field.alias: _field_reader(field) for field in fields}
+    return readers, [field.alias for field in fields if field.default is attrs.NOTHING]
+
+
+def _field_reader(field: attrs.Attribute[Any]) -> Reader:
+    read, most = reader(field.type or Any), field.metadata.get(MOST_ENTRIES)
+    return read if most is None else partial(_counted_first, most, read)
+
+
+def _counted_first(most: int, read: Reader, value: object) -> object:
+    if isinstance(value, list | dict):
+        require_count(value, most, "")
+    return read(value)
 
 
 def _refused_key(cls: Any, given: Mapping[str, object], error: ValueError) -> list[str]:

@@ -3,23 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import reduce
-from typing import Annotated, Any
+from typing import Annotated
 
-from goap.files.converter import ReadBy, convert, convert_keys
+import goap.model as model
+from goap.files.converter import ReadBy, Reader, read_keys, reader
 from goap.files.validation import ValidationError, number, unexpected
-from goap.model import (
-    add,
-    at_least,
-    at_most,
-    between,
-    is_not,
-    less_than,
-    more_than,
-    one_of,
-    subtract,
-)
 from goap.model.conditions import Condition, as_condition
 from goap.model.effects import Effect, as_effect
 from goap.model.values import Value
@@ -35,22 +25,20 @@ Number = Annotated[float, ReadBy(number)]
 """Unlike a `float` field, it keeps a whole number as an `int`."""
 FactValue = Annotated[Value, ReadBy(read_value)]
 
-
-def _operator(operand: object, make: Callable[[Any], object]) -> object:
-    """The annotation of a key whose value, of the type `operand`, is given to `make`."""
-    return Annotated[operand, ReadBy(lambda raw: make(convert(raw, operand)))]
-
-
-_CONDITIONS = {
-    "is_not": _operator(FactValue, is_not),
-    "one_of": _operator(list[FactValue], one_of),
-    "at_least": _operator(Number, at_least),
-    "at_most": _operator(Number, at_most),
-    "more_than": _operator(Number, more_than),
-    "less_than": _operator(Number, less_than),
-    "between": _operator(tuple[Number, Number], lambda ends: between(*ends)),
+_read_values, _read_ends = reader(list[FactValue]), reader(tuple[Number, Number])
+_CONDITIONS: Mapping[str, Reader] = {
+    "is_not": lambda raw: model.is_not(read_value(raw)),
+    "one_of": lambda raw: model.one_of(_read_values(raw)),
+    "at_least": lambda raw: model.at_least(number(raw)),
+    "at_most": lambda raw: model.at_most(number(raw)),
+    "more_than": lambda raw: model.more_than(number(raw)),
+    "less_than": lambda raw: model.less_than(number(raw)),
+    "between": lambda raw: model.between(*_read_ends(raw)),
 }
-_EFFECTS = {"add": _operator(Number, add), "subtract": _operator(Number, subtract)}
+_EFFECTS: Mapping[str, Reader] = {
+    "add": lambda raw: model.add(number(raw)),
+    "subtract": lambda raw: model.subtract(number(raw)),
+}
 
 
 def read_condition(raw: object) -> Condition:
@@ -59,7 +47,7 @@ def read_condition(raw: object) -> Condition:
     if not isinstance(raw, dict):
         return as_condition(read_value(raw), "the value")
     _refuse_misplaced(raw, _EFFECTS, "an effect, so it belongs in an action's effects")
-    conditions: list[Condition] = list(convert_keys(raw, _CONDITIONS).values())
+    conditions: list[Condition] = list(read_keys(raw, _CONDITIONS).values())
     if not conditions:
         raise ValidationError(
             f"the table is empty; give a value, or any of {', '.join(_CONDITIONS)}"
@@ -75,7 +63,7 @@ def read_effect(raw: object) -> Effect:
         raise ValidationError("a computed effect can only be written in Python", "computed")
     if "set" in raw:
         raise ValidationError("to set a fact, give the plain value with no table around it", "set")
-    effects: list[Effect] = list(convert_keys(raw, _EFFECTS).values())
+    effects: list[Effect] = list(read_keys(raw, _EFFECTS).values())
     if len(effects) != 1:
         raise ValidationError("an effect is a plain value, or exactly one of add and subtract")
     return effects[0]

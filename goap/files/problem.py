@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from goap.errors import InputError, MixedKindsError, ModelError, did_you_mean
-from goap.files.converter import convert
+from goap.files.converter import reader
 from goap.files.document import read_document
 from goap.files.problem_schema import ProblemFile
 from goap.files.validation import ValidationError, dotted
@@ -41,7 +41,7 @@ def _problem(document: dict[str, Any]) -> Problem:
     if isinstance(document.get("actions"), list):
         cause = "expected a table of actions by name, as in actions.chop, not a list"
         raise ValidationError(cause, "actions")
-    file: ProblemFile = convert(document, ProblemFile)
+    file: ProblemFile = reader(ProblemFile)(document)
     _check_facts(file)
     _check_ways(file)
     goals = [Goal(name, g.conditions, g.priority, ways=g.ways) for name, g in file.goals.items()]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from attrs import Factory, frozen
 
-from goap.files.converter import ReadBy, convert
+from goap.files.converter import ReadBy, reader
 from goap.files.facts import FactValue, Number, read_condition, read_effect
 from goap.files.validation import ValidationError, number, unexpected
 from goap.model.conditions import Condition
@@ -36,19 +36,19 @@ def _goal(raw: object) -> object:
         raise ValidationError(
             "expected a goal's table; the facts of a single goal go in goal instead"
         )
-    return convert(raw, GoalTable)
+    return reader(GoalTable)(raw)
 
 
 def _action(raw: object) -> object:
     if isinstance(raw, dict) and "preconditions" in raw:
         raise ValidationError("unknown key; did you mean 'pre'?", "preconditions")
-    return convert(raw, ActionTable)
+    return _read_action(raw)
 
 
 def _bounds(raw: object) -> object:
     if isinstance(raw, list):
-        raw = dict(zip(("min", "max"), convert(raw, tuple[Any, Any]), strict=True))
-    return convert(raw, BoundsTable)
+        raw = dict(zip(("min", "max"), reader(tuple[Any, Any])(raw), strict=True))
+    return reader(BoundsTable)(raw)
 
 
 Name = Annotated[str, ReadBy(_name)]
@@ -70,6 +70,9 @@ class ActionTable:
     effects: Effects = Factory(dict)
     cost: Amount = 1
     duration: Amount = 0
+
+
+_read_action = reader(ActionTable)
 
 
 @frozen

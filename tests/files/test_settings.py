@@ -1,8 +1,11 @@
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NewType
 
 import attrs
 import pytest
@@ -99,3 +102,28 @@ def test_a_misfit_is_named_with_its_place(data, message):
     with pytest.raises(InputError) as caught:
         structure(data, Machine, file="m.toml")
     assert str(caught.value).startswith(f"m.toml: {message}")
+
+
+@dataclass
+class Lamp:
+    watts: int
+    colour: Colour
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "read"),
+    [
+        (Path | None, "maps/a.map", Path("maps/a.map")),
+        (NewType("Count", int), 3, 3),
+        (deque[Size], ["small"], deque([Size.SMALL])),
+        (Lamp, {"watts": 40, "colour": "red"}, Lamp(40, Colour.RED)),
+    ],
+)
+def test_a_field_may_be_of_any_type_that_cattrs_reads(kind, written, read):
+    holder = attrs.make_class("Holder", {"held": attrs.field(type=kind)})
+    assert structure({"held": written}, holder).held == read
+
+
+def test_what_such_a_type_holds_is_not_coerced():
+    with pytest.raises(InputError, match="write 40 without quotes"):
+        structure({"watts": "40", "colour": "red"}, Lamp)
