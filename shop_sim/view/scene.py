@@ -120,7 +120,7 @@ def _charts(shop: Shop) -> list[Chart]:
         Chart("Queue", lambda: len(shop.queue), top=5, colour=(255, 140, 120)),
         Chart("Tills open", lambda: shop.tills_open, top=len(shop.tills), colour=(104, 211, 165)),
         Chart("Shelves full", stocked, format="{:.0%}", colour=(206, 164, 250)),
-        Chart("FloorPlan clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
+        Chart("Floor clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
     ]
 
 
