@@ -9,11 +9,12 @@ import attrs
 
 from shop_sim.settings import HOUR, ShopSettings
 
+# Plain choices.
 MAX_ITEMS = 200
 ENTRY_TIME = 20.0
-"""The seconds in which those who waited for the doors to open come in. A plain choice."""
+"""The seconds in which those who waited for the doors to open come in."""
 GO_WITHOUT_COST = 120.0
-"""What going without costs a customer, in seconds of walking. A plain choice."""
+"""What going without costs a customer, in seconds of walking."""
 
 
 @attrs.frozen(kw_only=True)

@@ -63,13 +63,9 @@ def main(
         meddle=meddle,
         scene=_scene,
         status=lambda shop: f"{shop.ledger.served} served, {len(shop.customers)} inside",
-        report=_print_json if options.json else _print_text,
+        report=(lambda shop: print_json(shop.report())) if options.json else _print_text,
         watching=recorders,
     )
-
-
-def _print_json(shop: Shop) -> None:
-    print_json(shop.report())
 
 
 def _print_text(shop: Shop) -> None:

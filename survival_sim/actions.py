@@ -66,9 +66,8 @@ class Consume(UseResource):
 
     def __init__(self, name: str, target: str, kinds: Mapping[str, Kind]) -> None:
         fitting = [kind for kind in kinds.values() if kind.kind == target and kind.cooked is None]
-        least = max(
-            0, min(map(self.base_cost, fitting), default=0)
-        )  # lets the planner skip far ones
+        # A least cost lets the planner skip far ones.
+        least = max(0, min(map(self.base_cost, fitting), default=0))
         super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]], min_cost=least)
         self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
 

@@ -66,9 +66,7 @@ def _reservations(sim: Survival) -> Iterator[str]:
 
 def _portions(sim: Survival) -> Iterator[str]:
     for resource in sim.resources:
-        if resource.portions is not None and not 0 <= resource.portions <= (
-            resource.kind.portions or 0
-        ):
+        if not 0 <= (resource.portions or 0) <= (resource.kind.portions or 0):
             yield f"{resource.name} has {resource.portions} portions of {resource.kind.portions}"
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TextIO, TypeVar
 
@@ -89,17 +89,12 @@ class _Live(Generic[S]):
         return self.simulation.is_over
 
 
-@contextmanager
-def _trace_stream(path: Path | None) -> Iterator[TextIO | None]:
+def _trace_stream(path: Path | None) -> AbstractContextManager[TextIO | None]:
     """A new file is written as the run goes, so that it outlives a crash.
 
     An existing one is replaced only by a run that ends well.
     """
-    if path is None:
-        yield None
-        return
-    with text_output(path, in_place=not path.exists()) as stream:
-        yield stream
+    return nullcontext() if path is None else text_output(path, in_place=not path.exists())
 
 
 def _replay_of(

@@ -119,9 +119,8 @@ def _table(value: object, known: Collection[str] | None = None) -> dict[str, Any
     for key in value:
         if known is not None and key not in known:
             hint = did_you_mean(shortened(key).lower(), known)
-            raise ValidationError(
-                f"unknown key{hint or '; the keys here are ' + ', '.join(known)}", key
-            )
+            hint = hint or f"; the keys here are {', '.join(known)}"
+            raise ValidationError(f"unknown key{hint}", key)
     return value
 
 
@@ -195,10 +194,8 @@ def _instance(cls: Any, value: object) -> object:
         raise ValidationError(error.cause, *keys) from None
     except ValueError as error:
         keys = _refused_key(cls, given, error)
-        cause = message_of(error)
-        raise ValidationError(
-            cause.removeprefix(f"{keys[0]!r} ") if keys else cause, *keys
-        ) from None
+        named = f"{keys[0]!r} " if keys else ""
+        raise ValidationError(message_of(error).removeprefix(named), *keys) from None
 
 
 @cache

@@ -52,8 +52,7 @@ def parse_toml(text: str) -> Any:
         lines = text.rstrip("\n").split("\n")
         row, column = numbers or (len(lines), len(lines[-1]) + 1)
         if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", cause):
-            place = f"line {row}"
-            raise InputError("this key or table is given twice", place=place) from None
+            raise InputError("this key or table is given twice", place=f"line {row}") from None
         line = lines[min(row, len(lines)) - 1]
         nearby = re.sub(f"{_STRING}|'[^']*'", '""', _around(line, column)).partition("#")[0]
         raise _syntax_error("TOML", cause, row, column, _hint(nearby, _TOML_HINTS)) from None

@@ -37,9 +37,8 @@ def under(key: Key, read: Callable[..., T], *arguments: Any) -> T:
         error.keys = (key, *error.keys)
         raise
     except InputError as error:
-        raise ValidationError(
-            error.cause, key, *(error.place.split(".") if error.place else ())
-        ) from None
+        keys = error.place.split(".") if error.place else ()
+        raise ValidationError(error.cause, key, *keys) from None
     except ValueError as error:
         raise ValidationError(message_of(error), key) from None
 

@@ -213,9 +213,8 @@ class CheckFloor(Work):
     """Ends a round of cleaning early, once there are fewer spills than cleaners, or none."""
 
     def __init__(self, hall: Hall, **settings: Any) -> None:
-        super().__init__(
-            1, reads=(hall.sales_floor.spills_fact, hall.cleaning.wanted_fact), **settings
-        )
+        reads = hall.sales_floor.spills_fact, hall.cleaning.wanted_fact
+        super().__init__(1, reads=reads, **settings)
 
     def when(self, state: State, _: None) -> bool:
         spills, cleaners_wanted = (state[fact] for fact in self.reads)

@@ -1,6 +1,5 @@
 """A file of finished runs, one JSON line each, from which an experiment resumes."""
 
-import codecs
 import hashlib
 import json
 import os
@@ -15,7 +14,7 @@ from shop_sim.experiment.variants import Variant
 
 Report = dict[str, Any]
 
-_LINE_START = b'{"run": "'
+_LINE_START = '{"run": "'
 _PACKAGES = (Path(goap.__file__).parent, Path(__file__).parents[1])
 _NOT_SIMULATION = ("experiment", "reports", "view")
 """Folders whose code cannot affect a run."""
@@ -51,13 +50,13 @@ class Journal:
 
     def _read(self, path: Path) -> None:
         try:
-            content = path.read_bytes()
+            content = path.read_text("utf-8-sig", errors="backslashreplace")
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror})", file=path) from None
-        lines = content.removeprefix(codecs.BOM_UTF8).strip().splitlines()
+        lines = content.strip().splitlines()
         if lines and not _LINE_START.startswith(lines[0][: len(_LINE_START)]):
             raise InputError("this is not an experiment's journal; choose another name", file=path)
-        self._is_mid_line = bool(content) and not content.endswith(b"\n")
+        self._is_mid_line = bool(content) and not content.endswith("\n")
         for line in lines:
             with suppress(ValueError, KeyError, TypeError):  # cut off, so its run is done again
                 entry = json.loads(line)

@@ -46,21 +46,15 @@ def _cells(estimate: Estimate, measure: Measure, *, sign: str = "") -> list[str]
 
 
 def as_data(summaries: Sequence[Summary], seeds: Sequence[int]) -> dict[str, Any]:
-    def plain(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
-        return {key: attrs.asdict(estimate) for key, estimate in estimates.items()}
-
-    return {
-        "seeds": list(seeds),
-        "variants": [
-            {
-                "name": summary.variant.name,
-                "choices": dict(summary.variant.choices),
-                "means": plain(summary.means),
-                "differences": plain(summary.differences),
-            }
-            for summary in summaries
-        ],
-    }
+    variants = [
+        {
+            "name": summary.variant.name,
+            "choices": dict(summary.variant.choices),
+            **attrs.asdict(summary, filter=attrs.filters.exclude("variant")),
+        }
+        for summary in summaries
+    ]
+    return {"seeds": list(seeds), "variants": variants}
 
 
 def write_csv(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:

@@ -55,10 +55,7 @@ def parse_vary(options: Sequence[str]) -> dict[str, list[str]]:
 
 
 def make_variants(
-    settings: ShopSettings,
-    vary: Mapping[str, Sequence[object]],
-    *,
-    planner: str = DEFAULT_PLANNER,
+    settings: ShopSettings, vary: Mapping[str, Sequence[object]], *, planner: str = DEFAULT_PLANNER
 ) -> list[Variant]:
     """Every combination of the values. A key with one value is set so in all the variants."""
     count = math.prod(map(len, vary.values()))

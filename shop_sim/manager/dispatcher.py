@@ -16,10 +16,11 @@ from shop_sim.manager.plan_costs import PlanCosts
 from shop_sim.people.employee import Employee
 from shop_sim.settings import HOUR, Management, ShopSettings
 
+# Plain choices.
 LEAST_PRICE = 0.02
-"""The least that a second is taken to be worth, as a share of a busy cashier's. A plain choice."""
+"""The least that a second is taken to be worth, as a share of a busy cashier's."""
 ASK_AGAIN = 45.0
-"""Seconds before an assignment that changed nothing is tried again. A plain choice."""
+"""Seconds before an assignment that changed nothing is tried again."""
 
 
 class Order(NamedTuple):

@@ -90,9 +90,8 @@ def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
     size = sum(spill.size for spill in floor.spills.values()) / len(floor.spills)
     each = size * (settings.durations.scrub if has_scrubber else settings.durations.mop)
     each += WALK_TO_SPILL / settings.staff.speed
-    put_off = (
-        2 * settings.customers.dirt_aversion * (1 - floor.cleanliness) * size / floor.saturation
-    )
+    aversion = settings.customers.dirt_aversion
+    put_off = 2 * aversion * (1 - floor.cleanliness) * size / floor.saturation
     # Going on is worth more than starting, as it saves fetching the tool again.
     lying = settings.manager.dirt_horizon * (settings.manager.cleaning_on if job.workers else 1)
     saved = put_off * forecast.footfall * forecast.basket_margin * min(lying, forecast.trading_left)

@@ -9,12 +9,13 @@ from shop_sim.hall import Hall
 from shop_sim.jobs.restocking import Restocking
 from shop_sim.people.employee import Employee
 
+# Plain choices.
 CLEANING_LIFETIME = 120.0
-"""Seconds for which costs of cleaning are kept, as the spills change. A plain choice."""
+"""Seconds for which costs of cleaning are kept, as the spills change."""
 MAX_ENTRIES = 512
-"""The size of the cache. Costs for tills and shelves never expire. A plain choice."""
+"""The size of the cache. Costs for tills and shelves never expire."""
 SAME_PLACE = 6
-"""The side of a square of cells in which the walk is taken to be the same. A plain choice."""
+"""The side of a square of cells in which the walk is taken to be the same."""
 
 
 class PlanCosts:

@@ -110,13 +110,11 @@ class Inspector:
         self._state.turn_page()
         return True
 
-    def _on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> bool:
+    def _on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._pointer = self._pixel(x, y)
-        return False
 
-    def _on_mouse_leave(self, x: int, y: int) -> bool:
+    def _on_mouse_leave(self, x: int, y: int) -> None:
         self._pointer = None
-        return False
 
     def _on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> bool:
         from arcade import MOUSE_BUTTON_LEFT

@@ -43,9 +43,7 @@ def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:
     sheet.gap(4)
     tag = agent.actions[action.name].target
     if tag is not None:
-        places = [
-            given.place for given in agent.actions.binding.actions if given.name == action.name
-        ]
+        places = [each.place for each in agent.actions.binding.actions if each.name == action.name]
         sheet.pair("shown for", "any " + tag if action.place is None else action.place.name)
         sheet.pair("open targets", listed(map(value_text, places)) or "none")
     if tag is None or action.place is not None:

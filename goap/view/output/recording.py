@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from os import PathLike
-from typing import Self
 
 from goap.agents import Agent
 from goap.view.output.gif import GifFrames
@@ -14,7 +14,7 @@ FRAME_SECONDS = 0.12
 MAX_FRAMES = 125
 
 
-class Recording:
+class Recording(AbstractContextManager["Recording"]):
     """Make one before a run of `seconds`, and `capture` every `interval`. Raises `NoDisplay`."""
 
     def __init__(self, scene: Scene, *, seconds: float, size: tuple[int, int] = (960, 540)) -> None:
@@ -39,11 +39,5 @@ class Recording:
             self.capture()
         self._frames.save(path, frame_seconds=FRAME_SECONDS)
 
-    def close(self) -> None:
-        self._photographer.close()
-
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self._photographer.close()

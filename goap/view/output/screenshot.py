@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from os import PathLike
-from typing import Self
 
 from PIL import Image
 
@@ -20,7 +20,7 @@ DEFAULT_SIZE = (1600, 900)
 LARGEST_SIDE = 8192
 
 
-class Photographer:
+class Photographer(AbstractContextManager["Photographer"]):
     """Make one before the run, so that the charts see all of it. Raises `NoDisplay`.
 
     `speed` is the one that the panel states, by default the scene's own.
@@ -62,9 +62,6 @@ class Photographer:
         self._viewer.close()
         if not self._window.closed:
             self._window.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

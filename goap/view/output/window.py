@@ -19,8 +19,6 @@ _DRAG_THRESHOLD = 4  # pixels that a click may wobble
 
 
 class SceneView(arcade.View):
-    """Shows a viewer's scene in a window."""
-
     def __init__(self, window: arcade.Window, viewer: Viewer) -> None:
         super().__init__(window)
         self.viewer = viewer

@@ -91,12 +91,8 @@ class WindowLayout(NamedTuple):
         """Places in the bar for as many of `count` buttons as fit."""
         count, scale = min(count, _MOST_BUTTONS), self.scale
         pitch = min(_BUTTON_WIDTH * scale, (self.bar.width - 20 * scale) / max(1, count))
-        return [
-            Rect(
-                14 * scale + index * pitch, self.bar.top + 5 * scale, pitch - 8 * scale, 28 * scale
-            )
-            for index in range(count)
-        ]
+        top, size = self.bar.top + 5 * scale, (pitch - 8 * scale, 28 * scale)
+        return [Rect(14 * scale + index * pitch, top, *size) for index in range(count)]
 
     @property
     def track(self) -> Rect:

@@ -10,7 +10,7 @@ from goap.agents import Agent
 from goap.agents.harness.replay import Replay
 from goap.errors import ModelError
 from goap.model import Point
-from goap.view.inspector import InspectorState
+from goap.view.inspector.state import InspectorState
 from goap.view.render.layout import WindowLayout
 from goap.view.scene.camera import Camera
 from goap.view.scene.scene import Key, Scene
@@ -168,10 +168,8 @@ class Viewer:
                 self.say(outcome)
 
     def say(self, text: str, *, is_refusal: bool = False) -> None:
-        self.notice, self._notice_left = (
-            Notice(text[:1].upper() + text[1:], is_refusal),
-            NOTICE_SECONDS,
-        )
+        self.notice = Notice(text[:1].upper() + text[1:], is_refusal)
+        self._notice_left = NOTICE_SECONDS
 
     # What is shown
 
