@@ -1,7 +1,5 @@
 """`goap check`: look for mistakes in a problem file."""
 
-from __future__ import annotations
-
 import sys
 
 import attrs

@@ -1,7 +1,5 @@
 """How every command ends: a result or one clear line, and an exit code."""
 
-from __future__ import annotations
-
 import errno
 import io
 import os

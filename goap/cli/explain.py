@@ -1,7 +1,5 @@
 """`goap explain`: why this plan, and why not another."""
 
-from __future__ import annotations
-
 import sys
 
 import click

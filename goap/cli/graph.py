@@ -1,7 +1,5 @@
 """`goap graph`: write or draw a problem's action graph or search graph."""
 
-from __future__ import annotations
-
 import click
 
 from goap.cli.command import Command

@@ -1,7 +1,5 @@
 """Number options."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

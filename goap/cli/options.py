@@ -1,7 +1,5 @@
 """The options that every demo takes."""
 
-from __future__ import annotations
-
 import functools
 import os
 from collections.abc import Callable, Collection, Iterable

@@ -1,7 +1,5 @@
 """`goap path`: print or draw a path on a map."""
 
-from __future__ import annotations
-
 import re
 import sys
 

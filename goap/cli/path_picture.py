@@ -1,7 +1,5 @@
 """A picture of a path on its map. It needs no OpenGL."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from PIL import Image, ImageDraw

@@ -1,7 +1,5 @@
 """`goap plan`: solve a problem file."""
 
-from __future__ import annotations
-
 import sys
 
 import click

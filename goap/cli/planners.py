@@ -1,7 +1,5 @@
 """The planners that `--planner` can name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Loading `--plugin` files, and tracing an error back to the plugin's own line."""
 
-from __future__ import annotations
-
 import ast
 import os
 import re

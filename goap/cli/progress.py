@@ -1,7 +1,5 @@
 """Showing on standard error how far a long run has got."""
 
-from __future__ import annotations
-
 from time import monotonic
 from typing import Self
 

@@ -1,7 +1,5 @@
 """What `--replay` takes from a trace's header. The header is data, and never loads code."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 

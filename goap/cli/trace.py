@@ -1,7 +1,5 @@
 """`goap trace`: read a run's trace, and point out what looks wrong in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reading a TOML or JSON file into plain dicts and lists."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from itertools import islice

@@ -1,7 +1,5 @@
 """How values, conditions and effects are spelled in a file."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Mapping
 from functools import reduce

@@ -1,7 +1,5 @@
 """The font that all drawing uses: arcade's copy of one with the widths of Arial."""
 
-from __future__ import annotations
-
 from importlib.util import find_spec
 from pathlib import Path
 

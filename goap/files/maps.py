@@ -1,7 +1,5 @@
 """A map given in a document as `map`, or beside it as `map_file`."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Writing a file all at once or not at all."""
 
-from __future__ import annotations
-
 import io
 import os
 import stat

@@ -1,7 +1,5 @@
 """Loading a problem file: the checks that span its tables, and the `Problem` made of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from os import PathLike
 from typing import Any

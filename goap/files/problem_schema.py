@@ -1,7 +1,5 @@
 """The tables of a problem file, as attrs classes. A new key is a new field with a default."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 from attrs import Factory, frozen

@@ -1,7 +1,5 @@
 """Parsing TOML and JSON, with errors that name the line and the likely mistake."""
 
-from __future__ import annotations
-
 import json
 import re
 import tomllib

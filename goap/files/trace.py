@@ -1,7 +1,5 @@
 """Reading a trace, a line at a time, however long it is and wherever it was cut off."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from os import PathLike

@@ -1,7 +1,5 @@
 """Strict checks of single values, and the error that names a value's place in its document."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """The panel's key figures and charts. Each function returns the height that it took."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Putting one frame together."""
 
-from __future__ import annotations
-
 from goap.agents import Agent
 from goap.model import Point
 from goap.view.hud.label_placement import LabelPlacer

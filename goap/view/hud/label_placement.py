@@ -1,7 +1,5 @@
 """Finding room for labels, so that none overlaps another or leaves the view."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The legend under the world, and the hint that opens the help."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the window lays over a scene: the selection, labels and the keys."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The right-hand panel: clock, key figures, charts, and the selected agent."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from goap.agents import Agent

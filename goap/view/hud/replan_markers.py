@@ -1,7 +1,5 @@
 """A brief mark on each agent that has just left a plan unfinished and taken another."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 

@@ -1,7 +1,5 @@
 """Sentences over the world: what a key did or why it could not, and a replay's departure."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from goap.view.render import theme

@@ -1,7 +1,5 @@
 """The strip under the world: a button for each of the scene's keys, or a replay's timeline."""
 
-from __future__ import annotations
-
 from goap.view.hud.overlays import draw_key_cap
 from goap.view.render import theme
 from goap.view.render.canvas import Canvas

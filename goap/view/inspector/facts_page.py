@@ -1,7 +1,5 @@
 """What the agent carries, believes and remembers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot

@@ -1,7 +1,5 @@
 """Names and values as the inspector writes them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """Where the graph's nodes go: each connected part in layers, and the parts packed in rows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The action graph with the plan highlighted, drawn large."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial

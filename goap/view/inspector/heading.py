@@ -1,7 +1,5 @@
 """Who is being inspected: a portrait, a name and some levels."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Beside the graph: what one action needs and does, or what a goal asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot

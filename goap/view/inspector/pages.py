@@ -1,7 +1,5 @@
 """The open page, and the tabs under it."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from goap.agents import Agent, Snapshot

@@ -1,7 +1,5 @@
 """The first page: the agent's goals, and the steps of its plan."""
 
-from __future__ import annotations
-
 from goap.agents import Snapshot
 from goap.agents.snapshot import GoalSnapshot
 from goap.model import Point

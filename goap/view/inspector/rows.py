@@ -1,7 +1,5 @@
 """Lists that scroll, and the rows that they are made of."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Why the agent last planned, and what keeps each other goal from being pursued."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import dropwhile, takewhile
 

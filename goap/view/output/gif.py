@@ -1,7 +1,5 @@
 """Frames kept in bounded memory, and written as a small GIF."""
 
-from __future__ import annotations
-
 import zlib
 from os import PathLike
 

@@ -1,7 +1,5 @@
 """A GIF of a scene, with no window shown and no screen needed."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager
 from os import PathLike
 

@@ -1,7 +1,5 @@
 """The arcade window: events in, frames out."""
 
-from __future__ import annotations
-
 import math
 
 import arcade

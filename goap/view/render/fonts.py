@@ -1,7 +1,5 @@
 """Measuring, shortening and wrapping text, with the fonts that come with arcade."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple

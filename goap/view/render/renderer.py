@@ -1,7 +1,5 @@
 """Marks on the screen: one sprite list a layer, of which only what differs is changed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import count
 

@@ -1,7 +1,5 @@
 """Specifications of the images that a frame is made of. Equal ones share one texture."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The colours of the window."""
 
-from __future__ import annotations
-
 Colour = tuple[int, int, int] | tuple[int, int, int, int]
 """Red, green, blue and perhaps opacity, each from 0 to 255."""
 

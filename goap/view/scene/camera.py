@@ -1,7 +1,5 @@
 """Which part of the world is on the screen."""
 
-from __future__ import annotations
-
 from goap.model import Point
 from goap.view.render.layout import Rect
 

@@ -1,7 +1,5 @@
 """Drawing in the world's own coordinates."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """What a game tells the window about itself."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Literal, Protocol
 

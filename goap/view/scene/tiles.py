@@ -1,7 +1,5 @@
 """A backdrop that is too large to be one sharp picture."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from itertools import product

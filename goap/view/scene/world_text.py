@@ -1,7 +1,5 @@
 """Text that stands in the world: fitted to its room, and kept clear of other text."""
 
-from __future__ import annotations
-
 import math
 
 from goap.model import Point

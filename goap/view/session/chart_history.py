@@ -1,7 +1,5 @@
 """The past values of a scene's charts, in a fixed amount of memory."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The keys and buttons: one table for both the window and its help."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

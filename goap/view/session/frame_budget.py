@@ -1,7 +1,5 @@
 """A time budget for simulating in each frame, which keeps the window responsive."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from time import perf_counter
 

@@ -1,7 +1,5 @@
 """Moving about in a replay. The only way back is to start again and catch up."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

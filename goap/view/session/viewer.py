@@ -1,7 +1,5 @@
 """What the person watching controls: time, the camera and the selection."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
