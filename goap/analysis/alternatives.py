@@ -16,9 +16,8 @@ import attrs
 
 from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
-from goap.errors import ModelError
 from goap.model import Action, Goal, Plan, Problem, Reason
-from goap.planners.budget import BudgetExceeded
+from goap.planners.budget import BudgetExceeded, as_count
 
 COUNT = 3
 MAX_NODES = 200_000
@@ -47,8 +46,7 @@ def alternatives(
     reorderings, loops and padding. `max_nodes` limits all the searches together.
     """
     require_plan(plan)
-    if type(count) is not int or count < 0:
-        raise ModelError(f"count must be a whole number, 0 or more, not {count!r}")
+    as_count(count, "count", least=0)
     if plan.goal is None:
         return Alternatives((), False, math.inf)
     branches = _Branches(problem, plan, plan.goal, max_nodes)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from goap.analysis.causes import Cause, CauseKind, listed, phrase, phrases
-from goap.analysis.reachability import Blocker, Reachability, direction
+from goap.analysis.reachability import Blocker, Reachability, direction, helps
 from goap.analysis.spelling import Spelling
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
@@ -34,6 +34,7 @@ class Chains:
 
     def __init__(self, reach: Reachability) -> None:
         self._reach, self._problem = reach, reach.problem
+        self.unbound = without_targets(reach.problem)
         self._work = 0
 
     def of_goal(self, goal: Goal) -> Iterator[Cause]:
@@ -80,9 +81,8 @@ class Chains:
             fact, condition = wanted
             if self._work > MOST_WORK:
                 ending = f"needs {phrase(*wanted)}; no sequence of actions brings that about"
-                yield self._cause(
-                    CauseKind.EXHAUSTED, goal, link, ending, conditions=dict([wanted])
-                )
+                conditions = {fact: condition}
+                yield self._cause(CauseKind.EXHAUSTED, goal, link, ending, conditions=conditions)
                 return
             self._work += len(self._reach.writers.get(fact, ()))
             if wanted in followed:
@@ -108,15 +108,11 @@ class Chains:
         if is_empty(condition):
             return []
         writers = self._reach.writers.get(fact, ())
-        helpful = [entry for entry in writers if self._helps(fact, entry[1], condition)]
-        if all(isinstance(effect, Assign) for _, effect in writers):
-            # With nothing to add to it, a value that is only nearer is of no use.
-            helpful = [entry for entry in helpful if self._meets(fact, entry[1], condition)]
-        return [index for index, _ in helpful]
-
-    def _meets(self, fact: str, effect: Effect, condition: Condition) -> bool:
-        clamp = self._problem.bounds.clamp
-        return isinstance(effect, Assign) and condition.holds(clamp(fact, effect.value))
+        helpful = [(n, effect) for n, effect in writers if self._helps(fact, effect, condition)]
+        if not all(isinstance(effect, Assign) for _, effect in writers):
+            return [n for n, _ in helpful]
+        # With nothing to add to it, a value that is only nearer is of no use.
+        return [n for n, effect in helpful if helps(self._problem.bounds, fact, effect, condition)]
 
     def _helps(self, fact: str, effect: Effect, condition: Condition) -> bool:
         if common_kind(effect.kind or condition.kind, condition.kind) is None:
@@ -146,7 +142,7 @@ class Chains:
 
         if is_empty(condition):
             return cause(CauseKind.EXCLUSIVE, "its tests on that fact exclude each other")
-        for action in self._unbound:
+        for action in self.unbound:
             if fact in action.effects and self._helps(fact, action.effects[fact], condition):
                 why = f"{action.name} would help, but no target has the tag {action.tag!r}"
                 tag = self._tags.meant(action.tag or "")
@@ -160,7 +156,7 @@ class Chains:
         if fact in self._problem.state and (changes or condition.kind is not bool):
             why += f", and it starts as {as_code(self._problem.state[fact])}"
         # What such an action would set cannot be known without a target.
-        unknown = [a for a in self._unbound if fact == AT or not a.effects]
+        unknown = [a for a in self.unbound if fact == AT or not a.effects]
         if unknown and meant is None:
             why += f"; {unknown[0].name} might, but no target has the tag {unknown[0].tag!r}"
             return cause(CauseKind.NO_TARGET, why)
@@ -198,10 +194,6 @@ class Chains:
     @cached_property
     def _tags(self) -> Spelling:
         return Spelling(tag for target in self._problem.targets for tag in target.tags)
-
-    @cached_property
-    def _unbound(self) -> list[Action]:
-        return without_targets(self._problem)
 
     def _cause(
         self, kind: CauseKind, goal: Goal | None, link: _Link | None, ending: str, **details: Any

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from os import PathLike
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import attrs
 
 from goap.agents import Agent
 from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
-from goap.analysis.chains import Chains, facts_named, title, without_targets
+from goap.analysis.chains import Chains, facts_named, title
 from goap.analysis.explanation import disprove
 from goap.analysis.greedy_search import MOST_WORK
 from goap.analysis.live import domain_of
@@ -22,7 +22,7 @@ from goap.model import Problem
 from goap.model.conditions import Condition
 from goap.model.places import AT
 
-Severity: TypeAlias = Literal["error", "warning"]
+Severity = Literal["error", "warning"]
 
 MOST_EXPLAINED = 20
 """Of goals out of reach, and of actions that never run. The rest are only named."""
@@ -148,13 +148,12 @@ class _Checker:
         }
         self._reach = Reachability(problem, self._outside)
         self._chains = Chains(self._reach)
-        self._unbound = without_targets(problem)
         self._changed = {*self._reach.writers, *self._reach.rising, *self._outside}
-        self._changed.update(fact for action in self._unbound for fact in action.effects)
+        self._changed.update(fact for action in self._chains.unbound for fact in action.effects)
         self._users: dict[str, dict[Condition, list[str]]] = {}
         for goal in problem.goals:
             self._note(title(goal), goal.conditions)
-        for action in (*problem.bound_actions, *self._unbound):
+        for action in (*problem.bound_actions, *self._chains.unbound):
             self._note(action.label, action.pre)
         self._read = {*self._users, *(need.fact for need in problem.needs), AT}
         for action in problem.actions:
@@ -184,9 +183,8 @@ class _Checker:
         if is_declared and not unmet:
             return
         first = (unmet or list(users))[0]
-        text = (
-            f"{phrase(fact, first)} is needed by {listed(users[first])}, but no action sets {fact}"
-        )
+        needers = listed(users[first])
+        text = f"{phrase(fact, first)} is needed by {needers}, but no action sets {fact}"
         meant = self._chains.spelling.meant(fact)
         # A fact in the start is spelled as intended, unless the similar name is otherwise unused.
         if meant and not (is_declared and (meant in self._read or meant in self._problem.state)):
@@ -197,9 +195,8 @@ class _Checker:
     def _unread(self) -> Iterator[Finding]:
         for fact in dict.fromkeys([*self._reach.writers, *self._problem.state]):
             writers = self._reach.writers.get(fact, [])
-            if fact in self._read or fact in self._outside:
-                continue
-            if writers and fact in self._problem.state:
+            is_used = fact in self._read or fact in self._outside
+            if is_used or (writers and fact in self._problem.state):
                 continue
             meant = self._chains.spelling.meant(fact)
             if meant in self._read and (writers or meant not in self._problem.state):
@@ -226,7 +223,7 @@ class _Checker:
                 yield Finding("error", CauseKind.OUT_OF_REACH, goal.name, text)
 
     def _actions(self) -> Iterator[Finding]:
-        yield from (_no_target(action.name, action.tag) for action in self._unbound)
+        yield from (_no_target(action.name, action.tag) for action in self._chains.unbound)
         actions = self._reach.actions
         dead = [index for index in range(len(actions)) if index not in self._reach.usable]
         for number, index in enumerate(dead):

@@ -95,9 +95,8 @@ def _summary(plan: Plan) -> str:
     if plan.goal is None and not plan.steps:
         return "Nothing to do: no goal is unmet."
     aim = "the goal" if plan.goal is None else title(plan.goal)
-    summary = (
-        f"The plan reaches {aim} in {counted(len(plan.steps), 'step')}, at cost {plan.cost:.12g}"
-    )
+    steps = counted(len(plan.steps), "step")
+    summary = f"The plan reaches {aim} in {steps}, at cost {plan.cost:.12g}"
     passed = listed(failure.goal.name for failure in plan.failures if failure.goal is not None)
     return f"{summary}; none was found for {passed}." if passed else f"{summary}."
 
@@ -138,10 +137,8 @@ def _observations(problem: Problem, goal: Goal, search: GreedySearch) -> list[Ca
         for fact, c in unmet.items()
     )
     where = f"nearest after {steps}" if search.depth else "no nearer than the start"
-    text = (
-        f"A short search of {counted(len(search.states), 'state')} came {where},"
-        f" still lacking {lacking}."
-    )
+    states = counted(len(search.states), "state")
+    text = f"A short search of {states} came {where}, still lacking {lacking}."
     causes = [Cause(CauseKind.NEAREST, text, goal.name, conditions=unmet, proved=False)]
     for index, times in search.refusals.items():
         if index not in search.taken:

@@ -11,11 +11,10 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from goap.analysis.causes import phrase
+from goap.analysis.reachability import helps
 from goap.analysis.story import minds_needs, states_along, story
 from goap.model import Plan, Problem, State, Step
-from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
-from goap.model.effects import Add, Assign, Effect
 from goap.model.values import as_code, tidy
 from goap.planners.budget import Budget, bytes_of_step
 
@@ -89,12 +88,6 @@ def _causal_links(problem: Problem, plan: Plan) -> set[object]:
                 tables.append(plan.goal.conditions)
             links.update((entry.step.action, change.fact, t.get(change.fact)) for t in tables)
     return links
-
-
-def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
-    if isinstance(effect, Assign):
-        return condition.holds(bounds.clamp(fact, effect.value))
-    return not isinstance(effect, Add) or condition.helped_by(effect.amount)
 
 
 def _steps_text(steps: tuple[int, ...]) -> str:

@@ -23,7 +23,7 @@ MOST_WORK = 120_000
 class GreedySearch:
     """Heads greedily for `goal`. It is `complete` if it saw every state and none met the goal."""
 
-    def __init__(self, problem: Problem, goal: Goal, *, work: int = MOST_WORK) -> None:
+    def __init__(self, problem: Problem, goal: Goal, *, work: int) -> None:
         self._problem, self._goal = problem, goal
         self._facts, self._actions = _relevant_to(problem, goal)
         self.states: list[State] = [problem.state]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from goap.agents import Agent, Task
 from goap.agents.actions.grounding import GroundingCache
 from goap.agents.actions.task import holding_fact
-from goap.analysis.graphs import helps
+from goap.analysis.reachability import helps
 from goap.model import Action, Problem
 from goap.model.bounds import Bounds
 from goap.model.callbacks import blame

@@ -9,6 +9,7 @@ from goap.model import Action, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Assign
 from goap.model.value_set import ValueSet
+from goap.planners.astar.compile.bitsets import bit_positions
 
 MOST_VALUES, MOST_WORK = 3000, 400_000  # limits, not measured
 
@@ -105,8 +106,5 @@ class Mutexes:
         return grew
 
     def _indices(self, mask: int) -> Iterator[int]:
-        while mask:
-            self._work += 1
-            index = mask.bit_length() - 1
-            mask ^= 1 << index
-            yield index
+        self._work += mask.bit_count()
+        return bit_positions(mask)

@@ -13,6 +13,7 @@ from goap.analysis.causes import CauseKind
 from goap.analysis.mutexes import Mutexes
 from goap.analysis.resource_limits import Ceiling, ResourceLimits
 from goap.model import Action, Problem
+from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
@@ -116,9 +117,8 @@ class Reachability(RelaxedReachability):
         return max(low, below.limit) if below else low, min(high, above.limit) if above else high
 
     def _is_whole(self, fact: str) -> bool:
-        if self.problem.state.kinds.of(fact) is not float:
-            return False
-        if fact in self.outside or fact in self.rising:
+        is_number = self.problem.state.kinds.of(fact) is float
+        if not is_number or fact in self.outside or fact in self.rising:
             return False
         numbers = [self.problem.state[fact], *self.problem.bounds.get(fact, ())]
         for _, effect in self.writers.get(fact, ()):
@@ -136,9 +136,8 @@ class Reachability(RelaxedReachability):
         blockers = {n: Blocker(CauseKind.EXCLUSIVE, clash) for n, clash in clashes.items() if clash}
         self.blockers.update(blockers)
 
-        resources = ResourceLimits(
-            self.problem, actions, self._values, {*self.rising, *self.outside}
-        )
+        drifting = {*self.rising, *self.outside}
+        resources = ResourceLimits(self.problem, actions, self._values, drifting)
         tables = [goal.conditions for goal in self.problem.goals] + [a.pre for a in actions]
         wanted = dict.fromkeys(
             (fact, sign)
@@ -157,6 +156,12 @@ class Reachability(RelaxedReachability):
         if is_tighter:
             self.ceilings[fact, sign] = ceiling
         return is_tighter
+
+
+def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
+    if isinstance(effect, Assign):
+        return condition.holds(bounds.clamp(fact, effect.value))
+    return not isinstance(effect, Add) or condition.helped_by(effect.amount)
 
 
 def direction(condition: Condition, value: float) -> int:

@@ -75,14 +75,7 @@ class PlanReport:
             "found": True,
             "goal": None if self.plan.goal is None else self.plan.goal.name,
             **_plan_data(self.plan),
-            "story": [
-                {
-                    "action": str(entry.step),
-                    "cost": entry.step.cost,
-                    "changes": [_change_data(change) for change in entry.changes],
-                }
-                for entry in self.steps
-            ],
+            "story": [_step_data(entry) for entry in self.steps],
             "alternatives": [_plan_data(other) for other in self.alternatives.plans],
             "cut_short": self.alternatives.cut_short,
         }
@@ -120,6 +113,11 @@ def _in_short(plan: Plan) -> str:
 
 def _plan_data(plan: Plan) -> dict[str, object]:
     return {"cost": plan.cost, "steps": [str(step) for step in plan.steps]}
+
+
+def _step_data(entry: StepStory) -> dict[str, object]:
+    changes = [_change_data(change) for change in entry.changes]
+    return {"action": str(entry.step), "cost": entry.step.cost, "changes": changes}
 
 
 def _change_data(change: Change) -> dict[str, object]:

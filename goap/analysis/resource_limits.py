@@ -7,7 +7,7 @@ of uses of each action, solved in exact fractions so that its answer is a proof.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -64,10 +64,15 @@ class ResourceLimits:
         gains = self._gains(fact, sign) if self._simplex.meter.left > 0 else None
         if not gains:
             return None
-        best = self._maximise(gains, *self._feeding(gains))
+        actions, resources = self._feeding(gains)
+        used = [Limit({n: -gain for n, gain in r.gains.items()}, r.amount) for r in resources]
+        try:
+            best = self._simplex.maximise({n: gains.get(n, 0) for n in actions}, used)
+        except BudgetExceeded:
+            return None
         if best is None:
             return None
-        gain, scarce = best
+        gain, scarce = best.value, _sources([resources[n] for n in best.binding])
         if self._values[fact].whole:
             gain = Fraction(math.floor(gain))
         limit = as_fraction(self._problem.state[fact]) + sign * gain
@@ -96,16 +101,12 @@ class ResourceLimits:
                 floor = min(floor, as_fraction(least) + gain)
         return floor
 
-    def _counted(self, fact: str) -> list[Consumable]:
+    def _counted(self, fact: str) -> Iterator[Consumable]:
         """A number as resources: what is left above its floor, and the room below its top."""
-        resources = []
         for sign in (1, -1):
             gains = self._gains(fact, sign)
             if gains and isinstance(floor := self._floor(fact, sign, gains), Fraction):
-                resources.append(
-                    Consumable(fact, sign * as_fraction(self._problem.state[fact]) - floor, gains)
-                )
-        return resources
+                yield Consumable(fact, sign * as_fraction(self._problem.state[fact]) - floor, gains)
 
     def _initial_value(self, fact: str) -> list[Consumable]:
         """A fact's first value as a resource of one unit, such as a chest not yet looted."""
@@ -133,19 +134,6 @@ class ResourceLimits:
                     seen.update(new)
                     actions += new
         return actions, list(resources.values())
-
-    def _maximise(
-        self, gains: Mapping[int, Fraction], actions: list[int], resources: list[Consumable]
-    ) -> tuple[Fraction, tuple[str, ...]] | None:
-        """The most gained, and what runs out. None if there is no limit, or too much work."""
-        used = [Limit({n: -gain for n, gain in s.gains.items()}, s.amount) for s in resources]
-        try:
-            best = self._simplex.maximise({n: gains.get(n, 0) for n in actions}, used)
-        except BudgetExceeded:
-            return None
-        return (
-            None if best is None else (best.value, _sources([resources[n] for n in best.binding]))
-        )
 
 
 def _sources(scarce: list[Consumable]) -> tuple[str, ...]:

@@ -81,7 +81,5 @@ def _one_edit_apart(typed: str, right: str) -> bool:
     wrong = [n for n in range(len(right)) if typed[n] != right[n]]
     if len(wrong) == 1:
         return wrong != [0]  # wood and food are both words
-    first = wrong[0]
-    return (
-        wrong == [first, first + 1] and typed[first : first + 2] == right[first : first + 2][::-1]
-    )
+    pair = slice(wrong[0], wrong[0] + 2)
+    return wrong == [wrong[0], wrong[0] + 1] and typed[pair] == right[pair][::-1]

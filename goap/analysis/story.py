@@ -40,7 +40,9 @@ class StepStory:
 def story(problem: Problem, plan: Plan) -> tuple[StepStory, ...]:
     """Each step of `plan`, with what it changes and who needs that."""
     require_plan(plan)
-    return _CausalLinks(problem, plan).steps()
+    links = _CausalLinks(problem, plan)
+    numbered = enumerate(plan.steps, start=1)
+    return tuple(StepStory(n, step, links.changes(n, step.action)) for n, step in numbered)
 
 
 def require_plan(plan: object) -> None:
@@ -74,12 +76,6 @@ class _CausalLinks:
             for fact in dict.fromkeys(fact for step in plan.steps for fact in step.action.effects)
         }
 
-    def steps(self) -> tuple[StepStory, ...]:
-        return tuple(
-            StepStory(number, step, self._changes(number, step.action))
-            for number, step in enumerate(self.plan.steps, start=1)
-        )
-
     def _concerns(self, fact: str, action: Action) -> bool:
         """Whether `action` may do more with `fact` than pass a difference in it along."""
         reads = action.function_reads
@@ -88,7 +84,7 @@ class _CausalLinks:
         effect = action.effects.get(fact)
         return effect is not None and (not isinstance(effect, Add) or fact in self.problem.bounds)
 
-    def _changes(self, number: int, action: Action) -> tuple[Change, ...]:
+    def changes(self, number: int, action: Action) -> tuple[Change, ...]:
         before, after = self.states[number - 1 : number + 1]
         return tuple(
             Change(fact, before[fact], after[fact], *self._who_needs(fact, number))

@@ -30,8 +30,7 @@ class Symptom:
     start: float
     end: float
     text: str
-    size: float
-    """Switches, failures or seconds."""
+    size: float  # switches, failures or seconds
     spells: int = 1
 
     def __str__(self) -> str:
@@ -69,8 +68,7 @@ class _Streak:
     start: float
     end: float
     count: int = 0
-    subjects: tuple[str, ...] = ()
-    """The first two goals or actions that it is about."""
+    subjects: tuple[str, ...] = ()  # the first two goals or actions that it is about
     cause: str = ""
 
     def extend(self, now: float, subject: str, cause: str = "") -> None:
@@ -81,13 +79,10 @@ class _Streak:
 
 @attrs.define
 class _AgentHistory:
-    """Follows one agent."""
-
     agent: str
     report: Callable[[str, Symptom], None]
     idle_since: float | None
-    is_stuck: bool = False
-    """Whether it has found no plan since its last step began."""
+    is_stuck: bool = False  # whether it has found no plan since its last step began
     goal: str | None = None
     goal_since: float = 0
     steps_left: int = 0
@@ -142,8 +137,6 @@ class _AgentHistory:
             self._end_failures(("action", self.aborted[1]))
         self.goal = self.aborted = None
 
-    # Flitting
-
     def _take_up(self, now: float, goal: str) -> None:
         self._end_failures(("no_plan", goal))
         if goal == self.goal:
@@ -162,8 +155,6 @@ class _AgentHistory:
             pair = " and ".join(sorted(flit.subjects))
             text = f"switched {flit.count} times between {pair}, finishing no plan"
             self._note("flitting", pair, flit.start, flit.end, flit.count, text)
-
-    # Failures
 
     def _judge_abort(self, why_replanned: str | None = None) -> None:
         """A step that is dropped for a new plan has that plan's reason as its cause."""
@@ -188,8 +179,6 @@ class _AgentHistory:
         last = f" (last: {streak.cause})" if streak.cause else ""
         text = f"{what[sort]} {name} {streak.count} times in a row{last}"
         self._note("failures", f"{sort} {name}", streak.start, streak.end, streak.count, text)
-
-    # Idleness
 
     def _end_idleness(self, now: float) -> None:
         since = self.idle_since

@@ -9,6 +9,7 @@ import attrs
 
 from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason, at_least, subtract
 from goap.planners import AStarPlanner
+from goap.planners.budget import as_count
 
 # Facts of our own begin with a character that nobody types.
 _USED, _OVER, _LEFT = "\0used", "\0over", "\0left"
@@ -19,7 +20,7 @@ class Variants:
 
     def __init__(self, problem: Problem, goal: Goal, max_nodes: int) -> None:
         self.problem, self.goal = problem, goal
-        self.nodes_left = AStarPlanner(max_nodes=max_nodes).budget.max_nodes
+        self.nodes_left = as_count(max_nodes, "max_nodes")
 
     def using(self, actions: Collection[Action], *, to_goal: bool = True) -> Plan | NoPlan:
         """The cheapest plan with one of `actions` in it."""
@@ -49,14 +50,12 @@ class Variants:
         if ceiling is None:
             return self._solve(changed, start, self.goal.conditions, [], nodes)
         over = {_OVER: True}
-        endings = [
-            Action("finish", self.goal.conditions, over, 0),
-            Action("quit", {}, over, ceiling),
-        ]
-        found = self._solve(changed, start, over, endings, nodes)
+        finishing = Action("finish", self.goal.conditions, over, 0)
+        quitting = Action("quit", {}, over, ceiling)
+        found = self._solve(changed, start, over, [finishing, quitting], nodes)
         if isinstance(found, NoPlan):
             return found
-        if found.steps[-1].action == endings[1]:
+        if found.steps[-1].action == quitting:
             return NoPlan(Reason.UNREACHABLE, self.goal)
         return Plan(found.steps[:-1], self.goal, expanded=found.expanded)
 

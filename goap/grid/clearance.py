@@ -59,12 +59,8 @@ def _detours(p: Point, q: Point, waypoints: list[_Waypoint]) -> list[Point]:
     if not waypoints:
         return []
     span = dist(p, q)
-    between = [
-        waypoint for waypoint in waypoints if max(dist(p, waypoint[0]), dist(waypoint[0], q)) < span
-    ]
-    depth, worst = max(
-        ((-side * turn(p, q, point), point) for point, side in between), default=(0.0, p)
-    )
+    between = [(at, side) for at, side in waypoints if max(dist(p, at), dist(at, q)) < span]
+    depth, worst = max(((-side * turn(p, q, at), at) for at, side in between), default=(0.0, p))
     if depth <= _ROUNDING:
         return []
     return [*_detours(p, worst, waypoints), worst, *_detours(worst, q, waypoints)]

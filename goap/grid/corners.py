@@ -24,9 +24,8 @@ def corner_shapes(grid: Grid) -> bytes:
     walls = int.from_bytes(grid.wall_flags, "little")
     above = walls << 8 * grid.row_stride
     shapes = walls * SE + (walls << 8) * SW + above * NE + (above << 8) * NW
-    return shapes.to_bytes(len(grid.wall_flags) + grid.row_stride + 1, "little")[
-        : len(grid.wall_flags)
-    ]
+    size = len(grid.wall_flags)
+    return shapes.to_bytes(size + grid.row_stride + 1, "little")[:size]
 
 
 class ConvexCorners:

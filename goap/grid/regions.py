@@ -33,7 +33,6 @@ class Regions:
         self._regions = [self._root(run) for run in range(len(runs))]
 
     def of(self, cell: Cell) -> int:
-        """A number that the open cell shares with exactly those that it can reach."""
         return self._regions[bisect_right(self._starts, self._grid.index_of(*cell)) - 1]
 
     def connect(self, a: Point, b: Point) -> bool:
@@ -42,10 +41,8 @@ class Regions:
             first, last = grid.index_of(int(ax), int(ay)), grid.index_of(int(bx), int(by))
             if grid.wall_flags[first] or grid.wall_flags[last]:
                 return False
-            regions, starts = self._regions, self._starts
-            return (
-                regions[bisect_right(starts, first) - 1] == regions[bisect_right(starts, last) - 1]
-            )
+            regions, runs = self._regions, self._starts
+            return regions[bisect_right(runs, first) - 1] == regions[bisect_right(runs, last) - 1]
         # A point where two blocked cells touch diagonally may belong to two regions.
         cells_at = self._grid.open_cells_at
         return not set(map(self.of, cells_at(a))).isdisjoint(map(self.of, cells_at(b)))

@@ -98,9 +98,8 @@ def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, 
 
 
 def _transposed(grid: Grid) -> bytearray:
-    return bytearray().join(
-        grid.wall_flags[column :: grid.row_stride] for column in range(grid.row_stride)
-    )
+    stride = grid.row_stride
+    return bytearray().join(grid.wall_flags[column::stride] for column in range(stride))
 
 
 def _level_is_clear(

@@ -92,9 +92,8 @@ class Walkways:
             return (start,) if start == goal else keep_clear(grid, (start, goal), self._clearance)
         if not grid.table(Regions).connect(start, goal):
             return None
-        corners = self._search(
-            grid, self._entry_corner(start, goal), self._entry_corner(goal, start)
-        )
+        ends = self._entry_corner(start, goal), self._entry_corner(goal, start)
+        corners = self._search(grid, *ends)
         bends = [corner for corner in turning_points(corners) if corner not in (start, goal)]
         taut = [(float(x), float(y)) for x, y in smooth_path(grid, [start, *bends, goal])]
         return keep_clear(grid, taut, self._clearance)

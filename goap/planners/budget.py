@@ -42,8 +42,7 @@ class Budget:
     timeout: float | None = None
 
     def __attrs_post_init__(self) -> None:
-        if type(self.max_nodes) is not int or self.max_nodes < 1:
-            raise ModelError(f"max_nodes must be a whole number, 1 or more, not {self.max_nodes!r}")
+        as_count(self.max_nodes, "max_nodes")
         if self.timeout is not None:
             as_amount(self.timeout, "the timeout")
 
@@ -60,6 +59,12 @@ class Budget:
     def _grown(self, limit: int, default_nodes: int) -> int:
         """`limit`, grown in step with a `max_nodes` above the planner's default."""
         return limit * max(self.max_nodes, default_nodes) // default_nodes
+
+
+def as_count(raw: object, what: str, least: int = 1) -> int:
+    if type(raw) is not int or raw < least:
+        raise ModelError(f"{what} must be a whole number, {least} or more, not {raw!r}")
+    return raw
 
 
 def work_of_step(step: Step, after: State) -> float:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
 from time import perf_counter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 
-Planning: TypeAlias = Generator[None, None, Plan | NoPlan]
+Planning = Generator[None, None, Plan | NoPlan]
 """A call of `plan` under way. It may pause before each expansion."""
 
 
-class Outcome(NamedTuple):
+class GoalResult(NamedTuple):
     """One goal's search: the steps found or the reason for none, and the nodes expanded."""
 
     found: Sequence[Step] | Reason
     expanded: int
 
 
-GoalSearch: TypeAlias = Callable[[Goal], Outcome | Generator[None, None, Outcome]]
+GoalSearch = Callable[[Goal], GoalResult | Generator[None, None, GoalResult]]
 
 
 def try_goals(problem: Problem, search: GoalSearch, elapsed: Callable[[], float]) -> Planning:
@@ -28,7 +28,7 @@ def try_goals(problem: Problem, search: GoalSearch, elapsed: Callable[[], float]
     expanded = 0
     for goal in problem.unmet_goals():
         outcome = search(goal)
-        found, nodes = outcome if isinstance(outcome, Outcome) else (yield from outcome)
+        found, nodes = outcome if isinstance(outcome, GoalResult) else (yield from outcome)
         expanded += nodes
         if not isinstance(found, Reason):
             return Plan(found, goal, expanded=expanded, seconds=elapsed(), failures=failures)

@@ -12,4 +12,3 @@ class Planner(Protocol):
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
-        ...

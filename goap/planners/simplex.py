@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from goap.planners.budget import Meter
 
-Exact: TypeAlias = int | Fraction
-Row: TypeAlias = list[int]
+Exact = int | Fraction
+Row = list[int]
 """An equation: a factor for each variable outside the basis, then for its own, then its total."""
 
 _OWN, _TOTAL = -2, -1

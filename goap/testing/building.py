@@ -15,6 +15,7 @@ import attrs
 from goap.model import Action, Goal, Problem, State
 from goap.model.conditions import Condition
 from goap.model.values import tidy
+from goap.planners.partial_plan import PartialPlan
 from goap.testing import vocabulary
 from goap.testing.formulas import CostIf
 
@@ -43,8 +44,7 @@ class ProblemSpec(NamedTuple):
     plan: list[StepSpec]
     shortcuts: list[Shortcut]
     distractors: list[Action]
-    ignored: list[str]
-    """Facts that the plan changes and the goal leaves out."""
+    ignored: list[str]  # facts that the plan changes and the goal leaves out
     kept: list[str]
     """Facts that the goal names even if they end as they began, so a step may undo them."""
     style: int
@@ -57,13 +57,7 @@ class ProblemSpec(NamedTuple):
     """
     scale: float
     """Multiplies every cost. Below 1, a heuristic that counts steps overestimates."""
-    turn: int
-    """How far to rotate the actions, so that their order gives nothing away."""
-
-
-class _Visited(NamedTuple):
-    state: State
-    cost: float
+    turn: int  # how far to rotate the actions, so that their order gives nothing away
 
 
 def build(spec: ProblemSpec, max_actions: int) -> Problem:
@@ -85,7 +79,7 @@ def build(spec: ProblemSpec, max_actions: int) -> Problem:
     end = visited[-1].state
     changed = _changed(spec.start, end)
     wanted = [fact for fact in changed if fact not in spec.ignored] or changed[:1]
-    restored = [f for state, _ in visited for f in _changed(spec.start, state) if f not in changed]
+    restored = [f for v in visited for f in _changed(spec.start, v.state) if f not in changed]
     named = [*restored, *spec.kept, *wanted]
     goals = [Goal("goal", {fact: _condition_on(end, fact, spec.style) for fact in named})]
     for number, (state, fact, priority) in enumerate(spec.other_goals, 2):
@@ -95,10 +89,10 @@ def build(spec: ProblemSpec, max_actions: int) -> Problem:
     return attrs.evolve(rules, goals=goals, actions=actions[turn:] + actions[:turn])
 
 
-def _walk(rules: Problem, steps: Sequence[StepSpec]) -> tuple[list[Action], list[_Visited]]:
+def _walk(rules: Problem, steps: Sequence[StepSpec]) -> tuple[list[Action], list[PartialPlan]]:
     """The plan's actions, and its states, of which all but the first differ from the start."""
     plan: list[Action] = []
-    visited = [_Visited(rules.state, 0)]
+    visited = [PartialPlan(rules.state)]
     for step in steps:
         here = visited[-1].state
         needed = list(step.action.pre) if step.times == 1 else []
@@ -110,7 +104,7 @@ def _walk(rules: Problem, steps: Sequence[StepSpec]) -> tuple[list[Action], list
             outcome = rules.successor(visited[-1].state, action)
             if outcome is None or any(outcome[1] == entry.state for entry in visited):
                 break
-            visited.append(_Visited(outcome[1], visited[-1].cost + outcome[0].cost))
+            visited.append(visited[-1].then(*outcome))
         if len(visited) > before:
             plan.append(action)
     if plan:
@@ -132,7 +126,7 @@ def _fitted(step: StepSpec, here: State, needed: Sequence[str]) -> Action:
     )
 
 
-def _join(visited: Sequence[_Visited], shortcut: Shortcut) -> Action | None:
+def _join(visited: Sequence[PartialPlan], shortcut: Shortcut) -> Action | None:
     ends = (shortcut.after_start % len(visited), (-1 - shortcut.before_end) % len(visited))
     index, last = sorted(ends)
     if index == last:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from inspect import signature
-from typing import ClassVar, TypeAlias
+from itertools import islice
+from typing import ClassVar
 from unittest import SkipTest
 
 from hypothesis.strategies import SearchStrategy
@@ -18,11 +19,10 @@ from goap.testing.reducing import reduced
 from goap.testing.sampling import sample
 from goap.testing.variants import copied
 
-Problems: TypeAlias = SearchStrategy[Problem] | Iterable[Problem] | None
+Problems = SearchStrategy[Problem] | Iterable[Problem] | None
 
 EXAMPLES = 200
-FAILURES_REDUCED = 3
-"""Reducing can stop at a local minimum, so it is tried from a few failures."""
+FAILURES_REDUCED = 3  # reducing can stop at a local minimum, so it is tried from a few failures
 
 _OF_ANY_PLANNER = (properties.sound, properties.input_untouched, properties.repeatable)
 _IN_ORDER = (
@@ -159,7 +159,7 @@ def _check(prop: Property, planner: Factory, cases: Sequence[Problem]) -> None:
         except ModelError:  # the cut left too many states
             return False
 
-    for _, case in zip(range(FAILURES_REDUCED), filter(fails, cases), strict=False):
+    for case in islice(filter(fails, cases), FAILURES_REDUCED):
         reduced(case, still_fails)
     if failures:
         problem, violation = min(failures, key=lambda f: (len(f[0].actions), len(as_code(f[0]))))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 from hypothesis import strategies as st
@@ -13,8 +13,8 @@ from goap.model import Goal, NoPlan, Plan, Problem, Reason, State
 from goap.planners import AStarPlanner, Planner
 from goap.testing.sampling import for_all
 
-Starts: TypeAlias = st.SearchStrategy[Mapping[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
-Invariant: TypeAlias = Mapping[str, Any] | Callable[[State], bool]
+Starts = st.SearchStrategy[Mapping[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
+Invariant = Mapping[str, Any] | Callable[[State], bool]
 
 
 def check_reachable(

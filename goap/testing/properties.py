@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
 
 import attrs
 
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.planners import ExhaustivePlanner, Planner
 from goap.testing import variants
 from goap.testing.printing import as_call
 
-Factory: TypeAlias = Callable[..., Planner]
-Property: TypeAlias = Callable[[Factory, Problem], None]
-Result: TypeAlias = Plan | NoPlan
+Factory = Callable[..., Planner]
+Property = Callable[[Factory, Problem], None]
+Result = Plan | NoPlan
 
 TOLERANCE = 1e-6
 SMALL_BUDGETS = (1, 3)
@@ -97,8 +96,9 @@ def ignores_order(make: Factory, problem: Problem) -> None:
 
 def ignores_irrelevant_action(make: Factory, problem: Problem) -> None:
     """An action that helps nothing changes no cost."""
-    other = variants.with_idle_action(problem)
-    _require_alike(make, problem, other, f"with {other.actions[0]!r} put first")
+    idle = Action("whistle", effects={"has_whistled": True}, cost=0.1)
+    other = attrs.evolve(problem, actions=[idle, *problem.actions])
+    _require_alike(make, problem, other, f"with {idle!r} put first")
 
 
 def never_dearer(make: Factory, problem: Problem) -> None:

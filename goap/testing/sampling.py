@@ -11,7 +11,7 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, configuration
 from hypothesis.strategies import SearchStrategy
 
-from goap.errors import ModelError
+from goap.planners.budget import as_count
 
 T = TypeVar("T")
 
@@ -26,8 +26,7 @@ def for_all(
     strategy: SearchStrategy[T], check: Callable[[T], None], *, examples: int, seed: int
 ) -> None:
     """Call `check` on each example. If it raises, raise what it does for the smallest."""
-    if type(examples) is not int or examples < 1:
-        raise ModelError(f"examples must be a whole number, 1 or more, not {examples!r}")
+    as_count(examples, "examples")
 
     @hypothesis.seed(seed)
     @hypothesis.settings(

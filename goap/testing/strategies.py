@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import attrs
 from hypothesis import strategies as st
 
-from goap.errors import ModelError
 from goap.model import Action, Goal, Problem, State
 from goap.planners import ExhaustivePlanner
+from goap.planners.budget import as_count
 from goap.testing import vocabulary
 from goap.testing.building import ProblemSpec, Shortcut, StepSpec, build
 from goap.testing.formulas import CostIf, Unless
@@ -67,9 +67,8 @@ def problems(
     With `solvable=True` an unmet goal has a plan, and with False none has. None gives both, and
     now and then a problem with nothing to do.
     """
-    for name, most in (("max_actions", max_actions), ("max_goals", max_goals)):
-        if type(most) is not int or most < 1:
-            raise ModelError(f"{name} must be a whole number, 1 or more, not {most!r}")
+    as_count(max_actions, "max_actions")
+    as_count(max_goals, "max_goals")
     action = actions(numbers=numbers, strings=strings, zero_costs=zero_costs, functions=functions)
     state = states(numbers=numbers, strings=strings)
     small = st.sampled_from(range(4))
@@ -77,7 +76,7 @@ def problems(
     times = st.sampled_from([1, 1, 2, 4])
     step = st.builds(StepSpec, action, times, st.sampled_from([True, True, True, False]), small)
     steps, more = st.lists(step, min_size=1, max_size=3), _few(step, 3)
-    priority = st.sampled_from([1, 0, -1])
+    other_goals = _few(st.tuples(state, fact, st.sampled_from([1, 0, -1])), max_goals - 1)
     margin = st.sampled_from([0, 0, 0, 1, 2])
     markup = st.sampled_from([0.5, 0.1, 0.2, 2, 5, -0.1])
     shortcut = st.builds(Shortcut, margin, margin, markup)
@@ -90,7 +89,7 @@ def problems(
         ignored=_few(fact, 2),
         kept=_few(fact, 2),
         style=small,
-        other_goals=_few(st.tuples(state, fact, priority), max_goals - 1, rare=True),
+        other_goals=_seldom(other_goals).map(lambda drawn: drawn or []),
         even=st.booleans(),
         scale=st.sampled_from([1, 0.1]),
         turn=st.sampled_from(range(max_actions)),
@@ -100,7 +99,6 @@ def problems(
         False: [_unsolvable],
         None: [*[_as_built] * 12, *[_unsolvable] * 3, _met],
     }
-
     ending = st.sampled_from(endings[solvable])
 
     @st.composite
@@ -122,11 +120,8 @@ def _by_fact(pairs: Sequence[tuple[str, T]]) -> st.SearchStrategy[tuple[str, T]]
     return st.sampled_from([group[n % len(group)] for n in rounds for group in groups.values()])
 
 
-def _few(
-    items: st.SearchStrategy[T], most: int, *, rare: bool = False
-) -> st.SearchStrategy[list[T]]:
-    few = st.lists(items, max_size=most) if most else st.builds(list)
-    return _seldom(few).map(lambda drawn: drawn or []) if rare else few
+def _few(items: st.SearchStrategy[T], most: int) -> st.SearchStrategy[list[T]]:
+    return st.lists(items, max_size=most) if most else st.builds(list)
 
 
 def _seldom(items: st.SearchStrategy[T]) -> st.SearchStrategy[T | None]:

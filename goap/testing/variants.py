@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import attrs
 
-from goap.model import Action, Goal, Problem
+from goap.model import Action, Problem
 from goap.model.effects import Computed
 from goap.testing.formulas import Formula
 
@@ -89,30 +90,19 @@ def renamed(problem: Problem) -> Problem | None:
     )
 
 
-def with_idle_action(problem: Problem) -> Problem:
-    """The problem with a cheap first action that sets a fact of its own."""
-    idle = Action("whistle", effects={"has_whistled": True}, cost=0.1)
-    return attrs.evolve(problem, actions=[idle, *problem.actions])
-
-
 def without_action(problem: Problem, index: int) -> Problem:
     return attrs.evolve(problem, actions=[a for i, a in enumerate(problem.actions) if i != index])
 
 
 def lookalikes(problem: Problem) -> Iterator[tuple[str, Problem]]:
     """Problems that a careless cache would take for this one, each with how it differs."""
-    moved = (
-        outcome for outcome in problem.successors(problem.state) if outcome[1] != problem.state
-    )
-    if outcome := next(moved, None):
-        step, state = outcome
-        yield f"started after {step}", attrs.evolve(problem, state=state)
+    for step, state in problem.successors(problem.state):
+        if state != problem.state:
+            yield f"started after {step}", attrs.evolve(problem, state=state)
+            break
     if any(len(goal.conditions) > 1 for goal in problem.goals):
-        goals = [_first_condition_only(goal) for goal in problem.goals]
+        firsts = [(goal, dict(islice(goal.conditions.items(), 1))) for goal in problem.goals]
+        goals = [attrs.evolve(goal, conditions=first) for goal, first in firsts]
         yield "with only each goal's first condition", attrs.evolve(problem, goals=goals)
     dearer = [a if callable(a.cost) else attrs.evolve(a, cost=a.cost + 1) for a in problem.actions]
     yield "with each fixed cost 1 higher", attrs.evolve(problem, actions=dearer)
-
-
-def _first_condition_only(goal: Goal) -> Goal:
-    return attrs.evolve(goal, conditions=dict(list(goal.conditions.items())[:1]))

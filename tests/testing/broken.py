@@ -6,7 +6,7 @@ from itertools import count
 import attrs
 
 from goap import AStarPlanner, NoPlan, Plan, Reason
-from goap.planners.goal_order import Outcome, plan_most_urgent
+from goap.planners.goal_order import GoalResult, plan_most_urgent
 
 
 class Correct:
@@ -30,21 +30,21 @@ class Correct:
         while frontier:
             _, _, cost, state, steps = heappop(frontier)
             if goal.is_met(state):
-                return Outcome(steps, len(seen))
+                return GoalResult(steps, len(seen))
             if state in seen:
                 continue
             if len(seen) == self.max_nodes:
-                return Outcome(Reason.BUDGET, len(seen))
+                return GoalResult(Reason.BUDGET, len(seen))
             seen.add(state)
             for step, after in self.moves(problem, state, steps):
                 unmet = sum(not test.holds(after[f]) for f, test in goal.conditions.items())
                 path, spent = (*steps, step), cost + step.cost
                 if not unmet and self.tests_goal_on_generation:
-                    return Outcome(path, len(seen))
+                    return GoalResult(path, len(seen))
                 heappush(
                     frontier, (self.rank(spent, path, unmet), next(arrival), spent, after, path)
                 )
-        return Outcome(Reason.UNREACHABLE, len(seen))
+        return GoalResult(Reason.UNREACHABLE, len(seen))
 
 
 class Greedy(Correct):
@@ -159,7 +159,7 @@ class UndoesItsGoal(Correct):
             if part.found:
                 steps += part.found
                 problem = attrs.evolve(problem, state=problem.replay(part.found)[-1][1])
-        return Outcome(steps, 0)
+        return GoalResult(steps, 0)
 
 
 PROPERTIES_BROKEN = {

@@ -122,9 +122,8 @@ def to_png(graph: Graph) -> bytes:
         pen.polygon(scaled(arrow), look.line)
     for x, y, width, height, radius, look in shapes.boxes:
         corners = scaled([(x, y), (x + width, y + height)])
-        pen.rounded_rectangle(
-            corners, radius * scale, look.fill, look.line, int(look.width * scale)
-        )
+        thickness = int(look.width * scale)
+        pen.rounded_rectangle(corners, radius * scale, look.fill, look.line, thickness)
     fonts = {size: load_font(size * scale) for size in {text.size for text in shapes.texts}}
     for text, x, y, size, colour in shapes.texts:
         pen.text((x * scale, y * scale), text, colour, fonts[size], anchor="ls")

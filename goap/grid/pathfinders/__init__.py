@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
 
 from goap.errors import InputError, did_you_mean
 from goap.grid.geometry import Corner
@@ -16,15 +15,13 @@ from goap.grid.pathfinders.theta import lazy_theta, theta
 # Gets two corners that are known to be connected, and returns a legal path with both its ends.
 Pathfinder = Callable[[Grid, Corner, Corner], list[Corner]]
 
-_PATHFINDERS: Mapping[str, Pathfinder] = MappingProxyType(
-    {
-        "dijkstra": dijkstra,
-        "astar": astar,
-        "theta": theta,
-        "lazy_theta": lazy_theta,
-        "block_astar": block_astar,
-    }
-)
+_PATHFINDERS: Mapping[str, Pathfinder] = {
+    "dijkstra": dijkstra,
+    "astar": astar,
+    "theta": theta,
+    "lazy_theta": lazy_theta,
+    "block_astar": block_astar,
+}
 
 ALGORITHMS = tuple(_PATHFINDERS)
 DEFAULT_ALGORITHM = "block_astar"

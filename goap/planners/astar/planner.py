@@ -19,7 +19,7 @@ from goap.planners.astar.pruning.one_step import one_step_plan
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
 from goap.planners.budget import Budget, BudgetExceeded, Meter
-from goap.planners.goal_order import Outcome, plan_most_urgent, try_goals
+from goap.planners.goal_order import GoalResult, plan_most_urgent, try_goals
 from goap.planners.sliced_search import Outdated, Search
 
 MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
@@ -58,22 +58,22 @@ class AStarPlanner:
 
     def _plan_for(
         self, problem: Problem, elapsed: Callable[[], float], goal: Goal
-    ) -> Generator[None, None, Outcome]:
+    ) -> Generator[None, None, GoalResult]:
         if (step := one_step_plan(goal, problem)) is not None:
             yield  # it counts as one node
-            return Outcome([step], 1)
+            return GoalResult([step], 1)
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
         query = query_for(goal, problem)
         path, expanded = yield from self._search(query, problem, elapsed, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
-            return Outcome(_priced(path, problem), expanded)
+            return GoalResult(_priced(path, problem), expanded)
         if not isinstance(path, Reason) and (steps := _replayed(path, problem, mind_needs=True)):
-            return Outcome(steps, expanded)
+            return GoalResult(steps, expanded)
         query = need_constrained(query, problem)
         constrained, more = yield from self._search(query, problem, elapsed, mind_needs=True)
         best = path if isinstance(constrained, Reason) else constrained
-        return Outcome(_priced(best, problem), expanded + more)
+        return GoalResult(_priced(best, problem), expanded + more)
 
     def _search(
         self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool

@@ -5,20 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Generator
 from heapq import heappop, heappush
-from typing import Any, TypeAlias
+from typing import Any
 
 from goap.planners.astar.pruning.dominance import Dominance
 from goap.planners.astar.state_space import StateSpace
 
-Heuristic: TypeAlias = Callable[[int], float]
+Heuristic = Callable[[int], float]
 """From a packed state to a lower bound on its cost to the goal; infinite at a dead end."""
 
-Node: TypeAlias = tuple[float, float, int, float, int, Any, int]
+Node = tuple[float, float, int, float, int, Any, int]
 F, H, SERIAL, G, STATE, PARENT, ACTION = range(7)
 """A node's fields: f = g + h, the estimate h and a serial number order the frontier, and g is the
 cost so far. It is a plain tuple because a named one is slower to build."""
 
-Searching: TypeAlias = Generator[tuple[int, float], None, list[int] | None]
+Searching = Generator[tuple[int, float], None, list[int] | None]
 """A search under way. Before each expansion it yields the number of nodes stored and the next
 node's f, so that the caller can apply a budget. It returns the plan's action numbers, or None."""
 

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import getitem
-from typing import TypeAlias
 
 from goap.model import Action, Problem, State
 from goap.model.places import AT
@@ -15,7 +14,7 @@ from goap.planners.astar.compile.domain import NO_SLOT, Domain, Operator, Row
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.budget import MAX_BYTES, BudgetExceeded
 
-Move: TypeAlias = tuple[int, float, int]
+Move = tuple[int, float, int]
 """The number of an action, the cost of the step, and the state that it leads to."""
 
 # Limits on the memos of one search, not measured.
@@ -55,7 +54,10 @@ class StateSpace:
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
         self._room = max_bytes - domain.bytes
         self._row_bytes = 200 + 8 * len(domain.slotted)
-        self.max_stored = self._room // self._bytes_per_node()
+        # An upper estimate of a stored node's memory, checked by `benchmarks.memory`.
+        row = 200 + 40 * len(domain.slotted) if domain.slotted else 0
+        self._node_bytes = 400 + domain.width // 7 + row * (3 if domain.lower_is_better else 1)
+        self.max_stored = self._room // self._node_bytes
         """The nodes that there is room for. Callers look at it between expansions."""
         self.moves_tried = 0
 
@@ -170,13 +172,7 @@ class StateSpace:
     def set_aside(self, size: int) -> None:
         """Count bytes that are held besides the nodes."""
         self._room -= size
-        self.max_stored = self._room // self._bytes_per_node()
-
-    def _bytes_per_node(self) -> int:
-        """An upper estimate of a stored node's memory, checked by `benchmarks.memory`."""
-        slots = len(self.domain.slotted)
-        row = 200 + 40 * slots if slots else 0
-        return 400 + self.domain.width // 7 + row * (3 if self.domain.lower_is_better else 1)
+        self.max_stored = self._room // self._node_bytes
 
 
 def _walk_time(problem: Problem, origin_and_action: tuple[Value, int]) -> float:

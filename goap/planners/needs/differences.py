@@ -24,9 +24,8 @@ def difference(condition: Condition, value: Any) -> float:
     if condition.allowed is not None:
         numbers: Any = condition.allowed
         return float(min((abs(number - value) for number in numbers), default=1))
-    return float(
-        max(condition.low - value, value - condition.high, 0) + _EPSILON * bool(condition.excluded)
-    )
+    gap = max(condition.low - value, value - condition.high, 0)
+    return float(gap + _EPSILON * bool(condition.excluded))
 
 
 def achievers(

@@ -14,12 +14,9 @@ def threatened_needs(plan: PartialPlan, problem: Problem) -> list[Need]:
     """The needs that some step of `plan` would turn critical, against the rule on needs."""
     threatened: list[Need] = []
     for before, step, after in plan.transitions() if problem.needs else ():
-        turning = [
-            need
-            for need in problem.needs
-            if need.turns_critical(before.state[need.fact], after.state[need.fact])
-        ]
-        if turning and problem.successor(before.state, step.action, mind_needs=True) is None:
+        old, new = before.state, after.state
+        turning = [n for n in problem.needs if n.turns_critical(old[n.fact], new[n.fact])]
+        if turning and problem.successor(old, step.action, mind_needs=True) is None:
             threatened += [need for need in turning if need not in threatened]
     return threatened
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.reachability import RelaxedReachability
 from goap.planners.budget import Budget, BudgetExceeded
-from goap.planners.goal_order import Outcome, plan_most_urgent
+from goap.planners.goal_order import GoalResult, plan_most_urgent
 from goap.planners.needs.node_budget import NodeBudget
 from goap.planners.needs.queue import QueueBuilder
 
@@ -28,7 +28,7 @@ class NeedsPlanner:
         builder = QueueBuilder(problem, nodes, self.budget.max_nodes)
         ranked = problem.unmet_goals()
 
-        def lead_with(goal: Goal) -> Outcome:
+        def lead_with(goal: Goal) -> GoalResult:
             later = ranked[ranked.index(goal) + 1 :]
             before = nodes.used
             nodes.reset_stored()
@@ -37,8 +37,8 @@ class NeedsPlanner:
             except BudgetExceeded:
                 plan, reason = None, Reason.BUDGET
             if plan is not None:
-                return Outcome(plan.steps(), nodes.used - before)
+                return GoalResult(plan.steps(), nodes.used - before)
             proved = RelaxedReachability(problem).missing(goal.conditions)
-            return Outcome(Reason.UNREACHABLE if proved else reason, nodes.used - before)
+            return GoalResult(Reason.UNREACHABLE if proved else reason, nodes.used - before)
 
         return plan_most_urgent(problem, lead_with)

@@ -73,8 +73,6 @@ class Tiling(dict[int, tuple[Point, tuple[int, ...]]]):
 
 
 class Tilings(dict[BlockSize, Tiling]):
-    """A grid's tilings, by block size."""
-
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from goap.model import Action
 from goap.model.conditions import Condition
@@ -22,8 +22,8 @@ from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
 
-Row: TypeAlias = tuple[Any, ...]
-Sums: TypeAlias = Memo[float, tuple[float, int]]
+Row = tuple[Any, ...]
+Sums = Memo[float, tuple[float, int]]
 
 NO_SLOT = -1
 NO_LIMITS = (-math.inf, math.inf)
@@ -39,9 +39,7 @@ class Fact:
         self, name: str, conditions: Iterable[Condition], first_bit: int, memo_size: int
     ) -> None:
         self.name = name
-        self.conditions = {
-            condition: 1 << bit for bit, condition in enumerate(conditions, first_bit)
-        }
+        self.conditions = {c: 1 << bit for bit, c in enumerate(conditions, first_bit)}
         self.mask = sum(self.conditions.values())
         self.bits_for: Memo[Any, int] = Memo(_evaluator(self.conditions), memo_size)
         self.slot = NO_SLOT
@@ -64,26 +62,18 @@ class Fact:
 
     def thresholds(self) -> list[Any]:
         """The numbers at which some condition changes its answer."""
-        return [
-            number
-            for condition in self.conditions
-            for number in (
-                *(condition.allowed or ()),
-                *condition.excluded,
-                condition.low,
-                condition.high,
-            )
-            if number not in NO_LIMITS
-        ]
+        numbers: list[Any] = []
+        for condition in self.conditions:
+            numbers += [*(condition.allowed or ()), *condition.excluded]
+            numbers += [condition.low, condition.high]
+        return [number for number in numbers if number not in NO_LIMITS]
 
 
 def _evaluator(conditions: dict[Condition, int]) -> Callable[[Any], int]:
     """A function from a value to the bits of the conditions that hold for it."""
     if len(conditions) <= FEW_CONDITIONS:
         return partial(_bits_holding, conditions)
-    open_ended = {
-        condition: bit for condition, bit in conditions.items() if condition.allowed is None
-    }
+    open_ended = {c: bit for c, bit in conditions.items() if c.allowed is None}
     naming: dict[Any, dict[Condition, int]] = {}
     for condition, bit in conditions.items():
         for value in condition.allowed or ():
@@ -100,24 +90,19 @@ def _bits_holding(conditions: dict[Condition, int], value: Any) -> int:
 class Operator(NamedTuple):
     """An action, compiled. Its fixed effects turn `bits` into `bits & keep | gain`."""
 
-    number: int
-    """The action's index in `Problem.bound_actions`."""
+    number: int  # the action's index in `Problem.bound_actions`
     pre: int
     keep: int
     gain: int
-    may_gain: int
-    """Every condition that this action could turn from false to true."""
+    may_gain: int  # every condition that this action could turn from false to true
     least_cost: float
     assigns: tuple[tuple[Fact, Any], ...]
     adds: tuple[tuple[Fact, float], ...]
     computes: tuple[tuple[Fact, Computed], ...]
-    calls: bool
-    """Whether it calls a user's function."""
-    plain: bool
-    """Whether `keep`, `gain` and `least_cost` describe it fully."""
+    calls: bool  # whether it calls a user's function
+    plain: bool  # whether `keep`, `gain` and `least_cost` describe it fully
     sums: tuple[tuple[int, Sums], ...] = ()
-    """If its only other effects add: each slot, and a table from old value to new value and
-    bits."""
+    """If its only other effects add: each slot, with a table of its new values and bits."""
 
 
 class Domain:
@@ -135,9 +120,8 @@ class Domain:
         self.walks = relevant.walks
         self.facts: dict[str, Fact] = {}
         self.width = 0
-        for name in dict.fromkeys(
-            [*relevant.conditions, *sorted(relevant.read), *[AT] * self.walks]
-        ):
+        names = [*relevant.conditions, *sorted(relevant.read), *[AT] * self.walks]
+        for name in dict.fromkeys(names):
             fact = Fact(name, relevant.conditions.get(name, ()), self.width, self._memo_size)
             self.facts[name] = fact
             self.width += len(fact.conditions)
@@ -201,9 +185,7 @@ class Domain:
         self.slotted.append(fact)
 
     def _mask_of(self, conditions: dict[str, Condition]) -> int:
-        return sum(
-            [self.facts[name].conditions[condition] for name, condition in conditions.items()]
-        )
+        return sum([self.facts[name].conditions[c] for name, c in conditions.items()])
 
     def _sums_of(self, fact: Fact, amount: float) -> Sums:
         key = fact, amount, type(amount)  # 1 equals 1.0, but their sums print differently
@@ -234,12 +216,8 @@ class Domain:
         if timed:
             may_gain |= sum(need.rising for need in self.needs)
         pre = self._mask_of(action.pre)
-        calls = bool(
-            computes
-            or action.when
-            or callable(action.cost)
-            or (timed and callable(action.duration))
-        )
+        has_dynamic_cost = callable(action.cost) or (timed and callable(action.duration))
+        calls = bool(computes or action.when or has_dynamic_cost)
         # Adding to a need must pass the need constraints, so it cannot use `sums`.
         only_adds = not (calls or timed or assigns or any(f in self.needs for f, _ in adds))
         return Operator(

@@ -31,8 +31,7 @@ class Query(NamedTuple):
     """The speed, if no detour beats the direct walk. Infinite if `reach` is ignored as well."""
     capped: tuple[tuple[str, float], ...] = ()
     """Needs whose constraint is only to stay at or under a level."""
-    watched: tuple[str, ...] = ()
-    """Constrained needs for which a lower level is not always better."""
+    watched: tuple[str, ...] = ()  # constrained needs for which a lower level is not always better
 
 
 def takes_time(action: Action) -> bool:
@@ -46,13 +45,10 @@ class Relevance:
         self.query, self._meter = query, meter
         self.conditions: dict[str, dict[Condition, None]] = {}
         """The conditions that matter, by fact, in the order found."""
-        self.read: set[str] = set()
-        """Facts whose exact value matters, as a function may read it."""
+        self.read: set[str] = set()  # facts whose exact value matters, as a function may read it
         self.kept: set[int] = set()
-        self.walks = False
-        self.timed = False
-        self._reads_everything = False
-        self._all_time_matters = False
+        self.walks = self.timed = False
+        self._reads_everything = self._all_time_matters = False
         self._pending: list[int] = []
         self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
 

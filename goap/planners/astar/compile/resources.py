@@ -29,18 +29,10 @@ class Resource:
         gaps = [as_fraction(end) - self._start for end in limits if math.isfinite(end)]
         self._step = _common_step([*amounts.values(), *gaps])
         self.gains = {index: int(sign * amount / self._step) for index, amount in amounts.items()}
-        self.least = {
-            bit: self._least_level(condition) for condition, bit in fact.conditions.items()
-        }
+        self.least = {bit: self._least_level(c) for c, bit in fact.conditions.items()}
         """For each condition, a level below which it fails."""
-        self.floor = min(
-            [
-                self.needed_for(domain.operators[index].pre) + gain
-                for index, gain in self.gains.items()
-                if gain < 0
-            ],
-            default=math.inf,
-        )
+        uses = [(domain.operators[n].pre, gain) for n, gain in self.gains.items() if gain < 0]
+        self.floor = min([self.needed_for(pre) + gain for pre, gain in uses], default=math.inf)
         """No use of the resource leaves it lower."""
         bound = limits[sign < 0]
         self.is_conserved = math.isinf(bound) or self.level(bound) <= min(self.floor, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from heapq import heappop, heappush
-from typing import Any, TypeAlias
+from typing import Any
 
 from goap.planners.astar.cache import Compiled
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
@@ -13,7 +13,7 @@ from goap.planners.astar.pruning.symmetry import Symmetry
 from goap.planners.astar.search import Searching, path_to
 from goap.planners.astar.state_space import StateSpace
 
-Node: TypeAlias = tuple[float, float, int, float, int, Any, int, int, CostPartition, bool]
+Node = tuple[float, float, int, float, int, Any, int, int, CostPartition, bool]
 """The fields of `search.Node`, then the state's key in `cheapest`, a cost partition, and whether
 that is the node's own or still its parent's."""
 

@@ -23,8 +23,7 @@ class Member:
 
     def __init__(self, search: Searching, work_of: Callable[[int, int], float]) -> None:
         """`work_of` gives the work done so far from the nodes expanded and stored."""
-        self.search = search
-        self.work_of = work_of
+        self.search, self.work_of = search, work_of
         self.expanded = self.stored = 0
         self.work: float = 0
         self._works: list[float] = []

@@ -65,9 +65,8 @@ def scheduled_search(
     elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
         search = perimeter.descend(space.start)
     else:
-        search = astar(
-            space, perimeter.estimate if perimeter.is_whole else compiled.estimate, weight
-        )
+        estimate = perimeter.estimate if perimeter.is_whole else compiled.estimate
+        search = astar(space, estimate, weight)
     expanded = 0
     try:
         while True:

@@ -21,10 +21,8 @@ class CostPartition(NamedTuple):
     """The cuts known for a state. Costs are whole numbers of units, so nothing is rounded."""
 
     total: int
-    cuts: list[tuple[int, int]]
-    """Each cut, with its cost."""
-    unspent: dict[int, int]
-    """The operators, grouped by how much of their cost is left."""
+    cuts: list[tuple[int, int]]  # each cut, with its cost
+    unspent: dict[int, int]  # the operators, grouped by how much of their cost is left
 
 
 class LandmarkCut:
@@ -35,8 +33,7 @@ class LandmarkCut:
         self._relaxation = relaxation
         self._all_bits = (1 << domain.width) - 1
         self._usable = relaxation.usable_from(start & self._all_bits)
-        self.passes = 0
-        """How often the operators were swept, as a measure of the work done."""
+        self.passes = 0  # how often the operators were swept, as a measure of the work done
 
     def empty(self) -> CostPartition:
         return CostPartition(0, [], self._relaxation.by_cost)

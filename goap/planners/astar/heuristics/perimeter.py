@@ -80,16 +80,14 @@ def _search_back(
         deletes = ~operator.keep & ~operator.gain & pattern
         for bit in bit_positions(pre):  # a condition that the precondition rules out stays false
             deletes |= mutexes[bit] & operator.keep
-        operators.append(
-            (operator.gain & pattern, deletes, operator.keep, pre, operator.least_cost)
-        )
+        gain = operator.gain & pattern
+        operators.append((gain, deletes, operator.keep, pre, operator.least_cost))
     entries: list[int] = []
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
-    room = min(
-        MAX_ENTRIES if until is None else SHORT_ENTRIES, 1 + MAX_TRIES // max(1, len(operators))
-    )
+    max_entries = MAX_ENTRIES if until is None else SHORT_ENTRIES
+    room = min(max_entries, 1 + MAX_TRIES // max(1, len(operators)))
     while frontier:
         cost, _, subgoal = heappop(frontier)
         others = ~subgoal

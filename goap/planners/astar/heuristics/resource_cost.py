@@ -22,17 +22,12 @@ NEARLY_ALL = 1 - 1e-12  # keeps floating-point error from being rounded up to on
 class Item(NamedTuple):
     """A resource or a condition, and the least that producing one more of it takes."""
 
-    place: int
-    """The resource's index in the list of resources, or -1 for a condition."""
-    bit: int
-    """The condition, or the bit that stands for having made some of the resource."""
-    batch: int
-    """What is made comes in multiples of this, which is 0 if nothing makes any."""
+    place: int  # the resource's index in the list of resources, or -1 for a condition
+    bit: int  # the condition, or the bit that stands for having made some of the resource
+    batch: int  # what is made comes in multiples of this, which is 0 if nothing makes any
     unit_cost: float
-    uses: tuple[tuple[int, float], ...]
-    """The resources used up for each one made."""
-    peaks: tuple[tuple[int, float], ...]
-    """The levels that resources must reach before any is made."""
+    uses: tuple[tuple[int, float], ...]  # the resources used up for each one made
+    peaks: tuple[tuple[int, float], ...]  # the levels that resources must reach before any is made
     pre: int
 
 
@@ -109,12 +104,11 @@ class ResourceCost:
         return order[-2::-1]
 
     def _asked_for(self, conditions: int) -> list[int]:
-        resources = [
-            b
-            for b, n in self._places.items()
-            if self._resources[n].needed_for(conditions) > -math.inf
-        ]
-        return [1 << n for n in bit_positions(conditions) if 1 << n in self._producers] + resources
+        asked = [1 << n for n in bit_positions(conditions) if 1 << n in self._producers]
+        for bit, place in self._places.items():
+            if self._resources[place].needed_for(conditions) > -math.inf:
+                asked.append(bit)
+        return asked
 
     def _ingredients(self, bit: int) -> list[int]:
         operators = [self._domain.operators[index] for index in self._producers[bit]]

@@ -26,11 +26,9 @@ def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
         action = actions.lookup.actions[number]
         if action.target is None or action.when is not None or callable(action.cost):
             return None
-        if not isinstance(effect, Assign):
+        if not isinstance(effect, Assign) or not action.allows(state):
             return None
-        if not condition.holds(problem.bounds.clamp(fact, effect.value)) or not action.allows(
-            state
-        ):
+        if not condition.holds(problem.bounds.clamp(fact, effect.value)):
             return None
         achievers.append(action)
     if not achievers or actions.lookup.moves_without_walking():

@@ -8,14 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from typing import TypeAlias
 
 from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo, size_for
 
-Swap: TypeAlias = dict[int, int]
-"""A permutation of the conditions' bits, listing only those that move."""
+Swap = dict[int, int]  # a permutation of the conditions' bits, listing only those that move
 
 MAX_LINKS_FOLLOWED = 100_000  # a limit, not measured; a swap that is missed costs only speed
 

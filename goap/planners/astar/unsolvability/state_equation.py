@@ -61,10 +61,7 @@ def _boolean_constraints(domain: Domain, start: int) -> Iterator[Constraint]:
 
 
 def _contradict(constraints: list[Constraint], operators: int) -> bool:
-    """Whether no counts of operators meet all of `constraints`.
-
-    By Farkas's lemma, that is so exactly when the dual programme is unbounded.
-    """
+    """By Farkas's lemma, they contradict exactly when the dual programme is unbounded."""
     gains: list[dict[int, int]] = [{} for _ in range(operators)]
     for number, constraint in enumerate(constraints):
         for index, gain in constraint.gains.items():
