@@ -5,8 +5,6 @@ each known plan gives one branch for each of its actions, with that action's use
 branches are searched cheapest first.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator

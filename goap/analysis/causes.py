@@ -1,7 +1,5 @@
 """The structured reasons behind an explanation or a failed check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 

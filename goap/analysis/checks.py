@@ -1,7 +1,5 @@
 """Checks of a domain, before anything is planned."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from os import PathLike

@@ -1,7 +1,5 @@
 """Why a problem has no plan."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 import attrs

@@ -1,7 +1,5 @@
 """A short greedy best-first search of real states, which sees checks and computed effects."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping

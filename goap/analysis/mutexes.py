@@ -1,7 +1,5 @@
 """Mutexes: pairs of values that never hold together, found by h² (Haslum and Geffner, 2000)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 

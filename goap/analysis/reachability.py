@@ -3,8 +3,6 @@
 Mutexes and resource limits tighten it in rounds. Whatever it rules out is proved impossible.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A plan's causal links, its alternatives and a why-not, as text or as data."""
 
-from __future__ import annotations
-
 import math
 from enum import Enum
 from itertools import groupby

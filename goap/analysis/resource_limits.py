@@ -4,8 +4,6 @@ In any order of steps, no resource may end below its floor. That is a linear pro
 of uses of each action, solved in exact fractions so that its answer is a proof.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Telling a typo from a family of names such as `room_a` and `room_b`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

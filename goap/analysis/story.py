@@ -1,7 +1,5 @@
 """The causal links of a plan: what each step changes, and which later steps need that."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import attrs

@@ -1,7 +1,5 @@
 """Signs of trouble in a trace: flitting between goals, repeated failures and long idleness."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 

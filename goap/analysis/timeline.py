@@ -1,7 +1,5 @@
 """A trace's events in words."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from string import Formatter

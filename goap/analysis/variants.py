@@ -1,7 +1,5 @@
 """Planning for a changed problem, in which an action is limited in its uses or required."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import Any
 

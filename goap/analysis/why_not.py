@@ -1,7 +1,5 @@
 """Why a plan does without an action."""
 
-from __future__ import annotations
-
 import attrs
 
 from goap.analysis.alternatives import MAX_NODES

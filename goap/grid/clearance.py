@@ -1,7 +1,5 @@
 """Path clearance: offsetting a smoothed path from the walls by a body's radius."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from math import dist

@@ -1,7 +1,5 @@
 """Which of the four cells around each corner are blocked, and which corners are convex."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Points and polylines. x runs right and y down; cell (x, y) has corner (x, y) at its top left."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from math import dist, fsum
 

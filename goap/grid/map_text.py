@@ -1,7 +1,5 @@
 """Maps as text: a row to a line and a character to a cell. Every kind of map is split here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

@@ -1,7 +1,5 @@
 """`find_path`: the entry point of all the pathfinders."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from attrs import frozen

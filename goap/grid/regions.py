@@ -1,7 +1,5 @@
 """Connected-component labelling, which tells without a search if one point can reach another."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 

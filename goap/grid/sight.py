@@ -1,7 +1,5 @@
 """Line of sight by exact grid traversal. Whole numbers throughout make it exact at corners."""
 
-from __future__ import annotations
-
 from math import lcm
 
 from goap.grid.geometry import Cell, Point

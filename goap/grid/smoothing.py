@@ -1,7 +1,5 @@
 """Path smoothing by string pulling: drop the bends that line of sight allows, then tighten."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeVar

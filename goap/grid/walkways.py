@@ -1,7 +1,5 @@
 """Routes and walking distances for bodies, between any two points."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import pairwise
 from math import dist, inf

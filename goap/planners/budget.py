@@ -1,7 +1,5 @@
 """The limits that stop every search."""
 
-from __future__ import annotations
-
 import math
 from time import perf_counter
 

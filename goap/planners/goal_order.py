@@ -1,7 +1,5 @@
 """Trying a problem's goals in order of urgency, the same way for every planner."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Sequence
 from time import perf_counter
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The one interface that every planner has."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 from goap.model import NoPlan, Plan, Problem

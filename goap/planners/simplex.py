@@ -1,7 +1,5 @@
 """The simplex method, in whole numbers so that an answer is a proof."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

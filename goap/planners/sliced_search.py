@@ -1,7 +1,5 @@
 """A search that is spread over frames."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from time import perf_counter

@@ -5,8 +5,6 @@ first, and the goal is taken from its last state. Shortcuts priced just above or
 that they skip then separate the cheapest plan from the shortest and from the first found.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Holding a planner to its properties, in one call or as separate test cases."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from inspect import signature
 from itertools import islice

@@ -1,7 +1,5 @@
 """Checks of a user's own goals and actions, from every start that a strategy draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Functions for generated actions. Unlike lambdas, they compare equal and print as code."""
 
-from __future__ import annotations
-
 import attrs
 
 from goap.model import State

@@ -1,7 +1,5 @@
 """A problem as code to paste."""
 
-from __future__ import annotations
-
 import math
 import re
 

@@ -1,7 +1,5 @@
 """What a planner promises. Each property tries one problem, and raises `Violation` if broken."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

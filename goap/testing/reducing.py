@@ -4,8 +4,6 @@ Hypothesis shrinks the draws behind a problem, so dropping a step of the plan al
 Editing the problem itself does not, and works on a problem from anywhere.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from itertools import permutations
 from typing import Any

@@ -1,7 +1,5 @@
 """Running Hypothesis from a seed, whatever the user's profile, and leaving no files."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory

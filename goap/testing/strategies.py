@@ -1,7 +1,5 @@
 """Hypothesis strategies for states, actions and problems."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, TypeVar
 

@@ -1,7 +1,5 @@
 """Problems made from another problem."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any

@@ -4,8 +4,6 @@ With so few, actions drawn at random often interact, and there are at most 1,200
 Every list has its plainest entry first, since that is where Hypothesis shrinks to.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from goap.model import add, at_least, at_most, computed, is_not, less_than, more_than, one_of

@@ -1,7 +1,5 @@
 """SVG and PNG, from one list of shapes."""
 
-from __future__ import annotations
-
 import math
 from html import escape
 from io import BytesIO

@@ -1,7 +1,5 @@
 """Saving a graph in the format that a file's extension names."""
 
-from __future__ import annotations
-
 from os import PathLike
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """DOT and Mermaid. Nodes get made-up identifiers, so users' names appear only as labels."""
 
-from __future__ import annotations
-
 import re
 
 from goap.analysis.drawing.style import PLAN_LINE, lines_of, look_of, visible

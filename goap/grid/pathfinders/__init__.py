@@ -1,7 +1,5 @@
 """The searches behind `find_path`, by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from goap.errors import InputError, did_you_mean

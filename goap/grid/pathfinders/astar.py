@@ -1,7 +1,5 @@
 """A* (Hart, Nilsson and Raphael, 1968) over the 8-connected corners, by octile distance."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 
 from goap.grid.geometry import Corner

@@ -1,7 +1,5 @@
 """Dijkstra's algorithm (Dijkstra, 1959) over the 8-connected corners: A* with no heuristic."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 
 from goap.grid.geometry import Corner

@@ -1,7 +1,5 @@
 """The graph that the pathfinders search: corners, each joined to up to eight neighbours."""
 
-from __future__ import annotations
-
 from goap.grid.corners import NE, NW, PINCHES, SE, SW, corner_shapes
 from goap.grid.geometry import Corner
 from goap.grid.grid import Grid

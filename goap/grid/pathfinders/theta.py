@@ -1,7 +1,5 @@
 """Any-angle search: A* in which a corner's parent may be any corner in sight of it."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 from math import dist, inf
 

@@ -1,7 +1,5 @@
 """What is kept between searches. None of it depends on a start state or a user's function."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """The A* planner: for each goal, compile, search and check the budget."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Generator, Sequence
 from functools import partial

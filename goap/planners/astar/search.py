@@ -1,7 +1,5 @@
 """A* (Hart, Nilsson and Raphael, 1968), or weighted A* (Pohl, 1970) with a `weight` above 1."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Generator
 from heapq import heappop, heappush

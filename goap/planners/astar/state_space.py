@@ -1,7 +1,5 @@
 """The states of one search: a compiled domain, joined to a problem's start and functions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import partial

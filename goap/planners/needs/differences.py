@@ -1,7 +1,5 @@
 """The differences of means-ends analysis, and the actions that reduce each."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """The look-ahead: finding the needs that a plan would turn critical. Ours; no paper."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 

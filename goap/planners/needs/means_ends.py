@@ -5,8 +5,6 @@ step is simulated with `Problem.successor`, so every plan can be carried out. Pl
 cheapest achiever first, and backtracking is asking a generator for its next one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
 from itertools import chain, islice

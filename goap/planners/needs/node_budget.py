@@ -1,7 +1,5 @@
 """Counting the work done for a goal, so that every decision ends quickly."""
 
-from __future__ import annotations
-
 from time import perf_counter
 
 from goap.planners.budget import BudgetExceeded

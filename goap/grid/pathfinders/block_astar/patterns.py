@@ -4,8 +4,6 @@ A way across a block keeps to the block's own open cells, so it is legal whateve
 Where only the neighbour's side of a border is open, the neighbour's pattern has the way along it.
 """
 
-from __future__ import annotations
-
 from collections import OrderedDict
 from collections.abc import Sequence
 from heapq import heapify, heappop, heappush

@@ -1,7 +1,5 @@
 """The search. Its queue holds blocks, each ranked by the best gate that is waiting to enter it."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 from math import dist, inf
 

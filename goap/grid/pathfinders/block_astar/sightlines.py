@@ -4,8 +4,6 @@ Each corner has four bits, for the things that can stop a line there. A block's 
 them, a line needs some of them clear, and what it needs depends only on its direction and length.
 """
 
-from __future__ import annotations
-
 from math import gcd, hypot
 
 BITS = 4

@@ -1,7 +1,5 @@
 """How a map is cut into blocks. A block is named by the index of its top-left corner."""
 
-from __future__ import annotations
-
 from goap.errors import InputError
 from goap.grid.corners import PINCHES, corner_shapes
 from goap.grid.geometry import Point

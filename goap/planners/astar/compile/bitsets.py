@@ -1,7 +1,5 @@
 """Sets as bit masks: listing the members, and finding which of many are subsets of another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 

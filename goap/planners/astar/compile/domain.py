@@ -5,8 +5,6 @@ to, walked from or read by a function also gets a slot in a row of values. Nothi
 start state, a position or the result of a user's function.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Iterable
 from functools import partial

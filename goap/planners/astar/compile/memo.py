@@ -1,7 +1,5 @@
 """A bounded memo for the inner loops, where a hit must cost one dict look-up and no call."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeVar
 

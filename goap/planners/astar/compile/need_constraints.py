@@ -1,7 +1,5 @@
 """The rule on needs as state constraints, in a form that allows pruning. Ours; no paper."""
 
-from __future__ import annotations
-
 import math
 
 from goap.model import Action, Need, Problem

@@ -3,8 +3,6 @@
 Ours also follows numbers, needs, walks and the facts that users' functions read.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

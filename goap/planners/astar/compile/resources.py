@@ -1,7 +1,5 @@
 """Resources: numbers that only adding and subtracting change, in whole steps from the start."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

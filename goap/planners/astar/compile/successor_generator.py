@@ -3,8 +3,6 @@
 The term is Fast Downward's (Helmert, 2006). That uses a decision tree, and this uses byte tables.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 

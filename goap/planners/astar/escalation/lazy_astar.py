@@ -1,7 +1,5 @@
 """Lazy A* (Tolpin and others, 2013) with LM-cut: a node is evaluated only when it is popped."""
 
-from __future__ import annotations
-
 import math
 from heapq import heappop, heappush
 from typing import Any

@@ -3,8 +3,6 @@
 The one whose lower bound is forecast to be higher gets most of the work. That rule is ours.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Callable

@@ -4,8 +4,6 @@ The constants were set by hand, with no recorded sweep. Each names the part of `
 or the `benchmarks.memory` case, by which to judge a change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The delete relaxation (Bonet and Geffner, 2001): a condition, once true, stays true."""
 
-from __future__ import annotations
-
 from functools import partial, reduce
 from operator import getitem, or_
 

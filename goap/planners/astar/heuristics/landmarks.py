@@ -6,8 +6,6 @@ split evenly among the landmarks that it achieves, so their sum is admissible. U
 this variant depends only on the state, not on the path to it.
 """
 
-from __future__ import annotations
-
 import math
 from functools import partial
 

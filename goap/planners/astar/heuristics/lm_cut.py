@@ -6,8 +6,6 @@ goal costs nothing. This variant picks supporters by relaxed layer, where the pa
 set of operators is an integer, with a bit for each index in `Domain.operators`.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from goap.planners.astar.compile.domain import Domain

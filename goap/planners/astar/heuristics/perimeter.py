@@ -4,8 +4,6 @@ This variant regresses sets of conditions, as Orkin's GOAP planner does, and kee
 pattern database (Anderson, Holte and Schaeffer, 2007) that serves every later start.
 """
 
-from __future__ import annotations
-
 import math
 from heapq import heappop, heappush
 from itertools import combinations

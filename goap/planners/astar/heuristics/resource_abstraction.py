@@ -4,8 +4,6 @@ Ours, with no paper. A resource is reduced to one bit, and producing it once giv
 Exact abstract costs are found on demand, as in hierarchical A* (Holte and others, 1996).
 """
 
-from __future__ import annotations
-
 import math
 from heapq import heapify, heappop, heappush
 

@@ -4,8 +4,6 @@ Ours, with no paper. It is the bill-of-materials calculation of production plann
 operator's cost and inputs partitioned among its products so that nothing is counted twice.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial

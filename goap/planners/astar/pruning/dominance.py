@@ -4,8 +4,6 @@ Needs rise with every step, so duplicate detection alone would never match two s
 one fixed dominance relation; Torralba and Hoffmann (2015) derive such relations in general.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from operator import le
 

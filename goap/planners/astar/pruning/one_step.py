@@ -3,8 +3,6 @@
 In a crowd each agent has targets of its own, so what was compiled would seldom be used again.
 """
 
-from __future__ import annotations
-
 import math
 
 from goap.model import Goal, Problem, Step

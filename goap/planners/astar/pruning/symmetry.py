@@ -3,8 +3,6 @@
 The paper takes its symmetries from a graph automorphism tool. This variant finds only swaps.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Relaxed reachability, with an interval for each number (as in Scala and others, 2016)."""
 
-from __future__ import annotations
-
 import math
 
 from goap.model import State

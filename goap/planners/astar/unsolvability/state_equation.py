@@ -4,8 +4,6 @@ With a constraint for each landmark, that is an operator-counting linear program
 others, 2014). Only its feasibility is used here.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
