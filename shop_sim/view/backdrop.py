@@ -47,10 +47,8 @@ class _FloorPainter:
         origin = -columns.start, -rows.start
         sketch = Sketch(len(columns), len(rows), origin=origin, detail=2 * detail)
         # One more cell on each side, because shapes overlap their neighbours.
-        around = product(
-            range(rows.start - 1, rows.stop + 1), range(columns.start - 1, columns.stop + 1)
-        )
-        tiles = {(x, y): floor.tiles[x, y] for y, x in around if (x, y) in floor.tiles}
+        across, down = (range(span.start - 1, span.stop + 1) for span in (columns, rows))
+        tiles = {(x, y): floor.tiles[x, y] for y in down for x in across if (x, y) in floor.tiles}
 
         def cells_of(*kinds: Tile) -> list[Cell]:
             return [cell for cell, tile in tiles.items() if tile in kinds]
@@ -152,11 +150,9 @@ def _rack(sketch: Sketch, x: int, y: int) -> None:
 
 
 def _parking_bay(sketch: Sketch, x: int, y: int) -> None:
-    for dx in (-1, 1):
-        for dy in (-1, 1):
-            cx, cy = x + 0.5 + 0.42 * dx, y + 0.5 + 0.42 * dy
-            corner = [(cx - 0.2 * dx, cy), (cx, cy), (cx, cy - 0.2 * dy)]
-            sketch.line(corner, (226, 170, 48), 0.06)
+    for dx, dy in product((-1, 1), repeat=2):
+        cx, cy = x + 0.5 + 0.42 * dx, y + 0.5 + 0.42 * dy
+        sketch.line([(cx - 0.2 * dx, cy), (cx, cy), (cx, cy - 0.2 * dy)], (226, 170, 48), 0.06)
 
 
 def _seat(sketch: Sketch, x: float, y: float) -> None:
@@ -184,9 +180,8 @@ def _counter(sketch: Sketch, till: Cell, cells: Sequence[Cell]) -> None:
     x, y = centre(till)
     sketch.box(x - 0.33, y - 0.33, 0.66, 0.7, INK, 0.08)
     sketch.box(x - 0.25, y - 0.26, 0.5, 0.25, (104, 108, 118), 0.03)
-    for column in range(3):
-        for row in range(2):
-            sketch.box(x - 0.24 + 0.18 * column, y + 0.06 + 0.13 * row, 0.12, 0.08, WHITE, 0.02)
+    for column, row in product(range(3), range(2)):
+        sketch.box(x - 0.24 + 0.18 * column, y + 0.06 + 0.13 * row, 0.12, 0.08, WHITE, 0.02)
 
 
 def _plant(sketch: Sketch, x: float, y: float) -> None:

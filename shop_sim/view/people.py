@@ -6,8 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from goap.view import Colour, Picture, Sketch, darker, lighter
-from shop_sim.view import palette
-from shop_sim.view.palette import INK, SHADOW, UNIFORM, WHITE
+from shop_sim.view.palette import INK, SHADOW, UNIFORM, WHITE, YELLOW
 
 _SKINS = ((255, 219, 184), (240, 192, 150), (206, 150, 106), (156, 106, 72))
 _HAIRS = ((52, 40, 38), (112, 68, 40), (226, 178, 84), (176, 82, 44), (196, 196, 200))
@@ -60,10 +59,9 @@ def _uniform(sketch: Sketch, gaze: int) -> None:
     sketch.box(-0.32, -0.06, 0.64, 0.49, UNIFORM, 0.08)
     x = 0.05 * gaze
     bib = [(-0.12, 0), (0.12, 0), (0.12, 0.16), (0.2, 0.22), (0.2, 0.43)]
-    sketch.polygon(
-        [(x + dx, y) for dx, y in (*bib, (-0.2, 0.43), (-0.2, 0.22), (-0.12, 0.16))], WHITE
-    )
-    sketch.box(x - 0.08, 0.26, 0.16, 0.09, palette.YELLOW, 0.02)
+    bib += [(-0.2, 0.43), (-0.2, 0.22), (-0.12, 0.16)]
+    sketch.polygon([(x + dx, y) for dx, y in bib], WHITE)
+    sketch.box(x - 0.08, 0.26, 0.16, 0.09, YELLOW, 0.02)
 
 
 def _coat(sketch: Sketch, coat: Colour, gaze: int) -> None:
@@ -90,4 +88,4 @@ def _cap(sketch: Sketch, gaze: int) -> None:
     sketch.box(-0.29, _HEAD_Y - 0.35, 0.58, 0.3, rim, 0.1)
     sketch.box(-0.26, _HEAD_Y - 0.32, 0.52, 0.26, lighter(UNIFORM, 0.12), 0.08)
     sketch.box(-0.35 + 0.11 * gaze, _HEAD_Y - 0.11, 0.7, 0.1, rim, 0.05)
-    sketch.disc(0.07 * gaze, _HEAD_Y - 0.21, 0.055, palette.YELLOW)
+    sketch.disc(0.07 * gaze, _HEAD_Y - 0.21, 0.055, YELLOW)

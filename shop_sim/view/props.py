@@ -106,10 +106,8 @@ def spill(number: int) -> Picture:
         for x, y, radius in [(0, 0, 0.25), *lobes]:
             sketch.oval(x, y, radius + grow, 0.8 * radius + grow, shade)
     for step in range(4):
-        turn = step * math.tau / 4 + random.random()
-        sketch.disc(
-            0.55 * math.cos(turn), 0.43 * math.sin(turn), random.uniform(0.03, 0.06), colour
-        )
+        turn, radius = step * math.tau / 4 + random.random(), random.uniform(0.03, 0.06)
+        sketch.disc(0.55 * math.cos(turn), 0.43 * math.sin(turn), radius, colour)
     sketch.line([(-0.2, -0.08), (-0.08, -0.14)], lighter(colour, 0.5), 0.05)
     return sketch.picture()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from operator import itemgetter
 
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from goap.grid import centre
 from goap.view import Colour, Mosaic, Pen, Picture, darker, lighter, mix
@@ -86,9 +86,8 @@ class _GroundPainter:
                 size = round(picture.width * detail), round(picture.height * detail)
                 sprites[picture] = picture.image.resize(size, Image.Resampling.LANCZOS)
             left, top = x - picture.width / 2 - columns.start, y - picture.height / 2 - rows.start
-            self.image.alpha_composite(
-                sprites[picture], (round(left * detail), round(top * detail))
-            )
+            corner = round(left * detail), round(top * detail)
+            self.image.alpha_composite(sprites[picture], corner)
 
     def _field(self, symbols: str, blur: float) -> Image.Image:
         """How much of the land within `blur` cells is one of `symbols`, a little uneven."""
@@ -99,13 +98,10 @@ class _GroundPainter:
         flags = [255 * (chr(code) in symbols) for code in range(256)]
         cells = layout.symbols.crop((left, top, right, bottom)).point(flags)
         coarse = min(8, self._detail)
-        cells = cells.resize(
-            (cells.width * coarse, cells.height * coarse), Image.Resampling.NEAREST
-        )
+        cells = ImageOps.scale(cells, coarse, Image.Resampling.NEAREST)
         smooth = cells.filter(ImageFilter.GaussianBlur(blur * coarse))
-        smooth = smooth.resize(
-            self.image.size, Image.Resampling.BILINEAR, self._box(coarse, left, top)
-        )
+        box = self._box(coarse, left, top)
+        smooth = smooth.resize(self.image.size, Image.Resampling.BILINEAR, box)
         return Image.blend(smooth, self._ripple, 0.07)
 
     def _noise(self, grain: float) -> Image.Image:

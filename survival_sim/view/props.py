@@ -125,9 +125,8 @@ def _spring(sketch: Sketch) -> None:
     sketch.oval(0, 0.22, 0.4, 0.18, lighter(BLUE))
     for colour, size in ((darker(BLUE, 0.5), 0.34), (lighter(BLUE, 0.65), 0.27)):
         sketch.disc(0, -0.2, size, colour)
-        sketch.polygon(
-            [(-0.88 * size, -0.35), (0, -0.2 - 2.1 * size), (0.88 * size, -0.35)], colour
-        )
+        tip = 0, -0.2 - 2.1 * size
+        sketch.polygon([(-0.88 * size, -0.35), tip, (0.88 * size, -0.35)], colour)
 
 
 def _well(sketch: Sketch) -> None:
