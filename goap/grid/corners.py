@@ -1,7 +1,5 @@
 """Which of the four cells around each corner are blocked, and which corners are convex."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -24,9 +22,8 @@ def corner_shapes(grid: Grid) -> bytes:
     walls = int.from_bytes(grid.wall_flags, "little")
     above = walls << 8 * grid.row_stride
     shapes = walls * SE + (walls << 8) * SW + above * NE + (above << 8) * NW
-    return shapes.to_bytes(len(grid.wall_flags) + grid.row_stride + 1, "little")[
-        : len(grid.wall_flags)
-    ]
+    size = len(grid.wall_flags)
+    return shapes.to_bytes(size + grid.row_stride + 1, "little")[:size]
 
 
 class ConvexCorners:

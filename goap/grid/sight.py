@@ -1,7 +1,5 @@
 """Line of sight by exact grid traversal. Whole numbers throughout make it exact at corners."""
 
-from __future__ import annotations
-
 from math import lcm
 
 from goap.grid.geometry import Cell, Point
@@ -98,9 +96,8 @@ def _as_whole_numbers(ax: float, ay: float, bx: float, by: float) -> tuple[int, 
 
 
 def _transposed(grid: Grid) -> bytearray:
-    return bytearray().join(
-        grid.wall_flags[column :: grid.row_stride] for column in range(grid.row_stride)
-    )
+    stride = grid.row_stride
+    return bytearray().join(grid.wall_flags[column::stride] for column in range(stride))
 
 
 def _level_is_clear(

@@ -1,7 +1,5 @@
 """The one interface that every planner has."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 from goap.model import NoPlan, Plan, Problem
@@ -12,4 +10,3 @@ class Planner(Protocol):
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
-        ...

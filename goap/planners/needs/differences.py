@@ -1,7 +1,5 @@
 """The differences of means-ends analysis, and the actions that reduce each."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -24,9 +22,8 @@ def difference(condition: Condition, value: Any) -> float:
     if condition.allowed is not None:
         numbers: Any = condition.allowed
         return float(min((abs(number - value) for number in numbers), default=1))
-    return float(
-        max(condition.low - value, value - condition.high, 0) + _EPSILON * bool(condition.excluded)
-    )
+    gap = max(condition.low - value, value - condition.high, 0)
+    return float(gap + _EPSILON * bool(condition.excluded))
 
 
 def achievers(

@@ -3,8 +3,6 @@
 The one whose lower bound is forecast to be higher gets most of the work. That rule is ours.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Callable
@@ -23,8 +21,7 @@ class Member:
 
     def __init__(self, search: Searching, work_of: Callable[[int, int], float]) -> None:
         """`work_of` gives the work done so far from the nodes expanded and stored."""
-        self.search = search
-        self.work_of = work_of
+        self.search, self.work_of = search, work_of
         self.expanded = self.stored = 0
         self.work: float = 0
         self._works: list[float] = []

@@ -3,8 +3,6 @@
 In a crowd each agent has targets of its own, so what was compiled would seldom be used again.
 """
 
-from __future__ import annotations
-
 import math
 
 from goap.model import Goal, Problem, Step
@@ -26,11 +24,9 @@ def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
         action = actions.lookup.actions[number]
         if action.target is None or action.when is not None or callable(action.cost):
             return None
-        if not isinstance(effect, Assign):
+        if not isinstance(effect, Assign) or not action.allows(state):
             return None
-        if not condition.holds(problem.bounds.clamp(fact, effect.value)) or not action.allows(
-            state
-        ):
+        if not condition.holds(problem.bounds.clamp(fact, effect.value)):
             return None
         achievers.append(action)
     if not achievers or actions.lookup.moves_without_walking():

@@ -4,8 +4,6 @@ With a constraint for each landmark, that is an operator-counting linear program
 others, 2014). Only its feasibility is used here.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -61,10 +59,7 @@ def _boolean_constraints(domain: Domain, start: int) -> Iterator[Constraint]:
 
 
 def _contradict(constraints: list[Constraint], operators: int) -> bool:
-    """Whether no counts of operators meet all of `constraints`.
-
-    By Farkas's lemma, that is so exactly when the dual programme is unbounded.
-    """
+    """By Farkas's lemma, they contradict exactly when the dual programme is unbounded."""
     gains: list[dict[int, int]] = [{} for _ in range(operators)]
     for number, constraint in enumerate(constraints):
         for index, gain in constraint.gains.items():
