@@ -17,7 +17,7 @@ from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
-from tests.view.crowded_mind import add_crowded_mind, long
+from tests.view.crowded_agent import long
 from tests.view.marks import assert_legible, squeezed, texts
 from tests.view.yard import Yard
 
@@ -57,7 +57,7 @@ class Onlooker:
 def crowded(size=(1280, 720)):
     yard = Yard()
     yard.gauges = lambda agent: [Gauge("Hunger", 50)] * 4
-    agent = add_crowded_mind(yard.world)
+    agent = add_crowded_agent(yard.world)
     yard.update(7.5)
     return yard, Onlooker(yard, agent, size)
 

@@ -8,7 +8,7 @@ def long(kind, number):
     return f"{kind}_{number:02}_of_the_Wonderfully_Wide_Wandering_Way"[:40]
 
 
-def add_crowded_mind(world):
+def add_crowded_agent(world):
     """It has 30 goals, of which the first six have no plan, 60 facts and a plan of 20 steps."""
     world.add(Entity(long("target", 0), (3, 3), "place"))
     actions = [
