@@ -17,7 +17,7 @@ from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
-from tests.view.crowded_agent import long
+from tests.view.crowded_agent import add_crowded_agent, long
 from tests.view.marks import assert_legible, squeezed, texts
 from tests.view.yard import Yard
 
