@@ -1,7 +1,5 @@
 """Strict checks of single values, and the error that names a value's place in its document."""
 
-from __future__ import annotations
-
 import json
 import math
 import re
@@ -37,9 +35,8 @@ def under(key: Key, read: Callable[..., T], *arguments: Any) -> T:
         error.keys = (key, *error.keys)
         raise
     except InputError as error:
-        raise ValidationError(
-            error.cause, key, *(error.place.split(".") if error.place else ())
-        ) from None
+        keys = error.place.split(".") if error.place else ()
+        raise ValidationError(error.cause, key, *keys) from None
     except ValueError as error:
         raise ValidationError(message_of(error), key) from None
 

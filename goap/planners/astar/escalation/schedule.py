@@ -4,8 +4,6 @@ The constants were set by hand, with no recorded sweep. Each names the part of `
 or the `benchmarks.memory` case, by which to judge a change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from typing import NamedTuple
 
@@ -65,9 +63,8 @@ def scheduled_search(
     elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
         search = perimeter.descend(space.start)
     else:
-        search = astar(
-            space, perimeter.estimate if perimeter.is_whole else compiled.estimate, weight
-        )
+        estimate = perimeter.estimate if perimeter.is_whole else compiled.estimate
+        search = astar(space, estimate, weight)
     expanded = 0
     try:
         while True:
