@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         less_than,
         more_than,
         one_of,
+        same_as,
         subtract,
     )
     from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
@@ -56,7 +57,8 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             "errors": "CallbackError GoapError InputError ModelError",
             "files": "load_problem",
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
-            " add at_least at_most between computed is_not less_than more_than one_of subtract",
+            " add at_least at_most between computed is_not less_than more_than one_of"
+            " same_as subtract",
             "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
         },
     )
@@ -104,6 +106,7 @@ __all__ = [
     "more_than",
     "one_of",
     "plan",
+    "same_as",
     "sensor",
     "subtract",
 ]

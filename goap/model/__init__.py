@@ -2,7 +2,16 @@
 
 from goap.model.action import Action
 from goap.model.action_set import ActionSet
-from goap.model.conditions import at_least, at_most, between, is_not, less_than, more_than, one_of
+from goap.model.conditions import (
+    at_least,
+    at_most,
+    between,
+    is_not,
+    less_than,
+    more_than,
+    one_of,
+    same_as,
+)
 from goap.model.effects import add, computed, subtract
 from goap.model.goal import Goal
 from goap.model.need import Need
@@ -33,5 +42,6 @@ __all__ = [
     "less_than",
     "more_than",
     "one_of",
+    "same_as",
     "subtract",
 ]

@@ -11,6 +11,7 @@ from goap.errors import ModelError
 from goap.model.callbacks import StateFunction, as_reads, blame, of_state_and_target
 from goap.model.conditions import Condition, as_condition
 from goap.model.effects import Assign, Computed, Effect, as_effect
+from goap.model.parameters import TARGET, Template, as_params, taking_params, template_of
 from goap.model.places import AT, Place
 from goap.model.state import State
 from goap.model.table import Table, as_table
@@ -23,6 +24,12 @@ StateDependent: TypeAlias = float | Callable[[State, Any], float]
 NEAREST = 4  # a plain choice, not measured
 REACH_BY = ("walk", "line", "sight")
 
+_NO_PARAMS: Table[Any] = Table()
+
+
+def _identities(params: Table[Any]) -> object:
+    return params and {name: p if isinstance(p, str) else id(p) for name, p in params.items()}
+
 
 @attrs.frozen(init=False, repr=False)
 class Action:
@@ -34,6 +41,9 @@ class Action:
     `target` is a tag: the action is then bound to each target with that tag, and `pre` and
     `effects` may be functions of the target. Of targets that give the same `pre` and `effects`,
     only the `nearest` few are bound (None for all). The walk ends `reach` short of the target.
+
+    `params` names more entities, each by a tag. In facts and values, `{target}` and `{NAME}` stand
+    for their names. Such an action is lifted: a `Problem` grounds it, once for each binding.
     """
 
     name: str
@@ -51,6 +61,12 @@ class Action:
     """Set by a `Task`. Only a problem with `walk_seconds` heeds it."""
     pre_of: FactsOfTarget | None
     effects_of: FactsOfTarget | None
+    params: Table[Any] = attrs.field(eq=_identities)
+    """Each parameter's tag or, once it is ground, its entity."""
+    template: Template | None = attrs.field(init=False, default=None, eq=False)
+    """None unless it is lifted."""
+    origin: Action | None = attrs.field(init=False, default=None, eq=False)
+    """The lifted action that it was grounded from."""
 
     def __init__(
         self,
@@ -67,6 +83,7 @@ class Action:
         nearest: int | None = NEAREST,
         reach: float = 0,
         reach_by: str = "walk",
+        params: Mapping[str, Any] | None = None,
         pre_of: FactsOfTarget | None = None,
         effects_of: FactsOfTarget | None = None,
     ) -> None:
@@ -79,6 +96,11 @@ class Action:
             raise ModelError(f"pre or effects {of} is a function of the target, but it has none")
         if nearest is not None and (type(nearest) is not int or nearest < 1):
             raise ModelError(f"nearest {of} must be 1 or more, or None, not {nearest!r}")
+        params = as_params(params, f"the params {of}") if params else _NO_PARAMS
+        if TARGET in params:
+            raise ModelError(f"the params {of} cannot have a {TARGET!r}; give that as target=")
+        if params:
+            cost, duration, when = (taking_params(f, params) for f in (cost, duration, when))
         conditions = {} if pre is None else pre
         changes = {} if effects is None else effects
         if target is not None and not isinstance(target, str):
@@ -101,7 +123,12 @@ class Action:
             reach_by,
             pre_of,
             effects_of,
+            params,
         )
+        if all(isinstance(tag, str) for tag in params.values()):
+            declared = [*params] if target is None else [TARGET, *params]
+            tables = self.pre, self.effects, dict.fromkeys(sorted(self.reads or ()))
+            object.__setattr__(self, "template", template_of(tables, declared, f"action {name!r}"))
         if not callable(self.cost):
             self._require_min_cost(self.cost)
 
@@ -111,13 +138,24 @@ class Action:
 
     def rebound(self, target: Place) -> Action:
         """This bound action with another target, which spares checking all of it again."""
-        effects = Table({**self.effects, AT: Assign(target.name, str)})
-        bound = object.__new__(Action)
-        for setting in _SHARED_BY_BINDINGS:
-            object.__setattr__(bound, setting, getattr(self, setting))
-        object.__setattr__(bound, "effects", effects)
-        object.__setattr__(bound, "target", target)
-        return bound
+        return self.replaced(
+            effects=Table({**self.effects, AT: Assign(target.name, str)}), target=target
+        )
+
+    def replaced(self, **fields: Any) -> Action:
+        """A copy with these fields changed, and nothing checked."""
+        copy = object.__new__(Action)
+        for field in _FIELDS:
+            object.__setattr__(
+                copy, field, fields[field] if field in fields else getattr(self, field)
+            )
+        return copy
+
+    @property
+    def entities(self) -> tuple[Any, ...]:
+        """All that a ground action binds, its target first."""
+        bound = () if self.template else self.params.values()
+        return (*bound,) if self.place is None else (self.place, *bound)
 
     @property
     def tag(self) -> str | None:
@@ -132,6 +170,9 @@ class Action:
     @property
     def label(self) -> str:
         place = self.place
+        if self.params and not self.template:
+            parts = [f"{name}={entity.name}" for name, entity in self.params.items()]
+            return f"{self.name}({', '.join(parts if place is None else [place.name, *parts])})"
         return self.name if place is None else f"{self.name}({place.name})"
 
     @property
@@ -215,7 +256,9 @@ class Action:
             raise blame(error, f"the {part} of action {self.label!r}") from error
 
     def __hash__(self) -> int:
-        return hash((self.name, getattr(self.target, "name", None)))
+        return hash(
+            (self.name, getattr(self.target, "name", None), self.label if self.params else None)
+        )
 
     def __repr__(self) -> str:
         parts = {
@@ -226,6 +269,7 @@ class Action:
             "min_cost": self.min_cost,
             "target": self.target,
             "reach": self.reach,
+            "params": self.params,
         }
         shown = [f"{key}={value!r}" for key, value in parts.items() if value]
         if self.cost != 1:
@@ -237,7 +281,7 @@ class Action:
         return f"Action({', '.join([repr(self.name), *shown])})"
 
 
-_SHARED_BY_BINDINGS = tuple(n for n in attrs.fields_dict(Action) if n not in ("effects", "target"))
+_FIELDS = tuple(attrs.fields_dict(Action))
 
 
 def _as_state_dependent(raw: object, what: str) -> StateDependent:

@@ -38,6 +38,9 @@ class ActionIndex:
         for action in actions:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
+            if action.template is not None:  # its facts are not known until it is ground
+                self.needs_binding = True
+                continue
             for part, table in (("preconditions", action.pre), ("effects", action.effects)):
                 for fact, entry in table.items():
                     if (kind := entry.kind) is not noted.get(fact) and kind is not None:

@@ -23,7 +23,10 @@ class ActionSet(Sequence[Action]):
     def bound_to(
         self, targets: Sequence[Place], seconds_to: Callable[[Place], float], state: State
     ) -> ActionSet:
-        """These actions, with each tagged one bound to its best few targets."""
+        """These actions, with each tagged one bound to its best few targets.
+
+        A lifted action stays lifted, for `Grounder` to bind its other parameters.
+        """
         bound: list[Action] = []
         for action in self._in_order:
             if action.tag is None:

@@ -13,6 +13,7 @@ from goap.model.values import (
     Kind,
     Value,
     as_code,
+    as_name,
     as_number,
     as_value,
     common_kind,
@@ -76,6 +77,35 @@ class Condition:
             f"{name.removeprefix('is_').replace('_', ' ')} {_listed(values)}"
             for name, values in self._calls()
         )
+
+
+@attrs.frozen(repr=False, init=False)
+class SameAs(Condition):
+    """Equal to another fact. Grounding turns it into plain conditions, or a check."""
+
+    fact: str = ""
+
+    def __init__(self, fact: str) -> None:
+        self.__attrs_init__(None, fact=fact)  # type: ignore[arg-type]  # it has no kind yet
+
+    def holds(self, value: Any) -> bool:
+        raise ModelError(f"{self!r} compares two facts, so it works only in a Problem or an agent")
+
+    def __and__(self, other: Condition) -> Condition:
+        raise ModelError(f"{self!r} cannot be joined with another condition on the same fact")
+
+    __rand__ = __and__
+
+    def __repr__(self) -> str:
+        return f"same_as({self.fact!r})"
+
+    def __str__(self) -> str:
+        return f"the same as {self.fact}"
+
+
+def same_as(fact: str) -> SameAs:
+    """Equal to another fact. As an effect, it copies that fact."""
+    return SameAs(as_name(fact, "the fact of same_as"))
 
 
 def _listed(values: Iterable[Value]) -> str:

@@ -9,6 +9,7 @@ import attrs
 
 from goap.errors import ModelError
 from goap.model.callbacks import StateFunction, as_reads, of_state_and_target
+from goap.model.conditions import SameAs
 from goap.model.state import State
 from goap.model.values import DECIMALS, Kind, Value, as_code, as_number, as_value, kind_of, tidy
 
@@ -38,8 +39,20 @@ class Computed:
     kind: ClassVar[None] = None
 
     def __repr__(self) -> str:
+        if isinstance(self.function, Copy):
+            return f"same_as({self.function.fact!r})"
         reads = "" if self.reads is None else f", reads={sorted(self.reads)!r}"
         return f"computed({self.function!r}{reads})"
+
+
+@attrs.frozen(repr=False)
+class Copy:
+    """The function of the effect `same_as(fact)`."""
+
+    fact: str
+
+    def __call__(self, state: State, target: object) -> Value:
+        return state[self.fact]  # type: ignore[no-any-return]
 
 
 Effect: TypeAlias = Assign | Add | Computed
@@ -49,6 +62,8 @@ def as_effect(raw: object, what: str) -> Effect:
     """An effect as it is, or a plain value as the effect that sets it."""
     if isinstance(raw, Assign | Add | Computed):
         return raw
+    if isinstance(raw, SameAs):
+        return Computed(Copy(raw.fact), frozenset([raw.fact]))
     if callable(raw):
         raise ModelError(f"{what} is a function; wrap it in computed(...)")
     value = as_value(raw, what)

@@ -10,6 +10,7 @@ import attrs
 from goap.errors import ModelError
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, as_condition
+from goap.model.parameters import Template, as_params, template_of
 from goap.model.state import State
 from goap.model.table import Table, as_table
 from goap.model.values import Kinds, as_name, as_number, plain
@@ -27,6 +28,8 @@ class Goal:
 
     A goal made by `any_of` has several `alternatives`. `conditions` is then the first of them, so
     a planner that reads nothing else is still sound.
+
+    `for_any` and `for_all` name parameters, each by a tag, for the conditions to use as `{NAME}`.
     """
 
     name: str
@@ -37,6 +40,10 @@ class Goal:
     ways: tuple[str, ...] | None
     or_else: tuple[Table[Condition], ...]
     """The alternatives after the first."""
+    for_any: Table[str]
+    for_all: Table[str]
+    template: Template | None = attrs.field(init=False, default=None, eq=False)
+    """None unless it is lifted."""
 
     def __init__(
         self,
@@ -47,6 +54,8 @@ class Goal:
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        for_any: Mapping[str, str] | None = None,
+        for_all: Mapping[str, str] | None = None,
         or_else: Iterable[Mapping[str, Any]] = (),
     ) -> None:
         name = as_name(name, "the name of a goal")
@@ -61,7 +70,15 @@ class Goal:
             when,
             None if ways is None else _as_ways(ways, f"the ways {of}"),
             tuple([as_table(other, as_condition, f"the conditions {of}") for other in or_else]),
+            as_params(for_any or {}, f"the for_any {of}"),
+            as_params(for_all or {}, f"the for_all {of}"),
         )
+        for both in self.for_any.keys() & self.for_all.keys():
+            raise ModelError(f"{both!r} is in both the for_any and the for_all {of}")
+        template = template_of(self.alternatives, [*self.for_any, *self.for_all], f"goal {name!r}")
+        if template is None and (for_any or for_all):
+            template = Template(frozenset())
+        object.__setattr__(self, "template", template)
 
     @classmethod
     def any_of(
@@ -73,6 +90,8 @@ class Goal:
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        for_any: Mapping[str, str] | None = None,
+        for_all: Mapping[str, str] | None = None,
     ) -> Goal:
         """A goal that is met once all the conditions of any one alternative hold."""
         is_list = isinstance(alternatives, Iterable) and not isinstance(alternatives, Mapping | str)
@@ -83,7 +102,17 @@ class Goal:
                 f" not {alternatives!r}"
             )
         first, *others = tables
-        return cls(name, first, priority, repeat=repeat, when=when, ways=ways, or_else=others)
+        return cls(
+            name,
+            first,
+            priority,
+            repeat=repeat,
+            when=when,
+            ways=ways,
+            for_any=for_any,
+            for_all=for_all,
+            or_else=others,
+        )
 
     @property
     def alternatives(self) -> tuple[Table[Condition], ...]:
@@ -104,6 +133,8 @@ class Goal:
         return tuple(dict.fromkeys(fact for each in self.alternatives for fact in each))
 
     def is_met(self, state: State) -> bool:
+        if self.template is not None:
+            raise ModelError(f"goal {self.name!r} is lifted; ask the one in a Problem's goals")
         for fact, condition in self.conditions.items():
             if not condition.holds(state[fact]):
                 return bool(self.or_else) and any(_all_hold(each, state) for each in self.or_else)
@@ -111,7 +142,7 @@ class Goal:
 
     def note_kinds(self, kinds: Kinds) -> None:
         """Record the kind of each of its facts, or raise if one clashes."""
-        for conditions in self.alternatives:
+        for conditions in () if self.template else self.alternatives:
             for fact, condition in conditions.items():
                 kinds.note(fact, condition.kind, f"goal {self.name!r}")
 
@@ -137,8 +168,17 @@ class Goal:
             return self
         goal = Goal.__new__(Goal)
         goal.__attrs_init__(
-            self.name, self.conditions, priority, self.repeat, None, self.ways, self.or_else
+            self.name,
+            self.conditions,
+            priority,
+            self.repeat,
+            None,
+            self.ways,
+            self.or_else,
+            self.for_any,
+            self.for_all,
         )
+        object.__setattr__(goal, "template", self.template)
         return goal
 
     def _call(self, function: Callable[[State], Any], state: State, part: str) -> Any:
@@ -153,6 +193,8 @@ class Goal:
             "repeat": self.repeat,
             "when": self.when,
             "ways": self.ways,
+            "for_any": self.for_any,
+            "for_all": self.for_all,
         }
         shown = "".join(f", {key}={value!r}" for key, value in options.items() if value)
         if self.or_else:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from typing import Protocol, TypeAlias
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Protocol, TypeAlias
 
 import attrs
 
 from goap.errors import ModelError
-from goap.model.values import as_name, as_number
+from goap.model.table import Table, as_table
+from goap.model.values import Value, as_name, as_number, as_value
 
 Point: TypeAlias = tuple[float, float]
 
@@ -44,10 +45,22 @@ def _as_target_name(raw: str) -> str:
     return as_name(raw, "a target's name")
 
 
-@attrs.frozen
+def _as_facts(raw: Mapping[str, Any] | None) -> Table[Value]:
+    return as_table(raw or {}, as_value, "a target's facts")
+
+
+@attrs.frozen(repr=False)
 class Target:
     """A named spot to plan with when there is no `World`."""
 
     name: str = attrs.field(converter=_as_target_name)
     position: Point = attrs.field(converter=as_point)
     tags: tuple[str, ...] = attrs.field(default=(), converter=as_tags)
+    facts: Table[Value] = attrs.field(
+        default=Table(), converter=_as_facts, kw_only=True, repr=False
+    )
+    """Its `count` is the fact `NAME.count` in a problem's start state."""
+
+    def __repr__(self) -> str:
+        facts = f", facts={self.facts!r}" if self.facts else ""
+        return f"Target(name={self.name!r}, position={self.position!r}, tags={self.tags!r}{facts})"

@@ -15,10 +15,12 @@ from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
 from goap.model.effects import Add, Assign
 from goap.model.goal import Goal
+from goap.model.grounding import Grounder, instantiated
 from goap.model.need import Need
-from goap.model.places import AT, Place, Point, as_point
+from goap.model.places import AT, Place, Point, Target, as_point
 from goap.model.result import Step
 from goap.model.state import State, checked_facts
+from goap.model.static_facts import StaticFacts
 from goap.model.values import Kinds, Value, as_amount, as_extent, plain, tidy
 
 T = TypeVar("T")
@@ -37,6 +39,7 @@ class Problem:
 
     state: State
     goals: tuple[Goal, ...]
+    """As given, but ground."""
     actions: ActionSet
     needs: tuple[Need, ...]
     bounds: Bounds
@@ -88,7 +91,14 @@ class Problem:
             least_distance,
             walk_seconds,
         )
-        object.__setattr__(self, "bound_actions", self._bind(values))
+        for target in self.targets:
+            if isinstance(target, Target):
+                for fact, value in target.facts.items():
+                    values.setdefault(f"{target.name}.{fact}", value)
+        bound = self._bind(values)
+        if bound.lookup.needs_binding or any(goal.template for goal in self.goals):
+            bound = self._ground(bound, values)
+        object.__setattr__(self, "bound_actions", bound)
         kinds = self._kinds(values)
         for fact in self.bounds:
             values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
@@ -104,6 +114,27 @@ class Problem:
 
         state = State.trusting(values, self.actions.lookup.kinds)
         return self.actions.bound_to(self.targets, seconds_to, state)
+
+    def _ground(self, actions: ActionSet, values: Mapping[str, Value]) -> ActionSet:
+        """Ground the lifted actions, which it returns, and the lifted goals."""
+        by_tag: dict[str, list[Place]] = {}
+        for target in self.targets:
+            for tag in target.tags:
+                by_tag.setdefault(tag, []).append(target)
+        drifting = {*self.bounds, *(need.fact for need in self.needs)}
+        grounder = Grounder(StaticFacts(actions, values, drifting), lambda tag: by_tag.get(tag, ()))
+        object.__setattr__(self, "goals", tuple(map(grounder.goal, self.goals)))
+        if not actions.lookup.needs_binding:
+            return actions
+        # All the bindings are found before any action is made, so that a refusal is quick.
+        found = [(action, action.template and grounder.bindings(action)) for action in actions]
+        return ActionSet(
+            each
+            for action, bindings in found
+            for each in (
+                [action] if bindings is None else [instantiated(action, *b) for b in bindings]
+            )
+        )
 
     def _kinds(self, values: Mapping[str, Value]) -> Kinds:
         kinds = Kinds(self.bound_actions.lookup.kinds)

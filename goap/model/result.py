@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -29,6 +29,11 @@ class Step:
     @property
     def target(self) -> Any:
         return self.action.place
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """The entity that each parameter is bound to."""
+        return self.action.params
 
     def __str__(self) -> str:
         return self.action.label

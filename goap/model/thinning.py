@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from goap.errors import GoapError
 from goap.model.action import Action
+from goap.model.parameters import TARGET
 from goap.model.places import AT, Place
 from goap.model.state import State
 
@@ -23,6 +24,8 @@ def best_few(
     limit = bound[0].nearest if bound and bound[0].when is None else None
     if limit is None or len(bound) <= limit:
         return bound, []
+    if any(action.template and TARGET in action.template.used for action in bound):
+        return bound, []  # each has facts of its own
     alike: dict[object, list[int]] = {}
     for index, action in enumerate(bound):
         # The effect on `at` differs for every target, so it is left out of the comparison.
@@ -36,7 +39,7 @@ def best_few(
             continue
         by_walk = sorted((seconds_to(place), i) for i in group if (place := bound[i].place))
         kept.update(index for _, index in by_walk[:limit])
-        if callable(bound[0].cost):
+        if callable(bound[0].cost) and not bound[0].params:
             kept.update(_cheapest(bound, by_walk, limit, state))
         thinned.append([bound[index] for index in group])
     return [bound[index] for index in sorted(kept)], thinned

@@ -1,0 +1,304 @@
+"""Grounding: binding the parameters of lifted actions and goals to entities.
+
+Parameters are bound one at a time, and a condition is tested as soon as all of its own are, so a
+binding that static facts rule out is never completed.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from goap.errors import ModelError
+from goap.model.action import Action
+from goap.model.conditions import Condition, SameAs, as_condition
+from goap.model.effects import Add, Assign, Effect
+from goap.model.goal import Goal
+from goap.model.parameters import (
+    TARGET,
+    Names,
+    WithParams,
+    entity_fact,
+    in_condition,
+    in_effect,
+    in_fact,
+    in_reads,
+    parameter_of,
+    parameters_in,
+)
+from goap.model.places import Place
+from goap.model.state import State
+from goap.model.static_facts import StaticFacts
+from goap.model.table import Table
+from goap.model.values import kind_of, tidy
+
+# Limits, so that a refusal comes within a second or two.
+MAX_GROUND = 50_000
+MAX_TRIES = 500_000
+
+Entities = Callable[[str], Sequence[Place]]
+"""Gives the entities with a tag."""
+Binding = dict[str, Place]
+Pinned = tuple[tuple[str, Any], ...]
+"""The values of the static facts that `same_as` compares."""
+_Tests = dict[str | None, list[tuple[str, Condition]]]
+_NO_TESTS: Table[Condition] = Table()
+_BLANKS: dict[type, Any] = {bool: False, float: 0}
+
+
+class Grounder:
+    """For one problem. The limits are on all that it grounds, together."""
+
+    def __init__(self, static: StaticFacts, entities: Entities) -> None:
+        self.static, self._entities = static, entities
+        self._found = self._tries = 0
+        self._schedules: dict[object, tuple[_Tests, _Tests]] = {}
+        self._unary: dict[object, list[Place]] = {}
+
+    def bindings(self, action: Action) -> list[tuple[Binding, Pinned]]:
+        """For a lifted action whose target, if it has one, is already bound."""
+        names = {} if action.place is None else {TARGET: action.place.name}
+        found = self._join(action.pre, action.params, names, f"action {action.name!r}")
+        return [(binding, self._pinned(action.pre, names | _names(binding))) for binding in found]
+
+    def _join(
+        self, conditions: Mapping[str, Condition], params: Table[str], names: Names, what: str
+    ) -> list[Binding]:
+        order = list(params)
+        alone, due = self._scheduled(conditions, order, names)
+        if not self._may_all_hold(due.get(None, ()), names):
+            return []
+        choices = [self._candidates(name, params[name], alone.get(name, [])) for name in order]
+        found: list[Binding] = []
+        chosen = dict(names)
+
+        def extend(bound: tuple[Place, ...]) -> None:
+            if len(bound) == len(order):
+                self._found += 1
+                found.append(dict(zip(order, bound, strict=True)))
+                return
+            name = order[len(bound)]
+            for entity in choices[len(bound)]:
+                self._tries += 1
+                if self._found > MAX_GROUND or self._tries > MAX_TRIES:
+                    raise self._refusal(what, params, TARGET in names)
+                chosen[name] = entity.name
+                if self._may_all_hold(due.get(name, ()), chosen):
+                    extend((*bound, entity))
+
+        if all(choices):
+            extend(())
+        return found
+
+    def _scheduled(
+        self, conditions: Mapping[str, Condition], order: list[str], bound: Names
+    ) -> tuple[_Tests, _Tests]:
+        """The conditions on one parameter alone, and the rest by the last parameter of each."""
+        key = id(conditions), *order  # an action's targets share one table, which outlives this
+        if key not in self._schedules:
+            alone: _Tests = {}
+            due: _Tests = {}
+            for fact, condition in conditions.items():
+                own = set(parameters_in(fact, condition)).intersection([*order, *bound])
+                last = max(own.intersection(order), key=order.index, default=None)
+                tests = alone if last is not None and len(own) == 1 else due
+                tests.setdefault(last, []).append((fact, condition))
+            self._schedules[key] = alone, due
+        return self._schedules[key]
+
+    def _candidates(self, name: str, tag: str, tests: list[tuple[str, Condition]]) -> list[Place]:
+        key = name, tag, tuple(tests)
+        if key not in self._unary:
+            entities = self._entities(tag)
+            self._unary[key] = [e for e in entities if self._may_all_hold(tests, {name: e.name})]
+        return self._unary[key]
+
+    def _may_all_hold(self, tests: Sequence[tuple[str, Condition]], names: Names) -> bool:
+        static = self.static
+        for lifted, condition in tests:
+            fact = in_fact(lifted, names)
+            if not isinstance(condition, SameAs):
+                if not static.may_hold(fact, in_condition(condition, names)):
+                    return False
+            elif self._always_differ(fact, in_fact(condition.fact, names)):
+                return False
+        return True
+
+    def _always_differ(self, fact: str, other: str) -> bool:
+        static = self.static
+        are_static = static.is_static(fact) and static.is_static(other)
+        return are_static and not _are_same(static.value_of(fact), static.value_of(other))
+
+    def _pinned(self, conditions: Mapping[str, Condition], names: Names) -> Pinned:
+        static, pinned = self.static, []
+        for fact, condition in conditions.items():
+            if isinstance(condition, SameAs):
+                for side in (in_fact(fact, names), in_fact(condition.fact, names)):
+                    if static.is_static(side) and static.value_of(side) is not None:
+                        pinned.append((side, static.value_of(side)))
+        return tuple(pinned)
+
+    def _refusal(self, what: str, params: Table[str], has_target: bool) -> ModelError:
+        sizes = [
+            f"{name} ({len(self._entities(tag)):,} tagged {tag!r})" for name, tag in params.items()
+        ]
+        limit = f"{MAX_GROUND:,} bindings" if self._found > MAX_GROUND else f"{MAX_TRIES:,} tries"
+        return ModelError(
+            f"grounding {what} passes the limit of {limit}, over its parameters"
+            f" {', '.join([TARGET] * has_target + sizes)}; use narrower tags, or fewer parameters"
+        )
+
+    # Goals
+
+    def goal(self, goal: Goal) -> Goal:
+        """With an alternative for each binding of `for_any`, over every binding of `for_all`."""
+        if goal.template is None:
+            return goal
+        alternatives: list[dict[str, Condition]] = []
+        for prune in (True, False):  # if none can hold, one is kept so that its cause can be told
+            for parts in self.goal_parts(goal, prune=prune):
+                alternatives += self.conjoined(parts, goal)
+                if not prune:
+                    break
+            if alternatives:
+                break
+        return ground_goal(goal, alternatives)
+
+    def goal_parts(self, goal: Goal, *, prune: bool) -> Iterator[list[dict[str, Condition]]]:
+        """For each alternative, its conditions for each binding of `for_all`."""
+        what = f"goal {goal.name!r}"
+        every = self._join(_NO_TESTS, goal.for_all, {}, what)
+        for conditions in goal.alternatives:
+            tests = conditions if prune and not goal.for_all else _NO_TESTS
+            for some in self._join(tests, goal.for_any, {}, what):
+                self._tries += len(every)
+                if self._tries > MAX_TRIES:
+                    raise self._refusal(what, Table(goal.for_any | goal.for_all), False)
+                yield [_substituted(conditions, _names(some | each)) for each in every]
+
+    def conjoined(
+        self, parts: list[dict[str, Condition]], goal: Goal
+    ) -> list[dict[str, Condition]]:
+        """All the parts as one. Comparing two facts that change makes one for each shared value."""
+        options: list[list[tuple[str, Condition]]] = [[]]
+        for fact, condition in (entry for part in parts for entry in part.items()):
+            if not isinstance(condition, SameAs):
+                for option in options:
+                    option.append((fact, condition))
+                continue
+            equal = [as_condition(v, "") for v in self._shared_values(fact, condition.fact, goal)]
+            options = [[*o, (fact, c), (condition.fact, c)] for o in options for c in equal]
+            if len(options) > MAX_GROUND:
+                raise self._refusal(
+                    f"goal {goal.name!r}", Table(goal.for_any | goal.for_all), False
+                )
+        return [_merged(option) for option in options]
+
+    def _shared_values(self, fact: str, other: str, goal: Goal) -> list[Any]:
+        for side in (fact, other):
+            if self.static.is_static(side):
+                return (
+                    [self.static.value_of(side)] if self.static.value_of(side) is not None else []
+                )
+        for side in (fact, other):
+            effects = self.static.effects_on(side)
+            values = [effect.value for effect in effects if isinstance(effect, Assign)]
+            if len(values) == len(effects) and not any(map(parameter_of, values)):
+                now = self.static.value_of(side)
+                blank = _BLANKS.get(kind_of(values[0])) if values else None
+                return list(dict.fromkeys([blank if now is None else now, *values]))
+        raise ModelError(
+            f"goal {goal.name!r} compares {fact!r} with {other!r}, but for that one of them must"
+            " stay as it is, or only be set to fixed values"
+        )
+
+
+def ground_goal(goal: Goal, alternatives: Sequence[Mapping[str, Condition]]) -> Goal:
+    """A goal like this one, with these alternatives. With none, nothing can meet it."""
+    lacking = {f"a fitting {' and '.join(goal.for_any.values()) or 'value'} exists": True}
+    options: Any = {"repeat": goal.repeat, "when": goal.when, "ways": goal.ways}
+    return Goal.any_of(goal.name, alternatives or [lacking], goal.priority, **options)
+
+
+def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Action:
+    """The ground action. A `same_as` with a side in `pinned` becomes two plain conditions."""
+    names = _names(binding)
+    if action.place is not None:
+        names[TARGET] = action.place.name
+    known, compared, entries = dict(pinned), [], []
+    for lifted, condition in action.pre.items():
+        fact, condition = in_fact(lifted, names), in_condition(condition, names)
+        if not isinstance(condition, SameAs):
+            entries.append((fact, condition))
+        elif (value := known.get(fact, known.get(condition.fact))) is not None:
+            entries += [(side, as_condition(value, "")) for side in (fact, condition.fact)]
+        else:
+            compared.append((fact, condition.fact))
+    effects: dict[str, Effect] = {}
+    for lifted, effect in action.effects.items():
+        fact, effect = in_fact(lifted, names), in_effect(effect, names)
+        if isinstance(effect, Add) and isinstance(before := effects.get(fact), Add):
+            effect = Add(tidy(before.amount + effect.amount))  # two parameters, one entity
+        effects[fact] = effect
+    functions = {
+        part: function.bound(binding)
+        for part in ("cost", "duration", "when")
+        if isinstance(function := getattr(action, part), WithParams)
+    }
+    changes: dict[str, Any] = {**functions, "reads": in_reads(action.reads, names)}
+    if compared:
+        changes["when"] = _Comparing(tuple(compared), functions.get("when", action.when))
+        if action.function_reads is not None:
+            changes["reads"] = (changes["reads"] or frozenset()).union(*compared)
+    return action.replaced(
+        pre=Table(_merged(entries)),
+        effects=Table(effects),
+        params=Table(binding),
+        template=None,
+        origin=action,
+        **changes,
+    )
+
+
+def entity_facts_of(action: Action, facts: Mapping[str, Any]) -> Iterator[tuple[Place, str]]:
+    """For a ground action, the entity and its own name for each of these lifted facts."""
+    for fact in facts:
+        if (parts := entity_fact(fact)) is not None:
+            entity = action.place if parts[0] == TARGET else action.params.get(parts[0])
+            if entity is not None:
+                yield entity, parts[1]
+
+
+@attrs.frozen
+class _Comparing:
+    """The `when=` check that stands for `same_as` between two facts that change."""
+
+    pairs: tuple[tuple[str, str], ...]
+    check: Callable[[State, Any], bool] | None
+
+    def __call__(self, state: State, target: Any) -> bool:
+        if not all(_are_same(state[fact], state[other]) for fact, other in self.pairs):
+            return False
+        return self.check is None or self.check(state, target)
+
+
+def _are_same(one: Any, other: Any) -> bool:
+    """An absent fact of no known kind reads as False, and equals any other that is absent."""
+    return bool((False if one is None else one) == (False if other is None else other))
+
+
+def _names(binding: Binding) -> dict[str, str]:
+    return {parameter: entity.name for parameter, entity in binding.items()}
+
+
+def _substituted(conditions: Mapping[str, Condition], names: Names) -> dict[str, Condition]:
+    return _merged([(in_fact(f, names), in_condition(c, names)) for f, c in conditions.items()])
+
+
+def _merged(entries: Sequence[tuple[str, Condition]]) -> dict[str, Condition]:
+    merged: dict[str, Condition] = {}
+    for fact, condition in entries:
+        merged[fact] = (
+            merged[fact] & condition if merged.get(fact, condition) != condition else condition
+        )
+    return merged

@@ -1,0 +1,68 @@
+"""Which conditions could ever hold, judged from the lifted actions before any is grounded."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from goap.errors import MixedKindsError
+from goap.model.action import Action
+from goap.model.conditions import Condition
+from goap.model.effects import Assign, Effect
+from goap.model.parameters import parameter_of, placeholders
+from goap.model.values import common_kind, kind_name, kind_of
+
+
+class StaticFacts:
+    """`drifting` facts change with no action: needs, and those that bounds may clamp."""
+
+    def __init__(
+        self, actions: Iterable[Action], values: Mapping[str, Any], drifting: Collection[str] = ()
+    ) -> None:
+        self._values, self._drifting = values, drifting
+        self._by_fact: dict[str, dict[Effect, None]] = {}
+        self._by_ends: dict[tuple[str, str], dict[Effect, None]] = {}
+        self._effects: dict[str, list[Effect]] = {}
+        for action in actions:
+            for fact, effect in action.effects.items():
+                if action.template is not None and placeholders(fact):
+                    ends = fact[: fact.index("{")], fact[fact.rindex("}") + 1 :]
+                    self._by_ends.setdefault(ends, {})[effect] = None
+                else:
+                    self._by_fact.setdefault(fact, {})[effect] = None
+
+    def effects_on(self, fact: str) -> list[Effect]:
+        """Every effect that might be on this fact, once its action is grounded."""
+        if fact not in self._effects:
+            effects = self._effects[fact] = list(self._by_fact.get(fact, ()))
+            for (start, end), lifted in self._by_ends.items():
+                if fact.endswith(end) and fact.startswith(start):
+                    effects += lifted
+        return self._effects[fact]
+
+    def is_static(self, fact: str) -> bool:
+        return not self.effects_on(fact) and fact not in self._drifting
+
+    def value_of(self, fact: str) -> Any:
+        """None if it is absent."""
+        return self._values.get(fact)
+
+    def holds_now(self, fact: str, condition: Condition) -> bool:
+        value, kind = self.value_of(fact), condition.kind
+        if value is None:
+            return condition.holds(False if kind in (bool, float) else None)
+        if common_kind(kind_of(value), kind) is None:
+            uses = f"{kind_name(kind_of(value))} in the state but {kind_name(kind)} in a condition"
+            raise MixedKindsError(f"the fact {fact!r} is {uses}", fact)
+        return condition.holds(value)
+
+    def may_hold(self, fact: str, condition: Condition) -> bool:
+        return (
+            self.holds_now(fact, condition)
+            or fact in self._drifting
+            or any(_may_give(effect, condition) for effect in self.effects_on(fact))
+        )
+
+
+def _may_give(effect: Effect, condition: Condition) -> bool:
+    if not isinstance(effect, Assign) or parameter_of(effect.value):
+        return True
+    return common_kind(effect.kind, condition.kind) is None or condition.holds(effect.value)
