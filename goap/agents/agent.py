@@ -103,11 +103,16 @@ class Agent(Entity):
         self.actions = TaskSet(
             self,
             self._body,
+            known=partial(self._call_method, "known"),
+            knows_all=self._knows_all_tagged,
             distance_to=partial(self._call_method, "distance_to"),
             on_change=self._notice,
         )
         self.goals = GoalSet(
-            name, current=self._reader_of("goal"), on_change=self._on_goal_set_change
+            name,
+            current=self._reader_of("goal"),
+            on_change=self._on_goal_set_change,
+            judge=self._judge_lifted_goal,
         )
         for task in map(as_task, actions):
             self._require_new("actions", task.name, self.actions)
@@ -347,8 +352,16 @@ class Agent(Entity):
     def _on_own_fact_change(self, fact: str) -> None:
         if self.__controller:
             self.__controller.triggers.notice(fact)
+            if self._world_runtime.mirror.is_publishing(self) and self.in_world:
+                self._world_runtime.mirror.entity_changed(self, fact)
             if not self.facts.by_name.get(fact) and self.inventory.shows_slot_as(fact):
                 self.__controller.wake()  # to empty the slot, whether or not a goal cares
+
+    def _knows_all_tagged(self, tag: str) -> bool:
+        return tag not in self.memory and getattr(self.known, "__func__", None) is Agent.known
+
+    def _judge_lifted_goal(self, goal: Goal) -> tuple[bool, set[Topic]]:
+        return self.actions.targets.is_met(goal, self.__context.beliefs.values)
 
     def _on_goal_set_change(self, name: str) -> None:
         if self.__controller:

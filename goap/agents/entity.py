@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from goap.agents.actions.near_misses import warn_of_near_misses
+from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.services import Runtime
 from goap.errors import ModelError
 from goap.model.callbacks import blame, require_run
@@ -21,13 +22,17 @@ _HOOKS = ("on_added", "on_removed", "on_plan", "on_goal_met")
 class Entity:
     """A named thing with a position, found by its tags.
 
-    `capacity` agents can reserve it at once. Other keywords become attributes.
+    `capacity` agents can reserve it at once. `facts={"count": 0}` gives it facts, which the world
+    shares as `NAME.count`, and `offers=[task]` has it offer tasks to any agent that knows of it.
+    Other keywords become attributes.
     """
 
     # Games put attributes of their own on entities, so the toolkit's unpromised names are long.
 
     moves_by_itself = False
     """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
+
+    facts: Any
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -52,6 +57,8 @@ class Entity:
         self._world_runtime: Runtime
         for attribute, value in attributes.items():
             setattr(self, attribute, value)
+        if not hasattr(type(self), "facts") and "facts" not in vars(self):
+            self.facts = EntityFacts()
 
     @property
     def world(self) -> World:
@@ -77,6 +84,7 @@ class Entity:
         self._position = as_point(position)
         if self._world is not None:
             self._world_runtime.spatial.moved(self)
+            self._world_runtime.entities.moved(self)
             self._world_runtime.events.send(("moved", self))
             for tag in self._tags:  # it may now be nearer, or no longer cut off
                 self._world_runtime.events.send(("tag", tag))
@@ -84,6 +92,8 @@ class Entity:
     def touch(self) -> None:
         """Tell the agents that care that one of this entity's attributes has changed."""
         if self._world is not None:
+            if self in self._world:
+                self._world_runtime.regroup(self)
             self._world_runtime.events.send(self)
             for tag in self._tags:
                 self._world_runtime.events.send(("tag", tag))
@@ -97,6 +107,8 @@ class Entity:
     def attach_to_runtime(self, world: World, runtime: Runtime) -> None:
         """For `World.add`."""
         self._world, self._world_runtime, self.removed = world, runtime, False
+        if type(getattr(self, "facts", None)) is dict:
+            vars(self)["facts"] = EntityFacts(self.facts)
 
     def detach_from_runtime(self) -> None:
         """For `World.remove`."""

@@ -6,9 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from goap.agents.actions.grounding import GroundingCache
+from goap.agents.actions.offers import Offers
 from goap.agents.runtime.blackboard import SharedBlackboard
+from goap.agents.runtime.claims import Claims
 from goap.agents.runtime.clock import Clock
-from goap.agents.runtime.events import Events
+from goap.agents.runtime.entity_facts import FactMirror
+from goap.agents.runtime.entity_index import EntityIndex
+from goap.agents.runtime.events import OFFERS, Events
 from goap.agents.runtime.planning_budget import PlanningBudget
 from goap.agents.runtime.reservations import Reservations
 from goap.agents.runtime.spatial_hash import SpatialIndex
@@ -21,10 +25,18 @@ _GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many 
 class Runtime:
     """The services that all the agents of one world share."""
 
-    def __init__(self, nodes_per_tick: int | None, wakes_per_tick: int | None) -> None:
+    def __init__(
+        self, nodes_per_tick: int | None, wakes_per_tick: int | None, draw: Callable[[], float]
+    ) -> None:
+        self.draw = draw
+        """Gives the world's next random number, from 0 to 1."""
         clock = self.clock = Clock()
         self.events = Events()
-        self.facts = SharedBlackboard(self.events.send_fact)
+        self.facts = SharedBlackboard(self._fact_changed)
+        self.entities = EntityIndex(self.events, self.facts.by_name)
+        self.mirror = FactMirror(self.facts, self.entities.facts_changed)
+        self.offers = Offers()
+        self.claims = Claims(self.events)
         self.reservations = Reservations(self.events, clock)
         self.spatial = SpatialIndex(clock)
         self.grounding = GroundingCache()
@@ -33,6 +45,29 @@ class Runtime:
         self.agents: dict[object, Callable[[Point | None], None]] = {}
         """Each agent, with what to call when the ground changes."""
         self._phase = 0.0
+
+    def _fact_changed(self, fact: str) -> None:
+        if "." in fact:
+            self.mirror.shared_changed(fact)
+        self.events.send_fact(fact)
+
+    def admit(self, entity: Any) -> None:
+        self.mirror.add(entity)
+        self.regroup(entity)
+        self.spatial.add(entity)
+
+    def regroup(self, entity: Any) -> None:
+        """File an entity under its tags and the tasks that it now offers."""
+        count, before = len(self.offers.tags_of), self.entities.groups_of(entity)
+        self.entities.put(entity, (*entity.tags, *self.offers.read(entity)))
+        if len(self.offers.tags_of) > count:
+            self.events.send(OFFERS)
+        self._drop_unoffered(before)
+
+    def _drop_unoffered(self, groups: tuple[Any, ...]) -> None:
+        for group in groups:
+            if group not in self.entities.members:
+                self.offers.tags_of.pop(group, None)
 
     def enrol(self, agent: object, on_ground_change: Callable[[Point | None], None]) -> None:
         self.agents[agent] = on_ground_change
@@ -44,6 +79,10 @@ class Runtime:
         if self.throttle is not None:
             self.throttle.leave(entity)
         self.spatial.remove(entity)
+        groups = self.entities.groups_of(entity)
+        self.entities.remove(entity)
+        self._drop_unoffered(groups)
+        self.mirror.remove(entity)
         self.reservations.close_queue(entity)
         for holder in self.reservations.holders(entity):
             self.reservations.revoke(entity, holder)

@@ -66,7 +66,8 @@ class Introspection:
 
     def problem(self, goals: Sequence[Goal]) -> Problem:
         """What the planner would be asked, were the agent to plan for `goals` now."""
-        return self._context.beliefs.problem(goals, self._context.tasks.bind(self.state).actions)
+        binding = self._context.tasks.bind(self._context.beliefs, goals)
+        return self._context.beliefs.problem(binding.goals, binding.actions)
 
     def failure(self, goal: str) -> NoPlan:
         """How the search ended, for a goal that the snapshot shows to have no plan."""
@@ -123,6 +124,6 @@ class Introspection:
         for goal in self._goals:
             if goal.name not in shown:
                 shown[goal.name] = GoalSnapshot(
-                    goal.name, "met" if goal.is_met(state) else "not wanted"
+                    goal.name, "met" if self._goals.is_met(goal, state) else "not wanted"
                 )
         return tuple(shown.values())

@@ -46,10 +46,9 @@ class World:
         self.planner = AStarPlanner() if planner is None else planner
         self.navigator = StraightNavigator() if navigator is None else navigator
         self.trace = Trace() if trace is None else trace
-        self._runtime = Runtime(nodes_per_tick, wakes_per_tick)
+        self._runtime = Runtime(nodes_per_tick, wakes_per_tick, self._draw_a_number)
         self._clock = self._runtime.clock
-        self._entities: dict[str, Entity] = {}
-        self._by_tag: dict[str, dict[Entity, None]] = {}
+        self._entities = self._runtime.entities.by_name
         self.reservations = self._runtime.reservations
         self.facts = self._runtime.facts
         self.facts.update(facts or {})
@@ -83,6 +82,9 @@ class World:
         """A new random stream that depends only on the seed and `name`."""
         return Random(f"{self.seed}/{name}")
 
+    def _draw_a_number(self) -> float:
+        return self.random.random()
+
     def record(self, event: str, *, agent: str | None = None, **details: Any) -> None:
         """Add an event to the trace."""
         entry = {"t": round(self.time, 3), "agent": agent, "event": event, **details}
@@ -96,10 +98,7 @@ class World:
         if entity.in_world or entity.name in self._entities:
             raise ModelError(f"there is already something named {entity.name!r} in the world")
         entity.attach_to_runtime(self, self._runtime)
-        self._entities[entity.name] = entity
-        for tag in entity.tags:
-            self._by_tag.setdefault(tag, {})[entity] = None
-        self._runtime.spatial.add(entity)
+        self._runtime.admit(entity)
         entity.touch()
         call_hook(entity, "on_added")
         return entity
@@ -111,9 +110,6 @@ class World:
         if entity not in self:
             raise ModelError(f"{entity.name!r} is not in this world")
         entity.removed = True
-        del self._entities[entity.name]
-        for tag in entity.tags:
-            del self._by_tag[tag][entity]
         self._runtime.forget(entity)
         entity.detach_from_runtime()
 
@@ -128,7 +124,7 @@ class World:
 
     def tagged(self, tag: str) -> tuple[Any, ...]:
         """The entities with this tag, in the order added."""
-        return tuple(self._by_tag.get(tag, ()))
+        return tuple(self._runtime.entities.members.get(tag, ()))
 
     def near(
         self,

@@ -1,12 +1,13 @@
 """Pricing an action that can miss at cost / chance: the expected cost of trying until it works."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
 
 from goap.errors import ModelError
 from goap.model.callbacks import of_state_and_target
+from goap.model.parameters import bound_to_params
 from goap.model.state import State
 from goap.model.values import as_number, tidy
 
@@ -45,6 +46,9 @@ class _Expected:
     cost: Any
     chance: Any
 
+    def with_params(self, params: Mapping[str, Any]) -> "_Expected":
+        return _Expected(bound_to_params(self.cost, params), bound_to_params(self.chance, params))
+
     def __call__(self, state: State, target: Any) -> float:
         cost = self.cost(state, target) if callable(self.cost) else self.cost
         return tidy(cost / chance_in(self.chance, state, target))
@@ -54,6 +58,9 @@ class _Expected:
 class _Possible:
     chance: Any
     check: Callable[[State, Any], bool] | None
+
+    def with_params(self, params: Mapping[str, Any]) -> "_Possible":
+        return _Possible(bound_to_params(self.chance, params), bound_to_params(self.check, params))
 
     def __call__(self, state: State, target: Any) -> bool:
         is_allowed = self.check is None or self.check(state, target)

@@ -17,7 +17,7 @@ from goap.model.goal import Goal
 from goap.model.parameters import (
     TARGET,
     Names,
-    WithParams,
+    bound_to_params,
     entity_fact,
     in_condition,
     in_effect,
@@ -28,7 +28,7 @@ from goap.model.parameters import (
 )
 from goap.model.places import Place
 from goap.model.state import State
-from goap.model.static_facts import StaticFacts
+from goap.model.static_facts import StaticFacts, are_same
 from goap.model.table import Table
 from goap.model.values import kind_of, tidy
 
@@ -127,7 +127,7 @@ class Grounder:
     def _always_differ(self, fact: str, other: str) -> bool:
         static = self.static
         are_static = static.is_static(fact) and static.is_static(other)
-        return are_static and not _are_same(static.value_of(fact), static.value_of(other))
+        return are_static and not are_same(static.value_of(fact), static.value_of(other))
 
     def _pinned(self, conditions: Mapping[str, Condition], names: Names) -> Pinned:
         static, pinned = self.static, []
@@ -220,11 +220,13 @@ def ground_goal(goal: Goal, alternatives: Sequence[Mapping[str, Condition]]) -> 
     return Goal.any_of(goal.name, alternatives or [lacking], goal.priority, **options)
 
 
+def names_in(action: Action, binding: Binding) -> dict[str, str]:
+    return _names(binding if action.place is None else {**binding, TARGET: action.place})
+
+
 def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Action:
     """The ground action. A `same_as` with a side in `pinned` becomes two plain conditions."""
-    names = _names(binding)
-    if action.place is not None:
-        names[TARGET] = action.place.name
+    names = names_in(action, binding)
     known, compared, entries = dict(pinned), [], []
     for lifted, condition in action.pre.items():
         fact, condition = in_fact(lifted, names), in_condition(condition, names)
@@ -240,14 +242,11 @@ def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Actio
         if isinstance(effect, Add) and isinstance(before := effects.get(fact), Add):
             effect = Add(tidy(before.amount + effect.amount))  # two parameters, one entity
         effects[fact] = effect
-    functions = {
-        part: function.bound(binding)
-        for part in ("cost", "duration", "when")
-        if isinstance(function := getattr(action, part), WithParams)
-    }
+    parts = "cost", "duration", "when"
+    functions = {part: bound_to_params(getattr(action, part), binding) for part in parts}
     changes: dict[str, Any] = {**functions, "reads": in_reads(action.reads, names)}
     if compared:
-        changes["when"] = _Comparing(tuple(compared), functions.get("when", action.when))
+        changes["when"] = _Comparing(tuple(compared), functions["when"])
         if action.function_reads is not None:
             changes["reads"] = (changes["reads"] or frozenset()).union(*compared)
     return action.replaced(
@@ -277,14 +276,9 @@ class _Comparing:
     check: Callable[[State, Any], bool] | None
 
     def __call__(self, state: State, target: Any) -> bool:
-        if not all(_are_same(state[fact], state[other]) for fact, other in self.pairs):
+        if not all(are_same(state[fact], state[other]) for fact, other in self.pairs):
             return False
         return self.check is None or self.check(state, target)
-
-
-def _are_same(one: Any, other: Any) -> bool:
-    """An absent fact of no known kind reads as False, and equals any other that is absent."""
-    return bool((False if one is None else one) == (False if other is None else other))
 
 
 def _names(binding: Binding) -> dict[str, str]:

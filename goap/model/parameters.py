@@ -140,7 +140,7 @@ class WithParams:
     wanted: tuple[str, ...]
     entities: tuple[Any, ...] = attrs.field(default=(), eq=lambda bound: tuple(map(id, bound)))
 
-    def bound(self, params: Mapping[str, Any]) -> "WithParams":
+    def with_params(self, params: Mapping[str, Any]) -> "WithParams":
         return WithParams(self.function, self.wanted, tuple(params[name] for name in self.wanted))
 
     def __call__(self, state: State, target: Any) -> Any:
@@ -150,9 +150,13 @@ class WithParams:
         return repr(self.function)
 
 
+def bound_to_params(function: Any, params: Mapping[str, Any]) -> Any:
+    return function.with_params(params) if hasattr(function, "with_params") else function
+
+
 def taking_params(function: Any, params: Collection[str]) -> Any:
     """Wrap `function` if it names any of `params` after its state and target."""
-    if not params or not callable(function) or isinstance(function, WithParams):
+    if not params or not callable(function) or hasattr(function, "with_params"):
         return function
     try:
         wanted = tuple(name for name in list(signature(function).parameters)[2:] if name in params)

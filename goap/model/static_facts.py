@@ -5,7 +5,7 @@ from typing import Any
 
 from goap.errors import MixedKindsError
 from goap.model.action import Action
-from goap.model.conditions import Condition
+from goap.model.conditions import Condition, SameAs
 from goap.model.effects import Assign, Effect
 from goap.model.parameters import parameter_of, placeholders
 from goap.model.values import common_kind, kind_name, kind_of
@@ -54,12 +54,25 @@ class StaticFacts:
             raise MixedKindsError(f"the fact {fact!r} is {uses}", fact)
         return condition.holds(value)
 
+    def all_hold_now(self, conditions: Mapping[str, Condition]) -> bool:
+        return all(
+            are_same(self.value_of(fact), self.value_of(condition.fact))
+            if isinstance(condition, SameAs)
+            else self.holds_now(fact, condition)
+            for fact, condition in conditions.items()
+        )
+
     def may_hold(self, fact: str, condition: Condition) -> bool:
         return (
             self.holds_now(fact, condition)
             or fact in self._drifting
             or any(_may_give(effect, condition) for effect in self.effects_on(fact))
         )
+
+
+def are_same(one: Any, other: Any) -> bool:
+    """An absent fact of no known kind reads as False, and equals any other that is absent."""
+    return bool((False if one is None else one) == (False if other is None else other))
 
 
 def _may_give(effect: Effect, condition: Condition) -> bool:

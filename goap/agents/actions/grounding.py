@@ -6,27 +6,21 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
+from goap.agents.actions.own_settings import chance_of, params_of
 from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet
 from goap.model.action import REACH_BY
+from goap.model.chance import with_chance
 from goap.model.conditions import Condition
+from goap.model.grounding import Binding, Pinned, instantiated
+from goap.model.parameters import taking_params
 from goap.model.places import Place
 
 V = TypeVar("V")
 
-_SETTINGS = (
-    "name",
-    "cost",
-    "duration",
-    "when",
-    "reads",
-    "min_cost",
-    "nearest",
-    "reach",
-    "reach_by",
-)
-_settings_of = attrgetter(*_SETTINGS)
+_SETTINGS = "name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach"
+_settings_of = attrgetter(*_SETTINGS, "reach_by", "params", "chance")
 
 
 class GroundingCache:
@@ -36,6 +30,7 @@ class GroundingCache:
         # The sizes hold the demos' working sets; `benchmarks.crowds` set their growth below.
         self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
         self._latest: _Recent[tuple[object, Action]] = _Recent(64)  # by task, to copy from
+        self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
         self._sets: _Recent[ActionSet] = _Recent(256)
 
     def make_room_for(self, agents: int) -> None:
@@ -46,12 +41,7 @@ class GroundingCache:
     def action(self, task: Task, target: Place | None) -> Action:
         """The task as it is now defined, bound to `target`."""
         settings = _settings_of(task)
-        pre = facts_of(task, "pre", target)
-        effects = dict(facts_of(task, "effects", target))
-        if task.until or task.hopes:
-            effects.update(hopes_of(task, target))
-        if task.keeps is not None:
-            effects[holding_fact(task.keeps)] = True
+        pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
         by_task = self._bound_to(task if target is None else target)
         known = by_task.get(task)
         if known is not None and known[0] == (settings, pre, effects):
@@ -61,13 +51,18 @@ class GroundingCache:
         if target is not None and latest is not None and latest[0] == definition:
             action = latest[1].rebound(target)
         else:
-            options = dict(zip(_SETTINGS, settings, strict=True))
-            options["reach_by"] = task.reach_by if task.reach_by in REACH_BY else "walk"
-            action = Action(pre=pre, effects=effects, target=target, **options)
+            action = _action(task, pre, effects, target)
         by_task[task] = definition, action
         if target is not None:
             self._latest.put(task, by_task[task])
         return action
+
+    def instance(self, lifted: Action, binding: Binding, pinned: Pinned) -> Action:
+        # The ids are safe, as the action that is stored keeps all of these alive.
+        key = id(lifted), *map(id, binding.values()), pinned
+        return self._instances.get(key) or self._instances.put(
+            key, instantiated(lifted, binding, pinned)
+        )
 
     def _bound_to(self, key: Place | Task) -> dict[Task, tuple[object, Action]]:
         by_task = self._actions.get(key)
@@ -85,6 +80,38 @@ class GroundingCache:
         key = tuple(map(id, actions))  # safe, as the set that is stored keeps its actions alive
         known = self._sets.get(key)
         return self._sets.put(key, ActionSet(actions)) if known is None else known
+
+
+def lifted_action(task: Task, *, has_target: bool) -> Action | None:
+    """The task with no target bound, if it is lifted whatever its target."""
+    if any(map(callable, (task.pre, task.effects, task.hopes, task.until))):
+        return None
+    pre, effects = facts_of(task, "pre", None), _planned_effects(task, None)
+    if not params_of(task) and "{" not in repr((*pre.items(), *effects.items(), task.reads)):
+        return None
+    action = _action(task, pre, effects, task.target or ("offered" if has_target else None))
+    return action if action.template else None
+
+
+def _planned_effects(task: Task, target: Place | None) -> dict[str, Any]:
+    effects = dict(facts_of(task, "effects", target))
+    if task.until or task.hopes:
+        effects.update(hopes_of(task, target))
+    if task.keeps is not None:
+        effects[holding_fact(task.keeps)] = True
+    return effects
+
+
+def _action(task: Task, pre: Any, effects: Any, target: Place | str | None) -> Action:
+    options = {setting: getattr(task, setting) for setting in _SETTINGS}
+    params, chance = params_of(task), chance_of(task)
+    if callable(chance) or chance != 1:
+        cost, when = (taking_params(options[part], params) for part in ("cost", "when"))
+        options.update(with_chance(taking_params(chance, params), cost, when, "its chance"))
+    reach_by = task.reach_by if task.reach_by in REACH_BY else "walk"
+    return Action(
+        pre=pre, effects=effects, target=target, params=params, reach_by=reach_by, **options
+    )
 
 
 def facts_of(task: Task, setting: str, target: Place | None) -> Mapping[str, Any]:

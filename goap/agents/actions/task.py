@@ -39,6 +39,7 @@ class TaskSettings(TypedDict, total=False):
 
     name: str
     target: str | None
+    params: Mapping[str, str]
     pre: Facts
     effects: Facts
     cost: Number
@@ -53,6 +54,8 @@ class TaskSettings(TypedDict, total=False):
     hopes: Facts
     until: Facts
     patience: Number
+    chance: Number
+    on_failure: Facts
     reserves: bool
     keeps: str | None
     interruptible: Interruptible
@@ -82,6 +85,7 @@ class Task:
 
     # For the planner, as in `Action`. Most may be a value or a method.
     target: str | None = None
+    params: Mapping[str, str] = {}
     pre: Facts = {}
     effects: Facts = {}
     cost: Number = 1
@@ -103,8 +107,12 @@ class Task:
     """Conditions to wait for, in place of the duration. Plain values among them are hopes."""
     patience: Number = math.inf
     """Seconds, or a method of `(agent, target)`, from arrival until the step fails."""
+    chance: Number = 1
+    """Of success, which may be a function of `(state, target)`. Plans pay cost / chance."""
+    on_failure: Facts = {}
+    """The effects of a miss."""
     reserves: bool = False
-    """Whether the target is reserved from the start of the walk to the end of the step."""
+    """Whether the target and the parameters are reserved for the step, its walk included."""
     keeps: str | None = None
     """An inventory slot. The target ends up there, reserved until `has_<slot>` is set false."""
     interruptible: Interruptible = True
@@ -222,7 +230,18 @@ def as_task(given: Task | type[Task] | Action) -> Task:
         raise ModelError(f"an agent's actions must be Task or Action objects, not {given!r}")
     if given.place is not None:
         raise ModelError(f"an agent finds its own targets, so give {given.label!r} a tag instead")
-    shared = ("name", "target", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach")
+    shared = (
+        "name",
+        "target",
+        "params",
+        "cost",
+        "duration",
+        "when",
+        "reads",
+        "min_cost",
+        "nearest",
+        "reach",
+    )
     return Task(
         pre=given.pre_of or given.pre,
         effects=given.effects_of or given.effects,

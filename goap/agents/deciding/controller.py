@@ -63,7 +63,7 @@ class Controller:
         self.step: StepRunner | None = None
         self.why = ""
         """Why the agent last planned."""
-        self._is_active = True
+        self._is_active, self._has_claims = True, False
         # A hook that removes its agent and adds it again must not loop for ever within a tick.
         self._idle_tick = runtime.clock.tick if is_back else -1
         self._asked: Replan | Challenge | None = None  # the decision whose search is pending
@@ -85,7 +85,7 @@ class Controller:
 
         # 3. Rank the rest.
         state, ranking_facts = self._beliefs.watched_state()
-        ranked = self._goals.ranked(state, self.plan.goal if self.plan else None)
+        ranked = self._goals.ranked(state, self.plan.goal if self.plan else None, ranking_facts)
 
         # 4. Decide whether to plan again.
         changes = Changes(self.triggers.alarm, self.triggers.second_look, requests.blocked)
@@ -125,6 +125,8 @@ class Controller:
         except Outdated:
             self._cancel_search()
             return True
+        if found is None:
+            return self._review_search()
         self._asked, alarm = None, self.triggers.alarm
         self._answer(decision, found)
         self.triggers.alarm = self.triggers.alarm or alarm
@@ -137,18 +139,25 @@ class Controller:
         state = self._beliefs.state
         for goal in self._goals.met_in_passing(state, plan.goal if plan else None):
             self._close(goal, ())
-        if plan is None or not plan.goal.is_met(state):
+        if plan is None:
+            return
+        goal, aim = plan.goal, plan.aim
+        is_whole_met = goal is not aim and self._goals.is_met(goal, state)
+        if not (is_whole_met or plan.is_met()):
             return
         # A step whose own hooks meet the goal early still runs to its end.
-        if self.step is None or not external.isdisjoint(plan.goal.facts):
-            self._drop(f"{plan.goal.name} is met")
-            self._close(plan.goal, plan.last_set)
+        if self.step is None or not external.isdisjoint(aim.facts) or not plan.is_met():
+            self._drop(f"{goal.name} is met")
+            if goal.for_all and not is_whole_met:  # that was one batch of it
+                return
+            self._close(aim, plan.last_set, was_lifted=goal is not aim)
             with self._context.acting():
-                self._call_hook("on_goal_met", plan.goal)
+                self._call_hook("on_goal_met", goal)
 
-    def _close(self, goal: Goal, last_set: Sequence[str]) -> None:
+    def _close(self, goal: Goal, last_set: Sequence[str], *, was_lifted: bool = False) -> None:
         with self._context.acting():
-            self._goals.close(goal, last_set, self._beliefs, self._context.inventory)
+            inventory = self._context.inventory
+            self._goals.close(goal, last_set, self._beliefs, inventory, was_lifted=was_lifted)
 
     def _current(self, external: set[Topic]) -> CurrentPlan | None:
         if self.plan is None:
@@ -182,7 +191,7 @@ class Controller:
         elif plan is not None:
             self.requests.note(found, kept=plan.goal, steps=plan.steps_left)
             if chase is not None:  # there is nothing else to do, so the chase goes on
-                self._tasks.cooldowns.end(chase.task, chase.target)
+                self._tasks.cooldowns.end(chase.task, chase.entities)
 
     def _reason_to_switch(
         self, plan: PlanMonitor, found: Plan | NoPlan, rivals: list[Ranked]
@@ -205,18 +214,27 @@ class Controller:
             self.step.abort(why)
         self.plan = self._cut_short = self.triggers.alarm = None
         if isinstance(found, NoPlan) or found.goal is None or not self._is_active:
+            self._claim_amounts()
             return
         goal = next(entry.goal for entry in ranked if entry.goal.name == found.goal.name)
         self.plan = PlanMonitor(goal, found, self._context)
-        self._goals.take_up(goal, self._beliefs)
+        self._goals.take_up(self.plan.aim, self._beliefs)
+        self._claim_amounts()
         steps, cost = [str(step) for step in found.steps], round(found.cost, 3)
         self._context.record("plan", goal=goal.name, steps=steps, cost=cost, why=why)
         self._call_hook("on_plan", goal)
 
+    def _claim_amounts(self) -> None:
+        amounts = {} if self.plan is None else self.plan.amounts_needed
+        if amounts or self._has_claims:
+            self._has_claims = bool(amounts)
+            with self._context.acting():
+                self._context.runtime.claims.set(self._context.actor, amounts)
+
     def _is_under_way(self, step: Step | None) -> bool:
-        if step is None or self.step is None or step.target is not self.step.target:
+        if step is None or self.step is None or step.action.entities != self.step.entities:
             return False
-        return self._tasks.binding.tasks.get(step.name) is self.step.task
+        return self._tasks.binding.task_of(step) is self.step.task
 
     def _cancel_search(self) -> None:
         """Withdraw a search whose start no longer holds, so that it is asked afresh."""
@@ -232,6 +250,7 @@ class Controller:
         finally:
             self.plan = self._cut_short = None
             self.triggers.alarm = cause
+            self._claim_amounts()
 
     # Acting
 
@@ -250,7 +269,7 @@ class Controller:
             self._drop(f"{next(iter(plan.steps_left), 'the plan')} can no longer be done")
             self.wake(TICK)
             return
-        task = self._tasks[step.name]
+        task = plan.task_of(step)
         self.step = StepRunner(
             task, step, self._context, on_end=self._step_ended, on_chase=self._chasing
         )
@@ -269,7 +288,7 @@ class Controller:
         seconds = max(step.task.retry_after or 0, PROGRESS_PERIOD) * 2 ** min(
             losses - 1, _DOUBLINGS
         )
-        self._tasks.cooldowns.start(step.task, step.target, seconds)
+        self._tasks.cooldowns.start(step.task, step.entities, seconds)
         self._giving_up = step
         self.triggers.suggest("it cannot catch up", at_once=True)
 
@@ -286,10 +305,12 @@ class Controller:
             self.triggers.alarm = f"{ended.step} stopped: {cause}"
         elif self.plan is not None:
             self.plan.done += 1
+            self.plan.vanished.update(ended.vanished)
             self.plan.is_in_doubt = bool(ended.task.hopes) or not ended.went_as_planned
             if ended.awaited is not None:
                 planned = ended.step.action.effects
                 self.triggers.foreseen = {f for f in ended.awaited.conditions if f in planned}
+        self._claim_amounts()
         self._cancel_wake()
         # After a failure time must pass, or a step that fails at once could be retried for ever.
         self.wake(0 if cause is None else TICK)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.knowledge.inventory import Inventory
+from goap.agents.runtime.events import Topic
 from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, State
 
@@ -32,9 +33,15 @@ class GoalSet:
     """`agent.goals`: goals by name, which can be added, replaced and removed at any time."""
 
     def __init__(
-        self, owner: str, *, current: Callable[[], Goal | None], on_change: Callable[[str], None]
+        self,
+        owner: str,
+        *,
+        current: Callable[[], Goal | None],
+        on_change: Callable[[str], None],
+        judge: Callable[[Goal], tuple[bool, set[Topic]]],
     ) -> None:
         self._owner, self._current, self._on_change = owner, current, on_change
+        self._judge = judge  # of a lifted goal: whether it is met, and what could change that
         self._goals: dict[str, Goal] = {}
         self._pushed: dict[str, tuple[Goal, str | None]] = {}
         self._before: dict[str, dict[str, Any]] = {}
@@ -96,11 +103,26 @@ class GoalSet:
             key: entry for key, entry in self._pushed.items() if name not in (key, entry[1])
         }
 
-    def ranked(self, state: State, current: Goal | None) -> list[Ranked]:
-        """The wanted goals that are unmet or `current`, most urgent first. Changes nothing."""
+    def is_met(self, goal: Goal, state: State) -> bool:
+        return goal.is_met(state) if goal.template is None else self._judge(goal)[0]
+
+    def ranked(
+        self, state: State, current: Goal | None, read: set[Any] | None = None
+    ) -> list[Ranked]:
+        """The wanted goals that are unmet or `current`, most urgent first. Changes nothing.
+
+        What a lifted goal rests on is added to `read`.
+        """
 
         def is_due(goal: Goal) -> bool:
-            return goal.is_wanted(state) and (goal is current or not goal.is_met(state))
+            if not goal.is_wanted(state):
+                return False
+            if goal.template is None:
+                return goal is current or not goal.is_met(state)
+            is_met, topics = self._judge(goal)
+            if read is not None:
+                read.update(topics)
+            return goal is current or not is_met
 
         roots = [Ranked(g, g.priority_in(state), g) for g in self._goals.values() if is_due(g)]
         roots.sort(key=lambda entry: -entry.priority)
@@ -123,22 +145,32 @@ class GoalSet:
     def met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
         """Sub-goals and repeating goals that are met, though the agent was not pursuing them."""
         goals = [goal for goal, _ in self._pushed.values()]
-        goals += [goal for goal in self._goals.values() if goal.repeat]
-        return [goal for goal in goals if goal is not current and goal.is_met(state)]
+        goals += [goal for goal in self._goals.values() if goal.repeat and not goal.template]
+        return [goal for goal in goals if goal is not current and self.is_met(goal, state)]
 
     def close(
-        self, goal: Goal, last_set: Iterable[str], beliefs: Beliefs, inventory: Inventory
+        self,
+        goal: Goal,
+        last_set: Iterable[str],
+        beliefs: Beliefs,
+        inventory: Inventory,
+        *,
+        was_lifted: bool = False,
     ) -> None:
-        """Put a met goal away. A repeating one is made unmet, by undoing what last met it."""
+        """Put a met goal away. A repeating one is made unmet, by undoing what last met it.
+
+        One that `was_lifted` repeats by going on to another entity, so undoes no shared fact.
+        """
         if self._pushed:
             self._forget_pushed(goal.name)
-        if not goal.repeat:
+        if not goal.repeat or goal.template:
             return
         before = self._before.pop(goal.name, {})
         last_set = tuple(last_set)
         for met in [each for each in goal.split() if each is goal or each.is_met(beliefs.state)]:
             for fact in [fact for fact in last_set if fact in met.conditions] or met.conditions:
-                if not _is_quantity(fact, met, beliefs, inventory):
+                is_kept = was_lifted and fact not in beliefs.own
+                if not is_kept and not _is_quantity(fact, met, beliefs, inventory):
                     cleared = beliefs.state.kinds.default(fact)
                     beliefs.holder_of(fact)[fact] = (
                         cleared if before.get(fact) is None else before[fact]

@@ -34,13 +34,21 @@ class IdleWatch:
 
     def _may_change(self) -> bool:
         return any(
-            task.target is not None or callable(task.pre) or task.when is not None
-            for task in self._context.tasks
+            task.target is not None
+            or task.params
+            or task not in self._context.tasks
+            or callable(task.pre)
+            or task.when is not None
+            for task in self._context.tasks.usable()
         )
 
     def _look(self) -> None:
         try:
-            outcome = self._outcome(self._context.tasks.bind(self._context.beliefs.state).actions)
+            outcome = self._outcome(
+                self._context.tasks.bind(
+                    self._context.beliefs, self._context.tasks.binding.asked
+                ).actions
+            )
         except GoapError:
             outcome = None  # thinking will meet the fault too, and report it
         if outcome != self._last:

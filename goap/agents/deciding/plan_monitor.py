@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Container
+from typing import Any
 
 import attrs
 
@@ -12,6 +13,7 @@ from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
 from goap.model import Action, Goal, Plan, Step
 from goap.model.callbacks import blame
+from goap.model.effects import Add
 from goap.model.problem import changes_made
 
 
@@ -19,19 +21,49 @@ class PlanMonitor:
     def __init__(self, goal: Goal, plan: Plan, context: StepContext) -> None:
         self._context, self._beliefs, self._tasks = context, context.beliefs, context.tasks
         self._start, self._speed = context.body.position, context.body.speed()
+        self._mirror = context.runtime.mirror
         self._tick = context.runtime.clock.tick
         self.goal, self.plan = goal, plan
-        self._planned_tasks = self._tasks.binding.tasks
+        self.task_of = self._tasks.binding.task_of
+        self.aim = goal if goal.template is None or plan.goal is None else plan.goal
+        """The goal or, if that is lifted, the ground part of it that this plan is for."""
+        self.vanished: dict[str, Any] = {}
+        """What its steps set on entities that their hooks then removed."""
         self.done = 0
         """How many steps have finished."""
         self.is_in_doubt = False
         """Whether a step has only hoped, or the plan was long in coming, so it needs checking."""
-        self.rests_on: set[Topic] = {OWN_ACTIONS, *goal.facts}
+        self.rests_on: set[Topic] = {OWN_ACTIONS, *self.aim.facts}
         for step in plan.steps:
             reads = step.action.function_reads
             self.rests_on.update(step.action.pre, {ANY_FACT} if reads is None else reads)
-            if step.target is not None:
-                self.rests_on.add(step.target)
+            self.rests_on.update(step.action.entities)
+        self._draws = [self._drawn_by(step) for step in plan.steps]
+
+    def _drawn_by(self, step: Step) -> dict[str, tuple[float, bool]]:
+        """The step's change to each shared number, and whether it counts on what it takes."""
+        action, draws = step.action, {}
+        for fact, effect in action.effects.items():
+            if isinstance(effect, Add) and self._beliefs.holder_of(fact) is self._beliefs.shared:
+                is_shared_out = self.task_of(step).reserves or self._mirror.owner_of(fact)
+                is_needed = fact in action.pre and action.pre[fact].low > -math.inf
+                draws[fact] = effect.amount, bool(is_shared_out and is_needed)
+        return draws
+
+    @property
+    def amounts_needed(self) -> dict[str, float]:
+        """For each shared number, how far below its present value the rest of the plan takes it."""
+        needed: dict[str, float] = {}
+        taken: dict[str, float] = {}
+        for draws in self._draws[self.done :]:
+            for fact, (amount, is_counted_on) in draws.items():
+                taken[fact] = taken.get(fact, 0) - amount
+                if is_counted_on and taken[fact] > needed.get(fact, 0):
+                    needed[fact] = taken[fact]
+        return needed
+
+    def is_met(self) -> bool:
+        return self.aim.is_met(self._beliefs.state_with(self.vanished))
 
     @property
     def steps_left(self) -> tuple[Step, ...]:
@@ -74,7 +106,7 @@ class PlanMonitor:
             return math.inf
         # A walk under way waits while the agent is rooted, so that does not break the plan.
         speed = self._context.body.speed() or (self._speed if running is not None else 0)
-        problem = self._beliefs.problem([self.goal], self._tasks.action_set(actions), speed=speed)
+        problem = self._beliefs.problem([self.aim], self._tasks.action_set(actions), speed=speed)
         state, cost = problem.state, 0.0
         if running is not None:
             action = actions.pop(0)
@@ -84,13 +116,13 @@ class PlanMonitor:
                 cost = action.cost_in(state) + problem.walk_time(None, action)
             state = state.updated(changes_made(action, state, problem.bounds, {}))
         for action in actions:
-            if self.goal.is_met(state):
+            if self.aim.is_met(state):
                 break
             outcome = problem.successor(state, action)
             if outcome is None:
                 return math.inf
             cost, state = cost + outcome[0].cost, outcome[1]
-        return cost if self.goal.is_met(state) else math.inf
+        return cost if self.aim.is_met(state) else math.inf
 
     def next_step(self) -> Step | None:
         """The next step as it is now computed, or None if it may not start."""
@@ -117,12 +149,16 @@ class PlanMonitor:
         return actions
 
     def _action_now(self, step: Step, *, asks: bool) -> Action | None:
-        tasks, task = self._tasks, self._planned_tasks[step.name]
-        if task not in tasks or not tasks.is_open(task, step.target):
+        tasks, task = self._tasks, self.task_of(step)
+        targets, entities = tasks.targets, step.action.entities
+        claimed = entities if task.reserves else entities[: step.target is not None]
+        if not tasks.has(task) or any(entity.removed for entity in entities):
+            return None
+        if not all(targets.is_open(task, entity) for entity in claimed):
             return None
         try:
-            if asks and not tasks.offers(task, step.target, walked_from=self._start):
+            if asks and not targets.offers(task, step.target, self._start):
                 return None
-            return tasks.ground(task, step.target)
+            return tasks.as_now(task, step.action)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error

@@ -6,9 +6,12 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import attrs
+
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.retargeting import retargeted
+from goap.agents.deciding.widening import could_use_more
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
@@ -16,6 +19,7 @@ from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.planners import Planner
 
 _ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
+_WIDEST = 8  # times `nearest`, of each class of entities; a limit that the manual states
 
 
 class PlanRequests:
@@ -40,6 +44,10 @@ class PlanRequests:
         self.unblocking_topics: set[Topic] = set()
         """The changes that could open a way to a goal ahead of it."""
 
+    @property
+    def _ground_goals(self) -> Sequence[Goal]:
+        return self._tasks.binding.goals if self._tried else ()
+
     def ask(self, planner: Planner, ranked: Sequence[Ranked]) -> Plan | NoPlan | None:
         """Plan for the first goal that has a plan. None means that the search is `pending`."""
         goals = self._tried = []
@@ -49,17 +57,23 @@ class PlanRequests:
             goals.insert(0, entry.goal.settled(floor))
         if not goals:
             return Plan(())
-        self._tasks.binding = self._tasks.bind(self._beliefs.state)
-        problem = self._problem = self._beliefs.problem(goals, self._tasks.binding.actions)
+        self._planner, self._width = planner, 0
+        return self._search()
+
+    def _search(self) -> Plan | NoPlan | None:
+        """Search over more entities than the last time."""
+        self._width += 1
+        binding = self._tasks.binding = self._tasks.bind(self._beliefs, self._tried, self._width)
+        problem = self._problem = self._beliefs.problem(binding.goals, binding.actions)
         if self._budget is None:
-            return self._checked(planner.plan(problem))
-        self.pending = PlanRequest(planner, problem, self._on_answer)
+            return self._checked(self._planner.plan(problem))
+        self.pending = PlanRequest(self._planner, problem, self._on_answer)
         self._watch_for(None)  # any of the goals may turn out to have no plan
         self._budget.submit(self.pending)
         return None
 
-    def take_answer(self) -> Plan | NoPlan:
-        """The result of the pending search, which must have ended."""
+    def take_answer(self) -> Plan | NoPlan | None:
+        """The result of the pending search, which must have ended. None if another follows it."""
         assert self.pending is not None
         found, self.pending = self.pending.answer(), None
         return self._checked(found)
@@ -69,13 +83,25 @@ class PlanRequests:
             self.pending.cancel()
             self.pending = None
 
-    def _checked(self, found: Plan | NoPlan) -> Plan | NoPlan:
+    def _checked(self, found: Plan | NoPlan) -> Plan | NoPlan | None:
         if not isinstance(found, Plan | NoPlan):
             raise ModelError(f"its planner must return a Plan or a NoPlan, not {found!r}")
-        thinned = self._tasks.binding.thinned
-        if found and thinned and self._problem is not None:
-            return retargeted(found, self._problem, thinned)
+        binding, problem = self._tasks.binding, self._problem
+        assert problem is not None
+        if self._width < _WIDEST and could_use_more(found, problem, binding.standing_for_more):
+            return self._search()
+        if found and binding.thinned:
+            found = retargeted(found, problem, binding.thinned)
+        if found and found.goal is not None and found.goal.or_else:
+            return self._aimed(found, found.goal, problem)
         return found
+
+    def _aimed(self, found: Plan, goal: Goal, problem: Problem) -> Plan:
+        """A plan for `for_any` is for the one entity that it sees to, whatever others do."""
+        is_lifted = any(each.name == goal.name and each.template for each in self._tried)
+        taken = problem.replay(found.steps) if is_lifted else None
+        met = [each for each in goal.split() if each.is_met(taken[-1][1])] if taken else []
+        return attrs.evolve(found, goal=met[0]) if met else found
 
     def note(self, found: Plan | NoPlan, *, kept: Goal | None, steps: Sequence[Step]) -> None:
         """Learn from an answer. `kept` is a goal whose old plan goes on; `steps` are to come."""
@@ -84,8 +110,10 @@ class PlanRequests:
         self._record_blocked(found, pursued)
         # It queues for what a blocked goal lacks, and keeps its turn at what its plan will use.
         reservations, actor = self._context.runtime.reservations, self._context.actor
-        awaited = [t for t in reservations.awaited_by(actor) if any(s.target is t for s in steps)]
-        for goal in self._tried:
+        awaited = [
+            t for t in reservations.awaited_by(actor) if any(t in s.action.entities for s in steps)
+        ]
+        for goal in self._ground_goals:
             if goal.name in self.blocked:
                 awaited += self._tasks.denied_for(goal)
         reservations.wait_for(awaited, actor, self._on_turn)
@@ -95,19 +123,19 @@ class PlanRequests:
 
     def _watch_for(self, planned: Goal | None) -> None:
         self.cheapening_topics, self.unblocking_topics = set(), set()
-        for goal in self._tried:
+        for goal in self._ground_goals:
             if planned is not None and goal.name == planned.name:
                 self.cheapening_topics = self._tasks.topics(goal).union(
                     self._tasks.denied_for(goal)
                 )
                 break
-            self.unblocking_topics |= self._tasks.topics(goal)
+            self.unblocking_topics |= self._tasks.topics(goal) | self._tasks.binding.openings
 
     def _record_blocked(self, found: Plan | NoPlan, pursued: Goal | None) -> None:
         """Note the goals that the planner passed over, and trace those that are news."""
         before, self.blocked = self.blocked, {}
         reported = {failure.goal.name: failure for failure in found.failures if failure.goal}
-        for goal in self._tried:
+        for goal in self._ground_goals:
             if (pursued and goal.name == pursued.name) or (found and found.goal is None):
                 break
             reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP

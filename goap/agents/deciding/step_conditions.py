@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any
 
-from goap.agents.actions.grounding import hopes_of
+from goap.agents.actions.grounding import facts_of, hopes_of
+from goap.agents.actions.own_settings import chance_of, params_of
 from goap.agents.actions.task import Task
-from goap.agents.deciding.task_set import TaskSet
-from goap.agents.knowledge.beliefs import Beliefs
-from goap.model import Action, Point, State
+from goap.agents.deciding.context import StepContext
+from goap.model import Action, State
+from goap.model.callbacks import of_state_and_target
+from goap.model.chance import chance_in
+from goap.model.conditions import Condition
+from goap.model.grounding import entity_facts_of, instantiated, names_in
+from goap.model.parameters import bound_to_params, in_condition, in_fact, in_value, taking_params
 from goap.model.places import AT
 from goap.model.problem import changes_made
 from goap.model.values import as_code, tidy
@@ -20,10 +25,10 @@ _CHECK, _OFFER = ("its", "check"), ("its", "offer")  # keys that no fact can hav
 class StepConditions:
     """What the step itself changes does not count against it: its walk, its time and its hooks."""
 
-    def __init__(
-        self, task: Task, action: Action, beliefs: Beliefs, tasks: TaskSet, start: Point
-    ) -> None:
-        self._task, self._beliefs, self._tasks, self._start = task, beliefs, tasks, start
+    def __init__(self, task: Task, action: Action, context: StepContext) -> None:
+        beliefs = self._beliefs = context.beliefs
+        self._task, self._tasks, self._runtime = task, context.tasks, context.runtime
+        self._start = context.body.position
         self._target: Any = action.place
         self.action = action
         """As last computed from the task and its target."""
@@ -45,9 +50,9 @@ class StepConditions:
     def _faults(self, has_walked: bool) -> dict[object, str]:
         faults: dict[object, str] = {}
         task, target, excused = self._task, self._target, self._excused
-        if _OFFER not in excused and not self._tasks.offers(task, target, walked_from=self._start):
+        if _OFFER not in excused and not self._tasks.targets.offers(task, target, self._start):
             faults[_OFFER] = f"{target.name} is no longer on offer"
-        action = self.action = self._tasks.ground(task, target)
+        action = self.action = self._tasks.as_now(task, self.action)
         if action.pre or action.when is not None:
             state = self._state(has_walked)
             for fact, condition in action.pre.items():
@@ -74,11 +79,45 @@ class StepConditions:
             undone[AT] = self._place_at_start
         return beliefs.state_with(undone)
 
+    def succeeds(self, *, has_walked: bool) -> bool:
+        """Try its `chance`. A sure step draws no random number."""
+        chance, action = chance_of(self._task), self.action
+        if callable(chance):
+            function = of_state_and_target(taking_params(chance, action.params), "its chance")
+            function = bound_to_params(function, action.params)
+            chance = chance_in(function, self._state(has_walked), self._target)
+        return bool(chance == 1 or self._runtime.draw() < chance)
+
     def effects(self, *, has_walked: bool) -> dict[str, Any]:
         """The facts to set. Ask `fault` first, which computes the action afresh."""
-        beliefs = self._beliefs
-        levels = {need.fact: beliefs.own[need.fact] for need in beliefs.needs()}
-        changes = changes_made(self.action, self._state(has_walked), beliefs.bounds, levels)
-        for fact in hopes_of(self._task, self._target):
+        changes = self._changes(self.action, has_walked)
+        for fact in self.ground(hopes_of(self._task, self._target)):
             changes.pop(fact, None)
         return changes
+
+    def effects_of_a_miss(self, *, has_walked: bool) -> dict[str, Any]:
+        task, action = self._task, self.action
+        effects = facts_of(task, "on_failure", self._target)
+        miss = Action(task.name, effects=effects, target=self._target, params=params_of(task))
+        return self._changes(
+            instantiated(miss, action.params) if miss.template else miss, has_walked
+        )
+
+    def ground(self, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        """One of the task's other tables, with the names of this step's entities in it."""
+        if self.action.origin is None:
+            return table
+        names = names_in(self.action, self.action.params)
+        return {
+            in_fact(fact, names): (in_condition if isinstance(v, Condition) else in_value)(v, names)
+            for fact, v in table.items()
+        }
+
+    def _changes(self, action: Action, has_walked: bool) -> dict[str, Any]:
+        beliefs, runtime = self._beliefs, self._runtime
+        if action.origin is not None:  # so that a fact that is new to an entity goes to it
+            for bound, key in entity_facts_of(action, action.origin.effects):
+                if (entity := runtime.entities.by_name.get(bound.name)) is not None:
+                    runtime.mirror.publish(entity, key)
+        levels = {need.fact: beliefs.own[need.fact] for need in beliefs.needs()}
+        return changes_made(action, self._state(has_walked), beliefs.bounds, levels)

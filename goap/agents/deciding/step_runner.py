@@ -53,16 +53,18 @@ class StepRunner:
         self._context, self._on_end, self._on_chase = context, on_end, on_chase
         self.actor, self._runtime, self._body = context.actor, context.runtime, context.body
         self._clock = context.runtime.clock
-        self._conditions = StepConditions(
-            task, step.action, context.beliefs, context.tasks, self._body.position
-        )
+        self.entities = step.action.entities
+        self.vanished: dict[str, Any] = {}
+        """What it set on entities that its hook then removed."""
+        self._reserved: list[Any] = []
+        self._conditions = StepConditions(task, step.action, context)
         destination = partial(task.destination, self.actor, self.target)
         self._approach = Approach(step.action, self._body, context.walk_to, destination)
         self._timing = StepTiming(self._clock)
         self._timer: Timer | None = None
         self._first_tick = self._clock.tick
         self._walk_deadline = math.inf
-        self._is_reserved = self._is_told_to_finish = self._is_displaced = False
+        self._is_told_to_finish = self._is_displaced = False
 
     @property
     def is_over(self) -> bool:
@@ -103,17 +105,19 @@ class StepRunner:
     def _begin(self) -> None:
         self._record("start")
         if self.task.reserves or self.task.keeps is not None:
-            with self._context.acting():
-                self._is_reserved = self._runtime.reservations.reserve(self.target, self.actor)
-            if not self._is_reserved:
-                raise ActionFailed(f"{self.target.name} is taken")
+            for entity in self.entities if self.task.reserves else [self.target]:
+                with self._context.acting():
+                    if not self._runtime.reservations.reserve(entity, self.actor):
+                        raise ActionFailed(f"{entity.name} is taken")
+                self._reserved.append(entity)
         if self.task.until:
-            self.awaited = Goal(self.task.name, facts_of(self.task, "until", self.target))
+            until = self._conditions.ground(facts_of(self.task, "until", self.target))
+            self.awaited = Goal(self.task.name, until)
         elif self.task.patience != math.inf:
             self._walk_deadline = self._clock.time + self.step.walk + self._patience()
         if overrides(self.task, "on_start"):
             self._call_hook("on_start")
-        elif self._is_reserved:  # `targets` may leave out what is reserved
+        elif self._reserved:  # `targets` may leave out what is reserved
             self._conditions.excuse(has_walked=False)
         if self.phase is Phase.WALKING:
             self._runtime.events.subscribe(("moved", self.target), self._target_moved)
@@ -278,7 +282,7 @@ class StepRunner:
                 self._after(TICK, self._end_wait)
             else:
                 self._end_wait()
-        elif disturbed or self._has_lost_target():
+        elif disturbed or self._lost() is not None:
             self._stop_if_false()
 
     def _end_wait(self) -> None:
@@ -290,9 +294,9 @@ class StepRunner:
     def _stop_if_false(self) -> bool:
         """Abort if the step may no longer take effect, and say whether it did."""
         has_walked = self._approach.has_walked
-        if self._has_lost_target():
-            fault: str | None = f"{self.target.name} is gone"
-        elif self.task not in self._context.tasks:
+        if (lost := self._lost()) is not None:
+            fault: str | None = f"{lost.name} is gone"
+        elif not self._context.tasks.has(self.task):
             fault = "the action was removed"
         elif self.awaited is None or not self._wait_is_over():
             fault = self._conditions.fault(has_walked=has_walked)
@@ -304,21 +308,29 @@ class StepRunner:
             self.abort(fault)
         return fault is not None
 
-    def _has_lost_target(self) -> bool:
-        """Removal ends a reservation, even if the target has since been put back."""
-        if self._is_reserved:
-            return self.actor not in self._runtime.reservations.holders(self.target)
-        return self.target is not None and self.target.removed
+    def _lost(self) -> Any:
+        """An entity of the step's that is gone, if any is."""
+        for entity in self.entities:
+            if entity.removed:
+                return entity
+        for entity in self._reserved:  # removal ends a reservation, even if it has been put back
+            if self.actor not in self._runtime.reservations.holders(entity):
+                return entity
+        return None
 
     # Ending
 
     def _finish(self) -> None:
-        if self._has_lost_target():  # by its last update
-            self.abort(f"{self.target.name} is gone")
+        if (lost := self._lost()) is not None:  # by its last update
+            self.abort(f"{lost.name} is gone")
             return
         beliefs, inventory, phase = self._context.beliefs, self._context.inventory, self.phase
         beliefs.catch_up_needs()
-        changes = self._conditions.effects(has_walked=self._approach.has_walked)
+        has_walked = self._approach.has_walked
+        if not self._conditions.succeeds(has_walked=has_walked):
+            self._miss(self._conditions.effects_of_a_miss(has_walked=has_walked))
+            return
+        changes = self._conditions.effects(has_walked=has_walked)
         # From here the hook may remove the agent without aborting the step.
         self.phase = Phase.OVER
         try:
@@ -328,12 +340,25 @@ class StepRunner:
             self.phase = phase
             raise
         with self._context.acting():
-            if self.task.keeps is not None and not self._has_lost_target():
+            if self.task.keeps is not None and self.actor in self._runtime.reservations.holders(
+                self.target
+            ):
                 inventory.put(self.task.keeps, self.target, reserve=True)
             inventory.follow_facts()
         if self.target is not None:
             beliefs.reach_place(self.target)
+        gone = tuple(f"{entity.name}." for entity in self.entities if entity.removed)
+        self.vanished = {f: v for f, v in changes.items() if f.startswith(gone)} if gone else {}
         self._close("finish", None, stop_walking=phase is not Phase.ACTING)
+
+    def _miss(self, changes: dict[str, Any]) -> None:
+        """A miss is no failure of the target's, so the agent may try again at once."""
+        beliefs = self._context.beliefs
+        with self._context.acting(), beliefs.changing(changes):
+            self._context.inventory.follow_facts()
+        if self.target is not None:
+            beliefs.reach_place(self.target)
+        self.abort("it missed")
 
     def abort(self, cause: str, *, failed: bool = False, has_no_way: bool = False) -> None:
         """Stop without the effects. A target that has `failed` is left alone for a while."""
@@ -345,7 +370,7 @@ class StepRunner:
                 if failed:
                     seconds = as_extent(self.task.retry_after or 0, "retry_after")
                     cooldowns = self._context.tasks.cooldowns
-                    cooldowns.start(self.task, self.target, seconds, has_no_way=has_no_way)
+                    cooldowns.start(self.task, self.entities, seconds, has_no_way=has_no_way)
                 self._body.stop()
             finally:
                 with self._context.acting():
@@ -364,9 +389,9 @@ class StepRunner:
             if stop_walking:
                 self._body.stop()
         finally:
-            if self._is_reserved:
+            for entity in self._reserved:
                 with self._context.acting():
-                    self._runtime.reservations.release(self.target, self.actor)
+                    self._runtime.reservations.release(entity, self.actor)
             self._on_end(cause)
         self._record(event, **({} if cause is None else {"cause": cause}))
 
@@ -406,7 +431,7 @@ class StepRunner:
                 getattr(self.task, hook)(self.actor, self.target, *extra)
         finally:
             self._clock.origin = outer
-        if not (self.is_over or self._has_lost_target()):
+        if not (self.is_over or self._lost() is not None):
             self._conditions.excuse(has_walked=self._approach.has_walked)
 
     def _asked(self, setting: Any) -> Any:

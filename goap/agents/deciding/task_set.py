@@ -2,36 +2,25 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
-from goap.agents.actions.task import Task, as_task, holding_fact, overrides, require_plain_hooks
+from goap.agents.actions.grounding import lifted_action
+from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
+from goap.agents.deciding.binder import Binder, Binding
 from goap.agents.deciding.cooldowns import Cooldowns
+from goap.agents.deciding.targets import Targets
 from goap.agents.entity import Entity
+from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.movement.body import Body
-from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
+from goap.agents.runtime.events import ANY_FACT, OFFERS, OWN_ACTIONS, Topic
 from goap.agents.services import Runtime
 from goap.errors import ModelError, did_you_mean
-from goap.model import Action, ActionSet, Goal, Point, State
+from goap.model import Action, ActionSet, Goal, Point
 from goap.model.action_index import Reliance
 from goap.model.callbacks import blame
-from goap.model.places import AT, Place
-from goap.model.thinning import best_few
-
-_REPEATS = 5  # of `targets`; a fair choice between two passes for fixed once in 32 times
-
-
-class Binding(NamedTuple):
-    """An agent's tasks as they were bound to targets for one search."""
-
-    actions: ActionSet
-    tasks: dict[str, Task]
-    denied: dict[Task, list[Entity]]
-    """The targets that were left out because others had reserved them, or were next in turn."""
-    thinned: list[list[Action]]
-    """The groups of interchangeable actions of which only the best few were given."""
+from goap.model.grounding import instantiated
+from goap.model.places import AT
 
 
 class TaskSet:
@@ -42,24 +31,31 @@ class TaskSet:
         actor: Entity,
         body: Body,
         *,
+        known: Callable[[str], Iterable[Entity]],
+        knows_all: Callable[[str], bool],
         distance_to: Callable[[Point], float],
         on_change: Callable[[Topic], None],
     ) -> None:
-        self._actor, self._distance_to, self._on_change = actor, distance_to, on_change
+        self._actor, self._on_change = actor, on_change
         self._tasks: dict[str, Task] = {}
-        self._body = body
+        self._schemas: dict[Task, Action | None] = {}  # each one's lifted action, if it has one
+        self._make_targets = partial(
+            Targets, actor, body, known=known, knows_all=knows_all, distance_to=distance_to
+        )
         self.binding = Binding(ActionSet(), {}, {}, [])
         """What the planner was last given."""
 
     def attach(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self.cooldowns = Cooldowns(runtime.clock, partial(self._on_change, OWN_ACTIONS))
+        self.targets = self._make_targets(runtime, self.cooldowns, own_tasks=self)
 
     def add(self, task: Task | type[Task] | Action) -> Task:
         """Add a task, in place of any with the same name."""
         task = as_task(task)
         require_plain_hooks(task)
         self._tasks[task.name] = task
+        self._schemas.pop(task, None)
         self._on_change(OWN_ACTIONS)
         return task
 
@@ -86,85 +82,39 @@ class TaskSet:
     def __len__(self) -> int:
         return len(self._tasks)
 
-    def ground(self, task: Task, target: Entity | None) -> Action:
-        """The task with its preconditions and effects as they are now computed for `target`."""
-        return self._runtime.grounding.action(task, target)
+    def has(self, task: Task) -> bool:
+        """Whether it is the agent's own, or on offer anywhere."""
+        return self._tasks.get(task.name) is task or task in self._runtime.offers.tags_of
 
-    def offers(
-        self, task: Task, target: Entity | None, *, walked_from: Point | None = None
-    ) -> bool:
-        """Whether the task's own `targets` still gives `target`, or one of its name."""
-        if target is None or not overrides(task, "targets"):
-            return True
-        answer = self._names_offered(task)
-        if target.name in answer:
-            return True
-        if walked_from is not None:  # walking to a target does not withdraw it
-            with self._body.imagined_at(walked_from):
-                if target.name in self._names_offered(task):
-                    return True
-        # Targets that are drawn at random cannot be held to their last answer.
-        return any(self._names_offered(task) != answer for _ in range(_REPEATS))
+    def usable(self) -> list[Task]:
+        """Its own tasks, and then those that entities offer."""
+        return [*{**dict.fromkeys(self._tasks.values()), **self._runtime.offers.tags_of}]
 
-    def _names_offered(self, task: Task) -> list[str]:
-        return [target.name for target in self._targets_of(task)]
+    def as_now(self, task: Task, action: Action) -> Action:
+        """A ground action with its preconditions and effects as the task now computes them."""
+        now = self._runtime.grounding.action(task, action.place)
+        if now.template is None:
+            return now
+        return (
+            action
+            if now is action.origin or now == action.origin
+            else instantiated(now, action.params)
+        )
 
-    def _targets_of(self, task: Task) -> Iterator[Entity]:
-        targets = task.targets(self._actor)
-        if not hasattr(targets, "__iter__"):
-            raise ModelError(f"targets must return a list of entities, not {targets!r}")
-        for target in targets:
-            if not isinstance(target, Entity):
-                raise ModelError(f"targets must return only entities, not {target!r}")
-            yield target
+    def bind(self, beliefs: Beliefs, goals: Sequence[Goal] = (), width: int = 1) -> Binding:
+        """Bind every task to its targets, which gives the actions and goals to plan with."""
+        tasks = self.usable()
+        if list(self._schemas) != tasks:
+            known = self._schemas
+            self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
+        binder = Binder(self.targets, self._runtime, beliefs, width)
+        return binder.bind(self._tasks, self._schemas, goals)
 
-    def is_open(self, task: Task, target: Entity | None) -> bool:
-        if target is None:
-            return True
-        if target.removed:
-            return False
-        claims = task.reserves or task.keeps is not None
-        return not claims or self._runtime.reservations.is_turn_of(target, self._actor)
-
-    def bind(self, state: State) -> Binding:
-        """Bind every task to its targets, which gives the actions to plan with."""
-        actions: list[Action] = []
-        denied: dict[Task, list[Entity]] = {}
-        thinned: list[list[Action]] = []
-        for task in self._tasks.values():
-            try:
-                bound = self._bind_task(task, denied)
-                if len(bound) > 1:
-                    bound, groups = best_few(bound, partial(self._seconds_to, task), state)
-                    thinned += groups
-            except Exception as error:
-                raise blame(error, f"action {task.name!r}") from error
-            actions += bound
-        action_set = self._runtime.grounding.action_set(actions)
-        return Binding(action_set, dict(self._tasks), denied, thinned)
-
-    def _bind_task(self, task: Task, denied: dict[Task, list[Entity]]) -> list[Action]:
-        ground, cooling = self._runtime.grounding.action, self.cooldowns.targets_of(task)
-        if task.target is None:
-            if task.reserves or task.keeps is not None:
-                raise ModelError("it has no target to reserve or keep")
-            return [] if cooling else [ground(task, None)]
-        bound = []
-        for target in self._targets_of(task):
-            if target is self._actor or (cooling and self.cooldowns.bars(task, target)):
-                continue
-            if self.is_open(task, target):
-                bound.append(ground(task, target))
-            elif not target.removed:
-                denied.setdefault(task, []).append(target)
-        return bound
-
-    def _seconds_to(self, task: Task, place: Place) -> float:
-        if task.reach_by in ("line", "sight"):  # it may be in range, though there is no way to it
-            distance = math.dist(self._body.position, place.position)
-        else:
-            distance = self._distance_to(place.position)
-        return distance / (self._body.speed() or 1)
+    def _schema_of(self, task: Task) -> Action | None:
+        try:
+            return lifted_action(task, has_target=self.targets.group_of(task) is not None)
+        except Exception as error:
+            raise blame(error, f"action {task.name!r}") from error
 
     def bound_actions(self) -> ActionSet:
         return self.binding.actions
@@ -175,10 +125,12 @@ class TaskSet:
     def topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
         reliance = self.binding.actions.lookup.reliance(goal.facts)
-        topics: set[Topic] = {OWN_ACTIONS, *reliance.facts}
+        topics: set[Topic] = {OWN_ACTIONS, OFFERS, *reliance.facts}
         if reliance.on_everything:
             topics.add(ANY_FACT)
-        topics.update(("tag", task.target) for task in self._targeted_tasks(reliance))
+        for task in self._targeted_tasks(reliance):
+            tags = self._runtime.offers.tags_of.get(task, (task.target,))
+            topics.update(("tag", tag) for tag in tags)
         return topics
 
     def denied_for(self, goal: Goal) -> list[Entity]:
@@ -190,9 +142,10 @@ class TaskSet:
         return [target for task in tasks for target in denied.get(task, ())]
 
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
-        for task in self._tasks.values():
-            if task.target is not None and (
-                reliance.on_everything or _may_set(task, reliance.facts)
+        for task in self._schemas:
+            if task in self.binding.lifted or (
+                (task.target is not None or task in self._runtime.offers.tags_of)
+                and (reliance.on_everything or _may_set(task, reliance.facts))
             ):
                 yield task
 

@@ -16,7 +16,7 @@ from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
 from goap.model.places import AT
-from goap.model.values import Kinds
+from goap.model.values import Kinds, tidy
 
 
 class Beliefs:
@@ -38,8 +38,8 @@ class Beliefs:
         self.own, self.shared, self.bounds, self.needs = own, runtime.facts, bounds, needs
         self._body, self._clock, self._events = body, runtime.clock, runtime.events
         self._actor, self._goals, self._actions = actor, goals, actions
-        self._on_critical = on_critical
-        self._joined = JoinedFacts(own, self.shared, bounds)
+        self._on_critical, self._mirror, self._claims = on_critical, runtime.mirror, runtime.claims
+        self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
         self._state_actions: ActionSet | None = None
         self._needs_time = self._clock.time
@@ -48,7 +48,10 @@ class Beliefs:
         self._stands_at: tuple[Entity, Point] | None = None
 
     def holder_of(self, fact: str) -> Blackboard:
-        return self.shared if fact in self.shared.by_name else self.own
+        if fact in self.shared.by_name:
+            return self.shared
+        is_an_entitys = "." in fact and fact not in self.own and self._mirror.owner_of(fact)
+        return self.shared if is_an_entitys else self.own
 
     def goals_changed(self) -> None:
         self._state = None
@@ -61,14 +64,14 @@ class Beliefs:
             kinds = Kinds(actions.lookup.kinds)
             for goal in self._goals:
                 goal.note_kinds(kinds)
-            self._state, self._state_actions = State.trusting(self._joined, kinds), actions
+            self._state, self._state_actions = State.trusting(self.values, kinds), actions
         return self._state
 
     def state_with(self, changes: dict[str, Any]) -> State:
         """The live state but for `changes`. Unlike `State.updated`, it copies nothing."""
         if not changes:
             return self.state
-        return State.trusting(ChainMap(changes, self._joined), self.state.kinds)  # type: ignore[arg-type]
+        return State.trusting(ChainMap(changes, self.values), self.state.kinds)  # type: ignore[arg-type]
 
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""
@@ -88,6 +91,8 @@ class Beliefs:
         else:  # a large world's other facts would only slow every plan down
             wanted = used.facts.union(*(goal.facts for goal in goals))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
+        if self._claims.by_fact:
+            self._deduct_claims(facts, goals)
         navigator, here = self._body.navigator(), self._body.position
         speed = self._body.speed() if speed is None else speed
         is_plain = speed and not used.reaches_from_afar
@@ -104,6 +109,14 @@ class Beliefs:
             least_distance=getattr(navigator, "least_distance", None),
             walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
         )
+
+    def _deduct_claims(self, facts: dict[str, Any], goals: Sequence[Goal]) -> None:
+        """Leave out what others' plans count on, unless that would make a goal seem met."""
+        for fact in self._claims.by_fact.keys() & facts.keys():
+            left = tidy(facts[fact] - self._claims.of_others(fact, self._actor))
+            wanted = [each[fact] for goal in goals for each in goal.alternatives if fact in each]
+            if not any(c.holds(left) and not c.holds(facts[fact]) for c in wanted):
+                facts[fact] = left
 
     def reach_place(self, place: Entity) -> None:
         self._stands_at = (place, place.position)

@@ -7,12 +7,14 @@ from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 Topic: TypeAlias = Hashable
-"""A fact's name, an entity, `("tag", tag)`, `("moved", entity)` or one of the two below."""
+"""A fact's name, an entity, `("tag", tag)`, `("moved", entity)` or one of those below."""
 Listener: TypeAlias = Callable[[Topic], None]
 
 ANY_FACT: Topic = ("any", "fact")
 OWN_ACTIONS: Topic = ("own", "actions")
 """An agent's tasks, or the targets that are open to it."""
+OFFERS: Topic = ("new", "offers")
+"""A task that no entity had offered before."""
 
 
 class Events:

@@ -1,0 +1,259 @@
+"""Binding an agent's tasks to targets, and grounding the lifted ones, for one search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from goap.agents.actions.task import Task, overrides
+from goap.agents.deciding.selection import Mentions, Selection
+from goap.agents.deciding.targets import Targets
+from goap.agents.entity import Entity
+from goap.agents.knowledge.beliefs import Beliefs
+from goap.agents.runtime.entity_index import Group
+from goap.agents.runtime.events import Topic
+from goap.agents.services import Runtime
+from goap.errors import ModelError
+from goap.model import Action, ActionSet, Goal, Step
+from goap.model.action import NEAREST
+from goap.model.callbacks import blame
+from goap.model.conditions import Condition, SameAs
+from goap.model.grounding import Grounder, ground_goal
+from goap.model.static_facts import StaticFacts
+from goap.model.thinning import best_few
+
+BATCH = 6
+"""How many unmet entities of a `for_all` one plan sees to. A plain choice."""
+_MANY = 24  # ground actions, past which it pays to drop those that can never be taken
+
+
+class Binding(NamedTuple):
+    """An agent's tasks and goals as they were bound for one search."""
+
+    actions: ActionSet
+    tasks: dict[str, Task]
+    denied: dict[Task, list[Entity]]
+    """The entities that were left out because others had reserved them, or were next in turn."""
+    thinned: list[list[Action]]
+    """The groups of interchangeable actions of which only the best few were given."""
+    goals: Sequence[Goal] = ()
+    """Ground."""
+    asked: Sequence[Goal] = ()
+    """The same goals, as they were given."""
+    offered: dict[tuple[str, str], Task] = {}
+    """The tasks that entities offer, by their name and the entity's."""
+    lifted: frozenset[Task] = frozenset()
+    standing_for_more: frozenset[str] = frozenset()
+    """The names of the entities that stand for others of their class."""
+    openings: frozenset[Topic] = frozenset()
+    """The changes that could bring a pruned or unchosen binding into play."""
+
+    def task_of(self, step: Step) -> Task:
+        offered = self.offered and step.target and self.offered.get((step.name, step.target.name))
+        return offered or self.tasks[step.name]
+
+
+class Binder:
+    """`width` multiplies how many of each class of entities are grounded over."""
+
+    def __init__(self, targets: Targets, runtime: Runtime, beliefs: Beliefs, width: int) -> None:
+        self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
+        self._denied: dict[Task, list[Entity]] = {}
+        self._thinned: list[list[Action]] = []
+
+    def bind(
+        self, own: dict[str, Task], schemas: dict[Task, Action | None], goals: Sequence[Goal]
+    ) -> Binding:
+        """`schemas` has every task, own or offered, with its lifted action if it has one."""
+        bound: dict[Task, list[Action]] = {}
+        lifted: dict[Task, list[Action]] = {}
+        for task, schema in schemas.items():
+            bound[task] = [] if schema else self._blaming(task, self._bind_plain)
+            if schema or any(action.template for action in bound[task]):
+                lifted[task] = [schema] if schema else bound[task]
+        ground, more = goals, dict[str, Any]()
+        if lifted or any(goal.template for goal in goals):
+            ground, more = self._ground(bound, lifted, schemas, goals)
+        offered = {
+            (task.name, action.place.name): task
+            for task in schemas
+            if own.get(task.name) is not task
+            for action in bound[task]
+            if action.place is not None
+        }
+        actions = [
+            action
+            for task, each in bound.items()
+            for action in each
+            # Where an entity offers a task of the same name as the agent's own, that one is used.
+            if not (offered and action.place)
+            or offered.get((task.name, action.place.name), task) is task
+        ]
+        action_set = self._runtime.grounding.action_set(actions)
+        return Binding(
+            action_set, dict(own), self._denied, self._thinned, ground, goals, offered, **more
+        )
+
+    @staticmethod
+    def _blaming(task: Task, work: Callable[[Task], Any]) -> Any:
+        try:
+            return work(task)
+        except Exception as error:
+            raise blame(error, f"action {task.name!r}") from error
+
+    def _bind_plain(self, task: Task) -> list[Action]:
+        bound = self._aimed(task, self._targets.worth_binding(task))
+        if len(bound) > 1:
+            seconds_to = partial(self._targets.seconds_to, task)
+            bound, groups = best_few(bound, seconds_to, self._beliefs.state)
+            self._thinned += (group for group in groups if group[0].template is None)
+        return bound
+
+    def _aimed(self, task: Task, targets: Iterable[Entity] | None) -> list[Action]:
+        ground, cooldowns = self._runtime.grounding.action, self._targets.cooldowns
+        if targets is None:
+            action = ground(task, None)
+            if task.keeps is not None or (task.reserves and not _has_something_to_reserve(action)):
+                raise ModelError("it has no target to reserve or keep")
+            return [] if cooldowns.bars(task, ()) else [action]
+        is_cooling = task in cooldowns
+        return [
+            ground(task, target)
+            for target in targets
+            if not (is_cooling and cooldowns.bars(task, (target,))) and self._is_open(task, target)
+        ]
+
+    def _is_open(self, task: Task, entity: Entity) -> bool:
+        if entity is self._targets.actor or entity.removed:
+            return False
+        if self._targets.is_open(task, entity):
+            return True
+        self._denied.setdefault(task, []).append(entity)
+        return False
+
+    # Lifted tasks and goals
+
+    def _ground(
+        self,
+        bound: dict[Task, list[Action]],
+        lifted: dict[Task, list[Action]],
+        schemas: dict[Task, Action | None],
+        goals: Sequence[Goal],
+    ) -> tuple[list[Goal], dict[str, Any]]:
+        targets = self._targets
+        pools = {
+            task: self._blaming(task, targets.pool)
+            for task in lifted
+            if schemas[task] and targets.group_of(task) is not None
+        }
+        mentions, selection = self._select(lifted, pools, goals)
+        for task in lifted:
+            if schemas[task]:
+                aims = self._aims(task, selection, pools[task]) if task in pools else None
+                bound[task] = self._blaming(task, partial(self._aimed, targets=aims))
+        everything = [action for actions in bound.values() for action in actions]
+        grounder = Grounder(self._static(everything), partial(_others, selection, targets.actor))
+        for task in lifted:
+            bound[task] = self._blaming(task, partial(self._instances, grounder, bound[task]))
+        static = self._static([action for actions in bound.values() for action in actions])
+        if sum(len(bound[task]) for task in lifted) > _MANY:
+            for task in lifted:
+                bound[task] = [action for action in bound[task] if _may_hold(action.pre, static)]
+            static = self._static([action for actions in bound.values() for action in actions])
+        grounder = Grounder(static, selection.nearest_first)
+        groups = {g for t, each in lifted.items() for g in self._groups(t, each)}
+        groups.update(tag for goal in goals for tag in (goal.for_any | goal.for_all).values())
+        openings = [(kind, group) for group in groups for kind in ("facts", "tag")]
+        return [self._ground_goal(goal, grounder) for goal in goals], {
+            "lifted": frozenset(lifted),
+            "standing_for_more": frozenset(selection.standing_for_more),
+            "openings": frozenset([*openings, *mentions.facts]),
+        }
+
+    def _groups(self, task: Task, actions: list[Action]) -> Iterator[Group]:
+        if (group := self._targets.group_of(task)) is not None:
+            yield group
+        yield from actions[0].params.values()
+
+    def _select(
+        self,
+        lifted: dict[Task, list[Action]],
+        pools: dict[Task, list[Entity] | None],
+        goals: Sequence[Goal],
+    ) -> tuple[Mentions, Selection]:
+        targets, mentions = self._targets, Mentions()
+        counts: dict[Group, float] = {}
+        for task, actions in lifted.items():
+            for action in {(a.pre, tuple(a.effects)): a for a in actions}.values():
+                mentions.add_action(action, targets.group_of(task))
+            for tag in actions[0].params.values():
+                counts[tag] = max(counts.get(tag, 0), task.nearest or math.inf)
+        for goal in goals:
+            mentions.add_goal(goal)
+            for tag in (goal.for_any | goal.for_all).values():
+                counts.setdefault(tag, NEAREST)
+        selection = targets.selection(mentions, self._beliefs.values)
+        for task, pool in pools.items():
+            count, group = task.nearest or math.inf, targets.group_of(task)
+            if pool is None:
+                counts[group] = max(counts.get(group, 0), count)
+            else:
+                selection.choose(group, count * self._width, pool)
+        for group, count in counts.items():
+            selection.choose(group, count * self._width, targets.known_of(group))
+        selection.choose_the_named(targets.is_known)
+        return mentions, selection
+
+    def _aims(self, task: Task, selection: Selection, pool: list[Entity] | None) -> list[Entity]:
+        if pool is not None and overrides(task, "targets"):
+            return [target for target in pool if target.name in selection.chosen]
+        return selection.of(self._targets.group_of(task))
+
+    def _static(self, actions: list[Action]) -> StaticFacts:
+        beliefs = self._beliefs
+        drifting = {*beliefs.bounds, *(need.fact for need in beliefs.needs())}
+        return StaticFacts(actions, beliefs.values, drifting)
+
+    def _instances(self, grounder: Grounder, aimed: list[Action], task: Task) -> list[Action]:
+        instances, cooldowns = [], self._targets.cooldowns
+        for action in aimed:
+            if action.template is None:
+                instances.append(action)
+                continue
+            for binding, pinned in grounder.bindings(action):
+                params: Any = binding.values()
+                if not task.reserves or all(self._is_open(task, entity) for entity in params):
+                    instance = self._runtime.grounding.instance(action, binding, pinned)
+                    if task not in cooldowns or not cooldowns.bars(task, instance.entities):
+                        instances.append(instance)
+        return instances
+
+    def _ground_goal(self, goal: Goal, grounder: Grounder) -> Goal:
+        if goal.template is None or not (goal.for_all or (goal.for_any and goal.repeat)):
+            return grounder.goal(goal)
+        static, alternatives = grounder.static, []
+        unmet: list[list[dict[str, Condition]]] = []
+        for parts in grounder.goal_parts(goal, prune=False):
+            if left := [part for part in parts if not static.all_hold_now(part)]:
+                unmet.append(left)
+                # It does what it can: another agent may well be seeing to the rest.
+                if batch := [part for part in left if _may_hold(part, static)][:BATCH]:
+                    kept = [part for part in parts if part not in left]
+                    alternatives += grounder.conjoined([*batch, *kept], goal)
+        if not alternatives and unmet:
+            alternatives = grounder.conjoined(unmet[0][:1], goal)  # for its cause to be told
+        return ground_goal(goal, alternatives)
+
+
+def _others(selection: Selection, actor: Entity, tag: str) -> list[Entity]:
+    return [entity for entity in selection.of(tag) if entity is not actor]
+
+
+def _has_something_to_reserve(action: Action) -> bool:
+    return bool(action.params) or any(effect.kind is float for effect in action.effects.values())
+
+
+def _may_hold(conditions: dict[str, Condition], static: StaticFacts) -> bool:
+    return all(isinstance(c, SameAs) or static.may_hold(f, c) for f, c in conditions.items())

@@ -1,0 +1,187 @@
+"""The entities that one agent may aim a task at: those it knows of, less those that are taken."""
+
+import math
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from heapq import merge
+from typing import Any
+
+from goap.agents.actions.task import Task, overrides
+from goap.agents.deciding.cooldowns import Cooldowns
+from goap.agents.deciding.selection import Mentions, Selection
+from goap.agents.entity import Entity
+from goap.agents.movement.body import Body
+from goap.agents.runtime.entity_index import Group
+from goap.agents.runtime.events import Topic
+from goap.agents.services import Runtime
+from goap.errors import ModelError
+from goap.model import Goal, Point
+from goap.model.grounding import Grounder
+from goap.model.parameters import texts_of
+from goap.model.places import Place
+from goap.model.static_facts import StaticFacts
+
+_REPEATS = 5  # of `targets`; a fair choice between two passes for fixed once in 32 times
+_CROWD = 64
+"""Of more alike targets than this, only about this many of the nearest are looked at."""
+
+
+class Targets:
+    """`known(tag)` gives what the agent knows of, and `knows_all(tag)` whether that is all."""
+
+    def __init__(
+        self,
+        actor: Entity,
+        body: Body,
+        runtime: Runtime,
+        cooldowns: Cooldowns,
+        *,
+        own_tasks: Container[Task],
+        known: Callable[[str], Iterable[Entity]],
+        knows_all: Callable[[str], bool],
+        distance_to: Callable[[Point], float],
+    ) -> None:
+        self.actor, self.cooldowns = actor, cooldowns
+        self._body, self._runtime, self._own_tasks = body, runtime, own_tasks
+        self._known, self._knows_all, self._distance_to = known, knows_all, distance_to
+
+    def group_of(self, task: Task) -> Group:
+        """Its tag, or the task itself if entities offer it. None if it has no target."""
+        is_offered = task in self._runtime.offers.tags_of and task not in self._own_tasks
+        return task if is_offered else task.target
+
+    def known_of(self, group: Group) -> list[Entity] | None:
+        """None stands for the whole group."""
+        if isinstance(group, str):
+            return None if self._knows_all(group) else list(self._known(group))
+        assert isinstance(group, Task)
+        members = self._runtime.entities.members.get(group, {})
+        tags = [tag for tag in self._runtime.offers.tags_of[group] if not self._knows_all(tag)]
+        if not tags:
+            return None
+        seen = {entity.name: entity for tag in tags for entity in self._known(tag)}
+        return [
+            seen.get(member.name, member)
+            for member in members
+            if member.name in seen or not any(tag in tags for tag in member.tags)
+        ]
+
+    def is_known(self, entity: Entity) -> bool:
+        return all(map(self._knows_all, entity.tags))
+
+    def pool(self, task: Task) -> list[Entity] | None:
+        """The task's targets. None stands for its whole group."""
+        group = self.group_of(task)
+        if not overrides(task, "targets"):
+            return self.known_of(group)
+        given = list(self._given(task))
+        if group is not task:
+            return given
+        members = self._runtime.entities.members.get(task, {})
+        return [target for target in given if getattr(target, "subject", target) in members]
+
+    def _given(self, task: Task) -> Iterator[Entity]:
+        targets = task.targets(self.actor)
+        if not hasattr(targets, "__iter__"):
+            raise ModelError(f"targets must return a list of entities, not {targets!r}")
+        for target in targets:
+            if not isinstance(target, Entity):
+                raise ModelError(f"targets must return only entities, not {target!r}")
+            yield target
+
+    def worth_binding(self, task: Task) -> Iterable[Entity] | None:
+        """For a task that is not lifted. None if it has no target."""
+        if (group := self.group_of(task)) is None:
+            return None
+        if (pool := self.pool(task)) is not None:
+            return pool
+        members = self._runtime.entities.members.get(group, {})
+        settings = task.pre, task.effects, task.hopes, task.until, task.cost, task.when, task.chance
+        if len(members) <= _CROWD or task.nearest is None or any(map(callable, settings)):
+            return tuple(members)
+        return self._nearest(task, group, task.nearest)
+
+    def _nearest(self, task: Task, group: Group, count: int) -> list[Entity]:
+        """Outwards, until no straight line is as short as the walks that have been found."""
+        here, partition = self._body.position, self._runtime.entities.partition(group, ())
+        walkers = sorted((math.dist(here, e.position), e.name, e) for e in partition.walkers)
+        found, walks, limit = list[Entity](), list[float](), math.inf
+        for straight, _, entity in merge(
+            walkers, *(n.outward_from(here) for n in partition.classes.values())
+        ):
+            is_settled = straight / (self._body.speed() or 1) >= limit
+            if is_settled and len(found) >= _CROWD // 4:
+                break
+            found.append(entity)
+            is_free = self.is_open(task, entity) and not self.cooldowns.bars(task, (entity,))
+            if is_free and not is_settled and entity is not self.actor:
+                walks = sorted([*walks, self.seconds_to(task, entity)])[:count]
+                limit = walks[-1] if len(walks) == count else math.inf
+        return found
+
+    def seconds_to(self, task: Task, place: Place) -> float:
+        if task.reach_by in ("line", "sight"):  # it may be in range, though there is no way to it
+            distance = math.dist(self._body.position, place.position)
+        else:
+            distance = self._distance_to(place.position)
+        return distance / (self._body.speed() or 1)
+
+    def is_open(self, task: Task, entity: Entity) -> bool:
+        """Whether it is still there and, if the task reserves it, the agent's to take."""
+        if entity.removed:
+            return False
+        claims = task.reserves or task.keeps is not None
+        return not claims or self._runtime.reservations.is_turn_of(entity, self.actor)
+
+    def _is_usable(self, entity: Entity) -> bool:
+        """Whether it may stand for its class: it is free, not barred, and there is a way."""
+        connects = getattr(self._body.navigator(), "connects", None)
+        return (
+            entity is not self.actor
+            and self._runtime.reservations.is_turn_of(entity, self.actor)
+            and not self.cooldowns.mentions(entity)
+            and (connects is None or connects(self._body.position, entity.position))
+        )
+
+    def selection(self, mentions: Mentions, values: Mapping[str, Any]) -> Selection:
+        return Selection(self._runtime, mentions, values, self._body.position, self._is_usable)
+
+    def is_met(self, goal: Goal, values: Mapping[str, Any]) -> tuple[bool, set[Topic]]:
+        """Whether a lifted goal leaves nothing to do, and the events that could change that.
+
+        One entity of each class answers for all of it.
+        """
+        mentions = Mentions()
+        mentions.add_goal(goal)
+        selection = Selection(self._runtime, mentions, values, self._body.position, bool)
+        for tag in (goal.for_any | goal.for_all).values():
+            selection.choose(tag, 1, self.known_of(tag))
+        selection.choose_the_named(self.is_known)
+        grounder = Grounder(StaticFacts((), values), selection.of)
+        topics, outcomes = set[Topic](selection.topics), []
+        for parts in grounder.goal_parts(goal, prune=False):
+            outcomes.append(all(map(grounder.static.all_hold_now, parts)))
+            topics.update(t for part in parts for f, c in part.items() for t in texts_of(f, c)[0])
+        return (all if goal.repeat and goal.for_any else any)(outcomes), topics
+
+    def offers(self, task: Task, target: Entity | None, walked_from: Point | None = None) -> bool:
+        """Whether `target` still offers the task, and the task's own `targets` still gives it."""
+        if target is None:
+            return True
+        if self._runtime.offers.tags_of and self.group_of(task) is task:
+            subject = getattr(target, "subject", target)
+            if task not in self._runtime.entities.groups_of(subject):
+                return False
+        if not overrides(task, "targets"):
+            return True
+        answer = self._names_given(task)
+        if target.name in answer:
+            return True
+        if walked_from is not None:  # walking to a target does not withdraw it
+            with self._body.imagined_at(walked_from):
+                if target.name in self._names_given(task):
+                    return True
+        # Targets that are drawn at random cannot be held to their last answer.
+        return any(self._names_given(task) != answer for _ in range(_REPEATS))
+
+    def _names_given(self, task: Task) -> list[str]:
+        return [target.name for target in self._given(task)]
