@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from math import ceil, floor
+from numbers import Real
 from os import PathLike
 from typing import Any, Self, TypeVar
 
 from goap.errors import InputError
-from goap.grid.geometry import Cell, Point
+from goap.grid.geometry import Cell, Point, whole_pair
 from goap.grid.map_text import MapText
 from goap.text import read_text
 
 MAX_SIDE = 2048
+LEAST_FACTOR, MOST_FACTOR = 0.001, 1_000_000
 
 _OPEN = ".GS"  # Moving AI: ground, ground, swamp
 _BLOCKED = "@#OTW"  # Moving AI: out of bounds, trees, water
@@ -32,11 +34,19 @@ class Grid:
     """A rectangle of cells, each open or blocked. Everything outside it is blocked.
 
     Searches read `wall_flags`: a byte for each cell, row by row, inside a blocked border that saves
-    them bounds checks. A cell and its top-left corner share one index. Cells change only through
-    `block` and `unblock`, each of which raises `revision` if it changes anything.
+    them bounds checks. A cell and its top-left corner share one index. `factors` has, by index, the
+    cost of each cell where that is not 1. Cells change only through `block`, `unblock` and
+    `set_cost`, each of which raises `revision` if it changes anything.
     """
 
-    def __init__(self, width: int, height: int, blocked: Iterable[Cell] = ()) -> None:
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        blocked: Iterable[Cell] = (),
+        *,
+        costs: Mapping[Cell, float] | None = None,
+    ) -> None:
         if not all(isinstance(side, int) and 1 <= side <= MAX_SIDE for side in (width, height)):
             raise InputError(
                 f"a map's sides must be whole numbers from 1 to {MAX_SIDE}, "
@@ -47,10 +57,13 @@ class Grid:
         self.row_stride = width + 2
         border = b"\1" * self.row_stride
         self.wall_flags = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
+        self.factors: dict[int, float] = {}
         self.revision = 0
         self._tables: dict[Callable[[Grid], Any], Any] = {}
         for x, y in blocked:
             self.block(x, y)
+        for cell, factor in (costs or {}).items():
+            self.set_cost(*whole_pair(cell, "a cell must be two whole numbers"), factor)
 
     @classmethod
     def from_text(cls, text: str) -> Self:
@@ -71,6 +84,13 @@ class Grid:
         except InputError as error:
             raise InputError(error.cause, file=path, place=error.place) from None
 
+    def copy(self) -> Grid:
+        """A grid with the same walls and costs, which changes apart from this one."""
+        twin = Grid(self.width, self.height)
+        twin.wall_flags[:] = self.wall_flags
+        twin.factors.update(self.factors)
+        return twin
+
     def __repr__(self) -> str:
         return f"<Grid {self.width} x {self.height}>"
 
@@ -85,18 +105,41 @@ class Grid:
     def unblock(self, x: int, y: int) -> None:
         self._set(x, y, 0)
 
+    def cost(self, x: int, y: int) -> float:
+        """How many times longer the cell takes to cross than plain ground, while it is open."""
+        return self.factors.get(self._index_on_map(x, y), 1.0)
+
+    def set_cost(self, x: int, y: int, factor: float) -> None:
+        if not (isinstance(factor, Real) and LEAST_FACTOR <= float(factor) <= MOST_FACTOR):
+            raise InputError(
+                f"the cost of cell ({x}, {y}) must be a number from {LEAST_FACTOR} to "
+                f"{MOST_FACTOR:,}, not {factor!r}"
+            )
+        index = self._index_on_map(x, y)
+        if self.factors.get(index, 1) != factor:
+            self.factors[index] = float(factor)
+            if factor == 1:
+                del self.factors[index]
+            self._changed(index)
+
     def _set(self, x: int, y: int, flag: int) -> None:
-        if not (0 <= x < self.width and 0 <= y < self.height):
-            raise InputError(f"cell ({x}, {y}) is off the {self.width} x {self.height} map")
-        index = self.index_of(x, y)
+        index = self._index_on_map(x, y)
         if self.wall_flags[index] != flag:
             self.wall_flags[index] = flag
-            self.revision += 1
-            for build, table in list(self._tables.items()):
-                if isinstance(table, PersistentTable):
-                    table.cell_changed(index)
-                else:
-                    del self._tables[build]
+            self._changed(index)
+
+    def _changed(self, index: int) -> None:
+        self.revision += 1
+        for build, table in list(self._tables.items()):
+            if isinstance(table, PersistentTable):
+                table.cell_changed(index)
+            else:
+                del self._tables[build]
+
+    def _index_on_map(self, x: int, y: int) -> int:
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise InputError(f"cell ({x}, {y}) is off the {self.width} x {self.height} map")
+        return self.index_of(x, y)
 
     def index_of(self, x: int, y: int) -> int:
         return (y + 1) * self.row_stride + x + 1

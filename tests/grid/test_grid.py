@@ -51,3 +51,12 @@ def test_outside_is_blocked_for_good():
 def test_a_bad_size_is_refused(width):
     with pytest.raises(InputError, match="from 1 to 2048"):
         Grid(width, 1)
+
+
+def test_a_copy_has_the_walls_and_costs_and_changes_apart():
+    grid = Grid(3, 1, [(0, 0)], costs={(1, 0): 4})
+    twin = grid.copy()
+    assert twin.is_blocked(0, 0) and twin.cost(1, 0) == 4
+    twin.block(2, 0)
+    twin.set_cost(1, 0, 0.5)
+    assert not grid.is_blocked(2, 0) and grid.cost(1, 0) == 4
