@@ -34,6 +34,20 @@ def _as_corner(_context: click.Context, _argument: click.Parameter, text: str) -
     show_default=True,
     help="The search to use.",
 )
+@click.option(
+    "--moves",
+    type=click.Choice([4, 8]),
+    default=8,
+    show_default=True,
+    help="With 4, step only along the axes.",
+)
+@click.option("--passable", metavar="MARKS", default="", help="Marks that are also walkable.")
+@click.option(
+    "--blocking",
+    metavar="LAYER",
+    multiple=True,
+    help="A layer of a Tiled map that holds walls. May be repeated.",
+)
 @click.option("--no-smooth", is_flag=True, help="Leave the path as the search found it.")
 @click.option("--png", metavar="FILE", help="Draw the map and the path to FILE.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -42,15 +56,18 @@ def path(
     start: Corner,
     goal: Corner,
     algorithm: str,
+    moves: int,
+    passable: str,
+    blocking: tuple[str, ...],
     no_smooth: bool,
     png: str | None,
     as_json: bool,
 ) -> None:
     """Find a path on MAP between the cell corners START and GOAL, each given as X,Y."""
     check_outputs(png, inputs=[map_file])
-    grid = Grid.load(map_file)
+    grid = Grid.load(map_file, passable=passable, blocking=blocking or None)
     try:
-        found = find_path(grid, start, goal, algorithm=algorithm, smooth=not no_smooth)
+        found = find_path(grid, start, goal, algorithm=algorithm, smooth=not no_smooth, moves=moves)
     except InputError as error:
         raise InputError(error.cause, file=map_file, place=error.place) from None
     if png is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import dist
+from math import dist, hypot
 
 from goap.grid.corners import ConvexCorners
 from goap.grid.geometry import Point, turn
@@ -29,6 +29,20 @@ def keep_clear(grid: Grid, taut: Sequence[Point], clearance: float) -> tuple[Poi
         if all(line_of_sight(grid, p, q) for p, q in pairwise(route)):
             return tuple(route)
     return tuple(taut)
+
+
+def has_room(grid: Grid, way: Sequence[Point], clearance: float) -> bool:
+    """Whether a legal polyline keeps `clearance` off each corner, or as far off as its ends are."""
+    convex = grid.table(ConvexCorners)
+    for a, b in pairwise(way):
+        dx, dy, length = b[0] - a[0], b[1] - a[1], dist(a, b)
+        for vertex in convex.around(a, b, margin=clearance) if length else ():
+            if (aside := abs(turn(a, b, vertex)) / length) < clearance:
+                along = ((vertex[0] - a[0]) * dx + (vertex[1] - a[1]) * dy) / length
+                gap = hypot(aside, max(0, -along, along - length))
+                if gap + _ROUNDING < min(clearance, dist(vertex, way[0]), dist(vertex, way[-1])):
+                    return False
+    return True
 
 
 def _offset_from(convex: ConvexCorners, vertex: Point, gap: float) -> Point:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from math import dist, fsum
+from typing import TypeVar
 
 from goap.errors import InputError
 
 Point = tuple[float, float]
 Corner = tuple[int, int]
 Cell = tuple[int, int]
+
+_P = TypeVar("_P", bound=Point)
 
 
 def centre(cell: Cell) -> Point:
@@ -34,9 +37,9 @@ def length_of(points: Sequence[Point]) -> float:
     return fsum(map(dist, points, points[1:]))
 
 
-def turning_points(corners: Iterable[Corner]) -> list[Corner]:
+def turning_points(corners: Iterable[_P]) -> list[_P]:
     """The same polyline without the points in the middle of its straight runs."""
-    kept: list[Corner] = []
+    kept: list[_P] = []
     for corner in corners:
         if len(kept) >= 2 and turn(kept[-2], kept[-1], corner) == 0:
             kept.pop()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil, floor
 from numbers import Real
 from os import PathLike
@@ -18,7 +18,6 @@ LEAST_FACTOR, MOST_FACTOR = 0.001, 1_000_000
 
 _OPEN = ".GS"  # Moving AI: ground, ground, swamp
 _BLOCKED = "@#OTW"  # Moving AI: out of bounds, trees, water
-_TO_FLAGS = bytes.maketrans((_OPEN + _BLOCKED).encode(), bytes(len(_OPEN)) + b"\1" * len(_BLOCKED))
 
 _Table = TypeVar("_Table")
 
@@ -58,6 +57,8 @@ class Grid:
         border = b"\1" * self.row_stride
         self.wall_flags = bytearray(border + (b"\1" + bytes(width) + b"\1") * height + border)
         self.factors: dict[int, float] = {}
+        self.origin: Cell = 0, 0
+        """The tile of an infinite Tiled map that is cell (0, 0)."""
         self.revision = 0
         self._tables: dict[Callable[[Grid], Any], Any] = {}
         for x, y in blocked:
@@ -66,29 +67,54 @@ class Grid:
             self.set_cost(*whole_pair(cell, "a cell must be two whole numbers"), factor)
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
-        """Read rows of '.' (open) and '@' or '#' (blocked), or a Moving AI map."""
-        drawn = MapText(text, _OPEN + _BLOCKED, max_side=MAX_SIDE)
-        grid = cls(drawn.width, drawn.height)
-        for y, row in enumerate(drawn.rows):
-            first = grid.index_of(0, y)
-            grid.wall_flags[first : first + grid.width] = row.encode().translate(_TO_FLAGS)
+    def from_text(cls, text: str, *, passable: str = "") -> Self:
+        """Read rows of '.' (open) and '@' or '#' (blocked), or a Moving AI map.
+
+        The marks in `passable` are open too.
+        """
+        if not isinstance(passable, str) or any(mark.isspace() for mark in passable):
+            raise InputError(f"passable must be a string of marks, with no space, not {passable!r}")
+        flags = dict.fromkeys(_OPEN, 0) | dict.fromkeys(_BLOCKED, 1) | dict.fromkeys(passable, 0)
+        drawn, to_flags = MapText(text, "".join(flags), max_side=MAX_SIDE), str.maketrans(flags)
+        return cls._from_rows([row.translate(to_flags).encode() for row in drawn.rows])
+
+    @classmethod
+    def load(
+        cls, path: str | PathLike[str], *, passable: str = "", blocking: Sequence[str] | None = None
+    ) -> Self:
+        """Read a file that `from_text` takes, or a Tiled map whose `blocking` layers are walls."""
+        text = read_text(path)
+        try:
+            if text.lstrip()[:1] not in {"<", "{"} - set(passable):
+                if blocking is not None:
+                    raise InputError("only a Tiled map has layers to name as blocking")
+                return cls.from_text(text, passable=passable)
+            if passable:
+                raise InputError("a Tiled map has no marks to name as passable")
+            from goap.grid.tiled import TiledWalls  # slow to import
+
+            names = [blocking] if isinstance(blocking, str) else blocking
+            walls = TiledWalls(text, names, max_side=MAX_SIDE)
+        except InputError as error:
+            raise InputError(error.cause, file=path, place=error.place) from None
+        grid = cls._from_rows(walls.rows)
+        grid.origin = walls.origin
         return grid
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a file in either form that `from_text` takes."""
-        text = read_text(path)
-        try:
-            return cls.from_text(text)
-        except InputError as error:
-            raise InputError(error.cause, file=path, place=error.place) from None
+    def _from_rows(cls, rows: Sequence[bytes | bytearray]) -> Self:
+        grid = cls(len(rows[0]), len(rows))
+        for y, row in enumerate(rows):
+            first = grid.index_of(0, y)
+            grid.wall_flags[first : first + grid.width] = row
+        return grid
 
     def copy(self) -> Grid:
         """A grid with the same walls and costs, which changes apart from this one."""
         twin = Grid(self.width, self.height)
         twin.wall_flags[:] = self.wall_flags
         twin.factors.update(self.factors)
+        twin.origin = self.origin
         return twin
 
     def __repr__(self) -> str:
@@ -110,7 +136,8 @@ class Grid:
         return self.factors.get(self._index_on_map(x, y), 1.0)
 
     def set_cost(self, x: int, y: int, factor: float) -> None:
-        if not (isinstance(factor, Real) and LEAST_FACTOR <= float(factor) <= MOST_FACTOR):
+        is_number = isinstance(factor, Real)
+        if not (is_number and LEAST_FACTOR <= factor <= MOST_FACTOR):
             raise InputError(
                 f"the cost of cell ({x}, {y}) must be a number from {LEAST_FACTOR} to "
                 f"{MOST_FACTOR:,}, not {factor!r}"

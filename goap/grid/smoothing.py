@@ -8,21 +8,35 @@ from goap.grid.corners import ConvexCorners
 from goap.grid.geometry import Corner, Point, length_of, turn
 from goap.grid.grid import Grid
 from goap.grid.sight import line_of_sight
+from goap.grid.terrain import cost_of
 
 _P = TypeVar("_P", bound=Point)
 
 _LEAST_GAIN = 1e-9  # less than this is rounding, and accepting it could loop for ever
 
 
-def smooth_path(grid: Grid, points: Sequence[_P]) -> list[_P | Corner]:
-    """A legal path with the same ends that is no longer, and turns only at convex corners."""
+def is_no_dearer(cost: float, other: float) -> bool:
+    """Allowing for rounding, so that a point on a straight line is always dropped."""
+    return cost <= other * (1 + 1e-13)
+
+
+def smooth_path(grid: Grid, points: Sequence[_P], *, weighted: bool = False) -> list[_P | Corner]:
+    """A legal path with the same ends that is no longer, and turns only at convex corners.
+
+    If `weighted`, it also keeps each bend that saves cost.
+    """
     convex = grid.table(ConvexCorners)
     done: list[_P | Corner] = [points[0]]
     ahead: list[_P | Corner] = list(reversed(points[1:]))
     while len(ahead) > 1:
         before, bend, after = done[-1], ahead.pop(), ahead[-1]
         shorter = _shortcut(grid, convex, before, bend, after)
-        if shorter is None:
+        if shorter is None or (
+            weighted
+            and not is_no_dearer(
+                cost_of(grid, (before, *shorter, after)), cost_of(grid, (before, bend, after))
+            )
+        ):
             done.append(bend)
             continue
         ahead.extend(reversed(shorter))

@@ -1,19 +1,24 @@
 """Routes and walking distances for bodies, between any two points."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import dist, inf
 
 from goap.errors import InputError
+from goap.grid.cell_routes import CellRoutes
 from goap.grid.clearance import keep_clear
 from goap.grid.corners import PINCHES, corner_shapes
 from goap.grid.distances import CellDistances
+from goap.grid.erosion import ErodedGrid
 from goap.grid.geometry import Cell, Corner, Point, centre, turning_points
 from goap.grid.grid import Grid
 from goap.grid.pathfinders import DEFAULT_ALGORITHM, pathfinder_named
+from goap.grid.pathfinders.weighted import checked_moves
 from goap.grid.regions import Regions
 from goap.grid.sight import line_of_sight
 from goap.grid.smoothing import smooth_path
+from goap.grid.terrain import cost_of, least_factor
 
 # The limits of caches that grow with the map. Plain choices, which `benchmarks.crowds` exercises.
 _ROUTES = 512, 8_192
@@ -23,22 +28,29 @@ _DISTANCES = 2_048, 65_536
 class Walkways:
     """Routes and distances on one grid. Answers are cached, and follow changes to the grid.
 
-    `clearance` is the body's radius in cells. It is below 0.5, so that every corridor is passable.
+    `clearance` is the body's radius in cells. Below 0.5, every corridor is passable. From there
+    up, the searches run on an `ErodedGrid`.
     """
 
     def __init__(
-        self, grid: Grid, *, clearance: float = 0.3, algorithm: str = DEFAULT_ALGORITHM
+        self,
+        grid: Grid,
+        *,
+        clearance: float = 0.3,
+        algorithm: str = DEFAULT_ALGORITHM,
+        moves: int = 8,
     ) -> None:
-        if not 0 <= clearance < 0.5:
-            raise InputError(f"clearance must be at least 0 and less than 0.5, not {clearance!r}")
+        if not 0 <= clearance < inf:
+            raise InputError(f"clearance must be finite and at least 0, not {clearance!r}")
         self.grid = grid
-        self._clearance = clearance
+        self._radius, self._moves = clearance, checked_moves(moves)
         self._search = pathfinder_named(algorithm)
         self._reset_caches()
 
     def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """A legal polyline from exactly `start` to exactly `goal`, clear of the walls.
 
+        A wide body that does not fit at `goal` stops as near as it does.
         None if either is inside a wall or off the map, or they are cut off from each other.
         """
         if self._revision != self.grid.revision:
@@ -46,7 +58,7 @@ class Walkways:
         return self._routes(*start, *goal)
 
     def distance(self, start: Point, goal: Point) -> float:
-        """Close to the length of the route, and cheaper to find; `inf` where there is none."""
+        """The cost of the route or, on plain ground, a quick estimate; `inf` if there is none."""
         if self._revision != self.grid.revision:
             self._reset_caches()
         return self._distances(*start, *goal)
@@ -57,6 +69,8 @@ class Walkways:
         It comes from the search that `distance` makes, so after that it costs little.
         """
         grid = self.grid
+        if grid.factors or self._moves == 4 or self._radius >= 0.5:
+            return self.route(start, goal)
         if line_of_sight(grid, start, goal):
             return start, goal
         if not self.connects(start, goal):
@@ -76,16 +90,62 @@ class Walkways:
 
     def connects(self, start: Point, goal: Point) -> bool:
         """Whether there is a route, which takes no search."""
-        return self.grid.table(Regions).connect(start, goal)
+        if self._radius < 0.5:
+            return self.grid.table(Regions).connect(start, goal)
+        if self._revision != self.grid.revision:
+            self._reset_caches()
+        assert self._eroded is not None
+        return self._eroded.ends(start, goal) is not None
 
     def _reset_caches(self) -> None:
         self._revision = self.grid.revision
         cells = self.grid.width * self.grid.height
         self._routes = lru_cache(_clamped(*_ROUTES, cells // 2))(self._find_route)
         self._distances = lru_cache(_clamped(*_DISTANCES, 2 * cells))(self._find_distance)
+        grid, radius, moves = self.grid, self._radius, self._moves
+        self._eroded = eroded = ErodedGrid(grid, radius, moves) if radius >= 0.5 else None
+        self._space = grid if eroded is None else eroded.grid
+        self._clearance = radius if eroded is None else eroded.clearance
+        self._cell_routes = None
+        if grid.factors or moves == 4:
+            self._cell_routes = CellRoutes(
+                self._space,
+                self._price,
+                least_factor=grid.table(least_factor),
+                clearance=self._clearance,
+                moves=moves,
+            )
+
+    def _price(self, way: Sequence[Point]) -> float:
+        """Of a way in the space that is searched: by the ground under the body's centre."""
+        return cost_of(self.grid, way if self._eroded is None else self._eroded.to_map(way))
 
     def _find_route(self, x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...] | None:
-        grid, start, goal = self.grid, (float(x0), float(y0)), (float(x1), float(y1))
+        eroded, start, goal = self._eroded, (float(x0), float(y0)), (float(x1), float(y1))
+        if eroded is None:
+            return self._cheapest_route(start, goal)
+        if (ends := eroded.ends(start, goal)) is None:
+            return None
+        out, stop = ends
+        if start == goal or out[-1] == stop:
+            return (start,) if start == goal else out
+        route = self._cheapest_route(eroded.from_map(out[-1]), eroded.from_map(stop))
+        assert route is not None
+        return (*out, *eroded.to_map(route[1:-1]), stop)
+
+    def _cheapest_route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        if self._cell_routes is None or start == goal:
+            return self._taut_route(start, goal)
+        if not self._space.table(Regions).connect(start, goal):
+            return None
+        route = self._cell_routes.between(start, goal)
+        # Centres are half a cell from the walls, so a route that hugs them may still be cheaper.
+        if self._moves == 8 and len(route) > 2 and (taut := self._taut_route(start, goal)):
+            return min(taut, route, key=self._price)
+        return route
+
+    def _taut_route(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
+        grid = self._space
         if line_of_sight(grid, start, goal):
             return (start,) if start == goal else keep_clear(grid, (start, goal), self._clearance)
         if not grid.table(Regions).connect(start, goal):
@@ -98,7 +158,7 @@ class Walkways:
 
     def _entry_corner(self, point: Point, other_end: Point) -> Corner:
         """The corner at which a walk from `point` joins the pathfinder's lattice."""
-        grid = self.grid
+        grid = self._space
         if point[0] % 1 == 0 and point[1] % 1 == 0:
             return int(point[0]), int(point[1])
         shapes = grid.table(corner_shapes)
@@ -111,6 +171,9 @@ class Walkways:
         return min(corners, key=lambda corner: dist(point, corner) + dist(corner, other_end))
 
     def _find_distance(self, x0: float, y0: float, x1: float, y1: float) -> float:
+        if self._cell_routes is not None or self._eroded is not None:
+            route = self._routes(x0, y0, x1, y1)
+            return inf if route is None else cost_of(self.grid, route)
         grid, start, goal = self.grid, (x0, y0), (x1, y1)
         if line_of_sight(grid, start, goal):
             return dist(start, goal)

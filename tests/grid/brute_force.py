@@ -1,8 +1,9 @@
 """The rules of the grid in exact fractions, sharing no logic with the package; and random maps."""
 
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import pairwise, product
-from math import ceil, floor
+from math import ceil, dist, floor, inf
 
 from hypothesis import strategies as st
 
@@ -76,3 +77,64 @@ def random_point(rng, grid):
 
 
 randoms = st.randoms(use_true_random=True)
+
+
+def add_costs(rng, grid):
+    factors = rng.choice([(0.25, 0.5), (2, 3, 50), (0.1, 0.7, 1.5, 9)])
+    share = rng.choice([0.1, 0.5, 1])
+    for cell in product(range(grid.width), range(grid.height)):
+        if rng.random() < share or cell == (0, 0):
+            grid.set_cost(*cell, rng.choice(factors))
+    return grid
+
+
+def cost(grid, points):
+    """Cut each segment at every grid line. A piece pays for the cheapest open cell at it."""
+    total = 0
+    for ends in pairwise(points):
+        a, b = (tuple(map(Fraction, end)) for end in ends)
+        cuts = {0, 1}
+        for p, q in zip(a, b, strict=True):
+            if p != q:
+                cuts |= {(n - p) / (q - p) for n in range(ceil(min(p, q)), floor(max(p, q)) + 1)}
+        for s, t in pairwise(sorted(cuts)):
+            middle = tuple(p + (q - p) * (s + t) / 2 for p, q in zip(a, b, strict=True))
+            total += dist(a, b) * (t - s) * min(grid.cost(*c) for c in open_cells(grid, middle))
+    return total
+
+
+def dijkstra(grid, start, goal, moves, allows):
+    """The least cost in steps of one cell, of those that `allows(here, there)`."""
+    steps = [s for s in product((-1, 0, 1), repeat=2) if any(s) and (moves == 8 or not all(s))]
+    frontier, done = [(0, start)], set()
+    while frontier:
+        paid, here = heappop(frontier)
+        if here == goal:
+            return paid
+        if here not in done:
+            done.add(here)
+            for there in ((here[0] + dx, here[1] + dy) for dx, dy in steps):
+                if there not in done and allows(here, there):
+                    heappush(frontier, (paid + cost(grid, (here, there)), there))
+    return inf
+
+
+def square_fits(grid, point, radius):
+    columns, rows = (range(floor(v - radius + 1e-7), ceil(v + radius - 1e-7)) for v in point)
+    return not any(grid.is_blocked(*cell) for cell in product(columns, rows))
+
+
+def room_around(grid, route, most=1):
+    """The least distance to a wall, up to `most`, sampled along the route."""
+    least, near = most, range(-ceil(most), ceil(most) + 1)
+    for (a, b), step in product(pairwise(route), range(21)):
+        x, y = (p + (q - p) * step / 20 for p, q in zip(a, b, strict=True))
+        for column, row in product((int(x) + d for d in near), (int(y) + d for d in near)):
+            if grid.is_blocked(column, row):
+                nearest = min(max(x, column), column + 1), min(max(y, row), row + 1)
+                least = min(least, dist((x, y), nearest))
+    return least
+
+
+def is_axis_parallel(points):
+    return all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(points))

@@ -9,22 +9,11 @@ from goap.grid import Grid, Walkways
 from goap.grid.distances import CellDistances
 from goap.grid.geometry import length_of
 from tests.grid import brute_force as brute
+from tests.grid.brute_force import room_around
 
 
 def along(a, b, share):
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
-
-
-def room_around(grid, route):
-    """The least distance to a wall, sampled along the route."""
-    least = 1.0
-    for (a, b), step in product(pairwise(route), range(21)):
-        x, y = along(a, b, step / 20)
-        for column, row in product(range(int(x) - 1, int(x) + 2), range(int(y) - 1, int(y) + 2)):
-            if grid.is_blocked(column, row):
-                nearest = min(max(x, column), column + 1), min(max(y, row), row + 1)
-                least = min(least, dist((x, y), nearest))
-    return least
 
 
 @pytest.mark.parametrize("clearance", [0, 0.3, 0.49])
@@ -103,9 +92,10 @@ def test_there_is_no_way_to_or_from_an_impossible_point(point):
         assert (walkways.route(*ends), walkways.distance(*ends)) == (None, inf)
 
 
-def test_a_body_too_wide_for_a_corridor_is_refused():
+@pytest.mark.parametrize("clearance", [-0.1, inf, nan])
+def test_an_impossible_clearance_is_refused(clearance):
     with pytest.raises(InputError, match="clearance"):
-        Walkways(Grid(1, 1), clearance=0.5)
+        Walkways(Grid(1, 1), clearance=clearance)
 
 
 def test_a_route_that_starts_beside_a_corner_goes_around_it():
