@@ -283,6 +283,11 @@ class Agent(Entity):
             self._body.pace_changed()
 
     @property
+    def _top_speed(self) -> float:
+        """For the spatial hash."""
+        return self._body.top_speed
+
+    @property
     def facing(self) -> float:
         """Degrees from +x towards +y. A walking agent faces the way that it goes."""
         return self._body.facing

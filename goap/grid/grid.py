@@ -87,7 +87,7 @@ class Grid:
         try:
             if text.lstrip()[:1] not in {"<", "{"} - set(passable):
                 if blocking is not None:
-                    raise InputError("only a Tiled map has layers to name as blocking")
+                    raise InputError("this is not a Tiled map, so it has no blocking layers")
                 return cls.from_text(text, passable=passable)
             if passable:
                 raise InputError("a Tiled map has no marks to name as passable")

@@ -81,7 +81,8 @@ def _cheapest_path(
             cost_of(grid, straight), cost_of(grid, points)
         ):
             points = straight
-    return Path(tuple(turning_points(points)), cost_of(grid, points))
+    # Rounded, so that a cost that should be a whole number is one.
+    return Path(tuple(turning_points(points)), round(cost_of(grid, points), 11))
 
 
 def _checked(grid: Grid, role: str, corner: Corner) -> Corner:

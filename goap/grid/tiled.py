@@ -8,6 +8,7 @@ import json
 import zlib
 from base64 import b64decode
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from math import ceil, floor
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -21,6 +22,8 @@ from goap.errors import InputError, did_you_mean
 from goap.grid.geometry import Cell, Point
 
 MAX_TILES = 2 * 2048 * 2048  # in all the layers that block; a row of a rectangle counts as one
+MAX_LAYERS = 10_000
+MAX_BRACKETS = 300_000  # counted before parsing, which is the slow part
 
 _TILE_ID = 0x0FFFFFFF  # the bits above it flip and rotate the tile
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
@@ -50,7 +53,9 @@ class TiledWalls:
         self._tiles_left = MAX_TILES
         try:
             root = _parsed(text)
-            layers = list(_layers_in(root, (), (0, 0)))
+            layers = list(islice(_layers_in(root, (), (0, 0)), MAX_LAYERS + 1))
+            if len(layers) > MAX_LAYERS:
+                raise InputError(f"the map has more than the limit of {MAX_LAYERS:,} layers")
             self._measure(root, layers, max_side)
             chosen = _chosen(layers, blocking)
             for step in self._check, self._draw:  # so that a fault is found before the slow part
@@ -151,6 +156,8 @@ class TiledWalls:
 
 
 def _parsed(text: str) -> _Node:
+    if sum(map(text.count, "<{[")) > MAX_BRACKETS:
+        raise InputError(f"the map has more than the limit of {MAX_BRACKETS:,} tags or tables")
     blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
     try:
         root = json.loads(text) if text.lstrip()[0] == "{" else ElementTree.XML(text.lstrip())
@@ -219,7 +226,7 @@ def _box(node: _Node) -> tuple[int, int, int, int]:
 
 
 def _whole(node: _Node, key: str) -> int:
-    value = str(node.get(key, ""))
+    value = str(node.get(key, "")).removesuffix(".0")
     if not value.isdecimal() or not int(value):
         raise InputError(f"{key} must be a whole number above 0, not {value[:20]!r}")
     return int(value)

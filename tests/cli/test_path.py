@@ -61,3 +61,18 @@ def test_bad_input_gets_one_message_and_exit_2(path, text, start, words):
     (line,) = result.stderr.splitlines()
     assert result.exit_code == 2
     assert words in line
+
+
+def test_it_takes_four_moves_passable_marks_and_tiled_layers(path):
+    assert "length 8.000" in path(WALL, "0,0", "4,0", "--moves", 4).stdout
+    assert "length 4.000" in path(WALL, "0,0", "4,0", "--passable", "@").stdout
+    size = {"width": 4, "height": 3}
+    layer = {"type": "tilelayer", "name": "rock", "data": [0, 1, 0, 0] * 2 + [0] * 4, **size}
+    level = {
+        "orientation": "orthogonal",
+        "tilewidth": 8,
+        "tileheight": 8,
+        "layers": [layer],
+        **size,
+    }
+    assert "length 6.064" in path(json.dumps(level), "0,0", "4,0", "--blocking", "rock").stdout

@@ -10,7 +10,7 @@ from typing import Any
 
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
-from goap.agents.movement.reach import walk_seconds
+from goap.agents.movement.reach import is_weighted, walk_seconds
 from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
@@ -91,7 +91,7 @@ class Beliefs:
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
         navigator, here = self._body.navigator(), self._body.position
         speed = self._body.speed() if speed is None else speed
-        is_plain = speed and not used.reaches_from_afar
+        is_plain = speed and not used.reaches_from_afar and not is_weighted(navigator)
         return Problem(
             facts,
             goals,

@@ -89,7 +89,9 @@ class Body:
             return
         if type(journey) is Route and self.speed() and not self.is_paused:
             self._position, self._facing = self.tracked_position, self._heading
-            self._follow(Route(self.path, self.speed(), walk.reach))  # spares finding the way
+            self._follow(
+                journey.rest(self._elapsed, self.speed(), walk.reach)
+            )  # spares finding the way
             self._on_depart()
         else:
             self.stop()
@@ -152,6 +154,11 @@ class Body:
         if self._journey is None:
             return math.inf if self._is_waiting else 0
         return max(0, self._arrival - self._clock.tick) / TICKS_PER_SECOND
+
+    @property
+    def top_speed(self) -> float:
+        """On this journey, which a road makes more than `speed`."""
+        return self._journey.top_speed if type(self._journey) is Route else self.speed()
 
     @property
     def is_walking(self) -> bool:

@@ -6,6 +6,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from operator import mul
 from typing import TYPE_CHECKING, Any, Protocol
 
 from goap.model.places import Point
@@ -41,19 +42,36 @@ class Navigator(Protocol):
 
 
 class Route:
-    """A journey through `points` at a steady speed, ending `reach` short of the last."""
+    """A journey through `points`, ending `reach` short of the last.
 
-    def __init__(self, points: Sequence[Point], speed: float, reach: float = 0) -> None:
+    `factors`, if given, has for each leg how many times longer it takes than at `speed`.
+    """
+
+    def __init__(
+        self, points: Sequence[Point], speed: float, reach: float = 0, factors: Sequence[float] = ()
+    ) -> None:
         self.points = tuple(points)
-        self._speed = speed
-        self._marks = list(accumulate((math.dist(*leg) for leg in pairwise(points)), initial=0.0))
-        self._length = max(0.0, self._marks[-1] - reach)
-        self.seconds = self._length / speed
+        self._speed, self._factors = speed, tuple(factors)
+        legs = [math.dist(*leg) for leg in pairwise(points)]
+        self._marks = list(accumulate(legs, initial=0.0))
+        self.length = max(0.0, self._marks[-1] - reach)
+        self._costs = list(accumulate(map(mul, legs, factors), initial=0.0))
+        cost = _interpolate(self.length, self._marks, self._costs) if factors else self.length
+        self.seconds = cost / speed
+        self.top_speed = speed / min(factors, default=1)
 
     def _progress(self, elapsed: float) -> tuple[int, float]:
         """The index of the next point, and the distance walked."""
-        walked = min(elapsed * self._speed, self._length)
+        walked = elapsed * self._speed
+        if self._factors:
+            walked = _interpolate(walked, self._costs, self._marks)
+        walked = min(walked, self.length)
         return bisect_left(self._marks, walked), walked
+
+    def rest(self, elapsed: float, speed: float, reach: float) -> Route:
+        """What is left of it, at another speed."""
+        ahead = self.ahead(elapsed)
+        return Route((self.position(elapsed), *ahead), speed, reach, self._factors[-len(ahead) :])
 
     def position(self, elapsed: float) -> Point:
         index, walked = self._progress(math.inf if elapsed >= self.seconds else elapsed)
@@ -82,6 +100,15 @@ class Route:
         """Nothing outside the route needs telling."""
 
 
+def _interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
+    """The piecewise linear function through `xs` and `ys`, which is level beyond its ends."""
+    index = bisect_left(xs, x)
+    if index in (0, len(xs)):
+        return ys[-1 if index else 0]
+    share = (xs[index] - x) / (xs[index] - xs[index - 1])
+    return ys[index] - (ys[index] - ys[index - 1]) * share
+
+
 class StraightNavigator:
     """Open ground: every walk is a straight line."""
 
@@ -98,12 +125,19 @@ class GridNavigator:
     `sight` is the grid whose blocked cells stop a line of sight, if that is not `grid`.
     """
 
-    def __init__(self, grid: Grid, *, clearance: float = 0.3, sight: Grid | None = None) -> None:
+    def __init__(
+        self, grid: Grid, *, clearance: float = 0.3, sight: Grid | None = None, moves: int = 8
+    ) -> None:
         from goap.grid import Walkways  # a game with no grid never loads it
 
         self.grid = grid
         self._sight_grid = grid if sight is None else sight
-        self._walkways = Walkways(grid, clearance=clearance)
+        self._walkways = Walkways(grid, clearance=clearance, moves=moves)
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a `distance` is a cost, so that lengths must come from `timed_route`."""
+        return bool(self.grid.factors)
 
     def distance(self, start: Point, goal: Point) -> float:
         return self._walkways.distance(start, goal)
@@ -125,5 +159,14 @@ class GridNavigator:
         return nearest_vantage(self._walkways, start, goal, reach, sees)
 
     def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
-        points = self._walkways.route(agent.position, goal)
-        return None if points is None else Route(points, agent.speed, reach)
+        return self.timed_route(agent.position, goal, agent.speed, reach)
+
+    def timed_route(self, start: Point, goal: Point, speed: float, reach: float) -> Route | None:
+        """The walk, slower or faster wherever the ground has a cost."""
+        points = self._walkways.route(start, goal)
+        if points is None or not self.is_weighted:
+            return None if points is None else Route(points, speed, reach)
+        from goap.grid.terrain import split_by_factor
+
+        cut, factors = split_by_factor(self.grid, points)
+        return Route(cut, speed, reach, factors)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from goap.agents.movement.navigation import Navigator
+from goap.agents.movement.navigation import GridNavigator, Navigator
 from goap.model import Action, Point
 
 _ROUNDING = 1e-9
@@ -18,9 +18,17 @@ class Walk(NamedTuple):
     reach: float
 
 
+def is_weighted(navigator: Navigator) -> TypeGuard[GridNavigator]:
+    """Whether its distances are costs. A reach is always a length."""
+    return isinstance(navigator, GridNavigator) and navigator.is_weighted
+
+
 def gap(navigator: Navigator, start: Point, goal: Point, reach_by: str) -> float:
     """The distance that a task's `reach` is compared with. Infinite if the way is barred."""
     if reach_by == "walk":
+        if is_weighted(navigator):
+            route = navigator.timed_route(start, goal, 1, 0)
+            return math.inf if route is None else route.length
         return navigator.distance(start, goal)
     sees = getattr(navigator, "sees", None)
     if reach_by == "sight" and sees is not None and not sees(start, goal):
@@ -48,7 +56,7 @@ def walk_for(navigator: Navigator, start: Point, goal: Point, action: Action) ->
 def walk_seconds(
     navigator: Navigator, here: Point, speed: float, start: Point, action: Action
 ) -> float:
-    """A plan's walk from `start`, for an agent `here` that cannot move or that acts from afar."""
+    """A plan's walk for an agent `here` that cannot move, acts from afar or crosses terrain."""
     assert action.place is not None
     goal = action.place.position
     if not speed:
@@ -58,4 +66,7 @@ def walk_seconds(
     walk = walk_for(navigator, start, goal, action)
     if walk is None:
         return math.inf
+    if walk.reach and is_weighted(navigator):
+        route = navigator.timed_route(start, walk.goal, speed, walk.reach)
+        return math.inf if route is None else route.seconds
     return max(0, navigator.distance(start, walk.goal) - walk.reach) / speed

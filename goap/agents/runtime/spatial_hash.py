@@ -56,7 +56,8 @@ class SpatialHash:
         entry = serial, position, SIDE / 2 if entity.moves_by_itself else 0
         self._members.setdefault(bucket, {})[entity] = entry
         if getattr(entity, "is_walking", False):
-            due = self._clock.time + SIDE / 2 / getattr(entity, "speed", inf)
+            speed = getattr(entity, "_top_speed", None) or getattr(entity, "speed", inf)
+            due = self._clock.time + SIDE / 2 / speed
             if due < self._due.get(entity, inf):
                 self._due[entity] = due
                 heappush(self._refresh_queue, (due, next(self._serials), entity))
