@@ -66,6 +66,10 @@ class MemoryList:
         return blame(error, f"the {part}= of memory list {self.tag!r}")
 
 
+def _tell_nobody(topic: Topic) -> None:
+    """For a recollection that is in no memory."""
+
+
 class Recollection(Entity):
     """An entity as one agent last saw it. Steps aim at this, so they go where it was.
 
@@ -78,7 +82,7 @@ class Recollection(Entity):
         subject: Entity,
         tag: str,
         notes: Mapping[str, Any],
-        on_change: Callable[[Topic], None],
+        on_change: Callable[[Topic], None] = _tell_nobody,
     ) -> None:
         super().__init__(subject.name, subject.position, tag, **notes)
         self.subject: Any = subject
