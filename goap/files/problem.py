@@ -16,7 +16,7 @@ MAX_ACTIONS = 50_000
 MAX_FACTS = 20_000
 MAX_GOALS = 1_000
 
-_Place = tuple[str, ...]
+_Place = tuple[Any, ...]  # keys, and positions in lists
 
 
 def load_problem(path: str | PathLike[str]) -> Problem:
@@ -42,7 +42,9 @@ def _problem(document: dict[str, Any]) -> Problem:
     file: ProblemFile = reader(ProblemFile)(document)
     _check_facts(file)
     _check_ways(file)
-    goals = [Goal(name, g.conditions, g.priority, ways=g.ways) for name, g in file.goals.items()]
+    goals = [
+        Goal.any_of(name, g.alternatives, g.priority, ways=g.ways) for name, g in file.goals.items()
+    ]
     if "goals" in document and not goals:
         raise ValidationError("there is no goal in this table", "goals")
     if "goal" not in document and not goals:
@@ -79,7 +81,9 @@ def _fact_uses(file: ProblemFile) -> Iterator[tuple[_Place, Kind]]:
     yield from ((("start", fact), kind_of(value)) for fact, value in file.start.items())
     tables: dict[_Place, dict[str, Any]] = {("goal",): file.goal}
     for name, goal in file.goals.items():
-        tables["goals", name, "conditions"] = goal.conditions
+        tables["goals", name, "conditions"] = goal.conditions or {}
+        for index, conditions in enumerate(goal.any_of or ()):
+            tables["goals", name, "any_of", index] = conditions
     for name, action in file.actions.items():
         tables["actions", name, "pre"] = action.pre
         tables["actions", name, "effects"] = action.effects

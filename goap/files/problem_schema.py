@@ -10,6 +10,8 @@ from goap.files.validation import ValidationError, number, unexpected
 from goap.model.conditions import Condition
 from goap.model.effects import Effect
 
+MAX_ALTERNATIVES = 1_000
+
 
 def _name(key: str) -> str:
     if not key:
@@ -57,9 +59,23 @@ Effects = dict[Name, Annotated[Effect, ReadBy(read_effect)]]
 
 @frozen
 class GoalTable:
-    conditions: Conditions
+    conditions: Conditions | None = None
+    any_of: list[Conditions] | None = None
     priority: Number = 0
     ways: Annotated[list[str] | None, ReadBy(_ways)] = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.conditions is None and self.any_of is None:
+            raise ValidationError("this key is required but missing", "conditions")
+        if self.conditions is not None and self.any_of is not None:
+            raise ValidationError("give either conditions or any_of, not both", "any_of")
+        if self.any_of is not None and not 1 <= len(self.any_of) <= MAX_ALTERNATIVES:
+            cause = f"expected from 1 to {MAX_ALTERNATIVES:,} tables of conditions"
+            raise ValidationError(f"{cause}, not {len(self.any_of):,}", "any_of")
+
+    @property
+    def alternatives(self) -> list[dict[str, Condition]]:
+        return self.any_of or [self.conditions or {}]
 
 
 @frozen
@@ -85,7 +101,7 @@ class BoundsTable:
 
 @frozen
 class NeedTable:
-    rate: Amount
+    rate: Number
     critical: Number
 
 

@@ -12,7 +12,7 @@ from goap.model.callbacks import blame
 from goap.model.conditions import Condition, as_condition
 from goap.model.state import State
 from goap.model.table import Table, as_table
-from goap.model.values import as_name, as_number
+from goap.model.values import Kinds, as_name, as_number, plain
 
 
 @attrs.frozen(init=False, repr=False)
@@ -24,6 +24,9 @@ class Goal:
 
     `ways` names the actions with which `NeedsPlanner` may meet the conditions; by default, any
     whose effects help. The planners that promise a cheapest plan ignore it.
+
+    A goal made by `any_of` has several `alternatives`. `conditions` is then the first of them, so
+    a planner that reads nothing else is still sound.
     """
 
     name: str
@@ -32,6 +35,8 @@ class Goal:
     repeat: bool
     when: Callable[[State], bool] | None
     ways: tuple[str, ...] | None
+    or_else: tuple[Table[Condition], ...]
+    """The alternatives after the first."""
 
     def __init__(
         self,
@@ -42,8 +47,10 @@ class Goal:
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        or_else: Iterable[Mapping[str, Any]] = (),
     ) -> None:
-        of = f"of goal {as_name(name, 'the name of a goal')!r}"
+        name = as_name(name, "the name of a goal")
+        of = f"of goal {name!r}"
         if when is not None and not callable(when):
             raise ModelError(f"the when= {of} must be a function of the state, not {when!r}")
         self.__attrs_init__(
@@ -53,18 +60,60 @@ class Goal:
             repeat,
             when,
             None if ways is None else _as_ways(ways, f"the ways {of}"),
+            tuple([as_table(other, as_condition, f"the conditions {of}") for other in or_else]),
         )
+
+    @classmethod
+    def any_of(
+        cls,
+        name: str,
+        alternatives: Iterable[Mapping[str, Any]],
+        priority: float | Callable[[State], float] = 0,
+        *,
+        repeat: bool = False,
+        when: Callable[[State], bool] | None = None,
+        ways: Iterable[str] | None = None,
+    ) -> Goal:
+        """A goal that is met once all the conditions of any one alternative hold."""
+        is_list = isinstance(alternatives, Iterable) and not isinstance(alternatives, Mapping | str)
+        tables = list(alternatives) if is_list else []
+        if not tables:
+            raise ModelError(
+                f"the alternatives of goal {name!r} must be a list of one or more dicts of facts,"
+                f" not {alternatives!r}"
+            )
+        first, *others = tables
+        return cls(name, first, priority, repeat=repeat, when=when, ways=ways, or_else=others)
+
+    @property
+    def alternatives(self) -> tuple[Table[Condition], ...]:
+        """The sets of conditions that each meet it. A plain goal has one."""
+        return self.conditions, *self.or_else
+
+    def split(self) -> list[Goal]:
+        """A plain goal for each alternative, otherwise like this one."""
+        if not self.or_else:
+            return [self]
+        return [attrs.evolve(self, conditions=each, or_else=()) for each in self.alternatives]
 
     @property
     def facts(self) -> tuple[str, ...]:
         """The facts that its conditions are on."""
-        return tuple(self.conditions)
+        if not self.or_else:
+            return tuple(self.conditions)
+        return tuple(dict.fromkeys(fact for each in self.alternatives for fact in each))
 
     def is_met(self, state: State) -> bool:
         for fact, condition in self.conditions.items():
             if not condition.holds(state[fact]):
-                return False
+                return bool(self.or_else) and any(_all_hold(each, state) for each in self.or_else)
         return True
+
+    def note_kinds(self, kinds: Kinds) -> None:
+        """Record the kind of each of its facts, or raise if one clashes."""
+        for conditions in self.alternatives:
+            for fact, condition in conditions.items():
+                kinds.note(fact, condition.kind, f"goal {self.name!r}")
 
     def is_wanted(self, state: State) -> bool:
         return self.when is None or bool(self._call(self.when, state, "when= check"))
@@ -75,14 +124,21 @@ class Goal:
         priority = self._call(self.priority, state, "priority")
         if type(priority) in (int, float, bool) and -1e300 < priority < 1e300:
             return +priority  # type: ignore[no-any-return]
-        return as_number(priority, f"the priority of goal {self.name!r}")
+        priority = plain(priority)
+        return (
+            +priority
+            if type(priority) is bool
+            else as_number(priority, f"the priority of goal {self.name!r}")
+        )
 
     def settled(self, priority: float) -> Goal:
         """This goal with its priority fixed and its `when=` taken as passed."""
         if self.priority == priority and self.when is None:
             return self
         goal = Goal.__new__(Goal)
-        goal.__attrs_init__(self.name, self.conditions, priority, self.repeat, None, self.ways)
+        goal.__attrs_init__(
+            self.name, self.conditions, priority, self.repeat, None, self.ways, self.or_else
+        )
         return goal
 
     def _call(self, function: Callable[[State], Any], state: State, part: str) -> Any:
@@ -99,7 +155,13 @@ class Goal:
             "ways": self.ways,
         }
         shown = "".join(f", {key}={value!r}" for key, value in options.items() if value)
+        if self.or_else:
+            return f"Goal.any_of({self.name!r}, {list(self.alternatives)!r}{shown})"
         return f"Goal({self.name!r}, {self.conditions!r}{shown})"
+
+
+def _all_hold(conditions: Table[Condition], state: State) -> bool:
+    return all(condition.holds(state[fact]) for fact, condition in conditions.items())
 
 
 def _as_ways(raw: object, what: str) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from goap.model.need import Need
 from goap.model.places import AT, Place, Point, as_point
 from goap.model.result import Step
 from goap.model.state import State, checked_facts
-from goap.model.values import Kinds, Value, as_amount, as_extent, tidy
+from goap.model.values import Kinds, Value, as_amount, as_extent, plain, tidy
 
 T = TypeVar("T")
 
@@ -70,6 +70,7 @@ class Problem:
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
+        speed = plain(speed)
         if speed != 1 and as_amount(speed, "the speed") == 0 and walk_seconds is None:
             raise ModelError("the speed must be more than zero")
         values = checked_facts(state)
@@ -108,8 +109,7 @@ class Problem:
         kinds = Kinds(self.bound_actions.lookup.kinds)
         kinds.note_values(values, "the start state")
         for goal in self.goals:
-            for fact, condition in goal.conditions.items():
-                kinds.note(fact, condition.kind, f"goal {goal.name!r}")
+            goal.note_kinds(kinds)
         for need in self.needs:
             kinds.note(need.fact, float, "the needs")
         if self.needs and len({need.fact for need in self.needs}) < len(self.needs):
@@ -165,17 +165,16 @@ class Problem:
         if walk == math.inf:
             return None
         duration = action.duration_in(state)
-        risen = {
+        drifted = {
             need.fact: self.bounds.clamp(
                 need.fact, tidy(state[need.fact] + need.rate * (walk + duration))
             )
             for need in self.needs
         }
-        after = {**risen, **changes_made(action, state, self.bounds, risen)}
+        after = {**drifted, **changes_made(action, state, self.bounds, drifted)}
         if mind_needs:
             for need in self.needs:
-                level = after[need.fact]
-                if need.turns_critical(state[need.fact], level) and level >= risen[need.fact]:
+                if need.forbids(state[need.fact], drifted[need.fact], after[need.fact]):
                     return None
         return Step(action, action.cost_in(state) + walk, duration, walk), state.overlaid(after)
 
@@ -201,18 +200,18 @@ class Problem:
 
 
 def changes_made(
-    action: Action, state: State, bounds: Bounds, risen: Mapping[str, float]
+    action: Action, state: State, bounds: Bounds, drifted: Mapping[str, float]
 ) -> dict[str, Any]:
     """The facts that `action` sets when begun in `state`.
 
-    `risen` holds the needs' levels at the step's end, which is when effects apply.
+    `drifted` holds the needs' levels at the step's end, which is when effects apply.
     """
     changes = {}
     for fact, effect in action.effects.items():
         if isinstance(effect, Assign):
             value = effect.value
         elif isinstance(effect, Add):
-            value = tidy((risen[fact] if fact in risen else state[fact]) + effect.amount)
+            value = tidy((drifted[fact] if fact in drifted else state[fact]) + effect.amount)
         else:
             value = action.compute(fact, effect, state)
         changes[fact] = bounds.clamp(fact, value)

@@ -34,10 +34,20 @@ def as_fraction(number: float) -> Fraction:
     return Fraction(number if isinstance(number, int) else str(number))
 
 
+def plain(raw: Any) -> Any:
+    """A NumPy scalar as the Python value that it stands for, and anything else as it is."""
+    if type(raw).__module__ != "numpy" or getattr(raw, "shape", None) != ():
+        return raw
+    if raw.dtype.kind == "f" and raw.itemsize < 8:
+        return float(str(raw))  # so that a 32-bit 0.1 is 0.1, and not 0.10000000149
+    return raw.item() if raw.dtype.kind in "biufU" else raw
+
+
 def as_value(raw: object, what: str) -> Value:
     """Check and tidy something offered as a fact's value. `what` names it in the error."""
     if type(raw) is float and -1e300 < raw < 1e300:
         return tidy(raw)
+    raw = plain(raw)
     if raw is None or isinstance(raw, bool | Enum):
         return raw
     if isinstance(raw, str):
@@ -51,6 +61,7 @@ def as_number(raw: object, what: str) -> float:
     """Check that `raw` is a finite number, and return it as a plain int or float."""
     if (type(raw) is float or type(raw) is int) and -1e299 < raw < 1e299:
         return raw  # the usual case, for which the checks below are slow
+    raw = plain(raw)
     if isinstance(raw, bool | Enum) or not isinstance(raw, int | float | Real):
         raise ModelError(f"{what} must be a number, not {raw!r}")
     if not -1e300 < float_or_inf(raw) < 1e300:
@@ -75,13 +86,15 @@ def as_amount(raw: object, what: str) -> float:
 
 def as_extent(raw: object, what: str) -> float:
     """Like `as_amount`, but it may be infinite: a wait with no end, a walk with no path."""
+    if type(raw) is not float:
+        raw = plain(raw)
     return raw if isinstance(raw, float) and raw >= 0 else as_amount(raw, what)
 
 
 def as_name(raw: object, what: str) -> str:
     if not isinstance(raw, str) or not raw:
         raise ModelError(f"{what} must be a string that is not empty, not {raw!r}")
-    return raw
+    return raw if type(raw) is str else plain(raw)
 
 
 def kind_of(value: Value) -> Kind:

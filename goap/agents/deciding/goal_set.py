@@ -118,7 +118,7 @@ class GoalSet:
     def take_up(self, goal: Goal, beliefs: Beliefs) -> None:
         """Note what a repeating goal's facts were, for `close` to put back."""
         if goal.repeat and goal.name not in self._before:
-            self._before[goal.name] = {f: beliefs.holder_of(f).get(f) for f in goal.conditions}
+            self._before[goal.name] = {f: beliefs.holder_of(f).get(f) for f in goal.facts}
 
     def met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
         """Sub-goals and repeating goals that are met, though the agent was not pursuing them."""
@@ -135,12 +135,14 @@ class GoalSet:
         if not goal.repeat:
             return
         before = self._before.pop(goal.name, {})
-        for fact in [fact for fact in last_set if fact in goal.conditions] or goal.conditions:
-            if not _is_quantity(fact, goal, beliefs, inventory):
-                cleared = beliefs.state.kinds.default(fact)
-                beliefs.holder_of(fact)[fact] = (
-                    cleared if before.get(fact) is None else before[fact]
-                )
+        last_set = tuple(last_set)
+        for met in [each for each in goal.split() if each is goal or each.is_met(beliefs.state)]:
+            for fact in [fact for fact in last_set if fact in met.conditions] or met.conditions:
+                if not _is_quantity(fact, met, beliefs, inventory):
+                    cleared = beliefs.state.kinds.default(fact)
+                    beliefs.holder_of(fact)[fact] = (
+                        cleared if before.get(fact) is None else before[fact]
+                    )
 
 
 def _is_quantity(fact: str, goal: Goal, beliefs: Beliefs, inventory: Inventory) -> bool:

@@ -60,8 +60,7 @@ class Beliefs:
         if self._state is None or self._state_actions is not actions:
             kinds = Kinds(actions.lookup.kinds)
             for goal in self._goals:
-                for fact, condition in goal.conditions.items():
-                    kinds.note(fact, condition.kind, f"goal {goal.name!r}")
+                goal.note_kinds(kinds)
             self._state, self._state_actions = State.trusting(self._joined, kinds), actions
         return self._state
 
@@ -87,7 +86,7 @@ class Beliefs:
         if not shared or used.facts is None or len(shared) <= len(used.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
-            wanted = used.facts.union(*(goal.conditions for goal in goals))
+            wanted = used.facts.union(*(goal.facts for goal in goals))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
         navigator, here = self._body.navigator(), self._body.position
         speed = self._body.speed() if speed is None else speed

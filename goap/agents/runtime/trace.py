@@ -10,6 +10,7 @@ from typing import Any, TextIO, TypeAlias
 from goap.agents.runtime.clock import Clock
 from goap.errors import GoapError
 from goap.model.callbacks import blame, name_of
+from goap.model.values import plain
 from goap.version import VERSION
 
 FORMAT = 1
@@ -56,7 +57,11 @@ class Trace:
 
     def _write(self, event: Event) -> None:
         if self._stream is not None:
-            self._stream.write(json.dumps(event, default=str) + "\n")
+            self._stream.write(json.dumps(event, default=_as_json) + "\n")
+
+
+def _as_json(value: object) -> object:
+    return str(value) if plain(value) is value else plain(value)
 
 
 def _at(event: Event) -> str:

@@ -49,7 +49,9 @@ def draw_gauges(canvas: Canvas, area: Rect, gauges: Sequence[Gauge]) -> Rect:
 
 
 def _is_critical(gauge: Gauge) -> bool:
-    return gauge.limit is not None and gauge.level > gauge.limit
+    if gauge.limit is None:
+        return False
+    return gauge.level < gauge.limit if gauge.falls else gauge.level > gauge.limit
 
 
 def _level_text(gauge: Gauge) -> str:

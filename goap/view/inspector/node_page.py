@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from goap.agents import Agent, Snapshot
 from goap.analysis.causes import listed, phrase
 from goap.analysis.outline import Node, Outline
-from goap.model import Action
+from goap.model import Action, Goal
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
@@ -13,6 +13,8 @@ from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.graph_page import steps_of
 from goap.view.inspector.rows import Sheet
 from goap.view.render import theme
+
+_MOST_ALTERNATIVES = 40
 
 
 def write_node_page(
@@ -24,7 +26,7 @@ def write_node_page(
                 sheet.heading("GOAL", goal.status)
                 sheet.paragraph(plain(goal.name), bold=True)
                 sheet.gap(4)
-                _write_conditions(sheet, agent, agent.goals[goal.name].conditions)
+                _write_alternatives(sheet, agent, agent.goals[goal.name])
     elif node is not None and (aimed := graph.actions[node.names[0]]):
         steps = steps_of(node, snapshot)
         ahead = [index for index in steps if index >= snapshot.done] or steps
@@ -34,6 +36,15 @@ def write_node_page(
     sheet.gap(12)
     hint = "An arrow leads from an action to what it makes possible. Click a box to read it here."
     sheet.paragraph(hint, theme.FAINT, size=11)
+
+
+def _write_alternatives(sheet: Sheet, agent: Agent, goal: Goal) -> None:
+    _write_conditions(sheet, agent, goal.conditions)
+    for conditions in goal.or_else[:_MOST_ALTERNATIVES]:
+        sheet.paragraph("or", theme.MUTED, size=12)
+        _write_conditions(sheet, agent, conditions)
+    if (more := len(goal.or_else) - _MOST_ALTERNATIVES) > 0:
+        sheet.paragraph(f"or {more:,} more", theme.FAINT, size=12)
 
 
 def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:

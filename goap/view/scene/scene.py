@@ -37,12 +37,16 @@ class Chart:
 
 @attrs.frozen
 class Gauge:
-    """A level of the selected agent, from zero to `top`. Above `limit` it is critical."""
+    """A level of the selected agent, from zero to `top`. Above `limit` it is critical.
+
+    For a need that `falls`, it is critical below `limit`.
+    """
 
     title: str
     level: float
     top: float = attrs.field(default=100, kw_only=True, validator=attrs.validators.gt(0))
     limit: float | None = attrs.field(default=None, kw_only=True)
+    falls: bool = attrs.field(default=False, kw_only=True)
     colour: Colour = attrs.field(default=theme.GOOD, kw_only=True)
 
 
