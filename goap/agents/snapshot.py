@@ -10,20 +10,26 @@ import attrs
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
 from goap.agents.deciding.goal_set import GoalSet
+from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.entity import Entity
+from goap.errors import GoapError
 from goap.model import Goal, NoPlan, Point, Problem, Reason, State, Step
 from goap.model.bounds import Bounds
 
 
 @attrs.frozen
 class GoalSnapshot:
-    """`priority` is None unless the goal is wanted and unmet; `reason` tells why no plan."""
+    """`priority` is None unless the goal is wanted and unmet.
+
+    With no plan, `reason` is how the search ended, and `cause` names the fact that blocks it now.
+    """
 
     name: str
     status: Literal["active", "waiting", "no plan", "met", "not wanted"]
     priority: float | None = None
     reason: Reason | None = None
+    cause: str | None = None
 
 
 @attrs.frozen
@@ -117,7 +123,9 @@ class Introspection:
                 shown[goal.name] = GoalSnapshot(goal.name, "active", priority)
             elif goal.name in blocked:
                 reason = blocked[goal.name].reason
-                shown[goal.name] = GoalSnapshot(goal.name, "no plan", priority, reason)
+                shown[goal.name] = GoalSnapshot(
+                    goal.name, "no plan", priority, reason, self._cause(goal, reason)
+                )
             else:
                 shown[goal.name] = GoalSnapshot(goal.name, "waiting", priority)
         for goal in self._goals:
@@ -126,3 +134,11 @@ class Introspection:
                     goal.name, "met" if goal.is_met(state) else "not wanted"
                 )
         return tuple(shown.values())
+
+    def _cause(self, goal: Goal, reason: Reason) -> str:
+        context = self._context
+        try:
+            problem = context.beliefs.problem_as_it_stands([goal], context.tasks.binding.actions)
+        except GoapError as error:  # the agent reports it when it next plans
+            return str(error)
+        return NoPlanCauses(problem, context).of(goal, reason)

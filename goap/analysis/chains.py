@@ -6,15 +6,17 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from goap.analysis.causes import Cause, CauseKind, listed, phrase, phrases
-from goap.analysis.reachability import Blocker, Reachability, direction, helps
+from goap.analysis.causes import Cause, CauseKind
+from goap.analysis.reachability import Blocker, Reachability, direction
 from goap.analysis.spelling import Spelling
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
+from goap.model.reachability import helps
 from goap.model.value_set import is_empty
 from goap.model.values import as_code, common_kind
+from goap.model.wording import listed, phrase, phrases
 
 LONGEST_SHOWN = 8
 MOST_WORK = 300_000
@@ -38,7 +40,7 @@ class Chains:
         self._work = 0
 
     def of_goal(self, goal: Goal) -> Iterator[Cause]:
-        """The causes, lazily, or none if the goal is not ruled out."""
+        """The causes, lazily, or none if the goal is not ruled out. It has one alternative."""
         missing = self._reach.missing(goal.conditions)
         if missing:
             yield from self._descend(goal, missing, None)
@@ -147,7 +149,7 @@ class Chains:
                 why = f"{action.name} would help, but no target has the tag {action.tag!r}"
                 tag = self._tags.meant(action.tag or "")
                 return cause(CauseKind.NO_TARGET, why + _hint(tag), suggestion=tag)
-        changes = fact in self._reach.writers or fact in self._reach.rising
+        changes = fact in self._reach.writers or fact in self._reach.drifting
         if condition.kind is float and (helped or changes):
             why, limit = self._how_far(fact, condition, helped)
             return cause(CauseKind.QUANTITY, why, limit=limit)
@@ -174,7 +176,7 @@ class Chains:
             why += f", as it is limited by {listed(ceiling.scarce)}"
         elif limit == self._problem.bounds.get(fact, (None, None))[sign > 0]:
             why += ", which is its bound"
-        elif not helped and limit == start and fact not in self._reach.rising:
+        elif not helped and limit == start and self._reach.drifting.get(fact) != sign:
             why += f", as no action {'raises' if sign > 0 else 'lowers'} it"
         return why, limit
 
@@ -213,7 +215,7 @@ def title(goal: Goal) -> str:
     """What to call a goal. The lone goal of a file has no name of its own."""
     if goal.name != "goal":
         return goal.name
-    only = phrases(goal.conditions) if len(goal.conditions) == 1 else ""
+    only = phrases(goal.conditions) if len(goal.facts) == 1 and not goal.or_else else ""
     return f"the goal ({only})" if only.isidentifier() else "the goal"
 
 
@@ -223,7 +225,10 @@ def without_targets(problem: Problem) -> list[Action]:
 
 
 def facts_named(problem: Problem) -> list[str]:
-    tables: list[Mapping[str, Any]] = [problem.state, *(goal.conditions for goal in problem.goals)]
+    tables: list[Mapping[str, Any]] = [
+        problem.state,
+        *(each for g in problem.goals for each in g.alternatives),
+    ]
     for action in (*problem.bound_actions, *without_targets(problem)):
         tables += [action.pre, action.effects]
     return list(dict.fromkeys(fact for table in tables for fact in table))

@@ -8,7 +8,7 @@ from typing import Literal
 import attrs
 
 from goap.agents import Agent
-from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
+from goap.analysis.causes import Cause, CauseKind
 from goap.analysis.chains import Chains, facts_named, title
 from goap.analysis.explanation import disprove
 from goap.analysis.greedy_search import MOST_WORK
@@ -19,6 +19,7 @@ from goap.files import load_problem
 from goap.model import Problem
 from goap.model.conditions import Condition
 from goap.model.places import AT
+from goap.model.wording import counted, listed, phrase
 
 Severity = Literal["error", "warning"]
 
@@ -146,11 +147,12 @@ class _Checker:
         }
         self._reach = Reachability(problem, self._outside)
         self._chains = Chains(self._reach)
-        self._changed = {*self._reach.writers, *self._reach.rising, *self._outside}
+        self._changed = {*self._reach.writers, *self._reach.drifting, *self._outside}
         self._changed.update(fact for action in self._chains.unbound for fact in action.effects)
         self._users: dict[str, dict[Condition, list[str]]] = {}
         for goal in problem.goals:
-            self._note(title(goal), goal.conditions)
+            for conditions in goal.alternatives:
+                self._note(title(goal), conditions)
         for action in (*problem.bound_actions, *self._chains.unbound):
             self._note(action.label, action.pre)
         self._read = {*self._users, *(need.fact for need in problem.needs), AT}
@@ -159,7 +161,9 @@ class _Checker:
 
     def _note(self, user: str, conditions: Mapping[str, Condition]) -> None:
         for fact, condition in conditions.items():
-            self._users.setdefault(fact, {}).setdefault(condition, []).append(user)
+            users = self._users.setdefault(fact, {}).setdefault(condition, [])
+            if users[-1:] != [user]:  # a goal's alternatives may share a condition
+                users.append(user)
 
     def findings(self) -> list[Finding]:
         needed = [finding for fact in self._users for finding in self._of_needed(fact)]
@@ -206,8 +210,8 @@ class _Checker:
         goals = self._problem.goals
         for number, goal in enumerate(goals):
             if number >= MOST_EXPLAINED:
-                why = ["."] if self._reach.rules_out(goal.conditions) else []
-            elif self._outside and not self._reach.rules_out(goal.conditions):
+                why = ["."] if self._reach.rules_out_goal(goal) else []
+            elif self._outside and not self._reach.rules_out_goal(goal):
                 why = []  # a search cannot tell what may be changed from outside
             else:
                 work = MOST_WORK // min(len(goals), MOST_EXPLAINED)

@@ -1,16 +1,17 @@
 """Why a problem has no plan."""
 
-from itertools import islice
+from itertools import islice, zip_longest
 
 import attrs
 
-from goap.analysis.causes import Cause, CauseKind, counted, listed, phrase
+from goap.analysis.causes import Cause, CauseKind
 from goap.analysis.chains import Chains, title
-from goap.analysis.greedy_search import MOST_WORK, GreedySearch
+from goap.analysis.greedy_search import MOST_WORK, GreedySearch, difference
 from goap.analysis.reachability import Blocker, Reachability
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.values import as_code
+from goap.model.wording import counted, listed, phrase
 
 MOST_CAUSES = 5
 MOST_GOALS = 20
@@ -77,16 +78,20 @@ def disprove(
 ) -> tuple[list[Cause], GreedySearch | None]:
     """The proved causes that put `goal` out of reach, if any, and the search if one was made."""
     search = None
-    if not reach.rules_out(goal.conditions):
+    if not reach.rules_out_goal(goal):
         search = GreedySearch(reach.problem, goal, work=work)
         if not search.complete:
             return [], search
         reach.learn(search.blockers(), search.ceilings())
-    causes = list(islice(chains.of_goal(goal), MOST_CAUSES + 1))
-    if not causes:
-        unseen = search.unseen(goal.conditions) if search else goal.conditions
-        causes = [chains.blocked_by(goal, None, Blocker(CauseKind.EXCLUSIVE, unseen))]
-    return causes, search
+    by_alternative = []
+    for each in goal.split()[: MOST_CAUSES + 1]:
+        causes = list(islice(chains.of_goal(each), MOST_CAUSES + 1))
+        if not causes:
+            unseen = search.unseen(each.conditions) if search else each.conditions
+            causes = [chains.blocked_by(each, None, Blocker(CauseKind.EXCLUSIVE, unseen))]
+        by_alternative.append(causes)
+    # Each alternative's first cause comes before any second one.
+    return [cause for rank in zip_longest(*by_alternative) for cause in rank if cause], search
 
 
 def _summary(plan: Plan) -> str:
@@ -129,7 +134,8 @@ def _observations(problem: Problem, goal: Goal, search: GreedySearch) -> list[Ca
         text = f"A plan exists: a short search found one of {steps}, perhaps not the cheapest."
         return [Cause(CauseKind.PLAN_EXISTS, text, goal.name, proved=False)]
     state = search.nearest
-    unmet = {fact: c for fact, c in goal.conditions.items() if not c.holds(state[fact])}
+    conditions = min(goal.alternatives, key=lambda each: difference(each, state))
+    unmet = {fact: c for fact, c in conditions.items() if not c.holds(state[fact])}
     lacking = listed(
         phrase(fact, c) + ("" if c.kind is bool else f" (it is {as_code(state[fact])})")
         for fact, c in unmet.items()

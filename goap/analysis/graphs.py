@@ -10,12 +10,12 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from goap.analysis.causes import phrase
-from goap.analysis.reachability import helps
 from goap.analysis.story import minds_needs, states_along, story
 from goap.model import Plan, Problem, State, Step
 from goap.model.conditions import Condition
+from goap.model.reachability import helps
 from goap.model.values import as_code, tidy
+from goap.model.wording import phrase
 from goap.planners.budget import Budget, bytes_of_step
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ def _new_graph(title: str, plan: Plan | None) -> Graph:
 def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
     """Actions lead to the conditions that they help to meet, and those to whatever needs them.
 
-    Nodes are `("action", index)`, `("goal", index)` and `("condition", fact, condition)`.
+    Nodes are `("action", index)`, `("goal", index)` and `("condition", fact, condition)`. A goal
+    with alternatives is reached through an `("alternative", index, number)` for each.
     """
     graph = _new_graph("Actions", plan)
     numbers: dict[object, list[int]] = {}
@@ -67,7 +68,16 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
         label = ("goal",) if goal.name == "goal" else (goal.name, "goal")
         in_plan = plan is not None and bool(plan) and goal == plan.goal
         graph.add_node(("goal", index), kind="goal", label=label, goal=goal, in_plan=in_plan)
-        require(("goal", index), goal.conditions)
+        if not goal.or_else:
+            require(("goal", index), goal.conditions)
+            continue
+        end = states_along(problem, plan)[-1] if plan and in_plan else None
+        for number, each in enumerate(goal.split()):
+            way, is_met = ("alternative", index, number), end is not None and each.is_met(end)
+            label = (f"alternative {number + 1}", f"of {goal.name}")
+            graph.add_node(way, kind="goal", label=label, goal=each, in_plan=is_met)
+            graph.add_edge(way, ("goal", index), in_plan=is_met)
+            require(way, each.conditions)
     links = _causal_links(problem, plan) if plan else set()
     for needed in [node for node in graph if node[0] == "condition"]:
         _, fact, condition = needed
@@ -85,7 +95,8 @@ def _causal_links(problem: Problem, plan: Plan) -> set[object]:
         for change in entry.changes:
             tables = [plan.steps[number - 1].action.pre for number in change.needed_by]
             if change.needed_by_goal and plan.goal is not None:
-                tables.append(plan.goal.conditions)
+                end = states_along(problem, plan)[-1]
+                tables += [each.conditions for each in plan.goal.split() if each.is_met(end)]
             links.update((entry.step.action, change.fact, t.get(change.fact)) for t in tables)
     return links
 

@@ -81,6 +81,7 @@ class GreedySearch:
                 if after is None or (key := self._key(after)) in seen:
                     continue
                 seen.add(key)
+                work -= len(self._goal.or_else)
                 difference = self._difference(after)
                 heappush(frontier, (difference, depth + 1, len(self.states)))
                 self.states.append(after)
@@ -109,14 +110,18 @@ class GreedySearch:
         return tuple(state[fact] for fact in self._facts)
 
     def _difference(self, state: State) -> float:
-        """From 1 to 2 for each unmet condition, by how far off a number is."""
-        difference = 0.0
-        for fact, condition in self._goal.conditions.items():
-            if not condition.holds(value := state[fact]):
-                low, high = limits(condition, whole=False) if condition.kind is float else (0, 0)
-                off = max(low - value, value - high, 0) if condition.kind is float else math.inf
-                difference += 2 - 1 / (1 + off)
-        return difference
+        return min(difference(each, state) for each in self._goal.alternatives)
+
+
+def difference(conditions: Mapping[str, Condition], state: State) -> float:
+    """From 1 to 2 for each unmet condition, by how far off a number is."""
+    total = 0.0
+    for fact, condition in conditions.items():
+        if not condition.holds(value := state[fact]):
+            low, high = limits(condition, whole=False) if condition.kind is float else (0, 0)
+            off = max(low - value, value - high, 0) if condition.kind is float else math.inf
+            total += 2 - 1 / (1 + off)
+    return total
 
 
 def _relevant_to(problem: Problem, goal: Goal) -> tuple[list[str], list[int]]:
@@ -124,7 +129,7 @@ def _relevant_to(problem: Problem, goal: Goal) -> tuple[list[str], list[int]]:
     actions = problem.bound_actions
     needs = [need.fact for need in problem.needs]
     everything = [*dict.fromkeys([*actions.lookup.writers, *needs])], list(range(len(actions)))
-    facts, chosen = list(goal.conditions), set()
+    facts, chosen = list(goal.facts), set()
     known = set(facts)
     for fact in facts:
         if fact in needs:  # any step takes time

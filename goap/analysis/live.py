@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from goap.agents import Agent, Task
-from goap.agents.actions.grounding import GroundingCache
-from goap.agents.actions.task import holding_fact
-from goap.analysis.reachability import helps
+from goap.agents.actions.grounding import GroundingCache, without_target
 from goap.model import Action, Problem
 from goap.model.bounds import Bounds
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition
-
-_SAMPLES = 32
+from goap.model.reachability import helps
 
 
 class AgentDomain(NamedTuple):
@@ -75,31 +72,6 @@ def _aimed(task: Task, agent: Agent, grounding: GroundingCache) -> Iterator[Acti
                 yield grounding.action(task, target)
 
 
-def samples(task: Task, agent: Agent) -> list[Action]:
-    """What a task does to a few things with its tag, without asking it which it would choose."""
-    grounding, aimed = GroundingCache(), []
-    if task.target is not None:
-        for target in agent.known(task.target)[:_SAMPLES]:
-            with suppress(Exception):  # as in `_aimed`
-                aimed.append(grounding.action(task, target))
-    with suppress(Exception):  # a faulty task is for the run to report
-        return aimed or [without_target(task)]
-    return []
-
-
 def gives(bounds: Bounds, action: Action, fact: str, test: Condition) -> bool:
     effect = action.effects.get(fact)
-    if effect is None or effect.kind not in (None, test.kind):
-        return False
-    return helps(bounds, fact, effect, test)
-
-
-def without_target(task: Task) -> Action:
-    def fixed(table: Any) -> Mapping[str, Any]:
-        return {} if callable(table) else table
-
-    awaited = {f: v for f, v in fixed(task.until).items() if not isinstance(v, Condition)}
-    effects = {**fixed(task.effects), **awaited, **fixed(task.hopes)}
-    if task.keeps is not None:
-        effects[holding_fact(task.keeps)] = True
-    return Action(task.name, fixed(task.pre), effects, reads=task.reads)
+    return effect is not None and helps(bounds, fact, effect, test)

@@ -6,18 +6,17 @@ looks among those that were kept from the planner: the tool that another holds, 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 import attrs
 
-from goap.agents import Agent, Entity, Task
-from goap.agents.actions.grounding import GroundingCache
-from goap.analysis.causes import Cause, CauseKind, listed, phrase
+from goap.agents import Agent
+from goap.agents.deciding.withheld_tasks import WithheldTasks
+from goap.analysis.causes import Cause, CauseKind
 from goap.analysis.explanation import explain
-from goap.analysis.live import gives, samples
 from goap.errors import GoapError
-from goap.model import Action, Problem, Reason
-from goap.model.conditions import Condition
+from goap.model import Problem, Reason
+from goap.model.wording import phrase
 
 WORK = 6_000
 """In tries of an action: little enough to be done between two frames."""
@@ -45,10 +44,10 @@ def circumstances(agent: Agent, goal: str) -> Hashable:
     """A value that stays the same for as long as the obstacles to `goal` do. It is cheap."""
     actions, view = agent.actions, agent.introspect()
     state = view.state
-    tables = [agent.goals[goal].conditions, *(action.pre for action in actions.binding.actions)]
+    tables = [*agent.goals[goal].alternatives, *(action.pre for action in actions.binding.actions)]
     holders = agent.world.reservations.holders
     return (
-        agent.goals[goal].conditions,
+        agent.goals[goal].alternatives,
         view.failure(goal).reason,
         tuple(actions.binding.actions),
         frozenset(agent.actions.cooldowns),
@@ -80,41 +79,6 @@ def _retold(agent: Agent, cause: Cause) -> str:
     [(fact, test)] = cause.conditions.items()
     need = f"needs {phrase(fact, test)}"
     chain, found, _ = cause.text.rpartition(f"{need}; ")
-    withheld = list(_withheld(agent, fact, test))
+    tasks = WithheldTasks(agent, agent.actions, agent.world.reservations, agent.introspect().bounds)
+    withheld = [f"{words}." for words in tasks.helping(fact, test)]
     return f"{chain}{need}. {' '.join(withheld)}" if found and withheld else cause.text
-
-
-def _withheld(agent: Agent, fact: str, test: Condition) -> Iterator[str]:
-    """A sentence for each task that would help, had the planner been given it."""
-    actions, grounding = agent.actions, GroundingCache()
-
-    def is_helpful(action: Action) -> bool:
-        return gives(agent.introspect().bounds, action, fact, test)
-
-    given = {action.name for action in actions.binding.actions if is_helpful(action)}
-    for task in actions:
-        reasons = [
-            reason
-            for target, reason in _barred(agent, task)
-            if is_helpful(grounding.action(task, target))
-        ]
-        if reasons:
-            yield f"{task.name} would help, but {listed(reasons)}."
-        elif task.target and task.name not in given and any(map(is_helpful, samples(task, agent))):
-            yield f"{task.name} would help, but {_lack(agent, task.target)}."
-
-
-def _barred(agent: Agent, task: Task) -> Iterator[tuple[Entity | None, str]]:
-    for target in agent.actions.binding.denied.get(task, ()):
-        holders = listed(holder.name for holder in agent.world.reservations.holders(target))
-        state = "is gone" if target.removed else f"is held by {holders}" if holders else "was taken"
-        yield target, f"{target.name} {state}"
-    failed = [target for cooling, target in agent.actions.cooldowns if cooling is task]
-    for place in sorted(failed, key=lambda place: "" if place is None else place.name):
-        yield place, "it has just failed" + ("" if place is None else f" at {place.name}")
-
-
-def _lack(agent: Agent, tag: str) -> str:
-    if agent.known(tag):
-        return f"its targets() offers no {tag} for that"
-    return f"{agent.name} knows of no {tag}" if tag in agent.memory else f"there is no {tag}"

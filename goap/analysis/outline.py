@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from goap.agents import Agent
-from goap.analysis.live import gives, samples
+from goap.agents.deciding.withheld_tasks import samples
+from goap.analysis.live import gives
 from goap.model import Action, Goal
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
@@ -62,7 +63,8 @@ def outline(agent: Agent) -> Outline:
     for goal in agent.goals:
         givers = {
             giver.name
-            for fact, test in goal.conditions.items()
+            for conditions in goal.alternatives
+            for fact, test in conditions.items()
             for giver in writers.get(fact, ())
             if gives(bounds, giver, fact, test)
         }
@@ -85,7 +87,7 @@ def action_node(name: str) -> Node:
 def _used(bounds: Bounds, planned: Sequence[Action], goal: Goal | None) -> Iterator[Link]:
     wants = [(action_node(action.name), action.pre) for action in planned]
     if goal is not None:
-        wants.append((Node("goal", (goal.name,)), goal.conditions))
+        wants += [(Node("goal", (goal.name,)), each) for each in goal.alternatives]
     for index, (node, conditions) in enumerate(wants):
         for fact, test in conditions.items():
             for giver in reversed(planned[:index]):

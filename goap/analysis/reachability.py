@@ -10,8 +10,7 @@ from typing import NamedTuple
 from goap.analysis.causes import CauseKind
 from goap.analysis.mutexes import Mutexes
 from goap.analysis.resource_limits import Ceiling, ResourceLimits
-from goap.model import Action, Problem
-from goap.model.bounds import Bounds
+from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
@@ -35,7 +34,7 @@ class Reachability(RelaxedReachability):
     def __init__(self, problem: Problem, outside: Collection[str] = ()) -> None:
         self.outside = outside
         self.writers = problem.bound_actions.lookup.writers
-        self.rising = [need.fact for need in problem.needs if need.rate]
+        self.drifting = {need.fact: need.sign for need in problem.needs if need.rate}
         self.blockers: dict[int, Blocker] = {}
         self.ceilings: dict[tuple[str, int], Ceiling] = {}
         self._tried_walks: dict[int, int] = {}
@@ -55,6 +54,9 @@ class Reachability(RelaxedReachability):
     def rules_out(self, conditions: Mapping[str, Condition]) -> bool:
         return bool(self.missing(conditions) or self.clash(conditions))
 
+    def rules_out_goal(self, goal: Goal) -> bool:
+        return all(map(self.rules_out, goal.alternatives))
+
     def learn(
         self, blockers: Mapping[int, Blocker], ceilings: Mapping[tuple[str, int], Ceiling]
     ) -> None:
@@ -72,8 +74,9 @@ class Reachability(RelaxedReachability):
         reached = ValueSet(self.problem.state[fact], whole=self._is_whole(fact))
         if fact in self.outside:
             self._allow_any(fact, reached)
-        elif fact in self.rising:
-            reached.widen(math.inf, self._bounds(fact)[1])
+        elif fact in self.drifting:
+            sign = self.drifting[fact]
+            reached.extend(self._bounds(fact)[sign > 0], sign)
         return reached
 
     def _lacking(self, index: int) -> tuple[str, Condition | None] | None:
@@ -95,14 +98,9 @@ class Reachability(RelaxedReachability):
             return self._allow_any(fact, reached)
         # Repeating the action carries the number as far as its own precondition lets it.
         low, high = limits(action.pre.get(fact), whole=reached.whole)
-        if not effect.amount:
-            return False
         furthest = tidy((high if effect.amount > 0 else low) + effect.amount)
         least, most = self._bounds(fact)
-        furthest = min(max(furthest, least), most)
-        if effect.amount > 0:
-            return reached.widen(math.inf, furthest)
-        return reached.widen(furthest, -math.inf)
+        return reached.extend(min(max(furthest, least), most), effect.amount)
 
     def _allow_any(self, fact: str, reached: ValueSet) -> bool:
         if self.problem.state.kinds.of(fact) is float:
@@ -116,7 +114,7 @@ class Reachability(RelaxedReachability):
 
     def _is_whole(self, fact: str) -> bool:
         is_number = self.problem.state.kinds.of(fact) is float
-        if not is_number or fact in self.outside or fact in self.rising:
+        if not is_number or fact in self.outside or fact in self.drifting:
             return False
         numbers = [self.problem.state[fact], *self.problem.bounds.get(fact, ())]
         for _, effect in self.writers.get(fact, ()):
@@ -134,9 +132,10 @@ class Reachability(RelaxedReachability):
         blockers = {n: Blocker(CauseKind.EXCLUSIVE, clash) for n, clash in clashes.items() if clash}
         self.blockers.update(blockers)
 
-        drifting = {*self.rising, *self.outside}
+        drifting = {*self.drifting, *self.outside}
         resources = ResourceLimits(self.problem, actions, self._values, drifting)
-        tables = [goal.conditions for goal in self.problem.goals] + [a.pre for a in actions]
+        tables = [each for goal in self.problem.goals for each in goal.alternatives]
+        tables += [action.pre for action in actions]
         wanted = dict.fromkeys(
             (fact, sign)
             for table in tables
@@ -154,12 +153,6 @@ class Reachability(RelaxedReachability):
         if is_tighter:
             self.ceilings[fact, sign] = ceiling
         return is_tighter
-
-
-def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
-    if isinstance(effect, Assign):
-        return condition.holds(bounds.clamp(fact, effect.value))
-    return not isinstance(effect, Add) or condition.helped_by(effect.amount)
 
 
 def direction(condition: Condition, value: float) -> int:

@@ -7,12 +7,12 @@ from itertools import groupby
 import attrs
 
 from goap.analysis.alternatives import COUNT, MAX_NODES, Alternatives, alternatives
-from goap.analysis.causes import counted
 from goap.analysis.story import Change, StepStory, story
 from goap.analysis.why_not import WhyNot
 from goap.analysis.why_not import why_not as ask_why_not
 from goap.model import Plan, Problem
 from goap.model.values import Value, as_code, tidy
+from goap.model.wording import counted
 
 _NEEDERS_NAMED = 4
 

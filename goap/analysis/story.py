@@ -111,9 +111,9 @@ class _CausalLinks:
             undone, actual = outcome[1][fact], after[fact]
             if undone == actual:
                 return tuple(needed_by), False
-        wanted = None if self.plan.goal is None else self.plan.goal.conditions.get(fact)
         undone = self._carried(fact, undone, actual, self.states[-1])
-        return tuple(needed_by), wanted is not None and not wanted.holds(undone)
+        goal, end = self.plan.goal, self.states[-1].overlaid({fact: undone})
+        return tuple(needed_by), goal is not None and fact in goal.facts and not goal.is_met(end)
 
     def _carried(self, fact: str, undone: Any, actual: Any, now: State) -> Any:
         """`undone`, moved by as much as has since been added to the actual value."""

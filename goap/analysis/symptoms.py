@@ -102,7 +102,12 @@ class _AgentHistory:
                 self.steps_left = len(steps) if isinstance(steps, list) else 1
             case "no_plan":
                 self.is_stuck = True
-                self._fail(("no_plan", goal), now, goal, plainly(event.get("reason", "")))
+                self._fail(
+                    ("no_plan", goal),
+                    now,
+                    goal,
+                    plainly(event.get("cause") or event.get("reason", "")),
+                )
             case "start":
                 self._judge_abort()
                 self._end_idleness(now)

@@ -11,7 +11,7 @@ _COMMON_KEYS = ("t", "agent", "event")
 # A part is left out if the event lacks a key that it names.
 _PHRASES = {
     "plan": ("plans", " {goal}", ": {steps}", " (cost {cost})", "; why: {why}"),
-    "no_plan": ("finds no plan", " for {goal}", ": {reason}"),
+    "no_plan": ("finds no plan", " for {goal}", ": {reason}", "; {cause}"),
     "start": ("starts", " {action}", "({target})"),
     "finish": ("finishes", " {action}", "({target})"),
     "abort": ("aborts", " {action}", "({target})", ": {cause}"),

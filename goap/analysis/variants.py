@@ -1,6 +1,6 @@
 """Planning for a changed problem, in which an action is limited in its uses or required."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import attrs
@@ -23,8 +23,8 @@ class Variants:
     def using(self, actions: Collection[Action], *, to_goal: bool = True) -> Plan | NoPlan:
         """The cheapest plan with one of `actions` in it."""
         changed = {a: attrs.evolve(a, effects={**a.effects, _USED: True}) for a in actions}
-        conditions = {**(self.goal.conditions if to_goal else {}), _USED: True}
-        return self._solve(changed, {}, conditions, [], self.nodes_left)
+        wanted = [{**each, _USED: True} for each in (self.goal.alternatives if to_goal else [{}])]
+        return self._solve(changed, {}, wanted, [], self.nodes_left)
 
     def limited(
         self,
@@ -46,11 +46,11 @@ class Variants:
             changed[action] = attrs.evolve(action, pre=pre, effects=effects)
         nodes = min(max_nodes or self.nodes_left, self.nodes_left)
         if ceiling is None:
-            return self._solve(changed, start, self.goal.conditions, [], nodes)
+            return self._solve(changed, start, self.goal.alternatives, [], nodes)
         over = {_OVER: True}
-        finishing = Action("finish", self.goal.conditions, over, 0)
+        finishing = [Action("finish", each, over, 0) for each in self.goal.alternatives]
         quitting = Action("quit", {}, over, ceiling)
-        found = self._solve(changed, start, over, [finishing, quitting], nodes)
+        found = self._solve(changed, start, [over], [*finishing, quitting], nodes)
         if isinstance(found, NoPlan):
             return found
         if found.steps[-1].action == quitting:
@@ -61,7 +61,7 @@ class Variants:
         self,
         changed: Mapping[Action, Action],
         start: Mapping[str, Any],
-        conditions: Mapping[str, Any],
+        alternatives: Iterable[Mapping[str, Any]],
         extra: list[Action],
         max_nodes: int,
     ) -> Plan | NoPlan:
@@ -69,11 +69,11 @@ class Variants:
             return NoPlan(Reason.BUDGET, self.goal)
         problem = self.problem
         # The goals that are left out may be all that tells an absent fact's kind.
-        implied = {fact: problem.state[fact] for goal in problem.goals for fact in goal.conditions}
+        implied = {fact: problem.state[fact] for goal in problem.goals for fact in goal.facts}
         variant = attrs.evolve(
             problem,
             state={**implied, **problem.state, **start},
-            goals=Goal(self.goal.name, conditions),
+            goals=Goal.any_of(self.goal.name, alternatives),
             actions=[*(changed.get(action, action) for action in problem.bound_actions), *extra],
         )
         found = AStarPlanner(max_nodes=max_nodes).plan(variant)

@@ -1,17 +1,22 @@
 """Why a plan does without an action."""
 
+import math
+from itertools import product
+
 import attrs
 
 from goap.analysis.alternatives import MAX_NODES
-from goap.analysis.causes import counted
 from goap.analysis.explanation import explain
 from goap.analysis.story import minds_needs, require_plan
 from goap.analysis.variants import Variants
-from goap.errors import InputError, did_you_mean
+from goap.errors import InputError, ModelError, did_you_mean
 from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason
 from goap.model.conditions import Condition
 from goap.model.values import as_name, tidy
+from goap.model.wording import counted
 from goap.planners import AStarPlanner
+
+_MOST_COMBINATIONS = 1_000  # of the alternatives of several goals; a limit, not measured
 
 
 @attrs.frozen
@@ -70,12 +75,16 @@ def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_N
 
 def _goals_kept(problem: Problem) -> Goal:
     """With no goal unmet, a plan must only keep the wanted goals met."""
-    conditions: dict[str, Condition] = {}
-    for goal in problem.goals:
-        if goal.is_wanted(problem.state):
-            for fact, condition in goal.conditions.items():
-                conditions[fact] = conditions.get(fact, condition) & condition
-    return Goal("goal", conditions)
+    wanted = [goal.alternatives for goal in problem.goals if goal.is_wanted(problem.state)]
+    if math.prod(map(len, wanted)) > _MOST_COMBINATIONS:
+        raise ModelError(f"the goals have more than {_MOST_COMBINATIONS:,} ways of all being met")
+    alternatives = []
+    for tables in product(*wanted):
+        conditions: dict[str, Condition] = {}
+        for fact, condition in (item for table in tables for item in table.items()):
+            conditions[fact] = conditions.get(fact, condition) & condition
+        alternatives.append(conditions)
+    return Goal.any_of("goal", alternatives)
 
 
 def _obstacle(problem: Problem, goal: Goal, actions: list[Action], max_nodes: int) -> list[str]:

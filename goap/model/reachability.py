@@ -6,14 +6,17 @@ overestimates what can happen, so whatever it rules out is proved impossible.
 
 from __future__ import annotations
 
+import math
 from collections import deque
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from goap.model.action import Action
+from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
-from goap.model.effects import Assign, Effect
+from goap.model.effects import Add, Assign, Effect
 from goap.model.problem import Problem
-from goap.model.value_set import ValueSet
+from goap.model.value_set import ValueSet, limits
+from goap.model.values import common_kind, tidy
 
 # Limits on the work, not measured. Past either, conditions are presumed to hold.
 MAX_RETRIES, MAX_CHECKS = 50_000, 2_000_000
@@ -40,7 +43,9 @@ class _Waiting:
 class RelaxedReachability:
     """Needs, sums and computed effects may give any value. `goap.analysis` refines that."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, only: Collection[int] | None = None) -> None:
+        """`only` has the indices of the actions to apply, if not all."""
+        self._only = range(len(problem.bound_actions)) if only is None else only
         self.problem, self.actions = problem, problem.bound_actions.lookup.actions
         self._checks = 0
         self._find_fixpoint()
@@ -64,7 +69,7 @@ class RelaxedReachability:
         self._values: dict[str, ValueSet] = {}
         self.usable: set[int] = set()
         waiting = _Waiting()
-        queue = deque(index for index in range(len(self.actions)) if index not in excluded)
+        queue = deque(index for index in self._only if index not in excluded)
         tries = MAX_RETRIES + 4 * len(queue)
         while queue:
             index = queue.popleft()
@@ -97,3 +102,32 @@ class RelaxedReachability:
         if isinstance(effect, Assign):
             return self.values_of(fact).include(self.problem.bounds.clamp(fact, effect.value))
         return self.values_of(fact).open_up()
+
+
+class DirectedReachability(RelaxedReachability):
+    """Needs and sums move a number only their own way, and no further than they can."""
+
+    def _initial_values(self, fact: str) -> ValueSet:
+        reached = ValueSet(self.problem.state[fact], whole=False)
+        for need in self.problem.needs:
+            if need.fact == fact and need.rate:
+                reached.extend(self.problem.bounds.clamp(fact, need.sign * math.inf), need.sign)
+        return reached
+
+    def _apply(self, action: Action, fact: str, effect: Effect) -> bool:
+        if not isinstance(effect, Add):
+            return super()._apply(action, fact, effect)
+        # Repeating the action carries the number as far as its own precondition lets it.
+        furthest = tidy(
+            limits(action.pre.get(fact), whole=False)[effect.amount > 0] + effect.amount
+        )
+        return self.values_of(fact).extend(self.problem.bounds.clamp(fact, furthest), effect.amount)
+
+
+def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
+    """Whether `effect` can turn `condition` from false to true."""
+    if common_kind(effect.kind or condition.kind, condition.kind) is None:
+        return False
+    if isinstance(effect, Assign):
+        return condition.holds(bounds.clamp(fact, effect.value))
+    return not isinstance(effect, Add) or condition.helped_by(effect.amount)

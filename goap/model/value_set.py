@@ -40,6 +40,12 @@ class ValueSet:
         self.interval = (min(ends[0], low), max(ends[1], high))
         return self.interval != before
 
+    def extend(self, end: float, direction: float) -> bool:
+        """Widen as far as `end`, only upwards if `direction` is positive, or only downwards."""
+        if direction > 0:
+            return self.widen(math.inf, end)
+        return direction < 0 and self.widen(end, -math.inf)
+
     def open_up(self) -> bool:
         was_open, self.anything = self.anything, True
         return not was_open

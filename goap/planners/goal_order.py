@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 
-Planning = Generator[None, None, Plan | NoPlan]
+Planning = Generator[object, None, Plan | NoPlan]
 """A call of `plan` under way. It may pause before each expansion."""
 
 
@@ -17,7 +17,7 @@ class GoalResult(NamedTuple):
     expanded: int
 
 
-GoalSearch = Callable[[Goal], GoalResult | Generator[None, None, GoalResult]]
+GoalSearch = Callable[[Goal], GoalResult | Generator[object, None, GoalResult]]
 
 
 def try_goals(problem: Problem, search: GoalSearch, elapsed: Callable[[], float]) -> Planning:

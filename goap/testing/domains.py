@@ -111,7 +111,7 @@ def _facts_of(problem: Problem) -> set[str]:
     facts = {*problem.state, *problem.bounds, *(need.fact for need in problem.needs)}
     for action in problem.bound_actions:
         facts.update(action.pre, action.effects, action.reads or ())
-    return facts.union(*(goal.conditions for goal in problem.goals))
+    return facts.union(*(goal.facts for goal in problem.goals))
 
 
 def _require_known(facts: Iterable[str], known: set[str]) -> None:

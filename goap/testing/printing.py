@@ -23,7 +23,7 @@ def as_code(problem: Problem) -> str:
     Your own functions and targets are shown by their `repr`, which may not be code.
     """
     call = as_call(problem)
-    called = set(re.findall(r"(\w+)\(", call))
+    called = set(re.findall(r"(\w+)(?:\.any_of)?\(", call))
     exported = {
         "goap": goap.model.__all__,
         "goap.testing": [formula.__name__ for formula in Formula.__subclasses__()],

@@ -10,9 +10,9 @@ from typing import Any
 
 import attrs
 
-from goap.model import Action, Problem
+from goap.model import Action, Goal, Problem
 from goap.model.values import tidy
-from goap.testing.variants import without_action, without_unused_facts
+from goap.testing.variants import with_alternatives, without_action, without_unused_facts
 
 
 def reduced(problem: Problem, fails: Callable[[Problem], bool]) -> Problem:
@@ -33,9 +33,8 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
         before, after = goals[:index], goals[index + 1 :]
         if len(goals) > 1:
             yield attrs.evolve(problem, goals=before + after)
-        for conditions in filter(None, _one_fewer(goal.conditions)):
-            easier = attrs.evolve(goal, conditions=conditions)
-            yield attrs.evolve(problem, goals=[*before, easier, *after])
+        for smaller in _smaller(goal):
+            yield attrs.evolve(problem, goals=[*before, smaller, *after])
     for index, action in enumerate(actions):
         for plainer in _plainer(action, problem):
             yield attrs.evolve(problem, actions=[*actions[:index], plainer, *actions[index + 1 :]])
@@ -43,6 +42,16 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
     if len(bare.state) < len(problem.state):
         yield bare
     yield from _joined(problem)
+
+
+def _smaller(goal: Goal) -> Iterator[Goal]:
+    tables = goal.alternatives
+    for index, table in enumerate(tables):
+        before, after = tables[:index], tables[index + 1 :]
+        if goal.or_else:
+            yield with_alternatives(goal, before + after)
+        for conditions in filter(None, _one_fewer(table)):
+            yield with_alternatives(goal, [*before, conditions, *after])
 
 
 def _joined(problem: Problem) -> Iterator[Problem]:

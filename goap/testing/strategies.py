@@ -13,7 +13,7 @@ from goap.testing import vocabulary
 from goap.testing.building import ProblemSpec, Shortcut, StepSpec, build
 from goap.testing.formulas import CostIf, Unless
 from goap.testing.printing import as_call
-from goap.testing.variants import without_unused_facts
+from goap.testing.variants import with_alternatives, without_unused_facts
 
 T = TypeVar("T")
 
@@ -55,6 +55,7 @@ def problems(
     solvable: bool | None = None,
     max_actions: int = 8,
     max_goals: int = 2,
+    max_alternatives: int = 1,
     numbers: bool = True,
     strings: bool = True,
     zero_costs: bool = True,
@@ -63,10 +64,12 @@ def problems(
     """Small problems with finitely many states, which Hypothesis prints as code.
 
     With `solvable=True` an unmet goal has a plan, and with False none has. None gives both, and
-    now and then a problem with nothing to do.
+    now and then a problem with nothing to do. With `max_alternatives` above 1, the main goal may be
+    a `Goal.any_of`.
     """
     as_count(max_actions, "max_actions")
     as_count(max_goals, "max_goals")
+    as_count(max_alternatives, "max_alternatives")
     action = actions(numbers=numbers, strings=strings, zero_costs=zero_costs, functions=functions)
     state = states(numbers=numbers, strings=strings)
     small = st.sampled_from(range(4))
@@ -98,10 +101,13 @@ def problems(
         None: [*[_as_built] * 12, *[_unsolvable] * 3, _met],
     }
     ending = st.sampled_from(endings[solvable])
+    rivals = _few(st.tuples(state, st.lists(fact, min_size=1, max_size=2)), max_alternatives - 1)
 
     @st.composite
     def problem(draw: st.DrawFn) -> Problem:
         built = build(draw(specs), max_actions)
+        if max_alternatives > 1:
+            built = _with_rivals(built, draw(rivals))
         made = without_unused_facts(draw(ending)(built))
         named = [attrs.evolve(a, name=f"act_{n}") for n, a in enumerate(made.actions, 1)]
         return attrs.evolve(made, actions=named)
@@ -148,6 +154,16 @@ def _action(
             options["min_cost"] = min(cost, other)
             options["reads"] = [fact] if refusal is None else [fact, refusal[0]]
     return Action(f"change_{effects[0][0]}", dict(pre), dict([effects[0], *effects[1]]), **options)
+
+
+def _with_rivals(problem: Problem, rivals: list[tuple[State, list[str]]]) -> Problem:
+    """Put unmet alternatives before the main goal's own, which may then not be the cheapest."""
+    goal, *others = problem.goals
+    tables = [{fact: state[fact] for fact in facts} for state, facts in rivals]
+    unmet = [table for table in tables if not Goal("rival", table).is_met(problem.state)]
+    return attrs.evolve(
+        problem, goals=[with_alternatives(goal, [*unmet, goal.conditions]), *others]
+    )
 
 
 def _as_built(problem: Problem) -> Problem:

@@ -1,12 +1,12 @@
 """Problems made from another problem."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 import attrs
 
-from goap.model import Action, Problem
+from goap.model import Action, Goal, Problem
 from goap.model.effects import Computed
 from goap.testing.formulas import Formula
 
@@ -26,7 +26,7 @@ def facts_used(problem: Problem) -> list[str] | None:
     used = [need.fact for need in problem.needs]
     functions: list[object] = []
     for goal in problem.goals:
-        used += goal.conditions
+        used += goal.facts
         functions += [goal.priority, goal.when]
     for action in problem.actions:
         if action.target is not None:
@@ -81,7 +81,7 @@ def renamed(problem: Problem) -> Problem | None:
     return attrs.evolve(
         problem,
         state=table(problem.state),
-        goals=[attrs.evolve(goal, conditions=table(goal.conditions)) for goal in problem.goals],
+        goals=[with_alternatives(goal, map(table, goal.alternatives)) for goal in problem.goals],
         actions=[action(old) for old in problem.actions],
         needs=[attrs.evolve(need, fact=names[need.fact]) for need in problem.needs],
         bounds=table(problem.bounds),
@@ -90,6 +90,11 @@ def renamed(problem: Problem) -> Problem | None:
 
 def without_action(problem: Problem, index: int) -> Problem:
     return attrs.evolve(problem, actions=[a for i, a in enumerate(problem.actions) if i != index])
+
+
+def with_alternatives(goal: Goal, alternatives: Iterable[Mapping[str, Any]]) -> Goal:
+    first, *others = alternatives
+    return attrs.evolve(goal, conditions=first, or_else=others)
 
 
 def lookalikes(problem: Problem) -> Iterator[tuple[str, Problem]]:
@@ -102,5 +107,8 @@ def lookalikes(problem: Problem) -> Iterator[tuple[str, Problem]]:
         firsts = [(goal, dict(islice(goal.conditions.items(), 1))) for goal in problem.goals]
         goals = [attrs.evolve(goal, conditions=first) for goal, first in firsts]
         yield "with only each goal's first condition", attrs.evolve(problem, goals=goals)
+    if any(goal.or_else for goal in problem.goals):
+        goals = [goal.split()[0] for goal in problem.goals]
+        yield "with only each goal's first alternative", attrs.evolve(problem, goals=goals)
     dearer = [a if callable(a.cost) else attrs.evolve(a, cost=a.cost + 1) for a in problem.actions]
     yield "with each fixed cost 1 higher", attrs.evolve(problem, actions=dearer)

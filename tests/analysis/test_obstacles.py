@@ -32,7 +32,7 @@ def test_whoever_holds_the_tool_is_named():
     world = world_with_axe()
     cutter(world)
     assert obstacles(cutter(world, "bob"), "fire") == (
-        f"{CHAIN} take would help, but axe 1 is held by ann.",
+        f"{CHAIN} take would help, but axe 1 is reserved by ann.",
     )
 
 
@@ -52,7 +52,7 @@ def test_a_target_that_is_left_alone_after_a_failure_is_named():
 
     clumsy = Task(name="take", target="axe", keeps="axe", on_arrive=slip)
     assert obstacles(cutter(world_with_axe(), actions=[clumsy, CHOP]), "fire") == (
-        f"{CHAIN} take would help, but it has just failed at axe 1.",
+        f"{CHAIN} take would help, but it is cooling down after a failure at axe 1.",
     )
 
 

@@ -29,6 +29,7 @@ from goap import (
     subtract,
 )
 from goap.planners.astar import planner as planner_module
+from goap.planners.astar.cache import DOMAINS_KEPT
 
 DONE = Goal("done", {"done": True})
 both_planners = pytest.mark.parametrize("planner", [AStarPlanner, ExhaustivePlanner])
@@ -212,7 +213,7 @@ def test_the_cache_lets_go_of_old_domains():
     planner, first = AStarPlanner(), ActionSet([Action("first", {}, {"done": True})])
     planner.plan(Problem({}, DONE, first))
     first = weakref.ref(first)
-    for n in range(planner_module.DOMAINS_KEPT):
+    for n in range(DOMAINS_KEPT):
         planner.plan(Problem({}, DONE, [Action(f"a{n}", {}, {"done": True})]))
     gc.collect()
     assert first() is None

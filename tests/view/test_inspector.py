@@ -155,13 +155,13 @@ def test_a_cause_is_worked_out_when_asked_for_and_kept_until_it_changes(monkeypa
     onlooker = Onlooker(yard, agent)
     assert "Last planned because: start" in onlooker.read() and not asked
     for _ in range(3):
-        assert "old axe is held by ann" in onlooker.read("Why")
+        assert "old axe is reserved by ann" in onlooker.read("Why")
         agent.reconsider()
         yard.update(1)
     assert len(asked) == 1
     yard.world["ann"].inventory.take("axe")
     yard.world["bob"].inventory.put("axe", axe, reserve=True)
-    assert "old axe is held by bob" in onlooker.read()
+    assert "old axe is reserved by bob" in onlooker.read()
 
 
 class Unpainted(Scene):

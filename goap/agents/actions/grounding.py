@@ -107,6 +107,19 @@ def hopes_of(task: Task, target: Place | None) -> Mapping[str, Any]:
     return {**plain, **facts_of(task, "hopes", target)}
 
 
+def without_target(task: Task) -> Action:
+    """As much of the task as can be known with no target."""
+
+    def fixed(table: Any) -> Mapping[str, Any]:
+        return {} if callable(table) else table
+
+    awaited = {f: v for f, v in fixed(task.until).items() if not isinstance(v, Condition)}
+    effects = {**fixed(task.effects), **awaited, **fixed(task.hopes)}
+    if task.keeps is not None:
+        effects[holding_fact(task.keeps)] = True
+    return Action(task.name, fixed(task.pre), effects, reads=task.reads)
+
+
 class _Recent(Generic[V]):
     """A bounded cache in two generations, which spares a hit the bookkeeping of a true LRU."""
 

@@ -8,6 +8,7 @@ from functools import partial
 
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
+from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
@@ -113,4 +114,6 @@ class PlanRequests:
             reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP
             failure = self.blocked[goal.name] = reported.get(goal.name, NoPlan(reason, goal))
             if goal.name not in before:
-                self._record("no_plan", goal=goal.name, reason=failure.reason.value)
+                assert self._problem is not None
+                cause = NoPlanCauses(self._problem, self._context).of(goal, failure.reason)
+                self._record("no_plan", goal=goal.name, reason=failure.reason.value, cause=cause)

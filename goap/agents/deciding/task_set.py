@@ -192,12 +192,12 @@ class TaskSet:
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
         for task in self._tasks.values():
             if task.target is not None and (
-                reliance.on_everything or _may_set(task, reliance.facts)
+                reliance.on_everything or may_set(task, reliance.facts)
             ):
                 yield task
 
 
-def _may_set(task: Task, facts: frozenset[str]) -> bool:
+def may_set(task: Task, facts: frozenset[str]) -> bool:
     if task.keeps is not None and holding_fact(task.keeps) in facts:
         return True
     if AT in facts and task.writes is None:

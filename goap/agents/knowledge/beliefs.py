@@ -82,6 +82,12 @@ class Beliefs:
         """The planning problem that starts from here and now, by default at the present speed."""
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
+        return self.problem_as_it_stands(goals, actions, speed=speed)
+
+    def problem_as_it_stands(
+        self, goals: Sequence[Goal], actions: ActionSet, *, speed: float | None = None
+    ) -> Problem:
+        """Like `problem`, but it changes nothing, so `at` may name a place that has moved."""
         facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup
         if not shared or used.facts is None or len(shared) <= len(used.facts):
             facts.update(shared)

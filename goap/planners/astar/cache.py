@@ -1,7 +1,12 @@
-"""What is kept between searches. None of it depends on a start state or a user's function."""
+"""What is kept between searches. None of it depends on a start state or a user's function.
+
+Threads and sliced searches share all this. So a table holds only pure functions of its domain, and
+is stored once it is whole: a race can repeat work, but not change an answer.
+"""
 
 import math
 from collections.abc import Callable
+from threading import Lock
 from typing import Any, TypeVar
 
 from goap.planners.astar.compile.domain import Domain
@@ -32,7 +37,7 @@ class Compiled:
     def table(self, build: Callable[[Domain], T]) -> T:
         """`build(domain)`, computed on first use."""
         if build not in self.tables:
-            self.tables[build] = build(self.domain)
+            self.tables.setdefault(build, build(self.domain))
         return self.tables[build]  # type: ignore[no-any-return]
 
     def estimate(self, state: int) -> float:
@@ -40,3 +45,37 @@ class Compiled:
         perimeter = self.tables.get(Perimeter)
         landmarks = self.landmarks.estimate(state)
         return landmarks if perimeter is None else max(landmarks, perimeter.estimate(state))
+
+
+class CompiledCache:
+    """The queries that were used last. Compiling is left to the caller, outside the lock."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._by_query: dict[Query, Compiled] = {}  # least recently used first
+        self._latest: tuple[Query, Compiled] | None = None
+
+    def get(self, query: Query) -> Compiled | None:
+        latest = self._latest  # read once, as another thread may replace it
+        if latest is not None and latest[0] == query:  # spares hashing the query
+            return latest[1]
+        with self._lock:
+            compiled = self._by_query.pop(query, None)
+            if compiled is not None:
+                # The caller's query becomes the key, which its next call matches by identity.
+                self._by_query[query] = compiled
+                self._latest = query, compiled
+        return compiled
+
+    def put(self, query: Query, compiled: Compiled) -> None:
+        with self._lock:
+            self._by_query[query] = compiled
+            self._latest = query, compiled
+            if len(self._by_query) > DOMAINS_KEPT:
+                del self._by_query[next(iter(self._by_query))]
+
+    def __len__(self) -> int:
+        return len(self._by_query)
+
+    def __reduce__(self) -> tuple[type["CompiledCache"], tuple[()]]:
+        return CompiledCache, ()  # a copy compiles for itself

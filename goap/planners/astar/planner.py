@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Any
 
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.model.values import as_number
-from goap.planners.astar.cache import DOMAINS_KEPT, Compiled
+from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
+from goap.planners.astar.cache import Compiled, CompiledCache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
@@ -23,6 +23,9 @@ from goap.planners.sliced_search import Outdated, Search
 MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
 COMPILING_GRACE = 1.0
 """Seconds for which compiling may outlast a timeout. Its result is kept, to serve later calls."""
+FEW_ALTERNATIVES = 8
+"""Up to here each of a goal's alternatives has its own search, and beyond they are compiled into
+one, which has a weaker heuristic but shares its states. A plain choice."""
 
 
 class AStarPlanner:
@@ -30,6 +33,7 @@ class AStarPlanner:
 
     Each search may expand `max_nodes` states, and each call may take `timeout` seconds. With a
     `weight` above 1 it looks at fewer states, and a plan costs at most `weight` times the least.
+    Threads may share one.
     """
 
     _thresholds = EscalationPoints()
@@ -41,8 +45,7 @@ class AStarPlanner:
             raise ModelError(f"the weight must be 1 or more, not {weight!r}")
         self.budget = Budget(max_nodes, timeout)
         self.weight = weight
-        self._compiled: dict[Query, Compiled] = {}
-        self._latest: tuple[Query, Compiled] | None = None
+        self._compiled = CompiledCache()
 
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
@@ -56,26 +59,39 @@ class AStarPlanner:
 
     def _plan_for(
         self, problem: Problem, elapsed: Callable[[], float], goal: Goal
-    ) -> Generator[None, None, GoalResult]:
+    ) -> Generator[object, None, GoalResult]:
         if (step := one_step_plan(goal, problem)) is not None:
-            yield  # it counts as one node
+            yield None  # it counts as one node
             return GoalResult([step], 1)
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
         query = query_for(goal, problem)
-        path, expanded = yield from self._search(query, problem, elapsed, mind_needs=False)
+        search = self._search_each if 0 < len(query.or_else) < FEW_ALTERNATIVES else self._search
+        path, expanded = yield from search(query, problem, elapsed, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
             return GoalResult(_priced(path, problem), expanded)
         if not isinstance(path, Reason) and (steps := _replayed(path, problem, mind_needs=True)):
             return GoalResult(steps, expanded)
         query = need_constrained(query, problem)
-        constrained, more = yield from self._search(query, problem, elapsed, mind_needs=True)
+        constrained, more = yield from search(query, problem, elapsed, mind_needs=True)
         best = path if isinstance(constrained, Reason) else constrained
         return GoalResult(_priced(best, problem), expanded + more)
 
+    def _search_each(
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool
+    ) -> BudgetedSearch:
+        queries = [query._replace(goal=each, or_else=()) for each in (query.goal, *query.or_else)]
+        return cheapest_of(
+            [self._search(each, problem, elapsed, mind_needs=mind_needs) for each in queries],
+            lambda path: sum(step.cost for step in _steps(path, problem)),
+            max_nodes=self.budget.max_nodes,
+            max_work=self.budget.max_work(MAX_NODES),
+            max_bytes=self.budget.max_bytes(MAX_NODES),
+        )
+
     def _search(
         self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool
-    ) -> Generator[None, None, tuple[list[int] | Reason, int]]:
+    ) -> BudgetedSearch:
         """Compile, then search within the budget. Gives the result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
@@ -89,19 +105,22 @@ class AStarPlanner:
         search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
             while True:
-                stored, _ = next(search)
+                stored, bound = next(search)
                 moves = space.moves_tried
+                work = moves and rates.work(expanded, moves, stored, landmarks)
                 if (
                     expanded == max_nodes
                     or stored > space.max_stored
-                    or (moves and rates.work(expanded, moves, stored, landmarks) > max_work)
+                    or work > max_work
                     or (timeout is not None and elapsed() > timeout)
                 ):
                     raise BudgetExceeded
-                yield
+                yield bound, work, stored, space
                 expanded += 1
         except StopIteration as end:
-            return Reason.UNREACHABLE if end.value is None else end.value, expanded
+            if end.value is None:
+                return Reason.UNREACHABLE, expanded
+            return end.value[:-1] if query.or_else else end.value, expanded  # see `Domain`
         except BudgetExceeded:  # a search that ends before its scheduled proof still gets it
             proved = expanded <= self._thresholds.proof and is_out_of_reach(domain, problem.state)
             return Reason.UNREACHABLE if proved else Reason.BUDGET, expanded
@@ -109,23 +128,12 @@ class AStarPlanner:
             compiled.expanded += expanded
 
     def _compile(self, query: Query, max_bytes: int, elapsed: Callable[[], float]) -> Compiled:
-        if self._latest is not None and self._latest[0] == query:  # spares hashing the query
-            return self._latest[1]
-        # Least recently used first. Reinserting also makes the caller's query the key, which
-        # the next call then matches by identity.
-        compiled = self._compiled.pop(query, None)
+        compiled = self._compiled.get(query)
         if compiled is None:
             deadline = self.budget.deadline(elapsed()) + COMPILING_GRACE
             meter = Meter(self.budget.max_work(MAX_NODES), deadline)
-            compiled = Compiled(query, max_bytes, meter)
-        self._compiled[query] = compiled
-        self._latest = query, compiled
-        if len(self._compiled) > DOMAINS_KEPT:
-            del self._compiled[next(iter(self._compiled))]
+            self._compiled.put(query, compiled := Compiled(query, max_bytes, meter))
         return compiled
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_compiled": {}, "_latest": None}  # a copy compiles for itself
 
 
 def query_for(goal: Goal, problem: Problem) -> Query:
@@ -133,8 +141,9 @@ def query_for(goal: Goal, problem: Problem) -> Query:
     direct_speed: float | None = math.inf
     if problem.detours:
         direct_speed = problem.speed if problem.distance is math.dist else None
-    needs = tuple([need.fact for need in problem.needs])
-    return Query(problem.bound_actions, goal.conditions, problem.bounds, needs, direct_speed)
+    needs = tuple([(need.fact, need.sign) for need in problem.needs])
+    actions, bounds = problem.bound_actions, problem.bounds
+    return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed)
 
 
 def _replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> list[Step] | None:
@@ -149,9 +158,11 @@ def _replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> list[St
 
 
 def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reason:
+    return path if isinstance(path, Reason) else _steps(path, problem)
+
+
+def _steps(path: list[int], problem: Problem) -> list[Step]:
     """Turn the numbers of actions into steps."""
-    if isinstance(path, Reason):
-        return path
     steps = list(filter(None, map(problem.bound_actions.lookup.fixed_step, path)))
     if len(steps) == len(path):
         return steps

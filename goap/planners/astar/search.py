@@ -27,11 +27,11 @@ def astar(space: StateSpace, estimate: Heuristic, weight: float = 1) -> Searchin
     A state is reopened when a cheaper path to it is found, so `estimate` need only be admissible.
     """
     goal, successors = space.domain.goal, space.successors
-    dominance = Dominance(space.domain, space.row_of) if space.domain.lower_is_better else None
+    dominance = Dominance(space.domain, space.row_of) if space.domain.relief_is_better else None
     infinity = math.inf
-    if estimate(space.start) == infinity:
+    if (h := estimate(space.start)) == infinity:
         return None
-    frontier: list[Node] = [(0, 0, 0, 0, space.start, None, -1)]
+    frontier: list[Node] = [(weight * h, h, 0, 0, space.start, None, -1)]
     cheapest: dict[int, float] = {space.start: 0}
     stored = 1
     while frontier:

@@ -50,11 +50,11 @@ class StateSpace:
             self._walks = Memo(partial(_walk_time, problem), WALKS_KEPT)
         self._costs: dict[Row, float] = {}
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
-        self._room = max_bytes - domain.bytes
+        self._max_bytes, self._room = max_bytes, max_bytes - domain.bytes
         self._row_bytes = 200 + 8 * len(domain.slotted)
         # An upper estimate of a stored node's memory, checked by `benchmarks.memory`.
         row = 200 + 40 * len(domain.slotted) if domain.slotted else 0
-        self._node_bytes = 400 + domain.width // 7 + row * (3 if domain.lower_is_better else 1)
+        self._node_bytes = 400 + domain.width // 7 + row * (3 if domain.relief_is_better else 1)
         self.max_stored = self._room // self._node_bytes
         """The nodes that there is room for. Callers look at it between expansions."""
         self.moves_tried = 0
@@ -124,7 +124,7 @@ class StateSpace:
             for fact, need in self._needs:
                 level = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + need.rate * seconds))
                 bits = bits & ~fact.mask | fact.bits_for[level]
-            risen = tuple(values)
+            drifted = tuple(values)
         bits = bits & keep | gain
         for fact, value in assigns:
             values[fact.slot] = value
@@ -138,8 +138,7 @@ class StateSpace:
                 values[fact.slot] = value
         if self._mind_needs:
             for fact, need in self._needs:
-                level = values[fact.slot]
-                if need.turns_critical(row[fact.slot], level) and level >= risen[fact.slot]:
+                if need.forbids(row[fact.slot], drifted[fact.slot], values[fact.slot]):
                     return None
 
         after = tuple(values)
@@ -166,6 +165,10 @@ class StateSpace:
     def row_of(self, state: int) -> Row:
         """The values of the facts that have slots."""
         return self._rows[state >> self.domain.width]
+
+    def bytes_held(self, stored: int) -> int:
+        """An estimate of the search's memory, with the domain and `stored` nodes."""
+        return self._max_bytes - self._room + stored * self._node_bytes
 
     def set_aside(self, size: int) -> None:
         """Count bytes that are held besides the nodes."""

@@ -41,8 +41,8 @@ def achievers(
         elif effect.amount and _lies_towards(condition, value, effect.amount):
             uses = min(before / abs(effect.amount), 1e9)
             yield actions[index], max(1, math.ceil(round(uses, 9)))
-    rises = any(need.fact == fact and need.rate for need in problem.needs)
-    if rises and _lies_towards(condition, value, 1):  # any action that takes time raises a need
+    rate = next((need.rate for need in problem.needs if need.fact == fact), 0)
+    if rate and _lies_towards(condition, value, rate):  # any action that takes time moves a need
         yield from ((action, 1) for action in actions if action.duration or action.place)
 
 

@@ -10,7 +10,7 @@ from heapq import heapify, heappop, heappush
 from itertools import chain, islice
 from typing import NamedTuple
 
-from goap.model import Action, Problem, State, at_most
+from goap.model import Action, Problem, State
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
@@ -20,7 +20,7 @@ from goap.planners.partial_plan import PartialPlan
 
 # Limits on the work for one goal, not measured. `benchmarks.memory` checks the sizes.
 MAX_DEPTH = 100  # the depth of the goal stack
-RELIEFS = 3  # the plans tried to lower a need that blocks a step
+RELIEFS = 3  # the plans tried to relieve a need that blocks a step
 ENABLER_REPEATS = 8  # the repeats of one action, to satisfy a function in code
 BYTES_PER_OPTION, BYTES_PER_SUBGOAL = 500, 80
 
@@ -247,7 +247,7 @@ class MeansEnds:
             return
         step, after = outcome
         relief = {
-            need.fact: at_most(need.critical - need.rate * (step.walk + step.duration))
+            need.fact: need.lasting(step.walk + step.duration)
             for need in self._problem.needs
             if need.turns_critical(ready.state[need.fact], after[need.fact])
         }

@@ -31,14 +31,13 @@ class NeedsPlanner:
         def lead_with(goal: Goal) -> GoalResult:
             later = ranked[ranked.index(goal) + 1 :]
             before = nodes.used
-            nodes.reset_stored()
             try:
                 plan, reason = builder.build(goal, later), Reason.GAVE_UP
             except BudgetExceeded:
                 plan, reason = None, Reason.BUDGET
             if plan is not None:
                 return GoalResult(plan.steps(), nodes.used - before)
-            proved = RelaxedReachability(problem).missing(goal.conditions)
+            proved = all(map(RelaxedReachability(problem).missing, goal.alternatives))
             return GoalResult(Reason.UNREACHABLE if proved else reason, nodes.used - before)
 
         return plan_most_urgent(problem, lead_with)

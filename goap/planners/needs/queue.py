@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from goap.model import Action, Goal, Need, Problem
+from goap.model import Action, Goal, Problem
 from goap.planners.budget import BudgetExceeded
 from goap.planners.needs.differences import achievers
 from goap.planners.needs.lookahead import early_reliefs, reliefs_due, threatened_needs
@@ -37,17 +37,40 @@ class QueueBuilder:
 
     def build(self, lead: Goal, later: list[Goal]) -> PartialPlan | None:
         """The queue, or None if no plan for `lead` was found. May raise `BudgetExceeded`."""
-        plan = self._first_plan(lead)
-        if plan is None:
+        firsts = self._first_plans(lead)
+        if not firsts:
             return None
-        needs = threatened_needs(plan, self._problem)
-        if needs and (rebuilt := self._rebuilt(lead, plan, needs)) is not None:
-            later = reliefs_due(needs, rebuilt, later)
-            return self._with_later_goals(rebuilt, lead, later).plan
+        lead, plan = firsts[0]
+        if needs := threatened_needs(plan, self._problem):
+            safe = [
+                (goal, found)
+                for goal, first in firsts[:ALTERNATIVES]
+                if (found := self._rebuilt(goal, first))
+            ]
+            if safe:
+                lead, plan = min(safe, key=_cost_of)
+                later = reliefs_due(needs, plan, later) if lead is firsts[0][0] else later
+                return self._with_later_goals(plan, lead, later).plan
         return self._best_queue(plan, lead, later) if later else plan
 
+    def _first_plans(self, lead: Goal) -> list[tuple[Goal, PartialPlan]]:
+        """A plan for each alternative that has one, cheapest first. They share the budget."""
+        goals, found, is_cut_short = lead.split(), [], False
+        limit = self._nodes.used + self._max_nodes
+        for done, goal in enumerate(goals):
+            share = (limit - self._nodes.used) // (len(goals) - done)
+            self._nodes.allow(max(share, min(OPTIONAL_NODES, self._max_nodes)))
+            self._nodes.reset_stored()
+            try:
+                if (plan := self._first_plan(goal)) is not None:
+                    found.append((goal, plan))
+            except BudgetExceeded:
+                is_cut_short = True
+        if is_cut_short and not found:
+            raise BudgetExceeded
+        return sorted(found, key=_cost_of)
+
     def _first_plan(self, lead: Goal) -> PartialPlan | None:
-        self._nodes.allow(self._max_nodes)
         only = _filter_of(lead)
         plan = next(self._unconstrained.meeting(lead.conditions, self._start, only), None)
         if plan is None:
@@ -57,8 +80,10 @@ class QueueBuilder:
                 plan = next(solver.meeting(lead.conditions, self._start, only), None)
         return plan
 
-    def _rebuilt(self, lead: Goal, first: PartialPlan, needs: list[Need]) -> PartialPlan | None:
+    def _rebuilt(self, lead: Goal, first: PartialPlan) -> PartialPlan | None:
         """The cheaper of a plan that ends in time, and one that relieves the needs first."""
+        if not (needs := threatened_needs(first, self._problem)):
+            return first
         self._nodes.allow(self._max_nodes)
         best, only = None, _filter_of(lead)
         with suppress(BudgetExceeded):
@@ -105,7 +130,7 @@ class QueueBuilder:
         ]
         if len(options) < 2:
             return
-        wanted = {fact for goal in later for fact in goal.conditions}
+        wanted = {fact for goal in later for fact in goal.facts}
 
         def kind(action: Action) -> object:
             return action.name, tuple(item for item in action.effects.items() if item[0] in wanted)
@@ -133,16 +158,22 @@ class QueueBuilder:
                 costs[rank] = 0.0
                 continue
             self._allow_optional_work()
+            found: list[PartialPlan] = []
             with suppress(BudgetExceeded):
-                plans = self._constrained.meeting(goal.conditions, plan, _filter_of(goal))
-                for longer in islice(plans, TRIES):
-                    if lead.is_met(longer.state):
-                        costs[rank], plan = longer.cost - plan.cost, longer
-                        break
+                for conditions in [{}] if goal.is_met(plan.state) else goal.alternatives:
+                    plans = self._constrained.meeting(conditions, plan, _filter_of(goal))
+                    found += islice((p for p in islice(plans, TRIES) if lead.is_met(p.state)), 1)
+            if found:
+                longer = min(found, key=lambda each: each.cost)
+                costs[rank], plan = longer.cost - plan.cost, longer
         return _Queue(plan, lead_cost, costs)
 
     def _allow_optional_work(self) -> None:
         self._nodes.allow(min(OPTIONAL_NODES, self._max_nodes))
+
+
+def _cost_of(goal_and_plan: tuple[Goal, PartialPlan]) -> float:
+    return goal_and_plan[1].cost
 
 
 def _filter_of(goal: Goal) -> Filter | None:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from goap.agents import Agent, Snapshot
-from goap.analysis.causes import listed, phrase
 from goap.analysis.outline import Node, Outline
 from goap.model import Action, Goal
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
+from goap.model.wording import listed, phrase
 from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.graph_page import steps_of
 from goap.view.inspector.rows import Sheet

@@ -4,8 +4,8 @@ from functools import partial
 from itertools import dropwhile, takewhile
 
 from goap.agents import Agent, Snapshot
-from goap.analysis.causes import listed
 from goap.analysis.obstacles import circumstances, obstacles
+from goap.model.wording import listed
 from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.rows import Sheet
 from goap.view.inspector.state import InspectorState

@@ -3,6 +3,9 @@
 Each distinct condition on a fact gets one bit, which is set while it holds. A fact that is added
 to, walked from or read by a function also gets a slot in a row of values. Nothing here depends on a
 start state, a position or the result of a user's function.
+
+A goal with alternatives becomes one new condition, with a free operator from each alternative to
+it. Such an operator ends every plan, and stands for no action.
 """
 
 import math
@@ -11,7 +14,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from goap.model import Action
-from goap.model.conditions import Condition
+from goap.model.conditions import Condition, as_condition
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
 from goap.model.values import tidy
@@ -24,6 +27,7 @@ Row = tuple[Any, ...]
 Sums = Memo[float, tuple[float, int]]
 
 NO_SLOT = -1
+_GOAL_MET = {"\0goal met": as_condition(True, "")}  # no user types such a name
 NO_LIMITS = (-math.inf, math.inf)
 BYTES_PER_OPERATOR = 2_000  # with its action, less its masks; checked by `benchmarks.memory`
 
@@ -31,7 +35,17 @@ BYTES_PER_OPERATOR = 2_000  # with its action, less its masks; checked by `bench
 class Fact:
     """How one fact is held in a packed state."""
 
-    __slots__ = ("bits_for", "conditions", "falling", "limits", "mask", "name", "rising", "slot")
+    __slots__ = (
+        "bits_for",
+        "conditions",
+        "falling",
+        "limits",
+        "mask",
+        "name",
+        "rising",
+        "sign",
+        "slot",
+    )
 
     def __init__(
         self, name: str, conditions: Iterable[Condition], first_bit: int, memo_size: int
@@ -41,6 +55,7 @@ class Fact:
         self.mask = sum(self.conditions.values())
         self.bits_for: Memo[Any, int] = Memo(_evaluator(self.conditions), memo_size)
         self.slot = NO_SLOT
+        self.sign = 0  # for a need, the way that time moves it
         self.limits: tuple[float, float] | None = None
         # The conditions that a rise, or a fall, can make true.
         self.rising = self.falling = 0
@@ -48,6 +63,11 @@ class Fact:
             if condition.kind is float:
                 self.rising |= bit * condition.helped_by(1)
                 self.falling |= bit * condition.helped_by(-1)
+
+    @property
+    def helped_by_time(self) -> int:
+        """The conditions on a need that waiting can make true."""
+        return self.falling if self.sign < 0 else self.rising
 
     def clamp(self, value: Any) -> Any:
         limits = self.limits
@@ -108,6 +128,9 @@ class Domain:
 
     def __init__(self, query: Query, max_bytes: float, meter: Meter) -> None:
         relevant = Relevance(query, meter)
+        alternatives = (query.goal, *query.or_else) if query.or_else else ()
+        if alternatives:
+            relevant.conditions.update({name: {c: None} for name, c in _GOAL_MET.items()})
         conditions = sum(map(len, relevant.conditions.values()))
         # Each condition has a mask as long as the number of conditions, so this is quadratic.
         self.bytes = conditions * (4 * conditions + len(relevant.kept)) // 15
@@ -124,18 +147,25 @@ class Domain:
             self.facts[name] = fact
             self.width += len(fact.conditions)
         self.bits_for = [fact.bits_for for fact in self.facts.values()]
-        self.needs = [self.facts[name] for name in query.needs if name in self.facts]
-        self.lower_is_better = [
-            need for need in self.needs if not need.rising and need.name not in relevant.read
+        self.needs = [self.facts[name] for name in relevant.needs if name in self.facts]
+        for need in self.needs:
+            need.sign = relevant.needs[need.name]
+        self.relief_is_better = [
+            need
+            for need in self.needs
+            if not need.helped_by_time and need.name not in relevant.read
         ]
         self.slotted: list[Fact] = []
         for fact in self.facts.values():
             self._lay_out(fact, relevant)
-        self.goal = self._mask_of(query.goal)
+        self.goal = self._mask_of(_GOAL_MET if alternatives else query.goal)
         self._sums: dict[tuple[Fact, float, type], Sums] = {}
         self.operators: list[Operator] = []
-        for number in sorted(relevant.kept):
-            self.operators.append(operator := self._compile(number, query.actions[number]))
+        actions = [(number, query.actions[number]) for number in sorted(relevant.kept)]
+        for number, each in enumerate(alternatives, len(query.actions)):
+            actions.append((number, Action("finish", each, dict.fromkeys(_GOAL_MET, True), 0)))
+        for number, action in actions:
+            self.operators.append(operator := self._compile(number, action))
             bits = operator.pre.bit_length() + 3 * operator.keep.bit_length()
             self.bytes += bits // 7
             if self.bytes > max_bytes:
@@ -175,7 +205,7 @@ class Domain:
         effects = [e for n, e in query.actions.lookup.writers.get(name, ()) if n in relevant.kept]
         steps = [effect.amount for effect in effects if isinstance(effect, Add)]
         exact = name in relevant.read or (self.walks and name == AT)
-        if name not in query.needs and not (exact and effects):
+        if name not in relevant.needs and not (exact and effects):
             if not steps:
                 return
             _clamp_monotone_counter(fact, steps)
@@ -212,7 +242,7 @@ class Domain:
                 computes.append((fact, effect))
         timed = bool(self.needs) and takes_time(action)
         if timed:
-            may_gain |= sum(need.rising for need in self.needs)
+            may_gain |= sum(need.helped_by_time for need in self.needs)
         pre = self._mask_of(action.pre)
         has_dynamic_cost = callable(action.cost) or (timed and callable(action.duration))
         calls = bool(computes or action.when or has_dynamic_cost)

@@ -13,16 +13,16 @@ _ROUNDING = 1e-6
 def need_constrained(query: Query, problem: Problem) -> Query:
     """`query`, for plans in which no step turns a need critical without relieving it.
 
-    A need that is already critical is unconstrained, so a higher level can be an advantage. The
-    constraint is a plain upper bound only if no allowed step can leave the need critical.
+    A need that is already critical is unconstrained, so a worse level can be an advantage. The
+    constraint is a plain limit only if no allowed step can leave the need critical.
     """
     capped, watched = [], []
     for need in problem.needs:
-        if problem.state[need.fact] <= need.critical:
+        if not need.is_critical(problem.state[need.fact]):
             if _relief_can_end_critical(need, problem):
                 watched.append(need.fact)
             else:
-                capped.append((need.fact, need.critical))
+                capped.append((need.fact, need.lasting(0)))
         elif need.fact in problem.bound_actions.lookup.writers:  # or it stays critical throughout
             watched.append(need.fact)
     return query._replace(capped=tuple(capped), watched=tuple(watched))
@@ -31,13 +31,13 @@ def need_constrained(query: Query, problem: Problem) -> Query:
 def _relief_can_end_critical(need: Need, problem: Problem) -> bool:
     for index, effect in problem.bound_actions.lookup.writers.get(need.fact, ()):
         if isinstance(effect, Assign):
-            if problem.bounds.clamp(need.fact, effect.value) > need.critical:
+            if need.is_critical(problem.bounds.clamp(need.fact, effect.value)):
                 return True
         elif not isinstance(effect, Add):
             return True
-        elif effect.amount < 0 and need.rate > 0:
-            rise = need.rate * _longest_time(problem.bound_actions[index], problem)
-            if rise + effect.amount > -_ROUNDING:
+        elif effect.amount * need.rate < 0:
+            drift = need.rate * _longest_time(problem.bound_actions[index], problem)
+            if need.sign * (drift + effect.amount) > -_ROUNDING:
                 return True
     return False
 

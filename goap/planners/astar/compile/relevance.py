@@ -6,7 +6,7 @@ Ours also follows numbers, needs, walks and the facts that users' functions read
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from goap.model import Action, ActionSet, at_most
+from goap.model import Action, ActionSet
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Computed, Effect
@@ -23,13 +23,14 @@ class Query(NamedTuple):
 
     actions: ActionSet
     goal: Table[Condition]
+    or_else: tuple[Table[Condition], ...]  # the goal's other alternatives
     bounds: Bounds
-    needs: tuple[str, ...]
+    needs: tuple[tuple[str, int], ...]  # each fact, with its `Need.sign`
     direct_speed: float | None
     """The speed, if no detour beats the direct walk. Infinite if `reach` is ignored as well."""
-    capped: tuple[tuple[str, float], ...] = ()
-    """Needs whose constraint is only to stay at or under a level."""
-    watched: tuple[str, ...] = ()  # constrained needs for which a lower level is not always better
+    capped: tuple[tuple[str, Condition], ...] = ()
+    """Needs whose constraint is only to stay within a limit."""
+    watched: tuple[str, ...] = ()  # constrained needs for which more relief is not always better
 
 
 def takes_time(action: Action) -> bool:
@@ -41,6 +42,7 @@ class Relevance:
 
     def __init__(self, query: Query, meter: Meter) -> None:
         self.query, self._meter = query, meter
+        self.needs = dict(query.needs)
         self.conditions: dict[str, dict[Condition, None]] = {}
         """The conditions that matter, by fact, in the order found."""
         self.read: set[str] = set()  # facts whose exact value matters, as a function may read it
@@ -50,13 +52,12 @@ class Relevance:
         self._pending: list[int] = []
         self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
 
-        for fact, condition in query.goal.items():
-            self._keep_achievers(fact, condition)
-        for fact, level in query.capped:
-            self._keep_achievers(fact, at_most(level))
+        for conditions in (query.goal, *query.or_else, dict(query.capped)):
+            for fact, condition in conditions.items():
+                self._keep_achievers(fact, condition)
         self._read(query.watched)
         self._follow_pending()
-        if any(self.matters(fact) for fact in query.needs):
+        if any(self.matters(fact) for fact in self.needs):
             self.timed = True  # durations now matter, so the kept actions are followed again
             self.walks = False
             self._pending = sorted(self.kept)
@@ -96,7 +97,7 @@ class Relevance:
         self._meter.spend(len(writers))
         # If the number also rises or falls, any assigned value may lead to the condition.
         is_counted = condition.kind is float and (
-            fact in query.needs or any(type(effect) is Add for _, effect in writers)
+            fact in self.needs or any(type(effect) is Add for _, effect in writers)
         )
         for index, effect in writers:
             if isinstance(effect, Assign):
@@ -106,7 +107,7 @@ class Relevance:
                 self._keep_computing(index, effect)
             elif condition.helped_by(1 if effect.amount > 0 else -1):
                 self._keep(index)
-        if fact in query.needs and condition.helped_by(1):
+        if fact in self.needs and condition.helped_by(self.needs[fact]):
             self._keep_all_that_take_time()
 
     def _writers_of_values(self, fact: str, values: Iterable[Any]) -> list[tuple[int, Effect]]:
@@ -125,7 +126,7 @@ class Relevance:
             return
         if facts is None:
             self._reads_everything = True
-            self.read.update(query.actions.lookup.writers, query.needs)
+            self.read.update(query.actions.lookup.writers, self.needs)
             for index in range(len(query.actions)):
                 self._keep(index)
             return
@@ -138,7 +139,7 @@ class Relevance:
                     self._keep_computing(index, effect)
                 else:
                     self._keep(index)
-            if fact in query.needs:
+            if fact in self.needs:
                 self._keep_all_that_take_time()
 
     def _keep_computing(self, index: int, effect: Computed) -> None:

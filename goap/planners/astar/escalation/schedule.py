@@ -101,7 +101,7 @@ def _escalate_propositional(
     search: Searching, space: StateSpace, compiled: Compiled, weight: float
 ) -> Searching:
     """Run A* with LM-cut beside `search`. The rates of work are judged by `competition`."""
-    if space.domain.lower_is_better or _size(space) > MAX_TABLE_SIZE:
+    if space.domain.relief_is_better or _size(space) > MAX_TABLE_SIZE:
         return search  # states with needs call for dominance pruning, which only `search` has
     operators = len(space.domain.operators)
     space.set_aside(operators * (operators // 2 + 3 * space.domain.width) // 7)

@@ -1,6 +1,6 @@
-"""Dominance pruning: skip a state if an expanded one cost no more and has no higher need.
+"""Dominance pruning: skip a state if an expanded one cost no more and has no worse need.
 
-Needs rise with every step, so duplicate detection alone would never match two states. This is
+Needs move with every step, so duplicate detection alone would never match two states. This is
 one fixed dominance relation; Torralba and Hoffmann (2015) derive such relations in general.
 """
 
@@ -14,14 +14,14 @@ STATES_COMPARED = 32  # a limit on the work for one node, not measured
 
 class Dominance:
     def __init__(self, domain: Domain, row_of: Callable[[int], Row]) -> None:
-        self._needs, self._row_of = domain.lower_is_better, row_of
+        self._needs, self._row_of = domain.relief_is_better, row_of
         self._other_bits = (1 << domain.width) - 1 - sum(need.mask for need in self._needs)
         self._expanded: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
 
     def prunes(self, state: int, cost: float) -> bool:
         """Whether `state` is dominated. If it is not, it is recorded as expanded."""
         rest = list(self._row_of(state))
-        levels = tuple([rest[need.slot] for need in self._needs])
+        levels = tuple([need.sign * rest[need.slot] for need in self._needs])
         for need in self._needs:
             rest[need.slot] = None
         others = self._expanded.setdefault((state & self._other_bits, tuple(rest)), [])

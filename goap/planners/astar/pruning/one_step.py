@@ -11,16 +11,21 @@ from goap.model.places import AT
 
 
 def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
-    """The cheapest plan, if every action that changes the goal's fact would meet it at once.
+    """The cheapest plan, if every action that changes a fact of the goal would meet it at once.
 
     Every plan contains one of those, and without detours no step before it can make it cheaper.
     """
-    if problem.detours or problem.needs or len(goal.conditions) != 1:
+    if problem.detours or problem.needs or any(len(each) != 1 for each in goal.alternatives):
         return None
-    ((fact, condition),) = goal.conditions.items()
     actions, state = problem.bound_actions, problem.state
+    writers = (
+        (fact, condition, *writer)
+        for each in goal.alternatives
+        for fact, condition in each.items()
+        for writer in actions.lookup.writers.get(fact, ())
+    )
     achievers = []
-    for number, effect in actions.lookup.writers.get(fact, ()):
+    for fact, condition, number, effect in writers:
         action = actions.lookup.actions[number]
         if action.target is None or action.when is not None or callable(action.cost):
             return None

@@ -37,7 +37,7 @@ class _RelaxedState:
         counted = [fact for operator in domain.operators for fact, _ in operator.adds]
         self._intervals = {fact: (start[fact.name],) * 2 for fact in counted + domain.needs}
         for need in domain.needs:
-            self._widen(need, math.inf)
+            self._widen(need, need.sign * math.inf)
 
     def take(self, operator: Operator) -> None:
         """Allow for any number of uses of `operator`."""

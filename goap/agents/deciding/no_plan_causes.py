@@ -1,0 +1,150 @@
+"""One line on why a goal has no plan: back-chaining from it to the fact that blocks it."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from goap.agents.deciding.context import StepContext
+from goap.agents.deciding.withheld_tasks import WithheldTasks
+from goap.agents.entity import Entity
+from goap.errors import GoapError
+from goap.model import Action, Goal, Problem, Reason
+from goap.model.conditions import Condition
+from goap.model.reachability import DirectedReachability, helps
+from goap.model.values import as_code
+from goap.model.wording import phrase
+
+_MOST_FOLLOWED = 200  # conditions on the way down; a limit on the work, not measured
+_ENDINGS = {
+    Reason.BUDGET: "the search ran out of budget",
+    Reason.GAVE_UP: "the planner gave up",
+    Reason.UNREACHABLE: "the search found no order of actions that works",
+}
+
+
+class _Wanted(NamedTuple):
+    """A condition of the goal, or else of the action `by`."""
+
+    fact: str
+    condition: Condition
+    by: Action | None = None
+
+
+class NoPlanCauses:
+    """For the goals of `problem`, which holds the actions that the planner was last given.
+
+    Asking never changes the run.
+    """
+
+    def __init__(self, problem: Problem, context: StepContext) -> None:
+        self._problem, self._state, self._tasks = problem, problem.state, context.tasks
+        self._lookup = problem.bound_actions.lookup
+        agent: Any = context.actor
+        self._withheld = WithheldTasks(
+            agent, context.tasks, context.runtime.reservations, problem.bounds
+        )
+
+    def of(self, goal: Goal, reason: Reason) -> str:
+        numbers = self._relevant_to(goal)
+        # Walks and checks in code cost more to try, so they are blamed only if no fact is.
+        hindered = {n: "" for n in numbers if not self._is_open(self._lookup.actions[n])}
+        cause = self._blocking(goal, numbers, hindered)
+        if cause is None and reason is not Reason.BUDGET:
+            more = {n: why for n in numbers if (why := self._hindrance(self._lookup.actions[n]))}
+            cause = self._blocking(goal, numbers, more | hindered) if more else None
+        if cause is None:
+            cause = self._unmet(goal, reason)
+        elif reason is not Reason.UNREACHABLE:
+            cause += f" ({_ENDINGS[reason]})"
+        return " ".join(cause.splitlines())
+
+    def _relevant_to(self, goal: Goal) -> list[int]:
+        """The actions that change a fact of the goal, or a precondition of such an action."""
+        facts, numbers = list(goal.facts), dict[int, None]()
+        known = set(facts)
+        for fact in facts:
+            for number, _ in self._lookup.writers.get(fact, ()):
+                if number not in numbers:
+                    numbers[number] = None
+                    facts += [f for f in self._lookup.actions[number].pre if f not in known]
+                    known.update(self._lookup.actions[number].pre)
+        return list(numbers)
+
+    def _is_open(self, action: Action) -> bool:
+        task, target = self._tasks.binding.tasks[action.name], action.place
+        return not isinstance(target, Entity) or self._tasks.is_open(task, target)
+
+    def _hindrance(self, action: Action) -> str | None:
+        try:
+            if action.place and self._problem.walk_time(None, action) == math.inf:
+                return f"{action.place.name} is out of reach"
+            is_asked = action.when is not None and not _unmet_in(self._problem, action.pre)
+            if is_asked and not action.passes_check(self._state):
+                read = ", ".join(map(self._reading, sorted(action.reads or ())))
+                return "its when= check refuses" + (read and f" while {read}")
+        except GoapError:
+            pass  # a faulty function is for the search to report
+        return None
+
+    def _blocking(
+        self, goal: Goal, numbers: Collection[int], hindered: Mapping[int, str]
+    ) -> str | None:
+        """The root cause, if the goal fails even in the relaxation without `hindered` actions."""
+        reach = DirectedReachability(self._problem, [n for n in numbers if n not in hindered])
+        if not all(map(reach.missing, goal.alternatives)):
+            return None
+        dead_end = last = None
+        for wanted, achievers in self._chain(goal, reach.missing):
+            excuse = next(self._withheld.helping(wanted.fact, wanted.condition), None)
+            for number in achievers:
+                if excuse is None and (why := hindered.get(number)):
+                    excuse = f"{self._lookup.actions[number].name} would help, but {why}"
+            if excuse is not None:
+                return f"{self._needing(wanted)}; {excuse}"
+            dead_end, last = dead_end or (None if achievers else wanted), wanted
+        if dead_end is not None:
+            return f"{self._needing(dead_end)}, and no action brings that about"
+        assert last is not None
+        return f"{self._needing(last)}, and no action that can run brings that about"
+
+    def _unmet(self, goal: Goal, reason: Reason) -> str:
+        """With no fact proved to block: how the search ended, and what is unmet."""
+        chain = [wanted for wanted, _ in self._chain(goal, lambda c: _unmet_in(self._problem, c))]
+        lacks = [self._needing(wanted) for wanted in dict.fromkeys(chain[:1] + chain[-1:])]
+        for wanted in chain:  # a withheld task may have been the only way that works
+            if excuse := next(self._withheld.helping(wanted.fact, wanted.condition), None):
+                lacks[1:] = [self._needing(wanted), excuse]
+                break
+        return "; ".join(dict.fromkeys([_ENDINGS[reason], *lacks]))
+
+    def _chain(
+        self, goal: Goal, lacking: Callable[[Mapping[str, Condition]], Mapping[str, Condition]]
+    ) -> Iterator[tuple[_Wanted, list[int]]]:
+        """Breadth first, each condition that is `lacking`, with the actions that achieve it."""
+        queue = deque(_Wanted(*c) for each in goal.alternatives for c in lacking(each).items())
+        followed: set[tuple[str, Condition]] = set()
+        while queue and len(followed) < _MOST_FOLLOWED:
+            fact, condition, _ = wanted = queue.popleft()
+            if (fact, condition) in followed:
+                continue
+            followed.add((fact, condition))
+            writers, bounds = self._lookup.writers.get(fact, ()), self._problem.bounds
+            achievers = [n for n, effect in writers if helps(bounds, fact, effect, condition)]
+            yield wanted, achievers
+            for action in map(self._lookup.actions.__getitem__, achievers):
+                queue += [_Wanted(*c, action) for c in lacking(action.pre).items()]
+
+    def _needing(self, wanted: _Wanted) -> str:
+        fact, condition, by = wanted
+        now = "" if condition.kind is bool else f" (it is {as_code(self._state[fact])})"
+        return f"{'the goal' if by is None else by.name} needs {phrase(fact, condition)}{now}"
+
+    def _reading(self, fact: str) -> str:
+        return f"{fact} is {as_code(self._state[fact])}"
+
+
+def _unmet_in(problem: Problem, conditions: Mapping[str, Condition]) -> dict[str, Condition]:
+    return {fact: c for fact, c in conditions.items() if not c.holds(problem.state[fact])}
