@@ -10,6 +10,7 @@ import attrs
 
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
+from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
 from goap.agents.deciding.widening import could_use_more
 from goap.agents.runtime.events import Topic
@@ -141,4 +142,6 @@ class PlanRequests:
             reason = found.reason if isinstance(found, NoPlan) else Reason.GAVE_UP
             failure = self.blocked[goal.name] = reported.get(goal.name, NoPlan(reason, goal))
             if goal.name not in before:
-                self._record("no_plan", goal=goal.name, reason=failure.reason.value)
+                assert self._problem is not None
+                cause = NoPlanCauses(self._problem, self._context).of(goal, failure.reason)
+                self._record("no_plan", goal=goal.name, reason=failure.reason.value, cause=cause)

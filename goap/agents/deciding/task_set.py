@@ -145,12 +145,12 @@ class TaskSet:
         for task in self._schemas:
             if task in self.binding.lifted or (
                 (task.target is not None or task in self._runtime.offers.tags_of)
-                and (reliance.on_everything or _may_set(task, reliance.facts))
+                and (reliance.on_everything or may_set(task, reliance.facts))
             ):
                 yield task
 
 
-def _may_set(task: Task, facts: frozenset[str]) -> bool:
+def may_set(task: Task, facts: frozenset[str]) -> bool:
     if task.keeps is not None and holding_fact(task.keeps) in facts:
         return True
     if AT in facts and task.writes is None:
