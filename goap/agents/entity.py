@@ -33,6 +33,7 @@ class Entity:
     """Whether it moves without its `position` being set, so that a pursuer must keep looking."""
 
     facts: Any
+    offers: Any = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

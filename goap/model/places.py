@@ -57,7 +57,7 @@ class Target:
     position: Point = attrs.field(converter=as_point)
     tags: tuple[str, ...] = attrs.field(default=(), converter=as_tags)
     facts: Table[Value] = attrs.field(
-        default=Table(), converter=_as_facts, kw_only=True, repr=False
+        default=None, converter=_as_facts, kw_only=True, repr=False
     )
     """Its `count` is the fact `NAME.count` in a problem's start state."""
 
