@@ -235,6 +235,9 @@ def _whole(node: _Node, key: str) -> int:
 def _holds(tiles: Any, encoding: str | None, compression: str | None, count: int) -> bool:
     """Whether the data has that many tiles, found without unpacking more."""
     if encoding != "base64":
+        if isinstance(tiles, list) and set(map(type, tiles)) - {int}:
+            odd = next(tile for tile in tiles if type(tile) is not int)
+            raise InputError(f"a tile must be an integer, not {repr(odd)[:20]}")
         return (tiles.count(",") + 1 if isinstance(tiles, str) else len(tiles)) == count
     data = b64decode(tiles)
     if compression in ("zlib", "gzip"):

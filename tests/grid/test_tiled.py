@@ -112,6 +112,7 @@ FAULTS = {
     "more than the limit": tmj(tmj_layer(data=[], width=10**6, height=10**6)),
     "10,000 layers": tmx("<layer/>" * 10_001),
     "300,000 tags": tmx("<group/>" * 300_000),
+    "must be an integer, not '7'": tmj(tmj_layer(data=["7"] * 6)),
     "only orthogonal": tmx(orientation="hexagonal"),
     r"object 5 \(ellipse\)": tmx(tmx_objects("<ellipse/>", x=0, y=0)),
     "Detach templates": tmx(tmx_objects(template="crate.tx")),
