@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         sensor,
     )
     from goap.errors import CallbackError, GoapError, InputError, ModelError
-    from goap.files import load_problem
+    from goap.files import load_domain, load_problem
     from goap.model import (
         Action,
         ActionSet,
@@ -55,7 +55,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             "agents": "ActionFailed Agent Entity GridNavigator Sensor Task Trace World action"
             " sensor",
             "errors": "CallbackError GoapError InputError ModelError",
-            "files": "load_problem",
+            "files": "load_domain load_problem",
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
             " add at_least at_most between computed is_not less_than more_than one_of"
             " same_as subtract",
@@ -102,6 +102,7 @@ __all__ = [
     "computed",
     "is_not",
     "less_than",
+    "load_domain",
     "load_problem",
     "more_than",
     "one_of",

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+from goap.agents.actions.definitions import Definitions
 from goap.agents.actions.task import Task, as_task
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
@@ -120,6 +121,10 @@ class Agent(Entity):
         for goal in (goals,) if isinstance(goals, Goal) else goals:
             self._require_new("goals", getattr(goal, "name", ""), self.goals)
             self.goals.add(goal)
+        if isinstance(actions, Definitions):
+            actions.give_all_to(self.actions)
+        if isinstance(goals, Definitions):
+            goals.give_all_to(self.goals)
 
     def _reader_of(self, setting: str) -> Callable[[], Any]:
         """A reader of one attribute, for a part that must see the game's changes to it."""

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from goap.analysis.causes import Cause, CauseKind
 from goap.analysis.reachability import Blocker, Reachability, direction
-from goap.analysis.spelling import Spelling
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.places import AT
 from goap.model.reachability import helps
+from goap.model.spelling import Spelling
 from goap.model.value_set import is_empty
 from goap.model.values import as_code, common_kind
 from goap.model.wording import listed, phrase, phrases

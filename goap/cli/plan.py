@@ -44,7 +44,7 @@ def _as_json(problem: Problem, result: Plan | NoPlan) -> dict[str, object]:
         "goal": None if result.goal is None else result.goal.name,
     }
     if isinstance(result, Plan):
-        steps = [step.name for step in result.steps]
+        steps = [str(step) for step in result.steps]
         return {"found": True, "cost": result.cost, "steps": steps, **figures}
     explanation = "\n".join(_explanation(problem, result))
     return {"found": False, "reason": result.reason, "explanation": explanation, **figures}

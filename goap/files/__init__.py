@@ -1,4 +1,6 @@
-"""Problem files, and the reading and writing that the demos share."""
+"""Problem and domain files, and the reading and writing that the demos share."""
+
+from typing import TYPE_CHECKING
 
 from goap.errors import did_you_mean
 from goap.files.checks import MAX_NAME, require, require_name, up_to, within
@@ -7,14 +9,22 @@ from goap.files.document import read_document
 from goap.files.maps import inline_map
 from goap.files.output import atomic_output, check_writable, text_output
 from goap.files.problem import load_problem
+from goap.startup import lazy_names
 from goap.text import read_text
+
+if TYPE_CHECKING:
+    from goap.files.domain import Domain, load_domain
+else:  # only a domain needs the agents, which are slow to import
+    __getattr__, __dir__ = lazy_names(__name__, {"domain": "Domain load_domain"})
 
 __all__ = [
     "MAX_NAME",
+    "Domain",
     "atomic_output",
     "check_writable",
     "did_you_mean",
     "inline_map",
+    "load_domain",
     "load_problem",
     "read_document",
     "read_text",

@@ -7,13 +7,31 @@ from typing import Annotated
 
 import goap.model as model
 from goap.files.converter import ReadBy, Reader, read_keys, reader
-from goap.files.validation import ValidationError, number, unexpected
+from goap.files.validation import ValidationError, number, text, unexpected
 from goap.model.conditions import Condition, as_condition
 from goap.model.effects import Effect, as_effect
 from goap.model.values import Value
 
+NO_VALUE = "{ none = true }"
+"""TOML has no null."""
+
+
+def _is_no_value(raw: object) -> bool:
+    if not isinstance(raw, dict) or "none" not in raw:
+        return False
+    if len(raw) > 1 or raw["none"] is not True:
+        cause = f"write {NO_VALUE} alone for no value, or {{ is_not = {NO_VALUE} }} for any"
+        raise ValidationError(cause, "none")
+    return True
+
+
+def _is_plain(raw: object) -> bool:
+    return not isinstance(raw, dict | list) or _is_no_value(raw)
+
 
 def read_value(raw: object) -> Value:
+    if _is_no_value(raw):
+        return None
     if raw is None or isinstance(raw, bool | int | float | str):
         return raw
     raise unexpected(raw, "true, false, a number or text in quotes")
@@ -32,17 +50,21 @@ _CONDITIONS: Mapping[str, Reader] = {
     "more_than": lambda raw: model.more_than(number(raw)),
     "less_than": lambda raw: model.less_than(number(raw)),
     "between": lambda raw: model.between(*_read_ends(raw)),
+    "same_as": lambda raw: model.same_as(text(raw)),
 }
 _EFFECTS: Mapping[str, Reader] = {
     "add": lambda raw: model.add(number(raw)),
     "subtract": lambda raw: model.subtract(number(raw)),
+    "same_as": lambda raw: as_effect(model.same_as(text(raw)), "the value"),
 }
+OPERATORS = (*{**_CONDITIONS, **_EFFECTS}, "none", "computed", "set")
+"""The keys that mean something in a fact's table, if only a mistake with a message of its own."""
 
 
 def read_condition(raw: object) -> Condition:
     if isinstance(raw, list):
         raise ValidationError("a list is not a condition; put it under one_of or between")
-    if not isinstance(raw, dict):
+    if not isinstance(raw, dict) or _is_no_value(raw):
         return as_condition(read_value(raw), "the value")
     _refuse_misplaced(raw, _EFFECTS, "an effect, so it belongs in an action's effects")
     conditions: list[Condition] = list(read_keys(raw, _CONDITIONS).values())
@@ -53,8 +75,13 @@ def read_condition(raw: object) -> Condition:
     return reduce(operator.and_, conditions)
 
 
+def read_awaited(raw: object) -> Condition | Value:
+    """A plain value stays one, as a task hopes for those."""
+    return read_value(raw) if _is_plain(raw) else read_condition(raw)
+
+
 def read_effect(raw: object) -> Effect:
-    if not isinstance(raw, dict):
+    if not isinstance(raw, dict) or _is_no_value(raw):
         return as_effect(read_value(raw), "the value")
     _refuse_misplaced(raw, _CONDITIONS, "a condition, so it belongs in pre or in a goal")
     if "computed" in raw:
@@ -63,11 +90,13 @@ def read_effect(raw: object) -> Effect:
         raise ValidationError("to set a fact, give the plain value with no table around it", "set")
     effects: list[Effect] = list(read_keys(raw, _EFFECTS).values())
     if len(effects) != 1:
-        raise ValidationError("an effect is a plain value, or exactly one of add and subtract")
+        raise ValidationError(
+            "an effect is a plain value, or exactly one of add, subtract and same_as"
+        )
     return effects[0]
 
 
 def _refuse_misplaced(raw: Mapping[str, object], others: Mapping[str, object], what: str) -> None:
     for key in raw:
-        if key in others:
+        if key in others and key != "same_as":
             raise ValidationError(f"{key} is {what}", key)

@@ -1,22 +1,28 @@
-"""Loading a problem file: the checks that span its tables, and the `Problem` made of them."""
+"""Loading a problem file, and the parts of that which a domain file shares."""
 
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any
 
-from goap.errors import InputError, MixedKindsError, ModelError, did_you_mean
+import attrs
+
+from goap.errors import InputError, ModelError
 from goap.files.converter import reader
+from goap.files.cross_checks import cross_check, parameters_of
 from goap.files.document import read_document
-from goap.files.problem_schema import ProblemFile
-from goap.files.validation import ValidationError, dotted
-from goap.model import Action, Goal, Need, Problem
-from goap.model.values import Kind, common_kind, kind_name, kind_of
+from goap.files.domain_schema import AgentGoalTable, TaskTable
+from goap.files.dotted_keys import join_dotted_keys
+from goap.files.problem_schema import ActionTable, GoalTable, ProblemFile
+from goap.files.validation import ValidationError, text, under
+from goap.model import Action, Goal, Need, Problem, Target
+from goap.model.chance import with_chance
+from goap.model.grounding import MAX_GROUND
 
 MAX_ACTIONS = 50_000
-MAX_FACTS = 20_000
 MAX_GOALS = 1_000
-
-_Place = tuple[Any, ...]  # keys, and positions in lists
+MAX_ENTITIES = 10_000
 
 
 def load_problem(path: str | PathLike[str]) -> Problem:
@@ -24,27 +30,56 @@ def load_problem(path: str | PathLike[str]) -> Problem:
 
     If a fact is used as two kinds, the error's `__cause__` is a `MixedKindsError`.
     """
-    document = read_document(path, most={"actions": MAX_ACTIONS, "goals": MAX_GOALS})
+    with faults_in(path):
+        return _problem(read_tables(path))
+
+
+@contextmanager
+def faults_in(path: str | PathLike[str]) -> Iterator[None]:
+    """Report what the block refuses as a fault of this file."""
     try:
-        return _problem(document)
+        yield
     except ValidationError as error:
         raise error.in_file(path) from error.__cause__
     except ModelError as error:
         raise InputError(str(error), file=path) from error
 
 
-def _problem(document: dict[str, Any]) -> Problem:
+def read_tables(path: str | PathLike[str]) -> dict[str, Any]:
+    most = {"actions": MAX_ACTIONS, "goals": MAX_GOALS, "entities": MAX_ENTITIES}
+    document = read_document(path, most=most)
+    under("$schema", text, document.pop("$schema", ""))
     if "goal" in document and "goals" in document:
         raise ValidationError("give either goal or goals, not both", "goals")
-    if isinstance(document.get("actions"), list):
-        cause = "expected a table of actions by name, as in actions.chop, not a list"
-        raise ValidationError(cause, "actions")
-    file: ProblemFile = reader(ProblemFile)(document)
-    _check_facts(file)
-    _check_ways(file)
-    goals = [
-        Goal.any_of(name, g.alternatives, g.priority, ways=g.ways) for name, g in file.goals.items()
-    ]
+    for key, example in (("actions", "chop"), ("entities", "tree")):
+        if isinstance(document.get(key), list):
+            cause = f"expected a table of {key} by name, as in {key}.{example}, not a list"
+            raise ValidationError(cause, key)
+    join_dotted_keys(document)
+    return document
+
+
+def goal_of(name: str, table: GoalTable, **settings: Any) -> Goal:
+    settings.update(ways=table.ways, for_any=table.for_any, for_all=table.for_all)
+    return Goal.any_of(name, table.alternatives, table.priority, **settings)
+
+
+def needs_of(file: ProblemFile) -> tuple[Need, ...]:
+    return tuple(Need(fact, need.rate, need.critical) for fact, need in file.needs.items())
+
+
+def bounds_of(file: ProblemFile) -> dict[str, tuple[float | None, float | None]]:
+    return {fact: (bounds.min, bounds.max) for fact, bounds in file.bounds.items()}
+
+
+def _problem(document: dict[str, Any]) -> Problem:
+    try:
+        file: ProblemFile = reader(ProblemFile)(document)
+    except ValidationError as error:
+        raise _with_advice(error) from None
+    cross_check(file, {n: parameters_of(a.target, a.params) for n, a in file.actions.items()})
+    _check_targets(file)
+    goals = [under("goals", under, n, goal_of, n, goal) for n, goal in file.goals.items()]
     if "goals" in document and not goals:
         raise ValidationError("there is no goal in this table", "goals")
     if "goal" not in document and not goals:
@@ -54,48 +89,52 @@ def _problem(document: dict[str, Any]) -> Problem:
     return Problem(
         file.start,
         goals or [Goal("goal", file.goal)],
-        [Action(n, a.pre, a.effects, a.cost, duration=a.duration) for n, a in file.actions.items()],
-        bounds={fact: (bounds.min, bounds.max) for fact, bounds in file.bounds.items()},
-        needs=[Need(fact, need.rate, need.critical) for fact, need in file.needs.items()],
+        [under("actions", under, n, _action, n, action) for n, action in file.actions.items()],
+        bounds=bounds_of(file),
+        needs=needs_of(file),
+        targets=[Target(n, e.position, e.tags, facts=e.facts) for n, e in file.entities.items()],
+        position=file.position,
+        speed=file.speed,
     )
 
 
-def _check_facts(file: ProblemFile) -> None:
-    """Refuse too many facts, and one that is used as two kinds."""
-    first_uses: dict[str, tuple[Kind, _Place]] = {}
-    for place, kind in _fact_uses(file):
-        fact = place[-1]
-        known, first = first_uses.setdefault(fact, (kind, place))
-        if len(first_uses) > MAX_FACTS:
-            raise ValidationError(f"there are more facts than the limit of {MAX_FACTS:,}", *place)
-        agreed = common_kind(known, kind)
-        if agreed is None:
-            hint = " (anything in quotes is a string)" if str in (known, kind) else ""
-            cause = f"the fact is {kind_name(kind)} here but {kind_name(known)} at {dotted(first)}"
-            raise ValidationError(cause + hint, *place) from MixedKindsError(cause + hint, fact)
-        if agreed is not known:
-            first_uses[fact] = agreed, place
+def _action(name: str, table: ActionTable) -> Action:
+    return Action(
+        name,
+        table.pre,
+        table.effects,
+        duration=table.duration,
+        target=table.target,
+        params=table.params,
+        nearest=table.nearest,
+        reach=table.reach,
+        **({"cost": table.cost} if table.chance == 1 else _priced(table)),
+    )
 
 
-def _fact_uses(file: ProblemFile) -> Iterator[tuple[_Place, Kind]]:
-    yield from ((("start", fact), kind_of(value)) for fact, value in file.start.items())
-    tables: dict[_Place, dict[str, Any]] = {("goal",): file.goal}
-    for name, goal in file.goals.items():
-        tables["goals", name, "conditions"] = goal.conditions or {}
-        for index, conditions in enumerate(goal.any_of or ()):
-            tables["goals", name, "any_of", index] = conditions
+def _priced(table: ActionTable) -> dict[str, Any]:
+    return {"reads": (), **with_chance(table.chance, table.cost, None, "the chance")}
+
+
+def _check_targets(file: ProblemFile) -> None:
+    """Counted first, as a `Problem` binds every target before it grounds the other parameters."""
+    tagged = Counter(tag for entity in file.entities.values() for tag in {*entity.tags})
+    bindings = 0
     for name, action in file.actions.items():
-        tables["actions", name, "pre"] = action.pre
-        tables["actions", name, "effects"] = action.effects
-    for place, table in tables.items():
-        yield from (((*place, fact), entry.kind) for fact, entry in table.items())
-    yield from ((("bounds", fact), float) for fact in file.bounds)
-    yield from ((("needs", fact), float) for fact in file.needs)
+        count = 0 if action.target is None else tagged[action.target]
+        if (bindings := bindings + count) > MAX_GROUND:
+            cause = (
+                f"with its target ({count:,} tagged {action.target!r}), the actions pass the limit"
+                f" of {MAX_GROUND:,} bindings; use narrower tags"
+            )
+            raise ValidationError(cause, "actions", name)
 
 
-def _check_ways(file: ProblemFile) -> None:
-    for name, goal in file.goals.items():
-        for way in goal.ways or ():
-            if way not in file.actions:
-                hint = did_you_mean(way, file.actions) or did_you_mean(way.lower(), file.actions)
-                raise ValidationError(f"there is no action {way!r}{hint}", "goals", name, "ways")
+def _with_advice(error: ValidationError) -> ValidationError:
+    """Tell a key that belongs in a domain file from one that is misspelt."""
+    match error.keys:
+        case ("actions" | "goals" as section, _, key) if error.cause.startswith("unknown key"):
+            if key in attrs.fields_dict(TaskTable if section == "actions" else AgentGoalTable):
+                cause = "unknown key in a problem; it is for agents, whose files load_domain reads"
+                return ValidationError(cause, *error.keys)
+    return error

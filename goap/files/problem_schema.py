@@ -1,22 +1,56 @@
 """The tables of a problem file, as attrs classes. A new key is a new field with a default."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from attrs import Factory, frozen
 
 from goap.files.converter import ReadBy, reader
-from goap.files.facts import FactValue, Number, read_condition, read_effect
-from goap.files.validation import ValidationError, number, unexpected
+from goap.files.facts import FactValue, Number, read_condition, read_effect, read_value
+from goap.files.validation import ValidationError, number, text, unexpected, whole_number
+from goap.model.action import NEAREST
+from goap.model.chance import as_chance
 from goap.model.conditions import Condition
 from goap.model.effects import Effect
+from goap.model.parameters import TARGET, parameter_of
 
 MAX_ALTERNATIVES = 1_000
 
 
-def _name(key: str) -> str:
-    if not key:
+def _name(raw: object) -> str:
+    if not (name := text(raw)):
         raise ValidationError("a name may not be empty")
+    return name
+
+
+def _parameter(key: str) -> str:
+    if parameter_of(f"{{{key}}}") is None:
+        raise ValidationError("a parameter's name is one word, with no braces")
     return key
+
+
+def _entity_name(key: str) -> str:
+    if "{" in key or "}" in key:
+        raise ValidationError("braces are for parameters, so an entity's name may not have them")
+    return _name(key)
+
+
+def _tags(raw: object) -> object:
+    return reader(list[Name])([raw] if isinstance(raw, str) else raw)
+
+
+def _positive(raw: object) -> float:
+    if (amount := number(raw)) <= 0:
+        raise unexpected(raw, "more than zero")
+    return amount
+
+
+def _nearest(raw: object) -> int | None:
+    if read_value(raw) is None:
+        return None
+    if (count := whole_number(raw)) < 1:
+        raise unexpected(raw, "1 or more")
+    return count
 
 
 def _amount(raw: object) -> float:
@@ -31,18 +65,18 @@ def _ways(raw: object) -> object:
     return raw
 
 
-def _goal(raw: object) -> object:
+def read_goal(table: type, raw: object) -> object:
     if not isinstance(raw, dict):
         raise ValidationError(
             "expected a goal's table; the facts of a single goal go in goal instead"
         )
-    return reader(GoalTable)(raw)
+    return reader(table)(raw)
 
 
-def _action(raw: object) -> object:
+def read_action(table: type, raw: object) -> object:
     if isinstance(raw, dict) and "preconditions" in raw:
         raise ValidationError("unknown key; did you mean 'pre'?", "preconditions")
-    return _read_action(raw)
+    return reader(table)(raw)
 
 
 def _bounds(raw: object) -> object:
@@ -53,6 +87,9 @@ def _bounds(raw: object) -> object:
 
 Name = Annotated[str, ReadBy(_name)]
 Amount = Annotated[float, ReadBy(_amount)]
+Positive = Annotated[float, ReadBy(_positive)]
+Chance = Annotated[float, ReadBy(lambda raw: as_chance(number(raw), "a chance"))]
+Params = dict[Annotated[str, ReadBy(_parameter)], Name]
 Conditions = dict[Name, Annotated[Condition, ReadBy(read_condition)]]
 Effects = dict[Name, Annotated[Effect, ReadBy(read_effect)]]
 
@@ -63,6 +100,8 @@ class GoalTable:
     any_of: list[Conditions] | None = None
     priority: Number = 0
     ways: Annotated[list[str] | None, ReadBy(_ways)] = None
+    for_any: Params = Factory(dict)
+    for_all: Params = Factory(dict)
 
     def __attrs_post_init__(self) -> None:
         if self.conditions is None and self.any_of is None:
@@ -84,9 +123,22 @@ class ActionTable:
     effects: Effects = Factory(dict)
     cost: Amount = 1
     duration: Amount = 0
+    target: Name | None = None
+    params: Params = Factory(dict)
+    reach: Amount = 0
+    nearest: Annotated[int | None, ReadBy(_nearest)] = NEAREST
+    chance: Chance = 1
+
+    def __attrs_post_init__(self) -> None:
+        if TARGET in self.params:
+            raise ValidationError('give this beside params, as target = "TAG"', "params", TARGET)
 
 
-_read_action = reader(ActionTable)
+@frozen
+class EntityTable:
+    tags: Annotated[list[str], ReadBy(_tags)] = Factory(list)
+    position: tuple[Number, Number] = (0, 0)
+    facts: dict[Name, FactValue] = Factory(dict)
 
 
 @frozen
@@ -109,8 +161,13 @@ class NeedTable:
 class ProblemFile:
     start: dict[Name, FactValue] = Factory(dict)
     goal: Conditions = Factory(dict)
-    goals: dict[Name, Annotated[GoalTable, ReadBy(_goal)]] = Factory(dict)
-    actions: dict[Name, Annotated[ActionTable, ReadBy(_action)]] = Factory(dict)
+    goals: dict[Name, Annotated[GoalTable, ReadBy(partial(read_goal, GoalTable))]] = Factory(dict)
+    actions: dict[Name, Annotated[ActionTable, ReadBy(partial(read_action, ActionTable))]] = (
+        Factory(dict)
+    )
     bounds: dict[Name, Annotated[BoundsTable, ReadBy(_bounds)]] = Factory(dict)
     needs: dict[Name, NeedTable] = Factory(dict)
+    entities: dict[Annotated[str, ReadBy(_entity_name)], EntityTable] = Factory(dict)
+    position: tuple[Number, Number] | None = None
+    speed: Positive = 1
     format: int = 1

@@ -44,6 +44,8 @@ class Goal:
     for_all: Table[str]
     template: Template | None = attrs.field(init=False, default=None, eq=False)
     """None unless it is lifted."""
+    defined_in: object = attrs.field(init=False, default=None, eq=False)
+    """For a goal from a domain file, what keeps its agents up to date."""
 
     def __init__(
         self,

@@ -2,7 +2,7 @@ import pytest
 
 from goap import Action, Agent, Goal, GoapError, ModelError, Problem, Task, World
 from goap.analysis import check
-from goap.analysis.spelling import Spelling
+from goap.model.spelling import Spelling
 from survival_sim.config.scenario import load_scenario, scenario_names
 from survival_sim.simulation import Survival
 from tests.shop_sim.building import small_shop

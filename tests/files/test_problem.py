@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import goap
 from goap import Action, Goal, InputError, Need, Problem
-from goap.files import load_problem
+from goap.files import cross_checks, load_problem
 from goap.files import problem as problem_files
 
 EVERYTHING = """
@@ -106,7 +106,7 @@ def test_a_fault_is_named_with_its_place(saved, text, message):
 
 @pytest.mark.parametrize(
     ("section", "entry", "limit"),
-    [("actions", {}, problem_files.MAX_ACTIONS), ("start", 1, problem_files.MAX_FACTS)],
+    [("actions", {}, problem_files.MAX_ACTIONS), ("start", 1, cross_checks.MAX_FACTS)],
 )
 def test_the_limits(saved, section, entry, limit):
     document = {"goal": {}, section: {f"n{index}": entry for index in range(limit + 1)}}

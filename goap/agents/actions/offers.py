@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from goap.agents.actions.definitions import Definitions, definitions_of
 from goap.agents.actions.task import Task, as_task, require_plain_hooks
 from goap.model import Action
 
@@ -15,10 +16,14 @@ class Offers:
     def read(self, entity: Any) -> tuple[Task, ...]:
         """The tasks in `entity.offers`. Anything else under that name is the game's own."""
         given = getattr(entity, "offers", ())
+        given = list(given) if isinstance(given, Definitions) else given
         if not given or not isinstance(given, list | tuple) or not all(map(_is_a_task, given)):
             return ()
         tasks = []
         for each in given:
+            source = definitions_of(each)
+            if source is not None and (each := source.offered_by(entity, each)) is None:
+                continue
             if not isinstance(each, Task) and each not in self._tasks:
                 self._tasks[each] = as_task(each)
             task = each if isinstance(each, Task) else self._tasks[each]

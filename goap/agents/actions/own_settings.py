@@ -9,6 +9,7 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any
 
+from goap.agents.actions.definitions import definitions_of
 from goap.agents.actions.task import Task
 
 
@@ -34,7 +35,9 @@ def chance_of(task: Task) -> Any:
 
 
 def _reads_its_own(task: Task, name: str) -> bool:
-    """Whether a method of the subclass has `self.NAME` in it."""
+    """Whether a method of the subclass has `self.NAME` in it. A domain's tasks never did."""
+    if definitions_of(task) is not None:
+        return False
     for cls in type(task).__mro__:
         for method in () if cls in Task.__mro__ else vars(cls).values():
             code = getattr(getattr(method, "fget", method), "__code__", None)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from goap.agents.actions.definitions import definitions_of, is_withdrawn
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.knowledge.inventory import Inventory
 from goap.agents.runtime.events import Topic
@@ -48,6 +49,10 @@ class GoalSet:
 
     def add(self, goal: Goal) -> Goal:
         """Add a goal, in place of any with the same name."""
+        if (source := definitions_of(goal)) is not None:
+            goal = _checked(source.give_to(self, goal))
+            if is_withdrawn(goal):
+                return goal
         if self._goals.get(_checked(goal).name) == goal:
             return self._goals[goal.name]
         self._pushed.pop(goal.name, None)

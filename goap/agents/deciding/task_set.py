@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from goap.agents.actions.definitions import definitions_of, is_withdrawn
 from goap.agents.actions.grounding import lifted_action
 from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
 from goap.agents.deciding.binder import Binder, Binding
@@ -53,6 +54,10 @@ class TaskSet:
     def add(self, task: Task | type[Task] | Action) -> Task:
         """Add a task, in place of any with the same name."""
         task = as_task(task)
+        if (source := definitions_of(task)) is not None:
+            task = as_task(source.give_to(self, task))
+            if is_withdrawn(task):
+                return task
         require_plain_hooks(task)
         self._tasks[task.name] = task
         self._schemas.pop(task, None)

@@ -1,0 +1,140 @@
+"""Tasks or goals that can be redefined while agents use them, as when a file is reloaded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar, overload
+from weakref import WeakKeyDictionary
+
+import attrs
+
+from goap.errors import ModelError, did_you_mean
+
+T = TypeVar("T", bound="Named")
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class Holder(Protocol):
+    """An agent's tasks, or its goals."""
+
+    def add(self, item: Any, /) -> object: ...
+    def remove(self, name: str, /) -> None: ...
+    def __contains__(self, name: object, /) -> bool: ...
+    def __getitem__(self, name: str, /) -> Any: ...
+
+
+@attrs.define
+class _Share:
+    """What one holder was given."""
+
+    names: set[str] = attrs.Factory(set)
+    is_whole: bool = False
+
+
+class Definitions(Sequence[T]):
+    """The latest version of each, by position or by name. Those who use them are held weakly."""
+
+    def __init__(self, noun: str) -> None:
+        self._noun = noun
+        self._latest: dict[str, T] = {}
+        self._holders: WeakKeyDictionary[Holder, _Share] = WeakKeyDictionary()
+        self._offerers: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+
+    def give_all_to(self, holder: Holder) -> None:
+        """Have it gain those that are added later, even if there are none yet."""
+        self._holders.setdefault(holder, _Share()).is_whole = True
+
+    def give_to(self, holder: Holder, item: T) -> T:
+        """Keep the holder's `item` up to date. Returns its latest version."""
+        share = self._holders.setdefault(holder, _Share())
+        share.names.add(item.name)
+        share.is_whole = share.is_whole or self._latest.keys() <= share.names
+        return self._latest.get(item.name, item)
+
+    def offered_by(self, entity: Any, item: T) -> T | None:
+        """The latest version, if there still is one. The entity is touched when that changes."""
+        self._offerers.setdefault(entity, set()).add(item.name)
+        return self._latest.get(item.name)
+
+    def would_be_held(self, name: str) -> bool:
+        """Whether a new version with this name would go to any holder."""
+        return any(self._is_due(name, *entry) for entry in self._holders.items())
+
+    def _is_due(self, name: str, holder: Holder, share: _Share) -> bool:
+        if name in holder:  # the game may have put one of its own in that place
+            return definitions_of(holder[name]) is self
+        return name not in self._latest and (share.is_whole or name in share.names)
+
+    def redefine(self, items: Iterable[T]) -> None:
+        """Put these in place of all the old ones. One that is the same object disturbs nobody."""
+        new = {item.name: item for item in items}
+        for item in new.values():
+            object.__setattr__(item, "defined_in", self)
+        changed = [n for n in self._latest | new if self._latest.get(n) is not new.get(n)]
+        due = [
+            (holder, name)
+            for holder, share in self._holders.items()
+            for name in changed
+            if self._is_due(name, holder, share)
+        ]
+        self._latest = new
+        for holder, name in due:
+            if name in new:
+                holder.add(new[name])
+            elif name in holder:
+                holder.remove(name)
+        for entity, names in list(self._offerers.items()):
+            if entity.in_world and not names.isdisjoint(changed):
+                entity.touch()
+
+    def get(self, name: str) -> T | None:
+        return self._latest.get(name)
+
+    @overload
+    def __getitem__(self, key: int | str) -> T: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[T]: ...
+    def __getitem__(self, key: int | str | slice) -> T | list[T]:
+        if not isinstance(key, str):
+            return list(self)[key]
+        if key not in self._latest:
+            raise ModelError(f"there is no {self._noun} {key!r}{did_you_mean(key, self._latest)}")
+        return self._latest[key]
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._latest if isinstance(item, str) else item in self._latest.values()
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._latest.values())
+
+    def __len__(self) -> int:
+        return len(self._latest)
+
+    def __add__(self, others: Iterable[Any]) -> list[Any]:
+        return [*self, *others]
+
+    def __radd__(self, others: Iterable[Any]) -> list[Any]:
+        return [*others, *self]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has no users."""
+        return Definitions, (self._noun,), {"_latest": self._latest}
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+def definitions_of(item: object) -> Definitions[Any] | None:
+    """Those that a task or a goal is one of, if any."""
+    source = getattr(item, "defined_in", None)
+    return source if isinstance(source, Definitions) else None
+
+
+def is_withdrawn(item: object) -> bool:
+    """Whether it was once one of some definitions, which now have none of its name."""
+    source = definitions_of(item)
+    return source is not None and getattr(item, "name", None) not in source
