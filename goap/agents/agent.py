@@ -21,7 +21,8 @@ from goap.agents.knowledge.inventory import Inventory
 from goap.agents.knowledge.memory import Memory, MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensing, Sensor, SensorSchedule
 from goap.agents.movement.body import Body
-from goap.agents.movement.navigation import Navigator
+from goap.agents.movement.door_watch import DoorWatch
+from goap.agents.movement.navigation import GridNavigator, Navigator, door_map_of
 from goap.agents.runtime.blackboard import OwnBlackboard
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.events import OWN_ACTIONS, Topic
@@ -53,6 +54,7 @@ class Agent(Entity):
     # Made as it joins a world. The names are mangled, as a subclass may well use them too.
     __controller: Controller | None = None
     __context: StepContext
+    __doors: DoorWatch | None = None
     __speed = 1.0
     __needs_timer: Timer | None = None
     __phase: float | None = None  # of its timers, once it has started
@@ -86,8 +88,8 @@ class Agent(Entity):
         self.bounds = as_bounds(bounds)
         self.sensors = tuple(s if isinstance(s, Sensor) else Sensor(s) for s in sensors)
         self._planner, self._navigator = planner, navigator
-        live = map(self._reader_of, ("navigator", "speed", "position"))
-        self._body = Body(self._position, self, *live)
+        live = map(self._reader_of, ("speed", "position"))
+        self._body = Body(self._position, self, self._navigator_as_now, *live)
         self.__schedule = SensorSchedule(self._sense)
         self.facts = OwnBlackboard(self._on_own_fact_change)
         self.inventory = Inventory(self.facts, holder=self)
@@ -320,8 +322,21 @@ class Agent(Entity):
         return self._body.path
 
     def distance_to(self, point: Point) -> float:
-        """The walking distance, which is infinite if there is no way."""
-        return self.navigator.distance(self.position, point)
+        """The walking distance, which is infinite if there is no way.
+
+        Where only shut doors cut the point off, it is the distance with every door open.
+        """
+        navigator = self._navigator_as_now()
+        distance = navigator.distance(self.position, point)
+        if distance == math.inf and door_map_of(navigator):
+            return self.navigator.distance(self.position, point)
+        return distance
+
+    def _navigator_as_now(self) -> Navigator:
+        navigator = self.navigator
+        if isinstance(navigator, GridNavigator) and navigator.door_map and self.__doors:
+            return self.__doors.as_now(navigator, navigator.door_map)
+        return navigator
 
     def walk_to(self, point: Point, *, reach: float = 0) -> bool:
         """Set off, or return False if there is no way.
@@ -341,6 +356,22 @@ class Agent(Entity):
             if math.dist(self.position, at) > stride + _LEEWAY:
                 throttle.join(self, partial(self._ground_changed, None))
                 return
+        self._reroute()
+        self.actions.cooldowns.end_those_with_no_way()
+        self.reconsider("the ground changed")
+
+    def _doors_changed(self, needs_route: bool) -> None:
+        """Its plan and goals listen to the doors' facts for themselves."""
+        self.actions.cooldowns.end_those_with_no_way()
+        step, body = self.__runner, self._body
+        if not (needs_route and body.walk and body.is_under_way):
+            return
+        if step and not step.has_arrived and body.distance_to(body.walk.goal) == math.inf:
+            step.abort("a door shut")  # which bans nothing, as the next plan may open it
+        else:
+            self._reroute()
+
+    def _reroute(self) -> None:
         step, walk = self.__runner, self._body.walk
         try:
             if walk and self._body.is_under_way and (step is None or step.has_arrived):
@@ -350,8 +381,6 @@ class Agent(Entity):
             self._world_runtime.clock.raise_later(fault, error)
         if step:
             step.ground_changed()
-        self.actions.cooldowns.end_those_with_no_way()
-        self.reconsider("the ground changed")
 
     # What its parts tell it
 
@@ -362,6 +391,8 @@ class Agent(Entity):
     def _on_own_fact_change(self, fact: str) -> None:
         if self.__controller:
             self.__controller.triggers.notice(fact)
+            if self.__doors:
+                self.__doors.notice(fact)
             if self._world_runtime.mirror.is_publishing(self) and self.in_world:
                 self._world_runtime.mirror.entity_changed(self, fact)
             if not self.facts.by_name.get(fact) and self.inventory.shows_slot_as(fact):
@@ -407,6 +438,9 @@ class Agent(Entity):
             goals=self.goals,
             actions=self.actions.bound_actions,
             on_critical=self._on_need_critical,
+        )
+        self.__doors = DoorWatch(
+            self._body, beliefs.values, runtime.events, runtime.clock, self._doors_changed
         )
         moved = partial(runtime.spatial.moved, self)
         self._body.attach(runtime.clock, on_depart=moved, on_leave=beliefs.leave_place)
@@ -458,6 +492,8 @@ class Agent(Entity):
         self.__phase = None
         if self.__needs_timer is not None:
             self.__needs_timer.cancel()
+        if self.__doors:
+            self.__doors.stop()
         self.facts.leave()
         self.__context.beliefs.leave_place()
         with ExitStack() as last_first:  # each is done even if the user's code raises in another

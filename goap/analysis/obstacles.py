@@ -12,6 +12,7 @@ import attrs
 
 from goap.agents import Agent
 from goap.agents.deciding.withheld_tasks import WithheldTasks
+from goap.agents.movement.door_walks import doors_for
 from goap.analysis.causes import Cause, CauseKind
 from goap.analysis.explanation import explain
 from goap.errors import GoapError
@@ -70,6 +71,7 @@ def _problem(agent: Agent, goal: str) -> Problem:
         position=agent.position,
         speed=agent.speed,
         distance=agent.navigator.distance,
+        doors=doors_for(agent.navigator, agent.speed),
     )
 
 

@@ -13,6 +13,7 @@ from goap.model.action import Action
 from goap.model.action_set import ActionSet
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
+from goap.model.doors import STANDS_AT, Doors, doors_where, point_as_value, value_as_point
 from goap.model.effects import Add, Assign
 from goap.model.goal import Goal
 from goap.model.grounding import Grounder, instantiated
@@ -52,6 +53,8 @@ class Problem:
     """A quick figure that `distance` never goes below, which spares it for far targets."""
     walk_seconds: Callable[[Point, Action], float] | None
     """Prices the walk from a point to an action, in place of `distance` and `speed`."""
+    doors: Doors | None
+    """Prices every walk instead, by the doors that are open in the state where it begins."""
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -70,11 +73,12 @@ class Problem:
         detours: bool = True,
         least_distance: Callable[[Point, Point], float] | None = None,
         walk_seconds: Callable[[Point, Action], float] | None = None,
+        doors: Doors | None = None,
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
         speed = plain(speed)
-        if speed != 1 and as_amount(speed, "the speed") == 0 and walk_seconds is None:
+        if speed != 1 and as_amount(speed, "the speed") == 0 and not (walk_seconds or doors):
             raise ModelError("the speed must be more than zero")
         values = checked_facts(state)
         self.__attrs_init__(
@@ -90,7 +94,10 @@ class Problem:
             detours,
             least_distance,
             walk_seconds,
+            doors,
         )
+        if doors is not None:
+            values.setdefault(STANDS_AT, point_as_value(self.position))
         for target in self.targets:
             if isinstance(target, Target):
                 for fact, value in target.facts.items():
@@ -147,6 +154,9 @@ class Problem:
             raise ModelError("a fact is given as a need twice")
         for fact in self.bounds:
             kinds.note(fact, float, "the bounds")
+        for conditions in () if self.doors is None else self.doors.conditions:
+            for fact, condition in conditions.items():
+                kinds.note(fact, condition.kind, "a door's open_when")
         return kinds
 
     def unmet_goals(self) -> list[Goal]:
@@ -158,9 +168,11 @@ class Problem:
     def walk_time(self, at: Value, action: Action, *, at_least: bool = False) -> float:
         """Seconds from the place named `at` to the action's target. Infinite if cut off.
 
-        With `at_least`, by `least_distance` if there is one.
+        With `at_least`, by `least_distance` if there is one. Every door is taken to be open.
         """
         place = action.place
+        if self.doors is not None:
+            return self.walk_among_doors(at, None, (1 << len(self.doors.conditions)) - 1, action)[0]
         if place is None or (place.name == at and self.walk_seconds is None):
             return 0
         start = self.position_of(at)
@@ -174,6 +186,34 @@ class Problem:
         except Exception as error:
             raise blame(error, f"the walk of action {action.label!r}") from error
         return max(0, distance - action.reach) / self.speed
+
+    def walk_in(self, state: State, action: Action) -> tuple[float, dict[str, Value]]:
+        """The seconds of the action's walk from `state`, and the fact of where it ends."""
+        if self.doors is None:
+            return self.walk_time(state[AT], action), {}
+        opened = self.doors_open_in(state)
+        seconds, end = self.walk_among_doors(state[AT], state[STANDS_AT], opened, action)
+        return seconds, {STANDS_AT: end}
+
+    def doors_open_in(self, state: State) -> int:
+        conditions = () if self.doors is None else self.doors.conditions
+        return doors_where(conditions, lambda fact, condition: condition.holds(state[fact]))
+
+    def walk_among_doors(
+        self, at: Value, stands_at: Value, opened: int, action: Action
+    ) -> tuple[float, Value]:
+        """The seconds of the action's walk, and the value of `STANDS_AT` after it."""
+        assert self.doors is not None
+        if action.place is None or (start := self.start_of_walk(at, stands_at)) is None:
+            return 0, None if AT in action.effects else stands_at
+        try:
+            seconds, end = self.doors.walk(start, action, opened)
+        except Exception as error:
+            raise blame(error, f"the walk of action {action.label!r}") from error
+        return seconds, point_as_value(end)
+
+    def start_of_walk(self, at: Value, stands_at: Value) -> Point | None:
+        return value_as_point(stands_at) if isinstance(stands_at, str) else self.position_of(at)
 
     def position_of(self, at: Value) -> Point | None:
         if not isinstance(at, str):
@@ -192,7 +232,10 @@ class Problem:
         """
         if not action.allows(state):
             return None
-        walk = 0 if action.target is None else self.walk_time(state[AT], action)
+        if self.doors is None:
+            walk = 0 if action.target is None else self.walk_time(state[AT], action)
+        else:
+            walk, moved = self.walk_in(state, action)
         if walk == math.inf:
             return None
         duration = action.duration_in(state)
@@ -203,6 +246,8 @@ class Problem:
             for need in self.needs
         }
         after = {**drifted, **changes_made(action, state, self.bounds, drifted)}
+        if self.doors is not None:
+            after.update(moved)
         if mind_needs:
             for need in self.needs:
                 if need.forbids(state[need.fact], drifted[need.fact], after[need.fact]):

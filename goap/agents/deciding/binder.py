@@ -105,10 +105,19 @@ class Binder:
 
     def _bind_plain(self, task: Task) -> list[Action]:
         bound = self._aimed(task, self._targets.worth_binding(task))
-        if len(bound) > 1:
-            seconds_to = partial(self._targets.seconds_to, task)
-            bound, groups = best_few(bound, seconds_to, self._beliefs.state)
-            self._thinned += (group for group in groups if group[0].template is None)
+        if len(bound) <= 1:
+            return bound
+        if (room_of := self._targets.by_room()) is None:
+            return self._best_few(task, bound)
+        by_room: dict[object, list[Action]] = {}
+        for action in bound:
+            by_room.setdefault(action.place and room_of(action.place.position), []).append(action)
+        return [action for alike in by_room.values() for action in self._best_few(task, alike)]
+
+    def _best_few(self, task: Task, bound: list[Action]) -> list[Action]:
+        seconds_to = partial(self._targets.seconds_to, task)
+        bound, groups = best_few(bound, seconds_to, self._beliefs.state)
+        self._thinned += (group for group in groups if group[0].template is None)
         return bound
 
     def _aimed(self, task: Task, targets: Iterable[Entity] | None) -> list[Action]:

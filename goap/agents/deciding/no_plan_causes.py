@@ -13,11 +13,14 @@ from goap.agents.entity import Entity
 from goap.errors import GoapError
 from goap.model import Action, Goal, Problem, Reason, Step
 from goap.model.conditions import Condition
+from goap.model.doors import STANDS_AT, doors_to_open, doors_where, facts_of_doors
+from goap.model.places import AT
 from goap.model.reachability import DirectedReachability, helps
 from goap.model.values import as_code
 from goap.model.wording import phrase
 
 _MOST_FOLLOWED = 200  # conditions on the way down; a limit on the work, not measured
+_DOORS_NAMED = 3  # of those on the way to one target, so that the cause stays one short line
 _ENDINGS = {
     Reason.BUDGET: "the search ran out of budget",
     Reason.GAVE_UP: "the planner gave up",
@@ -54,6 +57,7 @@ class NoPlanCauses:
         cause = self._blocking(goal, numbers, hindered)
         if cause is None and reason is not Reason.BUDGET:
             more = {n: why for n in numbers if (why := self._hindrance(self._lookup.actions[n]))}
+            more |= self._behind_doors(numbers, more | hindered)
             cause = self._blocking(goal, numbers, more | hindered) if more else None
         if cause is None:
             cause = self._unmet(goal, reason)
@@ -62,8 +66,10 @@ class NoPlanCauses:
         return " ".join(cause.splitlines())
 
     def _relevant_to(self, goal: Goal) -> list[int]:
-        """The actions that change a fact of the goal, or a precondition of such an action."""
+        """The actions that change a fact of the goal or a door, or a precondition of one such."""
         facts, numbers = list(goal.facts), dict[int, None]()
+        if self._problem.doors is not None:
+            facts += facts_of_doors(self._problem.doors.conditions)
         known = set(facts)
         for fact in facts:
             for number, _ in self._lookup.writers.get(fact, ()):
@@ -88,6 +94,34 @@ class NoPlanCauses:
         except GoapError:
             pass  # a faulty function is for the search to report
         return None
+
+    def _behind_doors(self, numbers: list[int], hindered: Mapping[int, str]) -> dict[int, str]:
+        """Those that stay cut off when every door is open that might ever be, each with why."""
+        problem, doors, actions = self._problem, self._problem.doors, self._lookup.actions
+        if doors is None:
+            return {}
+        start = problem.start_of_walk(self._state[AT], self._state[STANDS_AT])
+        assert start is not None
+        free = [n for n in numbers if n not in hindered]
+        behind = [n for n in free if actions[n].place is not None]
+        opened, more = -1, problem.doors_open_in(self._state)
+        while more != opened:
+            opened = more
+            behind = [n for n in behind if doors.walk(start, actions[n], opened)[0] == math.inf]
+            reach = DirectedReachability(problem, sorted({*free} - {*behind}))
+            more = opened | doors_where(doors.conditions, reach.admits)
+        causes = {}
+        for number in behind:
+            action = actions[number]
+            shut = doors_to_open(doors, start, action, opened)[:_DOORS_NAMED]
+            lacks = [
+                " and ".join(map(self._lack, reach.missing(doors.conditions[d]).items()))
+                for d in shut
+            ]
+            if action.place is not None and lacks:
+                behind_what = ", and ".join(f"a door that needs {lack}" for lack in lacks)
+                causes[number] = f"{action.place.name} is behind {behind_what}"
+        return causes
 
     def _blocking(
         self, goal: Goal, numbers: Collection[int], hindered: Mapping[int, str]
@@ -139,8 +173,12 @@ class NoPlanCauses:
 
     def _needing(self, wanted: _Wanted) -> str:
         fact, condition, by = wanted
+        return f"{'the goal' if by is None else by.name} needs {self._lack((fact, condition))}"
+
+    def _lack(self, unmet: tuple[str, Condition]) -> str:
+        fact, condition = unmet
         now = "" if condition.kind is bool else f" (it is {as_code(self._state[fact])})"
-        return f"{'the goal' if by is None else by.name} needs {phrase(fact, condition)}{now}"
+        return f"{phrase(fact, condition)}{now}"
 
     def _reading(self, fact: str) -> str:
         return f"{fact} is {as_code(self._state[fact])}"

@@ -38,6 +38,8 @@ class PlanMonitor:
             reads = step.action.function_reads
             self.rests_on.update(step.action.pre, {ANY_FACT} if reads is None else reads)
             self.rests_on.update(step.action.entities)
+        if any(step.target is not None for step in plan.steps):
+            self.rests_on.update(self._tasks.targets.door_facts)
         self._draws = [self._drawn_by(step) for step in plan.steps]
 
     def _drawn_by(self, step: Step) -> dict[str, tuple[float, bool]]:
@@ -112,6 +114,9 @@ class PlanMonitor:
             action = actions.pop(0)
             if running.has_arrived:
                 cost = (running.step.cost - running.step.walk) * running.share_left
+            elif problem.doors is not None:
+                walk, moved = problem.walk_in(state, action)
+                cost, state = action.cost_in(state) + walk, state.overlaid(moved)
             else:
                 cost = action.cost_in(state) + problem.walk_time(None, action)
             state = state.updated(changes_made(action, state, problem.bounds, {}))

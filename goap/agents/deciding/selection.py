@@ -5,6 +5,7 @@ class stand for all of it. Those that a goal, a task or a fact names are chosen 
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from heapq import merge
 from typing import Any
@@ -45,6 +46,9 @@ class Mentions:
         for conditions in goal.alternatives:
             self._add(conditions, {**goal.for_any, **goal.for_all})
 
+    def add_conditions(self, conditions: Mapping[str, Condition]) -> None:
+        self._add(conditions, {})
+
     def _add(self, table: Mapping[str, Any], groups: Mapping[str, Group]) -> None:
         for fact, entry in table.items():
             facts, values = texts_of(fact, entry)
@@ -70,7 +74,10 @@ class Mentions:
 
 
 class Selection:
-    """`is_usable` says whether an entity counts towards the few of its class."""
+    """`is_usable` says whether an entity counts towards the few of its class.
+
+    `shut_room_of` gives the room of one that doors cut off. Each such room gives its own few.
+    """
 
     def __init__(
         self,
@@ -79,7 +86,9 @@ class Selection:
         values: Mapping[str, Any],
         here: Point,
         is_usable: Callable[[Any], bool],
+        shut_room_of: Callable[[Any], Hashable] | None = None,
     ) -> None:
+        self._shut_room_of = shut_room_of
         self._runtime, self._mentions, self._values = runtime, mentions, values
         self._here, self._is_usable = here, is_usable
         self._signature = mentions.signature
@@ -122,10 +131,17 @@ class Selection:
 
     def _take_nearest(self, nearby: Iterable[tuple[float, str, Any]], count: float) -> None:
         taken, usable = list[str](), 0
+        in_room = Counter[Hashable]()
         for _, name, entity in nearby:
-            if usable >= count or len(taken) >= count + _MOST_PASSED_OVER:
+            passed = len(taken) - in_room.total()
+            if usable >= count or passed >= count + _MOST_PASSED_OVER:
                 self.standing_for_more.update(taken)
                 return
+            if self._shut_room_of and (room := self._shut_room_of(entity)) is not None:
+                if in_room[room] >= count:
+                    self.standing_for_more.update(taken)
+                    continue
+                in_room[room] += 1
             self._take(entity)
             taken.append(name)
             usable += self._is_usable(entity)

@@ -1,7 +1,7 @@
 """The entities that one agent may aim a task at: those it knows of, less those that are taken."""
 
 import math
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from heapq import merge
 from typing import Any
 
@@ -10,6 +10,7 @@ from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
+from goap.agents.movement.navigation import door_map_of
 from goap.agents.runtime.entity_index import Group
 from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
@@ -105,6 +106,7 @@ class Targets:
         here, partition = self._body.position, self._runtime.entities.partition(group, ())
         walkers = sorted((math.dist(here, e.position), e.name, e) for e in partition.walkers)
         found, walks, limit = list[Entity](), list[float](), math.inf
+        has_doors = bool(self.door_facts)
         for straight, _, entity in merge(
             walkers, *(n.outward_from(here) for n in partition.classes.values())
         ):
@@ -114,6 +116,8 @@ class Targets:
             found.append(entity)
             is_free = self.is_open(task, entity) and not self.cooldowns.bars(task, (entity,))
             if is_free and not is_settled and entity is not self.actor:
+                if has_doors and not self._has_way_to(entity):
+                    continue  # it is kept, but its door may never open
                 walks = sorted([*walks, self.seconds_to(task, entity)])[:count]
                 limit = walks[-1] if len(walks) == count else math.inf
         return found
@@ -134,16 +138,39 @@ class Targets:
 
     def _is_usable(self, entity: Entity) -> bool:
         """Whether it may stand for its class: it is free, not barred, and there is a way."""
-        connects = getattr(self._body.navigator(), "connects", None)
         return (
             entity is not self.actor
             and self._runtime.reservations.is_turn_of(entity, self.actor)
             and not self.cooldowns.mentions(entity)
-            and (connects is None or connects(self._body.position, entity.position))
+            and self._has_way_to(entity)
         )
 
+    def _has_way_to(self, entity: Entity) -> bool:
+        """By the doors as they now are."""
+        connects = getattr(self._body.navigator(), "connects", None)
+        return connects is None or bool(connects(self._body.position, entity.position))
+
+    @property
+    def door_facts(self) -> tuple[str, ...]:
+        door_map = door_map_of(self._body.navigator())
+        return () if door_map is None else door_map.facts
+
+    def by_room(self) -> Callable[[Point], Hashable] | None:
+        """Among doors, what tells rooms apart. Targets in one cannot stand for those in another."""
+        door_map = door_map_of(self._body.navigator())
+        return None if door_map is None else door_map.rooms.at
+
     def selection(self, mentions: Mentions, values: Mapping[str, Any]) -> Selection:
-        return Selection(self._runtime, mentions, values, self._body.position, self._is_usable)
+        door_map, here = door_map_of(self._body.navigator()), self._body.position
+        for conditions in () if door_map is None else door_map.conditions:
+            mentions.add_conditions(conditions)
+        shut_room_of = None if door_map is None else self._shut_room_of
+        return Selection(self._runtime, mentions, values, here, self._is_usable, shut_room_of)
+
+    def _shut_room_of(self, entity: Entity) -> Hashable:
+        """None if there is a way to it, or if it is in no room."""
+        room_of = self.by_room()
+        return None if not room_of or self._has_way_to(entity) else room_of(entity.position) or None
 
     def is_met(self, goal: Goal, values: Mapping[str, Any]) -> tuple[bool, set[Topic]]:
         """Whether a lifted goal leaves nothing to do, and the events that could change that.

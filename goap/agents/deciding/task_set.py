@@ -129,7 +129,7 @@ class TaskSet:
 
     def topics(self, goal: Goal) -> set[Topic]:
         """The changes that could open a way to `goal`, or a cheaper one."""
-        reliance = self.binding.actions.lookup.reliance(goal.facts)
+        reliance = self._reliance(goal)
         topics: set[Topic] = {OWN_ACTIONS, OFFERS, *reliance.facts}
         if reliance.on_everything:
             topics.add(ANY_FACT)
@@ -143,8 +143,11 @@ class TaskSet:
         denied = self.binding.denied
         if not denied:
             return []
-        tasks = self._targeted_tasks(self.binding.actions.lookup.reliance(goal.facts))
+        tasks = self._targeted_tasks(self._reliance(goal))
         return [target for task in tasks for target in denied.get(task, ())]
+
+    def _reliance(self, goal: Goal) -> Reliance:
+        return self.binding.actions.lookup.reliance(goal.facts + self.targets.door_facts)
 
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
         for task in self._schemas:

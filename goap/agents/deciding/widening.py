@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from goap.model import NoPlan, Plan, Problem, Reason
+from goap.model.doors import facts_of_doors
 from goap.model.reachability import RelaxedReachability
 
 
@@ -15,10 +16,11 @@ def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Se
     if not goals:
         return False
     reach = RelaxedReachability(problem)
+    of_doors = () if problem.doors is None else facts_of_doors(problem.doors.conditions)
     for goal in goals:
         if all(reach.missing(conditions) for conditions in goal.alternatives):
             continue  # more of the same would not help
-        facts = problem.bound_actions.lookup.reliance(goal.facts).facts
+        facts = problem.bound_actions.lookup.reliance(goal.facts + of_doors).facts
         for action in (reach.actions[index] for index in reach.usable):
             has_more = any(entity.name in standing_for_more for entity in action.entities)
             if has_more and not facts.isdisjoint(action.effects):

@@ -10,11 +10,13 @@ from typing import Any
 
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
+from goap.agents.movement.door_walks import doors_for
 from goap.agents.movement.reach import is_weighted, walk_seconds
 from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
+from goap.model.doors import facts_of_doors
 from goap.model.places import AT
 from goap.model.values import Kinds, tidy
 
@@ -91,16 +93,18 @@ class Beliefs:
         self, goals: Sequence[Goal], actions: ActionSet, *, speed: float | None = None
     ) -> Problem:
         """Like `problem`, but it changes nothing, so `at` may name a place that has moved."""
+        navigator, here = self._body.navigator(), self._body.position
+        speed = self._body.speed() if speed is None else speed
+        doors = doors_for(navigator, speed)
         facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup
         if not shared or used.facts is None or len(shared) <= len(used.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
             wanted = used.facts.union(*(goal.facts for goal in goals))
+            wanted = wanted if doors is None else wanted.union(facts_of_doors(doors.conditions))
             facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
         if self._claims.by_fact:
             self._deduct_claims(facts, goals)
-        navigator, here = self._body.navigator(), self._body.position
-        speed = self._body.speed() if speed is None else speed
         is_plain = speed and not used.reaches_from_afar and not is_weighted(navigator)
         return Problem(
             facts,
@@ -114,6 +118,7 @@ class Beliefs:
             detours=False,
             least_distance=getattr(navigator, "least_distance", None),
             walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
+            doors=doors,
         )
 
     def _deduct_claims(self, facts: dict[str, Any], goals: Sequence[Goal]) -> None:

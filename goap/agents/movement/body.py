@@ -123,6 +123,11 @@ class Body:
                 self._journey = None
                 journey.stop()
 
+    def halt(self) -> None:
+        """Stand still, with the walk waiting until it is sent off again."""
+        self.stop()
+        self._is_waiting = True
+
     def place(self, position: Point) -> None:
         """Put it somewhere else, from where any walk goes on."""
         walk = self.walk if self.is_under_way else None

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import partial
 from itertools import accumulate, pairwise
 from operator import mul
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from goap.model.places import Point
 
 if TYPE_CHECKING:
-    from goap.grid import Grid
+    from goap.agents.movement.door_map import DoorMap
+    from goap.agents.movement.layout import Layout
+    from goap.grid import Cell, Grid, Walkways
 
 
 class Journey(Protocol):
@@ -123,7 +128,11 @@ class GridNavigator:
     """Walks round the blocked cells of a grid, `clearance` off the walls where there is room.
 
     `sight` is the grid whose blocked cells stop a line of sight, if that is not `grid`.
+    Its own answers take every door to be open, and `with_doors_open` gives those for other cases.
     """
+
+    door_map: DoorMap | None = None
+    _opened: int | None = None  # set on the copies that `with_doors_open` makes
 
     def __init__(
         self, grid: Grid, *, clearance: float = 0.3, sight: Grid | None = None, moves: int = 8
@@ -132,7 +141,40 @@ class GridNavigator:
 
         self.grid = grid
         self._sight_grid = grid if sight is None else sight
+        self._clearance, self._moves = clearance, moves
         self._walkways = Walkways(grid, clearance=clearance, moves=moves)
+
+    def door(self, cells: Iterable[Cell], open_when: Mapping[str, Any]) -> None:
+        """Make `cells` passable exactly while the conditions hold for the agent that walks."""
+        from goap.agents.movement.door_map import DoorMap
+        from goap.grid import Walkways
+
+        walkways = partial(Walkways, clearance=self._clearance, moves=self._moves)
+        is_wide = self._clearance >= 0.5
+        door_map = self.door_map or DoorMap(self.grid, self._sight_grid, walkways, is_wide=is_wide)
+        door_map.add(cells, open_when)
+        self.door_map = door_map
+
+    def with_doors_open(self, opened: int) -> Self:
+        """A shallow copy, for use at once, whose `grid` has only these doors open."""
+        assert self.door_map is not None
+        view = copy(self)
+        view.grid = self.door_map.layout(opened).grid
+        view._opened = opened  # noqa: SLF001
+        return view
+
+    def _layout(self, door_map: DoorMap) -> Layout:
+        return door_map.layout(door_map.every_door if self._opened is None else self._opened)
+
+    @property
+    def _ways(self) -> Walkways | Layout:
+        return self._walkways if self.door_map is None else self._layout(self.door_map)
+
+    def end_of_walk(self, start: Point, goal: Point) -> Point:
+        """`goal` or, if that is in a shut door, the place beside it where a walk ends."""
+        if self.door_map is None:
+            return goal
+        return self._layout(self.door_map).end_of_walk(start, goal)
 
     @property
     def is_weighted(self) -> bool:
@@ -140,15 +182,18 @@ class GridNavigator:
         return bool(self.grid.factors)
 
     def distance(self, start: Point, goal: Point) -> float:
-        return self._walkways.distance(start, goal)
+        ways = self._walkways if self.door_map is None else self._ways  # spares a call
+        return ways.distance(start, goal)
 
     def connects(self, start: Point, goal: Point) -> bool:
         """Whether the distance is finite, which is far cheaper to tell."""
-        return self._walkways.connects(start, goal)
+        return self._ways.connects(start, goal)
 
     def sees(self, start: Point, goal: Point) -> bool:
         from goap.grid import line_of_sight
 
+        if self.door_map is not None:
+            return self.door_map.sees(start, goal, self._layout(self.door_map).opened)
         return line_of_sight(self._sight_grid, start, goal)
 
     def vantage(self, start: Point, goal: Point, reach: float, needs_sight: bool) -> Point | None:
@@ -156,17 +201,32 @@ class GridNavigator:
         from goap.grid.vantage import nearest_vantage
 
         sees = self.sees if needs_sight else None
-        return nearest_vantage(self._walkways, start, goal, reach, sees)
+        if self.door_map is None:
+            return nearest_vantage(self._walkways, start, goal, reach, sees)
+        layout = self._layout(self.door_map)
+        firsts = (out[-1] for out in layout.ways_out(start))
+        spots = [nearest_vantage(layout.walkways, first, goal, reach, sees) for first in firsts]
+        if not any(spots) and layout.shut_door_at(goal) is not None:
+            return goal  # a reach too short for a shut door is taken to do from its doorstep
+        return min(filter(None, spots), key=partial(layout.distance, start), default=None)
 
     def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
-        return self.timed_route(agent.position, goal, agent.speed, reach)
+        view = self
+        if self.door_map is not None and self._opened is None:
+            facts = ChainMap(agent.facts.by_name, agent.world.facts.by_name)
+            view = self.with_doors_open(self.door_map.opened(facts))
+        return view.timed_route(agent.position, goal, agent.speed, reach)
 
     def timed_route(self, start: Point, goal: Point, speed: float, reach: float) -> Route | None:
         """The walk, slower or faster wherever the ground has a cost."""
-        points = self._walkways.route(start, goal)
+        points = self._ways.route(start, goal)
         if points is None or not self.is_weighted:
             return None if points is None else Route(points, speed, reach)
         from goap.grid.terrain import split_by_factor
 
         cut, factors = split_by_factor(self.grid, points)
         return Route(cut, speed, reach, factors)
+
+
+def door_map_of(navigator: Navigator) -> DoorMap | None:
+    return navigator.door_map if isinstance(navigator, GridNavigator) else None

@@ -43,6 +43,9 @@ def is_within_reach(navigator: Navigator, start: Point, goal: Point, action: Act
 def walk_for(navigator: Navigator, start: Point, goal: Point, action: Action) -> Walk | None:
     """The walk that brings `goal` within the action's reach, or None if none can."""
     if action.reach_by == "walk":
+        if action.reach and isinstance(navigator, GridNavigator) and navigator.door_map:
+            short_by = math.dist(navigator.end_of_walk(start, goal), goal)
+            return Walk(goal, max(0, action.reach - short_by))
         return Walk(goal, action.reach)
     if is_within_reach(navigator, start, goal, action):
         return Walk(start, 0)

@@ -7,11 +7,13 @@ from time import perf_counter
 
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.model.doors import STANDS_AT
+from goap.model.places import AT
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
 from goap.planners.astar.cache import Compiled, CompiledCache
 from goap.planners.astar.compile.need_constraints import need_constrained
-from goap.planners.astar.compile.relevance import Query
+from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.pruning.one_step import one_step_plan
 from goap.planners.astar.state_space import StateSpace
@@ -140,10 +142,25 @@ def query_for(goal: Goal, problem: Problem) -> Query:
     """The query for reaching `goal`, with no constraints on needs."""
     direct_speed: float | None = math.inf
     if problem.detours:
-        direct_speed = problem.speed if problem.distance is math.dist else None
+        direct_speed = (
+            problem.speed if problem.distance is math.dist and not problem.doors else None
+        )
     needs = tuple([(need.fact, need.sign) for need in problem.needs])
     actions, bounds = problem.bound_actions, problem.bounds
-    return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed)
+    doors = None if problem.doors is None else _door_query(problem)
+    return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed, (), (), doors)
+
+
+def _door_query(problem: Problem) -> DoorQuery:
+    """A way between two targets needs no door that is not on a way from the start to one."""
+    doors, actions = problem.doors, problem.bound_actions
+    assert doors is not None
+    start = problem.start_of_walk(problem.state[AT], problem.state[STANDS_AT])
+    if start is None or (AT in actions.lookup.writers and actions.lookup.moves_without_walking()):
+        every_door = (1 << len(doors.conditions)) - 1
+        return DoorQuery(doors.conditions, tuple(every_door if a.place else 0 for a in actions))
+    on_the_way = [0 if each.place is None else doors.on_the_way(start, each) for each in actions]
+    return DoorQuery(doors.conditions, tuple(on_the_way))
 
 
 def _replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> list[Step] | None:

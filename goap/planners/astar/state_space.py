@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
-from operator import getitem
+from functools import partial, reduce
+from operator import getitem, or_
 
 from goap.model import Action, Problem, State
+from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.values import Value, tidy
 from goap.planners.astar.compile.domain import NO_SLOT, Domain, Operator, Row
@@ -48,6 +49,14 @@ class StateSpace:
         self._walks: dict[tuple[Value, int], float] = {}
         if domain.walks:
             self._walks = Memo(partial(_walk_time, problem), WALKS_KEPT)
+        self._door_walks: dict[tuple[Value, Value, int, int], tuple[float, Value]] | None = None
+        if domain.walks and problem.doors is not None:
+            self._stands_at = domain.facts[STANDS_AT].slot
+            self._door_bits = reduce(or_, domain.doors.values(), 0)
+            # The doors that do not matter stay as they are at the start.
+            others = problem.doors_open_in(state) & ~sum(1 << door for door in domain.doors)
+            walk = partial(_walk_among_doors, problem, domain.doors, others)
+            self._door_walks = Memo(walk, WALKS_KEPT)
         self._costs: dict[Row, float] = {}
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
         self._max_bytes, self._room = max_bytes, max_bytes - domain.bytes
@@ -114,11 +123,16 @@ class StateSpace:
         action = self.problem.bound_actions.lookup.actions[number]
         if action.when is not None and not action.passes_check(view):
             return None
-        walk = 0 if action.target is None else self._walks[row[self._at], number]
+        if self._door_walks is None:
+            walk = 0 if action.target is None else self._walks[row[self._at], number]
+            values = list(row)
+        else:
+            values, slot = list(row), self._stands_at
+            asked = row[self._at], row[slot], bits & self._door_bits, number
+            walk, values[slot] = self._door_walks[asked]
         if walk == math.inf:
             return None
 
-        values = list(row)
         if self._needs:
             seconds = walk + action.duration_in(view)
             for fact, need in self._needs:
@@ -179,3 +193,12 @@ class StateSpace:
 def _walk_time(problem: Problem, origin_and_action: tuple[Value, int]) -> float:
     at, number = origin_and_action
     return problem.walk_time(at, problem.bound_actions.lookup.actions[number])
+
+
+def _walk_among_doors(
+    problem: Problem, doors: dict[int, int], opened: int, asked: tuple[Value, Value, int, int]
+) -> tuple[float, Value]:
+    at, stands_at, bits, number = asked
+    opened |= sum(1 << door for door, mask in doors.items() if bits & mask == mask)
+    action = problem.bound_actions.lookup.actions[number]
+    return problem.walk_among_doors(at, stands_at, opened, action)

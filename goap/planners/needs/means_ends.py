@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from goap.model import Action, Problem, State
 from goap.model.conditions import Condition
+from goap.model.doors import STANDS_AT, doors_to_open
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
 from goap.planners.needs.differences import Conditions, achievers, batch_preconditions, difference
@@ -236,10 +237,37 @@ class MeansEnds:
         plan = self._take(action, ready)
         if plan is not None:
             yield plan
-        elif self._mind_needs:
-            yield from self._taking_after_relief(action, ready, stack)
+        else:
+            if self._problem.doors is not None and action.place is not None:
+                yield from self._taking_after_doors(action, ready, stack)
+            if self._mind_needs:
+                yield from self._taking_after_relief(action, ready, stack)
         if self._enablers:
             yield from self._taking_after_enabler(action, ready, stack)
+
+    def _taking_after_doors(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
+        """Doors that cut the target off become subgoals. If one fails, another way is sought."""
+        problem, state, doors = self._problem, ready.state, self._problem.doors
+        start = problem.start_of_walk(state[AT], state[STANDS_AT])
+        if doors is None or start is None:
+            return
+        opened, given_up = problem.doors_open_in(state), 0
+        while shut := doors_to_open(doors, start, action, opened, given_up):
+            self._nodes.spend()
+            plan, wanted = ready, dict[str, Condition]()
+            for door in shut:
+                for fact, condition in doors.conditions[door].items():
+                    wanted[fact] = wanted.get(fact, condition) & condition
+                if (further := next(self.meeting(wanted, plan, None, stack), None)) is None:
+                    break
+                plan = further
+            else:
+                deeper = (*stack, *map(Subgoal._make, wanted.items()))
+                for fact, condition in action.pre.items():
+                    wanted[fact] = wanted.get(fact, condition) & condition
+                if (prepared := next(self.meeting(wanted, plan, None, stack), None)) is not None:
+                    yield from self._taking(action, prepared, deeper)
+            given_up |= 1 << door
 
     def _taking_after_relief(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
         outcome = self._problem.successor(ready.state, action)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from goap.model import Action
 from goap.model.conditions import Condition, as_condition
+from goap.model.doors import STANDS_AT
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
 from goap.model.values import tidy
@@ -142,6 +143,8 @@ class Domain:
         self.facts: dict[str, Fact] = {}
         self.width = 0
         names = [*relevant.conditions, *sorted(relevant.read), *[AT] * self.walks]
+        if self.walks and query.doors is not None:
+            names.append(STANDS_AT)
         for name in dict.fromkeys(names):
             fact = Fact(name, relevant.conditions.get(name, ()), self.width, self._memo_size)
             self.facts[name] = fact
@@ -159,6 +162,8 @@ class Domain:
         for fact in self.facts.values():
             self._lay_out(fact, relevant)
         self.goal = self._mask_of(_GOAL_MET if alternatives else query.goal)
+        self.doors = {door: self._mask_of(each) for door, each in relevant.doors.items()}
+        """For each door that matters, the conditions on which it is open."""
         self._sums: dict[tuple[Fact, float, type], Sums] = {}
         self.operators: list[Operator] = []
         actions = [(number, query.actions[number]) for number in sorted(relevant.kept)]
@@ -205,7 +210,8 @@ class Domain:
         effects = [e for n, e in query.actions.lookup.writers.get(name, ()) if n in relevant.kept]
         steps = [effect.amount for effect in effects if isinstance(effect, Add)]
         exact = name in relevant.read or (self.walks and name == AT)
-        if name not in relevant.needs and not (exact and effects):
+        is_walked = name == STANDS_AT and query.doors is not None  # set by walks, not effects
+        if name not in relevant.needs and not (exact and effects) and not is_walked:
             if not steps:
                 return
             _clamp_monotone_counter(fact, steps)

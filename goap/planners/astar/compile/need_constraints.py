@@ -47,6 +47,8 @@ def _longest_time(action: Action, problem: Problem) -> float:
         return math.inf
     if action.target is None:
         return action.duration
+    if problem.doors is not None:  # the longest walk may be with any of them shut
+        return math.inf
     origins = [problem.state[AT], *problem.bound_actions.lookup.places]
     if problem.bound_actions.lookup.moves_without_walking():
         origins += [None, *(target.name for target in problem.targets)]

@@ -1,14 +1,16 @@
 """Backward relevance analysis, as in pyperplan's grounding: what can matter to a goal.
 
-Ours also follows numbers, needs, walks and the facts that users' functions read.
+Ours also follows numbers, needs, walks, doors and the facts that users' functions read.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from goap.model import Action, ActionSet
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
+from goap.model.doors import DoorConditions, numbers_in
 from goap.model.effects import Add, Assign, Computed, Effect
 from goap.model.places import AT
 from goap.model.table import Table
@@ -16,6 +18,11 @@ from goap.planners.budget import Meter
 
 FEW_CONDITIONS = 16
 """With more on one fact, they are looked up by value. Not measured: it avoids quadratic time."""
+
+
+class DoorQuery(NamedTuple):
+    conditions: DoorConditions
+    on_the_way: tuple[int, ...]  # for each action, the doors that can matter to its walk
 
 
 class Query(NamedTuple):
@@ -31,6 +38,7 @@ class Query(NamedTuple):
     capped: tuple[tuple[str, Condition], ...] = ()
     """Needs whose constraint is only to stay within a limit."""
     watched: tuple[str, ...] = ()  # constrained needs for which more relief is not always better
+    doors: DoorQuery | None = None
 
 
 def takes_time(action: Action) -> bool:
@@ -48,6 +56,9 @@ class Relevance:
         self.read: set[str] = set()  # facts whose exact value matters, as a function may read it
         self.kept: set[int] = set()
         self.walks = self.timed = False
+        self.doors: dict[int, Table[Condition]] = {}
+        """The doors that can matter to a walk, by number."""
+        self._door_set = 0
         self._reads_everything = self._all_time_matters = False
         self._pending: list[int] = []
         self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
@@ -72,9 +83,9 @@ class Relevance:
             self._pending.append(index)
 
     def _follow_pending(self) -> None:
-        actions = self.query.actions
+        actions, doors = self.query.actions, self.query.doors
         while self._pending:
-            action = actions[self._pending.pop()]
+            action = actions[index := self._pending.pop()]
             for fact, condition in action.pre.items():
                 self._keep_achievers(fact, condition)
             if action.when or callable(action.cost) or (self.timed and callable(action.duration)):
@@ -82,6 +93,37 @@ class Relevance:
             if action.target is not None and not self.walks:
                 self.walks = True
                 self._keep_shortcuts()
+            if doors is not None:
+                self._keep_openers(doors, index)
+                if not self._pending and self._may_shut_between_walks():
+                    for walking, _ in actions.lookup.writers[AT]:
+                        self._keep(walking)  # it may be the way to get through in time
+
+    def _keep_openers(self, doors: DoorQuery, index: int) -> None:
+        """A door's conditions are like preconditions that a walk may do without."""
+        new = doors.on_the_way[index] & ~self._door_set
+        self._door_set |= new
+        for door in numbers_in(new):
+            self.doors[door] = doors.conditions[door]
+            for fact, condition in self.doors[door].items():
+                self._keep_achievers(fact, condition)
+                if self.query.direct_speed != math.inf:  # a walk to a shut door ends sooner
+                    self._keep_writers(fact)
+
+    def _may_shut_between_walks(self) -> bool:
+        """Whether a door may shut other than at the end of a walk that the plan needs anyway."""
+        lookup = self.query.actions.lookup
+        return any(
+            fact in self.needs
+            or any(
+                index in self.kept
+                and lookup.actions[index].target is None
+                and not (isinstance(effect, Assign) and condition.holds(effect.value))
+                for index, effect in lookup.writers.get(fact, ())
+            )
+            for conditions in self.doors.values()
+            for fact, condition in conditions.items()
+        )
 
     def _keep_achievers(self, fact: str, condition: Condition) -> None:
         """Keep every action that can help `condition` to hold."""
@@ -134,13 +176,16 @@ class Relevance:
             if fact in self.read:
                 continue
             self.read.add(fact)
-            for index, effect in query.actions.lookup.writers.get(fact, ()):
-                if isinstance(effect, Computed):
-                    self._keep_computing(index, effect)
-                else:
-                    self._keep(index)
-            if fact in self.needs:
-                self._keep_all_that_take_time()
+            self._keep_writers(fact)
+
+    def _keep_writers(self, fact: str) -> None:
+        for index, effect in self.query.actions.lookup.writers.get(fact, ()):
+            if isinstance(effect, Computed):
+                self._keep_computing(index, effect)
+            else:
+                self._keep(index)
+        if fact in self.needs:
+            self._keep_all_that_take_time()
 
     def _keep_computing(self, index: int, effect: Computed) -> None:
         self._keep(index)

@@ -17,6 +17,8 @@ def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
     """
     if problem.detours or problem.needs or any(len(each) != 1 for each in goal.alternatives):
         return None
+    if problem.doors is not None:  # a step before it may open a shorter way
+        return None
     actions, state = problem.bound_actions, problem.state
     writers = (
         (fact, condition, *writer)
