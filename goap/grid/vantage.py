@@ -23,15 +23,22 @@ def nearest_vantage(
     """
     grid, (x, y), (x0, y0) = walkways.grid, goal, start
     share = min(1, reach / dist(start, goal)) if start != goal else 0
+    edge = x + (x0 - x) * share, y + (y0 - y) * share
+
+    def serves(spot: Point) -> bool:
+        return walkways.connects(start, spot) and (sees is None or sees(spot, goal))
+
+    if serves(edge) and walkways.distance(edge, start) <= dist(start, edge):
+        return edge  # no walk is shorter than the straight one
     columns = range(max(0, floor(x - reach)), min(grid.width, ceil(x + reach) + 1))
     rows = range(max(0, floor(y - reach)), min(grid.height, ceil(y + reach) + 1))
-    spots = [goal, (x + (x0 - x) * share, y + (y0 - y) * share)]
+    spots = [goal, edge]
     spots += (spot for spot in map(centre, product(columns, rows)) if dist(spot, goal) <= reach)
     best, shortest = None, inf
     for straight, spot in sorted((dist(start, spot), spot) for spot in spots):
         if straight >= shortest:
             break
-        if walkways.connects(start, spot) and (sees is None or sees(spot, goal)):
+        if serves(spot):
             # Measured towards `start`, so that one search serves every spot.
             walk = walkways.distance(spot, start)
             if walk < shortest:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from inspect import (
+    CO_ASYNC_GENERATOR,
+    CO_COROUTINE,
+    CO_GENERATOR,
     isasyncgenfunction,
     iscoroutine,
     iscoroutinefunction,
     isgeneratorfunction,
     signature,
 )
+from types import FunctionType
 from typing import Any, TypeAlias, TypeVar
 
 import attrs
@@ -21,6 +25,7 @@ from goap.model.values import as_name
 T = TypeVar("T")
 StateFunction: TypeAlias = Callable[[State, Any], T] | Callable[[State], T]
 """A pure function of `(state, target)`, or of the state alone."""
+_SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 
 @attrs.frozen(repr=False)
@@ -61,6 +66,9 @@ def _takes(function: Callable[..., Any], count: int) -> bool:
 
 def require_plain(function: object, what: str, *, may_yield: bool = False) -> None:
     """Refuse a function whose body a call would not run."""
+    plain = getattr(function, "__func__", function)
+    if type(plain) is FunctionType and not plain.__code__.co_flags & _SUSPENDS:
+        return  # the usual case, and far quicker than `inspect`
     for each in (function, getattr(type(function), "__call__", None)):  # noqa: B004
         if iscoroutinefunction(each) or isasyncgenfunction(each):
             raise ModelError(f"{what} is async, so its body would never run; make it a plain def")

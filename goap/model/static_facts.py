@@ -1,6 +1,7 @@
 """Which conditions could ever hold, judged from the lifted actions before any is grounded."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from goap.errors import MixedKindsError
@@ -10,6 +11,8 @@ from goap.model.effects import Assign, Effect
 from goap.model.parameters import parameter_of, placeholders
 from goap.model.values import common_kind, kind_name, kind_of
 
+_Effects = dict[Effect, None]
+
 
 class StaticFacts:
     """`drifting` facts change with no action: needs, and those that bounds may clamp."""
@@ -17,23 +20,29 @@ class StaticFacts:
     def __init__(
         self, actions: Iterable[Action], values: Mapping[str, Any], drifting: Collection[str] = ()
     ) -> None:
-        self._values, self._drifting = values, drifting
-        self._by_fact: dict[str, dict[Effect, None]] = {}
-        self._by_ends: dict[tuple[str, str], dict[Effect, None]] = {}
+        self._actions, self._values, self._drifting = tuple(actions), values, drifting
         self._effects: dict[str, list[Effect]] = {}
-        for action in actions:
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, _Effects], dict[tuple[str, str], _Effects]]:
+        """The effects by their fact, and lifted ones by the text around their placeholders."""
+        by_fact: dict[str, _Effects] = {}
+        by_ends: dict[tuple[str, str], _Effects] = {}
+        for action in self._actions:
             for fact, effect in action.effects.items():
                 if action.template is not None and placeholders(fact):
                     ends = fact[: fact.index("{")], fact[fact.rindex("}") + 1 :]
-                    self._by_ends.setdefault(ends, {})[effect] = None
+                    by_ends.setdefault(ends, {})[effect] = None
                 else:
-                    self._by_fact.setdefault(fact, {})[effect] = None
+                    by_fact.setdefault(fact, {})[effect] = None
+        return by_fact, by_ends
 
     def effects_on(self, fact: str) -> list[Effect]:
         """Every effect that might be on this fact, once its action is grounded."""
         if fact not in self._effects:
-            effects = self._effects[fact] = list(self._by_fact.get(fact, ()))
-            for (start, end), lifted in self._by_ends.items():
+            by_fact, by_ends = self._index
+            effects = self._effects[fact] = list(by_fact.get(fact, ()))
+            for (start, end), lifted in by_ends.items():
                 if fact.endswith(end) and fact.startswith(start):
                     effects += lifted
         return self._effects[fact]

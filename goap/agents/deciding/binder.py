@@ -157,6 +157,8 @@ class Binder:
             for task in lifted
             if schemas[task] and targets.group_of(task) is not None
         }
+        all_lifted = lifted
+        lifted = {task: each for task, each in lifted.items() if pools.get(task) != []}
         mentions, selection = self._select(lifted, pools, goals)
         for task in lifted:
             if schemas[task]:
@@ -172,11 +174,11 @@ class Binder:
                 bound[task] = [action for action in bound[task] if _may_hold(action.pre, static)]
             static = self._static([action for actions in bound.values() for action in actions])
         grounder = Grounder(static, selection.nearest_first)
-        groups = {g for t, each in lifted.items() for g in self._groups(t, each)}
+        groups = {g for t, each in all_lifted.items() for g in self._groups(t, each)}
         groups.update(tag for goal in goals for tag in (goal.for_any | goal.for_all).values())
         openings = [(kind, group) for group in groups for kind in ("facts", "tag")]
         return [self._ground_goal(goal, grounder) for goal in goals], {
-            "lifted": frozenset(lifted),
+            "lifted": frozenset(all_lifted),
             "standing_for_more": frozenset(selection.standing_for_more),
             "openings": frozenset([*openings, *mentions.facts]),
         }
@@ -208,7 +210,7 @@ class Binder:
             count, group = task.nearest or math.inf, targets.group_of(task)
             if pool is None:
                 counts[group] = max(counts.get(group, 0), count)
-            else:
+            elif pool:
                 selection.choose(group, count * self._width, pool)
         for group, count in counts.items():
             selection.choose(group, count * self._width, targets.known_of(group))
