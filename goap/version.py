@@ -1,3 +1,3 @@
 """The release number, kept apart so that any package can read it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

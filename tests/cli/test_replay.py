@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import tomllib
 from unittest import mock
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from goap import World
 from goap.agents.harness.replay import Replay, record_end
 from goap.files.trace import TraceFile
+from goap.version import VERSION
 from shop_sim import cli as shop_cli
 from shop_sim.meddling import meddle as meddle_in_shop
 from shop_sim.settings import load_shop
@@ -20,6 +22,7 @@ from survival_sim import cli as survival_cli
 from survival_sim.config.scenario import load_scenario
 from survival_sim.meddling import meddle as meddle_on_island
 from survival_sim.simulation import Survival
+from tests.files.formats import SAVED
 
 SHOP = ["--minutes", 1, "--arrivals", 120, "--seed", 5]
 ISLAND = ["--seconds", 12, "--seed", 5]
@@ -150,6 +153,16 @@ def test_a_departure_is_said(shop_trace, change, said):
     again = run(shop_cli.main, "--replay", shop_trace, "--json")
     last = again.stderr.splitlines()[-1]
     assert again.exit_code == 1 and "departs from the trace" in last and said in last
+
+
+@pytest.mark.parametrize(("name", "cli"), [("shop", shop_cli), ("survival", survival_cli)])
+def test_a_trace_of_the_first_release_plays_and_says_where_it_departs(name, cli):
+    trace = SAVED / f"{name}.jsonl"
+    again = run(cli.main, "--replay", trace, "--json")
+    assert again.exit_code == 1 and json.loads(again.stdout)["plans"] > 0
+    assert f"from version '0.1.0', and this is {VERSION}." in again.stderr
+    departure = re.search(r"departs from the trace at ([0-9.]+) s: ", again.stderr)
+    assert 0 <= float(departure[1]) <= json.loads(trace.read_bytes().splitlines()[-1])["t"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
