@@ -49,7 +49,7 @@ class Survival(Simulation):
                 " write Survival(load_scenario(name_or_file))"
             )
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
-        self.navigator = ApproximateNavigator(self.terrain.walking)
+        self.navigator = ApproximateNavigator(self.terrain.walking, self.terrain.sight)
         is_crowded = len(scenario.agents) > _FEW
         world = World(
             seed,

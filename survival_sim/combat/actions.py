@@ -8,7 +8,6 @@ from goap import ActionFailed, Entity, Point, State, Task
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.attacks import MELEE_REACH, Attacks
-from survival_sim.combat.ballistics import bearing
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.cover import KnownCover, is_useful
 from survival_sim.combat.estimates import FLIGHT_COST, Danger
@@ -23,23 +22,25 @@ _VICTORY = {"threatened": False, "enemy_at_large": False}
 
 
 class CombatTask(Task):
+    """From its arrival to its end, the survivor faces its foe."""
+
+    # Or a new plan would skip the pause after a blow.
+    interruptible: Any = "while_walking"
+
     def __init__(
         self, field: Battlefield, assessments: Assessments, attacks: Attacks, **settings: Any
     ) -> None:
         super().__init__(**settings)
         self._field, self._assessments, self._attacks = field, assessments, attacks
 
-    def interruptible(self, agent: Survivor, target: Entity | None) -> bool:
-        return agent.is_walking  # or a new plan would skip the pause after a blow
+    def on_arrive(self, agent: Survivor, target: Any) -> None:
+        agent.look_at(self._assessments[agent].foe)
 
-    def _face_foe(self, agent: Survivor) -> None:
-        if (foe := self._assessments[agent].foe) is not None:
-            _halt_and_face(agent, foe.position)
+    def on_finish(self, agent: Survivor, target: Any) -> None:
+        agent.look_at(None)
 
-
-def _halt_and_face(survivor: Survivor, point: Point) -> None:
-    survivor.walk_to(survivor.position)
-    survivor.facing = bearing(survivor.position, point)
+    def on_abort(self, agent: Survivor, target: Any, cause: str) -> None:
+        agent.look_at(None)
 
 
 class RunAway(CombatTask):
@@ -50,7 +51,7 @@ class RunAway(CombatTask):
     hopes = {"threatened": False}
     cost = FLIGHT_COST
     duration = 0.5  # for a look back
-    interruptible: Any = False
+    interruptible = False
     retry_after = 2
 
     def destination(self, agent: Survivor, target: None) -> Point:
@@ -60,10 +61,8 @@ class RunAway(CombatTask):
             raise ActionFailed("it is cornered")
         return point
 
-    def on_arrive(self, agent: Survivor, target: None) -> None:
-        self._face_foe(agent)
-
     def on_finish(self, agent: Survivor, target: None) -> None:
+        super().on_finish(agent, target)
         agent.reconsider("it has run")
 
 
@@ -95,10 +94,11 @@ class AttackMelee(AgainstFoe):
         return self._assessments[foe.owner].costs.melee + min(gap, _FAR) / foe.owner.speed
 
     def on_arrive(self, agent: Survivor, foe: Danger) -> None:
-        _halt_and_face(agent, foe.position)
+        super().on_arrive(agent, foe)
         self._attacks.strike(agent, foe.subject)
 
     def on_finish(self, agent: Survivor, foe: Danger) -> None:
+        super().on_finish(agent, foe)
         agent.reconsider("it has struck")
 
 
@@ -107,18 +107,13 @@ class AttackRanged(AgainstFoe):
 
     pre = {"in_position": True}
     hopes = _VICTORY
+    reach, reach_by = _FAR, "line"  # it shoots from where it stands
 
     def cost(self, state: State, foe: Danger) -> float:
         return self._assessments[foe.owner].costs.from_cover
 
-    def destination(self, agent: Survivor, foe: Danger) -> None:
-        return None
-
-    def on_arrive(self, agent: Survivor, foe: Danger) -> None:
-        _halt_and_face(agent, foe.position)
-
     def on_finish(self, agent: Survivor, foe: Danger) -> None:
-        _halt_and_face(agent, foe.position)
+        super().on_finish(agent, foe)
         if foe.in_sight:
             self._attacks.shoot(agent, foe.subject)
         agent.facts["in_position"] = is_in_cover(self._field, agent, self._assessments[agent].foe)
@@ -130,50 +125,15 @@ class StandGround(AgainstFoe):
 
     effects = {"in_position": True}
     min_cost = 0.5
+    reach_by = "sight"
 
     def cost(self, state: State, foe: Danger) -> float:
         costs = self._assessments[foe.owner].costs
         return self.min_cost + (costs.in_the_open - costs.from_cover)
 
     def destination(self, agent: Survivor, foe: Danger) -> Point | None:
-        return None if self._has_a_shot(agent, foe) else foe.position
-
-    def on_arrive(self, agent: Survivor, foe: Danger) -> None:
-        if not self._has_a_shot(agent, foe):  # near enough, but something is in the way
-            agent.walk_to(foe.position, reach=MELEE_REACH)
-
-    def time_taken(self, agent: Survivor, foe: Danger) -> float:
-        return 0 if self._has_a_shot(agent, foe) else agent.distance_to(foe.position) / agent.speed
-
-    def on_update(self, agent: Survivor, foe: Danger, dt: float) -> None:
-        if self._has_a_shot(agent, foe):
-            agent.finish_step()
-
-    def on_finish(self, agent: Survivor, foe: Danger) -> None:
-        _halt_and_face(agent, foe.position)
-
-    def _has_a_shot(self, agent: Survivor, foe: Danger) -> bool:
-        return self._field.can_shoot(agent.position, foe.position)
-
-
-class ShootAcross(CombatTask):
-    """One shot at a foe that is cut off. It has no target, since a target must be walkable to."""
-
-    pre = {"foe_across": True}
-    hopes = _VICTORY
-    reads = ("price_across",)
-    min_cost = 1
-
-    def cost(self, state: State, _: None) -> float:
-        return self.min_cost + float(state["price_across"])
-
-    def on_start(self, agent: Survivor, _: None) -> None:
-        self._face_foe(agent)
-
-    def on_finish(self, agent: Survivor, _: None) -> None:
-        if (foe := self._assessments[agent].foe) is not None and foe.in_sight:
-            self._attacks.shoot(agent, foe.subject)
-        agent.reconsider("it has shot")
+        """Its reach is a little short of its range, so that one step by the foe spoils no shot."""
+        return None if self._field.can_shoot(agent.position, foe.position) else foe.position
 
 
 class TakeCover(CombatTask):
@@ -192,17 +152,13 @@ class TakeCover(CombatTask):
             raise ActionFailed("it is taken")
         spot.subject.holder = agent
 
-    def on_arrive(self, agent: Survivor, spot: KnownCover) -> None:
-        self._face_foe(agent)
-
 
 def combat_actions(field: Battlefield, assessments: Assessments, attacks: Attacks) -> list[Task]:
     rules, parts = field.rules, (field, assessments, attacks)
     return [
         RunAway(*parts),
         AttackMelee(*parts, duration=rules.melee_seconds),
-        AttackRanged(*parts, duration=rules.shot_seconds, reach=_FAR),
+        AttackRanged(*parts, duration=rules.shot_seconds),
         StandGround(*parts, reach=rules.shot_range - 1),
-        ShootAcross(*parts, duration=rules.shot_seconds),
         TakeCover(*parts),
     ]

@@ -21,6 +21,7 @@ class Attacks:
         """The last few, for drawing."""
 
     def strike(self, attacker: Creature, victim: Creature) -> None:
+        attacker.walk_to(attacker.position)  # it recovers on the spot, even if the victim runs
         if victim.alive and math.dist(attacker.position, victim.position) <= STRIKE_RANGE:
             self._alert(victim, attacker)
             self._wound(victim, attacker, self._field.rules.melee_damage)

@@ -1,6 +1,7 @@
 """The geometry of a fight: routes, lines of fire and cover."""
 
 import math
+from functools import lru_cache
 
 from goap import Agent, Point
 from goap.grid import line_of_sight
@@ -9,6 +10,8 @@ from survival_sim.config.combat import CombatRules
 from survival_sim.config.terrain import Terrain
 from survival_sim.land.navigator import ApproximateNavigator
 
+_FIRING_SPOTS_KEPT = 2048  # a plain choice: each look rates every spot in view, mostly as before
+
 
 class Battlefield:
     def __init__(
@@ -16,6 +19,7 @@ class Battlefield:
     ) -> None:
         self.rules, self.terrain, self._navigator = rules, terrain, navigator
         self.cover = frozenset(terrain.cover)
+        self._firing_spots = lru_cache(_FIRING_SPOTS_KEPT)(self._is_firing_spot)
 
     def route(self, agent: Agent, point: Point) -> tuple[Point, ...]:
         """The route that the agent is walking to `point`, or roughly the one that it would."""
@@ -31,4 +35,9 @@ class Battlefield:
         return cover_between(self.cover, against, place, within=COVER_RANGE) is not None
 
     def can_shoot_from_cover(self, place: Point, foe: Point) -> bool:
+        if math.dist(place, foe) > self.rules.shot_range:
+            return False
+        return self._firing_spots(place, foe, self.terrain.sight.revision)
+
+    def _is_firing_spot(self, place: Point, foe: Point, _revision: int) -> bool:
         return self.is_covered(place, against=foe) and self.can_shoot(place, foe)

@@ -73,6 +73,7 @@ class Bite(Task):
     target = CREATURE
     hopes = {"sees_prey": False}
     reach = MELEE_REACH
+    interruptible = "while_walking"  # or a change of prey would skip the pause between bites
 
     def __init__(self, attacks: Attacks, seconds: float) -> None:
         super().__init__(duration=seconds)
@@ -80,9 +81,6 @@ class Bite(Task):
 
     def targets(self, agent: Predator) -> Iterable[Entity]:
         return () if agent.prey is None else (agent.prey,)
-
-    def interruptible(self, agent: Predator, prey: Survivor) -> bool:
-        return agent.is_walking  # or a change of prey would skip the pause between bites
 
     def on_arrive(self, agent: Predator, prey: Survivor) -> None:
         self._attacks.strike(agent, prey)

@@ -12,6 +12,7 @@ from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import FLIGHT_COST, Danger, FightCosts, fight_costs
 from survival_sim.combat.flee_point import find_flee_point
 from survival_sim.combat.threat import DANGERS_KEPT, Assessment, exposure, fear_of, reach_of, threat
+from survival_sim.config.combat import COVER
 
 # The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
 WARY_SECONDS = 60.0  # for which it avoids a risky target, from when it was last threatened
@@ -52,7 +53,6 @@ class ThreatSensor:
         worth_it = FLIGHT_COST * (0.9 if facts.get("enemy_at_large") else 0.7)
         if facts.get("wary"):
             worth_it /= 2
-        is_across = self._has_a_shot_across(survivor, state)
         return {
             "threatened": bool(near),
             "cornered": bool(near) and self._is_still_cornered(survivor),
@@ -60,17 +60,7 @@ class ThreatSensor:
             "wary": not has_recovered and facts.get("wary", False),
             "enemy_at_large": bool(enemies) and best < worth_it,
             "in_position": state.foe is not None and self._holds_position(survivor, state.foe),
-            "foe_across": is_across,
-            "price_across": round(state.costs.in_the_open) if is_across else 0,
         }
-
-    def _has_a_shot_across(self, survivor: Survivor, state: Assessment) -> bool:
-        return (
-            state.foe is not None
-            and state.costs.in_the_open < math.inf
-            and not survivor.can_reach(state.foe.position)
-            and self._field.can_shoot(survivor.position, state.foe.position)
-        )
 
     def _is_still_cornered(self, survivor: Survivor) -> bool:
         """Finding a flee point is slow, so it is tried only after running away has failed."""
@@ -126,7 +116,7 @@ def _count_friends(survivor: Survivor) -> int:
     """Itself included, and no more than the dangers that it could remember."""
     teammates = sum(
         isinstance(other, Survivor) and other.team == survivor.team and bool(other.weapons)
-        for other in survivor.world.near(survivor.position, EARSHOT)
+        for other in survivor.world.near(survivor.position, EARSHOT, ignoring=(COVER,))
         if other is not survivor
     )
     return min(1 + teammates, DANGERS_KEPT)

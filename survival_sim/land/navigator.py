@@ -1,6 +1,7 @@
 """How creatures move, and how they estimate the length of a walk."""
 
 import math
+from functools import lru_cache
 
 from goap import Point
 from goap.agents import GridNavigator
@@ -13,6 +14,7 @@ Chosen for speed in `benchmarks.crowds`. `test_navigator.py` bounds the error.
 """
 _TO_THE_MIDDLE = 0.71  # of a cell, from its corner
 _ASIDE = (1, -1, 2, -2, 3, -3)  # cells from the middle of the straight line
+_BENDS_KEPT = 1024  # a plain choice: a search asks for each trip's length, and then its risk
 
 
 class ApproximateNavigator(GridNavigator):
@@ -23,9 +25,10 @@ class ApproximateNavigator(GridNavigator):
     step round a tree takes no search at all.
     """
 
-    def __init__(self, grid: Grid) -> None:
-        super().__init__(grid)
+    def __init__(self, grid: Grid, sight: Grid | None = None) -> None:
+        super().__init__(grid, sight=sight)
         self.walkways = Walkways(grid)
+        self._bends = lru_cache(_BENDS_KEPT)(self._find_bend)
 
     def distance(self, start: Point, goal: Point) -> float:
         if line_of_sight(self.grid, start, goal):
@@ -50,7 +53,10 @@ class ApproximateNavigator(GridNavigator):
 
     def _sidestep(self, start: Point, goal: Point) -> Point | None:
         """A point just off the straight line that can be seen from the cells at both ends."""
-        grid, first, last = self.grid, cell_of(start), cell_of(goal)
+        return self._bends(cell_of(start), cell_of(goal), self.grid.revision)
+
+    def _find_bend(self, first: Cell, last: Cell, _revision: int) -> Point | None:
+        grid = self.grid
         if first == last or grid.is_blocked(*first) or grid.is_blocked(*last):
             return None
         (x0, y0), (x1, y1), straight = first, last, math.dist(first, last)

@@ -55,6 +55,14 @@ def test_across_water_only_an_archer_is_feared_and_can_kill(planner, weapon):
     assert ("run_away" in starts(events, "Bo")) == (weapon == "ranged")
 
 
+def test_an_archer_walks_to_the_bank_for_a_shot_across_water(planner):
+    archer = creature("Ada", 0, 0, strength=3, weapons=["ranged"], sight=20, aim=1)
+    foe = creature("Bo", 14, 0, team="others", speed=0.5)
+    sim, events = play(planner, "..........~~~..", archer, foe, seconds=12)
+    assert starts(events, "Ada")[:2] == ["stand_ground", "attack_ranged"]
+    assert sim.survivors[1].cause_of_death == "Ada"
+
+
 def test_the_cornered_do_not_keep_trying_to_run(planner):
     archer = creature("Bo", 2, 0, team="others", weapons=["ranged"], aim=0)
     _, events = play(planner, ".~.", creature("Ada", 0, 0, weapons=[]), archer)
