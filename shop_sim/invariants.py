@@ -20,7 +20,7 @@ def _goods(shop: Shop) -> Iterator[str]:
     for employee in shop.employees:
         for shelf, items in employee.load:
             moving[shelf] += items
-        if len(employee.load) != sum(employee.facts[s.carried_fact] for s in employee.hall.shelves):
+        if len(employee.load) != employee.facts["crates"]:
             yield f"{employee.name} has {len(employee.load)} crates, but plans with another number"
     for shelf in shop.shelves:
         found = shelf.pallet.stock + moving[shelf] + shelf.stock + shelf.sold

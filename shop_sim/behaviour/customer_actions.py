@@ -1,7 +1,5 @@
 """What a customer wants, and can do about it. Costs are seconds, as for the employees."""
 
-from typing import Any
-
 from goap import ActionFailed, Goal, Point, State, Task
 from shop_sim.arrivals import GO_WITHOUT_COST
 from shop_sim.people.customer import Customer
@@ -33,9 +31,6 @@ class Pick(Task):
 
     def targets(self, customer: Customer) -> list[Shelf]:
         return sorted(customer.to_buy, key=lambda shelf: shelf.product)
-
-    def pre(self, shelf: Shelf) -> dict[str, Any]:
-        return {shelf.listed_fact: True}
 
     def destination(self, customer: Customer, shelf: Shelf) -> Point | None:
         return customer.stand_at(shelf)

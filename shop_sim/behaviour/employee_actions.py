@@ -13,7 +13,7 @@ trolley for a small order, and the mop beats the far-off scrubber for a small me
 from collections.abc import Sequence
 from typing import Any
 
-from goap import Point, State, Task, add, at_least, less_than, one_of, subtract
+from goap import Point, State, Task, add, at_least, less_than, one_of, same_as, subtract
 from shop_sim.hall import Hall
 from shop_sim.people.employee import NOTHING, Employee
 from shop_sim.store.checkout import Till
@@ -105,22 +105,17 @@ class TakePayment(AtTheTill):
 
 # Restock: fetch goods from the storeroom, by hand or on the trolley, and fill the shelf.
 
+_GOODS_TO_TAKE = {"cargo": one_of(NOTHING, "{target}"), "{target}.crates": at_least(1)}
+
 
 class FetchCrate(Work):
     target = "pallet"
+    pre = {**FREE_HANDS, **_GOODS_TO_TAKE, "crates": 0}
+    # An order never exceeds the pallet, so plans need not count the pallet down.
+    effects = {"cargo": "{target}", "crates": add(1)}
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf in employee.shelves_to_fill]
-
-    def pre(self, pallet: Pallet) -> Facts:
-        return {**FREE_HANDS, **self.goods_to_take(pallet), pallet.shelf.carried_fact: 0}
-
-    def goods_to_take(self, pallet: Pallet) -> Facts:
-        return {"cargo": one_of(NOTHING, pallet.product), pallet.crates_fact: at_least(1)}
-
-    def effects(self, pallet: Pallet) -> Facts:
-        # An order never exceeds the pallet, so plans need not count the pallet down.
-        return {"cargo": pallet.product, pallet.shelf.carried_fact: add(1)}
 
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
         pallet.move_crate_to(employee.load)
@@ -133,24 +128,22 @@ class TakeTrolley(Work):
 
 
 class LoadTrolley(FetchCrate):
-    room = 1
-
-    def pre(self, pallet: Pallet) -> Facts:
-        has_room = {pallet.shelf.carried_fact: less_than(self.room)}
-        return {"has_trolley": True, **self.goods_to_take(pallet), **has_room}
+    def __init__(self, seconds: float, room: int) -> None:
+        pre = {"has_trolley": True, **_GOODS_TO_TAKE, "crates": less_than(room)}
+        super().__init__(seconds, pre=pre)
 
 
 class FillShelf(Work):
     target = "shelf"
+    pre = {
+        "cargo": same_as("{target}.pallet"),
+        "crates": at_least(1),
+        "{target}.crates_wanted": at_least(1),
+    }
+    effects: Facts = {"crates": subtract(1), "{target}.crates_wanted": subtract(1)}
 
     def targets(self, employee: Employee) -> list[Shelf]:
         return employee.shelves_to_fill
-
-    def pre(self, shelf: Shelf) -> Facts:
-        return {shelf.carried_fact: at_least(1), shelf.wanted_fact: at_least(1)}
-
-    def effects(self, shelf: Shelf) -> Facts:
-        return {shelf.carried_fact: subtract(1), shelf.wanted_fact: subtract(1)}
 
     def destination(self, employee: Employee, shelf: Shelf) -> Point:
         return shelf.spots.take(employee)
@@ -182,21 +175,17 @@ class Mop(Task):
     target = "spill"
     reserves = True
     reads = ()
-    needs = "has_mop"
+    pre = {"has_mop": True, "{target}.dirty": True}
+    effects = {"{target}.dirty": False, "spills_cleaned": add(1)}
 
-    def __init__(self, seconds_per_unit: float) -> None:
-        super().__init__(min_cost=seconds_per_unit)
+    def __init__(self, hall: Hall, seconds_per_unit: float) -> None:
+        effects = {**self.effects, hall.sales_floor.spills_fact: subtract(1)}
+        super().__init__(effects=effects, min_cost=seconds_per_unit)
         self.seconds_per_unit = seconds_per_unit
 
     def targets(self, employee: Employee) -> list[Spill]:
         job = employee.hall.cleaning
         return job.spills_for(employee) if job.is_open_to(employee) else []
-
-    def pre(self, spill: Spill) -> Facts:
-        return {self.needs: True, spill.name: True}
-
-    def effects(self, spill: Spill) -> Facts:
-        return {spill.name: False, spill.count_fact: subtract(1), "spills_cleaned": add(1)}
 
     def cost(self, state: State, spill: Spill) -> float:
         return spill.size * self.seconds_per_unit
@@ -209,7 +198,7 @@ class Mop(Task):
 
 
 class Scrub(Mop):
-    needs = "has_scrubber"
+    pre = {"has_scrubber": True, "{target}.dirty": True}
 
 
 class CheckFloor(Work):
@@ -251,21 +240,15 @@ class ReturnGoods(Task):
     """Takes the load back. Its cost includes the walk of fetching the goods again later."""
 
     target = "pallet"
+    pre = {"cargo": "{target}"}
+    effects = {"cargo": NOTHING, "crates": 0}
     reads = ()
 
     def cost(self, state: State, pallet: Pallet) -> float:
-        zone = pallet.shelf.zone
-        trip = zone.world.navigator.distance(pallet.position, pallet.shelf.position)
-        return zone.settings.durations.fetch_crate + trip / zone.settings.staff.speed
+        return self.min_cost + pallet.shelf.trip
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
-
-    def pre(self, pallet: Pallet) -> Facts:
-        return {"cargo": pallet.product}
-
-    def effects(self, pallet: Pallet) -> Facts:
-        return {"cargo": NOTHING, pallet.shelf.carried_fact: 0}
 
     def on_finish(self, employee: Employee, _: Pallet) -> None:
         employee.return_load()
@@ -274,16 +257,12 @@ class ReturnGoods(Task):
 class FinishDelivery(FillShelf):
     """Shelves the whole load. Its cost leaves out the filling, which is needed in any case."""
 
+    pre = {"cargo": same_as("{target}.pallet")}
+    effects = {"cargo": NOTHING, "crates": 0}
     seconds_per_crate = 0.0
 
     def targets(self, employee: Employee) -> list[Shelf]:
         return [shelf for shelf, _ in employee.load[:1]]
-
-    def pre(self, shelf: Shelf) -> Facts:
-        return {"cargo": shelf.product}
-
-    def effects(self, shelf: Shelf) -> Facts:
-        return {"cargo": NOTHING, shelf.carried_fact: 0}
 
     def time_taken(self, employee: Employee, _: Shelf) -> float:
         return len(employee.load) * self.seconds_per_crate
@@ -324,8 +303,8 @@ def employee_actions(hall: Hall) -> list[Task]:
         FinishDelivery(seconds.fetch_crate, seconds_per_crate=seconds.fill_shelf),
         TakeMop(seconds.take_mop),
         TakeScrubber(seconds.take_scrubber),
-        Mop(seconds.mop),
-        Scrub(seconds.scrub),
+        Mop(hall, seconds.mop),
+        Scrub(hall, seconds.scrub),
         CheckFloor(hall, effects={"spills_cleaned": full_round}),
         PutAway(seconds.put_away),
         Rest(duration=seconds.rest),

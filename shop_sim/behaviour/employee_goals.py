@@ -31,12 +31,12 @@ def restock(job: Restocking) -> Goal:
     shelf, rank = job.shelf, job.zone.settings.priorities
 
     def priority(state: State) -> float:
-        if state["cargo"] not in (NOTHING, shelf.product):
+        if state["cargo"] not in (NOTHING, shelf.pallet.name):
             return min(rank.restock, rank.bare_shelf)
-        usual = rank.bare_shelf if state[shelf.nearly_bare_fact] else rank.restock
-        return usual + (rank.goods_in_hand if state["cargo"] == shelf.product else 0)
+        usual = rank.bare_shelf if state[f"{shelf.name}.nearly_bare"] else rank.restock
+        return usual + (rank.goods_in_hand if state["cargo"] == shelf.pallet.name else 0)
 
-    return Goal(job.name, {shelf.wanted_fact: at_most(0)}, priority, when=job.is_open)
+    return Goal(job.name, {f"{shelf.name}.crates_wanted": at_most(0)}, priority, when=job.is_open)
 
 
 def clean(hall: Hall) -> Goal:
@@ -57,6 +57,5 @@ def rest() -> Goal:
 
 def employee_goals(hall: Hall) -> list[Goal]:
     # Of goals with equal priority the first wins, so the shelves go in order of the walk.
-    walk = hall.zone.world.navigator.distance
-    shelves = sorted(hall.shelves, key=lambda shelf: walk(shelf.pallet.position, shelf.position))
+    shelves = sorted(hall.shelves, key=lambda shelf: shelf.trip)
     return [serve(hall), *(restock(hall.restocking[s]) for s in shelves), clean(hall), rest()]

@@ -36,11 +36,11 @@ class Restocking(HallJob):
     @property
     def crates(self) -> int:
         """Those of the order that are still to be shelved."""
-        return int(self.world.facts[self.shelf.wanted_fact])
+        return int(self.shelf.facts["crates_wanted"])
 
     def order(self, crates: int) -> None:
         """Set the size of the job for whoever takes it next."""
-        self.world.facts[self.shelf.wanted_fact] = min(crates, MAX_ORDER)
+        self.shelf.facts["crates_wanted"] = min(crates, MAX_ORDER)
 
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""

@@ -51,9 +51,7 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
     """The margin on the goods, times the risk that the shelf runs out without them."""
     shelf, settings = job.shelf, hall.zone.settings
     seconds, policy = settings.durations, settings.manager
-    trip = job.world.navigator.distance(shelf.pallet.position, shelf.position)
-    trip /= settings.staff.speed
-    lead = 2 * trip + seconds.take_trolley + seconds.fill_shelf
+    lead = 2 * shelf.trip + seconds.take_trolley + seconds.fill_shelf
     stock = shelf.stock + job.items_on_their_way()
     gap = shelf.room - max(0, stock - forecast.demand(shelf, lead))
     fitting = int(gap / shelf.crate + OVERFLOW)
@@ -78,7 +76,7 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
         risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
         risk *= policy.stocking_on if is_trolley_out else 1
     reason = f"{shelf.stock} left, {forecast.demand(shelf, 60):.1f} go a minute"
-    yield ValuedJob(job, risk * margin / (1 + work + 2 * trip), work, reason, crates)
+    yield ValuedJob(job, risk * margin / (1 + work + 2 * shelf.trip), work, reason, crates)
 
 
 def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:

@@ -41,7 +41,6 @@ class Customer(Agent):
             actions=hall.customer_actions.values(),
             goals=hall.customer_goals.values(),
             facts={
-                **{shelf.listed_fact: True for shelf in self.to_buy},
                 "shelves_to_visit": len(self.to_buy),
                 "substitute_cost": shopper.substitute_cost,
                 "wait_cost": shopper.wait_cost,
@@ -89,7 +88,7 @@ class Customer(Agent):
 
     def cross_off(self, shelf: Shelf, cause: str = "bare shelf") -> None:
         self._lose(shelf, len(self.to_buy.pop(shelf)), cause)
-        self.facts.update({shelf.listed_fact: False, "shelves_to_visit": len(self.to_buy)})
+        self.facts["shelves_to_visit"] = len(self.to_buy)
         if shelf is self.missing:
             self.stop_missing()
 

@@ -8,7 +8,7 @@ from shop_sim.store.shelves import Shelf
 from shop_sim.store.tools import TOOL_KINDS, Tool
 
 NOTHING = ""
-"""The `cargo` of an employee who carries no goods. No product can have this name."""
+"""The `cargo` of an employee who carries no goods. Otherwise it names their pallet."""
 
 
 class Employee(Agent):
@@ -20,7 +20,7 @@ class Employee(Agent):
             "employee",
             actions=hall.employee_actions.values(),
             goals=hall.employee_goals.values(),
-            facts={"name": name, "job": None, "cargo": NOTHING, "spills_cleaned": 0},
+            facts={"name": name, "job": None, "cargo": NOTHING, "crates": 0, "spills_cleaned": 0},
             speed=hall.zone.settings.staff.speed,
             rethink_period=15,  # a plain choice, to save searches
         )

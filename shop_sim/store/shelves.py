@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 from goap import Agent, Entity
 from goap.grid import Cell, centre
@@ -20,7 +21,6 @@ class Pallet(Entity):
         zone, front = shelf.zone, centre(shelf.zone.floor.beside([cell])[0])
         super().__init__(zone.own(f"{shelf.product} pallet"), front, zone.tags("pallet"))
         self.shelf, self.product, self.cell, self.stock = shelf, shelf.product, cell, stock
-        self.crates_fact = zone.own(f"{self.product}: crates in store")
 
     @property
     def crates(self) -> int:
@@ -52,12 +52,15 @@ class Shelf(Entity):
         self.substitute = product.substitute
         self.waiting: dict[Agent, Callable[[], object]] = {}
         """The customers who wait for stock, each with what to call when it comes."""
-        self.wanted_fact = zone.own(f"{name}: crates wanted")
-        self.carried_fact = f"{name}: crates carried"
-        self.nearly_bare_fact = zone.own(f"{name}: nearly bare")
-        self.listed_fact = f"{name}: on list"
         self.pallet = Pallet(self, rack, product.in_store)
+        self.facts.update(pallet=self.pallet.name, crates_wanted=0)
         self._was_bare = False
+
+    @cached_property
+    def trip(self) -> float:
+        """The seconds that an employee walks from its pallet to it."""
+        distance = self.zone.world.navigator.distance(self.pallet.position, self.position)
+        return distance / self.zone.settings.staff.speed
 
     @property
     def fullness(self) -> float:
@@ -82,12 +85,9 @@ class Shelf(Entity):
             on_filled()
 
     def publish(self) -> None:
-        """Update the world's facts from the stock."""
-        facts = self.zone.world.facts
-        facts[self.zone.own(f"{self.product}: on shelf")] = self.stock
-        facts[self.zone.own(f"{self.product}: in store")] = self.pallet.stock
-        facts[self.pallet.crates_fact] = self.pallet.crates
-        facts[self.nearly_bare_fact] = self.is_nearly_bare
+        """Update its facts and its pallet's from the stock."""
+        self.facts.update(stock=self.stock, nearly_bare=self.is_nearly_bare)
+        self.pallet.facts.update(stock=self.pallet.stock, crates=self.pallet.crates)
         if self._was_bare != (self.stock == 0):
             self._was_bare = self.stock == 0
             self.zone.ledger.bare_shelves.change_by(1 if self._was_bare else -1)

@@ -14,18 +14,14 @@ MAX_SPILL = 100
 
 
 class Spill(Entity):
-    """`size` units of dirt on one cell. Its name is also a fact, true until it is cleaned."""
+    """`size` units of dirt on one cell."""
 
     def __init__(self, zone: Zone, cell: Cell, on_gone: Callable[[Spill], None]) -> None:
         super().__init__(f"spill at {cell[0]},{cell[1]}", centre(cell), zone.tags("spill"))
-        self.cell, self.size, self.count_fact = cell, 0, zone.own("spills")
-        self._on_gone = on_gone
-
-    def on_added(self) -> None:
-        self.world.facts[self.name] = True
+        self.cell, self.size, self._on_gone = cell, 0, on_gone
+        self.facts["dirty"] = True
 
     def on_removed(self) -> None:
-        del self.world.facts[self.name]
         self._on_gone(self)
 
 

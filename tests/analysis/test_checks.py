@@ -10,7 +10,7 @@ from tests.shop_sim.building import small_shop
 TEA = Goal("tea", {"tea": True})
 BOIL = Action("boil", effects={"water_hot": True})
 BREW = Action("brew", {"water_hot": True}, {"tea": True})
-SHOP_FACTS = ["*: crates wanted", "*: on list", "missing", "fed_up", "has_goods"]
+SHOP_FACTS = ["*.crates_wanted", "missing", "fed_up", "has_goods"]
 
 
 def found(report):
@@ -111,7 +111,7 @@ def test_the_survival_world_passes(scenario):
     simulation = Survival(load_scenario(scenario))
     simulation.update(2)
     assert all(check(survivor) for survivor in simulation.survivors)
-    assert_passes_until_misspelled(simulation.survivors[0], ["foe_across"])
+    assert_passes_until_misspelled(simulation.survivors[0], [])
 
 
 def test_mixed_kinds_have_the_fact_as_their_subject(tmp_path):

@@ -109,3 +109,20 @@ def test_people_of_a_users_own_classes_join_the_shop():
     shop.run_until(lambda: trainee.job is shop.halls[0].serving)
     shop.run_until(lambda: shop.visits)
     assert (shop.visits[0].customer, shop.visits[0].spent) == ("regular", 200)
+
+
+@either_planner
+def test_a_job_may_test_the_facts_of_a_shelf(planner):
+    shop = Shop(load_shop().overridden(minutes=10, arrivals=0, manager=False), planner=planner())
+    low, labelled = shop.shelves[3], []
+    low.pallet.stock = 0
+    low.take(low.stock)
+    label = Task(
+        name="label",
+        target="shelf",
+        pre={"{target}.nearly_bare": True, "{target}.stock": 0},
+        on_finish=lambda _, shelf: labelled.append(shelf),
+    )
+    shop.add_job(label, priority=90)
+    shop.update(90)
+    assert labelled == [low]
