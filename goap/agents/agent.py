@@ -364,7 +364,7 @@ class Agent(Entity):
         """Its plan and goals listen to the doors' facts for themselves."""
         self.actions.cooldowns.end_those_with_no_way()
         step, body = self.__runner, self._body
-        if not (needs_route and body.walk and body.is_under_way):
+        if body.is_paused or not (needs_route and body.walk and body.is_under_way):
             return
         if step and not step.has_arrived and body.distance_to(body.walk.goal) == math.inf:
             step.abort("a door shut")  # which bans nothing, as the next plan may open it

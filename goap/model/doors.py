@@ -28,6 +28,13 @@ class Doors(Protocol):
     def conditions(self) -> DoorConditions:
         """For each door, what must hold for it to be open."""
 
+    @property
+    def least_pace(self) -> float:
+        """Seconds that no walk beats, for each unit of straight line. Zero is always safe."""
+
+    def leeway(self, action: Action) -> tuple[float, float]:
+        """How far from its target a walk may end, and how much more ground it may gain unpaid."""
+
     def walk(self, start: Point, action: Action, opened: int) -> tuple[float, Point | None]:
         """The seconds to the action's target, and where the walk ends if that matters."""
 

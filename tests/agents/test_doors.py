@@ -3,6 +3,8 @@
 import math
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from goap import Agent, Entity, Goal, GridNavigator, Task, World, add, at_least, same_as
 from goap.agents.movement.door_map import MOST_LAYOUTS
@@ -284,6 +286,45 @@ def test_doors_to_dead_ends_are_not_searched(planner):
     text = "\n".join(["." * 60, "#" * 60, "#." * 30])
     _, ann = many_doors(text, [(x, 1) for x in range(1, 60, 2)], (59.5, 2.5), planner(max_nodes=9))
     assert [str(step) for step in ann.plan.steps] == ["unlock(gate29)", "loot(chest)"]
+
+
+def test_thirty_doors_in_one_wall_are_not_tried_in_every_combination():
+    text = "\n".join(["." * 60] * 2 + ["#" * 60] + ["." * 60] * 2)
+    cells = [(x, 2) for x in range(1, 60, 2)]
+    _, ann = many_doors(text, cells, (29.5, 4.5), AStarPlanner(max_nodes=500))
+    assert steps(ann) == ["unlock", "loot"]
+
+
+@pytest.mark.parametrize("options", [{"clearance": 0.9}, {"moves": 4}, {}])
+def test_a_thick_door_on_ground_with_costs(options):
+    grid = Grid.from_text(".....##.....\n" * 8)
+    grid.set_cost(3, 3, 3)
+    navigator = GridNavigator(grid, **options)
+    navigator.door([(x, y) for x in (5, 6) for y in (2, 3, 4)], OPEN)
+    world = World(navigator=navigator)
+    world.add(Entity("gate", (6.5, 3.5), "gate", facts={"open": False}))
+    world.add(Entity("chest", (9.5, 6.5), "chest"))
+    ann = thief(world, UNLOCK, LOOT, at=(1.5, 1.5), facts={"has_key": True})
+    assert steps(ann) == ["unlock", "loot"]
+    world.update(30)
+    assert ann.facts["rich"] and not events(world, "abort")
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.sampled_from([WALLED, GAPPED]), st.lists(st.integers(1, 120), max_size=12))
+def test_a_swinging_door_is_never_entered_while_shut_and_holds_nobody_up(text, spells):
+    world = vault(text)
+    ann, gate = thief(world, TAKE, UNLOCK, LOOT), world["gate"].facts
+    for ticks in spells:
+        gate["open"] = not gate["open"]
+        for _ in range(ticks):
+            was_open = gate["open"]
+            was_in = 5 <= ann.position[0] <= 6 and ann.position[1] <= 1
+            world.update(1 / 60)
+            if 5 < ann.position[0] < 6 and ann.position[1] < 1:
+                assert was_in or was_open or gate["open"]
+    world.update(25)
+    assert ann.facts["rich"]
 
 
 @pytest.mark.parametrize(

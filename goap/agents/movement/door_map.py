@@ -7,7 +7,7 @@ from functools import partial
 from math import dist
 from typing import Any
 
-from goap.agents.movement.layout import Layout, with_doors
+from goap.agents.movement.layout import Layout, cell_of, with_doors
 from goap.agents.movement.rooms import Rooms
 from goap.errors import InputError, MixedKindsError, ModelError
 from goap.grid import Cell, Grid, Walkways, centre
@@ -104,6 +104,14 @@ class DoorMap:
 
     def is_near(self, point: Point, radius: float) -> bool:
         return any(dist(centre(cell), point) <= radius + 1 for cell in self.door_at)
+
+    def extent_from(self, point: Point) -> float:
+        """How far off the doorsteps may be of a door at the point. Zero if there is none."""
+        if not self._grid.contains(point) or (door := self.door_at.get(cell_of(point))) is None:
+            return 0
+        return 1 + max(
+            dist(centre(cell), point) for cell, its in self.door_at.items() if its == door
+        )
 
     def sees(self, start: Point, goal: Point, opened: int) -> bool:
         """A shut door hides neither itself, nor the view of one who is caught in it."""

@@ -18,6 +18,7 @@ Move = tuple[int, float, int]
 
 # Limits on the memos of one search, not measured.
 WALKS_KEPT, COSTS_KEPT = 250_000, 50_000
+MOVES_PER_DOOR_WALK = 200  # towards the limit on work, as it may search a grid; a plain choice
 MAX_READS = 16  # a cost that reads more facts seldom sees the same values, and is not memoised
 
 
@@ -129,6 +130,7 @@ class StateSpace:
         else:
             values, slot = list(row), self._stands_at
             asked = row[self._at], row[slot], bits & self._door_bits, number
+            self.moves_tried += 0 if asked in self._door_walks else MOVES_PER_DOOR_WALK
             walk, values[slot] = self._door_walks[asked]
         if walk == math.inf:
             return None

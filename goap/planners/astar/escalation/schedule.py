@@ -17,7 +17,8 @@ from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
 from goap.planners.astar.heuristics.numeric import numeric_heuristic
 from goap.planners.astar.heuristics.perimeter import Perimeter
-from goap.planners.astar.search import Searching, astar
+from goap.planners.astar.heuristics.straight_line import with_straight_line
+from goap.planners.astar.search import Heuristic, Searching, astar
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
 from goap.planners.astar.unsolvability.projection import is_unsolvable_without, unbounded_facts
@@ -59,12 +60,12 @@ def scheduled_search(
     """A* with the landmark heuristic, which is replaced or joined at each of the `thresholds`."""
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
     if compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
-        search = astar(space, compiled.landmarks.estimate, weight)
+        search = _astar(space, compiled, compiled.landmarks.estimate, weight)
     elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
         search = perimeter.descend(space.start)
     else:
         estimate = perimeter.estimate if perimeter.is_whole else compiled.estimate
-        search = astar(space, estimate, weight)
+        search = _astar(space, compiled, estimate, weight)
     expanded = 0
     try:
         while True:
@@ -81,6 +82,10 @@ def scheduled_search(
             expanded += 1
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
+
+
+def _astar(space: StateSpace, compiled: Compiled, estimate: Heuristic, weight: float) -> Searching:
+    return astar(space, with_straight_line(space, compiled.landmarks, estimate), weight)
 
 
 def _size(space: StateSpace) -> int:
@@ -128,7 +133,7 @@ def _escalate_numeric(
         estimate = numeric_heuristic(space, resources, compiled.estimate)
         if estimate(start) > compiled.estimate(start):
             search.close()
-            search = astar(space, estimate, weight)
+            search = _astar(space, compiled, estimate, weight)
     if unbounded := compiled.table(unbounded_facts):
         search = _alongside(search, is_unsolvable_without(space, unbounded))
     return (yield from search)
