@@ -32,20 +32,25 @@ class Use(NamedTuple):
     parameters: Parameters
 
 
+class Checked(NamedTuple):
+    kinds: Mapping[Any, tuple[Kind, Place]]
+    """With the first use: of each fact by its name, and of each parameter's by `(tag, key)`."""
+    doubts: list[ValidationError]
+    """What only may be a fault: a name used once, which is one typo from a commoner one."""
+
+
 def parameters_of(target: str | None, params: Mapping[str, str]) -> Parameters:
     return params if target is None else {TARGET: target, **params}
 
 
-def cross_check(file: ProblemFile, parameters: Mapping[str, Parameters]) -> list[ValidationError]:
-    """Raise for the first fault, given each action's `parameters`.
-
-    Returns what only may be a fault: a name used once, which is one typo from a commoner one.
-    """
+def cross_check(file: ProblemFile, parameters: Mapping[str, Parameters]) -> Checked:
+    """Raise for the first fault, given each action's `parameters`."""
     uses = list(_uses(file, parameters))
-    _check_kinds(file, uses)
+    kinds = _kinds(file, uses)
     _check_ways(file)
-    if not file.entities and not any(use.parameters for use in uses):
-        return []
+    wanted = list(_tags(file))
+    if not (file.entities or wanted or any(use.parameters for use in uses)):
+        return Checked(kinds, [])
     _check_parameters(uses)
     tags = [tag for entity in file.entities.values() for tag in entity.tags]
     keys = [key for entity in file.entities.values() for key in entity.facts]
@@ -53,10 +58,9 @@ def cross_check(file: ProblemFile, parameters: Mapping[str, Parameters]) -> list
     of_entities = [(p, name) for p, name, _ in entity_facts if name is not None]
     _check_spelling(of_entities, list(file.entities), "no entity is named")
     own = [(p, key) for p, name, key in entity_facts if name is None or name in file.entities]
-    return [
-        *_check_spelling(list(_tags(file)), tags, "no entity in this file has the tag"),
-        *_check_spelling(own, keys, "no entity in this file has the fact"),
-    ]
+    doubts = _check_spelling(wanted, tags, "no entity in this file has the tag")
+    doubts += _check_spelling(own, keys, "no entity in this file has the fact")
+    return Checked(kinds, doubts)
 
 
 def _uses(file: ProblemFile, parameters: Mapping[str, Parameters]) -> Iterator[Use]:
@@ -86,7 +90,7 @@ def _tables(
                 yield ("actions", name, key), table, {} if key == "when" else parameters[name]
 
 
-def _check_kinds(file: ProblemFile, uses: list[Use]) -> None:
+def _kinds(file: ProblemFile, uses: list[Use]) -> dict[Any, tuple[Kind, Place]]:
     """Refuse too many facts, and one that is used as two kinds."""
     facts = _FirstUses()
     by_tag = _FirstUses()  # the facts of parameters, as in `{item}.kind`
@@ -104,6 +108,7 @@ def _check_kinds(file: ProblemFile, uses: list[Use]) -> None:
             facts.note(f"{name}.{key}", kind_of(value), place)
             for tag in sorted(tags_with.get(key, set()).intersection(entity.tags)):
                 by_tag.note((tag, key), kind_of(value), place)
+    return facts | by_tag
 
 
 class _FirstUses(dict[Any, tuple[Kind, Place]]):

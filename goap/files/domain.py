@@ -1,7 +1,7 @@
 """Domain files: agents' actions and goals as data, with their hooks from Python."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ from goap.agents.actions.definitions import Definitions
 from goap.agents.actions.grounding import lifted_action
 from goap.errors import ModelError, did_you_mean
 from goap.files.converter import reader
-from goap.files.cross_checks import Parameters, cross_check, parameters_of
+from goap.files.cross_checks import Checked, Parameters, cross_check, parameters_of
 from goap.files.domain_schema import AgentGoalTable, DomainFile
 from goap.files.problem import bounds_of, faults_in, goal_of, needs_of, read_tables
 from goap.files.validation import ValidationError, under
@@ -22,6 +22,7 @@ from goap.model import Goal, State
 from goap.model.conditions import Condition, SameAs
 from goap.model.parameters import TARGET
 from goap.model.static_facts import are_same
+from goap.model.values import common_kind, kind_name, kind_of
 
 
 def load_domain(
@@ -74,13 +75,14 @@ class Domain:
             }
             self._check_behaviours(file)
             tasks = [under("actions", under, n, self._task, n, s) for n, s in settings.items()]
-            doubts = cross_check(file, {task.name: self._parameters(task) for task in tasks})
+            checked = cross_check(file, {task.name: self._parameters(task) for task in tasks})
+            self._check_against_the_game(checked)
             for task in tasks:
                 under("actions", under, task.name, _check, task)
             tables = {"goal": AgentGoalTable(file.goal)} if "goal" in document else file.goals
             goals = [under("goals", under, n, self._goal, n, t) for n, t in tables.items()]
             needs = needs_of(file)
-        for doubt in doubts:
+        for doubt in checked.doubts:
             warnings.warn(str(doubt.in_file(path)), stacklevel=3)
         self._settings, self._entities = settings, file.entities
         self.start, self.needs, self.bounds = file.start, needs, bounds_of(file)
@@ -94,6 +96,15 @@ class Domain:
                 hint = did_you_mean(name, file.actions.keys() - self._behaviours.keys())
                 cause = f"there is no action for the behaviour {name!r}{hint}"
                 raise ValidationError(cause, "actions")
+
+    def _check_against_the_game(self, checked: Checked) -> None:
+        """A fact that now has a value of another kind would stop the agents at their next plan."""
+        for fact, value in _facts_in_play([holder.actor for holder in self.actions.holders]):
+            if fact in checked.kinds:
+                (kind, place), now = checked.kinds[fact], kind_of(value)
+                if common_kind(kind, now) is None:
+                    cause = f"the fact is {kind_name(kind)} here but {kind_name(now)} in the game"
+                    raise ValidationError(cause, *place)
 
     def _task(self, name: str, settings: dict[str, Any]) -> Task:
         if self._settings.get(name) == settings:
@@ -125,6 +136,18 @@ def _check(task: Task) -> None:
     lifted_action(task, has_target=True)
     if task.keeps is not None and task.target is None:
         raise ValidationError("only an action with a target can keep it", "keeps")
+
+
+def _facts_in_play(agents: list[Any]) -> Iterator[tuple[object, Any]]:
+    """Each with its value, keyed as in `Checked.kinds`."""
+    agents = [agent for agent in agents if agent.in_world]
+    for agent in agents:
+        yield from agent.facts.items()
+    for world in dict.fromkeys(agent.world for agent in agents):
+        for fact, value in world.facts.items():
+            yield fact, value
+            name, _, key = fact.rpartition(".")
+            yield from (((tag, key), value) for tag in (world[name].tags if name in world else ()))
 
 
 @attrs.frozen

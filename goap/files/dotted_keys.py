@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from goap.errors import did_you_mean
-from goap.files.facts import OPERATORS
+from goap.files.facts import OPERATORS, RESERVED
 from goap.files.validation import Key, ValidationError, shortened, shown
 from goap.model.parameters import parameter_of
 from goap.model.spelling import Spelling
@@ -19,7 +19,7 @@ _OF_ACTIONS = "pre", "effects", "when", "hopes", "until", "on_failure"
 def join_dotted_keys(document: dict[str, Any]) -> None:
     entities = _table(document.get("entities"))
     for place, table in _tables_of_facts(document):
-        own = _KEYS.get(str(place[0]), OPERATORS)
+        own = _KEYS.get(str(place[0]), RESERVED)
         for head, inner in list(table.items()):
             if isinstance(inner, dict) and not inner.keys() <= {*own}:
                 _join(table, head, own, entities, place)
@@ -37,13 +37,20 @@ def _join(
         fact = f"{head}.{key}"
         if head not in entities and not parameter_of(head):
             advice = f"if this is one fact's name, write it in quotes, as {shown(fact)}"
-            hint = did_you_mean(head, entities) or did_you_mean(shortened(key).lower(), own)
-            raise ValidationError(f"unknown key; {advice}{hint}", *place, head, key)
+            hint = did_you_mean(head, entities) or _other_keys(key, place)
+            raise ValidationError(f"unknown key{hint} ({advice})", *place, head, key)
         if fact in table:
             raise ValidationError("this key is given twice", *place, fact)
         table[fact] = inner.pop(key)
     if not inner:
         del table[head]
+
+
+def _other_keys(key: str, place: tuple[Key, ...]) -> str:
+    if place == ("start",):
+        return ""
+    keys = _KEYS.get(str(place[0]), OPERATORS)
+    return did_you_mean(shortened(key).lower(), keys) or f"; the keys here are {', '.join(keys)}"
 
 
 def _tables_of_facts(document: dict[str, Any]) -> Iterator[tuple[tuple[Key, ...], dict[str, Any]]]:

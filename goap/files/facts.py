@@ -57,7 +57,8 @@ _EFFECTS: Mapping[str, Reader] = {
     "subtract": lambda raw: model.subtract(number(raw)),
     "same_as": lambda raw: as_effect(model.same_as(text(raw)), "the value"),
 }
-OPERATORS = (*{**_CONDITIONS, **_EFFECTS}, "none", "computed", "set")
+OPERATORS = (*{**_CONDITIONS, **_EFFECTS},)
+RESERVED = (*OPERATORS, "none", "computed", "set")
 """The keys that mean something in a fact's table, if only a mistake with a message of its own."""
 
 
@@ -77,6 +78,8 @@ def read_condition(raw: object) -> Condition:
 
 def read_awaited(raw: object) -> Condition | Value:
     """A plain value stays one, as a task hopes for those."""
+    if isinstance(raw, dict) and "same_as" in raw:
+        raise ValidationError("a step can only wait for a fixed value or range", "same_as")
     return read_value(raw) if _is_plain(raw) else read_condition(raw)
 
 

@@ -28,11 +28,14 @@ class ActionSet(Sequence[Action]):
         A lifted action stays lifted, for `Grounder` to bind its other parameters.
         """
         bound: list[Action] = []
+        tagged: dict[str, list[Place]] = {}
         for action in self._in_order:
             if action.tag is None:
                 bound.append(action)
             else:
-                aimed = [action.bind(target) for target in targets if action.tag in target.tags]
+                if action.tag not in tagged:
+                    tagged[action.tag] = [target for target in targets if action.tag in target.tags]
+                aimed = [action.bind(target) for target in tagged[action.tag]]
                 bound += best_few(aimed, seconds_to, state)[0]
         return ActionSet(bound)
 

@@ -49,6 +49,13 @@ INPUTS = {
     "Actions in a problem": lambda n: a_problem(goal={}, actions=table(n, 0)),
     "Facts in a problem": lambda n: a_problem(start=table(n, 1)),
     "Goals in a problem": lambda n: a_problem(goals=table(n, {})),
+    "Entities in a problem (their facts count among its facts)": lambda n: a_problem(
+        entities=table(n, {})
+    ),
+    "Pairs of an action and a target in a problem": lambda n: a_problem(
+        entities=table(1000, {"tags": ["many"]}) | {"last": {"tags": ["one"]}},
+        actions=table(n // 1000, {"target": "many"}) | {"last": {"target": "one"}},
+    ),
     "A plain or Moving AI map": lambda n: (Grid.load, n),
     "Side of a plain or Moving AI map": lambda n: (Grid.load, ".\n" * n),
     "A `map_file`": lambda n: (read_shop_map, n),

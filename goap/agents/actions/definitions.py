@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import attrs
 
@@ -41,8 +41,14 @@ class Definitions(Sequence[T]):
     def __init__(self, noun: str) -> None:
         self._noun = noun
         self._latest: dict[str, T] = {}
+        self.versions: WeakValueDictionary[int, T] = WeakValueDictionary()
+        """Old and new, by `id`. A game's copy of one is not among them."""
         self._holders: WeakKeyDictionary[Holder, _Share] = WeakKeyDictionary()
         self._offerers: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+
+    @property
+    def holders(self) -> list[Any]:
+        return list(self._holders)
 
     def give_all_to(self, holder: Holder) -> None:
         """Have it gain those that are added later, even if there are none yet."""
@@ -74,6 +80,7 @@ class Definitions(Sequence[T]):
         new = {item.name: item for item in items}
         for item in new.values():
             object.__setattr__(item, "defined_in", self)
+            self.versions[id(item)] = item
         changed = [n for n in self._latest | new if self._latest.get(n) is not new.get(n)]
         due = [
             (holder, name)
@@ -88,7 +95,8 @@ class Definitions(Sequence[T]):
             elif name in holder:
                 holder.remove(name)
         for entity, names in list(self._offerers.items()):
-            if entity.in_world and not names.isdisjoint(changed):
+            is_affected = changed if entity.offers is self else names.intersection(changed)
+            if is_affected and entity.in_world:
                 entity.touch()
 
     def get(self, name: str) -> T | None:
@@ -131,7 +139,7 @@ class Definitions(Sequence[T]):
 def definitions_of(item: object) -> Definitions[Any] | None:
     """Those that a task or a goal is one of, if any."""
     source = getattr(item, "defined_in", None)
-    return source if isinstance(source, Definitions) else None
+    return source if isinstance(source, Definitions) and id(item) in source.versions else None
 
 
 def is_withdrawn(item: object) -> bool:

@@ -105,7 +105,7 @@ class StepConditions:
 
     def ground(self, table: Mapping[str, Any]) -> Mapping[str, Any]:
         """One of the task's other tables, with the names of this step's entities in it."""
-        if self.action.origin is None:
+        if not table or not self.action.entities:
             return table
         names = names_in(self.action, self.action.params)
         return {

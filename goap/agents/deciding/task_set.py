@@ -46,6 +46,10 @@ class TaskSet:
         self.binding = Binding(ActionSet(), {}, {}, [])
         """What the planner was last given."""
 
+    @property
+    def actor(self) -> Entity:
+        return self._actor
+
     def attach(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self.cooldowns = Cooldowns(runtime.clock, partial(self._on_change, OWN_ACTIONS))
