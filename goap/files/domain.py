@@ -68,6 +68,8 @@ class Domain:
     def _load(self, path: str | PathLike[str]) -> None:
         with faults_in(path):
             document = read_tables(path)
+            if not document:  # as it may be for a moment while an editor saves it
+                raise ValidationError("the file is empty")
             file: DomainFile = reader(DomainFile)(document)
             settings = {
                 name: {key: getattr(table, key) for key in document["actions"][name]}

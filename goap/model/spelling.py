@@ -1,6 +1,7 @@
 """Telling a typo from a family of names such as `room_a` and `room_b`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -59,6 +60,7 @@ class Spelling:
 
 
 def _words(name: str) -> list[str]:
+    name = unicodedata.normalize("NFKC", name)  # so that full-width letters are a typo too
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 

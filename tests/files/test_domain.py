@@ -238,6 +238,14 @@ def test_a_bad_file_changes_nothing(saved, old, new, message):
     assert (ann.stored[0], events(world, "abort")) == ("log", [])
 
 
+def test_a_file_that_is_empty_while_it_is_saved_removes_nothing(saved):
+    domain = load_domain(saved(NAP))
+    saved("")
+    with pytest.raises(InputError, match="the file is empty"):
+        domain.reload()
+    assert names(domain.actions) == ["nap"]
+
+
 def test_a_domain_keeps_nobody_alive(saved):
     domain = load_domain(saved(NAP + RESTED))
     world, ann = start(domain)

@@ -63,6 +63,7 @@ def test_null_is_no_value_in_json(saved):
         ('params = { item = "item" }', "", "actions.store.pre.carrying", '{ item = "TAG" }'),
         ('target = "pile"', 'target = "piles"', "actions.store.target", "mean 'pile'?"),
         ('item = "item"', 'item = "itme"', "actions.store.params.item", "mean 'item'?"),
+        ('item = "item"', 'item = "\uff49tem"', "actions.store.params.item", "mean 'item'?"),
         ('item = "item"', 'target = "item"', "actions.store.params.target", 'target = "TAG"'),
         ("{item}.kind", "{item}.knid", 'actions.store.pre."{target}.takes"', "mean 'kind'?"),
         ("{target}.count", "{target}.cont", 'actions.store.effects."{target}.cont"', "'count'?"),

@@ -6,7 +6,7 @@ import pytest
 
 from goap import InputError, load_problem, text
 from goap.files import did_you_mean, read_document, structure, trace
-from goap.grid import Grid
+from goap.grid import Grid, tiled
 from shop_sim import settings
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
@@ -56,8 +56,8 @@ INPUTS = {
         entities=table(1000, {"tags": ["many"]}) | {"last": {"tags": ["one"]}},
         actions=table(n // 1000, {"target": "many"}) | {"last": {"target": "one"}},
     ),
-    "A plain or Moving AI map": lambda n: (Grid.load, n),
-    "Side of a plain or Moving AI map": lambda n: (Grid.load, ".\n" * n),
+    "A plain, Moving AI or Tiled map": lambda n: (Grid.load, n),
+    "Side of such a map": lambda n: (Grid.load, ".\n" * n),
     "A `map_file`": lambda n: (read_shop_map, n),
     "Characters in a name in a shop or scenario": lambda n: a_scenario(name="x" * n),
     "Side of a shop's map": lambda n: a_shop(map="." * n),
@@ -87,7 +87,13 @@ def test_input_just_past_a_stated_limit_is_refused_with_that_limit(tmp_path, nam
 
 def test_the_limits_that_are_too_costly_to_reach_are_as_stated():
     untried = {name: limit for name, limit in STATED.items() if name not in INPUTS}
-    assert untried == {INSIDE: settings.MAX_INSIDE, "A trace": trace.MAX_BYTES}
+    assert untried == {
+        INSIDE: settings.MAX_INSIDE,
+        "A trace": trace.MAX_BYTES,
+        "Layers in a Tiled map": tiled.MAX_LAYERS,
+        "Its XML tags, or JSON tables and lists": tiled.MAX_BRACKETS,
+        "Tiles, and rows of rectangles, in its blocking layers": tiled.MAX_TILES,
+    }
 
 
 def test_arrivals_stay_outside_a_full_shop(monkeypatch):
