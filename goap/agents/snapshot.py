@@ -75,6 +75,11 @@ class Introspection:
         binding = self._context.tasks.bind(self._context.beliefs, goals)
         return self._context.beliefs.problem(binding.goals, binding.actions)
 
+    def last_problem(self, goals: Sequence[Goal]) -> Problem:
+        """From here and now, with ground `goals` and the actions that it last planned with."""
+        context = self._context
+        return context.beliefs.problem_as_it_stands(goals, context.tasks.binding.actions)
+
     def failure(self, goal: str) -> NoPlan:
         """How the search ended, for a goal that the snapshot shows to have no plan."""
         return self._controller.requests.blocked[goal]
@@ -144,7 +149,7 @@ class Introspection:
             else goal
         )
         try:
-            problem = context.beliefs.problem_as_it_stands([goal], context.tasks.binding.actions)
+            problem = self.last_problem([goal])
         except GoapError as error:  # the agent reports it when it next plans
             return str(error)
         return NoPlanCauses(problem, context).of(goal, reason)

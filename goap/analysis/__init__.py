@@ -1,8 +1,9 @@
 """Why this plan, why none, and what is wrong with a domain."""
 
-from goap.analysis.checks import CheckReport, check
+from goap.analysis.checks import check
 from goap.analysis.drawing import save_graph, to_dot, to_mermaid
 from goap.analysis.explanation import Explanation, explain
+from goap.analysis.findings import CheckReport
 from goap.analysis.graphs import action_graph, search_graph
 from goap.analysis.report import PlanReport, explain_plan
 

@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from goap.analysis.causes import Cause, CauseKind
+from goap.analysis.lifted import Lifted
 from goap.analysis.reachability import Blocker, Reachability, direction
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign, Effect
+from goap.model.lost_bindings import Loss
 from goap.model.places import AT
 from goap.model.reachability import helps
 from goap.model.spelling import Spelling
@@ -34,8 +36,10 @@ class _Link(NamedTuple):
 class Chains:
     """Puts into words what a `Reachability` has ruled out."""
 
-    def __init__(self, reach: Reachability) -> None:
+    def __init__(self, reach: Reachability, lifted: Lifted | None = None) -> None:
+        """`lifted` is for a problem that was grounded before it was made."""
         self._reach, self._problem = reach, reach.problem
+        self.lifted = lifted or Lifted.of(reach.problem)
         self.unbound = without_targets(reach.problem)
         self._work = 0
 
@@ -46,6 +50,23 @@ class Chains:
             yield from self._descend(goal, missing, None)
         elif clash := self._reach.clash(goal.conditions):
             yield self.blocked_by(goal, None, Blocker(CauseKind.EXCLUSIVE, clash))
+
+    def of_lifted_goal(self, goal: Goal) -> Cause | None:
+        """If no entity could meet a ground goal's `for_any`."""
+        lifted = self.lifted
+        given = next((each for each in lifted.goals if each.name == goal.name), None)
+        loss = None if given is None else lifted.lost.of_goal(given, lifted.entities)
+        if loss is None:
+            return None
+        kind, meant = self._kind_of(loss)
+        return self._cause(
+            kind, goal, None, f"cannot be met, as {loss.text}{_hint(meant)}", suggestion=meant
+        )
+
+    def _kind_of(self, loss: Loss) -> tuple[CauseKind, str | None]:
+        if loss.empty_tag is None:
+            return CauseKind.NEVER_SET, None
+        return CauseKind.NO_TARGET, self.lifted.tag_meant(loss.empty_tag)
 
     def of_action(self, index: int) -> Iterator[Cause]:
         link = _Link(index, None, None)
@@ -99,12 +120,20 @@ class Chains:
                 yield self._dead_end(goal, link, fact, condition, bool(achievers))
             elif tried.issuperset(blocked) and any(up.action in blocked for up in _upwards(link)):
                 yield self._circular(goal, link, wanted)
-            for index in reversed(blocked):
+            for index in reversed(self._one_binding_each(blocked)):
                 if index not in tried:
                     tried.add(index)
                     below = _Link(index, wanted, link)
                     lacking = self._reach.missing(self._reach.actions[index].pre)
                     stack += [(below, w) for w in reversed(lacking.items())] or [(below, None)]
+
+    def _one_binding_each(self, indices: list[int]) -> list[int]:
+        """Of a lifted action the first, since the others would mostly say the same."""
+        firsts: dict[object, int] = {}
+        for index in indices:
+            origin = self._reach.actions[index].origin
+            firsts.setdefault(index if origin is None else origin.name, index)
+        return list(firsts.values())
 
     def _achievers(self, fact: str, condition: Condition) -> list[int]:
         if is_empty(condition):
@@ -147,8 +176,12 @@ class Chains:
         for action in self.unbound:
             if fact in action.effects and self._helps(fact, action.effects[fact], condition):
                 why = f"{action.name} would help, but no target has the tag {action.tag!r}"
-                tag = self._tags.meant(action.tag or "")
+                tag = self.lifted.tag_meant(action.tag or "")
                 return cause(CauseKind.NO_TARGET, why + _hint(tag), suggestion=tag)
+        for schema, loss in () if helped else self.lifted.lost.helping(fact, condition):
+            kind, meant = self._kind_of(loss)
+            why = f"{schema.name} would help, but {loss.text}{_hint(meant)}"
+            return cause(kind, why, suggestion=meant)
         changes = fact in self._reach.writers or fact in self._reach.drifting
         if condition.kind is float and (helped or changes):
             why, limit = self._how_far(fact, condition, helped)
@@ -193,10 +226,6 @@ class Chains:
     def spelling(self) -> Spelling:
         return Spelling(facts_named(self._problem))
 
-    @cached_property
-    def _tags(self) -> Spelling:
-        return Spelling(tag for target in self._problem.targets for tag in target.tags)
-
     def _cause(
         self, kind: CauseKind, goal: Goal | None, link: _Link | None, ending: str, **details: Any
     ) -> Cause:
@@ -221,7 +250,9 @@ def title(goal: Goal) -> str:
 
 def without_targets(problem: Problem) -> list[Action]:
     tags = {tag for target in problem.targets for tag in target.tags}
-    return [a for a in problem.actions if a.tag is not None and a.tag not in tags]
+    return [
+        a for a in problem.actions if a.tag is not None and a.tag not in tags and not a.template
+    ]
 
 
 def facts_named(problem: Problem) -> list[str]:

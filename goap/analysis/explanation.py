@@ -78,6 +78,8 @@ def disprove(
 ) -> tuple[list[Cause], GreedySearch | None]:
     """The proved causes that put `goal` out of reach, if any, and the search if one was made."""
     search = None
+    if cause := chains.of_lifted_goal(goal):
+        return [cause], search
     if not reach.rules_out_goal(goal):
         search = GreedySearch(reach.problem, goal, work=work)
         if not search.complete:

@@ -31,8 +31,11 @@ class Blocker(NamedTuple):
 class Reachability(RelaxedReachability):
     """Actions go by their index in `problem.bound_actions`. Facts in `outside` take any value."""
 
-    def __init__(self, problem: Problem, outside: Collection[str] = ()) -> None:
-        self.outside = outside
+    def __init__(
+        self, problem: Problem, outside: Collection[str] = (), *, counts: bool = True
+    ) -> None:
+        """With `counts=False` nothing is taken to run out, as there are more things than these."""
+        self.outside, self._counts = outside, counts
         self.writers = problem.bound_actions.lookup.writers
         self.drifting = {need.fact: need.sign for need in problem.needs if need.rate}
         self.blockers: dict[int, Blocker] = {}
@@ -131,6 +134,8 @@ class Reachability(RelaxedReachability):
         clashes = {index: self.clash(action.pre) for index, action in usable.items()}
         blockers = {n: Blocker(CauseKind.EXCLUSIVE, clash) for n, clash in clashes.items() if clash}
         self.blockers.update(blockers)
+        if not self._counts:
+            return bool(blockers)
 
         drifting = {*self.drifting, *self.outside}
         resources = ResourceLimits(self.problem, actions, self._values, drifting)

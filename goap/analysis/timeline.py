@@ -35,6 +35,12 @@ def describe(event: Mapping[str, Any]) -> str:
     rest = {key: value for key, value in event.items() if key not in _COMMON_KEYS}
     if kind in ("start", "finish", "abort"):
         rest.pop("at", None)
+        if isinstance(params := rest.get("params"), dict) and params:
+            bound = [
+                f"{plainly(name)}={plainly(each)}" for name, each in rest.pop("params").items()
+            ]
+            target = [] if rest.get("target") is None else [plainly(rest["target"])]
+            rest["target"] = plainly(", ".join([*target, *bound]))
     if kind == "plan" and isinstance(rest.get("steps"), list):
         rest["steps"] = " > ".join(map(plainly, rest["steps"])) or "no steps"
     for part in _PHRASES.get(kind, ()):

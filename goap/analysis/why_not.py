@@ -12,6 +12,9 @@ from goap.analysis.variants import Variants
 from goap.errors import InputError, ModelError, did_you_mean
 from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason
 from goap.model.conditions import Condition
+from goap.model.grounding import names_in
+from goap.model.lost_bindings import LostBindings, Schema
+from goap.model.parameters import TARGET
 from goap.model.values import as_name, tidy
 from goap.model.wording import counted
 from goap.planners import AStarPlanner
@@ -37,12 +40,42 @@ class WhyNot:
 
 
 def actions_named(problem: Problem, name: str) -> list[Action]:
-    """The bound actions called `name`, or labelled so, as in `fell(oak)`."""
+    """The bound actions called `name`, or labelled so, as in `store(woodpile, item=log3)`.
+
+    A label may leave parameters out, or name a binding that grounding dropped.
+    """
+    actions = problem.bound_actions
+    if found := [action for action in actions if name in (action.name, action.label)]:
+        return found
+    if (asked := _binding_named(problem, name)) is not None:
+        schema, names = asked
+        return [
+            action
+            for action in actions
+            if action.name == schema.name
+            and action.origin is not None
+            and names.items() <= names_in(action, action.params).items()
+        ]
     known = {action.name for action in problem.actions}
-    known.update(action.label for action in problem.bound_actions)
     if name not in known:
+        known.update(action.label for action in actions)
         raise InputError(f"there is no action {name!r}{did_you_mean(name, known)}")
-    return [action for action in problem.bound_actions if name in (action.name, action.label)]
+    return []
+
+
+def _binding_named(problem: Problem, label: str) -> tuple[Schema, dict[str, str]] | None:
+    """The lifted action that `label` names, with the entities that it names for it."""
+    for schema in LostBindings.of(problem).schemas:
+        if label == schema.name:
+            return schema, {}
+        if label.startswith(f"{schema.name}(") and label.endswith(")"):
+            parts = [part.rpartition("=") for part in label[len(schema.name) + 1 : -1].split(",")]
+            names = {key.strip() or TARGET: name.strip() for key, _, name in parts}
+            if len(names) == len(parts) and all(
+                name in schema.choices.get(key, ()) for key, name in names.items()
+            ):
+                return schema, names
+    return None
 
 
 def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_NODES) -> WhyNot:
@@ -52,6 +85,14 @@ def why_not(problem: Problem, plan: Plan, action: str, *, max_nodes: int = MAX_N
     if any(step.action in actions for step in plan.steps):
         return WhyNot(action, plan, 0, (f"The plan already uses {action}.",))
     goal = plan.goal or _goals_kept(problem)
+    if not actions and (asked := _binding_named(problem, action)) is not None:
+        schema, names = asked
+        choices = {**schema.choices, **{key: [name] for key, name in names.items()}}
+        loss = LostBindings.of(problem).loss(schema, choices)
+        why = loss.text if loss else "grounding left no such binding"
+        return WhyNot(
+            action, NoPlan(Reason.UNREACHABLE, goal), None, (f"No plan uses {action}: {why}.",)
+        )
     found = Variants(problem, goal, max_nodes).using(actions)
     if isinstance(found, NoPlan):
         if found.reason is Reason.UNREACHABLE:

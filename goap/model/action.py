@@ -10,7 +10,7 @@ import attrs
 from goap.errors import ModelError
 from goap.model.callbacks import StateFunction, as_reads, blame, of_state_and_target
 from goap.model.conditions import Condition, as_condition
-from goap.model.effects import Assign, Computed, Effect, as_effect
+from goap.model.effects import Assign, Computed, Copy, Effect, as_effect
 from goap.model.parameters import TARGET, Template, as_params, taking_params, template_of
 from goap.model.places import AT, Place
 from goap.model.state import State
@@ -223,6 +223,9 @@ class Action:
         value = as_value(raw, where)
         if value is False and state.kinds.of(fact) is float:
             return 0  # copied from an absent fact of no known kind
+        source = effect.function.fact if isinstance(effect.function, Copy) else None
+        if value is False and source is not None and state.kinds.of(source) is None:
+            return state.kinds.default(fact)
         state.kinds.check(fact, kind_of(value), where)
         return value
 

@@ -4,16 +4,18 @@ Parameters are bound one at a time, and a condition is tested as soon as all of 
 binding that static facts rule out is never completed.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from goap.errors import ModelError
 from goap.model.action import Action
+from goap.model.action_set import ActionSet
 from goap.model.conditions import Condition, SameAs, as_condition
 from goap.model.effects import Add, Assign, Effect
 from goap.model.goal import Goal
+from goap.model.join_index import JoinIndex
 from goap.model.parameters import (
     TARGET,
     Names,
@@ -30,20 +32,52 @@ from goap.model.places import Place
 from goap.model.state import State
 from goap.model.static_facts import StaticFacts, are_same
 from goap.model.table import Table
-from goap.model.values import kind_of, tidy
+from goap.model.values import tidy
 
-# Limits, so that a refusal comes within a second or two.
+# Limits, so that a refusal comes within about a second.
 MAX_GROUND = 50_000
-MAX_TRIES = 500_000
+MAX_TRIES = 200_000
 
 Entities = Callable[[str], Sequence[Place]]
 """Gives the entities with a tag."""
 Binding = dict[str, Place]
 Pinned = tuple[tuple[str, Any], ...]
 """The values of the static facts that `same_as` compares."""
+Part = list[tuple[str, Condition]]
+"""A goal's conditions for one binding. Two are on one fact if two parameters are one entity."""
 _Tests = dict[str | None, list[tuple[str, Condition]]]
 _NO_TESTS: Table[Condition] = Table()
-_BLANKS: dict[type, Any] = {bool: False, float: 0}
+_FEWEST_INDEXED = 3
+_BLANKS: dict[type | None, Any] = {bool: False, float: 0}
+
+
+def entities_by_tag(targets: Sequence[Place]) -> Entities:
+    by_tag: dict[str, list[Place]] = {}
+    for target in targets:
+        for tag in target.tags:
+            by_tag.setdefault(tag, []).append(target)
+    return lambda tag: by_tag.get(tag, ())
+
+
+def grounded(
+    actions: ActionSet,
+    goals: Sequence[Goal],
+    entities: Entities,
+    values: Mapping[str, Any],
+    drifting: Container[str],
+) -> tuple[ActionSet, tuple[Goal, ...]]:
+    """Actions, whose targets are already bound, and goals, with every parameter bound."""
+    grounder = Grounder(StaticFacts(actions, values, drifting), entities)
+    goals = tuple(map(grounder.goal, goals))
+    if not actions.lookup.needs_binding:
+        return actions, goals
+    # All the bindings are found before any action is made, so that a refusal is quick.
+    found = [(action, action.template and grounder.bindings(action)) for action in actions]
+    return ActionSet(
+        each
+        for action, bindings in found
+        for each in ([action] if bindings is None else [instantiated(action, *b) for b in bindings])
+    ), goals
 
 
 class Grounder:
@@ -54,6 +88,7 @@ class Grounder:
         self._found = self._tries = 0
         self._schedules: dict[object, tuple[_Tests, _Tests]] = {}
         self._unary: dict[object, list[Place]] = {}
+        self._indexes: dict[object, JoinIndex] = {}
 
     def bindings(self, action: Action) -> list[tuple[Binding, Pinned]]:
         """For a lifted action whose target, if it has one, is already bound."""
@@ -62,7 +97,7 @@ class Grounder:
         return [(binding, self._pinned(action.pre, names | _names(binding))) for binding in found]
 
     def _join(
-        self, conditions: Mapping[str, Condition], params: Table[str], names: Names, what: str
+        self, conditions: Table[Condition], params: Table[str], names: Names, what: str
     ) -> list[Binding]:
         order = list(params)
         alone, due = self._scheduled(conditions, order, names)
@@ -78,7 +113,7 @@ class Grounder:
                 found.append(dict(zip(order, bound, strict=True)))
                 return
             name = order[len(bound)]
-            for entity in choices[len(bound)]:
+            for entity in self._matching(name, choices[len(bound)], due.get(name, []), chosen):
                 self._tries += 1
                 if self._found > MAX_GROUND or self._tries > MAX_TRIES:
                     raise self._refusal(what, params, TARGET in names)
@@ -91,10 +126,10 @@ class Grounder:
         return found
 
     def _scheduled(
-        self, conditions: Mapping[str, Condition], order: list[str], bound: Names
+        self, conditions: Table[Condition], order: list[str], bound: Names
     ) -> tuple[_Tests, _Tests]:
         """The conditions on one parameter alone, and the rest by the last parameter of each."""
-        key = id(conditions), *order  # an action's targets share one table, which outlives this
+        key = conditions, TARGET in bound, *order  # the same for each of an action's targets
         if key not in self._schedules:
             alone: _Tests = {}
             due: _Tests = {}
@@ -113,21 +148,19 @@ class Grounder:
             self._unary[key] = [e for e in entities if self._may_all_hold(tests, {name: e.name})]
         return self._unary[key]
 
-    def _may_all_hold(self, tests: Sequence[tuple[str, Condition]], names: Names) -> bool:
-        static = self.static
-        for lifted, condition in tests:
-            fact = in_fact(lifted, names)
-            if not isinstance(condition, SameAs):
-                if not static.may_hold(fact, in_condition(condition, names)):
-                    return False
-            elif self._always_differ(fact, in_fact(condition.fact, names)):
-                return False
-        return True
+    def _matching(
+        self, name: str, candidates: list[Place], tests: list[tuple[str, Condition]], names: Names
+    ) -> Sequence[Place]:
+        """The candidates that are worth a try, given the parameters that are bound so far."""
+        if not tests or len(candidates) < _FEWEST_INDEXED:
+            return candidates
+        key = id(candidates), id(tests)  # both are kept, in `_unary` and `_schedules`
+        if key not in self._indexes:
+            self._indexes[key] = JoinIndex(self.static, name, candidates, tests)
+        return self._indexes[key].matching(names)
 
-    def _always_differ(self, fact: str, other: str) -> bool:
-        static = self.static
-        are_static = static.is_static(fact) and static.is_static(other)
-        return are_static and not are_same(static.value_of(fact), static.value_of(other))
+    def _may_all_hold(self, tests: Sequence[tuple[str, Condition]], names: Names) -> bool:
+        return all(self.static.may_hold_for(fact, condition, names) for fact, condition in tests)
 
     def _pinned(self, conditions: Mapping[str, Condition], names: Names) -> Pinned:
         static, pinned = self.static, []
@@ -164,48 +197,56 @@ class Grounder:
                 break
         return ground_goal(goal, alternatives)
 
-    def goal_parts(self, goal: Goal, *, prune: bool) -> Iterator[list[dict[str, Condition]]]:
+    def goal_parts(self, goal: Goal, *, prune: bool) -> Iterator[list[Part]]:
         """For each alternative, its conditions for each binding of `for_all`."""
         what = f"goal {goal.name!r}"
         every = self._join(_NO_TESTS, goal.for_all, {}, what)
         for conditions in goal.alternatives:
             tests = conditions if prune and not goal.for_all else _NO_TESTS
-            for some in self._join(tests, goal.for_any, {}, what):
-                self._tries += len(every)
-                if self._tries > MAX_TRIES:
-                    raise self._refusal(what, Table(goal.for_any | goal.for_all), False)
+            chosen = self._join(tests, goal.for_any, {}, what)
+            self._tries += len(chosen) * len(every)
+            if self._tries > MAX_TRIES:
+                raise self._refusal(what, Table(goal.for_any | goal.for_all), False)
+            for some in chosen:
                 yield [_substituted(conditions, _names(some | each)) for each in every]
 
-    def conjoined(
-        self, parts: list[dict[str, Condition]], goal: Goal
-    ) -> list[dict[str, Condition]]:
+    def conjoined(self, parts: list[Part], goal: Goal) -> list[dict[str, Condition]]:
         """All the parts as one. Comparing two facts that change makes one for each shared value."""
-        options: list[list[tuple[str, Condition]]] = [[]]
-        for fact, condition in (entry for part in parts for entry in part.items()):
-            if not isinstance(condition, SameAs):
-                for option in options:
-                    option.append((fact, condition))
+        entries = [entry for part in parts for entry in part]
+        options = [_merged([entry for entry in entries if not isinstance(entry[1], SameAs)])]
+        for fact, condition in entries:
+            if not isinstance(condition, SameAs) or fact == condition.fact:
                 continue
-            equal = [as_condition(v, "") for v in self._shared_values(fact, condition.fact, goal)]
-            options = [[*o, (fact, c), (condition.fact, c)] for o in options for c in equal]
+            sides = fact, condition.fact
+            equal = [as_condition(value, "") for value in self._shared_values(*sides, goal)]
+            if len(equal) > 1:
+                copies = [(dict(option), each) for option in options for each in equal]
+            else:
+                copies = [(option, each) for option in options for each in equal]
+            made = [_merged([(side, c) for side in sides], into=option) for option, c in copies]
+            possible = [o for o in made if all(o[side].allowed for side in sides)]
+            options = possible or made[:1] or options
             if len(options) > MAX_GROUND:
                 raise self._refusal(
                     f"goal {goal.name!r}", Table(goal.for_any | goal.for_all), False
                 )
-        return [_merged(option) for option in options]
+        return options
 
     def _shared_values(self, fact: str, other: str, goal: Goal) -> list[Any]:
-        for side in (fact, other):
-            if self.static.is_static(side):
-                return (
-                    [self.static.value_of(side)] if self.static.value_of(side) is not None else []
-                )
-        for side in (fact, other):
-            effects = self.static.effects_on(side)
+        """The values that both might come to have. None at all if both are absent for good."""
+        static, sides = self.static, (fact, other)
+        fixed = [static.value_of(side) for side in sides if static.is_static(side)]
+        if present := [value for value in fixed if value is not None]:
+            return present[:1]
+        if len(fixed) == len(sides):
+            return []
+        blank = next((_BLANKS[k] for side in sides if (k := static.kind_of(side)) in _BLANKS), None)
+        for side in sorted(sides, key=static.is_static, reverse=True):
+            effects = static.effects_on(side)
             values = [effect.value for effect in effects if isinstance(effect, Assign)]
-            if len(values) == len(effects) and not any(map(parameter_of, values)):
-                now = self.static.value_of(side)
-                blank = _BLANKS.get(kind_of(values[0])) if values else None
+            is_fixed = len(values) == len(effects) and not any(map(parameter_of, values))
+            if is_fixed and not static.drifts(side):
+                now = static.value_of(side)
                 return list(dict.fromkeys([blank if now is None else now, *values]))
         raise ModelError(
             f"goal {goal.name!r} compares {fact!r} with {other!r}, but for that one of them must"
@@ -285,12 +326,12 @@ def _names(binding: Binding) -> dict[str, str]:
     return {parameter: entity.name for parameter, entity in binding.items()}
 
 
-def _substituted(conditions: Mapping[str, Condition], names: Names) -> dict[str, Condition]:
-    return _merged([(in_fact(f, names), in_condition(c, names)) for f, c in conditions.items()])
+def _substituted(conditions: Mapping[str, Condition], names: Names) -> Part:
+    return [(in_fact(fact, names), in_condition(c, names)) for fact, c in conditions.items()]
 
 
-def _merged(entries: Sequence[tuple[str, Condition]]) -> dict[str, Condition]:
-    merged: dict[str, Condition] = {}
+def _merged(entries: Part, into: dict[str, Condition] | None = None) -> dict[str, Condition]:
+    merged = {} if into is None else into
     for fact, condition in entries:
         merged[fact] = (
             merged[fact] & condition if merged.get(fact, condition) != condition else condition

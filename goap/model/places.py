@@ -56,9 +56,7 @@ class Target:
     name: str = attrs.field(converter=_as_target_name)
     position: Point = attrs.field(converter=as_point)
     tags: tuple[str, ...] = attrs.field(default=(), converter=as_tags)
-    facts: Table[Value] = attrs.field(
-        default=None, converter=_as_facts, kw_only=True, repr=False
-    )
+    facts: Table[Value] = attrs.field(default=None, converter=_as_facts, kw_only=True, repr=False)
     """Its `count` is the fact `NAME.count` in a problem's start state."""
 
     def __repr__(self) -> str:

@@ -16,12 +16,11 @@ from goap.model.callbacks import blame
 from goap.model.doors import STANDS_AT, Doors, doors_where, point_as_value, value_as_point
 from goap.model.effects import Add, Assign
 from goap.model.goal import Goal
-from goap.model.grounding import Grounder, instantiated
+from goap.model.grounding import entities_by_tag, grounded
 from goap.model.need import Need
 from goap.model.places import AT, Place, Point, Target, as_point
 from goap.model.result import Step
 from goap.model.state import State, checked_facts
-from goap.model.static_facts import StaticFacts
 from goap.model.values import Kinds, Value, as_amount, as_extent, plain, tidy
 
 T = TypeVar("T")
@@ -39,7 +38,9 @@ class Problem:
     """
 
     state: State
-    goals: tuple[Goal, ...]
+    given_goals: tuple[Goal, ...] = attrs.field(alias="goals", eq=False, repr=False)
+    """The argument `goals`, which `attrs.evolve` therefore grounds afresh."""
+    goals: tuple[Goal, ...] = attrs.field(init=False)
     """As given, but ground."""
     actions: ActionSet
     needs: tuple[Need, ...]
@@ -102,16 +103,19 @@ class Problem:
             if isinstance(target, Target):
                 for fact, value in target.facts.items():
                     values.setdefault(f"{target.name}.{fact}", value)
-        bound = self._bind(values)
-        if bound.lookup.needs_binding or any(goal.template for goal in self.goals):
-            bound = self._ground(bound, values)
+        bound, ground = self.aimed_actions(values), self.given_goals
+        if bound.lookup.needs_binding or any(goal.template for goal in ground):
+            entities = entities_by_tag(self.targets)
+            bound, ground = grounded(bound, ground, entities, values, self.drifting)
+        object.__setattr__(self, "goals", ground)
         object.__setattr__(self, "bound_actions", bound)
         kinds = self._kinds(values)
         for fact in self.bounds:
             values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
         object.__setattr__(self, "state", State.trusting(values, kinds))
 
-    def _bind(self, values: Mapping[str, Value]) -> ActionSet:
+    def aimed_actions(self, values: Mapping[str, Value]) -> ActionSet:
+        """`actions`, each bound to its targets from this start, but with no parameter bound."""
         if not self.actions.lookup.needs_binding:
             return self.actions
         start = next((t.position for t in self.targets if t.name == values.get(AT)), self.position)
@@ -122,26 +126,10 @@ class Problem:
         state = State.trusting(values, self.actions.lookup.kinds)
         return self.actions.bound_to(self.targets, seconds_to, state)
 
-    def _ground(self, actions: ActionSet, values: Mapping[str, Value]) -> ActionSet:
-        """Ground the lifted actions, which it returns, and the lifted goals."""
-        by_tag: dict[str, list[Place]] = {}
-        for target in self.targets:
-            for tag in target.tags:
-                by_tag.setdefault(tag, []).append(target)
-        drifting = {*self.bounds, *(need.fact for need in self.needs)}
-        grounder = Grounder(StaticFacts(actions, values, drifting), lambda tag: by_tag.get(tag, ()))
-        object.__setattr__(self, "goals", tuple(map(grounder.goal, self.goals)))
-        if not actions.lookup.needs_binding:
-            return actions
-        # All the bindings are found before any action is made, so that a refusal is quick.
-        found = [(action, action.template and grounder.bindings(action)) for action in actions]
-        return ActionSet(
-            each
-            for action, bindings in found
-            for each in (
-                [action] if bindings is None else [instantiated(action, *b) for b in bindings]
-            )
-        )
+    @property
+    def drifting(self) -> set[str]:
+        """The facts that may change with no action: needs, and those that bounds clamp."""
+        return {*self.bounds, *(need.fact for need in self.needs)}
 
     def _kinds(self, values: Mapping[str, Value]) -> Kinds:
         kinds = Kinds(self.bound_actions.lookup.kinds)

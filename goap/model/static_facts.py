@@ -1,15 +1,24 @@
 """Which conditions could ever hold, judged from the lifted actions before any is grounded."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from goap.errors import MixedKindsError
-from goap.model.action import Action
 from goap.model.conditions import Condition, SameAs
 from goap.model.effects import Assign, Effect
-from goap.model.parameters import parameter_of, placeholders
-from goap.model.values import common_kind, kind_name, kind_of
+from goap.model.parameters import Names, Template, in_condition, in_fact, parameter_of, placeholders
+from goap.model.values import Kind, common_kind, kind_name, kind_of
+
+
+class HasEffects(Protocol):
+    """An action, lifted or not."""
+
+    @property
+    def effects(self) -> Mapping[str, Effect]: ...
+    @property
+    def template(self) -> Template | None: ...
+
 
 _Effects = dict[Effect, None]
 
@@ -18,7 +27,10 @@ class StaticFacts:
     """`drifting` facts change with no action: needs, and those that bounds may clamp."""
 
     def __init__(
-        self, actions: Iterable[Action], values: Mapping[str, Any], drifting: Collection[str] = ()
+        self,
+        actions: Iterable[HasEffects],
+        values: Mapping[str, Any],
+        drifting: Container[str] = (),
     ) -> None:
         self._actions, self._values, self._drifting = tuple(actions), values, drifting
         self._effects: dict[str, list[Effect]] = {}
@@ -50,6 +62,15 @@ class StaticFacts:
     def is_static(self, fact: str) -> bool:
         return not self.effects_on(fact) and fact not in self._drifting
 
+    def drifts(self, fact: str) -> bool:
+        return fact in self._drifting
+
+    def kind_of(self, fact: str) -> Kind | None:
+        """None if neither its value nor an effect on it tells."""
+        if (value := self.value_of(fact)) is not None:
+            return kind_of(value)
+        return next((effect.kind for effect in self.effects_on(fact) if effect.kind), None)
+
     def value_of(self, fact: str) -> Any:
         """None if it is absent."""
         return self._values.get(fact)
@@ -63,12 +84,12 @@ class StaticFacts:
             raise MixedKindsError(f"the fact {fact!r} is {uses}", fact)
         return condition.holds(value)
 
-    def all_hold_now(self, conditions: Mapping[str, Condition]) -> bool:
+    def all_hold_now(self, conditions: Iterable[tuple[str, Condition]]) -> bool:
         return all(
             are_same(self.value_of(fact), self.value_of(condition.fact))
             if isinstance(condition, SameAs)
             else self.holds_now(fact, condition)
-            for fact, condition in conditions.items()
+            for fact, condition in conditions
         )
 
     def may_hold(self, fact: str, condition: Condition) -> bool:
@@ -77,6 +98,15 @@ class StaticFacts:
             or fact in self._drifting
             or any(_may_give(effect, condition) for effect in self.effects_on(fact))
         )
+
+    def may_hold_for(self, lifted: str, condition: Condition, names: Names) -> bool:
+        """Like `may_hold`, for a lifted condition and the entities that it is bound to."""
+        fact = in_fact(lifted, names)
+        if not isinstance(condition, SameAs):
+            return self.may_hold(fact, in_condition(condition, names))
+        other = in_fact(condition.fact, names)
+        are_static = self.is_static(fact) and self.is_static(other)
+        return not are_static or are_same(self.value_of(fact), self.value_of(other))
 
 
 def are_same(one: Any, other: Any) -> bool:

@@ -6,10 +6,10 @@ import re
 import goap.model
 from goap.model import Problem
 from goap.testing.formulas import Formula
+from goap.testing.variants import own_state
 
 _DEFAULTS = {
     "needs": (),
-    "targets": (),
     "position": None,
     "speed": 1,
     "distance": math.dist,
@@ -38,9 +38,11 @@ def as_code(problem: Problem) -> str:
 
 def as_call(problem: Problem) -> str:
     """The expression `Problem(...)`, with an action on each line."""
-    lines = [f"state={dict(problem.state)!r},", f"goals={list(problem.goals)!r},"]
+    lines = [f"state={own_state(problem)!r},", f"goals={list(problem.given_goals)!r},"]
     if problem.actions:
         lines += ["actions=[", *(f"    {action!r}," for action in problem.actions), "],"]
+    if problem.targets:
+        lines += ["targets=[", *(f"    {target!r}," for target in problem.targets), "],"]
     if problem.bounds:
         bounds = {
             fact: tuple(None if math.isinf(limit) else limit for limit in limits)

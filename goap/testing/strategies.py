@@ -13,6 +13,7 @@ from goap.testing import vocabulary
 from goap.testing.building import ProblemSpec, Shortcut, StepSpec, build
 from goap.testing.formulas import CostIf, Unless
 from goap.testing.printing import as_call
+from goap.testing.things import Things
 from goap.testing.variants import with_alternatives, without_unused_facts
 
 T = TypeVar("T")
@@ -60,12 +61,13 @@ def problems(
     strings: bool = True,
     zero_costs: bool = True,
     functions: bool = True,
+    entities: bool = False,
 ) -> st.SearchStrategy[Problem]:
     """Small problems with finitely many states, which Hypothesis prints as code.
 
     With `solvable=True` an unmet goal has a plan, and with False none has. None gives both, and
     now and then a problem with nothing to do. With `max_alternatives` above 1, the main goal may be
-    a `Goal.any_of`.
+    a `Goal.any_of`. With `entities`, they have targets with facts, lifted actions and one goal.
     """
     as_count(max_actions, "max_actions")
     as_count(max_goals, "max_goals")
@@ -112,7 +114,14 @@ def problems(
         named = [attrs.evolve(a, name=f"act_{n}") for n, a in enumerate(made.actions, 1)]
         return attrs.evolve(made, actions=named)
 
-    return problem().map(_printed_as_code)
+    costs = [cost for cost in COSTS if cost or zero_costs]
+    things = Things(max_actions, costs, numbers, strings, functions)
+
+    @st.composite
+    def problem_with_entities(draw: st.DrawFn) -> Problem:
+        return draw(ending)(things.problem(draw))
+
+    return (problem_with_entities() if entities else problem()).map(_printed_as_code)
 
 
 def _by_fact(pairs: Sequence[tuple[str, T]]) -> st.SearchStrategy[tuple[str, T]]:
@@ -174,7 +183,9 @@ def _unsolvable(problem: Problem) -> Problem:
     """Take actions away from each cheapest plan until none is left: a near miss."""
     while (found := ExhaustivePlanner().plan(problem)) and found.steps:
         lost = found.steps[0].action
-        problem = attrs.evolve(problem, actions=[a for a in problem.actions if a is not lost])
+        name = lost.name if problem.targets else None  # the plan has a binding of the action
+        kept = [a for a in problem.actions if a is not lost and a.name != name]
+        problem = attrs.evolve(problem, actions=kept)
     return problem
 
 
@@ -206,4 +217,11 @@ class _Printed(Problem):
 
 
 def _printed_as_code(problem: Problem) -> Problem:
-    return _Printed(problem.state, problem.goals, problem.actions, bounds=problem.bounds)
+    return _Printed(
+        problem.state,
+        problem.given_goals,
+        problem.actions,
+        bounds=problem.bounds,
+        targets=problem.targets,
+        position=problem.position,
+    )

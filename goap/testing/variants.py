@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from goap.model import Action, Goal, Problem
+from goap.model import Action, Goal, Problem, Target
 from goap.model.effects import Computed
 from goap.testing.formulas import Formula
 
@@ -15,21 +15,30 @@ def copied(problem: Problem) -> Problem:
     """An equal problem that shares no state, goal or action with this one."""
     return attrs.evolve(
         problem,
-        goals=[attrs.evolve(goal) for goal in problem.goals],
+        goals=[attrs.evolve(goal) for goal in problem.given_goals],
         actions=[attrs.evolve(action) for action in problem.actions],
         bounds=dict(problem.bounds),
     )
+
+
+def own_state(problem: Problem) -> dict[str, Any]:
+    """The start, less the facts that its targets bring."""
+    targets = [target for target in problem.targets if isinstance(target, Target)]
+    brought = {f"{t.name}.{key}": value for t in targets for key, value in t.facts.items()}
+    return {f: v for f, v in problem.state.items() if f not in brought or brought[f] != v}
 
 
 def facts_used(problem: Problem) -> list[str] | None:
     """The facts that goals and actions name. None if code or a target may use others."""
     used = [need.fact for need in problem.needs]
     functions: list[object] = []
-    for goal in problem.goals:
+    for goal in problem.given_goals:
+        if goal.template is not None:
+            return None
         used += goal.facts
         functions += [goal.priority, goal.when]
     for action in problem.actions:
-        if action.target is not None:
+        if action.target is not None or action.template is not None:
             return None
         used += [*action.pre, *action.effects, *sorted(action.function_reads or ())]
         functions += [action.cost, action.duration, action.when]
@@ -57,7 +66,7 @@ def renamed(problem: Problem) -> Problem | None:
     """The problem with other names, in the opposite order. None if its code hides some names."""
     if facts_used(problem) is None:
         return None
-    problem = without_unused_facts(problem)
+    problem = without_unused_facts(attrs.evolve(problem, targets=()))  # which nothing uses
     facts = sorted(facts_used(problem) or (), reverse=True)
     names = {fact: f"fact_{number}" for number, fact in enumerate(facts, 1)}
 

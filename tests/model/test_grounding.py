@@ -126,3 +126,30 @@ def test_too_many_bindings_are_refused():
     mix = Action("mix", effects={"{a}.mixed": True}, params=dict.fromkeys("abc", "thing"))
     with pytest.raises(ModelError, match=r"'mix'.*50,000.*a \(500 tagged 'thing'\), b .*, c "):
         yard(Goal("g", {"t1.mixed": True}), [mix], things)
+
+
+@pytest.mark.parametrize(
+    "pre", [{"{target}.takes": same_as("{item}.kind")}, {"{item}.home": "{target}"}]
+)
+def test_static_equalities_are_joined_without_trying_every_pair(pre):
+    piles = [Target(f"p{n}", (0, 0), "pile", facts={"takes": n}) for n in range(500)]
+    items = [
+        Target(f"i{n}", (0, 0), "item", facts={"kind": n, "home": f"p{n}"}) for n in range(500)
+    ]
+    store = Action("store", pre, {"done": True}, target="pile", params={"item": "item"})
+    actions = Problem({}, [], [store], targets=piles + items).bound_actions
+    assert [a.label for a in actions] == [f"store(p{n}, item=i{n})" for n in range(500)]
+
+
+def test_a_goal_may_compare_a_fact_that_it_also_tests():
+    things = [Target(name, (0, 0), "thing", facts={"kind": name}) for name in ("wood", "ash")]
+    conditions = {"{a}.kind": same_as("{b}.kind"), "{b}.kind": "wood"}
+    goal = Goal("g", conditions, for_any={"a": "thing", "b": "thing"})
+    assert not Problem({}, goal, targets=things).unmet_goals()
+
+
+def test_absent_facts_are_the_same_and_copy_as_absent():
+    assert not Problem({}, Goal("g", {"a": same_as("b")})).unmet_goals()
+    wipe = Action("wipe", effects={"mark": same_as("absent")})
+    problem = Problem({"mark": "x"}, [], [wipe])
+    assert [state["mark"] for _, state in problem.successors(problem.state)] == [None]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from goap.model import Action, ActionSet, Goal, Step
 from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
-from goap.model.grounding import Grounder, ground_goal
+from goap.model.grounding import Grounder, Part, ground_goal
 from goap.model.static_facts import StaticFacts
 from goap.model.thinning import best_few
 
@@ -44,7 +44,10 @@ class Binding(NamedTuple):
     """The same goals, as they were given."""
     offered: dict[tuple[str, str], Task] = {}
     """The tasks that entities offer, by their name and the entity's."""
-    lifted: frozenset[Task] = frozenset()
+    lifted: Mapping[Task, Sequence[Action]] = {}
+    """Each lifted task as an action, or as one for each target if its tables are functions."""
+    chosen: Sequence[Entity] = ()
+    """The entities that were grounded over."""
     standing_for_more: frozenset[str] = frozenset()
     """The names of the entities that stand for others of their class."""
     openings: frozenset[Topic] = frozenset()
@@ -171,14 +174,17 @@ class Binder:
         static = self._static([action for actions in bound.values() for action in actions])
         if sum(len(bound[task]) for task in lifted) > _MANY:
             for task in lifted:
-                bound[task] = [action for action in bound[task] if _may_hold(action.pre, static)]
+                bound[task] = [
+                    action for action in bound[task] if _may_hold(action.pre.items(), static)
+                ]
             static = self._static([action for actions in bound.values() for action in actions])
         grounder = Grounder(static, selection.nearest_first)
         groups = {g for t, each in all_lifted.items() for g in self._groups(t, each)}
         groups.update(tag for goal in goals for tag in (goal.for_any | goal.for_all).values())
         openings = [(kind, group) for group in groups for kind in ("facts", "tag")]
         return [self._ground_goal(goal, grounder) for goal in goals], {
-            "lifted": frozenset(all_lifted),
+            "lifted": all_lifted,
+            "chosen": tuple(selection.chosen.values()),
             "standing_for_more": frozenset(selection.standing_for_more),
             "openings": frozenset([*openings, *mentions.facts]),
         }
@@ -245,7 +251,7 @@ class Binder:
         if goal.template is None or not (goal.for_all or (goal.for_any and goal.repeat)):
             return grounder.goal(goal)
         static, alternatives = grounder.static, []
-        unmet: list[list[dict[str, Condition]]] = []
+        unmet: list[list[Part]] = []
         for parts in grounder.goal_parts(goal, prune=False):
             if left := [part for part in parts if not static.all_hold_now(part)]:
                 unmet.append(left)
@@ -266,5 +272,5 @@ def _has_something_to_reserve(action: Action) -> bool:
     return bool(action.params) or any(effect.kind is float for effect in action.effects.values())
 
 
-def _may_hold(conditions: dict[str, Condition], static: StaticFacts) -> bool:
-    return all(isinstance(c, SameAs) or static.may_hold(f, c) for f, c in conditions.items())
+def _may_hold(conditions: Iterable[tuple[str, Condition]], static: StaticFacts) -> bool:
+    return all(isinstance(c, SameAs) or static.may_hold(f, c) for f, c in conditions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from goap.agents.deciding.context import StepContext
@@ -46,11 +47,16 @@ class NoPlanCauses:
         self._problem, self._state, self._tasks = problem, problem.state, context.tasks
         self._lookup = problem.bound_actions.lookup
         agent: Any = context.actor
+        self._values = context.beliefs.values
+        self._claimed = partial(context.runtime.claims.of_others, agent=agent)
         self._withheld = WithheldTasks(
-            agent, context.tasks, context.runtime.reservations, problem.bounds
+            agent, context.tasks, context.runtime.reservations, problem.bounds, self._values
         )
 
     def of(self, goal: Goal, reason: Reason) -> str:
+        asked = next((g for g in self._tasks.binding.asked if g.name == goal.name), goal)
+        if asked.for_any and (lack := self._withheld.of_goal(asked)):
+            return " ".join(lack.splitlines())
         numbers = self._relevant_to(goal)
         # Walks and checks in code cost more to try, so they are blamed only if no fact is.
         hindered = {n: "" for n in numbers if not self._is_open(self._lookup.actions[n])}
@@ -80,8 +86,9 @@ class NoPlanCauses:
         return list(numbers)
 
     def _is_open(self, action: Action) -> bool:
-        task, target = self._tasks.binding.task_of(Step(action, 0)), action.place
-        return not isinstance(target, Entity) or self._tasks.targets.is_open(task, target)
+        task = self._tasks.binding.task_of(Step(action, 0))
+        bound = (each for each in action.entities if isinstance(each, Entity))
+        return all(self._tasks.targets.is_open(task, entity) for entity in bound)
 
     def _hindrance(self, action: Action) -> str | None:
         try:
@@ -178,6 +185,8 @@ class NoPlanCauses:
     def _lack(self, unmet: tuple[str, Condition]) -> str:
         fact, condition = unmet
         now = "" if condition.kind is bool else f" (it is {as_code(self._state[fact])})"
+        if condition.kind is float and (claimed := self._claimed(fact)):
+            now = f" (it is {as_code(self._values.get(fact, 0))}, but others count on {claimed:g})"
         return f"{phrase(fact, condition)}{now}"
 
     def _reading(self, fact: str) -> str:

@@ -437,10 +437,12 @@ class StepRunner:
     def _asked(self, setting: Any) -> Any:
         return setting(self.actor, self.target) if callable(setting) else setting
 
-    def _record(self, event: str, **details: str) -> None:
+    def _record(self, event: str, **details: object) -> None:
         x, y = self._body.position
         target = None if self.target is None else self.target.name
         at = [round(x, 2), round(y, 2)]
+        if params := self.step.params:
+            details = {"params": {name: each.name for name, each in params.items()}, **details}
         self._context.record(event, action=self.step.name, target=target, at=at, **details)
 
 

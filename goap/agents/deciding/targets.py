@@ -1,7 +1,7 @@
 """The entities that one agent may aim a task at: those it knows of, less those that are taken."""
 
 import math
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from heapq import merge
 from typing import Any
 
@@ -65,6 +65,14 @@ class Targets:
             for member in members
             if member.name in seen or not any(tag in tags for tag in member.tags)
         ]
+
+    def members(self, group: Group) -> Sequence[Entity]:
+        """The whole group, whether or not the agent knows of it."""
+        return tuple(self._runtime.entities.members.get(group, ()))
+
+    def is_in(self, group: Group, entity: Entity) -> bool:
+        subject = getattr(entity, "subject", entity)
+        return group in entity.tags or group in self._runtime.entities.groups_of(subject)
 
     def is_known(self, entity: Entity) -> bool:
         return all(map(self._knows_all, entity.tags))
@@ -187,7 +195,7 @@ class Targets:
         topics, outcomes = set[Topic](selection.topics), []
         for parts in grounder.goal_parts(goal, prune=False):
             outcomes.append(all(map(grounder.static.all_hold_now, parts)))
-            topics.update(t for part in parts for f, c in part.items() for t in texts_of(f, c)[0])
+            topics.update(t for part in parts for f, c in part for t in texts_of(f, c)[0])
         return (all if goal.repeat and goal.for_any else any)(outcomes), topics
 
     def offers(self, task: Task, target: Entity | None, walked_from: Point | None = None) -> bool:

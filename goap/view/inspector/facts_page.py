@@ -35,7 +35,7 @@ def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: st
 def _facts_in_use(agent: Agent) -> set[str]:
     """Those that the goals are ranked by, and that the planner's actions name."""
     read = agent.introspect().facts_that_rank_goals()
-    used = read.union(*(goal.facts for goal in agent.goals))
+    used = read.union(*(goal.facts for goal in (*agent.goals, *agent.actions.binding.goals)))
     for action in agent.actions.binding.actions:
         used.update(action.pre, action.effects, action.reads or ())
     return used

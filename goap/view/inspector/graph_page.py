@@ -51,7 +51,12 @@ class _NodeStyle(NamedTuple):
 
 
 def outline_of(state: InspectorState, agent: Agent) -> Outline:
-    key = agent.plan, tuple(agent.actions.binding.actions), tuple(agent.actions), tuple(agent.goals)
+    key = (
+        agent.plan,
+        tuple(agent.actions.binding.actions),
+        tuple(agent.actions.usable()),
+        tuple(agent.goals),
+    )
     return state.keep("outline", key, partial(outline, agent))
 
 

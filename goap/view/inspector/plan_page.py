@@ -100,7 +100,8 @@ def _step_row(canvas: Canvas, width: float, snapshot: Snapshot, index: int, most
     running, done = index == snapshot.done, index < snapshot.done
     colour = theme.ACCENT if running else theme.FAINT if done else theme.TEXT
     room = width - _INDENT - (94 if running else 48)
-    target = "" if step.target is None else plain(value_text(step.target))
+    bound = [f"{name}={value_text(entity)}" for name, entity in step.params.items()]
+    target = plain(", ".join(bound if step.target is None else [value_text(step.target), *bound]))
     lines = max(1, min(_MOST_LINES, most - bool(target)))
     name = canvas.paragraph(plain(step.name), 13, room, bold=running, most=lines, pitch=LINE)
     used = canvas.measure("".join(name.lines[-1:]), 13, bold=running) + 5
