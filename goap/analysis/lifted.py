@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from goap.analysis.spelling import Spelling
 from goap.model import Goal, Problem
 from goap.model.grounding import Entities, entities_by_tag
 from goap.model.lost_bindings import LostBindings
+from goap.model.spelling import Spelling
 
 
 class Lifted(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Any
 from goap.analysis.causes import CauseKind
 from goap.analysis.findings import Finding, no_target, typo
 from goap.analysis.lifted import Lifted
-from goap.analysis.spelling import Spelling
 from goap.model.conditions import Condition
 from goap.model.effects import Assign, Computed
 from goap.model.lost_bindings import Schema
 from goap.model.parameters import entity_fact, parameter_of, texts_of
+from goap.model.spelling import Spelling
 from goap.model.wording import listed
 
 

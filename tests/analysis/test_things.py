@@ -134,6 +134,14 @@ class TestAgents:
     def test_a_parameter_with_no_entity(self):
         assert cause_for(hauler(yard(logs=0), stocked(1))).endswith("but there is no item")
 
+    def test_a_task_that_turns_every_target_down(self):
+        class Fussy(Store):
+            def targets(self, agent):
+                return []
+
+        cause = cause_for(hauler(yard(), stocked(1), actions=[PickUp, Fussy]))
+        assert cause.endswith("its targets() offers no pile for that")
+
     def test_a_thing_that_another_holds(self):
         world = yard(logs=1)
         hauler(world, stocked(1), "bob")

@@ -97,7 +97,12 @@ class WithheldTasks:
                 left = narrowed(schema, choices, self._lost.as_written)
                 if not isinstance(left, Loss) and (barred := self._barred_among(task, left)):
                     return listed(barred)
-                if not is_given and (loss := self._lost.loss(schema, choices)):
+                if is_given:
+                    continue
+                loss, tag = self._lost.loss(schema, choices), task.target
+                if tag and overrides(task, "targets") and (loss is None or loss.empty_tag == tag):
+                    return self._lack(task, tag)
+                if loss is not None:
                     return self._withheld_below(loss) or loss.text
         return None
 
