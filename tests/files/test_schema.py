@@ -68,7 +68,8 @@ def test_it_agrees_with_the_reader_on_conditions_and_effects(saved, table):
 def test_it_agrees_with_the_reader_at_the_top(saved):
     for key in [*SCHEMA["properties"], "unknown"]:
         for value in VALUES:
-            assert is_valid({key: value}) == loads(saved, {key: value}), (key, value)
+            document = {"start": {}, key: value}
+            assert is_valid(document) == loads(saved, document), document
 
 
 def test_whole_files_pass():
