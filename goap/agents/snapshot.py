@@ -48,6 +48,7 @@ class Snapshot:
     why: str
     facts: Mapping[str, Any]
     inventory: Mapping[str, Any]
+    is_paused: bool = False
 
 
 @attrs.frozen
@@ -112,6 +113,7 @@ class Introspection:
                 slot: item.name if isinstance(item, Entity) else item
                 for slot, item in context.inventory.items()
             },
+            is_paused=context.body.is_paused,
         )
 
     def _goal_snapshots(self) -> tuple[GoalSnapshot, ...]:

@@ -1,4 +1,4 @@
-"""Property testing, for planners and for domains. Needs the `testing` extra."""
+"""Property testing, for planners, domains and whole games. Needs the `testing` extra."""
 
 try:
     import hypothesis  # noqa: F401
@@ -14,9 +14,12 @@ from goap.testing.domains import check_invariant, check_reachable
 from goap.testing.formulas import CostIf, Unless, ValueOf
 from goap.testing.printing import as_code
 from goap.testing.strategies import actions, problems, states
+from goap.testing.worlds.checker import LawChecker
+from goap.testing.worlds.search import check_world
 
 __all__ = [
     "CostIf",
+    "LawChecker",
     "PlannerContract",
     "Unless",
     "ValueOf",
@@ -25,6 +28,7 @@ __all__ = [
     "check_invariant",
     "check_planner",
     "check_reachable",
+    "check_world",
     "problems",
     "states",
 ]

@@ -1,0 +1,1 @@
+"""Random small games, held to the laws of the runtime."""

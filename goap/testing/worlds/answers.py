@@ -1,0 +1,61 @@
+"""What a game's tasks say, and the planning terms in which the laws are judged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from goap.agents import Agent, Task, World
+from goap.model import Action, Goal, Problem
+from goap.testing.worlds.spies import has_own
+
+
+class Offers:
+    """The latest answers of each agent's `targets` methods.
+
+    They are overheard, as asking could draw random numbers and so change the run.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._heard: dict[tuple[Agent, Task], tuple[float, list[list[Any]]]] = {}
+
+    def note(self, agent: Agent, task: Task, targets: list[Any]) -> None:
+        when, answers = self._heard.get((agent, task), (None, []))
+        now = self._world.time
+        self._heard[agent, task] = now, [*answers, targets] if when == now else [targets]
+
+    def answers(self, agent: Agent, task: Task, *, max_age: float = 0) -> list[list[Any]]:
+        """Those of one tick. The task is asked only if the runtime has neglected to."""
+        when, answers = self._heard.get((agent, task), (None, []))
+        if has_own(task, "targets") and when is not None and self._world.time - when <= max_age:
+            return answers
+        return [list(task.targets(agent))]
+
+    def include(self, agent: Agent, task: Task, target: Any) -> bool:
+        if target.removed or not has_own(task, "targets"):
+            return not target.removed
+        names = {tuple(each.name for each in answer) for answer in self.answers(agent, task)}
+        # Answers differ if they are drawn at random, or asked from where the step began.
+        return len(names) > 1 or target.name in names.pop()
+
+
+def table(
+    setting: Mapping[str, Any] | Callable[..., Mapping[str, Any]], target: Any
+) -> dict[str, Any]:
+    return dict(setting(target) if callable(setting) else setting)
+
+
+def facts_of(agent: Agent) -> dict[str, Any]:
+    return {**agent.world.facts, **agent.facts}
+
+
+def claims(task: Task) -> bool:
+    return task.reserves or task.keeps is not None
+
+
+def problem_for(
+    agent: Agent, facts: Mapping[str, Any], actions: Sequence[Action], goals: Iterable[Goal] = ()
+) -> Problem:
+    bounds = {**agent.world.bounds, **agent.bounds}
+    return Problem(facts, list(goals), actions, bounds=bounds, position=agent.position)
