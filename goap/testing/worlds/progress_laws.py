@@ -6,7 +6,7 @@ Each is judged against a plan that the checker finds for itself, from the agent'
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -42,7 +42,8 @@ class ProgressLaws:
         self.next_look = self._world.time + _GRACE
         self._since: dict[str, float] = {}
         self._overtakings: Counter[tuple[Any, str]] = Counter()
-        self._chase: tuple[object, float] | None = None  # where the target was, and how far
+        self._target_was: object = None
+        self._gaps: deque[float] = deque(maxlen=6)  # several, as a target may move in hops
 
     def note_start(self, task: Task, target: Any) -> None:
         self._step, self._began, self._has_target_moved = (task, target), self._world.time, False
@@ -95,13 +96,12 @@ class ProgressLaws:
                 yield BrokenLaw(Law.TURNS, how)
 
     def _look_at_chase(self, target: Any) -> Iterator[BrokenLaw]:
-        agent, before = self._agent, self._chase
-        has_moved = before is not None and before[0] != target.position
-        self._has_target_moved |= has_moved
-        gap = agent.distance_to(target.position) if has_moved and agent.is_walking else math.inf
-        self._chase = target.position, gap
+        agent, gaps = self._agent, self._gaps
+        self._has_target_moved |= self._target_was not in (None, target.position)
+        self._target_was = target.position
+        gaps.append(agent.distance_to(target.position) if agent.is_walking else math.inf)
         other = None
-        if before is not None and before[1] - 1e-6 <= gap < math.inf:
+        if self._has_target_moved and gaps[0] - 1e-6 <= gaps[-1] and max(gaps) < math.inf:
             other = self._plan(
                 avoiding=lambda *pair: pair == self._step or self._may_have_to_wait(*pair)
             )
