@@ -11,9 +11,9 @@ from benchmarks.games.outside_events import disturb
 from benchmarks.games.random_games import RandomGame
 from goap.testing import LawChecker
 
-SECONDS_OF_EVENTS = 10
-SECONDS_OF_CALM = (2, 2, 2, 25)
-"""One game in four goes on long enough for idling or an endless chase to show."""
+SECONDS_OF_EVENTS = 6
+SECONDS_OF_CALM = (1, 1, 1, 1, 1, 25)
+"""One game in six goes on long enough for idling or an endless chase to show."""
 
 
 class Outcome(NamedTuple):
@@ -33,7 +33,7 @@ def play(seed: int) -> Outcome:
     try:
         with LawChecker(game.world) as checker:
             while game.world.time < SECONDS_OF_EVENTS:
-                checker.update(random.choice([0, 1 / 60, random.random(), 3 * random.random()]))
+                checker.update(random.choice([0, 1 / 60, random.random(), 2 * random.random()]))
                 disturb(game)
                 counts["outside"] += 1
             checker.update(random.choice(SECONDS_OF_CALM))

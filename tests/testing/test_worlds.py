@@ -108,7 +108,13 @@ def no_offer_is_withdrawn(patch):
 
 
 def the_next_step_is_not_checked(patch):
-    patch(PlanMonitor, "next_step", lambda self: self.steps_left[0])
+    real = PlanMonitor.next_step
+
+    def next_step(self):
+        step = self.steps_left[0]
+        return real(self) or (step if self._action_now(step, asks=True) else None)
+
+    patch(PlanMonitor, "next_step", next_step)
     patch(PlanMonitor, "is_broken_by", lambda *_: False)
 
 

@@ -111,7 +111,7 @@ class Controller:
         if step is None or self.plan is None:
             return True
         step.react(disturbed=not self.triggers.external.isdisjoint(self.plan.rests_on))
-        return self.step is step and step.is_interruptible
+        return self.step is step and (step is self._giving_up or step.is_interruptible)
 
     def _review_search(self) -> bool:
         """Act on the answer to a search under the shared budget. False until it has come."""

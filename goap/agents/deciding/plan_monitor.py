@@ -19,7 +19,6 @@ class PlanMonitor:
     def __init__(self, goal: Goal, plan: Plan, context: StepContext) -> None:
         self._context, self._beliefs, self._tasks = context, context.beliefs, context.tasks
         self._start, self._speed = context.body.position, context.body.speed()
-        self._tick = context.runtime.clock.tick
         self.goal, self.plan = goal, plan
         self._planned_tasks = self._tasks.binding.tasks
         self.done = 0
@@ -95,10 +94,8 @@ class PlanMonitor:
     def next_step(self) -> Step | None:
         """The next step as it is now computed, or None if it may not start."""
         step = self.steps_left[0]
-        # Only a plan made in this very moment has just been told what is on offer.
-        action = self._action_now(
-            step, asks=bool(self.done) or self._tick != self._context.runtime.clock.tick
-        )
+        # Even a new plan's offer may be stale: its search may have taken time, and hooks have run.
+        action = self._action_now(step, asks=True)
         if action is None or not action.allows(self._beliefs.state):
             return None
         if action is step.action or action == step.action:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -24,6 +25,12 @@ class Offers:
         when, answers = self._heard.get((agent, task), (None, []))
         now = self._world.time
         self._heard[agent, task] = now, [*answers, targets] if when == now else [targets]
+
+    def outdate(self, agent: Agent) -> None:
+        """Have the answers so far count as older than this moment."""
+        for task in agent.actions:
+            if heard := self._heard.get((agent, task)):
+                self._heard[agent, task] = math.nextafter(heard[0], -math.inf), heard[1]
 
     def answers(self, agent: Agent, task: Task, *, max_age: float = 0) -> list[list[Any]]:
         """Those of one tick. The task is asked only if the runtime has neglected to."""

@@ -152,6 +152,7 @@ class LawChecker:
             return
         if kind == "plan":
             self._follow_tasks(agent)
+            self._offers.outdate(agent)  # the search may have taken time, and hooks have run
             self._require_unpaused(agent, "planned")
         elif kind == "start" and agent.step is not None and "action" in event:
             self._on_start(agent)
@@ -189,7 +190,7 @@ class LawChecker:
 
     def _walk_to(self, agent: Agent, real: Callable[..., bool], *args: Any, **options: Any) -> bool:
         if agent in self._steps:
-            self._steps[agent].may_leave = True
+            self._steps[agent].note_walk()
         return real(*args, **options)
 
     def _acting_as(self, real: Callable[[Any], object], agent: Any) -> object:

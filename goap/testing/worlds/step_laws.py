@@ -30,9 +30,10 @@ class StepLaws:
         self._at_start = facts_of(agent)
         self._excused: set[str] = set()
         self._is_offer_excused = False
-        self._acted_at = self.began if claims(task) else None
+        self._acted_at: float | None = None
         self._destination: tuple[Point, Point | None] | None = None  # and where the target was
         self._top_speed = agent.speed
+        self._is_in_hook = self._is_setting_off = False
         self.may_leave = False
         """Whether the game has moved the agent on purpose, so that its place no longer matters."""
         self._tables: dict[str, tuple[float, dict[str, Any], dict[str, Any]]] = {}
@@ -43,6 +44,8 @@ class StepLaws:
             yield BrokenLaw(Law.OFFER, f"{self._label} started, though its target is not on offer")
         if unmet := self._unmet_now():
             yield BrokenLaw(Law.PRECONDITIONS, f"{self._label} started against {min(unmet)}")
+        if claims(self.task):  # reserving its target is the first thing that it does
+            self._acted_at = self.began
 
     # Following the step
 
@@ -51,7 +54,9 @@ class StepLaws:
         agent = self.agent
         unmet, position = self._unmet_now(), agent.position
         levels = {need.fact: agent.facts.get(need.fact) for need in agent.needs}
+        self._is_in_hook, self._is_setting_off = True, False
         result = hook()
+        self._is_in_hook = False
         if agent.step is not None:
             self._excused |= self._unmet_now() - unmet
         if changed := [fact for fact, level in levels.items() if agent.facts.get(fact) != level]:
@@ -69,6 +74,12 @@ class StepLaws:
         where = None if self.target is None else self.target.position
         self._destination = None if point is None else (point, where)
         self._top_speed = max(self._top_speed, self.agent.speed)
+        self._is_setting_off = point is not None and self.agent.speed > 0
+
+    def note_walk(self) -> None:
+        """`walk_to` has been called: by the step itself if it has just asked its destination."""
+        self.may_leave |= self._is_in_hook or (self.target is None and not self._is_setting_off)
+        self._is_setting_off = False
 
     def note_table(self, setting: str, facts: Mapping[str, Any]) -> None:
         """`pre` or `effects` has been asked, perhaps for the last time before the effects."""
