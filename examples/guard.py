@@ -55,9 +55,8 @@ def tell(event: dict[str, Any]) -> None:
         )
 
 
-def main() -> None:
+def make_world() -> World:
     world = World(seed=1)
-    world.trace.listen(tell)
     world.add(Entity("gate", (0, 0), "post", order=0))
     world.add(Entity("tower", (10, 0), "post", order=1))
     world.add(Entity("sword", (5, -4), "sword"))
@@ -67,7 +66,12 @@ def main() -> None:
     ]
     actions = [Patrol(), FetchSword(), Attack()]
     world.add(Agent("guard", actions=actions, goals=goals, sensors=[eyes], speed=3))
+    return world
 
+
+def main() -> None:
+    world = make_world()
+    world.trace.listen(tell)
     intruder = Intruder("intruder", (12, 5), "intruder")
     world.after(20, lambda: world.add(intruder))
     for _ in range(45 * 60):

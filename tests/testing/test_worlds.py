@@ -12,6 +12,7 @@ from goap.agents.deciding.controller import Controller
 from goap.agents.deciding.idle_watch import IdleWatch
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.step_conditions import StepConditions
+from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.deciding.task_set import TaskSet
 from goap.agents.movement.approach import Approach
 from goap.agents.movement.body import Body
@@ -58,6 +59,13 @@ def corridor():
             effects={"done": True, "rested": False},
         )
     )
+    return world
+
+
+def resting():
+    world = World()
+    rest = Task(name="rest", effects={"done": True}, duration=2)
+    world.add(Agent("ann", actions=[rest], goals=[AGAIN]))
     return world
 
 
@@ -171,8 +179,9 @@ def a_pause_does_not_stop_a_walk(patch):
     patch(Body, "pace_changed", lambda self: None)
 
 
-def a_pause_does_not_stop_thinking(patch):
-    patch(Agent, "pause", lambda self: None)
+def a_pause_does_not_stop_work(patch):
+    patch(StepRunner, "pause", lambda self: setattr(self, "_paused_at", 0))
+    patch(StepRunner, "_work", lambda self, **_: self._finish())
 
 
 @pytest.mark.parametrize(
@@ -189,14 +198,14 @@ def a_pause_does_not_stop_thinking(patch):
         (no_chase_is_lost, hunt, "chases", "could do catch(hen)"),
         (nobody_queues, crowded_vault, "turns", "waits for it"),
         (a_pause_does_not_stop_a_walk, vault, "pause", "walks while paused"),
-        (a_pause_does_not_stop_thinking, crowded_vault, "pause", "while paused"),
+        (a_pause_does_not_stop_work, resting, "pause", "finished a step while paused"),
     ],
 )
 def test_a_planted_fault_is_found_with_a_short_case(monkeypatch, plant, build, law, words):
     with monkeypatch.context() as planted:
         plant(planted.setattr)
         with pytest.raises(AssertionError, match=f"the law '{law}' is broken") as found:
-            check_world(build, changes=CHANGES, examples=200)
+            check_world(build, changes=CHANGES, examples=300)
         verdict, code = str(found.value).split("\n\n", 1)
         assert words in verdict
         lines = code.split("world = checker.world\n")[1].splitlines()
@@ -329,6 +338,17 @@ def test_an_agent_that_starts_paused_is_not_idle():
         world["ann"].resume()
         checker.update(6)
     assert world["ann"].facts["gold"] == 1
+
+
+def test_timers_set_before_the_watch_may_pause_and_resume():
+    world = vault()
+    ann = world["ann"]
+    ann.pause()
+    for seconds, method in [(1, ann.resume), (2, ann.pause), (30, ann.resume)]:
+        world.after(seconds, method)
+    with LawChecker(world) as checker:
+        checker.update(35)
+    assert ann.facts["gold"] == 1
 
 
 def test_shared_tasks_are_left_as_they_were():

@@ -76,10 +76,9 @@ class LawChecker:
         for agent, step in self._steps.items():
             step.note_tick(is_settled=agent not in self._paused_at)
         for agent, progress in self._progress.items():
-            if agent in self._paused_at:
-                if agent.is_walking:
-                    self._broken.append(BrokenLaw(Law.PAUSE, f"{agent.name} walks while paused"))
-            elif now >= progress.next_look:
+            if agent in self._paused_at and agent.is_walking:
+                self._require_unpaused(agent, "walks")
+            if now >= progress.next_look:
                 self._broken += progress.look()
         if has_news:
             self._broken += self._reservations.check()
@@ -175,7 +174,10 @@ class LawChecker:
     def _require_unpaused(self, agent: Agent, deed: str) -> None:
         # A hook may pause its agent in the middle of a decision.
         if self._paused_at.get(agent, self.world.time) < self.world.time:
-            self._broken.append(BrokenLaw(Law.PAUSE, f"{agent.name} {deed} while paused"))
+            if agent.snapshot().is_paused:
+                self._broken.append(BrokenLaw(Law.PAUSE, f"{agent.name} {deed} while paused"))
+            else:  # by a timer that was given `resume` before the spy was placed
+                del self._paused_at[agent]
 
     # The spies. Each is given the real method first.
 

@@ -120,9 +120,10 @@ class ProgressLaws:
 
     def _plan(self, *, avoiding: Callable[[Task, Any], bool]) -> Plan | None:
         """A plan for a goal that it wants, unless some search is too long to be sure of."""
-        agent, shown = self._agent, self._agent.snapshot().goals
-        goals = [agent.goals[goal.name] for goal in shown if goal.priority is not None]
-        if not goals or any(goal.reason not in (None, Reason.UNREACHABLE) for goal in shown):
+        agent, shown = self._agent, self._agent.snapshot()
+        goals = [agent.goals[goal.name] for goal in shown.goals if goal.priority is not None]
+        gave_up = any(goal.reason not in (None, Reason.UNREACHABLE) for goal in shown.goals)
+        if shown.is_paused or gave_up or not goals:
             return None
         actions = [
             _as_action(task, target)
