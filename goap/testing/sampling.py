@@ -13,11 +13,19 @@ from goap.planners.budget import as_count
 
 T = TypeVar("T")
 
+_SPACING = 6
+
 
 def sample(strategy: SearchStrategy[T], *, examples: int, seed: int) -> list[T]:
     drawn: list[T] = []
     for_all(strategy, drawn.append, examples=examples, seed=seed)
     return drawn
+
+
+def varied_sample(strategy: SearchStrategy[T], *, examples: int, seed: int) -> list[T]:
+    """For examples that are dear to run. Hypothesis follows each with a few close variations."""
+    count = as_count(examples, "examples") * _SPACING
+    return sample(strategy, examples=count, seed=seed)[::_SPACING]
 
 
 def for_all(

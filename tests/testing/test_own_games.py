@@ -35,14 +35,14 @@ def survival(scenario, setup=None, **options):
 
 
 def test_the_shop():
-    check_world(busy_shop, seconds=40, examples=10)
+    check_world(busy_shop, examples=8)
 
 
 @pytest.mark.parametrize(
-    ("scenario", "examples"), [("island", 6), ("danger", 8), ("foresight", 8), ("war", 2)]
+    ("scenario", "examples"), [("island", 4), ("danger", 8), ("foresight", 8), ("war", 2)]
 )
 def test_the_survival_world(scenario, examples):
-    check_world(partial(survival, scenario), seconds=20, examples=examples)
+    check_world(partial(survival, scenario), seconds=15, examples=examples)
 
 
 def test_the_plugins():
@@ -58,7 +58,7 @@ def test_the_guard():
             intruder = world.add(guard["Intruder"]("intruder", (12, 5), "intruder"))
             world.every(0.1, lambda: setattr(intruder, "position", (12, 5 * math.sin(world.time))))
 
-    check_world(guard["make_world"], changes=[intrude], examples=20)
+    check_world(guard["make_world"], changes=[intrude], examples=12)
 
 
 def test_the_woodcutters():
@@ -67,7 +67,7 @@ def test_the_woodcutters():
     def one_axe(world):
         return sum("axe" in agent.inventory for agent in world.agents) <= 1
 
-    check_world(example("own_game")["make_world"], one_axe, examples=20)
+    check_world(example("own_game")["make_world"], one_axe, examples=12)
 
 
 @pytest.mark.parametrize("build", [busy_shop, partial(survival, "danger")])

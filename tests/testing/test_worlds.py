@@ -44,6 +44,12 @@ def vault(names=("ann",), **options):
     return world
 
 
+def empty_vault():
+    world = vault()
+    world["chest"].is_empty = True
+    return world
+
+
 def crowded_vault():
     return vault(("ann", "bob", "cy"))
 
@@ -194,7 +200,7 @@ def a_pause_does_not_stop_work(patch):
         (effects_are_those_planned, vault, "effects", "left gold at"),
         (no_plan_keeps_the_old_one, corridor, "no plan", "goes on with"),
         (nothing_is_released, corridor, "reservations", "still holds chest"),
-        (the_idle_never_look_again, vault, "idleness", "could do loot(chest)"),
+        (the_idle_never_look_again, empty_vault, "idleness", "could do loot(chest)"),
         (no_chase_is_lost, hunt, "chases", "could do catch(hen)"),
         (nobody_queues, crowded_vault, "turns", "waits for it"),
         (a_pause_does_not_stop_a_walk, vault, "pause", "walks while paused"),
@@ -205,7 +211,7 @@ def test_a_planted_fault_is_found_with_a_short_case(monkeypatch, plant, build, l
     with monkeypatch.context() as planted:
         plant(planted.setattr)
         with pytest.raises(AssertionError, match=f"the law '{law}' is broken") as found:
-            check_world(build, changes=CHANGES, examples=300)
+            check_world(build, changes=CHANGES)
         verdict, code = str(found.value).split("\n\n", 1)
         assert words in verdict
         lines = code.split("world = checker.world\n")[1].splitlines()

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from goap.agents import Simulation, World
 from goap.errors import ModelError
 from goap.model.values import as_amount
-from goap.testing.sampling import sample
+from goap.testing.sampling import varied_sample
 from goap.testing.worlds.checker import TICKS_PER_SECOND, LawChecker
 from goap.testing.worlds.laws import BrokenInvariant, BrokenLaw
 
@@ -56,7 +56,7 @@ def check_world(
         raise ModelError(f"changes must be a list of functions of the world, not {changes!r}")
     ticks = round(as_amount(seconds, "seconds") * TICKS_PER_SECOND)
     game = _Game(build, invariant, tuple(changes), ticks)
-    for events in sample(game.sequences(), examples=examples, seed=seed):
+    for events in varied_sample(game.sequences(), examples=examples, seed=seed):
         if failure := game.play(events):
             failure = _reduced(failure, game)
             error = failure.error
