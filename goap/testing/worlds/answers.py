@@ -1,7 +1,5 @@
 """What a game's tasks say, and the planning terms in which the laws are judged."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Running a world a tick at a time, and telling each law what happens in it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """The names of the laws, and the failure that carries one."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 

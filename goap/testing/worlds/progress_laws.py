@@ -3,8 +3,6 @@
 Each is judged against a plan that the checker finds for itself, from the agent's tasks.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The law that a step's reservation ends with the step, unless the thing is kept."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`check_world`: drawing sequences of outside events, and cutting down one that fails."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple

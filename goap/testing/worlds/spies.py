@@ -1,7 +1,5 @@
 """Overhearing the calls to an object's public methods, and leaving it as it was afterwards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Any

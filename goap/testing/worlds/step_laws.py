@@ -1,7 +1,5 @@
 """The laws of one step: offer, preconditions, reach and effects."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
