@@ -2,7 +2,8 @@
 
 import pytest
 
-from goap import Agent, Entity, Goal, Task, World, add, at_least
+from goap import Agent, Entity, Goal, GridNavigator, Task, World, add, at_least
+from goap.grid import Grid
 from goap.testing import LawChecker
 from tests.agents.watching import events, new_world
 
@@ -55,3 +56,19 @@ def test_a_chase_that_refuses_interruption_is_given_up_only_for_another_plan(has
         checker.update(40)
     assert fox.facts.get("done", False) == has_other_prey
     assert len(events(world, "abort")) == has_other_prey
+
+
+@pytest.mark.parametrize("reach_by", ["walk", "sight"])
+def test_a_wall_across_the_place_of_arrival_does_not_put_everything_within_reach(reach_by):
+    grid = Grid(12, 1)
+    world = new_world(navigator=GridNavigator(grid))
+    bench = world.add(Entity("bench", (2.5, 0.5), "bench"))
+    settings = {"target": "bench", "reach": 2, "reach_by": reach_by, "interruptible": False}
+    work = Task(name="work", effects={"done": True}, duration=2, **settings)
+    ann = world.add(Agent("ann", (0.5, 0.5), actions=[work], goals=DONE))
+    world.update(1)
+    grid.block(1, 0)
+    world.ground_changed()
+    bench.position = (11.5, 0.5)
+    world.update(5)
+    assert not ann.facts.get("done")

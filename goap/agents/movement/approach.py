@@ -116,11 +116,15 @@ class Approach:
         """After arrival, whether the agent is still where the step can be done."""
         if self._arrival is None:
             return True
-        navigator, reach_by = self._body.navigator(), self._action.reach_by
+        reach_by = self._action.reach_by
         if self._arrival == (self._body.position, self._goal_now()):
             return reach_by != "sight" or self._gap() < math.inf  # a wall may have risen
-        # A game's own navigator may take the agent to have arrived some way off.
-        allowed = max(self._action.reach + self._slack(), gap(navigator, *self._arrival, reach_by))
+        allowed = self._action.reach + self._slack()
+        # A game's own navigator may take the agent to have arrived some way off. That is measured
+        # in a straight line, as the ground may since have changed.
+        if allowed < (arrived_at := math.dist(*self._arrival)):
+            is_as_near = math.dist(self._body.position, self._goal_now()) <= arrived_at
+            return is_as_near and self._gap() < math.inf
         return self._gap() <= allowed
 
     def release(self) -> None:
