@@ -22,7 +22,6 @@ class PlanMonitor:
         self._context, self._beliefs, self._tasks = context, context.beliefs, context.tasks
         self._start, self._speed = context.body.position, context.body.speed()
         self._mirror = context.runtime.mirror
-        self._tick = context.runtime.clock.tick
         self.goal, self.plan = goal, plan
         self.task_of = self._tasks.binding.task_of
         self.aim = goal if goal.template is None or plan.goal is None else plan.goal
@@ -132,10 +131,8 @@ class PlanMonitor:
     def next_step(self) -> Step | None:
         """The next step as it is now computed, or None if it may not start."""
         step = self.steps_left[0]
-        # Only a plan made in this very moment has just been told what is on offer.
-        action = self._action_now(
-            step, asks=bool(self.done) or self._tick != self._context.runtime.clock.tick
-        )
+        # Even a new plan's offer may be stale: its search may have taken time, and hooks have run.
+        action = self._action_now(step, asks=True)
         if action is None or not action.allows(self._beliefs.state):
             return None
         if action is step.action or action == step.action:
