@@ -1,13 +1,18 @@
 """The limits that stop every search."""
 
 import math
+from collections.abc import Callable
 from time import perf_counter
+from typing import TypeVar
 
 import attrs
 
 from goap.errors import ModelError
 from goap.model import State, Step
 from goap.model.values import as_amount
+from goap.planners.pausing import Pausable
+
+T = TypeVar("T")
 
 MAX_BYTES = 750_000_000
 """What a search may store, by a count that is the same on every machine. The rest of a gigabyte is
@@ -23,12 +28,12 @@ class BudgetExceeded(Exception):  # a signal within the toolkit, not an error
 class Meter:
     """Counts work that the number of nodes does not bound. Raises `BudgetExceeded` at the limit."""
 
-    def __init__(self, work: float = math.inf, deadline: float = math.inf) -> None:
-        self.left, self._deadline = work, deadline
+    def __init__(self, work: float = math.inf) -> None:
+        self.left = work
 
     def spend(self, work: float) -> None:
         self.left -= work
-        if self.left < 0 or perf_counter() > self._deadline:
+        if self.left < 0:
             raise BudgetExceeded
 
 
@@ -48,6 +53,10 @@ class Budget:
         """The reading of `perf_counter` at which a call that has run for `elapsed` must stop."""
         return math.inf if self.timeout is None else perf_counter() + self.timeout - elapsed
 
+    def in_time(self, work: Pausable[T], elapsed: Callable[[], float]) -> Pausable[T]:
+        """`work`, which raises `BudgetExceeded` at its first pause after the timeout."""
+        return work if self.timeout is None else _until(self.timeout, work, elapsed)
+
     def max_bytes(self, default_nodes: int) -> int:
         return self._grown(MAX_BYTES, default_nodes)
 
@@ -57,6 +66,16 @@ class Budget:
     def _grown(self, limit: int, default_nodes: int) -> int:
         """`limit`, grown in step with a `max_nodes` above the planner's default."""
         return limit * max(self.max_nodes, default_nodes) // default_nodes
+
+
+def _until(timeout: float, work: Pausable[T], elapsed: Callable[[], float]) -> Pausable[T]:
+    try:
+        while True:
+            yield next(work)
+            if elapsed() > timeout:
+                raise BudgetExceeded
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]
 
 
 def as_count(raw: object, what: str, least: int = 1) -> int:

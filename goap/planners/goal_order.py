@@ -5,9 +5,10 @@ from time import perf_counter
 from typing import NamedTuple
 
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.planners.pausing import finish
 
 Planning = Generator[object, None, Plan | NoPlan]
-"""A call of `plan` under way. It may pause before each expansion."""
+"""A call of `plan` under way. See `sliced_search` for what it yields."""
 
 
 class GoalResult(NamedTuple):
@@ -41,9 +42,4 @@ def try_goals(problem: Problem, search: GoalSearch, elapsed: Callable[[], float]
 def plan_most_urgent(problem: Problem, search: GoalSearch) -> Plan | NoPlan:
     """Run `try_goals` to its end, with no pause."""
     began = perf_counter()
-    planning = try_goals(problem, search, lambda: perf_counter() - began)
-    try:
-        while True:
-            next(planning)
-    except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+    return finish(try_goals(problem, search, lambda: perf_counter() - began))

@@ -1,4 +1,19 @@
-"""A search that is spread over frames."""
+"""A search that is spread over frames.
+
+Planning is one generator, which yields two kinds of thing:
+
+- A plain number is a pause in other work, such as compiling. It is the work done since the last
+  pause, in roughly microseconds, counted and never timed. It is not a node.
+- A tuple, or None, comes before each expansion, and counts as one node.
+
+So a function that may take long is a `pausing.Pausable`: it yields a number about every `STRIDE`
+of work, and its caller writes `result = yield from function(...)`, or `finish(function(...))` if it
+cannot pause. Code that steps a search by `next` passes numbers on and does not count them.
+
+A table that is slow to build is a `pausing.BuiltInSteps`. `yield from cache.compiled(query, ...)`
+gives a `Compiled`, and `yield from compiled.table_in_steps(Table)` one of its tables. Either keeps
+half-done work for the next search that asks.
+"""
 
 import math
 from collections.abc import Callable
@@ -25,7 +40,7 @@ class Search:
         self.expanded = 0
         """The nodes expanded so far."""
         self._planning: Planning | None = begin(self._seconds)
-        self._is_begun = False
+        self._is_node_next = False
         self._origin = self._spent = 0.0
 
     def _seconds(self) -> float:
@@ -52,13 +67,12 @@ class Search:
         planning, self._planning = self._planning, None  # put back only if it pauses
         self._origin = perf_counter() - self._spent
         try:
-            if not self._is_begun:
-                self._is_begun = True
-                next(planning)
             while True:
-                self.expanded += 1
-                next(planning)
-                if self.expanded >= last_node or (until is not None and perf_counter() >= until):
+                self.expanded += self._is_node_next
+                self._is_node_next = not isinstance(next(planning), (int, float))
+                if (self._is_node_next and self.expanded >= last_node) or (
+                    until is not None and perf_counter() >= until
+                ):
                     self._planning, self._spent = planning, self._seconds()
                     return None
         except StopIteration as end:

@@ -9,12 +9,13 @@ from collections.abc import Callable, Generator, Iterable
 from goap.model import Reason
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.budget import BudgetExceeded
+from goap.planners.pausing import Pausable
 
 Progress = tuple[float, float, int, StateSpace]
 """Before an expansion: a bound on the plan's cost, the work done, the nodes stored, and where."""
 Found = tuple[list[int] | Reason, int]
 """The numbers of a plan's actions, or the reason for none, and the nodes expanded."""
-BudgetedSearch = Generator[Progress, None, Found]
+BudgetedSearch = Generator[Progress | float, None, Found]
 
 TURN = 64  # expansions before a search gives way to one with an equal bound; a plain choice
 _ROUNDING = 1e-9
@@ -30,9 +31,18 @@ class _Alternative:
     def rank(self) -> tuple[float, int]:
         return self.bound, self.expanded // TURN
 
-    def advance(self) -> None:
-        self.progress = bound, self.work, stored, space = next(self.search)
+    def advance(self, *, stop: bool = False) -> Pausable[Found | None]:
+        """Go on to its next expansion, or give its result. Told to stop, it may give a proof."""
+        try:
+            progress = self.search.throw(BudgetExceeded()) if stop else next(self.search)
+            while not isinstance(progress, tuple):
+                yield progress
+                progress = next(self.search)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+        self.progress = bound, self.work, stored, space = progress
         self.bound, self.bytes = max(self.bound, bound), space.bytes_held(stored)
+        return None
 
 
 def cheapest_of(
@@ -49,22 +59,21 @@ def cheapest_of(
     least, expanded, work_of_ended = math.inf, 0, 0.0
     while running := [each for each in running if each.bound < least - _ROUNDING]:
         chosen = min(running, key=_Alternative.rank)
-        try:
-            if chosen.progress is None:
-                chosen.advance()
-            elif (
-                expanded == max_nodes
-                or work_of_ended + sum(each.work for each in running) > max_work
-                or sum(each.bytes for each in running) > max_bytes
-            ):
-                chosen.search.throw(BudgetExceeded())  # which it may answer with a proof
-            else:
-                yield chosen.progress
-                expanded += 1
-                chosen.expanded += 1
-                chosen.advance()
-        except StopIteration as end:
-            path, _ = end.value
+        if chosen.progress is None:
+            found = yield from chosen.advance()
+        elif (
+            expanded == max_nodes
+            or work_of_ended + sum(each.work for each in running) > max_work
+            or sum(each.bytes for each in running) > max_bytes
+        ):
+            found = yield from chosen.advance(stop=True)
+        else:
+            yield chosen.progress
+            expanded += 1
+            chosen.expanded += 1
+            found = yield from chosen.advance()
+        if found is not None:
+            path, _ = found
             if path is Reason.BUDGET:  # it might have beaten the best
                 return path, expanded
             running.remove(chosen)

@@ -6,6 +6,7 @@ is stored once it is whole: a race can repeat work, but not change an answer.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -15,30 +16,42 @@ from goap.planners.astar.compile.successor_generator import applicable_in
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable, SharedWork
 
 T = TypeVar("T")
+Table = TypeVar("Table", bound=BuiltInSteps[...])
 
 DOMAINS_KEPT = 256  # a limit on memory, not measured
 
 
-class Compiled:
+class Compiled(BuiltInSteps[...]):
     """One query's domain and tables, and the nodes that all its searches have `expanded`."""
 
-    def __init__(
-        self, query: Query, max_bytes: float = math.inf, meter: Meter | None = None
-    ) -> None:
-        meter = meter or Meter()
-        self.domain = Domain(query, max_bytes, meter)
-        self.landmarks = LandmarkHeuristic(self.domain, meter)
+    def _build(
+        self, query: Query, max_bytes: float = math.inf, max_work: float = math.inf
+    ) -> Pausable[None]:
+        meter = Meter(max_work)
+        self.domain: Domain = yield from Domain.in_steps(query, max_bytes, meter)
+        self.landmarks: LandmarkHeuristic = yield from LandmarkHeuristic.in_steps(
+            self.domain, meter
+        )
         self.applicable = applicable_in(self.domain)
         self.expanded = 0
         self.tables: dict[Callable[[Domain], Any], Any] = {}
+        self._begun: dict[object, SharedWork[Any]] = {}
 
     def table(self, build: Callable[[Domain], T]) -> T:
         """`build(domain)`, computed on first use."""
         if build not in self.tables:
             self.tables.setdefault(build, build(self.domain))
         return self.tables[build]  # type: ignore[no-any-return]
+
+    def table_in_steps(self, kind: type[Table]) -> Pausable[Table]:
+        """`table(kind)`, with pauses."""
+        if kind not in self.tables:
+            work = self._begun.setdefault(kind, SharedWork(partial(kind.in_steps, self.domain)))
+            self.tables.setdefault(kind, (yield from work.result()))
+        return self.tables[kind]  # type: ignore[no-any-return]
 
     def estimate(self, state: int) -> float:
         """The higher of the landmark heuristic and, if it has been built, the perimeter."""
@@ -48,12 +61,28 @@ class Compiled:
 
 
 class CompiledCache:
-    """The queries that were used last. Compiling is left to the caller, outside the lock."""
+    """The queries that were used last, and those that are half compiled."""
 
     def __init__(self) -> None:
         self._lock = Lock()
         self._by_query: dict[Query, Compiled] = {}  # least recently used first
         self._latest: tuple[Query, Compiled] | None = None
+        self._begun: dict[tuple[Query, float, float], SharedWork[Compiled]] = {}
+
+    def compiled(self, query: Query, max_bytes: float, max_work: float) -> Pausable[Compiled]:
+        """Find it, or compile it from where the last search left off."""
+        if (compiled := self.get(query)) is not None:
+            return compiled
+        key = query, max_bytes, max_work
+        with self._lock:
+            work = self._begun.setdefault(key, SharedWork(partial(Compiled.in_steps, *key)))
+            if len(self._begun) > DOMAINS_KEPT:
+                del self._begun[next(iter(self._begun))]
+        compiled = yield from work.result()
+        self.put(query, compiled)
+        with self._lock:
+            self._begun.pop(key, None)
+        return compiled
 
     def get(self, query: Query) -> Compiled | None:
         latest = self._latest  # read once, as another thread may replace it

@@ -11,20 +11,18 @@ from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
-from goap.planners.astar.cache import Compiled, CompiledCache
+from goap.planners.astar.cache import CompiledCache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.pruning.one_step import one_step_plan
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
-from goap.planners.budget import Budget, BudgetExceeded, Meter
+from goap.planners.budget import Budget, BudgetExceeded
 from goap.planners.goal_order import GoalResult, plan_most_urgent, try_goals
 from goap.planners.sliced_search import Outdated, Search
 
 MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
-COMPILING_GRACE = 1.0
-"""Seconds for which compiling may outlast a timeout. Its result is kept, to serve later calls."""
 FEW_ALTERNATIVES = 8
 """Up to here each of a goal's alternatives has its own search, and beyond they are compiled into
 one, which has a weaker heuristic but shares its states. A plain choice."""
@@ -98,7 +96,11 @@ class AStarPlanner:
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
         try:
-            compiled = self._compile(query, max_bytes, elapsed)
+            compiled = self._compiled.get(query) or (
+                yield from self.budget.in_time(
+                    self._compiled.compiled(query, max_bytes, max_work), elapsed
+                )
+            )
         except BudgetExceeded:
             return Reason.BUDGET, 0
         domain, expanded = compiled.domain, 0
@@ -107,7 +109,11 @@ class AStarPlanner:
         search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
             while True:
-                stored, bound = next(search)
+                while not isinstance(progress := next(search), tuple):
+                    yield progress
+                    if timeout is not None and elapsed() > timeout:
+                        raise BudgetExceeded
+                stored, bound = progress
                 moves = space.moves_tried
                 work = moves and rates.work(expanded, moves, stored, landmarks)
                 if (
@@ -128,14 +134,6 @@ class AStarPlanner:
             return Reason.UNREACHABLE if proved else Reason.BUDGET, expanded
         finally:
             compiled.expanded += expanded
-
-    def _compile(self, query: Query, max_bytes: int, elapsed: Callable[[], float]) -> Compiled:
-        compiled = self._compiled.get(query)
-        if compiled is None:
-            deadline = self.budget.deadline(elapsed()) + COMPILING_GRACE
-            meter = Meter(self.budget.max_work(MAX_NODES), deadline)
-            self._compiled.put(query, compiled := Compiled(query, max_bytes, meter))
-        return compiled
 
 
 def query_for(goal: Goal, problem: Problem) -> Query:

@@ -16,9 +16,10 @@ F, H, SERIAL, G, STATE, PARENT, ACTION = range(7)
 """A node's fields: f = g + h, the estimate h and a serial number order the frontier, and g is the
 cost so far. It is a plain tuple because a named one is slower to build."""
 
-Searching = Generator[tuple[int, float], None, list[int] | None]
+Searching = Generator[tuple[int, float] | float, None, list[int] | None]
 """A search under way. Before each expansion it yields the number of nodes stored and the next
-node's f, so that the caller can apply a budget. It returns the plan's action numbers, or None."""
+node's f, so that the caller can apply a budget. A plain number is a pause in other work. It
+returns the plan's action numbers, or None."""
 
 
 def astar(space: StateSpace, estimate: Heuristic, weight: float = 1) -> Searching:

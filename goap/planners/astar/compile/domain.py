@@ -23,6 +23,7 @@ from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
+from goap.planners.pausing import BuiltInSteps, Pausable
 
 Row = tuple[Any, ...]
 Sums = Memo[float, tuple[float, int]]
@@ -124,10 +125,10 @@ class Operator(NamedTuple):
     """If its only other effects add: each slot, with a table of its new values and bits."""
 
 
-class Domain:
+class Domain(BuiltInSteps[Query, float, Meter]):
     """The facts, operators and goal of one query. Raises `BudgetExceeded` if too large."""
 
-    def __init__(self, query: Query, max_bytes: float, meter: Meter) -> None:
+    def _build(self, query: Query, max_bytes: float, meter: Meter) -> Pausable[None]:
         relevant = Relevance(query, meter)
         alternatives = (query.goal, *query.or_else) if query.or_else else ()
         if alternatives:
@@ -176,6 +177,7 @@ class Domain:
             if self.bytes > max_bytes:
                 raise BudgetExceeded
             meter.spend(10 + operator.may_gain.bit_count())
+        yield len(actions)
         self.plain = all(operator.plain for operator in self.operators)
 
     def achievers(self, meter: Meter | None = None) -> list[list[int]]:

@@ -51,9 +51,11 @@ def interleave(first: Member, second: Member) -> Searching:
         until = member.work + max(TURN, member.work / 32)
         while member.work < until:
             try:
-                member.stored, bound = next(member.search)
+                while not isinstance(progress := next(member.search), tuple):
+                    yield progress
             except StopIteration as end:
                 return end.value  # type: ignore[no-any-return]
+            member.stored, bound = progress
             member.expanded += 1
             member.work = member.work_of(member.expanded, member.stored)
             yield first.stored + second.stored, bound

@@ -69,7 +69,8 @@ def scheduled_search(
     expanded = 0
     try:
         while True:
-            progress = next(search)
+            while not isinstance(progress := next(search), tuple):
+                yield progress
             if expanded == proof_at and is_out_of_reach(space.domain, space.problem.state):
                 return None
             yield progress
@@ -144,7 +145,9 @@ def _alongside(search: Searching, proof: Generator[None, None, bool]) -> Searchi
     while True:
         try:
             for _ in range(NODES_PER_PROOF_STEP):
-                yield next(search)
+                while not isinstance(progress := next(search), tuple):
+                    yield progress
+                yield progress
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
         try:

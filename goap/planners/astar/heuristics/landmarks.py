@@ -12,10 +12,11 @@ from functools import partial
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable
 
 
-class LandmarkHeuristic:
-    def __init__(self, domain: Domain, meter: Meter) -> None:
+class LandmarkHeuristic(BuiltInSteps[Domain, Meter]):
+    def _build(self, domain: Domain, meter: Meter) -> Pausable[None]:
         achievers, needs_first = domain.achievers(meter), {}
         self._mask = pending = domain.goal
         while pending:
@@ -24,6 +25,7 @@ class LandmarkHeuristic:
             pending = (pending ^ 1 << bit) | shared & ~self._mask
             self._mask |= shared
         self.count = len(needs_first)
+        yield self.count
         shares = {
             index: operator.least_cost / achieved
             for index, operator in enumerate(domain.operators)

@@ -1,0 +1,80 @@
+"""Long work that can stop and go on. `sliced_search` says how the parts fit together."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from threading import Lock
+from typing import Generic, ParamSpec, Self, TypeAlias, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Pausable: TypeAlias = Generator[float, None, T]
+"""Work under way. At each pause it yields the work done since the last, and it returns a `T`."""
+
+STRIDE = 250
+"""The work to aim for between pauses, in the units of `MAX_WORK`: see `benchmarks.slices`."""
+
+
+def finish(work: Generator[object, None, T]) -> T:
+    """Run `work` to its end, with no pause."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]
+
+
+def batches(items: Sequence[T], work_each: float) -> Iterator[tuple[Sequence[T], float]]:
+    """`items` in runs of about one `STRIDE`, each with its work."""
+    size = int(STRIDE / work_each) or 1
+    for first in range(0, len(items), size):
+        batch = items[first : first + size]
+        yield batch, len(batch) * work_each
+
+
+def mapped(function: Callable[..., T], items: Sequence[object], work: float) -> Pausable[list[T]]:
+    """`function` of each item, where one call takes about `work`."""
+    results: list[T] = []
+    for batch, done in batches(items, work):
+        results += map(function, batch)
+        yield done
+    return results
+
+
+class BuiltInSteps(Generic[P]):
+    """`Table(...)` builds one at once, and `yield from Table.in_steps(...)` does so with pauses."""
+
+    def __init__(self, *args: P.args, **kwargs: P.kwargs) -> None:
+        finish(self._build(*args, **kwargs))
+
+    @classmethod
+    def in_steps(cls, *args: P.args, **kwargs: P.kwargs) -> Pausable[Self]:
+        built = cls.__new__(cls)
+        yield from built._build(*args, **kwargs)
+        return built
+
+    def _build(self, *args: P.args, **kwargs: P.kwargs) -> Pausable[None]:
+        """What `__init__` would do."""
+        raise NotImplementedError
+
+
+class SharedWork(Generic[T]):
+    """Work that is done once. Whichever search or thread wants the result takes the next step."""
+
+    def __init__(self, begin: Callable[[], Pausable[T]]) -> None:
+        self._begin, self._lock = begin, Lock()
+        self._steps: Pausable[T] | None = None
+        self._result: T | None = None
+
+    def result(self) -> Pausable[T]:
+        while True:
+            with self._lock:  # never held over a pause
+                if self._result is not None:
+                    return self._result
+                steps, self._steps = self._steps or self._begin(), None
+                try:
+                    work = next(steps)
+                except StopIteration as end:
+                    self._result = end.value
+                    return end.value  # type: ignore[no-any-return]
+                self._steps = steps  # not after an error, so that the next to ask begins afresh
+            yield work
