@@ -13,7 +13,7 @@ from goap.errors import ModelError
 from goap.model.action import Action
 from goap.model.action_set import ActionSet
 from goap.model.conditions import Condition, SameAs, as_condition
-from goap.model.effects import Add, Assign, Effect
+from goap.model.effects import Add, Assign, Computed, Copy, Effect, as_effect
 from goap.model.goal import Goal
 from goap.model.join_index import JoinIndex
 from goap.model.parameters import (
@@ -32,7 +32,7 @@ from goap.model.places import Place
 from goap.model.state import State
 from goap.model.static_facts import StaticFacts, are_same
 from goap.model.table import Table
-from goap.model.values import tidy
+from goap.model.values import kind_of, tidy
 
 # Limits, so that a refusal comes within about a second.
 MAX_GROUND = 50_000
@@ -42,7 +42,7 @@ Entities = Callable[[str], Sequence[Place]]
 """Gives the entities with a tag."""
 Binding = dict[str, Place]
 Pinned = tuple[tuple[str, Any], ...]
-"""The values of the static facts that `same_as` compares."""
+"""The values of the static facts that `same_as` compares or copies."""
 Part = list[tuple[str, Condition]]
 """A goal's conditions for one binding. Two are on one fact if two parameters are one entity."""
 _Tests = dict[str | None, list[tuple[str, Condition]]]
@@ -94,7 +94,7 @@ class Grounder:
         """For a lifted action whose target, if it has one, is already bound."""
         names = {} if action.place is None else {TARGET: action.place.name}
         found = self._join(action.pre, action.params, names, f"action {action.name!r}")
-        return [(binding, self._pinned(action.pre, names | _names(binding))) for binding in found]
+        return [(binding, self._pinned(action, names | _names(binding))) for binding in found]
 
     def _join(
         self, conditions: Table[Condition], params: Table[str], names: Names, what: str
@@ -162,9 +162,15 @@ class Grounder:
     def _may_all_hold(self, tests: Sequence[tuple[str, Condition]], names: Names) -> bool:
         return all(self.static.may_hold_for(fact, condition, names) for fact, condition in tests)
 
-    def _pinned(self, conditions: Mapping[str, Condition], names: Names) -> Pinned:
+    def _pinned(self, action: Action, names: Names) -> Pinned:
         static, pinned = self.static, []
-        for fact, condition in conditions.items():
+        for effect in action.effects.values():
+            if (lifted := _copied_by(effect)) and static.is_static(side := in_fact(lifted, names)):
+                value = static.value_of(side)
+                # The game may keep changing a number, and each change would then fail the step.
+                if value is not None and kind_of(value) is not float:
+                    pinned.append((side, value))
+        for fact, condition in action.pre.items():
             if isinstance(condition, SameAs):
                 for side in (in_fact(fact, names), in_fact(condition.fact, names)):
                     if static.is_static(side) and static.value_of(side) is not None:
@@ -266,7 +272,7 @@ def names_in(action: Action, binding: Binding) -> dict[str, str]:
 
 
 def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Action:
-    """The ground action. A `same_as` with a side in `pinned` becomes two plain conditions."""
+    """The ground action. A `same_as` with a side in `pinned` is replaced by plain values."""
     names = names_in(action, binding)
     known, compared, entries = dict(pinned), [], []
     for lifted, condition in action.pre.items():
@@ -280,6 +286,9 @@ def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Actio
     effects: dict[str, Effect] = {}
     for lifted, effect in action.effects.items():
         fact, effect = in_fact(lifted, names), in_effect(effect, names)
+        if (source := _copied_by(effect)) in known:
+            entries.append((source, as_condition(known[source], "")))
+            effect = as_effect(known[source], "")
         if isinstance(effect, Add) and isinstance(before := effects.get(fact), Add):
             effect = Add(tidy(before.amount + effect.amount))  # two parameters, one entity
         effects[fact] = effect
@@ -320,6 +329,12 @@ class _Comparing:
         if not all(are_same(state[fact], state[other]) for fact, other in self.pairs):
             return False
         return self.check is None or self.check(state, target)
+
+
+def _copied_by(effect: Effect) -> str:
+    """The fact that a `same_as` effect copies. Empty for any other effect."""
+    copy = effect.function if isinstance(effect, Computed) else None
+    return copy.fact if isinstance(copy, Copy) else ""
 
 
 def _names(binding: Binding) -> dict[str, str]:

@@ -56,6 +56,8 @@ class Problem:
     """Prices the walk from a point to an action, in place of `distance` and `speed`."""
     doors: Doors | None
     """Prices every walk instead, by the doors that are open in the state where it begins."""
+    top_speed: float | None
+    """If known, a speed that no walk beats in a straight line. It lets A* estimate the walks."""
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -75,6 +77,7 @@ class Problem:
         least_distance: Callable[[Point, Point], float] | None = None,
         walk_seconds: Callable[[Point, Action], float] | None = None,
         doors: Doors | None = None,
+        top_speed: float | None = None,
     ) -> None:
         if not isinstance(state, Mapping):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
@@ -96,6 +99,7 @@ class Problem:
             least_distance,
             walk_seconds,
             doors,
+            top_speed,
         )
         if doors is not None:
             values.setdefault(STANDS_AT, point_as_value(self.position))

@@ -13,7 +13,10 @@ from collections.abc import Collection, Container, Mapping
 from goap.model.action import Action
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
+from goap.model.doors import STANDS_AT, doors_where
 from goap.model.effects import Add, Assign, Effect
+from goap.model.goal import Goal
+from goap.model.places import AT
 from goap.model.problem import Problem
 from goap.model.value_set import ValueSet, limits
 from goap.model.values import common_kind, tidy
@@ -122,6 +125,37 @@ class DirectedReachability(RelaxedReachability):
             limits(action.pre.get(fact), whole=False)[effect.amount > 0] + effect.amount
         )
         return self.values_of(fact).extend(self.problem.bounds.clamp(fact, furthest), effect.amount)
+
+
+def reachability_among_doors(problem: Problem) -> RelaxedReachability | None:
+    """With only the actions that there may come to be a way to. None if no door hides any."""
+    doors, state, lookup = problem.doors, problem.state, problem.bound_actions.lookup
+    if doors is None or not lookup.places or lookup.moves_without_walking():
+        return None
+    if (start := problem.start_of_walk(state[AT], state[STANDS_AT])) is None:
+        return None
+    opened = problem.doors_open_in(state)
+    if opened == (1 << len(doors.conditions)) - 1:
+        return None
+    hidden = {number for number, action in enumerate(lookup.actions) if action.place is not None}
+    while hidden := {
+        number
+        for number in hidden
+        if doors.on_the_way(start, lookup.actions[number]) & ~opened
+        and doors.walk(start, lookup.actions[number], opened)[0] == math.inf
+    }:
+        only = [number for number in range(len(lookup.actions)) if number not in hidden]
+        reach = RelaxedReachability(problem, only)
+        before, opened = opened, doors_where(doors.conditions, reach.admits)
+        if opened == before:
+            return reach
+    return None
+
+
+def is_shut_out(goal: Goal, problem: Problem) -> bool:
+    """Whether doors that can never open hide something that every plan would need."""
+    reach = reachability_among_doors(problem)
+    return reach is not None and all(map(reach.missing, goal.alternatives))
 
 
 def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from goap.model import NoPlan, Plan, Problem, Reason
 from goap.model.doors import facts_of_doors
-from goap.model.reachability import RelaxedReachability
+from goap.model.reachability import RelaxedReachability, reachability_among_doors
 
 
 def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Set[str]) -> bool:
@@ -15,7 +15,7 @@ def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Se
     goals = [each.goal for each in failures if each.goal and each.reason is not Reason.BUDGET]
     if not goals:
         return False
-    reach = RelaxedReachability(problem)
+    reach = reachability_among_doors(problem) or RelaxedReachability(problem)
     of_doors = () if problem.doors is None else facts_of_doors(problem.doors.conditions)
     for goal in goals:
         if all(reach.missing(conditions) for conditions in goal.alternatives):

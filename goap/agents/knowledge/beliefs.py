@@ -11,7 +11,7 @@ from typing import Any
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.door_walks import doors_for
-from goap.agents.movement.reach import is_weighted, walk_seconds
+from goap.agents.movement.reach import is_weighted, top_speed, walk_seconds
 from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
@@ -116,6 +116,7 @@ class Beliefs:
             speed=speed,
             distance=navigator.distance,
             detours=False,
+            top_speed=top_speed(navigator, speed),
             least_distance=getattr(navigator, "least_distance", None),
             walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
             doors=doors,

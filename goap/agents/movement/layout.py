@@ -57,10 +57,18 @@ class Layout:
         return line_of_sight(self._sight, start, goal)
 
     def connects(self, start: Point, goal: Point) -> bool:
+        if self._is_plain(start, goal):
+            return self.walkways.connects(start, goal)
         return any(self.walkways.connects(out[-1], end) for out, end in self._ends(start, goal))
 
     def distance(self, start: Point, goal: Point) -> float:
+        if self._is_plain(start, goal):
+            return self.walkways.distance(start, goal)
         return 0 if self._is_there(start, goal) else self._shortest(start, goal)[0]
+
+    def _is_plain(self, start: Point, goal: Point) -> bool:
+        """Whether neither end is in a shut door."""
+        return self.shut_door_at(goal) is None and self.caught_in(start) is None
 
     def route(self, start: Point, goal: Point) -> Way | None:
         if self._is_there(start, goal):

@@ -185,6 +185,16 @@ class GridNavigator:
         ways = self._walkways if self.door_map is None else self._ways  # spares a call
         return ways.distance(start, goal)
 
+    def top_speed(self, speed: float) -> float | None:
+        """On the best ground. None for a wide body, whose walk may stop well short of its goal."""
+        if self._clearance >= 0.5:
+            return None
+        if not self.is_weighted:
+            return speed
+        from goap.grid.terrain import least_factor
+
+        return speed / self.grid.table(least_factor)
+
     def connects(self, start: Point, goal: Point) -> bool:
         """Whether the distance is finite, which is far cheaper to tell."""
         return self._ways.connects(start, goal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple, TypeGuard
 
-from goap.agents.movement.navigation import GridNavigator, Navigator
+from goap.agents.movement.navigation import GridNavigator, Navigator, StraightNavigator
 from goap.model import Action, Point
 
 _ROUNDING = 1e-9
@@ -21,6 +21,13 @@ class Walk(NamedTuple):
 def is_weighted(navigator: Navigator) -> TypeGuard[GridNavigator]:
     """Whether its distances are costs. A reach is always a length."""
     return isinstance(navigator, GridNavigator) and navigator.is_weighted
+
+
+def top_speed(navigator: Navigator, speed: float) -> float | None:
+    """See `Problem.top_speed`. A game's own navigator may know of teleports, so it has none."""
+    if type(navigator) is GridNavigator:
+        return navigator.top_speed(speed)
+    return speed if type(navigator) is StraightNavigator else None
 
 
 def gap(navigator: Navigator, start: Point, goal: Point, reach_by: str) -> float:

@@ -11,6 +11,7 @@ from goap.grid.regions import region_of
 from goap.model.places import Point
 
 _PAIRS_KEPT = 4_096  # a limit on memory, not measured
+_POINTS_KEPT = 8_192  # holds the targets in use in `benchmarks.colony`
 
 
 class Rooms:
@@ -33,6 +34,7 @@ class Rooms:
                 if shut.factors or not goes_on:
                     self._edges[~door].append(other)
                     self._edges.setdefault(other, []).append(~door)
+        self.at = lru_cache(_POINTS_KEPT)(self._at)
         self._between = lru_cache(_PAIRS_KEPT)(self._without_dead_ends)
 
     def _node(self, cell: Cell) -> int | None:
@@ -40,7 +42,7 @@ class Rooms:
             return ~self._door_at[cell]
         return None if self._shut.is_blocked(*cell) else region_of(self._shut, cell)
 
-    def at(self, point: Point) -> frozenset[int]:
+    def _at(self, point: Point) -> frozenset[int]:
         """The rooms and doors that the point is in or on the edge of."""
         if not self._shut.contains(point):
             return frozenset()

@@ -9,12 +9,14 @@ from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
+from goap.model.reachability import is_shut_out
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
 from goap.planners.astar.cache import Compiled, CompiledCache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
+from goap.planners.astar.heuristics import critical_path
 from goap.planners.astar.pruning.one_step import one_step_plan
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
@@ -65,10 +67,12 @@ class AStarPlanner:
         if (step := one_step_plan(goal, problem)) is not None:
             yield None  # it counts as one node
             return GoalResult([step], 1)
+        if problem.doors is not None and is_shut_out(goal, problem):
+            return GoalResult(Reason.UNREACHABLE, 0)
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
         query = query_for(goal, problem)
-        search = self._search_each if 0 < len(query.or_else) < FEW_ALTERNATIVES else self._search
+        search = self._search_each if _is_best_split(goal, problem) else self._search
         path, expanded = yield from search(query, problem, elapsed, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
             return GoalResult(_priced(path, problem), expanded)
@@ -136,6 +140,14 @@ class AStarPlanner:
             meter = Meter(self.budget.max_work(MAX_NODES), deadline)
             self._compiled.put(query, compiled := Compiled(query, max_bytes, meter))
         return compiled
+
+
+def _is_best_split(goal: Goal, problem: Problem) -> bool:
+    """The critical path tells alternatives apart within one search, unless they are of numbers."""
+    if not 0 < len(goal.or_else) < FEW_ALTERNATIVES:
+        return False
+    counts = any(c.kind is float for each in goal.alternatives for c in each.values())
+    return counts or not critical_path.applies_to(problem)
 
 
 def query_for(goal: Goal, problem: Problem) -> Query:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from operator import getitem, or_
 
-from goap.model import Action, Problem, State
+from goap.model import Action, Point, Problem, State
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.values import Value, tidy
@@ -181,6 +181,14 @@ class StateSpace:
     def row_of(self, state: int) -> Row:
         """The values of the facts that have slots."""
         return self._rows[state >> self.domain.width]
+
+    def position_in(self, state: int) -> Point | None:
+        """Where the next walk would start."""
+        if not self.domain.walks:
+            return None
+        row = self.row_of(state)
+        stands_at = None if self._door_walks is None else row[self._stands_at]
+        return self.problem.start_of_walk(row[self._at], stands_at)
 
     def bytes_held(self, stored: int) -> int:
         """An estimate of the search's memory, with the domain and `stored` nodes."""

@@ -61,6 +61,8 @@ class Relevance:
         self._door_set = 0
         self._reads_everything = self._all_time_matters = False
         self._pending: list[int] = []
+        self._restoring: dict[int, tuple[str, Condition]] = {}  # see `_keep_restoring`
+        self._partly_followed: dict[tuple[str, Condition], Condition] = {}
         self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
 
         for conditions in (query.goal, *query.or_else, dict(query.capped)):
@@ -78,16 +80,29 @@ class Relevance:
         return fact in self.conditions or fact in self.read or (self.walks and fact == AT)
 
     def _keep(self, index: int) -> None:
-        if index not in self.kept:
+        if index not in self.kept or self._restoring.pop(index, None) is not None:
             self.kept.add(index)
             self._pending.append(index)
+
+    def _keep_restoring(self, index: int, fact: str, condition: Condition) -> None:
+        """Keep an action that changes `fact` from one value to the only one that is wanted.
+
+        If that is its only use, it is never worth leaving the wanted value just to take it. Putting
+        a thing down frees the hands, but that is no reason to pick the thing up.
+        """
+        if index not in self.kept:
+            self._keep(index)
+            self._restoring[index] = fact, condition
+        elif self._restoring.get(index) != (fact, condition):
+            self._keep(index)
 
     def _follow_pending(self) -> None:
         actions, doors = self.query.actions, self.query.doors
         while self._pending:
             action = actions[index := self._pending.pop()]
+            restored, wanted = self._restoring.get(index, (None, None))
             for fact, condition in action.pre.items():
-                self._keep_achievers(fact, condition)
+                self._keep_achievers(fact, condition, wanted if fact == restored else None)
             if action.when or callable(action.cost) or (self.timed and callable(action.duration)):
                 self._read(action.reads)
             if action.target is not None and not self.walks:
@@ -125,11 +140,19 @@ class Relevance:
             for fact, condition in conditions.items()
         )
 
-    def _keep_achievers(self, fact: str, condition: Condition) -> None:
-        """Keep every action that can help `condition` to hold."""
+    def _keep_achievers(
+        self, fact: str, condition: Condition, not_from: Condition | None = None
+    ) -> None:
+        """Keep every action that can help `condition` to hold, but those that need `not_from`."""
         conditions = self.conditions.setdefault(fact, {})
         if condition in conditions:
-            return
+            partly = self._partly_followed
+            if not partly or partly.get((fact, condition), not_from) == not_from:
+                return
+            del partly[fact, condition]
+            not_from = None
+        elif not_from is not None:
+            self._partly_followed[fact, condition] = not_from
         conditions[condition] = None
         query = self.query
         writers = query.actions.lookup.writers.get(fact, ())
@@ -141,9 +164,17 @@ class Relevance:
         is_counted = condition.kind is float and (
             fact in self.needs or any(type(effect) is Add for _, effect in writers)
         )
+        is_one_name = condition.kind not in (bool, float) and len(allowed or ()) == 1 and fact != AT
         for index, effect in writers:
             if isinstance(effect, Assign):
-                if is_counted or condition.holds(query.bounds.clamp(fact, effect.value)):
+                if not is_counted and not condition.holds(query.bounds.clamp(fact, effect.value)):
+                    continue
+                before = query.actions[index].pre.get(fact) if is_one_name or not_from else None
+                if before is not None and before == not_from:
+                    continue
+                if before is not None and is_one_name:
+                    self._keep_restoring(index, fact, condition)
+                else:
                     self._keep(index)
             elif isinstance(effect, Computed):
                 self._keep_computing(index, effect)

@@ -5,6 +5,7 @@ or the `benchmarks.memory` case, by which to judge a change.
 """
 
 from collections.abc import Generator
+from functools import partial
 from typing import NamedTuple
 
 from goap.planners.astar.cache import Compiled
@@ -13,6 +14,7 @@ from goap.planners.astar.compile.resources import resources_of
 from goap.planners.astar.compile.successor_generator import FEW_OPERATORS
 from goap.planners.astar.escalation.lazy_astar import lazy_astar
 from goap.planners.astar.escalation.portfolio import Member, interleave
+from goap.planners.astar.heuristics.critical_path import CriticalPath, applies_to
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
 from goap.planners.astar.heuristics.numeric import numeric_heuristic
@@ -59,7 +61,11 @@ def scheduled_search(
 ) -> Searching:
     """A* with the landmark heuristic, which is replaced or joined at each of the `thresholds`."""
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
-    if compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
+    floor: Heuristic = compiled.estimate
+    if space.domain.walks and applies_to(space.problem):
+        floor = partial(_higher, CriticalPath(space).estimate, compiled.estimate)
+        search = astar(space, floor, weight)
+    elif compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
         search = _astar(space, compiled, compiled.landmarks.estimate, weight)
     elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
         search = perimeter.descend(space.start)
@@ -76,9 +82,10 @@ def scheduled_search(
             if expanded == short_perimeter_at:
                 search = _short_perimeter(space, compiled) or search
             if expanded == escalate_at:
-                is_numeric = any(operator.adds for operator in space.domain.operators)
-                escalate = _escalate_numeric if is_numeric else _escalate_propositional
-                search = escalate(search, space, compiled, weight)
+                if any(operator.adds for operator in space.domain.operators):
+                    search = _escalate_numeric(search, space, compiled, floor, weight)
+                else:
+                    search = _escalate_propositional(search, space, compiled, weight)
             expanded += 1
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
@@ -86,6 +93,10 @@ def scheduled_search(
 
 def _astar(space: StateSpace, compiled: Compiled, estimate: Heuristic, weight: float) -> Searching:
     return astar(space, with_straight_line(space, compiled.landmarks, estimate), weight)
+
+
+def _higher(one: Heuristic, other: Heuristic, state: int) -> float:
+    return max(one(state), other(state))
 
 
 def _size(space: StateSpace) -> int:
@@ -120,7 +131,7 @@ def _escalate_propositional(
 
 
 def _escalate_numeric(
-    search: Searching, space: StateSpace, compiled: Compiled, weight: float
+    search: Searching, space: StateSpace, compiled: Compiled, floor: Heuristic, weight: float
 ) -> Searching:
     """Try the numeric proofs, and restart with the numeric heuristic if its estimate is higher."""
     if _size(space) > MAX_NUMERIC_SIZE:
@@ -130,8 +141,8 @@ def _escalate_numeric(
     if is_infeasible(domain, resources, compiled.landmarks.unmet(start), start):
         return None
     if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
-        estimate = numeric_heuristic(space, resources, compiled.estimate)
-        if estimate(start) > compiled.estimate(start):
+        estimate = numeric_heuristic(space, resources, floor)
+        if estimate(start) > floor(start):
             search.close()
             search = _astar(space, compiled, estimate, weight)
     if unbounded := compiled.table(unbounded_facts):

@@ -1,0 +1,111 @@
+"""A critical-path heuristic (after Haslum and Geffner, 2000) that also counts the walks.
+
+Among many things most of a plan is walking, from one thing to the next.
+Some step must achieve an unmet goal condition, an earlier one an unmet precondition of that step,
+and so on back to a step that can be taken now. The cheapest such chain, with straight lines between
+its targets, is a lower bound.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from heapq import heappop, heappush
+
+from goap.model import Point, Problem
+from goap.planners.astar.compile.bitsets import bit_positions
+from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.compile.memo import Memo
+from goap.planners.astar.state_space import StateSpace
+
+_TO_CELL_CENTRE = math.sqrt(0.5)  # how far from its end a walk among doors may be taken to end
+_NOWHERE = -1
+_STARTS_KEPT = 256  # a limit on memory, not measured
+
+
+def applies_to(problem: Problem) -> bool:
+    """Whether the problem is about things, and no extra step can pay for itself by its `reach`."""
+    pace, lookup = _least_pace(problem), problem.bound_actions.lookup
+    if not pace or not lookup.places or not any(each.origin for each in lookup.actions):
+        return False
+    return not lookup.moves_without_walking() and all(
+        action.reach_by == "walk"
+        and action.least_cost >= action.reach * pace
+        and action.place.position == lookup.places[action.place.name].position
+        for action in lookup.actions
+        if action.place is not None
+    )
+
+
+def _least_pace(problem: Problem) -> float:
+    """Seconds that no walk beats, for each unit of straight line. Zero if that is not known."""
+    if problem.doors is not None:
+        return problem.doors.least_pace
+    is_straight = problem.distance is math.dist and problem.walk_seconds is None
+    speed = problem.speed if is_straight else problem.top_speed
+    return 1 / speed if speed else 0
+
+
+class CriticalPath:
+    def __init__(self, space: StateSpace) -> None:
+        problem, self._space = space.problem, space
+        self._operators, self._goal = space.domain.operators, space.domain.goal
+        self._achievers = space.domain.achievers()
+        self._scarcest: Memo[int, list[int]] = Memo(self._fewest_achievers)
+        self._pace = _least_pace(problem)
+        self._has_doors = problem.doors is not None
+        self._spots = _spots(space.domain, problem)
+        self._legs: Memo[tuple[int, int], float] = Memo(self._leg)
+        self._walks_from: Memo[Point | None, Memo[int, float]] = Memo(
+            self._walks_table, _STARTS_KEPT
+        )
+
+    def _walks_table(self, start: Point | None) -> Memo[int, float]:
+        return Memo(partial(self._walk, start))
+
+    def estimate(self, state: int) -> float:
+        """A backward A* over chains. Each entry is a step, and the next step that has a target."""
+        if not (unmet := self._goal & ~state):
+            return 0
+        operators, spots, legs = self._operators, self._spots, self._legs
+        walks = self._walks_from[self._space.position_in(state)]
+        frontier: list[tuple[float, float, int, int]] = [(0, 0, unmet, _NOWHERE)]
+        cheapest: dict[tuple[int, int], float] = {}
+        while frontier:
+            bound, cost, unmet, following = heappop(frontier)
+            if not unmet:
+                return bound
+            for index in self._scarcest[unmet]:
+                operator = operators[index]
+                total, first = cost + operator.least_cost, following
+                if index in spots:
+                    total, first = total + legs[index, following], index
+                key = operator.pre & ~state, first
+                if total < cheapest.get(key, math.inf):
+                    cheapest[key] = total
+                    heappush(frontier, (total + walks[first], total, *key))
+        return math.inf
+
+    def _fewest_achievers(self, conditions: int) -> list[int]:
+        return min((self._achievers[bit] for bit in bit_positions(conditions)), key=len)
+
+    def _leg(self, steps: tuple[int, int]) -> float:
+        position, short_by = self._spots[steps[0]]
+        # With no doors, a walk starts from the last target itself.
+        return self._walk(position, steps[1], short_by + _TO_CELL_CENTRE if self._has_doors else 0)
+
+    def _walk(self, start: Point | None, index: int, slack: float = 0) -> float:
+        if start is None or index == _NOWHERE:
+            return 0
+        position, short_by = self._spots[index]
+        return max(0, math.dist(start, position) - short_by - slack) * self._pace
+
+
+def _spots(domain: Domain, problem: Problem) -> dict[int, tuple[Point, float]]:
+    """For each operator with a target, where that is and how far from it the walk may end."""
+    doors, actions, spots = problem.doors, problem.bound_actions, {}
+    for index, operator in enumerate(domain.operators):
+        if operator.number < len(actions) and (action := actions[operator.number]).place:
+            short_by = action.reach if doors is None else doors.leeway(action)[0]
+            spots[index] = action.place.position, short_by
+    return spots
