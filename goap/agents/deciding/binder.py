@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from goap.agents.actions.task import Task, overrides
-from goap.agents.deciding.selection import Mentions, Selection
-from goap.agents.deciding.targets import Targets
+from goap.agents.deciding.news import Outlook
+from goap.agents.deciding.selection import FEW, Mentions, Selection
+from goap.agents.deciding.targets import CROWD, Targets
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.entity_index import Group
@@ -20,6 +21,7 @@ from goap.model import Action, ActionSet, Goal, Step
 from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
+from goap.model.effects import Computed, Copy
 from goap.model.grounding import Grounder, Part, ground_goal
 from goap.model.static_facts import StaticFacts
 from goap.model.thinning import best_few
@@ -52,6 +54,8 @@ class Binding(NamedTuple):
     """The names of the entities that stand for others of their class."""
     openings: frozenset[Topic] = frozenset()
     """The changes that could bring a pruned or unchosen binding into play."""
+    outlook: Outlook | None = None
+    """None if there is more to the lifted tasks' entities than their facts and places."""
 
     def task_of(self, step: Step) -> Task:
         offered = self.offered and step.target and self.offered.get((step.name, step.target.name))
@@ -72,8 +76,9 @@ class Binder:
         """`schemas` has every task, own or offered, with its lifted action if it has one."""
         bound: dict[Task, list[Action]] = {}
         lifted: dict[Task, list[Action]] = {}
+        bind_plain = partial(self._bind_plain, crowd=FEW if any(schemas.values()) else CROWD)
         for task, schema in schemas.items():
-            bound[task] = [] if schema else self._blaming(task, self._bind_plain)
+            bound[task] = [] if schema else self._blaming(task, bind_plain)
             if schema or any(action.template for action in bound[task]):
                 lifted[task] = [schema] if schema else bound[task]
         ground, more = goals, dict[str, Any]()
@@ -106,8 +111,8 @@ class Binder:
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
 
-    def _bind_plain(self, task: Task) -> list[Action]:
-        bound = self._aimed(task, self._targets.worth_binding(task))
+    def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
+        bound = self._aimed(task, self._targets.worth_binding(task, crowd))
         if len(bound) <= 1:
             return bound
         if (room_of := self._targets.by_room()) is None:
@@ -182,11 +187,18 @@ class Binder:
         groups = {g for t, each in all_lifted.items() for g in self._groups(t, each)}
         groups.update(tag for goal in goals for tag in (goal.for_any | goal.for_all).values())
         openings = [(kind, group) for group in groups for kind in ("facts", "tag")]
+        outlook = None
+        has_pools = selection.used_a_pool or any(pool is not None for pool in pools.values())
+        if not has_pools and not selection.mentions.whole and all(map(_is_told_by_facts, lifted)):
+            used = {e for actions in bound.values() for action in actions for e in action.entities}
+            denied = (entity for task in lifted for entity in self._denied.get(task, ()))
+            outlook, openings = Outlook(selection, self._runtime, used, denied), []
         return [self._ground_goal(goal, grounder) for goal in goals], {
             "lifted": all_lifted,
             "chosen": tuple(selection.chosen.values()),
             "standing_for_more": frozenset(selection.standing_for_more),
             "openings": frozenset([*openings, *mentions.facts]),
+            "outlook": outlook,
         }
 
     def _groups(self, task: Task, actions: list[Action]) -> Iterator[Group]:
@@ -266,6 +278,15 @@ class Binder:
 
 def _others(selection: Selection, actor: Entity, tag: str) -> list[Entity]:
     return [entity for entity in selection.of(tag) if entity is not actor]
+
+
+def _is_told_by_facts(task: Task) -> bool:
+    """Whether it has no function, which might read anything about an entity."""
+    tables = task.pre, task.effects, task.hopes, task.until
+    if any(map(callable, (*tables, task.cost, task.duration, task.when, task.chance))):
+        return False
+    effects: Any = task.effects
+    return all(isinstance(e.function, Copy) for e in effects.values() if isinstance(e, Computed))
 
 
 def _has_something_to_reserve(action: Action) -> bool:

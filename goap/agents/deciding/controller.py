@@ -14,6 +14,7 @@ from goap.agents.deciding import policy
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import GoalSet, Ranked
 from goap.agents.deciding.idle_watch import IdleWatch
+from goap.agents.deciding.news import NewsWatch
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.plan_requests import PlanRequests
 from goap.agents.deciding.policy import Challenge, Changes, CurrentPlan, Drop, Keep, Replan
@@ -57,6 +58,7 @@ class Controller:
         hope = partial(self.triggers.suggest, at_once=True)
         self.requests = PlanRequests(context, on_answer=self.wake, on_hope=hope)
         self._idle_watch = IdleWatch(context, on_hope=self.triggers.suggest)
+        self._news = NewsWatch(runtime, context.actor, on_hope=self.triggers.suggest)
         self._lost_chases: dict[tuple[str, str], int] = {}
         self._giving_up: StepRunner | None = None  # a chase to drop, if there is other work
         self.plan: PlanMonitor | None = None
@@ -175,6 +177,7 @@ class Controller:
         found = self.requests.ask(self._settings.planner, decision.goals)
         if found is None:
             self._asked = decision
+            self._news.watch(self._tasks.binding.outlook, is_blocked=True)
         else:
             self._answer(decision, found)
 
@@ -187,11 +190,17 @@ class Controller:
             why = self._reason_to_switch(plan, found, decision.rivals)
         if why is not None:
             self.requests.note(found, kept=None, steps=found.steps if found else ())
+            self._watch_for_news(decision)
             self._adopt(found, decision.goals, why)
         elif plan is not None:
             self.requests.note(found, kept=plan.goal, steps=plan.steps_left)
+            self._watch_for_news(decision)
             if chase is not None:  # there is nothing else to do, so the chase goes on
                 self._tasks.cooldowns.end(chase.task, chase.entities)
+
+    def _watch_for_news(self, decision: Replan | Challenge) -> None:
+        outlook = self._tasks.binding.outlook if decision.goals else None
+        self._news.watch(outlook, is_blocked=bool(self.requests.blocked))
 
     def _reason_to_switch(
         self, plan: PlanMonitor, found: Plan | NoPlan, rivals: list[Ranked]
@@ -394,6 +403,7 @@ class Controller:
             self._cancel_search()
             self._cancel_wake()
             self.triggers.stop()
+            self._news.watch(None)
             self._idle_watch.watch(None)
             self.requests.leave_queues()
 

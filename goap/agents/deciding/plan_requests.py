@@ -129,6 +129,8 @@ class PlanRequests:
                 self.cheapening_topics = self._tasks.topics(goal).union(
                     self._tasks.denied_for(goal)
                 )
+                if (outlook := self._tasks.binding.outlook) is not None:
+                    self.cheapening_topics -= set(filter(outlook.covers, self.cheapening_topics))
                 break
             self.unblocking_topics |= self._tasks.topics(goal) | self._tasks.binding.openings
 

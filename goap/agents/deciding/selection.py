@@ -89,20 +89,27 @@ class Selection:
         shut_room_of: Callable[[Any], Hashable] | None = None,
     ) -> None:
         self._shut_room_of = shut_room_of
-        self._runtime, self._mentions, self._values = runtime, mentions, values
-        self._here, self._is_usable = here, is_usable
+        self._runtime, self.mentions, self._values = runtime, mentions, values
+        self.here, self._is_usable = here, is_usable
         self._signature = mentions.signature
         self.chosen: dict[str, Any] = {}
         self.standing_for_more: set[str] = set()
         """The names of those chosen from a class that has others."""
         self.topics: set[Hashable] = set()
         """The events after which another choice might differ in its classes."""
+        self.groups: list[Group] = []
+        self.named: set[str] = set()
+        self.horizons: dict[tuple[Group, Hashable], float] = {}
+        """For a group and a class that has more than were chosen, the distance of the next."""
+        self.used_a_pool = False
 
     def choose(self, group: Group, count: float, pool: Sequence[Any] | None = None) -> None:
         """From the whole group, or from `pool` if the agent may use only those."""
         index = self._runtime.entities
+        self.groups.append(group)
+        self.used_a_pool |= pool is not None
         members = index.members.get(group, ()) if pool is None else pool
-        if len(members) <= FEW or count == math.inf or group in self._mentions.whole:
+        if len(members) <= FEW or count == math.inf or group in self.mentions.whole:
             self.topics.update([("tag", group), ("facts", group), ("classes", group)])
             for entity in members:
                 self._take(entity)
@@ -111,32 +118,35 @@ class Selection:
         if pool is None:
             partition = index.partition(group, self._signature)
             sources = {
-                key: [near.outward_from(self._here)] for key, near in partition.classes.items()
+                key: [near.outward_from(self.here)] for key, near in partition.classes.items()
             }
             pool = list(partition.walkers)
         self.topics.update([("tag", group), ("facts", group)] * bool(pool), [("classes", group)])
         for key, entries in self._classed(pool).items():
             sources.setdefault(key, []).append(iter(sorted(entries)))
-        for nearby in sources.values():
-            self._take_nearest(nearby[0] if len(nearby) == 1 else merge(*nearby), count)
+        for key, nearby in sources.items():
+            outward = nearby[0] if len(nearby) == 1 else merge(*nearby)
+            self.horizons[group, key] = self._take_nearest(outward, count)
+
+    def class_of(self, entity: Any) -> Hashable:
+        return class_of(entity.name, self._signature, self._runtime.facts.by_name)
 
     def _classed(self, pool: Iterable[Any]) -> dict[Hashable, list[tuple[float, str, Any]]]:
         classes: dict[Hashable, list[tuple[float, str, Any]]] = {}
         for entity in pool:
             self._publish(entity)
-            key = class_of(entity.name, self._signature, self._runtime.facts.by_name)
-            entry = math.dist(self._here, entity.position), entity.name, entity
-            classes.setdefault(key, []).append(entry)
+            entry = math.dist(self.here, entity.position), entity.name, entity
+            classes.setdefault(self.class_of(entity), []).append(entry)
         return classes
 
-    def _take_nearest(self, nearby: Iterable[tuple[float, str, Any]], count: float) -> None:
+    def _take_nearest(self, nearby: Iterable[tuple[float, str, Any]], count: float) -> float:
         taken, usable = list[str](), 0
         in_room = Counter[Hashable]()
-        for _, name, entity in nearby:
+        for distance, name, entity in nearby:
             passed = len(taken) - in_room.total()
             if usable >= count or passed >= count + _MOST_PASSED_OVER:
                 self.standing_for_more.update(taken)
-                return
+                return distance
             if self._shut_room_of and (room := self._shut_room_of(entity)) is not None:
                 if in_room[room] >= count:
                     self.standing_for_more.update(taken)
@@ -145,6 +155,7 @@ class Selection:
             self._take(entity)
             taken.append(name)
             usable += self._is_usable(entity)
+        return math.inf
 
     def _take(self, entity: Any) -> None:
         self.chosen.setdefault(entity.name, entity)
@@ -153,12 +164,13 @@ class Selection:
     def _publish(self, entity: Any) -> None:
         real = self._runtime.entities.by_name.get(entity.name)
         if real is not None and real.moves_by_itself:
-            for key in self._mentions.keys:
+            for key in self.mentions.keys:
                 self._runtime.mirror.publish(real, key)
 
     def choose_the_named(self, is_known: Callable[[Any], bool]) -> None:
         """Those that facts name, such as what is carried, and then those that their facts name."""
-        by_name, values, mentions = self._runtime.entities.by_name, self._values, self._mentions
+        by_name, values, mentions = self._runtime.entities.by_name, self._values, self.mentions
+        self.named.update(mentions.names)
         for name in mentions.names:
             if name in by_name and is_known(by_name[name]):
                 self._take(by_name[name])
@@ -166,9 +178,11 @@ class Selection:
         facts = [*mentions.facts, *(f"{name}.{key}" for name in self.chosen for key in keys)]
         for fact in facts:  # which grows
             value = values.get(fact)
-            if isinstance(value, str) and value in by_name and value not in self.chosen:
-                self._take(by_name[value])
-                facts += (f"{value}.{key}" for key in keys)
+            if isinstance(value, str):
+                self.named.add(value)
+                if value in by_name and value not in self.chosen:
+                    self._take(by_name[value])
+                    facts += (f"{value}.{key}" for key in keys)
 
     def of(self, group: Group) -> list[Any]:
         """By name, so that a walk does not change the order of the actions, which are cached."""
@@ -180,4 +194,4 @@ class Selection:
         ]
 
     def nearest_first(self, group: Group) -> list[Any]:
-        return sorted(self.of(group), key=lambda entity: math.dist(self._here, entity.position))
+        return sorted(self.of(group), key=lambda entity: math.dist(self.here, entity.position))

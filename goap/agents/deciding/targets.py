@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from heapq import merge
-from typing import Any
+from typing import Any, NamedTuple
 
 from goap.agents.actions.task import Task, overrides
 from goap.agents.deciding.cooldowns import Cooldowns
@@ -16,14 +17,31 @@ from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
 from goap.errors import ModelError
 from goap.model import Goal, Point
-from goap.model.grounding import Grounder
+from goap.model.grounding import Grounder, Part
 from goap.model.parameters import texts_of
 from goap.model.places import Place
 from goap.model.static_facts import StaticFacts
 
 _REPEATS = 5  # of `targets`; a fair choice between two passes for fixed once in 32 times
-_CROWD = 64
+CROWD = 64
 """Of more alike targets than this, only about this many of the nearest are looked at."""
+
+
+class _Witness(NamedTuple):
+    """Ground conditions that keep a lifted goal unmet, whatever becomes of other entities."""
+
+    goal: Goal
+    entities: tuple[Entity, ...]
+    unmet: Part
+    topics: set[Topic]
+
+    def stands(self, values: Mapping[str, Any]) -> bool:
+        is_gone = any(entity.removed for entity in self.entities)
+        return not is_gone and not StaticFacts((), values).all_hold_now(self.unmet)
+
+
+def _facts_in(conditions: Part) -> list[str]:
+    return [each for fact, condition in conditions for each in texts_of(fact, condition)[0]]
 
 
 class Targets:
@@ -44,6 +62,7 @@ class Targets:
         self.actor, self.cooldowns = actor, cooldowns
         self._body, self._runtime, self._own_tasks = body, runtime, own_tasks
         self._known, self._knows_all, self._distance_to = known, knows_all, distance_to
+        self._witnesses: dict[str, _Witness] = {}  # by the name of the goal
 
     def group_of(self, task: Task) -> Group:
         """Its tag, or the task itself if entities offer it. None if it has no target."""
@@ -97,7 +116,7 @@ class Targets:
                 raise ModelError(f"targets must return only entities, not {target!r}")
             yield target
 
-    def worth_binding(self, task: Task) -> Iterable[Entity] | None:
+    def worth_binding(self, task: Task, crowd: int = CROWD) -> Iterable[Entity] | None:
         """For a task that is not lifted. None if it has no target."""
         if (group := self.group_of(task)) is None:
             return None
@@ -105,11 +124,11 @@ class Targets:
             return pool
         members = self._runtime.entities.members.get(group, {})
         settings = task.pre, task.effects, task.hopes, task.until, task.cost, task.when, task.chance
-        if len(members) <= _CROWD or task.nearest is None or any(map(callable, settings)):
+        if len(members) <= crowd or task.nearest is None or any(map(callable, settings)):
             return tuple(members)
-        return self._nearest(task, group, task.nearest)
+        return self._nearest(task, group, task.nearest, crowd // 4)
 
-    def _nearest(self, task: Task, group: Group, count: int) -> list[Entity]:
+    def _nearest(self, task: Task, group: Group, count: int, fewest: int) -> list[Entity]:
         """Outwards, until no straight line is as short as the walks that have been found."""
         here, partition = self._body.position, self._runtime.entities.partition(group, ())
         walkers = sorted((math.dist(here, e.position), e.name, e) for e in partition.walkers)
@@ -119,7 +138,7 @@ class Targets:
             walkers, *(n.outward_from(here) for n in partition.classes.values())
         ):
             is_settled = straight / (self._body.speed() or 1) >= limit
-            if is_settled and len(found) >= _CROWD // 4:
+            if is_settled and len(found) >= fewest:
                 break
             found.append(entity)
             is_free = self.is_open(task, entity) and not self.cooldowns.bars(task, (entity,))
@@ -144,13 +163,13 @@ class Targets:
         claims = task.reserves or task.keeps is not None
         return not claims or self._runtime.reservations.is_turn_of(entity, self.actor)
 
-    def _is_usable(self, entity: Entity) -> bool:
+    def _is_usable(self, has_way_to: Callable[[Entity], bool], entity: Entity) -> bool:
         """Whether it may stand for its class: it is free, not barred, and there is a way."""
         return (
             entity is not self.actor
             and self._runtime.reservations.is_turn_of(entity, self.actor)
             and not self.cooldowns.mentions(entity)
-            and self._has_way_to(entity)
+            and has_way_to(entity)
         )
 
     def _has_way_to(self, entity: Entity) -> bool:
@@ -172,19 +191,25 @@ class Targets:
         door_map, here = door_map_of(self._body.navigator()), self._body.position
         for conditions in () if door_map is None else door_map.conditions:
             mentions.add_conditions(conditions)
-        shut_room_of = None if door_map is None else self._shut_room_of
-        return Selection(self._runtime, mentions, values, here, self._is_usable, shut_room_of)
+        has_way_to = cache(self._has_way_to)
+        is_usable = partial(self._is_usable, has_way_to)
+        shut_room_of = None if door_map is None else partial(self._shut_room_of, has_way_to)
+        return Selection(self._runtime, mentions, values, here, is_usable, shut_room_of)
 
-    def _shut_room_of(self, entity: Entity) -> Hashable:
+    def _shut_room_of(self, has_way_to: Callable[[Entity], bool], entity: Entity) -> Hashable:
         """None if there is a way to it, or if it is in no room."""
-        room_of = self.by_room()
-        return None if not room_of or self._has_way_to(entity) else room_of(entity.position) or None
+        room_of = None if has_way_to(entity) else self.by_room()
+        return (room_of and room_of(entity.position)) or None
 
     def is_met(self, goal: Goal, values: Mapping[str, Any]) -> tuple[bool, set[Topic]]:
         """Whether a lifted goal leaves nothing to do, and the events that could change that.
 
         One entity of each class answers for all of it.
         """
+        witness = self._witnesses.pop(goal.name, None)
+        if witness is not None and witness.goal is goal and witness.stands(values):
+            self._witnesses[goal.name] = witness
+            return False, witness.topics
         mentions = Mentions()
         mentions.add_goal(goal)
         selection = Selection(self._runtime, mentions, values, self._body.position, bool)
@@ -193,9 +218,17 @@ class Targets:
         selection.choose_the_named(self.is_known)
         grounder = Grounder(StaticFacts((), values), selection.of)
         topics, outcomes = set[Topic](selection.topics), []
+        entities = tuple(selection.chosen.values())
+        needs_every_part = goal.repeat if goal.for_any else not goal.or_else
+        stay_put = not selection.used_a_pool and not any(e.moves_by_itself for e in entities)
         for parts in grounder.goal_parts(goal, prune=False):
-            outcomes.append(all(map(grounder.static.all_hold_now, parts)))
-            topics.update(t for part in parts for f, c in part for t in texts_of(f, c)[0])
+            unmet = next((part for part in parts if not grounder.static.all_hold_now(part)), None)
+            if unmet is not None and needs_every_part and stay_put:
+                topics = {*entities, *_facts_in(unmet)}
+                self._witnesses[goal.name] = _Witness(goal, entities, unmet, topics)
+                return False, topics
+            outcomes.append(unmet is None)
+            topics.update(fact for part in parts for fact in _facts_in(part))
         return (all if goal.repeat and goal.for_any else any)(outcomes), topics
 
     def offers(self, task: Task, target: Entity | None, walked_from: Point | None = None) -> bool:

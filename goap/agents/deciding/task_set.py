@@ -138,6 +138,8 @@ class TaskSet:
         if reliance.on_everything:
             topics.add(ANY_FACT)
         for task in self._targeted_tasks(reliance):
+            if self.binding.outlook is not None and task in self.binding.lifted:
+                continue  # see `NewsWatch`
             tags = self._runtime.offers.tags_of.get(task, (task.target,))
             topics.update(("tag", tag) for tag in tags)
         return topics

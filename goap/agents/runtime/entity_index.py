@@ -1,6 +1,6 @@
 """A world's entities by name, by group, and by the classes that their facts put them in."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any
 
 from goap.agents.runtime.events import Events
@@ -69,6 +69,20 @@ class EntityIndex:
         self.members: dict[Group, dict[Any, None]] = {}
         self._groups: dict[Any, tuple[Group, ...]] = {}
         self._partitions: dict[Group, dict[Signature, Partition]] = {}
+        self._watchers: dict[Callable[[Any], None], Collection[Group]] = {}
+
+    def watch(self, groups: Collection[Group], watcher: Callable[[Any], None]) -> None:
+        """Have it told of each entity that changes in these groups, and no others."""
+        if groups:
+            self._watchers[watcher] = groups
+        else:
+            self._watchers.pop(watcher, None)
+
+    def _tell_watchers(self, entity: Any) -> None:
+        own = self.groups_of(entity)
+        for watcher, groups in self._watchers.items():
+            if any(map(groups.__contains__, own)):
+                watcher(entity)
 
     def groups_of(self, entity: Any) -> tuple[Group, ...]:
         return self._groups.get(entity, ())
@@ -87,6 +101,7 @@ class EntityIndex:
             if group not in before:
                 self.members.setdefault(group, {})[entity] = None
                 self._refile(entity, group)
+        self._tell_watchers(entity)
 
     def remove(self, entity: Any) -> None:
         self.put(entity, ())
@@ -95,6 +110,7 @@ class EntityIndex:
     def moved(self, entity: Any) -> None:
         for group in self.groups_of(entity):
             self._refile(entity, group)
+        self._tell_watchers(entity)
 
     def facts_changed(self, entity: Any) -> None:
         self.moved(entity)
