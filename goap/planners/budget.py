@@ -54,7 +54,10 @@ class Budget:
         return math.inf if self.timeout is None else perf_counter() + self.timeout - elapsed
 
     def in_time(self, work: Pausable[T], elapsed: Callable[[], float]) -> Pausable[T]:
-        """`work`, which raises `BudgetExceeded` at its first pause after the timeout."""
+        """`work`, which raises `BudgetExceeded` at a pause after the timeout.
+
+        The first pause is let pass, so every call gets somewhere and short work always ends.
+        """
         return work if self.timeout is None else _until(self.timeout, work, elapsed)
 
     def max_bytes(self, default_nodes: int) -> int:
@@ -70,6 +73,7 @@ class Budget:
 
 def _until(timeout: float, work: Pausable[T], elapsed: Callable[[], float]) -> Pausable[T]:
     try:
+        yield next(work)
         while True:
             yield next(work)
             if elapsed() > timeout:

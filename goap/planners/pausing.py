@@ -1,6 +1,6 @@
 """Long work that can stop and go on. `sliced_search` says how the parts fit together."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from threading import Lock
 from typing import Generic, ParamSpec, Self, TypeAlias, TypeVar
 
@@ -23,12 +23,13 @@ def finish(work: Generator[object, None, T]) -> T:
         return end.value  # type: ignore[no-any-return]
 
 
-def batches(items: Sequence[T], work_each: float) -> Iterator[tuple[Sequence[T], float]]:
+def batches(items: Sequence[T], work_each: float) -> Iterable[tuple[Sequence[T], float]]:
     """`items` in runs of about one `STRIDE`, each with its work."""
+    if len(items) * work_each <= STRIDE:
+        return ((items, len(items) * work_each),)
     size = int(STRIDE / work_each) or 1
-    for first in range(0, len(items), size):
-        batch = items[first : first + size]
-        yield batch, len(batch) * work_each
+    runs = (items[first : first + size] for first in range(0, len(items), size))
+    return ((run, len(run) * work_each) for run in runs)
 
 
 def mapped(function: Callable[..., T], items: Sequence[object], work: float) -> Pausable[list[T]]:
@@ -40,6 +41,38 @@ def mapped(function: Callable[..., T], items: Sequence[object], work: float) -> 
     return results
 
 
+class Tally:
+    """The work since the last pause, for uneven steps: `if tally.add(n): yield tally.take()`."""
+
+    work: float = 0
+
+    def add(self, work: float) -> bool:
+        """Whether a pause is now due."""
+        self.work += work
+        return self.work >= STRIDE
+
+    def take(self) -> float:
+        work, self.work = self.work, 0
+        return work
+
+
+class NotReady(Exception):  # a signal within the toolkit, not an error
+    """From a function in an inner loop that is seldom slow: run `work`, and then call it again."""
+
+    def __init__(self, work: Pausable[None]) -> None:
+        self.work = work
+
+
+def when_ready(function: Callable[[int], T], argument: int) -> Pausable[T]:
+    """The result of a function that may raise `NotReady`."""
+    while True:
+        try:
+            return function(argument)
+        except NotReady as signal:
+            work = signal.work
+        yield from work
+
+
 class BuiltInSteps(Generic[P]):
     """`Table(...)` builds one at once, and `yield from Table.in_steps(...)` does so with pauses."""
 
@@ -49,7 +82,7 @@ class BuiltInSteps(Generic[P]):
     @classmethod
     def in_steps(cls, *args: P.args, **kwargs: P.kwargs) -> Pausable[Self]:
         built = cls.__new__(cls)
-        yield from built._build(*args, **kwargs)
+        yield from built._build(*args, **kwargs)  # noqa: SLF001
         return built
 
     def _build(self, *args: P.args, **kwargs: P.kwargs) -> Pausable[None]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from goap.planners.budget import Meter
+from goap.planners.pausing import Pausable, Tally, finish, mapped
 
 Exact = int | Fraction
 Row = list[int]
@@ -39,9 +40,18 @@ class Simplex:
 
         None means that it is unbounded. Raises `BudgetExceeded` when the work runs out.
         """
+        return finish(self.maximise_in_steps(gains, limits))
+
+    def maximise_in_steps(
+        self, gains: Mapping[int, Exact], limits: Sequence[Limit]
+    ) -> Pausable[Best | None]:
         count = len(gains)
         self.meter.spend((count + 2) * (len(limits) + 1))
-        rows = [_row([limit.factors.get(n, 0) for n in gains], limit.most) for limit in limits]
+        rows = yield from mapped(
+            lambda limit: _row([limit.factors.get(n, 0) for n in gains], limit.most),
+            limits,
+            2 + count / 3,
+        )
         costs = _row([-gain for gain in gains.values()], 0)
         # The variables are numbered first, and then the slack of each limit.
         nonbasic, basis = list(range(count)), list(range(count, count + len(limits)))
@@ -56,13 +66,13 @@ class Simplex:
                 return None
             leaving = min(ratios)[2]
             nonbasic[column], basis[leaving] = basis[leaving], nonbasic[column]
-            self._pivot(rows[leaving], column, [*rows, costs])
+            yield from self._pivot(rows[leaving], column, [*rows, costs])
         binding = [n - count for n, cost in zip(nonbasic, costs, strict=False) if cost]
         return Best(Fraction(costs[_TOTAL], costs[_OWN]), sorted(n for n in binding if n >= 0))
 
-    def _pivot(self, pivot: Row, column: int, rows: list[Row]) -> None:
+    def _pivot(self, pivot: Row, column: int, rows: list[Row]) -> Pausable[None]:
         """Solve `pivot` for the variable in `column`, and take that out of the other rows."""
-        scale = pivot[column]
+        scale, tally = pivot[column], Tally()
         pivot[column], pivot[_OWN] = pivot[_OWN], 0
         for row in rows:
             if row is not pivot and (times := row[column]):
@@ -71,7 +81,10 @@ class Simplex:
                 entries = [scale * a - times * b for a, b in zip(row, pivot, strict=True)]
                 common = math.gcd(*entries)
                 row[:] = [entry // common for entry in entries] if common > 1 else entries
+                if tally.add(2 + len(row) / 4):
+                    yield tally.take()
         pivot[_OWN] = scale
+        yield tally.take() + len(rows) / 4
 
 
 def _row(factors: list[Exact], total: Exact) -> Row:

@@ -13,16 +13,23 @@ cannot pause. Code that steps a search by `next` passes numbers on and does not 
 A table that is slow to build is a `pausing.BuiltInSteps`. `yield from cache.compiled(query, ...)`
 gives a `Compiled`, and `yield from compiled.table_in_steps(Table)` one of its tables. Either keeps
 half-done work for the next search that asks.
+
+A search takes a node's successors from `StateSpace.expansion`, adds its tables to `StateSpace.held`
+to have them freed in steps, and swaps a dict that grows `LARGE` for `StateSpace.shard`. A heuristic
+adds its work to `StateSpace.work_per_move`, and raises `pausing.NotReady` if one call may be long.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from time import perf_counter
 
 from goap.errors import ModelError
 from goap.model import NoPlan, Plan
 from goap.model.values import as_amount
 from goap.planners.goal_order import Planning
+
+WORK_PER_NODE = 20
+"""Other work that a world's budget counts as one node: about what a middling expansion takes."""
 
 
 class Outdated(ModelError):
@@ -35,11 +42,14 @@ class Search:
     The result is as good as that of a single call of `plan`.
     """
 
-    def __init__(self, begin: Callable[[Callable[[], float]], Planning]) -> None:
+    def __init__(self, begin: Callable[..., Planning], *caches: object) -> None:
+        """`begin` is given a function for the seconds spent, and then the planner's `caches`."""
         self.result: Plan | NoPlan | None = None
         self.expanded = 0
         """The nodes expanded so far."""
-        self._planning: Planning | None = begin(self._seconds)
+        self._work: float = 0
+        self._begin, self._caches = begin, caches
+        self._planning: Planning | None = begin(self._seconds, *caches)
         self._is_node_next = False
         self._origin = self._spent = 0.0
 
@@ -58,26 +68,56 @@ class Search:
         """Go on for at most `nodes` expansions or about `seconds`. None means not done yet."""
         if nodes is not None and (type(nodes) is not int or nodes < 1):
             raise ModelError(f"a slice must be a whole number of nodes, 1 or more, not {nodes!r}")
+        until = None if seconds is None else perf_counter() + as_amount(seconds, "a slice's time")
+        return self._run(math.inf if nodes is None else self.expanded + nodes, math.inf, until)
+
+    def spend(self, nodes: int) -> int:
+        """For a world: as `run`, but other work counts as nodes too. Gives how many were spent."""
+        before = self._effort()
+        self._run(math.inf, before + nodes, None)
+        return self._effort() - before
+
+    def use_caches(self, own: MutableMapping[object, object]) -> None:
+        """For a world, before the first slice: use its `own` stand-ins for the planner's caches.
+
+        What a search spends then depends on nothing that was planned outside that world.
+        """
+        if self._caches and self.is_running and not self._spent:
+            for cache in self._caches:
+                if cache not in own:
+                    own[cache] = type(cache)()
+            self._planning = self._begin(self._seconds, *[own[cache] for cache in self._caches])
+
+    def _effort(self) -> int:
+        return self.expanded + int(self._work / WORK_PER_NODE)
+
+    def _run(
+        self, last_node: float, most_effort: float, until: float | None
+    ) -> Plan | NoPlan | None:
         if self.result is not None:
             return self.result
         if self._planning is None:
             raise ModelError("this search was cancelled or has failed; start another")
-        last_node = math.inf if nodes is None else self.expanded + nodes
-        until = None if seconds is None else perf_counter() + as_amount(seconds, "a slice's time")
         planning, self._planning = self._planning, None  # put back only if it pauses
         self._origin = perf_counter() - self._spent
         try:
             while True:
                 self.expanded += self._is_node_next
-                self._is_node_next = not isinstance(next(planning), (int, float))
-                if (self._is_node_next and self.expanded >= last_node) or (
-                    until is not None and perf_counter() >= until
-                ):
-                    self._planning, self._spent = planning, self._seconds()
-                    return None
+                yielded = next(planning)
+                if isinstance(yielded, (int, float)):
+                    self._is_node_next = False
+                    self._work += yielded
+                else:
+                    self._is_node_next = True
+                    if self.expanded >= last_node:
+                        break
+                if self._effort() >= most_effort if until is None else perf_counter() >= until:
+                    break
         except StopIteration as end:
             self.result = end.value
             return end.value  # type: ignore[no-any-return]
+        self._planning, self._spent = planning, self._seconds()
+        return None
 
     def cancel(self) -> None:
         """Stop for good, and free what the search has stored."""

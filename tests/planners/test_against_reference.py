@@ -11,6 +11,7 @@ from goap.planners.astar.planner import query_for
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import is_out_of_reach
 from goap.planners.budget import Meter
+from goap.planners.pausing import finish
 from tests.planners.strategies import related_problems
 
 FEATURES = ["", "functions", "targets", "needs", "functions targets needs"]
@@ -55,6 +56,6 @@ def test_the_estimate_and_the_proof_never_overstate(problems):
         best = ExhaustivePlanner().plan(problem)
         if best and best.goal:
             domain = Domain(query_for(best.goal, problem), math.inf, Meter())
-            space = StateSpace(domain, applicable_in(domain), problem, mind_needs=False)
+            space = StateSpace(domain, finish(applicable_in(domain)), problem, mind_needs=False)
             assert LandmarkHeuristic(domain, Meter()).estimate(space.start) <= best.cost + 1e-9
             assert not is_out_of_reach(domain, problem.state)

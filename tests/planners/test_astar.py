@@ -28,8 +28,7 @@ from goap import (
     plan,
     subtract,
 )
-from goap.planners.astar import planner as planner_module
-from goap.planners.astar.cache import DOMAINS_KEPT
+from goap.planners.astar.cache import DOMAINS_KEPT, Compiled
 
 DONE = Goal("done", {"done": True})
 both_planners = pytest.mark.parametrize("planner", [AStarPlanner, ExhaustivePlanner])
@@ -199,8 +198,8 @@ def test_prices_checks_and_positions_are_never_remembered():
 
 
 def test_equal_actions_and_goals_are_compiled_once(monkeypatch):
-    compiled, build = [], planner_module.Compiled
-    monkeypatch.setattr(planner_module, "Compiled", lambda q, *_: compiled.append(q) or build(q))
+    compiled, build = [], Compiled.in_steps
+    monkeypatch.setattr(Compiled, "in_steps", lambda q, *_: compiled.append(q) or build(q))
     planner = AStarPlanner()
     for priority in range(3):
         action = Action("finish", {}, {"done": True})

@@ -29,8 +29,9 @@ from goap.planners.astar.heuristics.numeric import numeric_heuristic
 from goap.planners.astar.planner import query_for
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.projection import is_unsolvable_without, unbounded_facts
-from goap.planners.astar.unsolvability.state_equation import is_infeasible
+from goap.planners.astar.unsolvability.state_equation import prove_infeasible
 from goap.planners.budget import Meter
+from goap.planners.pausing import finish
 from tests.planners.strategies import related_problems
 from tests.planners.test_against_reference import assert_as_good
 
@@ -107,7 +108,7 @@ def test_no_state_is_overestimated_and_no_proof_is_false(work, problems):
         estimate = numeric_heuristic(space, resources, lambda _: 0)
         assert all(estimate(state) <= cost + 1e-9 for state, cost in costs.items())
     landmarks = LandmarkHeuristic(space.domain, Meter()).unmet(space.start)
-    if is_infeasible(space.domain, resources, landmarks, space.start):
+    if finish(prove_infeasible(space.domain, resources, landmarks, space.start)):
         assert costs[space.start] == math.inf
 
 
@@ -180,13 +181,17 @@ def result_of(steps):
 def test_a_proof_with_plenty_is_true_whichever_numbers_are_left_out(problems, names):
     space = space_of(problems[0])
     extra = {fact for name, fact in space.domain.facts.items() if name in names}
-    if result_of(is_unsolvable_without(space, unbounded_facts(space.domain) | extra)):
+    if result_of(is_unsolvable_without(space, finish(unbounded_facts(space.domain)) | extra)):
         assert true_costs(space)[space.start] == math.inf
 
 
 def test_only_what_never_runs_out_is_endless():
     problem = boatyard(1, wrecks=2, coins=5)
-    assert {f.name for f in unbounded_facts(space_of(problem).domain)} == {"logs", "boards", "sand"}
+    assert {f.name for f in finish(unbounded_facts(space_of(problem).domain))} == {
+        "logs",
+        "boards",
+        "sand",
+    }
 
 
 @pytest.mark.parametrize(("weight", "possible"), [(7, False), (8, True)])

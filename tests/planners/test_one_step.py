@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Problem, Target
 from goap.planners.astar.pruning.one_step import one_step_plan
+from goap.planners.pausing import finish
 
 DONE = Goal("done", {"done": True})
 POINTS = st.tuples(st.integers(0, 9), st.integers(0, 9))
@@ -34,7 +35,7 @@ def test_the_nearest_errand_is_found_without_compiling():
 
 
 def test_with_detours_it_takes_a_search():
-    assert one_step_plan(DONE, errand([(1, 0)], detours=True)) is None
+    assert finish(one_step_plan(DONE, errand([(1, 0)], detours=True))) is None
 
 
 @given(

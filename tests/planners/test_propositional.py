@@ -17,6 +17,7 @@ from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut, inherited
 from goap.planners.astar.planner import query_for
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.pausing import finish
 from tests.planners.test_against_reference import assert_as_good
 from tests.planners.test_speed_ups import ANY_PROBLEMS, NEVER, SWITCHES, tuned
 
@@ -83,7 +84,7 @@ def test_cuts_never_overestimate_whether_fresh_or_handed_on(problem, walk):
     state, partition = space.start, cuts.empty()
     for choice in [*walk, 0]:
         best = ExhaustivePlanner().plan(problem)
-        partition = cuts.extended(partition, state)
+        partition = finish(cuts.extended(partition, state))
         if partition is None:
             assert not best
             return
@@ -106,7 +107,7 @@ def test_cuts_add_up_separate_chains_and_count_a_shared_step_once():
         Action("wash", {"up": True}, {"clean": True}, 4),
     ]
     space, relaxation, cuts = cuts_of(Problem({}, Goal("g", {"fed": True, "clean": True}), actions))
-    assert cuts.extended(cuts.empty(), space.start).total / relaxation.units_in_one == 6.5
+    assert finish(cuts.extended(cuts.empty(), space.start)).total / relaxation.units_in_one == 6.5
 
 
 @given(tangles().map(lambda problem: [problem]) | ANY_PROBLEMS)

@@ -167,7 +167,8 @@ def test_searches_of_one_planner_can_take_turns():
 
 def test_a_slice_of_no_time_still_makes_progress():
     search = AStarPlanner().start(counting(3))
-    assert (search.run(seconds=0), search.expanded) == (None, 1)
+    assert search.run(seconds=0) is None
+    assert any(search.run(seconds=0) for _ in range(100))
     assert search.run().cost == 3
 
 

@@ -17,7 +17,6 @@ from goap import (
 )
 from goap.model import reachability
 from goap.planners import budget
-from goap.planners.astar import planner as astar_planner
 
 
 def many_ways_to_one_state():
@@ -62,11 +61,10 @@ def test_a_fact_that_names_a_waypoint_compiles_in_step_with_the_roads(monkeypatc
     assert AStarPlanner().plan(Problem({"place": "p0"}, goal, [*roads, rest, wake])).cost == 70
 
 
-def test_a_timeout_ends_compiling_once_its_grace_is_over(monkeypatch):
-    problem = thresholds(200, {"x": at_least(2), "y": True})
-    assert AStarPlanner(timeout=0).plan(problem).reason == Reason.UNREACHABLE
-    monkeypatch.setattr(astar_planner, "COMPILING_GRACE", -1)
-    assert AStarPlanner(timeout=0).plan(problem).reason == Reason.BUDGET
+def test_a_timeout_ends_compiling_and_later_calls_carry_it_on():
+    problem, planner = thresholds(200, {"x": at_least(2), "y": True}), AStarPlanner(timeout=0)
+    reasons = [planner.plan(problem).reason for _ in range(500)]
+    assert (reasons[0], reasons[-1]) == (Reason.BUDGET, Reason.UNREACHABLE)
 
 
 def test_a_proof_that_is_cut_short_claims_nothing(monkeypatch):

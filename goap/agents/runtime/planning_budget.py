@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
+from weakref import WeakKeyDictionary
 
 from goap.agents.runtime.clock import TICK, Clock
 from goap.errors import ModelError
@@ -24,8 +25,8 @@ class PlanRequest:
         self._search: Search | None = None
         self._answer: Plan | NoPlan | Exception | None = None
 
-    def work(self, nodes: int) -> int:
-        """Plan for up to `nodes`, and return how many were spent.
+    def work(self, nodes: int, caches: MutableMapping[object, object]) -> int:
+        """Plan for about `nodes`, or other work to their worth, and return how many were spent.
 
         A planner that cannot be paused runs to its end, however many that takes.
         """
@@ -33,10 +34,15 @@ class PlanRequest:
         try:
             if self._search is None and hasattr(self._planner, "start"):
                 self._search = self._planner.start(self._problem)
+                if isinstance(self._search, Search):
+                    self._search.use_caches(caches)
             if self._search is None:
                 self._answer = self._planner.plan(self._problem)
                 spent = self._answer.expanded
-            else:
+            elif getattr(type(self._search), "run", None) is Search.run:
+                spent = self._search.spend(nodes)
+                self._answer = self._search.result
+            else:  # a user's own kind of search
                 before = self._search.expanded
                 self._answer = self._search.run(nodes)
                 spent = self._search.expanded - before
@@ -69,6 +75,7 @@ class PlanningBudget:
         self._left, self._as_of = nodes_per_tick, clock.tick
         self._queue: deque[PlanRequest] = deque()
         self._is_due = False
+        self._caches: MutableMapping[object, object] = WeakKeyDictionary()
 
     def submit(self, request: PlanRequest) -> None:
         """Join the queue. If there are nodes to spare, the request is answered on return."""
@@ -82,7 +89,7 @@ class PlanningBudget:
         while self._queue and self._left > 0:
             request = self._queue.popleft()
             if request.is_open:
-                self._left -= request.work(min(SLICE, self._left))
+                self._left -= request.work(min(SLICE, self._left), self._caches)
                 if request.is_open:
                     self._queue.append(request)
                 else:

@@ -47,7 +47,7 @@ class _Alternative:
 
 def cheapest_of(
     searches: Iterable[BudgetedSearch],
-    cost_of: Callable[[list[int]], float],
+    cost_of: Callable[[list[int]], Pausable[float]],
     *,
     max_nodes: int,
     max_work: float,
@@ -78,6 +78,6 @@ def cheapest_of(
                 return path, expanded
             running.remove(chosen)
             work_of_ended += chosen.work
-            if path is not Reason.UNREACHABLE and (cost := cost_of(path)) < least:
+            if not isinstance(path, Reason) and (cost := (yield from cost_of(path))) < least:
                 best, least = path, cost
     return best, expanded

@@ -5,12 +5,12 @@ is stored once it is whole: a race can repeat work, but not change an answer.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
-from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.compile.domain import Domain, Operator
 from goap.planners.astar.compile.relevance import Query
 from goap.planners.astar.compile.successor_generator import applicable_in
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
@@ -35,7 +35,7 @@ class Compiled(BuiltInSteps[...]):
         self.landmarks: LandmarkHeuristic = yield from LandmarkHeuristic.in_steps(
             self.domain, meter
         )
-        self.applicable = applicable_in(self.domain)
+        self.applicable: Callable[[int], Sequence[Operator]] = yield from applicable_in(self.domain)
         self.expanded = 0
         self.tables: dict[Callable[[Domain], Any], Any] = {}
         self._begun: dict[object, SharedWork[Any]] = {}

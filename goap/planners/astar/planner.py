@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from functools import partial
 from time import perf_counter
 
@@ -15,14 +16,17 @@ from goap.planners.astar.cache import CompiledCache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
-from goap.planners.astar.pruning.one_step import one_step_plan
+from goap.planners.astar.pruning.one_step import may_take_one_step, one_step_plan
 from goap.planners.astar.state_space import StateSpace
-from goap.planners.astar.unsolvability.intervals import is_out_of_reach
+from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
+from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
 from goap.planners.budget import Budget, BudgetExceeded
-from goap.planners.goal_order import GoalResult, plan_most_urgent, try_goals
+from goap.planners.goal_order import GoalResult, Planning, try_goals
+from goap.planners.pausing import STRIDE, Pausable, Tally, finish, mapped
 from goap.planners.sliced_search import Outdated, Search
 
 MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
+FREED_AT_ONCE = 2_000  # the moves of a search that is too small to free in steps
 FEW_ALTERNATIVES = 8
 """Up to here each of a goal's alternatives has its own search, and beyond they are compiled into
 one, which has a weaker heuristic but shares its states. A plain choice."""
@@ -50,62 +54,92 @@ class AStarPlanner:
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
         began = perf_counter()
-        search = partial(self._plan_for, problem, lambda: perf_counter() - began)
-        return plan_most_urgent(problem, search)
+        return finish(self._planning(problem, lambda: perf_counter() - began, self._compiled))
 
     def start(self, problem: Problem) -> Search:
         """Begin what `plan` does, to be run a slice at a time. Only slices count as time."""
-        return Search(lambda now: try_goals(problem, partial(self._plan_for, problem, now), now))
+        return Search(partial(self._planning, problem), self._compiled)
+
+    def _planning(
+        self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
+    ) -> Planning:
+        return try_goals(problem, partial(self._plan_for, problem, elapsed, cache), elapsed)
 
     def _plan_for(
-        self, problem: Problem, elapsed: Callable[[], float], goal: Goal
+        self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache, goal: Goal
     ) -> Generator[object, None, GoalResult]:
-        if (step := one_step_plan(goal, problem)) is not None:
-            yield None  # it counts as one node
-            return GoalResult([step], 1)
+        try:
+            if may_take_one_step(goal, problem) and (
+                step := (yield from self.budget.in_time(one_step_plan(goal, problem), elapsed))
+            ):
+                yield None  # it counts as one node
+                return GoalResult([step], 1)
+            doors = None
+            if problem.doors is not None:
+                doors = yield from self.budget.in_time(_door_query(problem), elapsed)
+        except BudgetExceeded:
+            return GoalResult(Reason.BUDGET, 0)
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
-        query = query_for(goal, problem)
+        query = _query(goal, problem, doors)
         search = self._search_each if 0 < len(query.or_else) < FEW_ALTERNATIVES else self._search
-        path, expanded = yield from search(query, problem, elapsed, mind_needs=False)
+        path, expanded = yield from search(query, problem, elapsed, cache, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
-            return GoalResult(_priced(path, problem), expanded)
-        if not isinstance(path, Reason) and (steps := _replayed(path, problem, mind_needs=True)):
+            return GoalResult((yield from _priced(path, problem)), expanded)
+        if not isinstance(path, Reason) and (
+            steps := (yield from _replayed(path, problem, mind_needs=True))
+        ):
             return GoalResult(steps, expanded)
-        query = need_constrained(query, problem)
-        constrained, more = yield from search(query, problem, elapsed, mind_needs=True)
-        best = path if isinstance(constrained, Reason) else constrained
-        return GoalResult(_priced(best, problem), expanded + more)
+        with suppress(BudgetExceeded):
+            query = yield from self.budget.in_time(need_constrained(query, problem), elapsed)
+            constrained, more = yield from search(query, problem, elapsed, cache, mind_needs=True)
+            path = path if isinstance(constrained, Reason) else constrained
+            expanded += more
+        return GoalResult((yield from _priced(path, problem)), expanded)
 
     def _search_each(
-        self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool
+        self,
+        query: Query,
+        problem: Problem,
+        elapsed: Callable[[], float],
+        cache: CompiledCache,
+        *,
+        mind_needs: bool,
     ) -> BudgetedSearch:
         queries = [query._replace(goal=each, or_else=()) for each in (query.goal, *query.or_else)]
         return cheapest_of(
-            [self._search(each, problem, elapsed, mind_needs=mind_needs) for each in queries],
-            lambda path: sum(step.cost for step in _steps(path, problem)),
+            [
+                self._search(each, problem, elapsed, cache, mind_needs=mind_needs)
+                for each in queries
+            ],
+            partial(_cost_of, problem),
             max_nodes=self.budget.max_nodes,
             max_work=self.budget.max_work(MAX_NODES),
             max_bytes=self.budget.max_bytes(MAX_NODES),
         )
 
     def _search(
-        self, query: Query, problem: Problem, elapsed: Callable[[], float], *, mind_needs: bool
+        self,
+        query: Query,
+        problem: Problem,
+        elapsed: Callable[[], float],
+        cache: CompiledCache,
+        *,
+        mind_needs: bool,
     ) -> BudgetedSearch:
         """Compile, then search within the budget. Gives the result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
         try:
-            compiled = self._compiled.get(query) or (
-                yield from self.budget.in_time(
-                    self._compiled.compiled(query, max_bytes, max_work), elapsed
-                )
+            compiled = cache.get(query) or (
+                yield from self.budget.in_time(cache.compiled(query, max_bytes, max_work), elapsed)
             )
         except BudgetExceeded:
             return Reason.BUDGET, 0
         domain, expanded = compiled.domain, 0
         rates, landmarks = compiled.table(WorkRates), compiled.landmarks.count
         space = StateSpace(domain, compiled.applicable, problem, mind_needs, max_bytes)
+        space.work_per_move += landmarks / 4
         search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
             while True:
@@ -126,18 +160,32 @@ class AStarPlanner:
                 yield bound, work, stored, space
                 expanded += 1
         except StopIteration as end:
-            if end.value is None:
-                return Reason.UNREACHABLE, expanded
-            return end.value[:-1] if query.or_else else end.value, expanded  # see `Domain`
+            found: list[int] | Reason = Reason.UNREACHABLE
+            if end.value is not None:
+                found = end.value[:-1] if query.or_else else end.value  # see `Domain`
         except BudgetExceeded:  # a search that ends before its scheduled proof still gets it
-            proved = expanded <= self._thresholds.proof and is_out_of_reach(domain, problem.state)
-            return Reason.UNREACHABLE if proved else Reason.BUDGET, expanded
+            found = Reason.BUDGET
+            with suppress(BudgetExceeded):
+                proof = self.budget.in_time(prove_out_of_reach(domain, problem.state), elapsed)
+                if expanded <= self._thresholds.proof and (yield from proof):
+                    found = Reason.UNREACHABLE
+        except BaseException:
+            space.held.clear()
+            raise
         finally:
             compiled.expanded += expanded
+        if space.moves_tried > FREED_AT_ONCE:
+            yield from space.free()
+        space.held.clear()
+        return found, expanded
 
 
 def query_for(goal: Goal, problem: Problem) -> Query:
     """The query for reaching `goal`, with no constraints on needs."""
+    return _query(goal, problem, None if problem.doors is None else finish(_door_query(problem)))
+
+
+def _query(goal: Goal, problem: Problem, doors: DoorQuery | None) -> Query:
     direct_speed: float | None = math.inf
     if problem.detours:
         direct_speed = (
@@ -145,11 +193,10 @@ def query_for(goal: Goal, problem: Problem) -> Query:
         )
     needs = tuple([(need.fact, need.sign) for need in problem.needs])
     actions, bounds = problem.bound_actions, problem.bounds
-    doors = None if problem.doors is None else _door_query(problem)
     return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed, (), (), doors)
 
 
-def _door_query(problem: Problem) -> DoorQuery:
+def _door_query(problem: Problem) -> Pausable[DoorQuery]:
     """A way between two targets needs no door that is not on a way from the start to one."""
     doors, actions = problem.doors, problem.bound_actions
     assert doors is not None
@@ -157,31 +204,48 @@ def _door_query(problem: Problem) -> DoorQuery:
     if start is None or (AT in actions.lookup.writers and actions.lookup.moves_without_walking()):
         every_door = (1 << len(doors.conditions)) - 1
         return DoorQuery(doors.conditions, tuple(every_door if a.place else 0 for a in actions))
-    on_the_way = [0 if each.place is None else doors.on_the_way(start, each) for each in actions]
+    on_the_way = []
+    for action in actions:
+        on_the_way.append(0 if action.place is None else doors.on_the_way(start, action))
+        if action.place is not None:
+            yield OTHER_WALK
     return DoorQuery(doors.conditions, tuple(on_the_way))
 
 
-def _replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> list[Step] | None:
-    state, steps = problem.state, []
+def _replayed(
+    path: list[int], problem: Problem, *, mind_needs: bool
+) -> Pausable[list[Step] | None]:
+    state, steps, tally = problem.state, [], Tally()
+    walks_are_slow = not walks_are_straight(problem)
     for number in path:
         outcome = problem.successor(state, problem.bound_actions[number], mind_needs=mind_needs)
         if outcome is None:
             return None
         step, state = outcome
         steps.append(step)
+        if tally.add(10 + len(state) / 50) or (walks_are_slow and step.action.target is not None):
+            yield tally.take()
     return steps
 
 
-def _priced(path: list[int] | Reason, problem: Problem) -> Sequence[Step] | Reason:
-    return path if isinstance(path, Reason) else _steps(path, problem)
+def _cost_of(problem: Problem, path: list[int]) -> Pausable[float]:
+    steps = yield from _priced(path, problem)
+    assert not isinstance(steps, Reason)
+    return sum(step.cost for step in steps)
 
 
-def _steps(path: list[int], problem: Problem) -> list[Step]:
+def _priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step] | Reason]:
     """Turn the numbers of actions into steps."""
-    steps = list(filter(None, map(problem.bound_actions.lookup.fixed_step, path)))
+    if isinstance(path, Reason):
+        return path
+    fixed_step = problem.bound_actions.lookup.fixed_step
+    fixed = (
+        map(fixed_step, path) if len(path) < STRIDE else (yield from mapped(fixed_step, path, 1))
+    )
+    steps = list(filter(None, fixed))
     if len(steps) == len(path):
         return steps
-    replayed = _replayed(path, problem, mind_needs=False)
+    replayed = yield from _replayed(path, problem, mind_needs=False)
     if replayed is None:
         raise Outdated(
             "a plan failed when taken again: a when= check, computed effect or distance"

@@ -7,6 +7,8 @@ from typing import Any
 
 from goap.planners.astar.pruning.dominance import Dominance
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.large_tables import LARGE
+from goap.planners.pausing import NotReady, when_ready
 
 Heuristic = Callable[[int], float]
 """From a packed state to a lower bound on its cost to the goal; infinite at a dead end."""
@@ -27,14 +29,15 @@ def astar(space: StateSpace, estimate: Heuristic, weight: float = 1) -> Searchin
 
     A state is reopened when a cheaper path to it is found, so `estimate` need only be admissible.
     """
-    goal, successors = space.domain.goal, space.successors
+    goal, expansion = space.domain.goal, space.expansion
     dominance = Dominance(space.domain, space.row_of) if space.domain.relief_is_better else None
     infinity = math.inf
-    if (h := estimate(space.start)) == infinity:
+    if (h := (yield from when_ready(estimate, space.start))) == infinity:
         return None
     frontier: list[Node] = [(weight * h, h, 0, 0, space.start, None, -1)]
     cheapest: dict[int, float] = {space.start: 0}
-    stored = 1
+    space.held += frontier, cheapest
+    stored, shard_at = 1, float(LARGE)
     while frontier:
         node = heappop(frontier)
         f, _, _, g, state, _, _ = node
@@ -43,15 +46,26 @@ def astar(space: StateSpace, estimate: Heuristic, weight: float = 1) -> Searchin
         if g > cheapest[state] or (dominance and dominance.prunes(state, g)):
             continue
         yield stored, f
-        for action, step_cost, after in successors(state):
-            next_g = g + step_cost
-            if next_g < cheapest.get(after, infinity):
-                cheapest[after] = next_g
-                stored += 1
-                h = estimate(after)
-                if h < infinity:
-                    f = next_g + weight * h
-                    heappush(frontier, (f, h, stored, next_g, after, node, action))
+        for moves, work in expansion(state):
+            for action, step_cost, after in moves:
+                next_g = g + step_cost
+                if next_g < cheapest.get(after, infinity):
+                    cheapest[after] = next_g
+                    stored += 1
+                    try:
+                        h = estimate(after)
+                    except NotReady as signal:
+                        yield from signal.work
+                        h = yield from when_ready(estimate, after)
+                    if h < infinity:
+                        f = next_g + weight * h
+                        heappush(frontier, (f, h, stored, next_g, after, node, action))
+            if work:
+                yield work
+        if stored > shard_at:
+            cheapest, shard_at = (yield from space.shard(cheapest)), infinity
+            if dominance:
+                dominance.expanded = yield from space.shard(dominance.expanded)
     return None
 
 

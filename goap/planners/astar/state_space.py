@@ -1,9 +1,10 @@
 """The states of one search: a compiled domain, joined to a problem's start and functions."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from operator import getitem, or_
+from typing import TypeVar
 
 from goap.model import Action, Problem, State
 from goap.model.doors import STANDS_AT
@@ -11,13 +12,19 @@ from goap.model.places import AT
 from goap.model.values import Value, tidy
 from goap.planners.astar.compile.domain import NO_SLOT, Domain, Operator, Row
 from goap.planners.astar.compile.memo import Memo
+from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
 from goap.planners.budget import MAX_BYTES, BudgetExceeded
+from goap.planners.large_tables import LARGE, Container, ShardedDict, free, sharded
+from goap.planners.pausing import STRIDE, Pausable, batches
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 Move = tuple[int, float, int]
 """The number of an action, the cost of the step, and the state that it leads to."""
 
 # Limits on the memos of one search, not measured.
-WALKS_KEPT, COSTS_KEPT = 250_000, 50_000
+WALKS_KEPT, COSTS_KEPT = 250_000, LARGE
 MOVES_PER_DOOR_WALK = 200  # towards the limit on work, as it may search a grid; a plain choice
 MAX_READS = 16  # a cost that reads more facts seldom sees the same values, and is not memoised
 
@@ -47,9 +54,11 @@ class StateSpace:
         self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
         self._row_numbers = {self._rows[0]: 0}
         self._at = domain.facts[AT].slot if domain.walks else NO_SLOT
-        self._walks: dict[tuple[Value, int], float] = {}
+        self._walks: dict[Value, dict[int, float]] = {}  # by origin, and then by action
+        self._walks_are_slow = domain.walks and not walks_are_straight(problem)
         if domain.walks:
-            self._walks = Memo(partial(_walk_time, problem), WALKS_KEPT)
+            origins = 1 + WALKS_KEPT // len(domain.operators)
+            self._walks = Memo(partial(_walks_from, problem), origins)
         self._door_walks: dict[tuple[Value, Value, int, int], tuple[float, Value]] | None = None
         if domain.walks and problem.doors is not None:
             self._stands_at = domain.facts[STANDS_AT].slot
@@ -57,7 +66,7 @@ class StateSpace:
             # The doors that do not matter stay as they are at the start.
             others = problem.doors_open_in(state) & ~sum(1 << door for door in domain.doors)
             walk = partial(_walk_among_doors, problem, domain.doors, others)
-            self._door_walks = Memo(walk, WALKS_KEPT)
+            self._door_walks = Memo(walk, 2 * LARGE)
         self._costs: dict[Row, float] = {}
         self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
         self._max_bytes, self._room = max_bytes, max_bytes - domain.bytes
@@ -68,21 +77,75 @@ class StateSpace:
         self.max_stored = self._room // self._node_bytes
         """The nodes that there is room for. Callers look at it between expansions."""
         self.moves_tried = 0
+        self.work_per_move = 2 if domain.plain else 4 + len(domain.slotted) / 20
+        """With that of estimating the state that it leads to, which a heuristic adds."""
+        self.held: list[Container] = []
+        """What searches have stored, for `free` to empty."""
+        self._last_view = self._rows[0], state
 
-    def _plain_successors(self, state: int) -> list[Move]:
-        operators = self.applicable(state)
+    def expansion(self, state: int) -> Iterable[tuple[list[Move], float]]:
+        """`successors` in runs, each with the work to yield after it. A short one has none."""
+        operators = self.applicable(state & self._all_bits)
+        if self._walks_are_slow:
+            return self._runs_between_walks(state, operators)
+        if len(operators) * self.work_per_move <= STRIDE:
+            return ((self.successors(state, operators), 0),)
+        runs = batches(operators, self.work_per_move)
+        return ((self.successors(state, run), work) for run, work in runs)
+
+    def _runs_between_walks(
+        self, state: int, operators: Sequence[Operator]
+    ) -> Iterator[tuple[list[Move], float]]:
+        """A run ends at each walk that has yet to be measured."""
+        row, actions = self.row_of(state), self.problem.bound_actions.lookup.actions
+        known: Collection[object] = self._walks[row[self._at]]
+        among_doors = None
+        if self._door_walks is not None:
+            known = self._door_walks
+            among_doors = row[self._at], row[self._stands_at], state & self._door_bits
+        first, longest = 0, STRIDE / self.work_per_move
+        for end, operator in enumerate(operators, 1):
+            number = operator.number
+            is_new = (
+                not operator.plain
+                and actions[number].target is not None
+                and (number if among_doors is None else (*among_doors, number)) not in known
+            )
+            if is_new or end - first >= longest:
+                yield self.successors(state, operators[first:end]), OTHER_WALK if is_new else STRIDE
+                first = end
+        yield self.successors(state, operators[first:]), 0
+
+    def shard(self, table: dict[K, V]) -> Pausable[dict[K, V]]:
+        """A stand-in for a search's table that has grown `LARGE`. The rows get one too."""
+        self._row_numbers = yield from sharded(self._row_numbers, self.held)
+        return (yield from sharded(table, self.held))
+
+    def free(self) -> Pausable[None]:
+        """Free all that was stored. The space cannot be used again."""
+        self.held += self._rows, self._row_numbers, self._costs, self._door_walks or {}
+        self.held = [each for each in self.held if not isinstance(each, ShardedDict)]
+        self.held += self._walks.values()
+        return free(self.held)
+
+    def _plain_successors(
+        self, state: int, operators: Sequence[Operator] | None = None
+    ) -> list[Move]:
+        if operators is None:
+            operators = self.applicable(state)
         self.moves_tried += len(operators)
         return [
             (operator.number, operator.least_cost, state & operator.keep | operator.gain)
             for operator in operators
         ]
 
-    def _successors(self, state: int) -> list[Move]:
+    def _successors(self, state: int, operators: Sequence[Operator] | None = None) -> list[Move]:
         bits = state & self._all_bits
         row = self._rows[state >> self.domain.width]
         start = view = self.problem.state
         moves: list[Move] = []
-        operators = self.applicable(bits)
+        if operators is None:
+            operators = self.applicable(bits)
         self.moves_tried += len(operators)
         if (len(self._rows) + len(operators)) * self._row_bytes > self._room:
             raise BudgetExceeded  # where rows are long, a single expansion can fill the memory
@@ -116,8 +179,11 @@ class StateSpace:
 
     def _view(self, row: Row) -> State:
         """The state for users' functions. It is up to date in every fact that they may read."""
-        changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
-        return self.problem.state.overlaid({f.name: now for f, now, was in changed if now != was})
+        if row is not self._last_view[0]:
+            changed = zip(self.domain.slotted, row, self._rows[0], strict=True)
+            changes = {fact.name: now for fact, now, was in changed if now != was}
+            self._last_view = row, self.problem.state.overlaid(changes)
+        return self._last_view[1]
 
     def _take(self, operator: Operator, bits: int, row: Row, view: State) -> Move | None:
         number, _, keep, gain, _, cost, assigns, adds, computes, calls, _, _ = operator
@@ -125,7 +191,7 @@ class StateSpace:
         if action.when is not None and not action.passes_check(view):
             return None
         if self._door_walks is None:
-            walk = 0 if action.target is None else self._walks[row[self._at], number]
+            walk = 0 if action.target is None else self._walks[row[self._at]][number]
             values = list(row)
         else:
             values, slot = list(row), self._stands_at
@@ -192,8 +258,11 @@ class StateSpace:
         self.max_stored = self._room // self._node_bytes
 
 
-def _walk_time(problem: Problem, origin_and_action: tuple[Value, int]) -> float:
-    at, number = origin_and_action
+def _walks_from(problem: Problem, at: Value) -> dict[int, float]:
+    return Memo(partial(_walk_time, problem, at), WALKS_KEPT)
+
+
+def _walk_time(problem: Problem, at: Value, number: int) -> float:
     return problem.walk_time(at, problem.bound_actions.lookup.actions[number])
 
 

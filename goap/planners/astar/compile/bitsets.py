@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from goap.planners.astar.compile.memo import Memo, size_for
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally
 
 
 def bit_positions(mask: int) -> Iterator[int]:
@@ -13,15 +14,17 @@ def bit_positions(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-class Subsets:
+class Subsets(BuiltInSteps[Sequence[int], int]):
     """For each byte of a state, a table from its value to the masks that it does not rule out."""
 
-    def __init__(self, masks: Sequence[int], width: int) -> None:
+    def _build(self, masks: Sequence[int], width: int) -> Pausable[None]:
         self._all = (1 << len(masks)) - 1
-        needing = [0] * width
+        needing, tally = [0] * width, Tally()
         for position, mask in enumerate(masks):
             for bit in bit_positions(mask):
                 needing[bit] |= 1 << position
+            if tally.add(mask.bit_count() * (0.5 + width / 4000)):
+                yield tally.take()
         size = size_for(width // 8, len(masks))
         self._tables = [
             Memo(partial(_possible, self._all, needing[first : first + 8]), size)

@@ -23,7 +23,7 @@ from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
-from goap.planners.pausing import BuiltInSteps, Pausable
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally, finish
 
 Row = tuple[Any, ...]
 Sums = Memo[float, tuple[float, int]]
@@ -129,7 +129,8 @@ class Domain(BuiltInSteps[Query, float, Meter]):
     """The facts, operators and goal of one query. Raises `BudgetExceeded` if too large."""
 
     def _build(self, query: Query, max_bytes: float, meter: Meter) -> Pausable[None]:
-        relevant = Relevance(query, meter)
+        relevant = yield from Relevance.in_steps(query, meter)
+        tally = Tally()
         alternatives = (query.goal, *query.or_else) if query.or_else else ()
         if alternatives:
             relevant.conditions.update({name: {c: None} for name, c in _GOAL_MET.items()})
@@ -150,6 +151,8 @@ class Domain(BuiltInSteps[Query, float, Meter]):
             fact = Fact(name, relevant.conditions.get(name, ()), self.width, self._memo_size)
             self.facts[name] = fact
             self.width += len(fact.conditions)
+            if tally.add(3 + len(fact.conditions)):
+                yield tally.take()
         self.bits_for = [fact.bits_for for fact in self.facts.values()]
         self.needs = [self.facts[name] for name in relevant.needs if name in self.facts]
         for need in self.needs:
@@ -162,12 +165,16 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         self.slotted: list[Fact] = []
         for fact in self.facts.values():
             self._lay_out(fact, relevant)
+            if tally.add(2 + len(query.actions.lookup.writers.get(fact.name, ())) / 4):
+                yield tally.take()
         self.goal = self._mask_of(_GOAL_MET if alternatives else query.goal)
         self.doors = {door: self._mask_of(each) for door, each in relevant.doors.items()}
         """For each door that matters, the conditions on which it is open."""
         self._sums: dict[tuple[Fact, float, type], Sums] = {}
         self.operators: list[Operator] = []
-        actions = [(number, query.actions[number]) for number in sorted(relevant.kept)]
+        actions = [
+            (number, query.actions.lookup.actions[number]) for number in sorted(relevant.kept)
+        ]
         for number, each in enumerate(alternatives, len(query.actions)):
             actions.append((number, Action("finish", each, dict.fromkeys(_GOAL_MET, True), 0)))
         for number, action in actions:
@@ -177,17 +184,25 @@ class Domain(BuiltInSteps[Query, float, Meter]):
             if self.bytes > max_bytes:
                 raise BudgetExceeded
             meter.spend(10 + operator.may_gain.bit_count())
-        yield len(actions)
+            if tally.add(4 + len(action.pre) + len(action.effects) + bits / 2000):
+                yield tally.take()
+        yield tally.take()
         self.plain = all(operator.plain for operator in self.operators)
 
-    def achievers(self, meter: Meter | None = None) -> list[list[int]]:
+    def achievers(self) -> list[list[int]]:
         """For each condition's bit, the indices of the operators that may make it true."""
+        return finish(self.achievers_in_steps(Meter()))
+
+    def achievers_in_steps(self, meter: Meter) -> Pausable[list[list[int]]]:
         achievers: list[list[int]] = [[] for _ in range(self.width)]
+        tally, per_bit = Tally(), 1 + self.width / 4000
         for index, operator in enumerate(self.operators):
-            if meter is not None:
-                meter.spend(operator.may_gain.bit_count() * (1 + self.width / 4000))
             for bit in bit_positions(operator.may_gain):
                 achievers[bit].append(index)
+            if tally.add(operator.may_gain.bit_count() * per_bit):
+                meter.spend(tally.work)
+                yield tally.take()
+        meter.spend(tally.work)
         return achievers
 
     def shared_preconditions(self, indices: Collection[int]) -> int:

@@ -1,16 +1,19 @@
 """The rule on needs as state constraints, in a form that allows pruning. Ours; no paper."""
 
 import math
+from functools import partial
 
 from goap.model import Action, Need, Problem
 from goap.model.effects import Add, Assign
 from goap.model.places import AT
 from goap.planners.astar.compile.relevance import Query
+from goap.planners.astar.walks import measured
+from goap.planners.pausing import Pausable
 
 _ROUNDING = 1e-6
 
 
-def need_constrained(query: Query, problem: Problem) -> Query:
+def need_constrained(query: Query, problem: Problem) -> Pausable[Query]:
     """`query`, for plans in which no step turns a need critical without relieving it.
 
     A need that is already critical is unconstrained, so a worse level can be an advantage. The
@@ -19,7 +22,7 @@ def need_constrained(query: Query, problem: Problem) -> Query:
     capped, watched = [], []
     for need in problem.needs:
         if not need.is_critical(problem.state[need.fact]):
-            if _relief_can_end_critical(need, problem):
+            if (yield from _relief_can_end_critical(need, problem)):
                 watched.append(need.fact)
             else:
                 capped.append((need.fact, need.lasting(0)))
@@ -28,7 +31,7 @@ def need_constrained(query: Query, problem: Problem) -> Query:
     return query._replace(capped=tuple(capped), watched=tuple(watched))
 
 
-def _relief_can_end_critical(need: Need, problem: Problem) -> bool:
+def _relief_can_end_critical(need: Need, problem: Problem) -> Pausable[bool]:
     for index, effect in problem.bound_actions.lookup.writers.get(need.fact, ()):
         if isinstance(effect, Assign):
             if need.is_critical(problem.bounds.clamp(need.fact, effect.value)):
@@ -36,13 +39,13 @@ def _relief_can_end_critical(need: Need, problem: Problem) -> bool:
         elif not isinstance(effect, Add):
             return True
         elif effect.amount * need.rate < 0:
-            drift = need.rate * _longest_time(problem.bound_actions[index], problem)
+            drift = need.rate * (yield from _longest_time(problem.bound_actions[index], problem))
             if need.sign * (drift + effect.amount) > -_ROUNDING:
                 return True
     return False
 
 
-def _longest_time(action: Action, problem: Problem) -> float:
+def _longest_time(action: Action, problem: Problem) -> Pausable[float]:
     if callable(action.duration):
         return math.inf
     if action.target is None:
@@ -52,5 +55,5 @@ def _longest_time(action: Action, problem: Problem) -> float:
     origins = [problem.state[AT], *problem.bound_actions.lookup.places]
     if problem.bound_actions.lookup.moves_without_walking():
         origins += [None, *(target.name for target in problem.targets)]
-    walks = (problem.walk_time(origin, action) for origin in origins)
+    walks = yield from measured(partial(problem.walk_time, action=action), origins, problem)
     return action.duration + max(walk for walk in walks if walk < math.inf)

@@ -15,6 +15,7 @@ from goap.model.effects import Add, Assign, Computed, Effect
 from goap.model.places import AT
 from goap.model.table import Table
 from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally
 
 FEW_CONDITIONS = 16
 """With more on one fact, they are looked up by value. Not measured: it avoids quadratic time."""
@@ -45,11 +46,11 @@ def takes_time(action: Action) -> bool:
     return action.target is not None or action.duration != 0
 
 
-class Relevance:
+class Relevance(BuiltInSteps[Query, Meter]):
     """The relevant facts and actions. Removing all other actions from a plan leaves it no worse."""
 
-    def __init__(self, query: Query, meter: Meter) -> None:
-        self.query, self._meter = query, meter
+    def _build(self, query: Query, meter: Meter) -> Pausable[None]:
+        self.query, self._meter, self._tally = query, meter, Tally()
         self.needs = dict(query.needs)
         self.conditions: dict[str, dict[Condition, None]] = {}
         """The conditions that matter, by fact, in the order found."""
@@ -66,13 +67,15 @@ class Relevance:
         for conditions in (query.goal, *query.or_else, dict(query.capped)):
             for fact, condition in conditions.items():
                 self._keep_achievers(fact, condition)
+                if self._tally.add(2):
+                    yield self._tally.take()
         self._read(query.watched)
-        self._follow_pending()
+        yield from self._follow_pending()
         if any(self.matters(fact) for fact in self.needs):
             self.timed = True  # durations now matter, so the kept actions are followed again
             self.walks = False
             self._pending = sorted(self.kept)
-            self._follow_pending()
+            yield from self._follow_pending()
 
     def matters(self, fact: str) -> bool:
         return fact in self.conditions or fact in self.read or (self.walks and fact == AT)
@@ -82,10 +85,12 @@ class Relevance:
             self.kept.add(index)
             self._pending.append(index)
 
-    def _follow_pending(self) -> None:
+    def _follow_pending(self) -> Pausable[None]:
         actions, doors = self.query.actions, self.query.doors
         while self._pending:
-            action = actions[index := self._pending.pop()]
+            action = actions.lookup.actions[index := self._pending.pop()]
+            if self._tally.add(2 + len(action.pre)):
+                yield self._tally.take()
             for fact, condition in action.pre.items():
                 self._keep_achievers(fact, condition)
             if action.when or callable(action.cost) or (self.timed and callable(action.duration)):
@@ -137,6 +142,7 @@ class Relevance:
         if len(conditions) > FEW_CONDITIONS and allowed is not None and condition.kind is not float:
             writers = self._writers_of_values(fact, allowed)
         self._meter.spend(len(writers))
+        self._tally.work += len(writers)
         # If the number also rises or falls, any assigned value may lead to the condition.
         is_counted = condition.kind is float and (
             fact in self.needs or any(type(effect) is Add for _, effect in writers)

@@ -7,6 +7,7 @@ from goap.model import State
 from goap.model.conditions import Condition
 from goap.model.values import DECIMALS, as_fraction
 from goap.planners.astar.compile.domain import NO_LIMITS, Domain, Fact
+from goap.planners.pausing import Pausable, finish
 
 MAX_DIGITS = 14
 """Sums are rounded to 15 digits. One is left spare, for values past the last threshold."""
@@ -58,18 +59,22 @@ class Resource:
 
 def resources_of(domain: Domain, start: State) -> list[Resource]:
     """The resources of which some condition requires a least level."""
+    return finish(resources_in_steps(domain, start))
+
+
+def resources_in_steps(domain: Domain, start: State) -> Pausable[list[Resource]]:
     counted: dict[Fact, dict[int, float]] = {}
     others = set(domain.needs)
     for index, operator in enumerate(domain.operators):
         for fact, amount in operator.adds:
             counted.setdefault(fact, {})[index] = amount
         others.update(fact for fact, _ in (*operator.assigns, *operator.computes))
-    resources = [
-        Resource(domain, fact, adds, sign, start[fact.name])
-        for fact, adds in counted.items()
-        if fact not in others and _adds_up_exactly(fact, adds, start[fact.name])
-        for sign in (1, -1)
-    ]
+    resources = []
+    for fact, adds in counted.items():
+        if fact not in others and _adds_up_exactly(fact, adds, start[fact.name]):
+            for sign in (1, -1):
+                resources.append(Resource(domain, fact, adds, sign, start[fact.name]))
+                yield 30 + 10 * (len(adds) + len(fact.conditions))
     return [s for s in resources if s.is_conserved and s.needed_for(s.fact.mask) > -math.inf]
 
 

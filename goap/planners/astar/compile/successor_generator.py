@@ -9,17 +9,20 @@ from functools import partial
 from goap.planners.astar.compile.bitsets import Subsets
 from goap.planners.astar.compile.domain import Domain, Operator
 from goap.planners.astar.compile.memo import Memo
+from goap.planners.pausing import Pausable
 
 FEW_OPERATORS = 64
 """Up to here, each operator is tried in turn. Set by hand: see `benchmarks.speed`, first-plan."""
 
 
-def applicable_in(domain: Domain) -> Callable[[int], Sequence[Operator]]:
+def applicable_in(domain: Domain) -> Pausable[Callable[[int], Sequence[Operator]]]:
     """A function from a state's bits to the operators that they allow, in order."""
     operators = domain.operators
     if len(operators) <= FEW_OPERATORS:
         return Memo(partial(_try_each, operators)).__getitem__
-    preconditions = Subsets([operator.pre for operator in operators], domain.width)
+    preconditions = yield from Subsets.in_steps(
+        [operator.pre for operator in operators], domain.width
+    )
     return partial(_look_up, operators, preconditions.within)
 
 

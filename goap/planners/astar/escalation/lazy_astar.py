@@ -10,6 +10,7 @@ from goap.planners.astar.heuristics.lm_cut import CostPartition, LandmarkCut, in
 from goap.planners.astar.pruning.symmetry import Symmetry
 from goap.planners.astar.search import Searching, path_to
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.large_tables import LARGE
 
 Node = tuple[float, float, int, float, int, Any, int, int, CostPartition, bool]
 """The fields of `search.Node`, then the state's key in `cheapest`, a cost partition, and whether
@@ -29,12 +30,13 @@ def lazy_astar(
     A node enters the frontier with the cuts that it inherits. When it is popped, more are found,
     and if its f then exceeds the next node's it is pushed back.
     """
-    goal, successors, start = space.domain.goal, space.successors, space.start
+    goal, expansion, start = space.domain.goal, space.expansion, space.start
     relaxation = compiled.table(DeleteRelaxation)
     bit_of, units_in_one = relaxation.bit_of, relaxation.units_in_one
     frontier: list[Node] = [(0, 0, 0, 0, start, None, -1, start, lm_cut.empty(), False)]
     cheapest: dict[int, float] = {start: 0}
-    stored, expanded, canonical = 1, 0, None
+    space.held += frontier, cheapest
+    stored, expanded, canonical, shard_at = 1, 0, None, float(LARGE)
     symmetry_at = SYMMETRY_AT * len(bit_of)
     long_set = len(bit_of) // 7 - BYTES_PER_SET
     while frontier:
@@ -45,11 +47,13 @@ def lazy_astar(
         if g > cheapest[key]:
             continue
         yield stored, f
-        if expanded == symmetry_at and compiled.table(Symmetry).swaps:
+        if expanded == symmetry_at and (yield from compiled.table_in_steps(Symmetry)).swaps:
             canonical = compiled.table(Symmetry).canonical
         expanded += 1
         if not is_evaluated:
-            evaluated = lm_cut.extended(inherited(partition, bit_of.get(action, 0)), state)
+            evaluated = yield from lm_cut.extended(
+                inherited(partition, bit_of.get(action, 0)), state
+            )
             if evaluated is None:
                 cheapest[key] = -math.inf  # so that no other path to it is tried
                 continue
@@ -63,20 +67,25 @@ def lazy_astar(
             if frontier and f > frontier[0][0]:
                 heappush(frontier, (f, h, serial, g, state, parent, action, key, partition, True))
                 continue
-        for action, step_cost, after in successors(state):
-            next_g = g + step_cost
-            key = canonical(after) if canonical else after
-            if next_g < cheapest.get(key, math.inf):
-                cheapest[key] = next_g
-                stored += 1
-                bit, units = bit_of[action], partition.total
-                for cut, cut_cost in partition.cuts:
-                    if cut & bit:
-                        units -= cut_cost
-                h = units / units_in_one
-                f = next_g + weight * h
-                child = f, h, -stored, next_g, after, node, action, key, partition, False
-                heappush(frontier, child)
+        for moves, work in expansion(state):
+            for action, step_cost, after in moves:
+                next_g = g + step_cost
+                key = canonical(after) if canonical else after
+                if next_g < cheapest.get(key, math.inf):
+                    cheapest[key] = next_g
+                    stored += 1
+                    bit, units = bit_of[action], partition.total
+                    for cut, cut_cost in partition.cuts:
+                        if cut & bit:
+                            units -= cut_cost
+                    h = units / units_in_one
+                    f = next_g + weight * h
+                    child = f, h, -stored, next_g, after, node, action, key, partition, False
+                    heappush(frontier, child)
+            if work:
+                yield work
+        if stored > shard_at:
+            cheapest, shard_at = (yield from space.shard(cheapest)), math.inf
     return None
 
 

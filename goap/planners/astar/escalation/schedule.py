@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from goap.planners.astar.cache import Compiled
 from goap.planners.astar.compile.domain import Domain
-from goap.planners.astar.compile.resources import resources_of
+from goap.planners.astar.compile.resources import resources_in_steps
 from goap.planners.astar.compile.successor_generator import FEW_OPERATORS
 from goap.planners.astar.escalation.lazy_astar import lazy_astar
 from goap.planners.astar.escalation.portfolio import Member, interleave
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
-from goap.planners.astar.heuristics.numeric import numeric_heuristic
+from goap.planners.astar.heuristics.numeric import numeric_in_steps
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.heuristics.straight_line import with_straight_line
 from goap.planners.astar.search import Heuristic, Searching, astar
 from goap.planners.astar.state_space import StateSpace
-from goap.planners.astar.unsolvability.intervals import is_out_of_reach
+from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
 from goap.planners.astar.unsolvability.projection import is_unsolvable_without, unbounded_facts
-from goap.planners.astar.unsolvability.state_equation import is_infeasible
+from goap.planners.astar.unsolvability.state_equation import prove_infeasible
+from goap.planners.pausing import Pausable, when_ready
 
 MAX_TABLE_SIZE = 200_000_000  # conditions × operators, for the perimeter and LM-cut: chain
 MAX_NUMERIC_SIZE = 200_000  # the same, for the numeric heuristic and proofs: thresholds
@@ -61,7 +62,10 @@ def scheduled_search(
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
     if compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
         search = _astar(space, compiled, compiled.landmarks.estimate, weight)
-    elif (perimeter := compiled.table(Perimeter)).is_exact_at(space.start):
+    elif (
+        perimeter := compiled.tables.get(Perimeter)
+        or (yield from compiled.table_in_steps(Perimeter))
+    ).is_exact_at(space.start):
         search = perimeter.descend(space.start)
     else:
         estimate = perimeter.estimate if perimeter.is_whole else compiled.estimate
@@ -71,11 +75,13 @@ def scheduled_search(
         while True:
             while not isinstance(progress := next(search), tuple):
                 yield progress
-            if expanded == proof_at and is_out_of_reach(space.domain, space.problem.state):
+            if expanded == proof_at and (
+                yield from prove_out_of_reach(space.domain, space.problem.state)
+            ):
                 return None
             yield progress
             if expanded == short_perimeter_at:
-                search = _short_perimeter(space, compiled) or search
+                search = (yield from _short_perimeter(space, compiled)) or search
             if expanded == escalate_at:
                 is_numeric = any(operator.adds for operator in space.domain.operators)
                 escalate = _escalate_numeric if is_numeric else _escalate_propositional
@@ -86,19 +92,20 @@ def scheduled_search(
 
 
 def _astar(space: StateSpace, compiled: Compiled, estimate: Heuristic, weight: float) -> Searching:
-    return astar(space, with_straight_line(space, compiled.landmarks, estimate), weight)
+    estimate = yield from with_straight_line(space, compiled.landmarks, estimate)
+    return (yield from astar(space, estimate, weight))
 
 
 def _size(space: StateSpace) -> int:
     return space.domain.width * len(space.domain.operators)
 
 
-def _short_perimeter(space: StateSpace, compiled: Compiled) -> Searching | None:
+def _short_perimeter(space: StateSpace, compiled: Compiled) -> Pausable[Searching | None]:
     """The plan, if the domain is small and a short backward search reaches the start."""
     domain = space.domain
     if not domain.plain or len(domain.operators) > FEW_OPERATORS or Perimeter in compiled.tables:
         return None
-    perimeter = Perimeter(domain, until=space.start)
+    perimeter = yield from Perimeter.in_steps(domain, until=space.start)
     compiled.expanded += perimeter.size
     return perimeter.descend(space.start) if perimeter.is_exact_at(space.start) else None
 
@@ -108,16 +115,18 @@ def _escalate_propositional(
 ) -> Searching:
     """Run A* with LM-cut beside `search`. The rates of work are judged by `competition`."""
     if space.domain.relief_is_better or _size(space) > MAX_TABLE_SIZE:
-        return search  # states with needs call for dominance pruning, which only `search` has
+        return (yield from search)  # needs call for dominance pruning, which only it has
     operators = len(space.domain.operators)
     space.set_aside(operators * (operators // 2 + 3 * space.domain.width) // 7)
-    lm_cut = LandmarkCut(space.domain, compiled.table(DeleteRelaxation), space.start)
+    relaxation = yield from compiled.table_in_steps(DeleteRelaxation)
+    lm_cut = yield from LandmarkCut.in_steps(space.domain, relaxation, space.start)
     informed = lazy_astar(space, compiled, lm_cut, weight)
-    per_pass = 2 + space.domain.width / 100 + operators / 400
-    return interleave(
+    per_pass = relaxation.work_per_pass
+    portfolio = interleave(
         Member(informed, lambda nodes, stored: 6 * nodes + 2 * stored + per_pass * lm_cut.passes),
         Member(search, lambda nodes, stored: 6 * nodes + 2 * stored),
     )
+    return (yield from portfolio)
 
 
 def _escalate_numeric(
@@ -127,20 +136,20 @@ def _escalate_numeric(
     if _size(space) > MAX_NUMERIC_SIZE:
         return (yield from search)
     domain, start = space.domain, space.start
-    resources = resources_of(domain, space.problem.state)
-    if is_infeasible(domain, resources, compiled.landmarks.unmet(start), start):
+    resources = yield from resources_in_steps(domain, space.problem.state)
+    if (yield from prove_infeasible(domain, resources, compiled.landmarks.unmet(start), start)):
         return None
     if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
-        estimate = numeric_heuristic(space, resources, compiled.estimate)
-        if estimate(start) > compiled.estimate(start):
+        estimate = yield from numeric_in_steps(space, resources, compiled.estimate)
+        if (yield from when_ready(estimate, start)) > compiled.estimate(start):
             search.close()
             search = _astar(space, compiled, estimate, weight)
-    if unbounded := compiled.table(unbounded_facts):
+    if unbounded := (yield from unbounded_facts(domain)):
         search = _alongside(search, is_unsolvable_without(space, unbounded))
     return (yield from search)
 
 
-def _alongside(search: Searching, proof: Generator[None, None, bool]) -> Searching:
+def _alongside(search: Searching, proof: Generator[float | None, None, bool]) -> Searching:
     """Give `proof` a small share of the work, and stop the search if it succeeds."""
     while True:
         try:
@@ -151,6 +160,7 @@ def _alongside(search: Searching, proof: Generator[None, None, bool]) -> Searchi
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
         try:
-            next(proof)
+            while (work := next(proof)) is not None:
+                yield work
         except StopIteration as end:
             return None if end.value else (yield from search)

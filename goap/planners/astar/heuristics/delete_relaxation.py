@@ -6,18 +6,21 @@ from operator import getitem, or_
 from goap.planners.astar.compile.bitsets import Subsets, bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo, size_for
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally, finish
 
 FEW_OPERATORS = 6
 """Up to here, gains are joined one by one. Set by hand: see `benchmarks.speed`, competition."""
 
 
-class DeleteRelaxation:
+class DeleteRelaxation(BuiltInSteps[Domain]):
     """Tables between sets of conditions and sets of operators. Both kinds of set are bit masks."""
 
-    def __init__(self, domain: Domain) -> None:
+    def _build(self, domain: Domain) -> Pausable[None]:
         operators = domain.operators
         self.preconditions = [operator.pre for operator in operators]
-        self.allowed = Subsets(self.preconditions, domain.width).within
+        subsets: Subsets = yield from Subsets.in_steps(self.preconditions, domain.width)
+        self.allowed = subsets.within
+        self.work_per_pass = 2 + domain.width / 100 + len(operators) / 400
         self._gains = [operator.may_gain for operator in operators]
         size = size_for(len(operators) // 8, domain.width)
         self._gains_by_byte = [
@@ -27,11 +30,14 @@ class DeleteRelaxation:
         self.needing = [0] * domain.width
         self.achievers = [0] * domain.width
         self.bit_of = {operator.number: 1 << index for index, operator in enumerate(operators)}
+        tally = Tally()
         for operator, bit in zip(operators, self.bit_of.values(), strict=True):
             for condition in bit_positions(operator.pre):
                 self.needing[condition] |= bit
             for condition in bit_positions(operator.may_gain):
                 self.achievers[condition] |= bit
+            if tally.add((operator.pre | operator.may_gain).bit_count()):
+                yield tally.take()
         self.scarcest = Memo(partial(_scarcest, [each.bit_count() for each in self.achievers]))
 
         # A float's denominator is a power of two, so the largest is a multiple of all the others.
@@ -41,6 +47,8 @@ class DeleteRelaxation:
         for index, (numerator, denominator) in enumerate(ratios):
             units = numerator * self.units_in_one // denominator
             self.by_cost[units] = self.by_cost.get(units, 0) | 1 << index
+            if tally.add(1):
+                yield tally.take()
 
     def gains(self, operators: int) -> int:
         """The conditions that some of `operators` may make true."""
@@ -51,10 +59,14 @@ class DeleteRelaxation:
 
     def usable_from(self, bits: int) -> int:
         """The operators that might ever be allowed."""
+        return finish(self.usable_in_steps(bits))
+
+    def usable_in_steps(self, bits: int) -> Pausable[int]:
         usable = 0
         while fresh := self.allowed(bits) & ~usable:
             usable |= fresh
             bits |= self.gains(fresh)
+            yield self.work_per_pass
         return usable
 
 

@@ -12,29 +12,32 @@ from functools import partial
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.budget import Meter
-from goap.planners.pausing import BuiltInSteps, Pausable
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally
 
 
 class LandmarkHeuristic(BuiltInSteps[Domain, Meter]):
     def _build(self, domain: Domain, meter: Meter) -> Pausable[None]:
-        achievers, needs_first = domain.achievers(meter), {}
+        achievers = yield from domain.achievers_in_steps(meter)
+        needs_first, tally = {}, Tally()
         self._mask = pending = domain.goal
         while pending:
             bit = pending.bit_length() - 1
             shared = needs_first[bit] = domain.shared_preconditions(achievers[bit])
             pending = (pending ^ 1 << bit) | shared & ~self._mask
             self._mask |= shared
+            if tally.add(1 + len(achievers[bit]) / 4):
+                yield tally.take()
         self.count = len(needs_first)
-        yield self.count
         shares = {
             index: operator.least_cost / achieved
             for index, operator in enumerate(domain.operators)
             if (achieved := (operator.may_gain & self._mask).bit_count())
         }
-        costs = {
-            bit: min([shares[index] for index in achievers[bit]], default=math.inf)
-            for bit in needs_first
-        }
+        costs = {}
+        for bit in needs_first:
+            costs[bit] = min([shares[index] for index in achievers[bit]], default=math.inf)
+            if tally.add(1 + len(achievers[bit]) / 8):
+                yield tally.take()
         self._back_chain = back_chain = partial(_back_chain, domain.goal, costs, needs_first)
         self._totals: Memo[int, float] = Memo(lambda met: back_chain(met)[0])
 

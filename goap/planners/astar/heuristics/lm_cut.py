@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
+from goap.planners.pausing import STRIDE, BuiltInSteps, Pausable
 
 MAX_PASSES = 1000
 """A limit for one state, not measured. Its successors can find the cuts that it did not."""
@@ -23,31 +24,36 @@ class CostPartition(NamedTuple):
     unspent: dict[int, int]  # the operators, grouped by how much of their cost is left
 
 
-class LandmarkCut:
+class LandmarkCut(BuiltInSteps[Domain, DeleteRelaxation, int]):
     """Finds the cuts of the states that can be reached from `start`."""
 
-    def __init__(self, domain: Domain, relaxation: DeleteRelaxation, start: int) -> None:
+    def _build(self, domain: Domain, relaxation: DeleteRelaxation, start: int) -> Pausable[None]:
         self._goal = domain.goal
         self._relaxation = relaxation
         self._all_bits = (1 << domain.width) - 1
-        self._usable = relaxation.usable_from(start & self._all_bits)
+        self._usable: int = yield from relaxation.usable_in_steps(start & self._all_bits)
         self.passes = 0  # how often the operators were swept, as a measure of the work done
+        self._stride = self._pause_at = STRIDE / relaxation.work_per_pass
+
+    def _pause(self) -> float:
+        self._pause_at = self.passes + self._stride
+        return STRIDE
 
     def empty(self) -> CostPartition:
         return CostPartition(0, [], self._relaxation.by_cost)
 
-    def extended(self, partition: CostPartition, state: int) -> CostPartition | None:
+    def extended(self, partition: CostPartition, state: int) -> Pausable[CostPartition | None]:
         """`partition` with the further cuts that the unspent costs allow, or None at a dead end."""
         total, cuts, unspent = partition
         free_layers = [state & self._all_bits]
         stop_at = self.passes + MAX_PASSES
         while self.passes < stop_at:
             free = unspent.get(0, 0)
-            self._add_free_layers(free_layers, free)
+            yield from self._add_free_layers(free_layers, free)
             if not self._goal & ~free_layers[-1]:
                 break
             layers = free_layers.copy()
-            if not self._reach_goal(layers, free):
+            if not (yield from self._reach_goal(layers, free)):
                 return None
             cut = self._cut(layers, free)
             cost = min([left for left, operators in unspent.items() if operators & cut])
@@ -57,7 +63,7 @@ class LandmarkCut:
             self.passes += len(unspent) // 4
         return CostPartition(total, cuts, unspent)
 
-    def _add_free_layers(self, layers: list[int], free: int) -> None:
+    def _add_free_layers(self, layers: list[int], free: int) -> Pausable[None]:
         """Add layers of what the free operators can make true."""
         allowed, gains = self._relaxation.allowed, self._relaxation.gains
         reached = layers[-1]
@@ -68,8 +74,10 @@ class LandmarkCut:
             if more == reached:
                 return
             layers.append(reached := more)
+            if self.passes > self._pause_at:
+                yield self._pause()
 
-    def _reach_goal(self, layers: list[int], free: int) -> bool:
+    def _reach_goal(self, layers: list[int], free: int) -> Pausable[bool]:
         """Add layers until they hold the goal, with as few paid steps as possible."""
         allowed, gains = self._relaxation.allowed, self._relaxation.gains
         goal, reached, taken = self._goal, layers[-1], 0
@@ -81,6 +89,8 @@ class LandmarkCut:
             fresh = fresh & free or fresh
             taken |= fresh
             layers.append(reached := reached | gains(fresh))
+            if self.passes > self._pause_at:
+                yield self._pause()
         return True
 
     def _cut(self, layers: list[int], free: int) -> int:

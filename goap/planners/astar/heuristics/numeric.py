@@ -14,13 +14,23 @@ from goap.planners.astar.heuristics.resource_abstraction import ResourceAbstract
 from goap.planners.astar.heuristics.resource_cost import ResourceCost
 from goap.planners.astar.search import Heuristic
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.pausing import Pausable, finish, when_ready
 
 TOTALS_KEPT = 20_000  # a limit on memory, not measured
 
 
 def numeric_heuristic(space: StateSpace, resources: list[Resource], floor: Heuristic) -> Heuristic:
     """The heuristic for `space`. It gives no less than `floor` does."""
-    production = ResourceCost(space.domain, resources)
+    estimate = finish(numeric_in_steps(space, resources, floor))
+    return lambda state: finish(when_ready(estimate, state))
+
+
+def numeric_in_steps(
+    space: StateSpace, resources: list[Resource], floor: Heuristic
+) -> Pausable[Heuristic]:
+    """As `numeric_heuristic`, but what it gives may raise `NotReady`."""
+    production = yield from ResourceCost.in_steps(space.domain, resources)
+    space.work_per_move += production.work
     abstraction = ResourceAbstraction(space.domain, resources, production.unspent)
     read = -1 << space.domain.width | production.conditions_read
     totals: Memo[int, tuple[float, int]]

@@ -11,33 +11,35 @@ from itertools import combinations
 from goap.planners.astar.compile.bitsets import Subsets, bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.search import Searching
+from goap.planners.pausing import STRIDE, BuiltInSteps, Pausable, Tally
 
 # Set by hand, to keep building to some milliseconds: see `benchmarks.speed`, combat, first-plan.
 MAX_ENTRIES, SHORT_ENTRIES = 400, 80
 MAX_TRIES = 40_000  # operators × entries
 
 
-class Perimeter:
+class Perimeter(BuiltInSteps[...]):
     """Each entry is a set of conditions, with its least cost to the goal. It holds no plans.
 
     It ignores numeric and computed facts, checks and any cost above the least, so it is admissible.
     A state that matches no entry lies beyond the perimeter, or is a dead end if nothing does.
     """
 
-    def __init__(self, domain: Domain, *, until: int | None = None) -> None:
+    def _build(self, domain: Domain, *, until: int | None = None) -> Pausable[None]:
         """With `until`, make only a short search, and stop at the first entry that matches it."""
         all_bits = (1 << domain.width) - 1  # plain steps take no time, so even needs are fixed
         self._pattern = all_bits if domain.plain else domain.boolean_conditions()
         self._moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
         self._is_exact = domain.plain
-        entries, costs, beyond = _search_back(domain, self._pattern, until)
+        entries, costs, beyond = yield from _search_back(domain, self._pattern, until)
         self.is_whole = beyond == math.inf and (domain.plain or not domain.varying_facts())
         """Whether it covers every fact and every state, so that no other heuristic is needed."""
         # Costliest first, so that a set's highest bit is its cheapest entry, and 0 is none.
         self._costs = [beyond, *reversed(costs)]
         self.size = len(entries)
         self._entries = [0, *reversed(entries)]
-        self._matching = Subsets(entries[::-1], domain.width).within
+        subsets: Subsets = yield from Subsets.in_steps(entries[::-1], domain.width)
+        self._matching = subsets.within
 
     def estimate(self, state: int) -> float:
         return self._costs[self._matching(state & self._pattern).bit_length()]
@@ -69,10 +71,10 @@ class Perimeter:
 
 def _search_back(
     domain: Domain, pattern: int, until: int | None
-) -> tuple[list[int], list[float], float]:
+) -> Pausable[tuple[list[int], list[float], float]]:
     """The entries and their costs, cheapest first, and a lower bound for all other states."""
-    mutexes = _mutexes(domain)
-    operators = []
+    mutexes = yield from _mutexes(domain)
+    operators, tally = [], Tally()
     for operator in domain.operators:
         pre = operator.pre & pattern
         deletes = ~operator.keep & ~operator.gain & pattern
@@ -80,13 +82,19 @@ def _search_back(
             deletes |= mutexes[bit] & operator.keep
         gain = operator.gain & pattern
         operators.append((gain, deletes, operator.keep, pre, operator.least_cost))
+        if tally.add(1 + pre.bit_count() / 2):
+            yield tally.take()
     entries: list[int] = []
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
     max_entries = MAX_ENTRIES if until is None else SHORT_ENTRIES
     room = min(max_entries, 1 + MAX_TRIES // max(1, len(operators)))
+    work: float = 0  # not a `Tally`, whose call would slow a first plan
     while frontier:
+        if (work := work + 1 + len(entries) / 30) > STRIDE:
+            yield work
+            work = 0
         cost, _, subgoal = heappop(frontier)
         others = ~subgoal
         for entry in entries:
@@ -99,6 +107,7 @@ def _search_back(
             costs.append(cost)
             if until is not None and not subgoal & ~until:
                 return entries, costs, cost
+            work += len(operators) / 4
             for gain, deletes, keep, pre, step_cost in operators:
                 if subgoal & gain and not subgoal & deletes:
                     before = subgoal & keep | pre
@@ -109,9 +118,9 @@ def _search_back(
     return entries, costs, math.inf
 
 
-def _mutexes(domain: Domain) -> list[int]:
+def _mutexes(domain: Domain) -> Pausable[list[int]]:
     """For each condition's bit, the conditions on the same fact that cannot hold with it."""
-    mutexes = [0] * domain.width
+    mutexes, tally = [0] * domain.width, Tally()
     for fact in domain.facts.values():
         if len(fact.conditions) * len(fact.conditions) > MAX_TRIES:
             continue
@@ -121,4 +130,6 @@ def _mutexes(domain: Domain) -> list[int]:
             if one.allowed is not None and not any(map(other.holds, one.allowed)):
                 mutexes[bit.bit_length() - 1] |= other_bit
                 mutexes[other_bit.bit_length() - 1] |= bit
+            if tally.add(1):
+                yield tally.take()
     return mutexes

@@ -9,6 +9,7 @@ from heapq import heapify, heappop, heappush
 
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.resources import Resource
+from goap.planners.pausing import NotReady, Pausable, Tally
 
 MAX_WORK = 400_000
 """Tries of an operator, after which new abstract states cost 0. A limit, not measured."""
@@ -39,7 +40,10 @@ class ResourceAbstraction:
         self._work = 0
 
     def cost(self, bits: int, lacking: int) -> float:
-        """`lacking` has the resources to be made, and the conditions that fail until they are."""
+        """`lacking` has the resources to be made, and the conditions that fail until they are.
+
+        Raises `NotReady` at an abstract state that has yet to be solved.
+        """
         state = bits & self._booleans | self._resource_bits & ~lacking
         cost = self._costs.get(state)
         if cost is None:
@@ -47,7 +51,7 @@ class ResourceAbstraction:
                 return 0
             closed = self._closure(state)
             if closed not in self._costs:
-                self._solve(closed)
+                raise NotReady(self._solve(state, closed))
             cost = self._costs[state] = self._costs[closed]
         return cost
 
@@ -62,19 +66,24 @@ class ResourceAbstraction:
                     state |= gain
         return state
 
-    def _solve(self, start: int) -> None:
+    def _solve(self, asked: int, start: int) -> Pausable[None]:
         """Find the states that `start` leads to, then search back from those of known cost."""
         costs, found = self._costs, [start]
         predecessors: dict[int, list[tuple[int, float]]] = {start: []}
         ends: list[tuple[float, int]] = []
+        tally = Tally()
         for state in found:
             if state in costs or state & self._goal == self._goal or self._work > MAX_WORK:
                 ends.append((costs.get(state, 0), state))
                 continue
             self._work += len(self._moves)
+            if tally.add(len(self._moves) / 8):
+                yield tally.take()
             for pre, keep, gain, cost in self._moves:
                 if state & pre == pre and (after := state & keep | gain) != state:
                     after = self._closure(after)
+                    if tally.add(1 + len(self._free) / 4):
+                        yield tally.take()
                     if after not in predecessors:
                         predecessors[after] = []
                         found.append(after)
@@ -82,8 +91,12 @@ class ResourceAbstraction:
         heapify(ends)
         while ends:
             left, state = heappop(ends)
+            if tally.add(2):
+                yield tally.take()
             if state in predecessors:
                 costs[state] = left
                 for before, cost in predecessors.pop(state):
                     heappush(ends, (left + cost, before))
         costs.update(dict.fromkeys(predecessors, math.inf))
+        costs[asked] = costs[start]
+        yield tally.take()

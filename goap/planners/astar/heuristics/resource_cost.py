@@ -13,6 +13,8 @@ from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.compile.resources import Resource
+from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable, mapped
 
 NEARLY_ALL = 1 - 1e-12  # keeps floating-point error from being rounded up to one more batch
 
@@ -29,10 +31,10 @@ class Item(NamedTuple):
     pre: int
 
 
-class ResourceCost:
+class ResourceCost(BuiltInSteps[Domain, list[Resource]]):
     """The operator costs that it leaves `unspent` are free for another heuristic to use."""
 
-    def __init__(self, domain: Domain, resources: list[Resource]) -> None:
+    def _build(self, domain: Domain, resources: list[Resource]) -> Pausable[None]:
         self._domain, self._resources = domain, resources
         self.unspent = [operator.least_cost for operator in domain.operators]
         self._unused: list[dict[int, float]] = [
@@ -49,10 +51,15 @@ class ResourceCost:
             bit: {index: gain for index, gain in resources[n].gains.items() if gain > 0}
             for bit, n in self._places.items()
         }
-        achievers = domain.achievers()
+        achievers = yield from domain.achievers_in_steps(Meter())
         for position in bit_positions(domain.boolean_conditions()):
             self._producers[1 << position] = dict.fromkeys(achievers[position], 1)
-        self._items = _leading_to_resources([self._item(bit) for bit in self._products_first()])
+        order = yield from self._products_first()
+        self._items = _leading_to_resources(
+            (yield from mapped(self._item, order, 8 + len(resources)))
+        )
+        self.work = len(self._items) / 2
+        """That of one call of `total`."""
         self.conditions_read = sum(item.bit for item in self._items if item.place < 0)
 
     def total(self, bits: int, row: Sequence[Any]) -> tuple[float, int]:
@@ -87,7 +94,7 @@ class ResourceCost:
                     peak[other] = height
         return cost, lacking
 
-    def _products_first(self) -> list[int]:
+    def _products_first(self) -> Pausable[list[int]]:
         """The items that the goal leads back to, each before its ingredients but for cycles."""
         order: list[int] = []
         seen = set()
@@ -99,6 +106,7 @@ class ResourceCost:
                 continue
             seen.add(bit)
             path.append((bit, iter(self._ingredients(bit))))
+            yield 5 + 2 * len(self._resources)
         return order[-2::-1]
 
     def _asked_for(self, conditions: int) -> list[int]:

@@ -16,6 +16,9 @@ from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
 from goap.planners.astar.search import Heuristic
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.walks import OTHER_WALK
+from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable
 
 Spots = list[tuple[Point, float]]
 """The targets of a condition's achievers, each with how far from it a walk may end."""
@@ -23,17 +26,17 @@ Spots = list[tuple[Point, float]]
 
 def with_straight_line(
     space: StateSpace, landmarks: LandmarkHeuristic, estimate: Heuristic
-) -> Heuristic:
+) -> Pausable[Heuristic]:
     """`estimate`, which must count no walks, raised by them if any door matters."""
     if not space.domain.doors or space.problem.bound_actions.lookup.moves_without_walking():
         return estimate
-    return StraightLine(space, landmarks, estimate).estimate
+    return (yield from StraightLine.in_steps(space, landmarks, estimate)).estimate
 
 
-class StraightLine:
-    def __init__(
+class StraightLine(BuiltInSteps[StateSpace, LandmarkHeuristic, Heuristic]):
+    def _build(
         self, space: StateSpace, landmarks: LandmarkHeuristic, of_actions: Heuristic
-    ) -> None:
+    ) -> Pausable[None]:
         problem, domain, doors = space.problem, space.domain, space.problem.doors
         assert doors is not None
         self._space, self._landmarks, self._of_actions = space, landmarks, of_actions
@@ -51,10 +54,12 @@ class StraightLine:
                 spots[index] = action.place.position, short_by
                 if free := gained * self._pace:
                     share = max(share, free / action.least_cost if action.least_cost else math.inf)
+                yield OTHER_WALK
         self._walk_weight, self._action_weight = 1 / max(1, share), max(0, 1 - share)
+        by_condition = yield from domain.achievers_in_steps(Meter())
         by_bit = {
             bit: [spots[index] for index in achievers]
-            for bit, achievers in enumerate(domain.achievers())
+            for bit, achievers in enumerate(by_condition)
             if achievers and all(index in spots for index in achievers)
         }
         self._lengths = Memo(partial(self._length, by_bit))

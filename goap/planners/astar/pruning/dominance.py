@@ -16,7 +16,7 @@ class Dominance:
     def __init__(self, domain: Domain, row_of: Callable[[int], Row]) -> None:
         self._needs, self._row_of = domain.relief_is_better, row_of
         self._other_bits = (1 << domain.width) - 1 - sum(need.mask for need in self._needs)
-        self._expanded: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
+        self.expanded: dict[tuple[int, Row], list[tuple[float, Row]]] = {}
 
     def prunes(self, state: int, cost: float) -> bool:
         """Whether `state` is dominated. If it is not, it is recorded as expanded."""
@@ -24,7 +24,7 @@ class Dominance:
         levels = tuple([need.sign * rest[need.slot] for need in self._needs])
         for need in self._needs:
             rest[need.slot] = None
-        others = self._expanded.setdefault((state & self._other_bits, tuple(rest)), [])
+        others = self.expanded.setdefault((state & self._other_bits, tuple(rest)), [])
         if any(paid <= cost and all(map(le, theirs, levels)) for paid, theirs in others):
             return True
         others[:] = [other for other in others if not all(map(le, levels, other[1]))]

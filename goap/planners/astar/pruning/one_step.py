@@ -4,20 +4,28 @@ In a crowd each agent has targets of its own, so what was compiled would seldom 
 """
 
 import math
+from functools import partial
 
 from goap.model import Goal, Problem, Step
 from goap.model.effects import Assign
 from goap.model.places import AT
+from goap.planners.astar.walks import measured
+from goap.planners.pausing import Pausable, Tally
 
 
-def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
+def may_take_one_step(goal: Goal, problem: Problem) -> bool:
+    """False if an earlier step could shorten the walk or meet a need, or the goal asks for more."""
+    if problem.detours or problem.needs or problem.doors is not None:
+        return False
+    return all(len(each) == 1 for each in goal.alternatives)
+
+
+def one_step_plan(goal: Goal, problem: Problem) -> Pausable[Step | None]:
     """The cheapest plan, if every action that changes a fact of the goal would meet it at once.
 
     Every plan contains one of those, and without detours no step before it can make it cheaper.
     """
-    if problem.detours or problem.needs or any(len(each) != 1 for each in goal.alternatives):
-        return None
-    if problem.doors is not None:  # a step before it may open a shorter way
+    if not may_take_one_step(goal, problem):
         return None
     actions, state = problem.bound_actions, problem.state
     writers = (
@@ -26,7 +34,7 @@ def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
         for fact, condition in each.items()
         for writer in actions.lookup.writers.get(fact, ())
     )
-    achievers = []
+    achievers, tally = [], Tally()
     for fact, condition, number, effect in writers:
         action = actions.lookup.actions[number]
         if action.target is None or action.when is not None or callable(action.cost):
@@ -36,9 +44,12 @@ def one_step_plan(goal: Goal, problem: Problem) -> Step | None:
         if not condition.holds(problem.bounds.clamp(fact, effect.value)):
             return None
         achievers.append(action)
+        if tally.add(2):
+            yield tally.take()
     if not achievers or actions.lookup.moves_without_walking():
         return None
-    costs = [action.least_cost + problem.walk_time(state[AT], action) for action in achievers]
+    walks = yield from measured(partial(problem.walk_time, state[AT]), achievers, problem)
+    costs = [action.least_cost + walk for action, walk in zip(achievers, walks, strict=True)]
     if min(costs) == math.inf:
         return None
     outcome = problem.successor(state, achievers[costs.index(min(costs))])

@@ -8,6 +8,7 @@ from goap.model.value_set import limits
 from goap.model.values import tidy
 from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import NO_LIMITS, Domain, Fact, Operator
+from goap.planners.pausing import Pausable, Tally, finish
 
 
 def is_out_of_reach(domain: Domain, start: State) -> bool:
@@ -15,11 +16,18 @@ def is_out_of_reach(domain: Domain, start: State) -> bool:
 
     Checks in code are taken to pass, and computed effects to give any value.
     """
-    reached = _RelaxedState(domain, start)
+    return finish(prove_out_of_reach(domain, start))
+
+
+def prove_out_of_reach(domain: Domain, start: State) -> Pausable[bool]:
+    """`is_out_of_reach`, with pauses. A small domain needs none."""
+    reached, tally = _RelaxedState(domain, start), Tally()
     ready = list(domain.operators)
     waiting: dict[int, list[Operator]] = {}  # by one of the conditions that each still lacks
     while ready and domain.goal & ~reached.bits:
         operator, before = ready.pop(), reached.bits
+        if tally.add(1 + sum([2 + len(fact.conditions) for fact, _ in operator.adds])):
+            yield tally.take()
         if lacking := operator.pre & ~before:
             waiting.setdefault(lacking.bit_length() - 1, []).append(operator)
         else:

@@ -11,14 +11,17 @@ from collections.abc import Generator
 from goap.model.values import tidy
 from goap.planners.astar.compile.domain import NO_LIMITS, Domain, Fact, Operator
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.large_tables import LARGE, sharded
+from goap.planners.pausing import Pausable, Tally
 
 MAX_PROOF_BYTES = 100_000_000  # a limit, checked by `benchmarks.memory`
 
 
-def unbounded_facts(domain: Domain) -> set[Fact]:
+def unbounded_facts(domain: Domain) -> Pausable[set[Fact]]:
     """The facts that may take ever new values. One too many only weakens the proof."""
     repeating = domain.operators
     while len(fewer := _not_running_out(repeating)) < len(repeating):
+        yield 4 * len(repeating)
         repeating = fewer
     unbounded = set(domain.needs)
     unbounded.update(fact for operator in domain.operators for fact, _ in operator.computes)
@@ -60,14 +63,18 @@ def _is_stopped(operator: Operator, fact: Fact, amount: float) -> bool:
     )
 
 
-def is_unsolvable_without(space: StateSpace, unbounded: set[Fact]) -> Generator[None, None, bool]:
-    """Search with checks and conditions on `unbounded` taken to pass. Pauses at each state."""
+def is_unsolvable_without(
+    space: StateSpace, unbounded: set[Fact]
+) -> Generator[float | None, None, bool]:
+    """Search with checks and conditions on `unbounded` taken to pass. Yields None at each state."""
     domain = space.domain
     assumed = sum(fact.mask for fact in unbounded)
     counted = {fact for operator in domain.operators for fact, _ in operator.adds} - unbounded
     start = (space.start & (1 << domain.width) - 1 | assumed, space.row_of(space.start))
-    seen, waiting = {start}, [start]
+    seen, waiting, count = {start: 0}, [start], 1
+    space.held += seen, waiting
     max_seen = MAX_PROOF_BYTES // (200 + domain.width // 7 + 8 * len(domain.slotted))
+    tally = Tally()
     while waiting:
         bits, row = waiting.pop()
         if bits & domain.goal == domain.goal:
@@ -81,10 +88,14 @@ def is_unsolvable_without(space: StateSpace, unbounded: set[Fact]) -> Generator[
                 if fact in counted:
                     value = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + amount))
                     after |= fact.bits_for[value]
-            if (state := (after, tuple(values))) not in seen:
-                if len(seen) >= max_seen:
+            if seen.setdefault(state := (after, tuple(values)), count) == count:
+                if count >= max_seen:
                     return False
-                seen.add(state)
+                count += 1
                 waiting.append(state)
-        yield
+                if count == LARGE:
+                    seen = yield from sharded(seen, space.held)
+            if tally.add(space.work_per_move):
+                yield tally.take()
+        yield None
     return True
