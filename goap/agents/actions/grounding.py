@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from goap.agents.actions.own_settings import chance_of, params_of
 from goap.agents.actions.task import Task, holding_fact
@@ -20,7 +21,16 @@ from goap.model.places import Place
 V = TypeVar("V")
 
 _SETTINGS = "name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach"
-_settings_of = attrgetter(*_SETTINGS, "reach_by", "params", "chance")
+_settings_of = attrgetter(*_SETTINGS, "reach_by", "params", "chance", "keeps")
+_tables_of = attrgetter("pre", "effects", "hopes", "until")
+
+
+class _Entry(NamedTuple):
+    definition: object
+    """The settings, preconditions and effects that the action was made from."""
+    fixed: object
+    """A copy of the task's settings and tables, or None if a table is a function."""
+    action: Action
 
 
 class GroundingCache:
@@ -28,8 +38,8 @@ class GroundingCache:
 
     def __init__(self) -> None:
         # The sizes hold the demos' working sets; `benchmarks.crowds` set their growth below.
-        self._actions: _Recent[dict[Task, tuple[object, Action]]] = _Recent(1024)  # by target
-        self._latest: _Recent[tuple[object, Action]] = _Recent(64)  # by task, to copy from
+        self._actions: _Recent[dict[Task, _Entry]] = _Recent(1024)  # by target
+        self._latest: _Recent[_Entry] = _Recent(64)  # by task, to copy from
         self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
         self._sets: _Recent[ActionSet] = _Recent(256)
 
@@ -40,19 +50,22 @@ class GroundingCache:
 
     def action(self, task: Task, target: Place | None) -> Action:
         """The task as it is now defined, bound to `target`."""
-        settings = _settings_of(task)
-        pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
+        settings, tables = _settings_of(task), _tables_of(task)
         by_task = self._bound_to(task if target is None else target)
         known = by_task.get(task)
-        if known is not None and known[0] == (settings, pre, effects):
-            return known[1]
+        if known is not None and known.fixed == (settings, tables):
+            return known.action
+        pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
+        if known is not None and known.definition == (settings, pre, effects):
+            return known.action
         definition = settings, dict(pre), effects
         latest = None if target is None else self._latest.get(task)
-        if target is not None and latest is not None and latest[0] == definition:
-            action = latest[1].rebound(target)
+        if target is not None and latest is not None and latest.definition == definition:
+            action = latest.action.rebound(target)
         else:
             action = _action(task, pre, effects, target)
-        by_task[task] = definition, action
+        fixed = None if any(map(callable, tables)) else (settings, tuple(map(copy, tables)))
+        by_task[task] = _Entry(definition, fixed, action)
         if target is not None:
             self._latest.put(task, by_task[task])
         return action
@@ -64,7 +77,7 @@ class GroundingCache:
             key, instantiated(lifted, binding, pinned)
         )
 
-    def _bound_to(self, key: Place | Task) -> dict[Task, tuple[object, Action]]:
+    def _bound_to(self, key: Place | Task) -> dict[Task, _Entry]:
         by_task = self._actions.get(key)
         if (
             by_task is None or len(by_task) > self._actions.size

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from goap.agents.actions.task import Task, overrides
@@ -29,6 +30,7 @@ from goap.model.thinning import best_few
 BATCH = 6
 """How many unmet entities of a `for_all` one plan sees to. A plain choice."""
 _MANY = 24  # ground actions, past which it pays to drop those that can never be taken
+_is_lifted, _walks = attrgetter("template"), attrgetter("moves_by_itself")
 
 
 class Binding(NamedTuple):
@@ -76,17 +78,27 @@ class Binder:
         """`schemas` has every task, own or offered, with its lifted action if it has one."""
         bound: dict[Task, list[Action]] = {}
         lifted: dict[Task, list[Action]] = {}
-        bind_plain = partial(self._bind_plain, crowd=FEW if any(schemas.values()) else CROWD)
-        for task, schema in schemas.items():
-            bound[task] = [] if schema else self._blaming(task, bind_plain)
-            if schema or any(action.template for action in bound[task]):
-                lifted[task] = [schema] if schema else bound[task]
+        crowd = FEW if any(schemas.values()) else CROWD
+        pools: dict[Task, list[Entity] | None] = {}
+        try:
+            for task, schema in schemas.items():
+                bound[task] = actions = [] if schema else self._bind_plain(task, crowd)
+                if schema or any(map(_is_lifted, actions)):
+                    lifted[task] = [schema] if schema else actions
+                if schema and self._targets.group_of(task) is not None:
+                    pools[task] = self._targets.pool(task)
+        except Exception as error:
+            raise blame(error, f"action {task.name!r}") from error
         ground, more = goals, dict[str, Any]()
-        if lifted or any(goal.template for goal in goals):
-            ground, more = self._ground(bound, lifted, schemas, goals)
+        if any(map(_is_lifted, goals)) or not self._need_only_their_targets(lifted, pools):
+            ground, more = self._ground(bound, lifted, schemas, pools, goals)
+        elif lifted:
+            for task in lifted:
+                bound[task] = self._blaming(task, partial(self._for_each, pools[task]))
+            more = {"lifted": lifted, "chosen": [e for pool in pools.values() for e in pool or ()]}
         offered = {
             (task.name, action.place.name): task
-            for task in schemas
+            for task in (schemas if len(schemas) > len(own) else ())
             if own.get(task.name) is not task
             for action in bound[task]
             if action.place is not None
@@ -152,19 +164,32 @@ class Binder:
 
     # Lifted tasks and goals
 
+    @staticmethod
+    def _need_only_their_targets(
+        lifted: dict[Task, list[Action]], pools: dict[Task, list[Entity] | None]
+    ) -> bool:
+        """Whether each names a few things of its own choosing, so that there is nothing to select."""
+        for task, (schema, *_) in lifted.items():
+            pool = pools.get(task)
+            if pool is None or len(pool) > FEW or schema.params or any(map(_walks, pool)):
+                return False
+            if schema.template is not None and schema.template.compares:
+                return False
+        return True
+
+    def _for_each(self, pool: list[Entity], task: Task) -> list[Action]:
+        instance = self._runtime.grounding.instance
+        return [instance(action, {}, ()) for action in self._aimed(task, pool)] if pool else []
+
     def _ground(
         self,
         bound: dict[Task, list[Action]],
         lifted: dict[Task, list[Action]],
         schemas: dict[Task, Action | None],
+        pools: dict[Task, list[Entity] | None],
         goals: Sequence[Goal],
     ) -> tuple[list[Goal], dict[str, Any]]:
         targets = self._targets
-        pools = {
-            task: self._blaming(task, targets.pool)
-            for task in lifted
-            if schemas[task] and targets.group_of(task) is not None
-        }
         all_lifted = lifted
         lifted = {task: each for task, each in lifted.items() if pools.get(task) != []}
         mentions, selection = self._select(lifted, pools, goals)
