@@ -47,7 +47,14 @@ if TYPE_CHECKING:
         same_as,
         subtract,
     )
-    from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner, plan
+    from goap.planners import (
+        AnytimePlanner,
+        AStarPlanner,
+        ExhaustivePlanner,
+        NeedsPlanner,
+        Planner,
+        plan,
+    )
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
     __getattr__, __dir__ = _lazy_names(
         __name__,
@@ -59,7 +66,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
             " add at_least at_most between computed is_not less_than more_than one_of"
             " same_as subtract",
-            "planners": "AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
+            "planners": "AnytimePlanner AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
         },
     )
 
@@ -70,6 +77,7 @@ __all__ = [
     "ActionFailed",
     "ActionSet",
     "Agent",
+    "AnytimePlanner",
     "CallbackError",
     "Entity",
     "ExhaustivePlanner",

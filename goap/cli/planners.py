@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
-from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner
+from goap.planners import AnytimePlanner, AStarPlanner, ExhaustivePlanner, NeedsPlanner, Planner
 
 PLANNERS: Mapping[str, Callable[..., Planner]] = {
     "astar": AStarPlanner,
     "needs": NeedsPlanner,
     "exhaustive": ExhaustivePlanner,
+    "anytime": AnytimePlanner,
 }
 DEFAULT_PLANNER = "astar"
 

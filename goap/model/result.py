@@ -72,12 +72,14 @@ def _as_steps(steps: Iterable[Step]) -> tuple[Step, ...]:
 class Plan:
     """Steps that reach `goal`. Truthy even when empty; `goal` is None if none was unmet.
 
-    `failures` holds the more urgent goals for which there was no plan.
+    `failures` holds the more urgent goals for which there was no plan. `bound` is a proved floor
+    under the cheapest plan's cost, and equals `cost` if this one is proved cheapest.
     """
 
     steps: tuple[Step, ...] = attrs.field(converter=_as_steps)
     goal: Goal | None = None
     cost: float = attrs.field(kw_only=True)
+    bound: float = attrs.field(default=0, kw_only=True, eq=False, repr=False)
     expanded: int = attrs.field(default=0, kw_only=True, eq=False)
     seconds: float = attrs.field(default=0.0, kw_only=True, eq=False)
     failures: tuple[NoPlan, ...] = attrs.field(default=(), kw_only=True, repr=False)

@@ -30,7 +30,7 @@ class ExhaustivePlanner:
             unconstrained = self._cheapest(problem, goal, deadline, mind_needs=False)
             return GoalResult(unconstrained.found, constrained.expanded + unconstrained.expanded)
 
-        return plan_most_urgent(problem, search)
+        return plan_most_urgent(problem, search, weight=1)
 
     def _cheapest(
         self, problem: Problem, goal: Goal, deadline: float, *, mind_needs: bool

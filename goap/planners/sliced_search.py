@@ -6,6 +6,8 @@ Planning is one generator, which yields two kinds of thing:
   pause, in roughly microseconds, counted and never timed. It is not a node.
 - A tuple, or None, comes before each expansion, and counts as one node.
 
+An anytime search also yields each better `Plan`, which becomes `Search.best`.
+
 So a function that may take long is a `pausing.Pausable`: it yields a number about every `STRIDE`
 of work, and its caller writes `result = yield from function(...)`, or `finish(function(...))` if it
 cannot pause. Code that steps a search by `next` passes numbers on and does not count them.
@@ -37,7 +39,7 @@ class Outdated(ModelError):
 
 
 class Search:
-    """Made by `AStarPlanner.start`. Give it slices with `run` until that returns a result.
+    """Made by a planner's `start`. Give it slices with `run` until that returns a result.
 
     The result is as good as that of a single call of `plan`.
     """
@@ -47,6 +49,7 @@ class Search:
         self.result: Plan | NoPlan | None = None
         self.expanded = 0
         """The nodes expanded so far."""
+        self._best: Plan | None = None
         self._work: float = 0
         self._begin, self._caches = begin, caches
         self._planning: Planning | None = begin(self._seconds, *caches)
@@ -56,6 +59,11 @@ class Search:
     def _seconds(self) -> float:
         """The time spent within slices, as seen from inside one."""
         return perf_counter() - self._origin
+
+    @property
+    def best(self) -> Plan | None:
+        """The best plan so far. Only an `AnytimePlanner` has one before its result."""
+        return self._best if self.result is None else self.result or None
 
     @property
     def is_running(self) -> bool:
@@ -107,6 +115,8 @@ class Search:
                 if isinstance(yielded, (int, float)):
                     self._is_node_next = False
                     self._work += yielded
+                elif type(yielded) is Plan:
+                    self._is_node_next, self._best = False, yielded
                 else:
                     self._is_node_next = True
                     if self.expanded >= last_node:

@@ -35,7 +35,8 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
                     best, is_better = taken, True
     if best is None or _cost(best) >= plan.cost:
         return plan
-    return attrs.evolve(plan, steps=[step for step, _ in best], cost=_cost(best))
+    # The bound was proved for fewer targets.
+    return attrs.evolve(plan, steps=[step for step, _ in best], cost=_cost(best), bound=0)
 
 
 def _promising(

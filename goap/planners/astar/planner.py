@@ -65,7 +65,8 @@ class AStarPlanner:
     def _planning(
         self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
     ) -> Planning:
-        return try_goals(problem, partial(self._plan_for, problem, elapsed, cache), elapsed)
+        search = partial(self._plan_for, problem, elapsed, cache)
+        return try_goals(problem, search, elapsed, self.weight)
 
     def _plan_for(
         self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache, goal: Goal
@@ -75,7 +76,7 @@ class AStarPlanner:
                 step := (yield from self.budget.in_time(one_step_plan(goal, problem), elapsed))
             ):
                 yield None  # it counts as one node
-                return GoalResult([step], 1)
+                return GoalResult([step], 1, step.cost)
             doors = None
             if problem.doors is not None:
                 if is_shut_out(goal, problem):
@@ -83,15 +84,19 @@ class AStarPlanner:
                 doors = yield from self.budget.in_time(_door_query(problem), elapsed)
         except BudgetExceeded:
             return GoalResult(Reason.BUDGET, 0)
+        return (yield from self._solve(_query(goal, problem, doors), problem, elapsed, cache))
+
+    def _solve(
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
+    ) -> Generator[object, None, GoalResult]:
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
-        query = _query(goal, problem, doors)
-        search = self._search_each if _is_best_split(goal, problem) else self._search
+        search = self._search_for(query, problem)
         path, expanded = yield from search(query, problem, elapsed, cache, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
-            return GoalResult((yield from _priced(path, problem)), expanded)
+            return GoalResult((yield from priced(path, problem)), expanded)
         if not isinstance(path, Reason) and (
-            steps := (yield from _replayed(path, problem, mind_needs=True))
+            steps := (yield from replayed(path, problem, mind_needs=True))
         ):
             return GoalResult(steps, expanded)
         with suppress(BudgetExceeded):
@@ -99,7 +104,10 @@ class AStarPlanner:
             constrained, more = yield from search(query, problem, elapsed, cache, mind_needs=True)
             path = path if isinstance(constrained, Reason) else constrained
             expanded += more
-        return GoalResult((yield from _priced(path, problem)), expanded)
+        return GoalResult((yield from priced(path, problem)), expanded)
+
+    def _search_for(self, query: Query, problem: Problem) -> Callable[..., BudgetedSearch]:
+        return self._search_each if _is_best_split(query, problem) else self._search
 
     def _search_each(
         self,
@@ -184,11 +192,11 @@ class AStarPlanner:
         return found, expanded
 
 
-def _is_best_split(goal: Goal, problem: Problem) -> bool:
+def _is_best_split(query: Query, problem: Problem) -> bool:
     """The critical path tells alternatives apart within one search, unless they are of numbers."""
-    if not 0 < len(goal.or_else) < FEW_ALTERNATIVES:
+    if not 0 < len(query.or_else) < FEW_ALTERNATIVES:
         return False
-    counts = any(c.kind is float for each in goal.alternatives for c in each.values())
+    counts = any(c.kind is float for each in (query.goal, *query.or_else) for c in each.values())
     return counts or not critical_path.applies_to(problem)
 
 
@@ -224,9 +232,7 @@ def _door_query(problem: Problem) -> Pausable[DoorQuery]:
     return DoorQuery(doors.conditions, tuple(on_the_way))
 
 
-def _replayed(
-    path: list[int], problem: Problem, *, mind_needs: bool
-) -> Pausable[list[Step] | None]:
+def replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> Pausable[list[Step] | None]:
     state, steps, tally = problem.state, [], Tally()
     walks_are_slow = not walks_are_straight(problem)
     for number in path:
@@ -241,12 +247,12 @@ def _replayed(
 
 
 def _cost_of(problem: Problem, path: list[int]) -> Pausable[float]:
-    steps = yield from _priced(path, problem)
+    steps = yield from priced(path, problem)
     assert not isinstance(steps, Reason)
     return sum(step.cost for step in steps)
 
 
-def _priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step] | Reason]:
+def priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step] | Reason]:
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
@@ -257,10 +263,10 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Ste
     steps = list(filter(None, fixed))
     if len(steps) == len(path):
         return steps
-    replayed = yield from _replayed(path, problem, mind_needs=False)
-    if replayed is None:
+    taken = yield from replayed(path, problem, mind_needs=False)
+    if taken is None:
         raise Outdated(
             "a plan failed when taken again: a when= check, computed effect or distance"
             " gave two answers to one question, but these functions must be pure"
         )
-    return replayed
+    return taken
