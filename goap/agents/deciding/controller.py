@@ -94,6 +94,7 @@ class Controller:
         match policy.decide(ranked, self._current(external), changes, self._settings.margin):
             case Keep():
                 self.triggers.wake_for_second_look()
+                self._take_better_plan(ranked)
             case Drop(why, goals):
                 self._drop(why)
                 self._search(Replan(why, goals))
@@ -120,7 +121,7 @@ class Controller:
         request, decision = self.requests.pending, self._asked
         if request is None or decision is None:
             return True
-        if request.is_open:
+        if not request.has_answer:
             return False
         try:
             found = self.requests.take_answer()
@@ -202,6 +203,13 @@ class Controller:
         outlook = self._tasks.binding.outlook if decision.goals else None
         self._news.watch(outlook, is_blocked=bool(self.requests.blocked))
 
+    def _take_better_plan(self, ranked: list[Ranked]) -> None:
+        """A search that gave its first plan early may since have found a clearly cheaper one."""
+        found, plan = self.requests.take_better_plan(), self.plan
+        if found and plan and plan.is_beaten_by(found, self.step, self._settings.margin):
+            self.requests.note(found, kept=None, steps=found.steps)
+            self._adopt(found, ranked, "the search found a cheaper plan")
+
     def _reason_to_switch(
         self, plan: PlanMonitor, found: Plan | NoPlan, rivals: list[Ranked]
     ) -> str | None:
@@ -253,6 +261,7 @@ class Controller:
             self._asked = None
 
     def _drop(self, cause: str) -> None:
+        self.requests.stop_improving()
         try:
             if self.step is not None:
                 self.step.abort(cause)
@@ -314,6 +323,7 @@ class Controller:
             self.triggers.alarm = f"{ended.step} stopped: {cause}"
         elif self.plan is not None:
             self.plan.done += 1
+            self.requests.step_done(ended.step)
             self.plan.vanished.update(ended.vanished)
             self.plan.is_in_doubt = bool(ended.task.hopes) or not ended.went_as_planned
             if ended.awaited is not None:

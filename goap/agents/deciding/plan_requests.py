@@ -16,8 +16,9 @@ from goap.agents.deciding.widening import could_use_more
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason, Step
 from goap.planners import Planner
+from goap.planners.sliced_search import Outdated
 
 _ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
 _WIDEST = 8  # times `nearest`, of each class of entities; a limit that the manual states
@@ -38,6 +39,8 @@ class PlanRequests:
         self._problem: Problem | None = None
         self._tried: list[Goal] = []
         self.pending: PlanRequest | None = None
+        self._improving: PlanRequest | None = None  # it has answered, and may yet do better
+        self._done_since: list[Action] = []
         self.blocked: dict[str, NoPlan] = {}
         """The goals for which there was no plan."""
         self.cheapening_topics: set[Topic] = set()
@@ -51,6 +54,7 @@ class PlanRequests:
 
     def ask(self, planner: Planner, ranked: Sequence[Ranked]) -> Plan | NoPlan | None:
         """Plan for the first goal that has a plan. None means that the search is `pending`."""
+        self.stop_improving()
         goals = self._tried = []
         floor = -math.inf
         for entry in reversed(ranked):  # a priority below a later one's would lose the order
@@ -63,6 +67,7 @@ class PlanRequests:
 
     def _search(self) -> Plan | NoPlan | None:
         """Search over more entities than the last time."""
+        self.stop_improving()
         self._width += 1
         binding = self._tasks.binding = self._tasks.bind(self._beliefs, self._tried, self._width)
         problem = self._problem = self._beliefs.problem(binding.goals, binding.actions)
@@ -74,10 +79,44 @@ class PlanRequests:
         return None
 
     def take_answer(self) -> Plan | NoPlan | None:
-        """The result of the pending search, which must have ended. None if another follows it."""
+        """The result of the pending search, which must have one. None if another follows it."""
         assert self.pending is not None
-        found, self.pending = self.pending.answer(), None
+        request = self.pending
+        found, self.pending = request.answer(), None
+        if request.is_open:
+            self._improving, self._done_since = request, []
         return self._checked(found)
+
+    def step_done(self, step: Step) -> None:
+        if self._improving is not None:
+            self._done_since.append(step.action)
+
+    def take_better_plan(self) -> Plan | None:
+        """The latest plan of a search that answered early, if the rest of it works from here."""
+        request, problem = self._improving, self._problem
+        if request is None or problem is None or not request.has_answer:
+            return None
+        self._improving = request if request.is_open else None
+        try:
+            found = request.answer()
+        except Outdated:
+            return None
+        if not found or found.goal is None:
+            return None
+        goal = self._aimed(found, found.goal, problem).goal if found.goal.or_else else found.goal
+        steps = list(found.steps)
+        for action in self._done_since:
+            if done := next((step for step in steps if step.action == action), None):
+                steps.remove(done)
+        self._beliefs.catch_up_needs()
+        binding = self._tasks.binding
+        taken = self._beliefs.problem(binding.goals, binding.actions).replay(steps, mind_needs=True)
+        return Plan([step for step, _ in taken], goal, failures=found.failures) if taken else None
+
+    def stop_improving(self) -> None:
+        if self._improving is not None:
+            self._improving.cancel()
+            self._improving = None
 
     def cancel(self) -> None:
         if self.pending is not None:

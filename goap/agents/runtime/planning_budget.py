@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, MutableMapping
 from weakref import WeakKeyDictionary
@@ -13,17 +14,21 @@ from goap.planners import Planner, Search
 
 SLICE = 32
 """The nodes that a search may take before the next has its turn. A plain choice."""
+IMPROVING_SHARE = 0.5
+"""Of a tick's nodes, the most for improving plans that agents already have. A plain choice."""
 
 
 class PlanRequest:
-    """One agent's wait for a plan."""
+    """One agent's wait for a plan. An anytime search may answer several times while it is open."""
 
     def __init__(self, planner: Planner, problem: Problem, on_answer: Callable[[], None]) -> None:
         self.is_open = True
+        self.has_answer = False
         self.on_answer = on_answer
         self._planner, self._problem = planner, problem
         self._search: Search | None = None
         self._answer: Plan | NoPlan | Exception | None = None
+        self._offered = math.inf  # the cost of the last early answer
 
     def work(self, nodes: int, caches: MutableMapping[object, object]) -> int:
         """Plan for about `nodes`, or other work to their worth, and return how many were spent.
@@ -49,13 +54,26 @@ class PlanRequest:
         except Exception as error:  # it is the asking agent's, and not that of the tick
             self._answer = error
         self.is_open = self._answer is None
+        self.has_answer |= not self.is_open
         return max(1, spent)
+
+    def offer_best(self) -> bool:
+        """Answer early, if the search has a plan that is cheaper than the last."""
+        best = self._search.best if isinstance(self._search, Search) else None
+        if not self.is_open or best is None or best.cost >= self._offered:
+            return False
+        self._offered, self.has_answer = best.cost, True
+        self.on_answer()
+        return True
 
     def answer(self) -> Plan | NoPlan:
         if isinstance(self._answer, Exception):
             raise self._answer
-        assert self._answer is not None
-        return self._answer
+        self.has_answer = False
+        if self._answer is not None:
+            return self._answer
+        assert self._search is not None and self._search.best is not None
+        return self._search.best
 
     def cancel(self) -> None:
         self.is_open = False
@@ -74,6 +92,7 @@ class PlanningBudget:
         self._clock, self._per_tick = clock, nodes_per_tick
         self._left, self._as_of = nodes_per_tick, clock.tick
         self._queue: deque[PlanRequest] = deque()
+        self._improving: deque[PlanRequest] = deque()
         self._is_due = False
         self._caches: MutableMapping[object, object] = WeakKeyDictionary()
 
@@ -86,17 +105,31 @@ class PlanningBudget:
         # Nodes are not saved up, but those overspent are taken from later ticks.
         ticks, self._as_of = self._clock.tick - self._as_of, self._clock.tick
         self._left = min(self._per_tick, self._left + ticks * self._per_tick)
-        while self._queue and self._left > 0:
-            request = self._queue.popleft()
-            if request.is_open:
-                self._left -= request.work(min(SLICE, self._left), self._caches)
-                if request.is_open:
-                    self._queue.append(request)
-                else:
-                    request.on_answer()
-        if self._queue and not self._is_due:
+        for request in self._take_turns(self._queue, 0):
+            if request.offer_best():  # so its agent need not wait for another tick
+                self._queue.remove(request)
+                self._improving.append(request)
+        if ticks and self._improving:
+            spare = int(self._per_tick * (1 - IMPROVING_SHARE))
+            for request in self._take_turns(self._improving, spare):
+                request.offer_best()
+        if (self._queue or self._improving) and not self._is_due:
             self._is_due = True
             self._clock.after(TICK, self._serve_again)
+
+    def _take_turns(self, queue: deque[PlanRequest], spare: int) -> list[PlanRequest]:
+        """Work until only `spare` nodes are left. Gives those that had a turn and are not done."""
+        served: dict[PlanRequest, None] = {}
+        while queue and self._left > spare:
+            request = queue.popleft()
+            if request.is_open:
+                self._left -= request.work(min(SLICE, self._left - spare), self._caches)
+                if request.is_open:
+                    queue.append(request)
+                    served[request] = None
+                else:
+                    request.on_answer()
+        return [request for request in served if request.is_open]
 
     def _serve_again(self) -> None:
         self._is_due = False

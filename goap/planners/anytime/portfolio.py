@@ -14,8 +14,9 @@ from goap.planners.sliced_search import WORK_PER_NODE
 
 # In the units of `MAX_WORK`. Set by hand: see `benchmarks.anytime`.
 TURN = 1_000
+TURN_PER_STEP = 60  # so that pricing each turn's best plan is a small part of the work
 HEAD_START = 2_000  # of the greedy search, and then of A* when there is a plan to prove
-FAVOUR = 12  # how many times as much work the greedy search gets
+FAVOUR, LATER_FAVOUR = 12, 2  # how many times A*'s work the other gets, before a plan and after
 IMPROVING_PER_NODE = 100
 """Once there is a plan this much work counts as a node too, so `max_nodes` bounds the wait."""
 FREED_AT_ONCE = 20_000  # the work of a proof that is too small to free in steps
@@ -54,20 +55,22 @@ class Portfolio:
         """Let the member that is furthest behind work for a while."""
         name = min(self._members, key=self._due.__getitem__)
         had_plan, began = self.path is not None, self.work
+        length = TURN + TURN_PER_STEP * len(self.path or ())
         try:
-            while self.work < began + TURN and self.is_running:
+            while self.work < began + length and self.is_running:
                 yield from self._count(next(self._members[name]))
                 if not had_plan and self._task.best is not None:
                     break
         except (StopIteration, BudgetExceeded):
             self._members.pop(name, None)
-        self._due[name] += (self.work - began) * (FAVOUR if name == "proof" and not had_plan else 1)
+        favour = LATER_FAVOUR if had_plan else FAVOUR
+        self._due[name] += (self.work - began) * (favour if name == "proof" else 1)
         if (best := self._task.best) is not None and best is not self._best:
             self._best, operators = best, self._task.operators
             count = len(self._task.space.problem.bound_actions)  # see `Domain` for the others
             self.path = [n for index in best.path() if (n := operators[index].number) < count]
             if not had_plan:
-                self._due = {"search": HEAD_START, "proof": 0}
+                self._due = {"search": HEAD_START * LATER_FAVOUR, "proof": 0}
 
     def _count(self, work: float | None) -> Working[None]:
         """Pass on a member's pause or node, unless that is past the budget."""

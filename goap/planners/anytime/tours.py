@@ -60,7 +60,8 @@ class TourSearch:
     def _adopt(self, end: Node) -> None:
         self._end, self._start = end, self._task.root
         self._stops: list[Stop] = []
-        for node in end.lineage()[1:]:
+        self._nodes = end.lineage()
+        for node in self._nodes[1:]:
             if node.operator in self._places:
                 self._stops.append((node.operator,))
             elif self._stops:
@@ -71,8 +72,10 @@ class TourSearch:
         self._task.offer(end)
 
     def _try(self, stops: list[Stop], limit: float) -> Working[bool]:
-        path = [index for stop in stops for index in stop]
-        end = yield from self._task.follow(self._start, path, limit)
+        same = next((n for n, old in enumerate(self._stops) if old != stops[n]), len(stops))
+        left = sum(map(len, self._stops[same:]))
+        path = [index for stop in stops[same:] for index in stop]
+        end = yield from self._task.follow(self._nodes[-1 - left], path, limit)
         if end is not None:
             self._adopt(end)
         return end is not None

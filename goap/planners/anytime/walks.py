@@ -1,4 +1,4 @@
-"""The seconds between targets, for choosing what to try. A plan's true cost comes from its steps."""
+"""The seconds between targets, for choosing what to try. They never price a plan."""
 
 import math
 from functools import partial

@@ -1,0 +1,218 @@
+"""How soon `AnytimePlanner` has a plan, and how good it is after a second, in CPU time.
+
+    python -m benchmarks.anytime [FOLDER]
+
+FOLDER holds true-or-false problem files and an `expected.csv`, as for `benchmarks.speed`. Their
+first plans are timed beside pyperplan's greedy search with FF, which must then be installed.
+"""
+
+import gc
+import math
+import statistics
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from random import Random
+from time import process_time
+from typing import Any, NamedTuple
+
+import click
+
+from benchmarks.speed.workloads import listed_in, read
+from goap import (
+    Action,
+    AnytimePlanner,
+    Goal,
+    Need,
+    Plan,
+    Problem,
+    Target,
+    add,
+    at_least,
+    load_problem,
+    subtract,
+)
+
+SLICE = 0.002
+WORTH_TIMING = 0.05  # pyperplan's seconds, below which a task is left out of the ratio
+LONGER = 10  # times the seconds, for the run that gives the best known cost
+
+WORKSHOP: dict[str, tuple[float, dict[str, int], dict[str, int], str | None]] = {
+    # name: cost, what it uses up, what it makes, the tool that it needs
+    "pull_reeds": (3, {}, {"fibre": 1}, None),
+    "reap": (2, {}, {"fibre": 3}, "sickle"),
+    "scrape_clay": (4, {}, {"clay": 1}, None),
+    "dig_clay": (3, {}, {"clay": 3}, "spade"),
+    "find_flint": (5, {}, {"flint": 1}, None),
+    "cut_peat": (3, {}, {"fuel": 2}, "spade"),
+    "bundle": (1, {"fibre": 3}, {"fuel": 1}, None),
+    "twist": (1, {"fibre": 2}, {"cord": 3}, None),
+    "make_sickle": (2, {"flint": 1, "cord": 1}, {"sickle": 1}, None),
+    "make_spade": (3, {"flint": 2, "cord": 2}, {"spade": 1}, None),
+    "build_kiln": (4, {"clay": 7}, {"kiln": 1}, None),
+    "pit_fire": (6, {"clay": 2, "fuel": 3}, {"pot": 1}, None),
+    "kiln_fire": (4, {"clay": 3, "fuel": 1}, {"pot": 2}, "kiln"),
+    "make_lamp": (3, {"pot": 2, "cord": 1}, {"lamp": 1}, None),
+}
+
+
+def scattered(count: int, seed: int) -> list[Target]:
+    dice = Random(seed)
+    return [
+        Target(f"site{n}", (80 * dice.random(), 80 * dice.random()), "site") for n in range(count)
+    ]
+
+
+def visit(count: int, seed: int = 1) -> Problem:
+    check = Action("check", effects={"{target}.checked": True}, target="site")
+    patrol = Goal("patrol", {"{site}.checked": True}, for_all={"site": "site"})
+    return Problem({}, patrol, [check], targets=scattered(count, seed), position=(0, 40))
+
+
+def gather(wanted: int, count: int, seed: int = 1) -> Problem:
+    effects = {"{target}.empty": True, "eggs": add(1)}
+    raid = Action("raid", {"{target}.empty": False}, effects, target="site")
+    goal = Goal("clutch", {"eggs": at_least(wanted)})
+    return Problem({}, goal, [raid], targets=scattered(count, seed), position=(40, 40))
+
+
+def craft(lamps: int, *, thirsty: bool = False) -> Problem:
+    actions = []
+    for name, (cost, inputs, outputs, tool) in WORKSHOP.items():
+        pre = {item: at_least(n) for item, n in (inputs | ({tool: 1} if tool else {})).items()}
+        effects = {item: subtract(n) for item, n in inputs.items()}
+        effects |= {item: add(n) for item, n in outputs.items()}
+        actions.append(Action(name, pre, effects, cost, duration=cost))
+    actions.append(Action("draw", effects={"water": True}, cost=4, duration=4))
+    actions.append(Action("drink", {"water": True}, {"water": False, "thirst": 0}, 2, duration=2))
+    needs = [Need("thirst", rate=1, critical=45)] if thirsty else []
+    return Problem({}, Goal("lit", {"lamp": at_least(lamps)}), actions, needs=needs)
+
+
+def shop(counters: int, seed: int = 1) -> Problem:
+    dice, actions = Random(seed), []
+    for n in range(counters):
+        actions.append(Action(f"queue_{n}", effects={"counter": f"c{n}"}, cost=dice.randint(1, 12)))
+        actions.append(Action(f"order_{n}", {"counter": f"c{n}"}, {f"item_{n}": add(1)}))
+    return Problem(
+        {}, Goal("stocked", {f"item_{n}": at_least(3) for n in range(counters)}), actions
+    )
+
+
+def distracted(idle: int) -> Problem:
+    """A ladder whose every cost may read any fact, among actions that do not matter."""
+    rungs = [
+        Action(f"climb_{n}", {"rung": n}, {"rung": n + 1}, lambda state: 2 + bool(state.get("wet")))
+        for n in range(15)
+    ]
+    others = [Action(f"wave_{n}", effects={f"waved_{n}": True}) for n in range(idle)]
+    return Problem({"rung": 0}, Goal("top", {"rung": 15}), [*others, *rungs])
+
+
+KINDS: dict[str, Callable[[], Problem]] = {
+    "visit 30": partial(visit, 30),
+    "visit 100": partial(visit, 100),
+    "gather 10 of 30": partial(gather, 10, 30),
+    "gather 30 of 100": partial(gather, 30, 100),
+    "craft 5": partial(craft, 5),
+    "craft 25": partial(craft, 25),
+    "craft 10, thirsty": partial(craft, 10, thirsty=True),
+    "shop 40": partial(shop, 40),
+    "distracted by 100": partial(distracted, 100),
+}
+
+
+class Run(NamedTuple):
+    first_seconds: float
+    first: Plan | None
+    last: Plan | None
+    worst_slice: float
+
+
+def run(problem: Problem, seconds: float, *, until_first: bool = False) -> Run:
+    """A new planner's search, in slices, with no limit but `seconds`."""
+    gc.collect()
+    began = now = process_time()
+    search = AnytimePlanner(max_nodes=500_000).start(problem)
+    first, first_seconds, worst = None, math.inf, 0.0
+    while search.is_running and now - began < seconds and not (until_first and first):
+        search.run(seconds=SLICE / 10 if until_first else SLICE)
+        before, now = now, process_time()
+        worst = max(worst, now - before)
+        if first is None and search.best:
+            first, first_seconds = search.best, now - began
+    return Run(first_seconds, first, search.best, worst)
+
+
+def pyperplan_seconds(document: dict[str, Any]) -> float:
+    """For its relevance analysis, the heuristic's tables and the search, as ours includes these."""
+    from pyperplan import grounding, search, task  # type: ignore[import-untyped]
+    from pyperplan.heuristics.relaxation import hFFHeuristic  # type: ignore[import-untyped]
+
+    def those(facts: dict[str, bool], value: bool = True) -> frozenset[str]:
+        return frozenset(fact for fact in facts if facts[fact] is value)
+
+    operators = [
+        task.Operator(
+            name, those(each.get("pre", {})), those(each["effects"]), those(each["effects"], False)
+        )
+        for name, each in document["actions"].items()
+    ]
+    goal = those(document["goal"])
+    facts = grounding._collect_facts(operators) | goal  # noqa: SLF001
+    gc.collect()
+    began = process_time()
+    relevant = grounding._relevance_analysis(operators, goal)  # noqa: SLF001
+    problem = task.Task("task", facts, those(document["start"]) & facts, goal, relevant)
+    search.greedy_best_first_search(problem, hFFHeuristic(problem))
+    return process_time() - began
+
+
+def compare_kinds(seconds: float) -> None:
+    print(
+        "| Problem | First, ms | Its cost | In time | Bound | Best known | Worst slice, ms |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, make in KINDS.items():
+        short, long = run(make(), seconds), run(make(), LONGER * seconds)
+        plans = short.first, short.last, long.last
+        first, last, known = (plan.cost if plan else math.inf for plan in plans)
+        bound = short.last.bound if short.last else 0
+        figures = 1000 * short.first_seconds, first, last, bound, known, 1000 * short.worst_slice
+        print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
+
+
+def compare_first_plans(folder: Path) -> None:
+    print("| Task | Ours, ms | pyperplan, ms | Ratio |\n|---|--:|--:|--:|")
+    timed = []
+    for name, workload in listed_in(folder).items():
+        ours = run(load_problem(workload.path), 60, until_first=True).first_seconds
+        theirs = pyperplan_seconds(read(workload.path))
+        print(f"| {name} | {1000 * ours:.1f} | {1000 * theirs:.1f} | {theirs / ours:.1f} |")
+        if theirs >= WORTH_TIMING:
+            timed.append((ours, theirs))
+    if timed:
+        ratios = [theirs / ours for ours, theirs in timed]
+        in_all = sum(theirs for _, theirs in timed) / sum(ours for ours, _ in timed)
+        print(
+            f"\nOver the {len(timed)} that take pyperplan {1000 * WORTH_TIMING:.0f} ms or more:"
+            f" {in_all:.1f} times as fast in all, {statistics.geometric_mean(ratios):.1f} by the"
+            f" geometric mean, and {min(ratios):.1f} at the least."
+        )
+
+
+@click.command(help=__doc__)
+@click.argument(
+    "folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("--seconds", default=1.0, help="For each generated problem. 0 skips them.")
+def main(folder: Path | None, seconds: float) -> None:
+    gc.disable()
+    if seconds > 0:
+        compare_kinds(seconds)
+    if folder is not None:
+        compare_first_plans(folder)
+
+
+if __name__ == "__main__":
+    main()
