@@ -62,7 +62,8 @@ def among_doors(random):
 
 PROBLEMS = {features: problems_with(features) for features in FEATURES} | {
     "doors": st.randoms(use_true_random=True).map(among_doors),
-    "things": problems(things=True).map(lambda problem: [problem]),
+    "things": problems(entities=True).map(lambda problem: [problem]),
+    "alternatives": problems(max_alternatives=3).map(lambda problem: [problem]),
 }
 
 

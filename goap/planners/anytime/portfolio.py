@@ -15,7 +15,7 @@ from goap.planners.sliced_search import WORK_PER_NODE
 # In the units of `MAX_WORK`. Set by hand: see `benchmarks.anytime`.
 TURN = 1_000
 TURN_PER_STEP = 60  # so that pricing each turn's best plan is a small part of the work
-HEAD_START = 2_000  # of the greedy search, and then of A* when there is a plan to prove
+HEAD_START = 5_000  # of the greedy search, and then of A* when there is a plan to prove
 FAVOUR, LATER_FAVOUR = 12, 2  # how many times A*'s work the other gets, before a plan and after
 IMPROVING_PER_NODE = 100
 """Once there is a plan this much work counts as a node too, so `max_nodes` bounds the wait."""
@@ -36,7 +36,7 @@ class Portfolio:
         self._task, self._max_nodes, self._is_spent = task, max_nodes, is_spent
         self._proof = proof
         self._members = {"search": self._search(), "proof": self._prove()}
-        self._due = {"search": 0.0, "proof": float(HEAD_START * FAVOUR)}
+        self._due = {"search": 0.0, "proof": HEAD_START}
         self._best: Node | None = None
         self._uncounted = self._proof_work = 0.0
         self.path: list[int] | None = None
@@ -70,7 +70,7 @@ class Portfolio:
             count = len(self._task.space.problem.bound_actions)  # see `Domain` for the others
             self.path = [n for index in best.path() if (n := operators[index].number) < count]
             if not had_plan:
-                self._due = {"search": HEAD_START * LATER_FAVOUR, "proof": 0}
+                self._due = {"search": HEAD_START, "proof": 0}
 
     def _count(self, work: float | None) -> Working[None]:
         """Pass on a member's pause or node, unless that is past the budget."""
