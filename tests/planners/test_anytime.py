@@ -109,7 +109,7 @@ def test_a_large_problem_has_a_plan_within_few_nodes(name):
 
 
 @pytest.mark.parametrize(
-    "make", [partial(kinds.visit, 9), partial(kinds.gather, 5, 12, 2), partial(kinds.craft, 2)]
+    "make", [partial(kinds.visit, 9), partial(kinds.gather, 5, 12, 3), partial(kinds.craft, 2)]
 )
 def test_local_search_brings_a_first_plan_down_to_the_cheapest(make, without_astar, monkeypatch):
     cheapest = AStarPlanner().plan(make()).cost
