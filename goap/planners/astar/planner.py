@@ -19,6 +19,7 @@ from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.heuristics import critical_path
 from goap.planners.astar.pruning.one_step import may_take_one_step, one_step_plan
+from goap.planners.astar.pruning.watched_reads import MAX_RESTARTS, ReadsChanged, WatchingSpace
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
 from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
@@ -138,6 +139,8 @@ class AStarPlanner:
         cache: CompiledCache,
         *,
         mind_needs: bool,
+        restarts: int = 0,
+        expanded: int = 0,
     ) -> BudgetedSearch:
         """Compile, then search within the budget. Gives the result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
@@ -147,10 +150,13 @@ class AStarPlanner:
                 yield from self.budget.in_time(cache.compiled(query, max_bytes, max_work), elapsed)
             )
         except BudgetExceeded:
-            return Reason.BUDGET, 0
-        domain, expanded = compiled.domain, 0
+            return Reason.BUDGET, expanded
+        domain, earlier, restart = compiled.domain, expanded, None
+        watch_at = self._thresholds.escalation if domain.reads_everything and not restarts else -1
         rates, landmarks = compiled.table(WorkRates), compiled.landmarks.count
-        space = StateSpace(domain, compiled.applicable, problem, mind_needs, max_bytes)
+        parts = domain, compiled.applicable, problem, mind_needs, max_bytes
+        assumed = query.assumed_reads
+        space = StateSpace(*parts) if assumed is None else WatchingSpace(assumed, *parts)
         space.work_per_move += landmarks / 4
         search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
@@ -169,6 +175,8 @@ class AStarPlanner:
                     or (timeout is not None and elapsed() > timeout)
                 ):
                     raise BudgetExceeded
+                if expanded == watch_at:
+                    raise ReadsChanged(frozenset())
                 yield bound, work, stored, space
                 expanded += 1
         except StopIteration as end:
@@ -181,14 +189,21 @@ class AStarPlanner:
                 proof = self.budget.in_time(prove_out_of_reach(domain, problem.state), elapsed)
                 if expanded <= self._thresholds.proof and (yield from proof):
                     found = Reason.UNREACHABLE
+        except ReadsChanged as signal:
+            restart = query._replace(
+                assumed_reads=signal.facts if restarts < MAX_RESTARTS else None
+            )
         except BaseException:
             space.held.clear()
             raise
         finally:
-            compiled.expanded += expanded
+            compiled.expanded += expanded - earlier
         if space.moves_tried > FREED_AT_ONCE:
             yield from space.free()
         space.held.clear()
+        if restart is not None:
+            again = partial(self._search, restart, problem, elapsed, cache, mind_needs=mind_needs)
+            return (yield from again(restarts=restarts + 1, expanded=expanded))
         return found, expanded
 
 

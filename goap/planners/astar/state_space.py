@@ -46,7 +46,7 @@ class StateSpace:
         self.domain = domain
         self.problem = problem
         self.applicable = applicable
-        self._mind_needs = mind_needs
+        self.mind_needs = mind_needs
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
         self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
@@ -218,7 +218,7 @@ class StateSpace:
             bits |= fact.bits_for[value]
             if fact.slot != NO_SLOT:
                 values[fact.slot] = value
-        if self._mind_needs:
+        if self.mind_needs:
             for fact, need in self._needs:
                 if need.forbids(row[fact.slot], drifted[fact.slot], values[fact.slot]):
                     return None

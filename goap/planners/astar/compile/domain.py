@@ -141,7 +141,7 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         if self.bytes > max_bytes:
             raise BudgetExceeded
         self._memo_size = size_for(len(relevant.conditions) + len(relevant.kept), conditions)
-        self.walks = relevant.walks
+        self.walks, self.reads_everything = relevant.walks, relevant.reads_everything
         self.facts: dict[str, Fact] = {}
         self.width = 0
         names = [*relevant.conditions, *sorted(relevant.read), *[AT] * self.walks]

@@ -31,6 +31,13 @@ def need_constrained(query: Query, problem: Problem) -> Pausable[Query]:
     return query._replace(capped=tuple(capped), watched=tuple(watched))
 
 
+def is_capped(need: Need, problem: Problem) -> Pausable[bool]:
+    """Whether the rule keeps `need` from being critical in every state of a plan."""
+    if need.is_critical(problem.state[need.fact]):
+        return False
+    return not (yield from _relief_can_end_critical(need, problem))
+
+
 def _relief_can_end_critical(need: Need, problem: Problem) -> Pausable[bool]:
     for index, effect in problem.bound_actions.lookup.writers.get(need.fact, ()):
         if isinstance(effect, Assign):

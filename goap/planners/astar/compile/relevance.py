@@ -40,6 +40,8 @@ class Query(NamedTuple):
     """Needs whose constraint is only to stay within a limit."""
     watched: tuple[str, ...] = ()  # constrained needs for which more relief is not always better
     doors: DoorQuery | None = None
+    assumed_reads: frozenset[str] | None = None
+    """What functions that declare no `reads` are taken to read. None is every fact."""
 
 
 def takes_time(action: Action) -> bool:
@@ -60,7 +62,7 @@ class Relevance(BuiltInSteps[Query, Meter]):
         self.doors: dict[int, Table[Condition]] = {}
         """The doors that can matter to a walk, by number."""
         self._door_set = 0
-        self._reads_everything = self._all_time_matters = False
+        self.reads_everything = self._all_time_matters = False
         self._pending: list[int] = []
         self._restoring: dict[int, tuple[str, Condition]] = {}  # see `_keep_restoring`
         self._partly_followed: dict[tuple[str, Condition], Condition] = {}
@@ -201,10 +203,10 @@ class Relevance(BuiltInSteps[Query, Meter]):
     def _read(self, facts: Iterable[str] | None) -> None:
         """Keep every action that changes one of `facts`, or any fact if that is None."""
         query = self.query
-        if self._reads_everything:
+        if self.reads_everything:
             return
-        if facts is None:
-            self._reads_everything = True
+        if facts is None and (facts := query.assumed_reads) is None:
+            self.reads_everything = True
             self.read.update(query.actions.lookup.writers, self.needs)
             for index in range(len(query.actions)):
                 self._keep(index)

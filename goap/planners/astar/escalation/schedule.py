@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from goap.planners.astar.cache import Compiled
 from goap.planners.astar.compile.domain import Domain
-from goap.planners.astar.compile.resources import resources_in_steps
+from goap.planners.astar.compile.resources import Resource, resources_in_steps
 from goap.planners.astar.compile.successor_generator import FEW_OPERATORS
 from goap.planners.astar.escalation.lazy_astar import lazy_astar
 from goap.planners.astar.escalation.portfolio import Member, interleave
+from goap.planners.astar.escalation.race import race
 from goap.planners.astar.heuristics.critical_path import CriticalPath, applies_to
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
+from goap.planners.astar.heuristics.errands import NO_ERRANDS, ErrandBounds, errand_bounds
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
 from goap.planners.astar.heuristics.numeric import numeric_in_steps
+from goap.planners.astar.heuristics.operator_counting import counted_plan
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.heuristics.straight_line import with_straight_line
 from goap.planners.astar.search import Heuristic, Searching, astar
@@ -89,18 +92,22 @@ def scheduled_search(
             if expanded == short_perimeter_at:
                 search = (yield from _short_perimeter(space, compiled)) or search
             if expanded == escalate_at:
-                if any(operator.adds for operator in space.domain.operators):
-                    search = _escalate_numeric(search, space, compiled, floor, weight)
-                else:
-                    search = _escalate_propositional(search, space, compiled, weight)
+                escalate = partial(_escalate, search, space, compiled, floor, weight)
+                search = race(search, errand_bounds(space, compiled.landmarks), escalate)
             expanded += 1
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
 
 
-def _astar(space: StateSpace, compiled: Compiled, estimate: Heuristic, weight: float) -> Searching:
+def _astar(
+    space: StateSpace,
+    compiled: Compiled,
+    estimate: Heuristic,
+    weight: float,
+    errands: ErrandBounds = NO_ERRANDS,
+) -> Searching:
     estimate = yield from with_straight_line(space, compiled.landmarks, estimate)
-    return (yield from astar(space, estimate, weight))
+    return (yield from astar(space, errands.raising(estimate), weight))
 
 
 def _higher(one: Heuristic, other: Heuristic, state: int) -> float:
@@ -119,6 +126,31 @@ def _short_perimeter(space: StateSpace, compiled: Compiled) -> Pausable[Searchin
     perimeter = yield from Perimeter.in_steps(domain, until=space.start)
     compiled.expanded += perimeter.size
     return perimeter.descend(space.start) if perimeter.is_exact_at(space.start) else None
+
+
+def _escalate(
+    search: Searching,
+    space: StateSpace,
+    compiled: Compiled,
+    floor: Heuristic,
+    weight: float,
+    errands: ErrandBounds,
+) -> Searching:
+    """Restart with any bounds on errands, and add the heuristics that suit the domain."""
+    of_actions = compiled.estimate(space.start)
+    with_walks = errands.raising(compiled.estimate)(space.start)
+    if with_walks < (yield from when_ready(floor, space.start)):
+        errands = errands._replace(tree=None)
+    elif errands.tree:
+        floor = compiled.estimate  # the tree is added to it, so it must count no walks
+    if any(errands):
+        search.close()
+        search = _astar(space, compiled, floor, weight, errands)
+    if any(operator.adds for operator in space.domain.operators):
+        search = _escalate_numeric(search, space, compiled, floor, weight, errands)
+    elif with_walks <= 2 * of_actions:  # or walks are most of the cost, and LM-cut counts none
+        search = _escalate_propositional(search, space, compiled, weight)
+    return (yield from search)
 
 
 def _escalate_propositional(
@@ -141,20 +173,46 @@ def _escalate_propositional(
 
 
 def _escalate_numeric(
-    search: Searching, space: StateSpace, compiled: Compiled, floor: Heuristic, weight: float
+    search: Searching,
+    space: StateSpace,
+    compiled: Compiled,
+    floor: Heuristic,
+    weight: float,
+    errands: ErrandBounds,
 ) -> Searching:
-    """Try the numeric proofs, and restart with the numeric heuristic if its estimate is higher."""
+    """Try the numeric proofs, and race the search against operator counting."""
     if _size(space) > MAX_NUMERIC_SIZE:
         return (yield from search)
     domain, start = space.domain, space.start
     resources = yield from resources_in_steps(domain, space.problem.state)
-    if (yield from prove_infeasible(domain, resources, compiled.landmarks.unmet(start), start)):
+    landmarks = compiled.landmarks.unmet(start)
+    if (yield from prove_infeasible(domain, resources, landmarks, start)):
         return None
+    search = _with_numeric_heuristic(search, space, compiled, floor, weight, errands, resources)
+    counting = counted_plan(space, resources, landmarks)
+    return (yield from race(search, counting, partial(_unless_found, search)))
+
+
+def _unless_found(search: Searching, path: list[int] | None) -> Searching:
+    return (yield from search) if path is None else path
+
+
+def _with_numeric_heuristic(
+    search: Searching,
+    space: StateSpace,
+    compiled: Compiled,
+    floor: Heuristic,
+    weight: float,
+    errands: ErrandBounds,
+    resources: list[Resource],
+) -> Searching:
+    """Restart with the numeric heuristic, if its estimate is higher."""
+    domain, start = space.domain, space.start
     if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
         estimate = yield from numeric_in_steps(space, resources, floor)
         if (yield from when_ready(estimate, start)) > floor(start):
             search.close()
-            search = _astar(space, compiled, estimate, weight)
+            search = _astar(space, compiled, estimate, weight, errands)
     if unbounded := (yield from unbounded_facts(domain)):
         search = _alongside(search, is_unsolvable_without(space, unbounded))
     return (yield from search)

@@ -7,9 +7,11 @@ meets, and goes on (Davies and others, 2015). It is solved by best-first branch 
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import reduce
 from heapq import heappop, heappush
+from operator import or_
 
 from goap.model import Need
 from goap.model.values import as_fraction
@@ -70,6 +72,8 @@ class OperatorCounting:
         self._index_of = {operator.number: index for index, operator in enumerate(operators)}
         self._turns = [self._turn(operator) for operator in operators]
         self._depths = self._relaxed_depths()
+        self._before: dict[int, list[Constraint]] = {}
+        """For a condition's position, what a plan has done by the time that it first holds."""
 
     def plan(self, landmarks: int) -> Pausable[list[int] | None]:
         space = self._space
@@ -89,13 +93,14 @@ class OperatorCounting:
                 break
             programme = heappop(frontier)[2]
             counts = programme.values()
-            yield 30 + 5 * len(counts)
+            yield 30 + 15 * len(counts)
             branches = self._unsupported(counts) or self._fractional(counts)
             if not branches:
                 path, exhausted = yield from self._in_order(counts)
                 if path is not None:
                     return path
-                branches = _one_more_of(exhausted, counts)
+                yield from self._learn_prefixes(counts)
+                branches = self._unsupported(counts) or _one_more_of(exhausted, counts)
         return None
 
     def _need_constraint(self, need: Need) -> list[Constraint]:
@@ -121,12 +126,7 @@ class OperatorCounting:
 
     def _unsupported(self, counts: Counts) -> Branches:
         """If the counted operators cannot meet a precondition: drop its user, or provide for it."""
-        operators, reached, before = self._operators, self._space.start, None
-        while reached != before:
-            before = reached
-            for index in counts:
-                if not operators[index].pre & ~reached:
-                    reached |= operators[index].may_gain
+        operators, reached = self._operators, self._reached(counts)
         for index in sorted(counts, key=self._depths.__getitem__, reverse=True):
             pre = operators[index].pre
             lacking = self._too_little(pre, counts)
@@ -145,14 +145,52 @@ class OperatorCounting:
         return [
             Constraint(made, int(peak))
             for resource, made in zip(self._resources, self._made, strict=True)
-            if pre & resource.fact.mask and _total(made, counts) < (peak := resource.needed_for(pre))
+            if pre & resource.fact.mask
+            and _total(made, counts) < (peak := resource.needed_for(pre))
         ]
 
     def _partly_met(self, pre: int, counts: Counts) -> list[Constraint]:
-        """For each condition of `pre` whose achievers are taken less than once."""
-        unmet = bit_positions(pre & ~self._space.start)
-        achievers = [dict.fromkeys(self._achievers[bit], 1) for bit in unmet]
-        return [Constraint(each, 1) for each in achievers if _total(each, counts) < 1]
+        """Whatever must come before a condition of `pre`, and is counted too seldom."""
+        needed = []
+        for bit in bit_positions(pre & ~self._space.start):
+            needed.append(Constraint(dict.fromkeys(self._achievers[bit], 1), 1))
+            needed += self._before.get(bit, ())
+        return [each for each in needed if _total(each.gains, counts) < each.least]
+
+    def _learn_prefixes(self, counts: Counts) -> Pausable[None]:
+        wanted = reduce(or_, [self._operators[index].pre for index in counts], 0)
+        for bit in bit_positions(wanted & ~self._space.start):
+            if bit not in self._before:
+                self._before[bit] = yield from self._made_before(bit)
+
+    def _made_before(self, bit: int) -> Pausable[list[Constraint]]:
+        """The least of each resource that must be made without a tool, in order to get the tool."""
+        operators, usable = self._operators, range(len(self._operators))
+        reached = self._reached(usable, without=1 << bit)
+        locked = {index: -1 for index in usable if operators[index].pre & ~reached}
+        prefix = [Constraint(locked, 0), Constraint(dict.fromkeys(self._achievers[bit], 1), 1)]
+        for resource in self._resources:
+            if (left := max(resource.needed_for(1 << bit), min(resource.floor, 0))) > -math.inf:
+                prefix.append(Constraint(resource.gains, int(left)))
+        yield 20 + 3 * len(operators)
+        found = []
+        for made in self._made:
+            by_hand = {index: gain for index, gain in made.items() if index not in locked}
+            if 0 < len(by_hand) < len(made):
+                programme = Programme.unconstrained([by_hand.get(index, 0) for index in usable])
+                if least := (yield from programme.requiring(prefix)):
+                    found.append(Constraint(by_hand, math.ceil(least.cost)))
+        return found
+
+    def _reached(self, usable: Collection[int], without: int = 0) -> int:
+        """The conditions that those operators can meet, if nothing is ever used up."""
+        reached, before = self._space.start, None
+        while reached != before:
+            before = reached
+            for index in usable:
+                if not self._operators[index].pre & ~reached:
+                    reached |= self._operators[index].may_gain & ~without
+        return reached
 
     def _landmark(self, wanted: int, reached: int, counts: Counts) -> Constraint:
         """Operators, none of them counted, of which one must come before `wanted` can hold."""
@@ -191,7 +229,7 @@ class OperatorCounting:
         return depths
 
     def _turn(self, operator: Operator) -> tuple[bool, bool, bool]:
-        """What is least likely to spoil a later step goes first, and relief waits until it is due."""
+        """What is least likely to spoil a later step goes first, and relief goes last."""
         domain = self._space.domain
         return (
             any(fact in domain.needs for fact, _ in (*operator.adds, *operator.assigns)),

@@ -1,41 +1,48 @@
 """State-space relaxation (Christofides, Mingozzi and Toth, 1981), for "any k of n" errands.
 
 A token is a condition that an action uses up for good, such as a berry being on its bush. Sets of
-tokens are what make the states many, so the relaxed problem forgets them, and is solved whole. It
-may use a token again, though not twice running. Each use pays a penalty, and each token that is
-left refunds one: a real plan uses it once at most, so it is never charged more than it costs.
+tokens are what make the states many, so the relaxed problem forgets them, and is solved whole. Two
+things keep it from using one token again and again:
+
+- A route remembers a token for as long as it stays near it (the ng-routes of Baldacci, Mingozzi
+  and Roberti, 2011).
+- Each use pays a Lagrangian penalty, and each token that is left refunds one. A real plan uses a
+  token once at most, so it is never charged more than it costs.
 """
 
 import math
-from functools import partial
-from heapq import heappop, heappush
-from typing import NamedTuple
+from collections import Counter
+from heapq import heappop, heappush, nsmallest
+from typing import Any, NamedTuple
 
 from goap.errors import GoapError
 from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.heuristics.subgradient import best_penalties
 from goap.planners.astar.state_space import StateSpace
-from goap.planners.pausing import STRIDE, Pausable
+from goap.planners.pausing import Pausable, Tally
 
-# Set by hand: see `benchmarks.slices`, gather and haul.
+# Set by hand: see `benchmarks.slices`, gather.
 FEW_TOKENS = 5  # up to here, the search itself can try every set of them
+NEIGHBOURS = 8  # the tokens that count as near a state
 MAX_MOVES = 150_000  # in the relaxed problem
-MAX_ROUNDS = 60
-MAX_MOVES_TUNED = 2_000_000  # over all rounds
-
-NO_TOKEN = -1
-
-
-class Route(NamedTuple):
-    """A relaxed plan: its cost, the first token that it uses, and the plan after that."""
-
-    cost: float
-    token: int
-    rest: "Route | None"
+MAX_MOVES_TRIED = 1_500_000  # for one table, and for all the rounds of tuning
+MAX_ROUNDS = 150
+MOSTLY_DISTINCT = 0.7  # with this share of its tokens distinct, the best route needs no penalties
 
 
-_NO_ROUTE = Route(math.inf, NO_TOKEN, None)
+class Routes(NamedTuple):
+    """Each relaxed state's routes to the goal, cheapest first, with the tokens that they recall."""
+
+    by_state: list[list[tuple[float, int]]]
+    others: float  # no route that is not listed costs less
+    uses: Counter[int]  # of each token, by the best route from the start
+
+    def least(self, number: int, missing: int) -> float:
+        for cost, tokens in self.by_state[number]:
+            if not tokens & missing:
+                return cost
+        return self.others
 
 
 def state_space_relaxation(space: StateSpace) -> Pausable["StateSpaceRelaxation | None"]:
@@ -49,146 +56,143 @@ def state_space_relaxation(space: StateSpace) -> Pausable["StateSpaceRelaxation 
     # Functions and walks see more of a fact than its conditions, so those facts are kept.
     for kept in (*[fact.mask for fact in domain.slotted], *domain.doors.values()):
         tokens &= ~kept
-    yield len(domain.operators) / 8
-    numbers: dict[int, int] = {}
-    token_of: dict[int, int] = {}
-    for operator in domain.operators:
-        if used := tokens & operator.pre & ~(operator.keep | operator.gain):
-            token_of[operator.number] = numbers.setdefault(used & -used, len(numbers))
+    yield len(domain.operators) / 4
+    token_of = {
+        operator.number: used & -used
+        for operator in domain.operators
+        if (used := tokens & operator.pre & ~(operator.keep | operator.gain))
+    }
     yield len(domain.operators) / 2
-    if len(numbers) <= FEW_TOKENS:
+    if len(set(token_of.values())) <= FEW_TOKENS:
         return None
-    relaxation = StateSpaceRelaxation(space, list(numbers))
-    return relaxation if (yield from relaxation.solve(token_of)) else None
+    relaxation = StateSpaceRelaxation(space, token_of)
+    return relaxation if (yield from relaxation.solve()) else None
 
 
 class StateSpaceRelaxation:
-    """A relaxed state is a real one with every condition on the tokens' facts made true."""
+    """A relaxed state is a real one with every condition on the tokens' facts made true.
 
-    def __init__(self, space: StateSpace, tokens: list[int]) -> None:
-        self._space, self._tokens, self._all_tokens = space, tokens, sum(tokens)
+    The tables number the tokens afresh, so that a set of them is a short mask.
+    """
+
+    def __init__(self, space: StateSpace, token_of: dict[int, int]) -> None:
+        conditions = sorted(set(token_of.values()))
+        self._space, self._conditions = space, sum(conditions)
+        self._tokens = {condition: 1 << n for n, condition in enumerate(conditions)}
+        self._token_of = {action: self._tokens[each] for action, each in token_of.items()}
         masks = (fact.mask for fact in space.domain.facts.values())
-        self._forgotten = sum([mask for mask in masks if mask & self._all_tokens])
+        self._forgotten = sum([mask for mask in masks if mask & self._conditions])
         self._numbers: dict[int, int] = {}
-        self._ways_in: list[list[tuple[int, float, int]]] = []
+        self._ways_in: list[dict[int, list[tuple[int, float]]]] = []  # by the token used, or 0
+        self._near: list[int] = []
         self._ends: list[int] = []
-        self._plain: list[tuple[Route, Route]] = []
-        self._penalised: list[tuple[Route, Route]] = []
-        self._penalties: dict[int, float] = {}
-        self._refunded = 0
-        self._refunds = Memo(self._refund)
+        self._plain = self._penalised = Routes([], 0, Counter())
+        self._penalties = [0.0] * len(conditions)
+        self._missing = Memo(self._missing_and_refund)
 
     def estimate(self, state: int) -> float:
         number = self._numbers.get(state | self._forgotten)
         if number is None:  # only beyond a goal
             return 0
-        plain = self._least(self._plain[number], state)
-        penalised = self._least(self._penalised[number], state)
-        return max(plain, penalised - self._refunds[state & self._refunded])
+        missing, refund = self._missing[~state & self._conditions]
+        plain = self._plain.least(number, missing)
+        return max(plain, self._penalised.least(number, missing) - refund)
 
-    def _least(self, routes: tuple[Route, Route], state: int) -> float:
-        best, second = routes
-        is_open = best.token == NO_TOKEN or state & self._tokens[best.token]
-        return best.cost if is_open else second.cost
+    def _missing_and_refund(self, conditions: int) -> tuple[int, float]:
+        missing = sum([self._tokens[1 << bit] for bit in bit_positions(conditions)])
+        forgone = sum([self._penalties[token] for token in bit_positions(missing)])
+        return missing, sum(self._penalties) - forgone
 
-    def _refund(self, tokens: int) -> float:
-        return sum([self._penalties[bit] for bit in bit_positions(tokens)])
-
-    def solve(self, token_of: dict[int, int]) -> Pausable[bool]:
+    def solve(self) -> Pausable[bool]:
         """Fill the tables, or return False if the relaxed problem is too large."""
         try:
-            moves = yield from self._explore(token_of)
+            moves = yield from self._explore()
         except GoapError:  # a function may fail in a state that no real plan reaches
             return False
         if moves > MAX_MOVES:
             return False
-        count = len(self._tokens)
-        self._plain = self._penalised = yield from self._routes([0.0] * count)
-        if self._plain[0][0].cost < math.inf:
-            rounds = min(MAX_ROUNDS, MAX_MOVES_TUNED // (moves + 1))
-            penalties = yield from best_penalties(self._from_start, count, rounds, least=0)
-            self._penalised = yield from self._routes(penalties)
-            for token, penalty in zip(self._tokens, penalties, strict=True):
-                self._penalties[token.bit_length() - 1] = penalty
-                self._refunded |= token * (penalty > 0)
+        self._plain = self._penalised = yield from self._routes(self._penalties, self._near)
+        uses = self._plain.uses
+        if len(uses) < MOSTLY_DISTINCT * uses.total():
+            count, rounds = len(self._tokens), min(MAX_ROUNDS, MAX_MOVES_TRIED // (3 * moves))
+            self._penalties = yield from best_penalties(self._from_start, count, rounds, least=0)
+            self._penalised = yield from self._routes(self._penalties, self._near)
         return True
 
-    def _explore(self, token_of: dict[int, int]) -> Pausable[int]:
+    def _explore(self) -> Pausable[int]:
         """Number the relaxed states, and note the moves into each. Returns how many there are."""
         space, numbers, ways_in = self._space, self._numbers, self._ways_in
-        states, goal, moves = [space.start | self._forgotten], space.domain.goal, 0
+        states, goal, count = [space.start | self._forgotten], space.domain.goal, 0
         numbers[states[0]] = 0
-        ways_in.append([])
+        ways_in.append({})
         for number, state in enumerate(states):
+            prices = []
             if state & goal == goal:
                 self._ends.append(number)
-                continue
-            for successors, _ in space.expansion(state):
-                for action, cost, after in successors:
+            for moves, _ in () if state & goal == goal else space.expansion(state):
+                for action, cost, after in moves:
                     reached = numbers.setdefault(relaxed := after | self._forgotten, len(states))
                     if reached == len(states):
                         states.append(relaxed)
-                        ways_in.append([])
-                    ways_in[reached].append((number, cost, token_of.get(action, NO_TOKEN)))
-                moves += len(successors)
-                yield 5 + 4 * len(successors)
-            if moves > MAX_MOVES:
+                        ways_in.append({})
+                    if token := self._token_of.get(action, 0):
+                        prices.append((cost, token))
+                    ways_in[reached].setdefault(token, []).append((number, cost))
+                count += len(moves)
+                yield 5 + 5 * len(moves)
+            self._near.append(sum({token for _, token in nsmallest(NEIGHBOURS, prices)}))
+            if count > MAX_MOVES:
                 break
-        return moves
+        return count
 
     def _from_start(self, penalties: list[float]) -> Pausable[tuple[float, list[float]]]:
-        route = (yield from self._routes(penalties, until=0))[0][0]
-        bound, excess = route.cost - sum(penalties), [-1.0] * len(penalties)
-        while route.rest is not None:
-            excess[route.token] += 1
-            route = route.rest
-        return bound, excess
+        """The bound with no memory, which is quick."""
+        routes = yield from self._routes(penalties, [0] * len(self._near))
+        excess = [routes.uses[1 << n] - 1.0 for n in range(len(penalties))]
+        return routes.least(0, 0) - sum(penalties), excess
 
-    def _routes(
-        self, penalties: list[float], until: int | None = None
-    ) -> Pausable[list[tuple[Route, Route]]]:
-        """Each state's two cheapest routes with different first tokens, by Dijkstra's method."""
-        routes = [(_NO_ROUTE, _NO_ROUTE)] * len(self._ways_in)
-        to_beat = [math.inf] * len(routes)
-        frontier: list[tuple[float, int, int, Route]] = []
-        offer = partial(_offer, routes, to_beat, frontier)
-        for number in self._ends:
-            offer(number, Route(0, NO_TOKEN, None))
-            to_beat[number] = 0
-        work = len(self._ends) * 2.0
-        while frontier:
-            cost, number, first, route = heappop(frontier)
-            if route is not routes[number][0] and route is not routes[number][1]:
+    def _routes(self, penalties: list[float], near: list[int]) -> Pausable[Routes]:
+        """Dijkstra's method, back from the goal. A dearer route is kept if it recalls less."""
+        by_state: list[list[tuple[float, int]]] = [[] for _ in near]
+        offered: list[dict[int, float]] = [{} for _ in near]
+        to_beat = [math.inf] * len(near)  # the cost of a route that recalls nothing
+        frontier: list[tuple[float, int, int, Any]] = [(0, n, 0, None) for n in self._ends]
+        uses: Counter[int] = Counter()
+        tally, tried = Tally(), 0
+        yield len(near) / 4
+        while frontier and tried < MAX_MOVES_TRIED:
+            cost, number, recalled, rest = heappop(frontier)
+            if tally.add(2):
+                yield tally.take()
+            if any(not tokens & ~recalled for _, tokens in by_state[number]):
                 continue
-            if number == until:
-                break
-            for before, step, token in self._ways_in[number]:
-                if token == NO_TOKEN:
-                    if cost + step < to_beat[before]:
-                        offer(before, Route(cost + step, first, route.rest))
-                elif (total := cost + step + penalties[token]) < to_beat[before] and token != first:
-                    offer(before, Route(total, token, route))
-            if (work := work + 3 + len(self._ways_in[number]) / 5) > STRIDE:
-                yield work
-                work = 0
-        yield work
-        return routes
+            if number == 0 and not by_state[0]:
+                uses = _uses(rest)
+            by_state[number].append((cost, recalled))
+            for token, ways in self._ways_in[number].items():
+                if token & recalled:
+                    continue
+                paid = cost + penalties[token.bit_length() - 1] if token else cost
+                route, tokens = (token, rest), recalled | token
+                for before, step in ways:
+                    if (total := paid + step) < to_beat[before]:
+                        kept = tokens & near[before]
+                        if total < offered[before].get(kept, math.inf):
+                            offered[before][kept] = total
+                            heappush(frontier, (total, before, kept, route))
+                            if not kept:
+                                to_beat[before] = total
+                tried += len(ways)
+                tally.add(1 + len(ways) / 3)
+        yield tally.take()
+        return Routes(by_state, frontier[0][0] if frontier else math.inf, uses)
 
 
-def _offer(
-    routes: list[tuple[Route, Route]],
-    to_beat: list[float],
-    frontier: list[tuple[float, int, int, Route]],
-    number: int,
-    route: Route,
-) -> None:
-    """Keep `route`, which is cheaper than the second of its state, unless the best hides it."""
-    best, second = routes[number]
-    if route.cost < best.cost:
-        routes[number] = route, second if route.token == best.token else best
-    elif route.token != best.token:
-        routes[number] = best, route
-    else:
-        return
-    to_beat[number] = routes[number][1].cost
-    heappush(frontier, (route.cost, number, route.token, route))
+def _uses(route: Any) -> Counter[int]:
+    """A route is a linked list: the token of its first move, or 0, and then the rest."""
+    uses: Counter[int] = Counter()
+    while route is not None:
+        token, route = route
+        if token:
+            uses[token] += 1
+    return uses

@@ -29,6 +29,14 @@ def prove_infeasible(
     domain: Domain, resources: list[Resource], landmarks: int, start: int
 ) -> Pausable[bool]:
     """Whether no counts of operators meet the constraints. `landmarks` are those of `start`."""
+    constraints = yield from balances(domain, resources, landmarks, start)
+    return (yield from _contradict(constraints, len(domain.operators)))
+
+
+def balances(
+    domain: Domain, resources: list[Resource], landmarks: int, start: int
+) -> Pausable[list[Constraint]]:
+    """What the counts of operators meet in every plan from `start`."""
     booleans = list(bit_positions(domain.boolean_conditions()))
     constraint_on = partial(_boolean_constraint, domain, start)
     constraints = yield from mapped(constraint_on, booleans, 2 + len(domain.operators) / 4)
@@ -48,7 +56,7 @@ def prove_infeasible(
         at_the_end = max(resource.needed_for(domain.goal), min(resource.floor, 0))
         if at_the_end > -math.inf:
             constraints.append(Constraint(resource.gains, int(at_the_end)))
-    return (yield from _contradict(constraints, len(domain.operators)))
+    return constraints
 
 
 def _boolean_constraint(domain: Domain, start: int, position: int) -> Constraint:
