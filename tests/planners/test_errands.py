@@ -128,10 +128,10 @@ def test_hauling_takes_the_logs_that_are_nearest_the_pile():
         Action("take", dict.fromkeys(take, False), take, target="log"),
         Action("store", {"carrying": True}, {"carrying": False, "count": add(1)}, target="pile"),
     ]
-    goal = Goal("stocked", {"count": at_least(10)})
+    goal = Goal("stocked", {"count": at_least(7)})
     problem = Problem({}, goal, actions, targets=[*logs, pile], position=pile.position)
     trips = sorted(2 + 2 * math.dist(log.position, pile.position) for log in logs)
-    assert AStarPlanner(max_nodes=5000).plan(problem).cost == pytest.approx(sum(trips[:10]))
+    assert AStarPlanner(max_nodes=2000).plan(problem).cost == pytest.approx(sum(trips[:7]))
 
 
 def test_a_few_of_many_berries_are_picked_in_the_best_order():

@@ -13,8 +13,8 @@ Relaxed = Callable[[list[float]], Pausable[tuple[float, list[float]]]]
 """From penalties to a bound, and by how much its solution breaks each penalised constraint."""
 
 FIRST_AIM = 0.15  # the rise that a step aims for, as a share of the first bound
-PATIENCE = 4  # steps with no rise, after which the aim is halved
-MOMENTUM = 0.5  # the share of a step's direction that the next one keeps
+PATIENCE = 6  # steps with no rise, after which the aim is halved
+MOMENTUM = 0.8  # the share of a step's direction that the next one keeps
 
 
 def best_penalties(
