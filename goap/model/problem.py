@@ -155,6 +155,8 @@ class Problem:
         """The goals to plan for, most urgent first. Equal priorities keep their order."""
         state = self.state
         unmet = [goal for goal in self.goals if goal.is_wanted(state) and not goal.is_met(state)]
+        if len(unmet) == 1 and not callable(unmet[0].priority):
+            return unmet
         return sorted(unmet, key=lambda goal: -goal.priority_in(state))
 
     def walk_time(self, at: Value, action: Action, *, at_least: bool = False) -> float:

@@ -61,14 +61,16 @@ class Budget:
         return work if self.timeout is None else _until(self.timeout, work, elapsed)
 
     def max_bytes(self, default_nodes: int) -> int:
-        return self._grown(MAX_BYTES, default_nodes)
+        return (
+            MAX_BYTES if self.max_nodes <= default_nodes else self._grown(MAX_BYTES, default_nodes)
+        )
 
     def max_work(self, default_nodes: int) -> int:
-        return self._grown(MAX_WORK, default_nodes)
+        return MAX_WORK if self.max_nodes <= default_nodes else self._grown(MAX_WORK, default_nodes)
 
     def _grown(self, limit: int, default_nodes: int) -> int:
         """`limit`, grown in step with a `max_nodes` above the planner's default."""
-        return limit * max(self.max_nodes, default_nodes) // default_nodes
+        return limit * self.max_nodes // default_nodes
 
 
 def _until(timeout: float, work: Pausable[T], elapsed: Callable[[], float]) -> Pausable[T]:

@@ -7,7 +7,7 @@ from goap.planners.pausing import STRIDE, Pausable
 K = TypeVar("K")
 V = TypeVar("V")
 
-LARGE = 20_000  # entries that a dict copies in about a millisecond: see `benchmarks.slices`
+LARGE = 20_000  # entries that a dict copies in about a millisecond; set by hand
 SHARDS = 251  # a prime, as the low bits of packed states are far from random
 _AT_ONCE = 1_000  # entries moved or freed in about one `STRIDE`
 
@@ -50,14 +50,15 @@ def sharded(table: dict[K, V], held: list[Container]) -> Pausable[dict[K, V]]:
     return cast("dict[K, V]", spread)
 
 
-def free(held: list[Container]) -> Pausable[None]:
-    """Empty `held` and everything in it."""
+def free(held: list[Container], entry_size: int = 1) -> Pausable[None]:
+    """Empty `held` and everything in it. An entry takes up to `entry_size` times the usual work."""
+    at_once = 1 + _AT_ONCE // entry_size
     while held:
         container = held.pop()
-        while count := min(_AT_ONCE, len(container)):
+        while count := min(at_once, len(container)):
             if isinstance(container, list):
                 del container[-count:]
             else:
                 for _ in range(count):
                     container.popitem()
-            yield STRIDE * count / _AT_ONCE
+            yield STRIDE * count / at_once

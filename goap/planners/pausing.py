@@ -11,7 +11,7 @@ Pausable: TypeAlias = Generator[float, None, T]
 """Work under way. At each pause it yields the work done since the last, and it returns a `T`."""
 
 STRIDE = 250
-"""The work to aim for between pauses, in the units of `MAX_WORK`: see `benchmarks.slices`."""
+"""The work to aim for between pauses, in the units of `MAX_WORK`. Set by hand."""
 
 
 def finish(work: Generator[object, None, T]) -> T:

@@ -7,13 +7,14 @@ from functools import partial
 from time import perf_counter
 
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.model import Goal, NoPlan, Plan, Problem, Reason, State, Step
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.reachability import is_shut_out
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
 from goap.planners.astar.cache import CompiledCache
+from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
@@ -154,6 +155,8 @@ class AStarPlanner:
         domain, earlier, restart = compiled.domain, expanded, None
         watch_at = self._thresholds.escalation if domain.reads_everything and not restarts else -1
         rates, landmarks = compiled.table(WorkRates), compiled.landmarks.count
+        if not compiled.expanded and len(domain.facts) > STRIDE:
+            yield from _evaluate_start(domain, problem.state)
         parts = domain, compiled.applicable, problem, mind_needs, max_bytes
         assumed = query.assumed_reads
         space = StateSpace(*parts) if assumed is None else WatchingSpace(assumed, *parts)
@@ -226,7 +229,7 @@ def _query(goal: Goal, problem: Problem, doors: DoorQuery | None) -> Query:
         direct_speed = (
             problem.speed if problem.distance is math.dist and not problem.doors else None
         )
-    needs = tuple([(need.fact, need.sign) for need in problem.needs])
+    needs = tuple([(need.fact, need.sign) for need in problem.needs]) if problem.needs else ()
     actions, bounds = problem.bound_actions, problem.bounds
     return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed, (), (), doors)
 
@@ -259,6 +262,11 @@ def replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> Pausable
         if tally.add(10 + len(state) / 50) or (walks_are_slow and step.action.target is not None):
             yield tally.take()
     return steps
+
+
+def _evaluate_start(domain: Domain, start: State) -> Pausable[list[int]]:
+    """Fill the facts' memos, which packing a wide state for the first time would do at once."""
+    return mapped(lambda fact: fact.bits_for[start[fact.name]], list(domain.facts.values()), 2)
 
 
 def _cost_of(problem: Problem, path: list[int]) -> Pausable[float]:

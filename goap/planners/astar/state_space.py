@@ -6,11 +6,11 @@ from functools import partial, reduce
 from operator import getitem, or_
 from typing import TypeVar
 
-from goap.model import Action, Point, Problem, State
+from goap.model import Action, Need, Point, Problem, State
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.values import Value, tidy
-from goap.planners.astar.compile.domain import NO_SLOT, Domain, Operator, Row
+from goap.planners.astar.compile.domain import NO_SLOT, Domain, Fact, Operator, Row
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
 from goap.planners.budget import MAX_BYTES, BudgetExceeded
@@ -51,7 +51,8 @@ class StateSpace:
         state = problem.state
         self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
         self.successors = self._plain_successors if domain.plain else self._successors
-        self._rows: list[Row] = [tuple([state[fact.name] for fact in domain.slotted])]
+        first_row = tuple([state[fact.name] for fact in domain.slotted]) if domain.slotted else ()
+        self._rows: list[Row] = [first_row]
         self._row_numbers = {self._rows[0]: 0}
         self._at = domain.facts[AT].slot if domain.walks else NO_SLOT
         self._walks: dict[Value, dict[int, float]] = {}  # by origin, and then by action
@@ -68,7 +69,11 @@ class StateSpace:
             walk = partial(_walk_among_doors, problem, domain.doors, others)
             self._door_walks = Memo(walk, 2 * LARGE)
         self._costs: dict[Row, float] = {}
-        self._needs = [(domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts]
+        self._needs: list[tuple[Fact, Need]] = []
+        if domain.needs:
+            self._needs = [
+                (domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts
+            ]
         self._max_bytes, self._room = max_bytes, max_bytes - domain.bytes
         self._row_bytes = 200 + 8 * len(domain.slotted)
         # An upper estimate of a stored node's memory, checked by `benchmarks.memory`.
@@ -126,7 +131,7 @@ class StateSpace:
         self.held += self._rows, self._row_numbers, self._costs, self._door_walks or {}
         self.held = [each for each in self.held if not isinstance(each, ShardedDict)]
         self.held += self._walks.values()
-        return free(self.held)
+        return free(self.held, 1 + len(self.domain.slotted) // 100)
 
     def _plain_successors(
         self, state: int, operators: Sequence[Operator] | None = None

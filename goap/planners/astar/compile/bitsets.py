@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from goap.planners.astar.compile.memo import Memo, size_for
-from goap.planners.pausing import BuiltInSteps, Pausable, Tally
+from goap.planners.pausing import BuiltInSteps, Pausable, batches
 
 
 def bit_positions(mask: int) -> Iterator[int]:
@@ -19,12 +19,16 @@ class Subsets(BuiltInSteps[Sequence[int], int]):
 
     def _build(self, masks: Sequence[int], width: int) -> Pausable[None]:
         self._all = (1 << len(masks)) - 1
-        needing, tally = [0] * width, Tally()
-        for position, mask in enumerate(masks):
-            for bit in bit_positions(mask):
-                needing[bit] |= 1 << position
-            if tally.add(mask.bit_count() * (0.5 + width / 4000)):
-                yield tally.take()
+        needing, member = [0] * width, 1
+        bits_each = max(map(int.bit_count, masks), default=0)
+        for batch, work in batches(masks, 0.2 + bits_each * (0.2 + width / 4000)):
+            for mask in batch:
+                while mask:
+                    bit = mask.bit_length() - 1
+                    needing[bit] |= member
+                    mask ^= 1 << bit
+                member <<= 1
+            yield work
         size = size_for(width // 8, len(masks))
         self._tables = [
             Memo(partial(_possible, self._all, needing[first : first + 8]), size)

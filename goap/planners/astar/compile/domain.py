@@ -19,7 +19,6 @@ from goap.model.doors import STANDS_AT
 from goap.model.effects import Add, Assign, Computed
 from goap.model.places import AT
 from goap.model.values import tidy
-from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
@@ -104,7 +103,11 @@ def _evaluator(conditions: dict[Condition, int]) -> Callable[[Any], int]:
 
 
 def _bits_holding(conditions: dict[Condition, int], value: Any) -> int:
-    return sum([bit for condition, bit in conditions.items() if condition.holds(value)])
+    bits = 0
+    for condition, bit in conditions.items():
+        if condition.holds(value):
+            bits |= bit
+    return bits
 
 
 class Operator(NamedTuple):
@@ -197,8 +200,11 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         achievers: list[list[int]] = [[] for _ in range(self.width)]
         tally, per_bit = Tally(), 1 + self.width / 4000
         for index, operator in enumerate(self.operators):
-            for bit in bit_positions(operator.may_gain):
+            gains = operator.may_gain
+            while gains:
+                bit = gains.bit_length() - 1
                 achievers[bit].append(index)
+                gains ^= 1 << bit
             if tally.add(operator.may_gain.bit_count() * per_bit):
                 meter.spend(tally.work)
                 yield tally.take()
@@ -224,10 +230,17 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         """Decide whether `fact` needs a slot, and what clamps it."""
         name, query = fact.name, relevant.query
         fact.limits = query.bounds.get(name)
+        is_walked = name == STANDS_AT and query.doors is not None  # set by walks, not effects
+        exact = name in relevant.read or (self.walks and name == AT)
+        if not (
+            exact
+            or is_walked
+            or name in relevant.needs
+            or query.actions.lookup.kinds.of(name) is not bool
+        ):
+            return
         effects = [e for n, e in query.actions.lookup.writers.get(name, ()) if n in relevant.kept]
         steps = [effect.amount for effect in effects if isinstance(effect, Add)]
-        exact = name in relevant.read or (self.walks and name == AT)
-        is_walked = name == STANDS_AT and query.doors is not None  # set by walks, not effects
         if name not in relevant.needs and not (exact and effects) and not is_walked:
             if not steps:
                 return
@@ -236,7 +249,10 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         self.slotted.append(fact)
 
     def _mask_of(self, conditions: dict[str, Condition]) -> int:
-        return sum([self.facts[name].conditions[c] for name, c in conditions.items()])
+        mask = 0
+        for name, condition in conditions.items():
+            mask |= self.facts[name].conditions[condition]
+        return mask
 
     def _sums_of(self, fact: Fact, amount: float) -> Sums:
         key = fact, amount, type(amount)  # 1 equals 1.0, but their sums print differently
@@ -270,7 +286,9 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         has_dynamic_cost = callable(action.cost) or (timed and callable(action.duration))
         calls = bool(computes or action.when or has_dynamic_cost)
         # Adding to a need must pass the need constraints, so it cannot use `sums`.
-        only_adds = not (calls or timed or assigns or any(f in self.needs for f, _ in adds))
+        only_adds = not (
+            calls or timed or assigns or (adds and any(f in self.needs for f, _ in adds))
+        )
         return Operator(
             number,
             pre,
@@ -283,7 +301,7 @@ class Domain(BuiltInSteps[Query, float, Meter]):
             tuple(computes),
             calls,
             only_adds and not adds,
-            tuple([(f.slot, self._sums_of(f, by)) for f, by in adds]) if only_adds else (),
+            tuple([(f.slot, self._sums_of(f, by)) for f, by in adds]) if adds and only_adds else (),
         )
 
 

@@ -16,7 +16,7 @@ from goap.planners.astar.search import Heuristic
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.pausing import Pausable, finish, when_ready
 
-TOTALS_KEPT = 20_000  # a limit on memory, not measured
+TOTALS_KEPT = 10_000  # emptying more stalls a slice; set by hand
 
 
 def numeric_heuristic(space: StateSpace, resources: list[Resource], floor: Heuristic) -> Heuristic:

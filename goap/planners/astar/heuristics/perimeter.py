@@ -5,17 +5,21 @@ pattern database (Anderson, Holte and Schaeffer, 2007) that serves every later s
 """
 
 import math
+from functools import partial
 from heapq import heappop, heappush
 from itertools import combinations
 
 from goap.planners.astar.compile.bitsets import Subsets, bit_positions
 from goap.planners.astar.compile.domain import Domain
+from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.search import Searching
 from goap.planners.pausing import STRIDE, BuiltInSteps, Pausable, Tally
 
 # Set by hand, to keep building to some milliseconds: see `benchmarks.speed`, combat, first-plan.
 MAX_ENTRIES, SHORT_ENTRIES = 400, 80
 MAX_TRIES = 40_000  # operators × entries
+
+_Move = tuple[int, int, int, int, float]  # of an operator: number, pre, keep, gain and least_cost
 
 
 class Perimeter(BuiltInSteps[...]):
@@ -29,7 +33,7 @@ class Perimeter(BuiltInSteps[...]):
         """With `until`, make only a short search, and stop at the first entry that matches it."""
         all_bits = (1 << domain.width) - 1  # plain steps take no time, so even needs are fixed
         self._pattern = all_bits if domain.plain else domain.boolean_conditions()
-        self._moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
+        moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
         self._is_exact = domain.plain
         entries, costs, beyond = yield from _search_back(domain, self._pattern, until)
         self.is_whole = beyond == math.inf and (domain.plain or not domain.varying_facts())
@@ -38,6 +42,7 @@ class Perimeter(BuiltInSteps[...]):
         self._costs = [beyond, *reversed(costs)]
         self.size = len(entries)
         self._entries = [0, *reversed(entries)]
+        self._moves_from = Memo(partial(_allowed_by, moves, self._entries))
         subsets: Subsets = yield from Subsets.in_steps(entries[::-1], domain.width)
         self._matching = subsets.within
 
@@ -59,14 +64,19 @@ class Perimeter(BuiltInSteps[...]):
 
     def _step_down(self, state: int, rank: int) -> tuple[int, int, int]:
         """The rank must rise too, or steps that cost nothing could form a cycle."""
-        costs, not_in_entry, lacking = self._costs, ~self._entries[rank], ~state
-        for number, pre, keep, gain, cost in self._moves:
-            if not pre & not_in_entry and gain & lacking:
+        costs, lacking = self._costs, ~state
+        for number, _, keep, gain, cost in self._moves_from[rank]:
+            if gain & lacking:
                 after = state & keep | gain
                 nearer = self._matching(after).bit_length()
                 if nearer > rank and costs[nearer] + cost <= costs[rank]:
                     return number, after, nearer
         raise AssertionError("every entry was reached by an operator, which leads back down")
+
+
+def _allowed_by(moves: list[_Move], entries: list[int], rank: int) -> list[_Move]:
+    not_in_entry = ~entries[rank]
+    return [move for move in moves if not move[1] & not_in_entry]
 
 
 def _search_back(
@@ -81,7 +91,7 @@ def _search_back(
         for bit in bit_positions(pre):  # a condition that the precondition rules out stays false
             deletes |= mutexes[bit] & operator.keep
         gain = operator.gain & pattern
-        operators.append((gain, deletes, operator.keep, pre, operator.least_cost))
+        operators.append((gain, (deletes, operator.keep, pre, operator.least_cost)))
         if tally.add(1 + pre.bit_count() / 2):
             yield tally.take()
     entries: list[int] = []
@@ -108,8 +118,9 @@ def _search_back(
             if until is not None and not subgoal & ~until:
                 return entries, costs, cost
             work += len(operators) / 4
-            for gain, deletes, keep, pre, step_cost in operators:
-                if subgoal & gain and not subgoal & deletes:
+            for gain, rest in operators:
+                if subgoal & gain and not subgoal & rest[0]:
+                    _, keep, pre, step_cost = rest
                     before = subgoal & keep | pre
                     total = cost + step_cost
                     if before & subgoal != subgoal and total < cheapest.get(before, math.inf):
@@ -122,7 +133,7 @@ def _mutexes(domain: Domain) -> Pausable[list[int]]:
     """For each condition's bit, the conditions on the same fact that cannot hold with it."""
     mutexes, tally = [0] * domain.width, Tally()
     for fact in domain.facts.values():
-        if len(fact.conditions) * len(fact.conditions) > MAX_TRIES:
+        if not 1 < len(fact.conditions) ** 2 <= MAX_TRIES:
             continue
         for (one, bit), (other, other_bit) in combinations(fact.conditions.items(), 2):
             if one.allowed is None:
