@@ -108,7 +108,7 @@ class Agent(Entity):
             self._body,
             known=partial(self._call_method, "known"),
             knows_all=self._knows_all_tagged,
-            distance_to=partial(self._call_method, "distance_to"),
+            distance_to=self._distance_for_ranking,
             on_change=self._notice,
         )
         self.goals = GoalSet(
@@ -332,6 +332,20 @@ class Agent(Entity):
             return self.navigator.distance(self.position, point)
         return distance
 
+    def _distance_for_ranking(self, point: Point) -> float:
+        """`distance_to`, but with no search where the agent waits for its routes."""
+        body, is_own = self._body, getattr(self.distance_to, "__func__", None) is Agent.distance_to
+        if not (is_own and body.waits_for_routes):
+            return self.distance_to(point)
+        distance = body.distance_to(point)
+        if distance == math.inf and door_map_of(self.navigator):
+            return body.estimator(self.navigator).distance(self.position, point)
+        return distance
+
+    def _route_found(self) -> None:
+        if self.__runner:
+            self.__runner.pace_changed()
+
     def _navigator_as_now(self) -> Navigator:
         navigator = self.navigator
         if isinstance(navigator, GridNavigator) and navigator.door_map and self.__doors:
@@ -443,7 +457,13 @@ class Agent(Entity):
             self._body, beliefs.values, runtime.events, runtime.clock, self._doors_changed
         )
         moved = partial(runtime.spatial.moved, self)
-        self._body.attach(runtime.clock, on_depart=moved, on_leave=beliefs.leave_place)
+        self._body.attach(
+            runtime.clock,
+            runtime.new_wayfinder(),
+            on_depart=moved,
+            on_leave=beliefs.leave_place,
+            on_route=self._route_found,
+        )
         self.__context = StepContext(
             self,
             self.label_in_errors,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any
 
 from goap.agents.actions.grounding import GroundingCache
 from goap.agents.actions.offers import Offers
+from goap.agents.movement.wayfinder import Wayfinder
 from goap.agents.runtime.blackboard import SharedBlackboard
 from goap.agents.runtime.claims import Claims
 from goap.agents.runtime.clock import Clock
@@ -18,6 +19,9 @@ from goap.agents.runtime.reservations import Reservations
 from goap.agents.runtime.spatial_hash import SpatialIndex
 from goap.agents.runtime.throttle import Throttle
 from goap.model import Point
+
+if TYPE_CHECKING:
+    from goap.grid.sliced_routes import SlicedRoutes
 
 _GOLDEN_RATIO = 0.6180339887498949  # its multiples spread evenly, however many there are
 
@@ -45,6 +49,10 @@ class Runtime:
         self.agents: dict[object, Callable[[Point | None], None]] = {}
         """Each agent, with what to call when the ground changes."""
         self._phase = 0.0
+        self._routes: dict[Hashable, SlicedRoutes] = {}
+
+    def new_wayfinder(self) -> Wayfinder | None:
+        return None if self.budget is None else Wayfinder(self.clock, self.budget, self._routes)
 
     def _fact_changed(self, fact: str) -> None:
         if "." in fact:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil, floor
 from numbers import Real
@@ -116,6 +117,15 @@ class Grid:
         twin.factors.update(self.factors)
         twin.origin = self.origin
         return twin
+
+    def match_walls(self, other: Grid) -> list[Cell]:
+        """Block and unblock cells to be like a grid of the same size, and give those changed."""
+        mine, theirs = (int.from_bytes(grid.wall_flags, "little") for grid in (self, other))
+        differences = (mine ^ theirs).to_bytes(len(self.wall_flags), "little")
+        cells = [self.position_of(found.start()) for found in re.finditer(b"\1", differences)]
+        for x, y in cells:
+            self._set(x, y, other.is_blocked(x, y))
+        return cells
 
     def __repr__(self) -> str:
         return f"<Grid {self.width} x {self.height}>"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import dist, inf
+from typing import Protocol
 
 from goap.errors import InputError
 from goap.grid.cell_routes import CellRoutes
@@ -23,6 +24,16 @@ from goap.grid.terrain import cost_of, least_factor
 # The limits of caches that grow with the map. Plain choices, which `benchmarks.crowds` exercises.
 _ROUTES = 512, 8_192
 _DISTANCES = 2_048, 65_536
+
+
+class Ways(Protocol):
+    """The questions about walks that `Walkways` answers, for whatever stands in for it."""
+
+    @property
+    def grid(self) -> Grid: ...
+    def route(self, start: Point, goal: Point) -> tuple[Point, ...] | None: ...
+    def distance(self, start: Point, goal: Point) -> float: ...
+    def connects(self, start: Point, goal: Point) -> bool: ...
 
 
 class Walkways:

@@ -107,7 +107,9 @@ class PlanMonitor:
             return math.inf
         # A walk under way waits while the agent is rooted, so that does not break the plan.
         speed = self._context.body.speed() or (self._speed if running is not None else 0)
-        problem = self._beliefs.problem([self.aim], self._tasks.action_set(actions), speed=speed)
+        problem = self._beliefs.problem(
+            [self.aim], self._tasks.action_set(actions), speed=speed, may_guess=True
+        )
         state, cost = problem.state, 0.0
         if running is not None:
             action = actions.pop(0)

@@ -13,6 +13,7 @@ from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
 from goap.agents.deciding.widening import could_use_more
+from goap.agents.movement.wayfinder import RouteRequest
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
@@ -22,6 +23,7 @@ from goap.planners.sliced_search import Outdated
 
 _ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
 _WIDEST = 8  # times `nearest`, of each class of entities; a limit that the manual states
+_MOST_ROUNDS = 8  # of measuring the walks that a plan has guessed; the manual states it too
 
 
 class PlanRequests:
@@ -38,7 +40,7 @@ class PlanRequests:
         self._on_answer, self._on_turn = on_answer, partial(on_hope, "its turn has come")
         self._problem: Problem | None = None
         self._tried: list[Goal] = []
-        self.pending: PlanRequest | None = None
+        self.pending: PlanRequest | RouteRequest | None = None
         self._improving: PlanRequest | None = None  # it has answered, and may yet do better
         self._done_since: list[Action] = []
         self.blocked: dict[str, NoPlan] = {}
@@ -62,15 +64,16 @@ class PlanRequests:
             goals.insert(0, entry.goal.settled(floor))
         if not goals:
             return Plan(())
-        self._planner, self._width = planner, 0
+        self._planner, self._width, self._rounds = planner, 1, 0
+        self._end_decision()
         return self._search()
 
     def _search(self) -> Plan | NoPlan | None:
-        """Search over more entities than the last time."""
         self.stop_improving()
-        self._width += 1
         binding = self._tasks.binding = self._tasks.bind(self._beliefs, self._tried, self._width)
-        problem = self._problem = self._beliefs.problem(binding.goals, binding.actions)
+        problem = self._problem = self._beliefs.problem(
+            binding.goals, binding.actions, may_guess=True
+        )
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
         self.pending = PlanRequest(self._planner, problem, self._on_answer)
@@ -82,6 +85,9 @@ class PlanRequests:
         """The result of the pending search, which must have one. None if another follows it."""
         assert self.pending is not None
         request = self.pending
+        if isinstance(request, RouteRequest):
+            self.pending = None
+            return self._search()
         found, self.pending = request.answer(), None
         if request.is_open:
             self._improving, self._done_since = request, []
@@ -110,7 +116,8 @@ class PlanRequests:
                 steps.remove(done)
         self._beliefs.catch_up_needs()
         binding = self._tasks.binding
-        taken = self._beliefs.problem(binding.goals, binding.actions).replay(steps, mind_needs=True)
+        now = self._beliefs.problem(binding.goals, binding.actions, may_guess=True)
+        taken = now.replay(steps, mind_needs=True)
         return Plan([step for step, _ in taken], goal, failures=found.failures) if taken else None
 
     def stop_improving(self) -> None:
@@ -122,6 +129,23 @@ class PlanRequests:
         if self.pending is not None:
             self.pending.cancel()
             self.pending = None
+        self._end_decision()
+
+    def _end_decision(self) -> None:
+        if (wayfinder := self._context.body.wayfinder) is not None:
+            wayfinder.end_decision()
+
+    def _measure_guesses(self, found: Plan, problem: Problem) -> bool:
+        """Start a search for the walks that the plan has only guessed, if it has any."""
+        body, here = self._context.body, problem.position
+        if not (body.wayfinder and body.waits_for_routes and here) or self._rounds == _MOST_ROUNDS:
+            return False
+        self._rounds += 1
+        price = partial(problem.replay, found.steps)
+        self.pending = body.wayfinder.measure(price, here, self._on_answer)
+        if self.pending is not None:
+            self.stop_improving()
+        return self.pending is not None
 
     def _checked(self, found: Plan | NoPlan) -> Plan | NoPlan | None:
         if not isinstance(found, Plan | NoPlan):
@@ -129,9 +153,12 @@ class PlanRequests:
         binding, problem = self._tasks.binding, self._problem
         assert problem is not None
         if self._width < _WIDEST and could_use_more(found, problem, binding.standing_for_more):
+            self._width += 1
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)
+        if found and self._measure_guesses(found, problem):
+            return None
         if found and found.goal is not None and found.goal.or_else:
             return self._aimed(found, found.goal, problem)
         return found
@@ -148,6 +175,7 @@ class PlanRequests:
         pursued = kept or (found.goal if found else None)
         self._watch_for(pursued)
         self._record_blocked(found, pursued)
+        self._end_decision()
         # It queues for what a blocked goal lacks, and keeps its turn at what its plan will use.
         reservations, actor = self._context.runtime.reservations, self._context.actor
         awaited = [

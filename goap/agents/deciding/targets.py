@@ -174,7 +174,7 @@ class Targets:
 
     def _has_way_to(self, entity: Entity) -> bool:
         """By the doors as they now are."""
-        connects = getattr(self._body.navigator(), "connects", None)
+        connects = getattr(self._body.estimator(), "connects", None)
         return connects is None or bool(connects(self._body.position, entity.position))
 
     @property

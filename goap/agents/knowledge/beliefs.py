@@ -82,18 +82,32 @@ class Beliefs:
         return State.trusting(joined, self.state.kinds), read
 
     def problem(
-        self, goals: Sequence[Goal], actions: ActionSet, *, speed: float | None = None
+        self,
+        goals: Sequence[Goal],
+        actions: ActionSet,
+        *,
+        speed: float | None = None,
+        may_guess: bool = False,
     ) -> Problem:
-        """The planning problem that starts from here and now, by default at the present speed."""
+        """The planning problem that starts from here and now, by default at the present speed.
+
+        With `may_guess`, its walks are priced by the body's `estimator`.
+        """
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
-        return self.problem_as_it_stands(goals, actions, speed=speed)
+        return self.problem_as_it_stands(goals, actions, speed=speed, may_guess=may_guess)
 
     def problem_as_it_stands(
-        self, goals: Sequence[Goal], actions: ActionSet, *, speed: float | None = None
+        self,
+        goals: Sequence[Goal],
+        actions: ActionSet,
+        *,
+        speed: float | None = None,
+        may_guess: bool = False,
     ) -> Problem:
         """Like `problem`, but it changes nothing, so `at` may name a place that has moved."""
         navigator, here = self._body.navigator(), self._body.position
+        navigator = self._body.estimator(navigator) if may_guess else navigator
         speed = self._body.speed() if speed is None else speed
         doors = doors_for(navigator, speed)
         facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup

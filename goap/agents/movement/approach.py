@@ -62,7 +62,7 @@ class Approach:
             return self._arrive()
         if not body.speed() and not self.has_walked:
             raise NoWay("it cannot move")
-        walk = walk_for(navigator, here, goal, self._action)
+        walk = walk_for(body.estimator(navigator), here, goal, self._action)
         if walk is None or not self._walk_to(walk.goal, reach=walk.reach):
             raise NoWay("there is no way there")
         self._walk = body.walk
@@ -74,7 +74,7 @@ class Approach:
     def look(self) -> float | None:
         body = self._body
         if body.is_under_way:
-            if body.walk is self._walk and self.has_target_moved:
+            if body.walk is self._walk and self.has_target_moved and not self._holds_course():
                 return self.set_off()
             return self._until_next_look()  # if the game has sent it elsewhere, that comes first
         if body.walk is not self._walk or body.was_cut_short:
@@ -82,6 +82,10 @@ class Approach:
         if not self.has_target_moved or self._gap() <= self._action.reach + self._slack():
             return self._arrive()
         return self.set_off()
+
+    def _holds_course(self) -> bool:
+        assert self._goal is not None
+        return self._body.holds_course(math.dist(self._goal, self._goal_now()))
 
     @property
     def has_target_moved(self) -> bool:
@@ -135,7 +139,13 @@ class Approach:
         """Ask at each look. True each second time that a `PROGRESS_PERIOD` has gained nothing."""
         if self._goal is None or (self._progress and now - self._progress[0] < PROGRESS_PERIOD):
             return False
-        before, left = self._progress, self._body.distance_to(self._goal_now())
+        body, before = self._body, self._progress
+        if body.is_finding_way:
+            return False
+        if body.waits_for_routes and body.walk:  # only the walk that it is on has been measured
+            left = body.distance_to(body.walk.goal) + math.dist(body.walk.goal, self._goal_now())
+        else:
+            left = body.distance_to(self._goal_now())
         self._progress = now, left
         due = LEAST_PROGRESS * PROGRESS_PERIOD * self._body.speed()
         if before is None or not due or left < before[1] - due:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from goap.agents.movement.navigation import Journey, Navigator, Route
 from goap.agents.movement.reach import Walk
+from goap.agents.movement.wayfinder import Wayfinder, is_large_grid
 from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
 from goap.errors import ModelError
 from goap.model.places import Place, Point, as_point
 from goap.model.values import as_amount, as_number
+
+_WORTH_A_CHANGE = 0.1  # the share of what is left of a walk that a short cut must save
 
 
 class Body:
@@ -41,11 +44,23 @@ class Body:
         self.was_cut_short = False
         """Whether that walk ended before it arrived."""
         self.is_paused = False
+        self.wayfinder: Wayfinder | None = None
+        """In a world with a planning budget."""
 
     def attach(
-        self, clock: Clock, *, on_depart: Callable[[], None], on_leave: Callable[[], None]
+        self,
+        clock: Clock,
+        wayfinder: Wayfinder | None,
+        *,
+        on_depart: Callable[[], None],
+        on_leave: Callable[[], None],
+        on_route: Callable[[], None],
     ) -> None:
-        """`on_depart` is called for each journey, and `on_leave` if it is no longer at a target."""
+        """`on_depart` is called for each journey, and `on_leave` if it is no longer at a target.
+
+        `on_route` is called when a search that took time has changed its walk.
+        """
+        self.wayfinder, self._on_route = wayfinder, on_route
         self._clock, self._on_depart, self._on_leave = clock, on_depart, on_leave
 
     @contextmanager
@@ -58,22 +73,58 @@ class Body:
         finally:
             self._journey, self._position = real
 
+    @property
+    def waits_for_routes(self) -> bool:
+        return self.wayfinder is not None and is_large_grid(self.navigator())
+
+    @property
+    def is_finding_way(self) -> bool:
+        return self.wayfinder is not None and self.wayfinder.is_searching
+
+    def estimator(self, navigator: Navigator | None = None) -> Navigator:
+        """The navigator or, if it `waits_for_routes`, one that guesses rather than search."""
+        navigator = self.navigator() if navigator is None else navigator
+        if self.wayfinder is None or not is_large_grid(navigator):
+            return navigator
+        return self.wayfinder.estimating(navigator, self.position, self.path)
+
     def distance_to(self, point: Point) -> float:
-        return self.navigator().distance(self.position, point)
+        """By the `estimator`."""
+        return self.estimator().distance(self.position, point)
 
     def walk_to(self, point: Point, reach: float) -> bool:
+        if self.is_finding_way and self.walk == (point, reach):
+            return True
+        path = () if self.wayfinder is None else self.path
         self.stop()
         self.walk = Walk(point, reach)
-        return self._depart(self.walk)
+        return self._depart(self.walk, path)
 
-    def _depart(self, walk: Walk) -> bool:
+    def _depart(self, walk: Walk, path: Sequence[Point] = ()) -> bool:
         self.was_cut_short = True  # until it is known to be under way
         if self.is_paused or not self.speed():
             distance = self.distance_to(walk.goal)
+            if distance <= walk.reach and self.waits_for_routes:  # a guess may be too low
+                distance = self.navigator().distance(self.position, walk.goal)
             self._is_waiting = walk.reach < distance < math.inf
             self.was_cut_short = distance == math.inf
             return not self.was_cut_short
-        journey = self.navigator().depart(self._actor, *walk)
+        navigator, journey = self.navigator(), None
+        if self.wayfinder is None or not is_large_grid(navigator):
+            journey = navigator.depart(self._actor, *walk)
+        else:
+            journey = self.wayfinder.depart(
+                navigator,
+                self.position,
+                walk,
+                self.speed(),
+                path,
+                try_again=self._depart_again,
+                on_short_cut=self._weigh_short_cut,
+            )
+            if self.is_finding_way:
+                self._is_waiting, self.was_cut_short = True, False
+                return True
         if journey is not None:
             self._follow(journey)
             self._on_depart()
@@ -81,6 +132,26 @@ class Body:
         if journey is None or self.is_walking:  # cut off, it is no longer `at` its target
             self._on_leave()
         return journey is not None
+
+    def _depart_again(self) -> None:
+        assert self.walk is not None
+        self.stop()
+        self._depart(self.walk)
+        self._on_route()
+
+    def _weigh_short_cut(self, start: Point, goal: Point, cost: float) -> None:
+        """It has walked on since it was at `start`, so may have to come back."""
+        if self.is_walking and self.walk is not None and self.walk.goal == goal:
+            cost += math.dist(start, self.position)
+            if cost < self.seconds_left * self.speed() * (1 - _WORTH_A_CHANGE):
+                self._depart_again()
+
+    def holds_course(self, shift: float) -> bool:
+        """Whether its goal has moved too little to be worth the wait for another route."""
+        if not self.waits_for_routes:
+            return False
+        is_new = self.is_finding_way or self._departure == self._clock.tick
+        return is_new or shift < self.seconds_left * self.speed() * _WORTH_A_CHANGE
 
     def pace_changed(self) -> None:
         """Go on with any walk at the present speed, or wait while that is zero or it is paused."""
@@ -113,6 +184,8 @@ class Body:
 
     def stop(self) -> None:
         journey = self._journey
+        if self.wayfinder is not None:
+            self.wayfinder.cancel_departure()
         if self._is_waiting:
             self._is_waiting, self.was_cut_short = False, True
         if journey is not None:

@@ -38,6 +38,7 @@ class DoorMap:
         self._room = min(MOST_LAYOUTS, max(_FEWEST_LAYOUTS, fitting))
         self._layouts: dict[int, Layout] = {}  # least recently used first
         self._rooms: Rooms | None = None
+        self._shut: Grid | None = None  # outlasts the layouts, so that its regions are repaired
         self._version = -1, -1, -1
 
     @property
@@ -85,11 +86,19 @@ class DoorMap:
         self._layouts[opened] = layout
         return layout
 
+    def grid_with(self, opened: int) -> Grid:
+        return self.layout(opened).grid
+
     @property
     def rooms(self) -> Rooms:
         self._drop_outdated()
         if self._rooms is None:
-            self._rooms = Rooms(self.layout(0).grid, self.door_at)
+            shut = self.layout(0).grid
+            if self._shut is None:
+                self._shut = shut.copy()
+            self._shut.match_walls(shut)
+            self._shut.factors = shut.factors
+            self._rooms = Rooms(self._shut, self.door_at)
         return self._rooms
 
     def _drop_outdated(self) -> None:

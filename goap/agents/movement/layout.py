@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Mapping
 from math import ceil, dist, floor, inf
 
-from goap.grid import Cell, Grid, Walkways, centre, line_of_sight
+from goap.grid import Cell, Grid, centre, line_of_sight
+from goap.grid.walkways import Ways
 from goap.model.places import Point
 
 SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
@@ -33,11 +34,14 @@ class Layout:
     """
 
     def __init__(
-        self, walkways: Walkways, sight: Grid, door_at: Mapping[Cell, int], opened: int
+        self, walkways: Ways, sight: Grid, door_at: Mapping[Cell, int], opened: int
     ) -> None:
         self.walkways, self.grid, self.opened = walkways, walkways.grid, opened
         self._base_sight, self._door_at = sight, door_at
         self._sight: Grid | None = None
+
+    def answered_by(self, walkways: Ways) -> Layout:
+        return Layout(walkways, self._base_sight, self._door_at, self.opened)
 
     def shut_door_at(self, point: Point) -> int | None:
         door = self._door_at.get(cell_of(point)) if self.grid.contains(point) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from itertools import accumulate, pairwise
@@ -17,7 +17,9 @@ from goap.model.places import Point
 if TYPE_CHECKING:
     from goap.agents.movement.door_map import DoorMap
     from goap.agents.movement.layout import Layout
-    from goap.grid import Cell, Grid, Walkways
+    from goap.grid import Cell, Grid
+    from goap.grid.sliced_routes import SlicedRoutes
+    from goap.grid.walkways import Ways
 
 
 class Journey(Protocol):
@@ -133,6 +135,7 @@ class GridNavigator:
 
     door_map: DoorMap | None = None
     _opened: int | None = None  # set on the copies that `with_doors_open` makes
+    _stand_in: Callable[[int | None], Ways] | None = None  # and on those of `answered_by`
 
     def __init__(
         self, grid: Grid, *, clearance: float = 0.3, sight: Grid | None = None, moves: int = 8
@@ -142,7 +145,7 @@ class GridNavigator:
         self.grid = grid
         self._sight_grid = grid if sight is None else sight
         self._clearance, self._moves = clearance, moves
-        self._walkways = Walkways(grid, clearance=clearance, moves=moves)
+        self._walkways: Ways = Walkways(grid, clearance=clearance, moves=moves)
 
     def door(self, cells: Iterable[Cell], open_when: Mapping[str, Any]) -> None:
         """Make `cells` passable exactly while the conditions hold for the agent that walks."""
@@ -163,11 +166,34 @@ class GridNavigator:
         view._opened = opened  # noqa: SLF001
         return view
 
+    def answered_by(self, stand_in: Callable[[int | None], Ways]) -> Self:
+        """A shallow copy that never searches, but asks the `stand_in` for a set of open doors."""
+        view = copy(self)
+        view._stand_in = stand_in  # noqa: SLF001
+        if self.door_map is None:
+            view._walkways = stand_in(None)  # noqa: SLF001
+        return view
+
+    def key_of_routes(self, opened: int | None) -> Hashable:
+        """Equal for navigators that may share their `sliced_routes`."""
+        return self.door_map or self.grid, opened, self._clearance, self._moves
+
+    def sliced_routes(self, opened: int | None) -> SlicedRoutes:
+        from goap.grid.sliced_routes import SlicedRoutes
+
+        ground: Callable[[], Grid] = partial(getattr, self._walkways, "grid")
+        if self.door_map is not None and opened is not None:
+            ground = partial(self.door_map.grid_with, opened)
+        return SlicedRoutes(ground, self._clearance, self._moves)
+
     def _layout(self, door_map: DoorMap) -> Layout:
-        return door_map.layout(door_map.every_door if self._opened is None else self._opened)
+        layout = door_map.layout(door_map.every_door if self._opened is None else self._opened)
+        if self._stand_in is None:
+            return layout
+        return layout.answered_by(self._stand_in(layout.opened))
 
     @property
-    def _ways(self) -> Walkways | Layout:
+    def _ways(self) -> Ways:
         return self._walkways if self.door_map is None else self._layout(self.door_map)
 
     def end_of_walk(self, start: Point, goal: Point) -> Point:
