@@ -127,8 +127,10 @@ class Regions(PersistentTable):
         self._relabelled, self._merged, self._last_label = {}, {}, len(labels)
 
     def _repair(self, index: int) -> Work[bool]:
-        """Flip one cell. False if it may have cut a large region in two."""
+        """Catch up with one cell. False if it may have cut a large region in two."""
         walls = self._walls
+        if walls[index] == self._grid.wall_flags[index]:
+            return True
         walls[index] ^= 1
         beside = [index + side for side in self._sides if not walls[index + side]]
         if not walls[index]:

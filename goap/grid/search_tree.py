@@ -7,8 +7,11 @@ from math import inf, sqrt
 from goap.grid.grid import Grid
 from goap.grid.work import CELLS_PER_NODE, Work
 
-WEIGHT = 1.2
-"""On the estimate: the most by which a chain is too dear. It spares most of a cluttered map."""
+WEIGHTS = (0, 1.1), (2_000, 1.3), (4_000, 2), (10_000, 3)
+"""The weight on the estimate, from so many cells expanded for one start. The manual states them.
+
+They were set on 512 x 512 maps of clutter and of rooms, trading a route's length for the wait.
+"""
 
 _NODES_AT_ONCE = 8
 _DIAGONAL = sqrt(2)
@@ -35,7 +38,7 @@ class SearchTree:
     ) -> None:
         self._walls, self._factors, self._shift = grid.wall_flags, factors, shift
         self._stride = stride = grid.row_stride
-        self._weight, self._slant = WEIGHT * least_factor, 1 if moves == 4 else _DIAGONAL - 1
+        self._least_factor, self._slant = least_factor, 1 if moves == 4 else _DIAGONAL - 1
         # A step has an offset, the two cells that it passes, and a length. It cuts no corner.
         steps = [(side, side, side, 1.0) for side in (1, -1, stride, -stride)]
         if moves == 8:
@@ -45,7 +48,7 @@ class SearchTree:
         self._costs = {root: 0.0}  # of the fringe
         self._queue: list[_Entry] = [(0, root, 0.0, _ROOT)]
         self._unranked: list[_Entry] = []  # entries whose estimates were for an earlier aim
-        self._aim = root
+        self._aim, self._weight, self._expanded = root, 0.0, 0
         self._waiting: deque[int] = deque()
 
     def chain_from(self, start: int) -> Work[list[int] | None]:
@@ -66,8 +69,11 @@ class SearchTree:
 
     def _grow_towards(self, aim: int) -> int:
         if aim != self._aim:
+            self._expanded = 0
+        weight = self._least_factor * max(w for cells, w in WEIGHTS if cells <= self._expanded)
+        if (aim, weight) != (self._aim, self._weight):
             self._unranked += self._queue
-            self._aim, self._queue = aim, []
+            self._aim, self._weight, self._queue = aim, weight, []
         return self._rank_some() if self._unranked else self._expand_some()
 
     def _rank_some(self) -> int:
@@ -105,4 +111,5 @@ class SearchTree:
                     dx, dy = abs(near % stride - column), abs(near // stride - row)
                     to_go = dx + dy * slant if dx > dy else dy + dx * slant
                     heappush(queue, (total + to_go * weight, near, total, number))
+        self._expanded += expanded
         return max(1, expanded // CELLS_PER_NODE)

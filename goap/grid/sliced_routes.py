@@ -22,6 +22,7 @@ from goap.grid.work import Work
 # Plain choices, to bound memory.
 _ROUTES_KEPT, _TREES_KEPT, _CHANGES_KEPT = 2_048, 16, 256
 _CELLS_PER_NODE = 12  # along a line that is checked or priced
+_ROUNDING = 1e-9
 WORTH_A_CHANGE = 0.1
 """The share of a route's cost that a short cut must save. A plain choice."""
 
@@ -46,6 +47,7 @@ class SlicedRoutes:
         self._ground_now, self._radius, self._moves = ground, clearance, moves
         self.ground = grid = ground()
         self._revision, self._version = grid.revision, 0
+        self._has_costs, self._costs_changed_at = bool(grid.factors), 0
         self._eroded = eroded = ErodedGrid(grid, clearance, moves) if clearance >= 0.5 else None
         self._space = Grid(grid.width, grid.height) if eroded is None else eroded.grid
         if eroded is None:
@@ -61,7 +63,9 @@ class SlicedRoutes:
         grid = self._ground_now()
         if grid is self.ground and grid.revision == self._revision:
             return
-        self.ground, self._revision, self._version = grid, grid.revision, self._version + 1
+        changes = grid.revision - self._revision if grid is self.ground else None
+        self.ground, self._revision = grid, grid.revision
+        had_costs, self._has_costs = self._has_costs, bool(grid.factors)
         if self._eroded is None:
             changed = self._space.match_walls(grid)
         else:
@@ -69,7 +73,13 @@ class SlicedRoutes:
             changed = self._space.match_walls(self._eroded.grid)
             self._eroded.grid = self._space
         self._changed.extend(changed)
-        if grid.factors or not changed or not all(self._space.is_blocked(*c) for c in changed):
+        self._version += 1
+        is_walls_only = changes == len(changed) and self._eroded is None
+        if (had_costs or self._has_costs) and not is_walls_only:
+            self._costs_changed_at = self._version
+        if self._costs_changed_at == self._version or not all(
+            self._space.is_blocked(*c) for c in changed
+        ):
             self._trees.clear()  # they may miss a cheaper way, which checking a chain cannot show
 
     # What is known without a search
@@ -102,13 +112,19 @@ class SlicedRoutes:
 
     def rest_of(self, route: FoundRoute, ahead: Sequence[Point]) -> FoundRoute | None:
         """What is `ahead` on a route, unless a wall now touches that or the route costs more."""
-        if route.version == self._version:
-            return route if ahead is route.points else self._as_found(ahead)
-        if self._is_touched(ahead, route.changes):
+        to_pass, passed = set(ahead[1:]), len(route.points)
+        while passed > 1 and route.points[passed - 1] in to_pass:
+            passed -= 1
+        points, cost = (ahead[0], *route.points[passed:]), route.cost
+        if route.version != self._version and self._is_touched(points, route.changes):
             return None
-        if self.ground.factors and not is_no_dearer(self._price(route.points), route.cost):
-            return None
-        return self._as_found(ahead)
+        if route.version < self._costs_changed_at:
+            cost = self._price(route.points)
+            if cost > route.cost * (1 + _ROUNDING):
+                return None
+        if points != route.points:
+            cost = max(0, cost - self._price((*route.points[:passed], ahead[0])))
+        return FoundRoute(points, cost, self._space.revision, self._version)
 
     def may_be_beaten(self, route: FoundRoute, rest: FoundRoute) -> bool:
         """Whether a cell has opened since `route` held that might be a short cut for its `rest`."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from goap.agents.actions.task import ActionFailed
 from goap.agents.movement.body import Body
+from goap.agents.movement.navigation import GridNavigator
 from goap.agents.movement.reach import Walk, gap, is_within_reach, walk_for
 from goap.agents.runtime.clock import TICK
 from goap.errors import ModelError
@@ -110,8 +111,16 @@ class Approach:
         return (x1, y1) if (x, y) == (x0, y0) else (x + x1 - x0, y + y1 - y0)
 
     def _gap(self) -> float:
-        body = self._body
-        return gap(body.navigator(), body.position, self._goal_now(), self._action.reach_by)
+        body, goal, action = self._body, self._goal_now(), self._action
+        navigator, here = body.navigator(), body.position
+        if action.reach_by == "walk" and body.waits_for_routes:  # spare a search where it can
+            from goap.grid import line_of_sight
+
+            assert isinstance(navigator, GridNavigator)
+            straight = math.dist(here, goal)
+            if straight > action.reach + self._slack() or line_of_sight(navigator.grid, here, goal):
+                return straight
+        return gap(navigator, here, goal, action.reach_by)
 
     def _slack(self) -> float:
         return self._body.speed() * (CHASE_PERIOD if self.has_target_moved else NUDGE)

@@ -14,7 +14,7 @@ from goap.errors import ModelError
 from goap.model.places import Place, Point, as_point
 from goap.model.values import as_amount, as_number
 
-_WORTH_A_CHANGE = 0.1  # the share of what is left of a walk that a short cut must save
+_WORTH_A_CHANGE = 0.1  # of what is left of a walk: the least saving, or shift of its goal, to heed
 
 
 class Body:

@@ -43,7 +43,7 @@ class RouteRequest:
         self.on_answer = on_answer
         self._work = _find_each(tuple(legs), found)
 
-    def work(self, nodes: int) -> int:
+    def work(self, nodes: int, _planners_caches: object) -> int:
         spent = 0
         for piece in self._work:
             spent += piece
@@ -51,6 +51,14 @@ class RouteRequest:
                 return spent
         self.is_open = False
         return max(1, spent)
+
+    @property
+    def has_answer(self) -> bool:
+        return not self.is_open
+
+    def offer_best(self) -> bool:
+        """It has no early answer."""
+        return False
 
     def cancel(self) -> None:
         self.is_open = False
@@ -97,7 +105,8 @@ class Wayfinder:
         self, navigator: GridNavigator, recall: Callable[..., FoundRoute | None], opened: int | None
     ) -> Estimates:
         key = navigator.key_of_routes(opened)
-        routes = self._shared[key] = self._shared.pop(key, None) or navigator.sliced_routes(opened)
+        routes = self._shared.pop(key) if key in self._shared else navigator.sliced_routes(opened)
+        self._shared[key] = routes
         if len(self._shared) > _MAPS_KEPT:
             del self._shared[next(iter(self._shared))]
         routes.catch_up()

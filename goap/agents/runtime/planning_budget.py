@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, MutableMapping
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from goap.agents.runtime.clock import TICK, Clock
@@ -16,6 +17,17 @@ SLICE = 32
 """The nodes that a search may take before the next has its turn. A plain choice."""
 IMPROVING_SHARE = 0.5
 """Of a tick's nodes, the most for improving plans that agents already have. A plain choice."""
+
+
+class Request(Protocol):
+    """Whatever waits for the budget. `work` goes on for about `nodes`, and returns those spent."""
+
+    @property
+    def is_open(self) -> bool: ...
+    @property
+    def on_answer(self) -> Callable[[], object]: ...
+    def work(self, nodes: int, caches: MutableMapping[object, object], /) -> int: ...
+    def offer_best(self) -> bool: ...
 
 
 class PlanRequest:
@@ -91,12 +103,12 @@ class PlanningBudget:
             )
         self._clock, self._per_tick = clock, nodes_per_tick
         self._left, self._as_of = nodes_per_tick, clock.tick
-        self._queue: deque[PlanRequest] = deque()
-        self._improving: deque[PlanRequest] = deque()
+        self._queue: deque[Request] = deque()
+        self._improving: deque[Request] = deque()
         self._is_due = False
         self._caches: MutableMapping[object, object] = WeakKeyDictionary()
 
-    def submit(self, request: PlanRequest) -> None:
+    def submit(self, request: Request) -> None:
         """Join the queue. If there are nodes to spare, the request is answered on return."""
         self._queue.append(request)
         self._serve()
@@ -117,9 +129,9 @@ class PlanningBudget:
             self._is_due = True
             self._clock.after(TICK, self._serve_again)
 
-    def _take_turns(self, queue: deque[PlanRequest], spare: int) -> list[PlanRequest]:
+    def _take_turns(self, queue: deque[Request], spare: int) -> list[Request]:
         """Work until only `spare` nodes are left. Gives those that had a turn and are not done."""
-        served: dict[PlanRequest, None] = {}
+        served: dict[Request, None] = {}
         while queue and self._left > spare:
             request = queue.popleft()
             if request.is_open:
