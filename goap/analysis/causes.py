@@ -29,6 +29,7 @@ class CauseKind(StrEnum):
     NEVER_RUNS = "never_runs"
     OUT_OF_REACH = "out_of_reach"
     MIXED_KINDS = "mixed_kinds"
+    UNDECLARED_READS = "undeclared_reads"
 
 
 @attrs.frozen

@@ -13,6 +13,7 @@ from goap.analysis.greedy_search import MOST_WORK
 from goap.analysis.lifted_checks import LiftedChecks
 from goap.analysis.live import domain_of
 from goap.analysis.reachability import Reachability
+from goap.analysis.undeclared_reads import undeclared_reads
 from goap.errors import GoapError, InputError, MixedKindsError, ModelError, did_you_mean
 from goap.files import load_problem
 from goap.model import Action, Problem
@@ -124,7 +125,8 @@ class _Checker:
         )
         lifted = checks.findings()
         # Goals go before actions, as their searches may prove more actions useless.
-        return [*lifted, *needed, *unread, *self._goals(), *self._actions(checks.explained)]
+        useless = [*self._goals(), *self._actions(checks.explained)]
+        return [*lifted, *needed, *unread, *useless, *undeclared_reads(self._problem)]
 
     def _of_needed(self, fact: str) -> Iterator[Finding]:
         users = self._users[fact]

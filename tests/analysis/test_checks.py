@@ -135,3 +135,20 @@ def test_another_error_about_a_fact_is_not_taken_for_mixed_kinds():
 
     with pytest.raises(GoapError, match="I do not know"):
         check(World().add(Agent("sage", actions=[Confused()], goals=TEA)))
+
+
+@pytest.mark.parametrize(
+    ("cost", "reads", "idle", "warns"),
+    [
+        (lambda state: len(state), None, 8, True),
+        (lambda state: len(state), None, 7, False),
+        (lambda state: len(state), ["water_hot"], 8, False),
+        (lambda state: 1 + state["water_hot"], None, 8, False),
+    ],
+)
+def test_a_function_that_keeps_idle_actions_in_the_search(cost, reads, idle, warns):
+    brew = Action("brew", {"water_hot": True}, {"tea": True}, cost, reads=reads)
+    fidgets = [Action(f"fidget{n}", effects={f"calm{n}": True}) for n in range(idle)]
+    report = check(Problem({}, TEA, [BOIL, brew, *fidgets]))
+    assert found(report) == [("warning", "undeclared_reads", "brew")] * warns
+    assert ("reads=" in report) == warns

@@ -21,7 +21,7 @@ from tests.planners.test_numeric import true_costs
 
 RELAXATION = "goap.planners.astar.heuristics.state_space_relaxation"
 FEW_TOKENS = f"{RELAXATION}.FEW_TOKENS"
-WORK_PER_NODE = "goap.planners.astar.escalation.race.WORK_PER_NODE"
+RACE = "goap.planners.astar.escalation.race"
 
 
 def uphill(start, end):
@@ -76,7 +76,9 @@ def escalating_at_once(problem, **options):
     planner._thresholds = EscalationPoints(math.inf, 0, math.inf, math.inf)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(FEW_TOKENS, 0)
-        patch.setattr(WORK_PER_NODE, 100_000)
+        patch.setattr(f"{RACE}.WORK_PER_NODE", 100_000)
+        patch.setattr(f"{RACE}.LONG_SHOT_WORK_PER_NODE", 100_000)
+        patch.setattr(f"{RACE}.LONG_SHOT_AFTER", 0)
         patch.setattr("goap.planners.astar.heuristics.operator_counting.MAX_WORK", 30_000)
         return planner.plan(problem)
 

@@ -26,9 +26,9 @@ def hungry_workshop(dice):
         effects = {"hunger": pick([0, sign * 2, add(sign * -3), add(sign * -9)])}
         pre = pick([{}, {"room": "b"}, {"ore": at_least(0.1)}])
         actions.append(Action(name, pre, effects, pick([0, 1, 4]), duration=pick([0, 1, 2])))
-    bounds = {**problem.bounds, "hunger": sorted([0, sign * pick([5, 9])])}
+    bounds = {**problem.bounds, "hunger": sorted([0, sign * pick([5, 7])])}
     start = {**problem.state, "hunger": sign * pick([0, 3, 5])}
-    needs = [Need("hunger", sign * pick([1, 0.5]), sign * 4)]
+    needs = [Need("hunger", sign * pick([1, 2]), sign * 4)]
     return [Problem(start, problem.goals, actions, needs=needs, bounds=bounds)]
 
 

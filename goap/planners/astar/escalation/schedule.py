@@ -20,7 +20,7 @@ from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.heuristics.errands import NO_ERRANDS, ErrandBounds, errand_bounds
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
 from goap.planners.astar.heuristics.numeric import numeric_in_steps
-from goap.planners.astar.heuristics.operator_counting import counted_plan
+from goap.planners.astar.heuristics.operator_counting import counted_plan, order_adds_cost
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.heuristics.straight_line import with_straight_line
 from goap.planners.astar.search import Heuristic, Searching, astar
@@ -141,8 +141,8 @@ def _escalate(
     with_walks = errands.raising(compiled.estimate)(space.start)
     if with_walks < (yield from when_ready(floor, space.start)):
         errands = errands._replace(tree=None)
-    elif errands.tree:
-        floor = compiled.estimate  # the tree is added to it, so it must count no walks
+    elif any(errands):
+        floor = compiled.estimate  # a tree is added to it, so it must count no walks
     if any(errands):
         search.close()
         search = _astar(space, compiled, floor, weight, errands)
@@ -190,7 +190,8 @@ def _escalate_numeric(
         return None
     search = _with_numeric_heuristic(search, space, compiled, floor, weight, errands, resources)
     counting = counted_plan(space, resources, landmarks)
-    return (yield from race(search, counting, partial(_unless_found, search)))
+    then = partial(_unless_found, search)
+    return (yield from race(search, counting, then, is_long_shot=order_adds_cost(domain)))
 
 
 def _unless_found(search: Searching, path: list[int] | None) -> Searching:
@@ -210,7 +211,8 @@ def _with_numeric_heuristic(
     domain, start = space.domain, space.start
     if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
         estimate = yield from numeric_in_steps(space, resources, floor)
-        if (yield from when_ready(estimate, start)) > floor(start):
+        raised = yield from when_ready(errands.raising(estimate), start)
+        if raised > errands.raising(floor)(start):
             search.close()
             search = _astar(space, compiled, estimate, weight, errands)
     if unbounded := (yield from unbounded_facts(domain)):

@@ -16,7 +16,7 @@ from operator import or_
 from goap.model import Need
 from goap.model.values import as_fraction
 from goap.planners.astar.compile.bitsets import bit_positions
-from goap.planners.astar.compile.domain import NO_LIMITS, Operator
+from goap.planners.astar.compile.domain import NO_LIMITS, Domain, Operator
 from goap.planners.astar.compile.need_constraints import is_capped
 from goap.planners.astar.compile.resources import Resource
 from goap.planners.astar.state_space import StateSpace
@@ -54,6 +54,13 @@ def counted_plan(
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
     return None
+
+
+def order_adds_cost(domain: Domain) -> bool:
+    """Whether recipes may force trips to and fro, which counts alone do not foresee."""
+    booleans, operators = domain.boolean_conditions(), domain.operators
+    undoes = any(booleans & ~op.keep & ~op.gain for op in operators)
+    return undoes and any(by < 0 for op in operators for f, by in op.adds if f not in domain.needs)
 
 
 class OperatorCounting:
