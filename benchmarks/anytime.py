@@ -35,7 +35,7 @@ from goap import (
 
 SLICE = 0.002
 WORTH_TIMING = 0.05  # pyperplan's seconds, below which a task is left out of the ratio
-LONGER = 10  # times the seconds, for the run that gives the best known cost
+LONGER = 3  # times the seconds, for which a search goes on to give the best known cost
 
 WORKSHOP: dict[str, tuple[float, dict[str, int], dict[str, int], str | None]] = {
     # name: cost, what it uses up, what it makes, the tool that it needs
@@ -125,23 +125,26 @@ KINDS: dict[str, Callable[[], Problem]] = {
 class Run(NamedTuple):
     first_seconds: float
     first: Plan | None
+    in_time: Plan | None
     last: Plan | None
     worst_slice: float
 
 
 def run(problem: Problem, seconds: float, *, until_first: bool = False) -> Run:
-    """A new planner's search, in slices, with no limit but `seconds`."""
+    """A new planner's search, in slices, for `LONGER` times the `seconds` that count as in time."""
     gc.collect()
     began = now = process_time()
     search = AnytimePlanner(max_nodes=500_000).start(problem)
-    first, first_seconds, worst = None, math.inf, 0.0
-    while search.is_running and now - began < seconds and not (until_first and first):
+    first, in_time, first_seconds, worst = None, None, math.inf, 0.0
+    while search.is_running and now - began < LONGER * seconds and not (until_first and first):
         search.run(seconds=SLICE / 10 if until_first else SLICE)
         before, now = now, process_time()
         worst = max(worst, now - before)
         if first is None and search.best:
             first, first_seconds = search.best, now - began
-    return Run(first_seconds, first, search.best, worst)
+        if now - began <= seconds:
+            in_time = search.best
+    return Run(first_seconds, first, in_time, search.best, worst)
 
 
 def pyperplan_seconds(document: dict[str, Any]) -> float:
@@ -169,16 +172,14 @@ def pyperplan_seconds(document: dict[str, Any]) -> float:
 
 
 def compare_kinds(seconds: float) -> None:
-    print(
-        "| Problem | First, ms | Its cost | In time | Bound | Best known | Worst slice, ms |"
-    )
+    print("| Problem | First, ms | Its cost | In time | Bound | Best known | Worst slice, ms |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name, make in KINDS.items():
-        short, long = run(make(), seconds), run(make(), LONGER * seconds)
-        plans = short.first, short.last, long.last
+        result = run(make(), seconds)
+        plans = result.first, result.in_time, result.last
         first, last, known = (plan.cost if plan else math.inf for plan in plans)
-        bound = short.last.bound if short.last else 0
-        figures = 1000 * short.first_seconds, first, last, bound, known, 1000 * short.worst_slice
+        bound = result.in_time.bound if result.in_time else 0
+        figures = 1000 * result.first_seconds, first, last, bound, known, 1000 * result.worst_slice
         print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 
 
@@ -186,7 +187,7 @@ def compare_first_plans(folder: Path) -> None:
     print("| Task | Ours, ms | pyperplan, ms | Ratio |\n|---|--:|--:|--:|")
     timed = []
     for name, workload in listed_in(folder).items():
-        ours = run(load_problem(workload.path), 60, until_first=True).first_seconds
+        ours = run(load_problem(workload.path), 20, until_first=True).first_seconds
         theirs = pyperplan_seconds(read(workload.path))
         print(f"| {name} | {1000 * ours:.1f} | {1000 * theirs:.1f} | {theirs / ours:.1f} |")
         if theirs >= WORTH_TIMING:

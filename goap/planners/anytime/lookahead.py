@@ -35,32 +35,33 @@ class Lookahead:
 
     def _advance(self) -> Working[bool]:
         """Take steps while that is possible. False if some are left."""
-        while uses := [use for use in self._pending if use[1]]:
-            if len(self._trail) >= MAX_STEPS:
-                break
+        while self._pending and len(self._trail) < MAX_STEPS:
             yield None
-            yield len(uses) * (1 if self._task.walks.places else 0.2)
-            if not self._step(uses):
+            if self._task.walks.places:
+                yield len(self._task.operators) / 3
+            if not self._step():
                 return False
             if self._task.is_goal(self.node):
                 break
         return True
 
-    def _step(self, uses: list[list[int]]) -> bool:
+    def _step(self) -> bool:
         task, missing = self._task, ~self.node.state
-        operators, first = task.operators, uses[0][0]
+        operators, first = task.operators, self._pending[0][0]
         self._is_forbidden = False
         if operators[first].pre & missing and self._enable(first):
             return True
-        ready = [use for use in uses if not operators[use[0]].pre & missing]
-        if ready and ready[0][0] in task.walks.places:
+        uses: Iterable[list[int]] = self._pending
+        leading = next((index for index, _ in uses if not operators[index].pre & missing), None)
+        if leading in task.walks.places:
             seconds = task.walks.seconds[task.walks.place_in(self.node.state)]
-            ready.sort(key=lambda use: seconds[use[0]])
-        for use in ready:
-            if self._take(use[0], use):
-                return True
-            if self._is_forbidden:
-                break
+            uses = sorted(uses, key=lambda use: seconds[use[0]])
+        for use in uses:
+            if not operators[use[0]].pre & missing:
+                if self._take(use[0], use):
+                    return True
+                if self._is_forbidden:
+                    break
         return False
 
     def _enable(self, index: int) -> bool:
@@ -93,6 +94,8 @@ class Lookahead:
         self.node = after
         if use is not None:
             use[1] -= 1
+            if not use[1]:
+                self._pending.remove(use)
 
     def _relieve(self) -> Working[bool]:
         """Relieve the need that is nearest to critical, at the last moment when that works."""
@@ -121,5 +124,7 @@ class Lookahead:
             self._seen.discard(self.node.state)
             self.node, use = self._trail.pop()
             if use is not None:
+                if not use[1]:
+                    self._pending.insert(0, use)
                 use[1] += 1
         return False

@@ -133,19 +133,23 @@ class RelaxedPlan:
         direction, gap = ((slot, 1), short) if short > over else ((slot, -1), over)
         if not change and not self._bits >> bit & 1 and not tools >> bit & 1:
             tools, active = tools | 1 << bit, 0
-        if (use := self._producer(direction, gap, tools, active)) is None:
+        if not (uses := self._producers(direction, gap, tools, active)):
             return False
         if high - low == math.inf:  # in a narrow interval, making more might overshoot for ever
             self._agenda.append(subgoal)
-        self._schedule(*use, tools, active | 1 << use.operator)
+        for use in reversed(uses):
+            self._schedule(*use, tools, active | 1 << use.operator)
         return True
 
-    def _producer(self, direction: Direction, gap: float, tools: int, active: int) -> Use | None:
-        """The one that closes the gap for the least a unit, unless another is favoured."""
+    def _producers(self, direction: Direction, gap: float, tools: int, active: int) -> list[Use]:
+        """The one that closes the gap for the least a unit, unless another is favoured.
+
+        Of those that can be used only once, as many of the best as it takes.
+        """
         tables, seconds = self._tables, self._walks.seconds[self._place]
         producers = tables.producers.get(direction, ())
         usable = self._usable(tools if len(producers) > 1 else 0) & ~active
-        favoured, best, least = self._recipes.get(direction), None, (True, True, math.inf)
+        favoured, ranked = self._recipes.get(direction), []
         self._tally.add(2 * len(producers))
         for index in producers:
             if not usable >> index & 1:
@@ -161,10 +165,17 @@ class RelaxedPlan:
             if times > 0:
                 cost = self._supporters.setup_cost(index) + seconds[index]
                 cost += times * tables.running_costs[index]
-                rank = is_spent, index != favoured, cost / min(gap, times * amount)
-                if best is None or rank < least:
-                    best, least = Use(index, times), rank
-        return best
+                rate = cost / min(gap, times * amount)
+                ranked.append((is_spent, index != favoured, rate, index, times, amount))
+        uses: list[Use] = []
+        for is_spent, _, _, index, times, amount in sorted(ranked):
+            is_single = tables.is_single_use[index] and not is_spent and not tables.inputs[index]
+            if is_single or not uses:
+                uses.append(Use(index, times))
+            gap -= amount
+            if not is_single or gap <= _ROUNDING:
+                break
+        return uses
 
     def _usable(self, tools: int) -> int:
         """The operators that can be reached without any of `tools`."""

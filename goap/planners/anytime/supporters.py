@@ -1,7 +1,7 @@
 """The forward half of FF: which operator best makes each condition true, if nothing is undone."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Sequence
 from heapq import heappop, heappush
 
 from goap.planners.anytime.operators import OperatorTables
@@ -18,7 +18,7 @@ class PlanningGraph(BuiltInSteps[...]):
         tables: OperatorTables,
         relaxation: DeleteRelaxation,
         bits: int,
-        walks: Mapping[int, float],
+        walks: Sequence[float],
     ) -> Pausable[None]:
         self._operators, self._achievers = tables.domain.operators, relaxation.achievers
         self._bits, self._walks = bits, walks
@@ -63,7 +63,7 @@ class AdditiveCosts(BuiltInSteps[...]):
         tables: OperatorTables,
         relaxation: DeleteRelaxation,
         bits: int,
-        walks: Mapping[int, float],
+        walks: Sequence[float],
     ) -> Pausable[None]:
         operators, missing = tables.domain.operators, ~bits
         self._supporters: dict[int, int] = {}

@@ -68,7 +68,6 @@ class TourSearch:
                 self._stops[-1] += (node.operator,)
             else:
                 self._start = node
-        self._home = self._seconds[self._task.walks.place_in(self._start.state)]
         self._task.offer(end)
 
     def _try(self, stops: list[Stop], limit: float) -> Working[bool]:
@@ -80,9 +79,10 @@ class TourSearch:
             self._adopt(end)
         return end is not None
 
-    def _origins(self, stops: list[Stop]) -> list[dict[int, float]]:
+    def _origins(self, stops: list[Stop]) -> list[list[float]]:
         """The walks from the place before each stop, and from the last."""
-        return [self._home, *(self._seconds[self._places[stop[0]]] for stop in stops)]
+        home = self._seconds[self._task.walks.place_in(self._start.state)]
+        return [home, *(self._seconds[self._places[stop[0]]] for stop in stops)]
 
     def _length(self, stops: list[Stop]) -> float:
         operators = self._task.operators

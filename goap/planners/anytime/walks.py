@@ -3,13 +3,15 @@
 import math
 from functools import partial
 
-from goap.model import Action, Point, Problem
+from goap.model import Point, Problem
 from goap.model.places import AT
 from goap.model.values import Value
 from goap.planners.astar.compile.memo import Memo
-from goap.planners.astar.state_space import WALKS_KEPT, StateSpace
+from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.walks import measured, walks_are_straight
 from goap.planners.pausing import Pausable
+
+WALKS_KEPT = 1_000_000  # about 32 MB
 
 
 class Walks:
@@ -31,11 +33,19 @@ class Walks:
         """Where each operator that has a target leaves the agent, by its index."""
         self.are_slow = domain.walks and not walks_are_straight(problem)
         self._is_exact = not self.are_slow
-        self._origins_kept = 2 + WALKS_KEPT // (len(self.places) or 1)
-        self.seconds: Memo[Value, Memo[int, float]] = Memo(
-            partial(_lines_from, problem, self._actions), self._origins_kept
-        )
-        """By the place where the walk starts, and then by the operator."""
+        size = len(domain.operators) + 1
+        self._origins_kept = 2 + WALKS_KEPT // size
+        self.seconds: Memo[Value, list[float]] = Memo(lambda _: [0] * size)
+        """By the place where the walk starts, and then by the operator. That to -1 takes none."""
+        spots = {
+            index: (action.place.position, action.reach)
+            for index, action in self._actions.items()
+            if action.place is not None
+        }
+        if spots:
+            no_walk = next(iter(spots.values()))[0], math.inf
+            lines = partial(_lines_from, problem, [spots.get(i, no_walk) for i in range(size)])
+            self.seconds = Memo(lines, self._origins_kept)
 
     def place_in(self, state: int) -> Value:
         return None if self._slot is None else self._space.row_of(state)[self._slot]
@@ -50,15 +60,15 @@ class Walks:
         for at in origins:
             walk = partial(problem.walk_time, at)
             walks = yield from measured(walk, [*self._actions.values()], problem)
-            self.seconds[at].update(zip(self._actions, walks, strict=True))
+            for index, seconds in zip(self._actions, walks, strict=True):
+                self.seconds[at][index] = seconds
 
 
-def _lines_from(problem: Problem, actions: dict[int, Action], at: Value) -> Memo[int, float]:
-    return Memo(partial(_line, problem.position_of(at), problem.speed or 1, actions), WALKS_KEPT)
-
-
-def _line(start: Point | None, speed: float, actions: dict[int, Action], index: int) -> float:
-    action = actions.get(index)
-    if start is None or action is None or action.place is None:
-        return 0
-    return max(0, math.dist(start, action.place.position) - action.reach) / speed
+def _lines_from(problem: Problem, spots: list[tuple[Point, float]], at: Value) -> list[float]:
+    start, speed, dist = problem.position_of(at), problem.speed or 1, math.dist
+    if start is None:
+        return [0] * len(spots)
+    return [
+        (length - reach) / speed if reach < (length := dist(start, point)) else 0
+        for point, reach in spots
+    ]
