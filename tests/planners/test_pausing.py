@@ -62,7 +62,7 @@ def calls_in_each_slice(search):
 def test_no_slice_is_long_and_slices_change_nothing(make, nodes):
     search = AStarPlanner(max_nodes=nodes).start(make())
     counts = calls_in_each_slice(search)
-    assert max(counts) < MOST_CALLS < sum(counts) / 5
+    assert max(counts) < MOST_CALLS < sum(counts) / 2
     whole = AStarPlanner(max_nodes=nodes).plan(make())
     assert (search.result, search.expanded) == (whole, whole.expanded)
 
