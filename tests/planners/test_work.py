@@ -34,6 +34,7 @@ def thresholds(count, goal):
 )
 def test_moves_count_though_they_store_nothing(monkeypatch, planner, work):
     monkeypatch.setattr(budget, "MAX_WORK", work)
+    monkeypatch.setattr("goap.planners.astar.heuristics.operator_counting.MAX_OPERATORS", 0)
     usual = planner()
     assert usual.plan(many_ways_to_one_state()).reason == Reason.BUDGET
     double = planner(max_nodes=2 * usual.budget.max_nodes)

@@ -27,6 +27,7 @@ from goap.planners.pausing import Pausable
 # Limits, not measured.
 MAX_OPERATORS = 120
 MAX_WORK = 5_000_000  # after which it gives up, and leaves the problem to the search
+MAX_STATES = 20_000  # in the search for one order
 MAX_ENTRIES = 4_000_000  # in the tables of the open branches
 
 NEED_UNITS = 1000  # a need's changes are rounded, to the plan's advantage, to one in this many
@@ -91,7 +92,8 @@ class OperatorCounting:
                 first += self._need_constraint(need)
         frontier: list[tuple[int, int, Programme]] = []
         programme, branches, serial = Programme.unconstrained(self._costs), [first], 0
-        while len(frontier) * programme.size < MAX_ENTRIES:
+        space.held.append(frontier)
+        while len(frontier) * programme.size < min(MAX_ENTRIES, 4 * space.max_stored):
             for constraints in branches:
                 if child := (yield from programme.requiring(constraints)):
                     serial -= 1  # of equal bounds, the deepest goes first
@@ -104,7 +106,7 @@ class OperatorCounting:
             branches = self._unsupported(counts) or self._fractional(counts)
             if not branches:
                 path, exhausted = yield from self._in_order(counts)
-                if path is not None:
+                if path is not None or not exhausted:
                     return path
                 yield from self._learn_prefixes(counts)
                 branches = self._unsupported(counts) or _one_more_of(exhausted, counts)
@@ -245,12 +247,20 @@ class OperatorCounting:
         )
 
     def _in_order(self, counts: Counts) -> Pausable[tuple[list[int] | None, list[int]]]:
-        """Depth-first search for a plan within `counts`. Also gives the operators that ran out."""
+        """Depth-first search for a plan within `counts`. Also gives the operators that ran out.
+
+        It gives neither if it would take more than a small share of the search's memory.
+        """
+        most_stored = min(MAX_STATES, self._space.max_stored // 8)
+        if sum(counts.values()) > most_stored:
+            return None, []
         space, goal, exhausted = self._space, self._space.domain.goal, set()
         start = space.start, tuple([int(counts.get(n, 0)) for n in range(len(self._operators))])
         came_from: dict[tuple[int, tuple[int, ...]], tuple[int, tuple[int, tuple[int, ...]]]] = {}
         stack = [start]
         while stack:
+            if len(came_from) > most_stored:
+                return None, []
             state, left = node = stack.pop()
             if state & goal == goal:
                 path = []

@@ -20,6 +20,7 @@ from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.heuristics.subgradient import best_penalties
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.large_tables import free
 from goap.planners.pausing import Pausable, Tally
 
 # Set by hand: see `benchmarks.slices`, gather.
@@ -89,6 +90,8 @@ class StateSpaceRelaxation:
         self._plain = self._penalised = Routes([], 0, Counter())
         self._penalties = [0.0] * len(conditions)
         self._missing = Memo(self._missing_and_refund)
+        self._most_moves = min(MAX_MOVES, space.max_stored // 8)  # a small share of the memory
+        space.held += self._numbers, self._ways_in
 
     def estimate(self, state: int) -> float:
         number = self._numbers.get(state | self._forgotten)
@@ -109,7 +112,7 @@ class StateSpaceRelaxation:
             moves = yield from self._explore()
         except GoapError:  # a function may fail in a state that no real plan reaches
             return False
-        if moves > MAX_MOVES:
+        if moves > self._most_moves:
             return False
         self._plain = self._penalised = yield from self._routes(self._penalties, self._near)
         uses = self._plain.uses
@@ -141,7 +144,7 @@ class StateSpaceRelaxation:
                 count += len(moves)
                 yield 5 + 5 * len(moves)
             self._near.append(sum({token for _, token in nsmallest(NEIGHBOURS, prices)}))
-            if count > MAX_MOVES:
+            if count > self._most_moves:
                 break
         return count
 
@@ -184,8 +187,10 @@ class StateSpaceRelaxation:
                                 to_beat[before] = total
                 tried += len(ways)
                 tally.add(1 + len(ways) / 3)
+        others = frontier[0][0] if frontier else math.inf
         yield tally.take()
-        return Routes(by_state, frontier[0][0] if frontier else math.inf, uses)
+        yield from free([frontier, *filter(None, offered)] if any(near) else [])
+        return Routes(by_state, others, uses)
 
 
 def _uses(route: Any) -> Counter[int]:
