@@ -209,10 +209,10 @@ def _with_numeric_heuristic(
 ) -> Searching:
     """Restart with the numeric heuristic, if its estimate is higher."""
     domain, start = space.domain, space.start
-    if len(resources) * domain.width <= MAX_RESOURCE_SIZE:
+    # The relaxation already follows every number exactly.
+    if errands.relaxation is None and len(resources) * domain.width <= MAX_RESOURCE_SIZE:
         estimate = yield from numeric_in_steps(space, resources, floor)
-        raised = yield from when_ready(errands.raising(estimate), start)
-        if raised > errands.raising(floor)(start):
+        if (yield from when_ready(estimate, start)) > floor(start):
             search.close()
             search = _astar(space, compiled, estimate, weight, errands)
     if unbounded := (yield from unbounded_facts(domain)):

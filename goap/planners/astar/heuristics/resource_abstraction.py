@@ -13,6 +13,7 @@ from goap.planners.pausing import NotReady, Pausable, Tally
 
 MAX_WORK = 400_000
 """Tries of an operator, after which new abstract states cost 0. A limit, not measured."""
+WORK_PER_STATE = 16  # in tries; it keeps the tables small enough to grow and be freed in one slice
 
 
 class ResourceAbstraction:
@@ -87,6 +88,7 @@ class ResourceAbstraction:
                     if after not in predecessors:
                         predecessors[after] = []
                         found.append(after)
+                        self._work += WORK_PER_STATE
                     predecessors[after].append((state, cost))
         heapify(ends)
         while ends:
