@@ -111,12 +111,12 @@ class Regions(PersistentTable):
                 start, end = found.span()
                 starts.append(start)
                 ends.append(end)
-                parents.append(run)
                 while ends[above] <= start - stride:
                     above += 1
-                touching = above
+                touching, joined = above, run
+                parents.append(run)
                 while starts[touching] < end - stride:
-                    parents[root(run)] = root(touching)
+                    parents[joined] = joined = root(touching)
                     touching += 1
             yield 1 + (len(starts) - first) // _RUNS_PER_NODE
         labels = list[int]()
