@@ -8,6 +8,7 @@ from typing import Any
 
 from goap.agents.actions.task import ActionFailed
 from goap.agents.movement.body import Body
+from goap.agents.movement.navigation import GridNavigator
 from goap.agents.movement.reach import Walk, gap, is_within_reach, walk_for
 from goap.agents.runtime.clock import TICK
 from goap.errors import ModelError
@@ -62,7 +63,7 @@ class Approach:
             return self._arrive()
         if not body.speed() and not self.has_walked:
             raise NoWay("it cannot move")
-        walk = walk_for(navigator, here, goal, self._action)
+        walk = walk_for(body.estimator(navigator), here, goal, self._action)
         if walk is None or not self._walk_to(walk.goal, reach=walk.reach):
             raise NoWay("there is no way there")
         self._walk = body.walk
@@ -74,7 +75,7 @@ class Approach:
     def look(self) -> float | None:
         body = self._body
         if body.is_under_way:
-            if body.walk is self._walk and self.has_target_moved:
+            if body.walk is self._walk and self.has_target_moved and not self._holds_course():
                 return self.set_off()
             return self._until_next_look()  # if the game has sent it elsewhere, that comes first
         if body.walk is not self._walk or body.was_cut_short:
@@ -82,6 +83,10 @@ class Approach:
         if not self.has_target_moved or self._gap() <= self._action.reach + self._slack():
             return self._arrive()
         return self.set_off()
+
+    def _holds_course(self) -> bool:
+        assert self._goal is not None
+        return self._body.holds_course(math.dist(self._goal, self._goal_now()))
 
     @property
     def has_target_moved(self) -> bool:
@@ -106,8 +111,16 @@ class Approach:
         return (x1, y1) if (x, y) == (x0, y0) else (x + x1 - x0, y + y1 - y0)
 
     def _gap(self) -> float:
-        body = self._body
-        return gap(body.navigator(), body.position, self._goal_now(), self._action.reach_by)
+        body, goal, action = self._body, self._goal_now(), self._action
+        navigator, here = body.navigator(), body.position
+        if action.reach_by == "walk" and body.waits_for_routes:  # spare a search where it can
+            from goap.grid import line_of_sight
+
+            assert isinstance(navigator, GridNavigator)
+            straight = math.dist(here, goal)
+            if straight > action.reach + self._slack() or line_of_sight(navigator.grid, here, goal):
+                return straight
+        return gap(navigator, here, goal, action.reach_by)
 
     def _slack(self) -> float:
         return self._body.speed() * (CHASE_PERIOD if self.has_target_moved else NUDGE)
@@ -135,7 +148,13 @@ class Approach:
         """Ask at each look. True each second time that a `PROGRESS_PERIOD` has gained nothing."""
         if self._goal is None or (self._progress and now - self._progress[0] < PROGRESS_PERIOD):
             return False
-        before, left = self._progress, self._body.distance_to(self._goal_now())
+        body, before = self._body, self._progress
+        if body.is_finding_way:
+            return False
+        if body.waits_for_routes and body.walk:  # only the walk that it is on has been measured
+            left = body.distance_to(body.walk.goal) + math.dist(body.walk.goal, self._goal_now())
+        else:
+            left = body.distance_to(self._goal_now())
         self._progress = now, left
         due = LEAST_PROGRESS * PROGRESS_PERIOD * self._body.speed()
         if before is None or not due or left < before[1] - due:

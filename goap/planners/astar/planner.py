@@ -7,18 +7,20 @@ from functools import partial
 from time import perf_counter
 
 from goap.errors import ModelError
-from goap.model import Goal, NoPlan, Plan, Problem, Reason, Step
+from goap.model import Goal, NoPlan, Plan, Problem, Reason, State, Step
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
 from goap.model.reachability import is_shut_out
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
 from goap.planners.astar.cache import CompiledCache
+from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.heuristics import critical_path
 from goap.planners.astar.pruning.one_step import may_take_one_step, one_step_plan
+from goap.planners.astar.pruning.watched_reads import MAX_RESTARTS, ReadsChanged, WatchingSpace
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
 from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
@@ -65,7 +67,8 @@ class AStarPlanner:
     def _planning(
         self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
     ) -> Planning:
-        return try_goals(problem, partial(self._plan_for, problem, elapsed, cache), elapsed)
+        search = partial(self._plan_for, problem, elapsed, cache)
+        return try_goals(problem, search, elapsed, self.weight)
 
     def _plan_for(
         self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache, goal: Goal
@@ -75,7 +78,7 @@ class AStarPlanner:
                 step := (yield from self.budget.in_time(one_step_plan(goal, problem), elapsed))
             ):
                 yield None  # it counts as one node
-                return GoalResult([step], 1)
+                return GoalResult([step], 1, step.cost)
             doors = None
             if problem.doors is not None:
                 if is_shut_out(goal, problem):
@@ -83,15 +86,19 @@ class AStarPlanner:
                 doors = yield from self.budget.in_time(_door_query(problem), elapsed)
         except BudgetExceeded:
             return GoalResult(Reason.BUDGET, 0)
+        return (yield from self._solve(_query(goal, problem, doors), problem, elapsed, cache))
+
+    def _solve(
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
+    ) -> Generator[object, None, GoalResult]:
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
-        query = _query(goal, problem, doors)
-        search = self._search_each if _is_best_split(goal, problem) else self._search
+        search = self._search_for(query, problem)
         path, expanded = yield from search(query, problem, elapsed, cache, mind_needs=False)
         if path is Reason.UNREACHABLE or not problem.needs:
-            return GoalResult((yield from _priced(path, problem)), expanded)
+            return GoalResult((yield from priced(path, problem)), expanded)
         if not isinstance(path, Reason) and (
-            steps := (yield from _replayed(path, problem, mind_needs=True))
+            steps := (yield from replayed(path, problem, mind_needs=True))
         ):
             return GoalResult(steps, expanded)
         with suppress(BudgetExceeded):
@@ -99,7 +106,10 @@ class AStarPlanner:
             constrained, more = yield from search(query, problem, elapsed, cache, mind_needs=True)
             path = path if isinstance(constrained, Reason) else constrained
             expanded += more
-        return GoalResult((yield from _priced(path, problem)), expanded)
+        return GoalResult((yield from priced(path, problem)), expanded)
+
+    def _search_for(self, query: Query, problem: Problem) -> Callable[..., BudgetedSearch]:
+        return self._search_each if _is_best_split(query, problem) else self._search
 
     def _search_each(
         self,
@@ -130,6 +140,8 @@ class AStarPlanner:
         cache: CompiledCache,
         *,
         mind_needs: bool,
+        restarts: int = 0,
+        expanded: int = 0,
     ) -> BudgetedSearch:
         """Compile, then search within the budget. Gives the result and the nodes expanded."""
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
@@ -139,10 +151,15 @@ class AStarPlanner:
                 yield from self.budget.in_time(cache.compiled(query, max_bytes, max_work), elapsed)
             )
         except BudgetExceeded:
-            return Reason.BUDGET, 0
-        domain, expanded = compiled.domain, 0
+            return Reason.BUDGET, expanded
+        domain, earlier, restart = compiled.domain, expanded, None
+        watch_at = self._thresholds.escalation if domain.reads_everything and not restarts else -1
         rates, landmarks = compiled.table(WorkRates), compiled.landmarks.count
-        space = StateSpace(domain, compiled.applicable, problem, mind_needs, max_bytes)
+        if not compiled.expanded and len(domain.facts) > STRIDE:
+            yield from _evaluate_start(domain, problem.state)
+        parts = domain, compiled.applicable, problem, mind_needs, max_bytes
+        assumed = query.assumed_reads
+        space = StateSpace(*parts) if assumed is None else WatchingSpace(assumed, *parts)
         space.work_per_move += landmarks / 4
         search = scheduled_search(space, compiled, self.weight, self._thresholds)
         try:
@@ -161,6 +178,8 @@ class AStarPlanner:
                     or (timeout is not None and elapsed() > timeout)
                 ):
                     raise BudgetExceeded
+                if expanded == watch_at:
+                    raise ReadsChanged(frozenset())
                 yield bound, work, stored, space
                 expanded += 1
         except StopIteration as end:
@@ -173,22 +192,29 @@ class AStarPlanner:
                 proof = self.budget.in_time(prove_out_of_reach(domain, problem.state), elapsed)
                 if expanded <= self._thresholds.proof and (yield from proof):
                     found = Reason.UNREACHABLE
+        except ReadsChanged as signal:
+            restart = query._replace(
+                assumed_reads=signal.facts if restarts < MAX_RESTARTS else None
+            )
         except BaseException:
             space.held.clear()
             raise
         finally:
-            compiled.expanded += expanded
+            compiled.expanded += expanded - earlier
         if space.moves_tried > FREED_AT_ONCE:
             yield from space.free()
         space.held.clear()
+        if restart is not None:
+            again = partial(self._search, restart, problem, elapsed, cache, mind_needs=mind_needs)
+            return (yield from again(restarts=restarts + 1, expanded=expanded))
         return found, expanded
 
 
-def _is_best_split(goal: Goal, problem: Problem) -> bool:
+def _is_best_split(query: Query, problem: Problem) -> bool:
     """The critical path tells alternatives apart within one search, unless they are of numbers."""
-    if not 0 < len(goal.or_else) < FEW_ALTERNATIVES:
+    if not 0 < len(query.or_else) < FEW_ALTERNATIVES:
         return False
-    counts = any(c.kind is float for each in goal.alternatives for c in each.values())
+    counts = any(c.kind is float for each in (query.goal, *query.or_else) for c in each.values())
     return counts or not critical_path.applies_to(problem)
 
 
@@ -203,7 +229,7 @@ def _query(goal: Goal, problem: Problem, doors: DoorQuery | None) -> Query:
         direct_speed = (
             problem.speed if problem.distance is math.dist and not problem.doors else None
         )
-    needs = tuple([(need.fact, need.sign) for need in problem.needs])
+    needs = tuple([(need.fact, need.sign) for need in problem.needs]) if problem.needs else ()
     actions, bounds = problem.bound_actions, problem.bounds
     return Query(actions, goal.conditions, goal.or_else, bounds, needs, direct_speed, (), (), doors)
 
@@ -224,9 +250,7 @@ def _door_query(problem: Problem) -> Pausable[DoorQuery]:
     return DoorQuery(doors.conditions, tuple(on_the_way))
 
 
-def _replayed(
-    path: list[int], problem: Problem, *, mind_needs: bool
-) -> Pausable[list[Step] | None]:
+def replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> Pausable[list[Step] | None]:
     state, steps, tally = problem.state, [], Tally()
     walks_are_slow = not walks_are_straight(problem)
     for number in path:
@@ -240,13 +264,18 @@ def _replayed(
     return steps
 
 
+def _evaluate_start(domain: Domain, start: State) -> Pausable[list[int]]:
+    """Fill the facts' memos, which packing a wide state for the first time would do at once."""
+    return mapped(lambda fact: fact.bits_for[start[fact.name]], list(domain.facts.values()), 2)
+
+
 def _cost_of(problem: Problem, path: list[int]) -> Pausable[float]:
-    steps = yield from _priced(path, problem)
+    steps = yield from priced(path, problem)
     assert not isinstance(steps, Reason)
     return sum(step.cost for step in steps)
 
 
-def _priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step] | Reason]:
+def priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step] | Reason]:
     """Turn the numbers of actions into steps."""
     if isinstance(path, Reason):
         return path
@@ -257,10 +286,10 @@ def _priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Ste
     steps = list(filter(None, fixed))
     if len(steps) == len(path):
         return steps
-    replayed = yield from _replayed(path, problem, mind_needs=False)
-    if replayed is None:
+    taken = yield from replayed(path, problem, mind_needs=False)
+    if taken is None:
         raise Outdated(
             "a plan failed when taken again: a when= check, computed effect or distance"
             " gave two answers to one question, but these functions must be pure"
         )
-    return replayed
+    return taken
