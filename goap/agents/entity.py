@@ -61,6 +61,13 @@ class Entity:
         if not hasattr(type(self), "facts") and "facts" not in vars(self):
             self.facts = EntityFacts()
 
+    if not TYPE_CHECKING:  # or a type checker would let any attribute be set
+
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+            if name == "facts" and vars(self).get("_world") is not None and self in self._world:
+                self._world_runtime.mirror.add(self)
+
     @property
     def world(self) -> World:
         """The world that this was added to, even after its removal."""
@@ -108,8 +115,6 @@ class Entity:
     def attach_to_runtime(self, world: World, runtime: Runtime) -> None:
         """For `World.add`."""
         self._world, self._world_runtime, self.removed = world, runtime, False
-        if type(getattr(self, "facts", None)) is dict:
-            vars(self)["facts"] = EntityFacts(self.facts)
 
     def detach_from_runtime(self) -> None:
         """For `World.remove`."""

@@ -11,6 +11,7 @@ from goap.analysis.lifted import Lifted
 from goap.analysis.reachability import Blocker, Reachability, direction
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
+from goap.model.doors import STANDS_AT, doors_to_open
 from goap.model.effects import Add, Assign, Effect
 from goap.model.lost_bindings import Loss
 from goap.model.places import AT
@@ -78,7 +79,8 @@ class Chains:
         if kind is CauseKind.REFUSED:
             ending = "is refused by its when= check in every state where its conditions hold"
         elif kind is CauseKind.CUT_OFF:
-            ending = "has a target that is cut off: there is no way to walk there"
+            why = self._shut_doors(link) or "there is no way to walk there"
+            ending = f"has a target that is cut off: {why}"
         elif len(conditions) == 1:
             ending = f"needs {phrases(conditions)}; no sequence of actions brings that about"
             is_number = next(iter(conditions.values())).kind is float
@@ -86,6 +88,18 @@ class Chains:
         else:
             ending = f"needs {phrases(conditions)}; these never hold together"
         return self._cause(kind, goal, link, ending, conditions=conditions)
+
+    def _shut_doors(self, link: _Link | None) -> str | None:
+        problem, doors, state = self._problem, self._problem.doors, self._problem.state
+        if doors is None or link is None:
+            return None
+        action = self._reach.actions[link.action]
+        start = problem.start_of_walk(state[AT], state[STANDS_AT])
+        if start is None or action.place is None:
+            return None
+        shut = doors_to_open(doors, start, action, problem.doors_open_in(state))
+        each = [f"a door that needs {phrases(doors.conditions[door])}" for door in shut]
+        return f"it is behind {listed(each)}" if each else None
 
     def _descend(
         self, goal: Goal | None, missing: Mapping[str, Condition], top: _Link | None

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from goap import Agent, Entity, Goal, GridNavigator, Task, World, add, at_least, same_as
 from goap.agents.movement.door_map import MOST_LAYOUTS
+from goap.analysis.obstacles import obstacles
 from goap.errors import GoapError
 from goap.grid import Grid
 from goap.planners import AStarPlanner, ExhaustivePlanner, NeedsPlanner
@@ -349,3 +350,8 @@ def test_a_bad_door_is_refused_whole(cells, open_when, message):
     with pytest.raises(GoapError, match=message):
         navigator.door(cells, open_when)
     assert navigator.door_map.door_at == {DOOR: 0}
+
+
+def test_the_obstacles_to_a_goal_name_what_would_open_the_door():
+    [text] = obstacles(thief(vault(), LOOT), "rich")
+    assert "behind a door that needs gate.open" in text

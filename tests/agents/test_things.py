@@ -1,6 +1,8 @@
 """Agents that plan about things: entities' facts, parameters, offers, sharing and misses."""
 
+import copy
 import math
+import pickle
 import random
 from collections import Counter
 
@@ -8,9 +10,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goap import ActionFailed, Agent, Entity, Goal, Sensor, Task, add, at_least, same_as, subtract
+from goap import (
+    ActionFailed,
+    Agent,
+    Entity,
+    Goal,
+    GridNavigator,
+    Sensor,
+    Task,
+    add,
+    at_least,
+    same_as,
+    subtract,
+)
 from goap.agents import MemoryList
 from goap.agents.runtime.nearest import NearestIndex
+from goap.grid import Grid
+from goap.planners import AStarPlanner, NeedsPlanner
 from tests.agents.watching import events, finished, new_world
 
 
@@ -67,6 +83,57 @@ class TestFacts:
         world.add(pile)
         pile.facts.pop("full")
         assert dict(world.facts) == {"woodpile.takes": "wood", "woodpile.count": 2}
+
+    def test_a_dict_that_is_set_in_play_takes_the_place_of_the_old_one(self):
+        world = yard()
+        pile, old = world["woodpile"], world["woodpile"].facts
+        pile.facts = {"takes": "stone", "full": False}
+        old["count"] = 9
+        assert "woodpile.count" not in world.facts and world.facts["woodpile.full"] is False
+        hauler(world, stocked(1))
+        world.update(5)
+        pile.facts = {"takes": "wood"}
+        world.update(5)
+        assert pile.facts == {"takes": "wood", "count": 1}
+        pile.facts = ["no longer a dict"]
+        assert "woodpile.count" not in world.facts
+
+    def test_two_entities_never_share_them(self):
+        world = yard(logs=1)
+        twin = world.add(Entity("twin", facts=world["log0"].facts))
+        world["log0"].facts["loose"] = False
+        twin.facts |= {"kind": "ash"}
+        assert (world.facts["log0.loose"], world.facts["twin.loose"]) == (False, True)
+        assert (world.facts["log0.kind"], world.facts["twin.kind"]) == ("wood", "ash")
+
+    def test_the_games_values_are_kept_as_given(self):
+        world = yard(logs=0)
+        pile = world["woodpile"]
+        pile.facts.update(count=0.1 + 0.2, takes=["wood", "ash"])
+        assert pile.facts == {"takes": ["wood", "ash"], "count": 0.1 + 0.2}
+        assert dict(world.facts) == {"woodpile.count": 0.3}
+
+    def test_a_copy_leaves_the_world_behind_but_a_copied_world_has_its_own(self):
+        world = yard(logs=0)
+        assert b"World" not in pickle.dumps(world["woodpile"].facts)
+        twin = copy.deepcopy(world)
+        twin["woodpile"].facts["count"] = 4
+        assert (world.facts["woodpile.count"], twin.facts["woodpile.count"]) == (0, 4)
+
+    def test_a_subclass_may_read_its_own_settings_in_any_way(self):
+        log = []
+
+        class Hunt(Task):
+            effects = {"fed": True}
+            chance, params, on_failure = 0.0, {"anim": "stab"}, {"sound": "sigh"}
+
+            def on_finish(task, agent, target):
+                log.extend((task.chance, task.params["anim"]) for _ in task.on_failure)
+
+        world = new_world()
+        hauler(world, Goal("fed", {"fed": True}), actions=[Hunt])
+        world.update(1)
+        assert log == [(0, "stab")]
 
     def test_a_games_own_uses_of_these_words_still_work(self):
         log = []
@@ -369,3 +436,52 @@ def test_the_nearest_index_gives_everything_in_order(places, here, dropped):
         index.remove(thing)
     expected = sorted((math.dist(here, t.position), t.name, t) for t in things[dropped:])
     assert list(index.outward_from(here)) == expected
+
+
+@pytest.mark.parametrize("nodes_per_tick", [None, 5])
+@pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+def test_for_all_sees_to_one_entity_when_they_have_no_plan_together(planner, nodes_per_tick):
+    world = new_world(planner=planner(), nodes_per_tick=nodes_per_tick)
+    tables = [world.add(Entity(f"t{n}", (n, 1), "table", facts={"fed": False})) for n in range(3)]
+    serve = Task(
+        name="serve",
+        target="table",
+        pre={"dishes": at_least(1)},
+        effects={"dishes": subtract(1), "{target}.fed": True},
+    )
+    goal = Goal("fed", {"{t}.fed": True}, for_all={"t": "table"})
+    waiter = hauler(world, goal, actions=[serve], facts={"dishes": 2})
+    world.update(5)
+    assert sum(table.facts["fed"] for table in tables) == 2
+    waiter.facts["dishes"] = 1
+    world.update(5)
+    assert all(table.facts["fed"] for table in tables)
+
+
+def road_world():
+    grid = Grid(60, 12, costs={(x, 0): 0.05 for x in range(60)})
+    return new_world(navigator=GridNavigator(grid))
+
+
+def test_a_far_target_on_a_road_is_found_among_a_crowd_of_nearer_ones():
+    world = road_world()
+    for number in range(300):
+        world.add(Entity(f"near{number}", (0.5 + number / 100, 9.5), "well"))
+    world.add(Entity("far", (50.5, 0.5), "well"))
+    drink = Task(name="drink", target="well", effects={"wet": True}, duration=9)
+    ann = hauler(world, Goal("wet", {"wet": True}), actions=[drink], position=(0.5, 0.5))
+    world.update(0.1)
+    assert ann.step.target.name == "far"
+
+
+def test_a_target_is_swapped_for_one_that_a_road_puts_on_the_way():
+    world = road_world()
+    world.add(Entity("near", (0.5, 3.5), "well"))
+    world.add(Entity("far", (59.5, 0.5), "well"))
+    world.add(Entity("home", (40.5, 0.5), "home"))
+    drink = Task(name="drink", target="well", effects={"wet": True}, nearest=1)
+    rest = Task(name="rest", target="home", pre={"wet": True}, effects={"rested": True})
+    goal = Goal("rested", {"rested": True})
+    ann = hauler(world, goal, actions=[drink, rest], position=(0.5, 1.5))
+    world.update(0.05)
+    assert [str(step) for step in ann.plan.steps] == ["drink(far)", "rest(home)"]

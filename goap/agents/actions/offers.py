@@ -17,7 +17,7 @@ class Offers:
         """The tasks in `entity.offers`. Anything else under that name is the game's own."""
         given = getattr(entity, "offers", ())
         given = list(given) if isinstance(given, Definitions) else given
-        if not given or not isinstance(given, list | tuple) or not all(map(_is_a_task, given)):
+        if not isinstance(given, list | tuple) or not all(map(_is_a_task, given)):
             return ()
         tasks = []
         for each in given:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -63,9 +63,20 @@ class Binding(NamedTuple):
 
 
 class Binder:
-    """`width` multiplies how many of each class of entities are grounded over."""
+    """`width` multiplies how many of each class of entities are grounded over.
 
-    def __init__(self, targets: Targets, runtime: Runtime, beliefs: Beliefs, width: int) -> None:
+    The `for_all` goals named in `one_by_one` are grounded to see to any one more entity.
+    """
+
+    def __init__(
+        self,
+        targets: Targets,
+        runtime: Runtime,
+        beliefs: Beliefs,
+        width: int,
+        one_by_one: Container[str],
+    ) -> None:
+        self._one_by_one = one_by_one
         self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
         self._denied: dict[Task, list[Entity]] = {}
         self._thinned: list[list[Action]] = []
@@ -268,8 +279,11 @@ class Binder:
             if left := [part for part in parts if not static.all_hold_now(part)]:
                 unmet.append(left)
                 # It does what it can: another agent may well be seeing to the rest.
-                if batch := [part for part in left if _may_hold(part, static)][:BATCH]:
-                    kept = [part for part in parts if part not in left]
+                hopeful = [part for part in left if _may_hold(part, static)]
+                kept = [part for part in parts if part not in left]
+                is_split = goal.name in self._one_by_one
+                batches = [[part] for part in hopeful] if is_split else [hopeful[:BATCH]]
+                for batch in filter(None, batches):
                     alternatives += grounder.conjoined([*batch, *kept], goal)
         if not alternatives and unmet:
             alternatives = grounder.conjoined(unmet[0][:1], goal)  # for its cause to be told

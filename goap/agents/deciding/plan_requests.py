@@ -12,7 +12,7 @@ from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
-from goap.agents.deciding.widening import could_use_more
+from goap.agents.deciding.widening import could_use_more, failed_for_all
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
@@ -58,13 +58,12 @@ class PlanRequests:
             goals.insert(0, entry.goal.settled(floor))
         if not goals:
             return Plan(())
-        self._planner, self._width = planner, 0
+        self._planner, self._width, self._one_by_one = planner, 1, list[str]()
         return self._search()
 
     def _search(self) -> Plan | NoPlan | None:
-        """Search over more entities than the last time."""
-        self._width += 1
-        binding = self._tasks.binding = self._tasks.bind(self._beliefs, self._tried, self._width)
+        binding = self._tasks.bind(self._beliefs, self._tried, self._width, self._one_by_one)
+        self._tasks.binding = binding
         problem = self._problem = self._beliefs.problem(binding.goals, binding.actions)
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
@@ -90,6 +89,10 @@ class PlanRequests:
         binding, problem = self._tasks.binding, self._problem
         assert problem is not None
         if self._width < _WIDEST and could_use_more(found, problem, binding.standing_for_more):
+            self._width += 1
+            return self._search()
+        if more := [n for n in failed_for_all(found, self._tried) if n not in self._one_by_one]:
+            self._one_by_one += more
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)

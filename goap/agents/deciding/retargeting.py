@@ -11,6 +11,8 @@ from goap.model import Action, Plan, Point, Problem, State, Step
 from goap.model.places import AT
 from goap.model.values import tidy
 
+_MOST_ON_ROADS = 24  # targets tried for one step; a limit on the work, not measured
+
 
 def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]) -> Plan:
     """Swap one step's target at a time for an interchangeable one, for as long as that pays.
@@ -41,7 +43,7 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
 def _promising(
     taken: list[tuple[Step, State]], index: int, group: Sequence[Action], problem: Problem
 ) -> list[Action]:
-    """Those for which the straight way there and on, and the cost, come to less than is paid."""
+    """Those whose cost and straight way there and on, at top speed, are less than is paid."""
     if not group or not problem.speed:
         return []
     step, before = taken[index][0], taken[index - 1][1] if index else problem.state
@@ -51,6 +53,7 @@ def _promising(
     )
     following = next((s for s, _ in taken[index + 1 :] if s.target is not None), None)
     paid = step.cost + (0 if following is None else following.walk)
+    top_speed = max(problem.speed, problem.top_speed or 0)
     bounds = []
     for number, action in enumerate(group):
         assert action.place is not None and start is not None
@@ -58,12 +61,14 @@ def _promising(
         walk = max(0, math.dist(start, here) - action.reach)
         if following is not None:
             walk += max(0, math.dist(here, following.target.position) - following.action.reach)
-        walk /= problem.speed
+        walk /= top_speed
         if walk + action.least_cost < paid and tidy(bound := walk + action.cost_in(before)) < tidy(
             paid
         ):
             bounds.append((bound, number))
-    return [group[number] for _, number in sorted(bounds)[: step.action.nearest]]
+    # Where roads are quicker than open ground, the bounds say little about the order.
+    tried = step.action.nearest if top_speed == problem.speed else _MOST_ON_ROADS
+    return [group[number] for _, number in sorted(bounds)[:tried]]
 
 
 def _replayed(

@@ -12,6 +12,7 @@ from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.navigation import door_map_of
+from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.entity_index import Group
 from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
@@ -133,11 +134,12 @@ class Targets:
         here, partition = self._body.position, self._runtime.entities.partition(group, ())
         walkers = sorted((math.dist(here, e.position), e.name, e) for e in partition.walkers)
         found, walks, limit = list[Entity](), list[float](), math.inf
-        has_doors = bool(self.door_facts)
+        has_doors, speed = bool(self.door_facts), self._body.speed() or 1
+        quickest = max(speed, top_speed(self._body.navigator(), speed) or 0)  # as on a road
         for straight, _, entity in merge(
             walkers, *(n.outward_from(here) for n in partition.classes.values())
         ):
-            is_settled = straight / (self._body.speed() or 1) >= limit
+            is_settled = straight / quickest >= limit
             if is_settled and len(found) >= fewest:
                 break
             found.append(entity)

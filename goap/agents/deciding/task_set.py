@@ -110,13 +110,19 @@ class TaskSet:
             else instantiated(now, action.params)
         )
 
-    def bind(self, beliefs: Beliefs, goals: Sequence[Goal] = (), width: int = 1) -> Binding:
+    def bind(
+        self,
+        beliefs: Beliefs,
+        goals: Sequence[Goal] = (),
+        width: int = 1,
+        one_by_one: Sequence[str] = (),
+    ) -> Binding:
         """Bind every task to its targets, which gives the actions and goals to plan with."""
         tasks = self.usable()
         if list(self._schemas) != tasks:
             known = self._schemas
             self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
-        binder = Binder(self.targets, self._runtime, beliefs, width)
+        binder = Binder(self.targets, self._runtime, beliefs, width, one_by_one)
         return binder.bind(self._tasks, self._schemas, goals)
 
     def _schema_of(self, task: Task) -> Action | None:

@@ -1,8 +1,8 @@
-"""Telling whether a goal had no plan only because too few entities of a class were grounded."""
+"""Telling whether a goal had no plan only because of the entities that it was grounded over."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
-from goap.model import NoPlan, Plan, Problem, Reason
+from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.doors import facts_of_doors
 from goap.model.reachability import RelaxedReachability, reachability_among_doors
 
@@ -11,8 +11,9 @@ def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Se
     """As when six logs are wanted, and the search was given four."""
     if not standing_for_more:
         return False
-    failures = found.failures or ((found,) if isinstance(found, NoPlan) else ())
-    goals = [each.goal for each in failures if each.goal and each.reason is not Reason.BUDGET]
+    goals = [
+        each.goal for each in _failures(found) if each.goal and each.reason is not Reason.BUDGET
+    ]
     if not goals:
         return False
     reach = reachability_among_doors(problem) or RelaxedReachability(problem)
@@ -26,3 +27,13 @@ def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Se
             if has_more and not facts.isdisjoint(action.effects):
                 return True
     return False
+
+
+def failed_for_all(found: Plan | NoPlan, asked: Sequence[Goal]) -> list[str]:
+    """The `for_all` goals with no plan, of which a part may have one: two tables, but one dish."""
+    failed = {each.goal.name for each in _failures(found) if each.goal}
+    return [goal.name for goal in asked if goal.for_all and goal.name in failed]
+
+
+def _failures(found: Plan | NoPlan) -> Sequence[NoPlan]:
+    return found.failures or ((found,) if isinstance(found, NoPlan) else ())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, MutableMapping
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from goap.agents.runtime.blackboard import Blackboard, SharedBlackboard
 from goap.errors import ModelError
@@ -24,6 +24,14 @@ class EntityFacts(dict[str, Any], MutableMapping[str, Any]):
         if self.on_change is not None:
             self.on_change(key)
 
+    def __ior__(self, other: Any) -> Self:  # type: ignore[override,misc]  # as dict's own is
+        self.update(other)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy reports to nobody, so pickling it does not take the whole world along."""
+        return EntityFacts, (), None, None, iter(self.items())
+
     # dict's own versions would not go through the two above.
     update = MutableMapping.update
     setdefault = MutableMapping.setdefault
@@ -42,18 +50,40 @@ class FactMirror:
         self._shared, self._on_change = shared, on_change
         self._published: dict[str, tuple[Any, str]] = {}
         self._keys: dict[str, tuple[Any, dict[str, None]]] = {}  # by the entity's name
+        self._watched: dict[str, tuple[Any, EntityFacts]] = {}  # likewise
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for entity, facts in self._watched.values():
+            facts.on_change = partial(self.entity_changed, entity)
 
     def add(self, entity: Any) -> None:
-        facts = getattr(entity, "facts", None)
-        if isinstance(facts, EntityFacts):
-            facts.on_change = partial(self.entity_changed, entity)
-            for key in facts:
-                self.entity_changed(entity, key)
+        """Publish the facts that it now has, in place of any that it had before."""
+        facts: Any = getattr(entity, "facts", None)
+        if entity.name in self._watched and self._watched[entity.name][1] is facts:
+            return
+        self._stop_watching(entity)
+        is_anothers = isinstance(facts, EntityFacts) and facts.on_change is not None
+        if type(facts) is dict or is_anothers:
+            vars(entity)["facts"] = EntityFacts(facts)
+            facts = entity.facts  # a property of the game's own still gives a plain dict
+        if not isinstance(facts, EntityFacts):
+            if self.is_publishing(entity):
+                self.remove(entity)
+                self._on_change(entity)
+            return
+        self._watched[entity.name] = entity, facts
+        facts.on_change = partial(self.entity_changed, entity)
+        for key in (*self._keys.get(entity.name, (None, ()))[1], *facts):
+            self.entity_changed(entity, key)
+
+    def _stop_watching(self, entity: Any) -> None:
+        if entity.name in self._watched:
+            self._watched.pop(entity.name)[1].on_change = None
 
     def remove(self, entity: Any) -> None:
         """Its facts leave the world, and stay on the entity."""
-        if isinstance(facts := getattr(entity, "facts", None), EntityFacts):
-            facts.on_change = None
+        self._stop_watching(entity)
         for key in self._keys.pop(entity.name, (None, ()))[1]:
             del self._published[fact := f"{entity.name}.{key}"]
             self._shared.pop(fact)
@@ -87,7 +117,7 @@ class FactMirror:
             self._register(entity, key)
         if _is_a_fact(key, entity.facts):
             self._shared[fact] = entity.facts[key]
-        elif key not in entity.facts:
+        else:
             self._shared.pop(fact)
 
     def shared_changed(self, fact: str) -> None:
@@ -97,8 +127,9 @@ class FactMirror:
         self._register(entity, key)
         if isinstance(facts := entity.facts, EntityFacts | Blackboard):
             if fact not in self._shared:
-                facts.pop(key, None)
-            elif key not in facts or facts[key] != self._shared[fact]:
+                if _is_a_fact(key, facts):
+                    del facts[key]
+            elif not _is_a_fact(key, facts) or as_value(facts[key], key) != self._shared[fact]:
                 facts[key] = self._shared[fact]
         self._on_change(entity)
 
