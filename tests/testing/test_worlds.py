@@ -13,7 +13,7 @@ from goap.agents.deciding.idle_watch import IdleWatch
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.step_conditions import StepConditions
 from goap.agents.deciding.step_runner import StepRunner
-from goap.agents.deciding.task_set import TaskSet
+from goap.agents.deciding.targets import Targets
 from goap.agents.movement.approach import Approach
 from goap.agents.movement.body import Body
 from goap.agents.runtime.reservations import Reservations
@@ -118,7 +118,7 @@ CHANGES = [empty_or_fill, lock_or_unlock, enrich, push, lock_and_shout]
 
 
 def no_offer_is_withdrawn(patch):
-    patch(TaskSet, "offers", lambda *_, **__: True)
+    patch(Targets, "offers", lambda *_, **__: True)
 
 
 def the_next_step_is_not_checked(patch):

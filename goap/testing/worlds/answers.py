@@ -4,8 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from goap.agents import Agent, Task, World
-from goap.model import Action, Goal, Problem
+from goap.agents import Agent, GridNavigator, Navigator, Task, World
+from goap.agents.actions.own_settings import params_of
+from goap.model import Action, Goal, Problem, Step
+from goap.model.conditions import Condition
+from goap.model.grounding import instantiated
+from goap.model.parameters import TARGET, in_condition, in_fact, in_value
 from goap.testing.worlds.spies import has_own
 
 
@@ -26,7 +30,7 @@ class Offers:
 
     def outdate(self, agent: Agent) -> None:
         """Have the answers so far count as older than this moment."""
-        for task in agent.actions:
+        for task in agent.actions.usable():
             if heard := self._heard.get((agent, task)):
                 self._heard[agent, task] = math.nextafter(heard[0], -math.inf), heard[1]
 
@@ -45,10 +49,41 @@ class Offers:
         return len(names) > 1 or target.name in names.pop()
 
 
+def task_of(agent: Agent, step: Step) -> Task:
+    """Entities may offer different tasks of one name."""
+    named = [task for task in agent.actions.usable() if task.name == step.name]
+    offers = getattr(getattr(step.target, "subject", step.target), "offers", ())
+    given = list(offers) if len(named) > 1 and isinstance(offers, Iterable) else []
+    return next((task for task in named if task in given or type(task) in given), named[0])
+
+
 def table(
     setting: Mapping[str, Any] | Callable[..., Mapping[str, Any]], target: Any
 ) -> dict[str, Any]:
     return dict(setting(target) if callable(setting) else setting)
+
+
+def with_names(facts: Mapping[str, Any], target: Any, params: Mapping[str, Any]) -> dict[str, Any]:
+    """A table with the names of a step's entities in place of its placeholders."""
+    bound = params if target is None else {**params, TARGET: target}
+    names = {parameter: entity.name for parameter, entity in bound.items()}
+    return {
+        in_fact(fact, names): (in_condition if isinstance(v, Condition) else in_value)(v, names)
+        for fact, v in facts.items()
+    }
+
+
+def ground_action(task: Task, target: Any, params: Mapping[str, Any], **parts: Any) -> Action:
+    action = Action(task.name, target=target, params=params_of(task), **parts)
+    return instantiated(action, dict(params)) if action.template else action
+
+
+def navigator_of(agent: Agent) -> Navigator:
+    """With just those doors open that are so to the agent."""
+    navigator = agent.navigator
+    if isinstance(navigator, GridNavigator) and navigator.door_map is not None:
+        return navigator.with_doors_open(navigator.door_map.opened(facts_of(agent)))
+    return navigator
 
 
 def facts_of(agent: Agent) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 from goap.agents import Agent, Simulation, Task, World
 from goap.errors import ModelError
 from goap.model.values import as_amount
-from goap.testing.worlds.answers import Offers, claims
+from goap.testing.worlds.answers import Offers, claims, task_of
 from goap.testing.worlds.laws import BrokenInvariant, BrokenLaw, Law
 from goap.testing.worlds.progress_laws import ProgressLaws
 from goap.testing.worlds.reservation_law import ReservationLaw
@@ -122,7 +122,7 @@ class LawChecker:
                 self._follow_tasks(agent)
 
     def _follow_tasks(self, agent: Agent) -> None:
-        for task in agent.actions:
+        for task in agent.actions.usable():
             self._spies.place(task, "destination", partial(self._destination, task))
             self._spies.place(task, "on_finish", partial(self._on_finish, task))
             # The runtime treats a task that has one of these differently, so none is added.
@@ -158,7 +158,7 @@ class LawChecker:
 
     def _on_start(self, agent: Agent) -> None:
         assert agent.step is not None
-        task, target = agent.actions[agent.step.name], agent.step.target
+        task, target = task_of(agent, agent.step), agent.step.target
         step = self._steps[agent] = StepLaws(agent, task, agent.step, self._offers)
         self._progress[agent].note_start(task, target)
         self._require_unpaused(agent, "started a step")

@@ -6,12 +6,22 @@ Each is judged against a plan that the checker finds for itself, from the agent'
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import Any
 
 from goap.agents import Agent, Task
+from goap.agents.actions.own_settings import params_of
 from goap.model import Action, Plan, Reason
 from goap.planners import AStarPlanner
-from goap.testing.worlds.answers import Offers, claims, facts_of, problem_for, table
+from goap.testing.worlds.answers import (
+    Offers,
+    claims,
+    facts_of,
+    ground_action,
+    navigator_of,
+    problem_for,
+    table,
+)
 from goap.testing.worlds.laws import BrokenLaw, Law
 
 # These are plain choices, which the manual states. They stand in for "for ever".
@@ -21,6 +31,7 @@ MOST_OVERTAKINGS = 3
 LONGEST_TURN = 30.0
 
 _NODES = 500
+_BINDINGS = 20  # of a task's parameters, for each target
 _GRACE = 2.0  # seconds before the first look at an agent, and between looks that find no plan
 _LOOK_PERIOD = 29 / 60  # out of step with the round periods of a game's own timers
 _SHORTEST_LOST_CHASE = 5.0
@@ -120,20 +131,41 @@ class ProgressLaws:
         """A plan for a goal that it wants, unless some search is too long to be sure of."""
         agent, shown = self._agent, self._agent.snapshot()
         goals = [agent.goals[goal.name] for goal in shown.goals if goal.priority is not None]
+        goals = [goal for goal in goals if goal.template is None]
         gave_up = any(goal.reason not in (None, Reason.UNREACHABLE) for goal in shown.goals)
         if shown.is_paused or gave_up or not goals:
             return None
         actions = [
-            _as_action(task, target)
+            _as_action(task, target, params)
             for task in agent.actions
             for target in self._targets(task)
             if not avoiding(task, target)
+            for params in self._bindings(task)
         ]
         found = AStarPlanner(max_nodes=_NODES).plan(
             problem_for(agent, facts_of(agent), actions, goals)
         )
         is_sure = all(failure.reason is Reason.UNREACHABLE for failure in found.failures)
-        return found if found and found.steps and is_sure else None
+        return found if found and found.steps and is_sure and not self._is_claimed(found) else None
+
+    def _bindings(self, task: Task) -> list[dict[str, Any]]:
+        """None are tried where it may have to wait for a parameter, which is not followed."""
+        tags = params_of(task)
+        if tags and self._may_have_to_wait(task, None):
+            return []
+        each = product(*map(self._agent.known, tags.values()))
+        return [dict(zip(tags, bound, strict=True)) for bound in islice(each, _BINDINGS)]
+
+    def _is_claimed(self, plan: Plan) -> bool:
+        """Whether another agent's plan may be counting on a shared amount that this one needs."""
+        needed = {f for step in plan.steps for f in step.action.pre if f in self._world.facts}
+        return any(
+            fact in needed and getattr(effect, "amount", 0) < 0
+            for other in self._world.agents
+            if other is not self._agent and other.plan
+            for step in other.plan.steps
+            for fact, effect in step.action.effects.items()
+        )
 
     def _targets(self, task: Task) -> Iterator[Any]:
         agent, now = self._agent, self._world.time
@@ -152,6 +184,8 @@ class ProgressLaws:
         if target is agent or target.removed:
             return False
         distance = agent.distance_to(target.position)
+        if (navigator := navigator_of(agent)) is not agent.navigator:
+            distance = max(distance, navigator.distance(agent.position, target.position))
         if agent.speed:
             return distance < math.inf
         return distance <= task.reach and task.reach_by != "sight"
@@ -159,14 +193,15 @@ class ProgressLaws:
     def _may_have_to_wait(self, task: Task, target: Any) -> bool:
         """Even a free thing may be saved for another agent."""
         is_alone = len(self._world.agents) == 1
-        return claims(task) and not (
-            is_alone and self._world.reservations.is_open_to(target, self._agent)
-        )
+        is_open = target is None or self._world.reservations.is_open_to(target, self._agent)
+        return claims(task) and not (is_alone and is_open)
 
 
-def _as_action(task: Task, target: Any) -> Action:
+def _as_action(task: Task, target: Any, params: dict[str, Any]) -> Action:
     pre, hoped = table(task.pre, target), table(task.hopes, target)
     awaited = {f: v for f, v in table(task.until, target).items() if not hasattr(v, "holds")}
     kept = {} if task.keeps is None else {f"has_{task.keeps}": True}
     effects = {**table(task.effects, target), **awaited, **hoped, **kept}
-    return Action(task.name, pre, effects, when=task.when, reads=task.reads, target=target)
+    return ground_action(
+        task, target, params, pre=pre, effects=effects, when=task.when, reads=task.reads
+    )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import attrs
 from hypothesis import strategies as st
 
-from goap.agents import Simulation, World
+from goap.agents import Agent, Simulation, World
 from goap.errors import ModelError
 from goap.model.values import as_amount
 from goap.testing.sampling import varied_sample
@@ -153,11 +153,21 @@ def _named(event: OutsideEvent, world: World, done: list[OutsideEvent]) -> Outsi
     if isinstance(event.kind, int):
         return event
     names = [each.name for each in (world.entities if event.kind == "remove" else world.agents)]
+    if event.kind == "pause":
+        names = [name for name in names if _pauses_as_usual(world[name])]
     if event.kind == "resume":
         names = [e.subject for e in done if e.kind == "pause" and e.subject in names]
     if isinstance(event.subject, str):
         return event if event.subject in names else None
     return event._replace(subject=names[event.subject % len(names)]) if names else None
+
+
+def _pauses_as_usual(agent: Agent) -> bool:
+    """A game may use these names for ends of its own."""
+    return all(
+        getattr(type(agent), name) is getattr(Agent, name) and callable(getattr(agent, name))
+        for name in ("pause", "resume")
+    )
 
 
 def _reduced(failure: Failure, game: _Game) -> Failure:

@@ -19,6 +19,8 @@ class Spies:
         if key in self._placed and own.get(method) is self._placed[key][1]:
             return
         real = getattr(owner, method)
+        if not callable(real):  # the game uses the name for a value of its own
+            return
         wrapper = update_wrapper(partial(spy, real), real, updated=())
         self._placed[key] = owner, wrapper, own.get(method, _ABSENT)
         own[method] = wrapper

@@ -6,8 +6,16 @@ from enum import Enum
 from typing import Any
 
 from goap.agents import Agent, GridNavigator, Task, World
-from goap.model import Action, Point, Step
-from goap.testing.worlds.answers import Offers, claims, facts_of, problem_for, table
+from goap.model import Point, Step
+from goap.testing.worlds.answers import (
+    Offers,
+    claims,
+    facts_of,
+    ground_action,
+    problem_for,
+    table,
+    with_names,
+)
 from goap.testing.worlds.laws import BrokenLaw, Law
 
 SLACK = 0.25
@@ -23,6 +31,7 @@ class StepLaws:
     def __init__(self, agent: Agent, task: Task, step: Step, offers: Offers) -> None:
         self.agent, self.task, self.target, self._offers = agent, task, step.target, offers
         self._label = f"{agent.name}'s step {step}"
+        self._params = step.params
         self._planned = tuple(step.action.effects)
         self._world, self.began = agent.world, agent.world.time
         self._at_start = facts_of(agent)
@@ -81,7 +90,7 @@ class StepLaws:
 
     def note_table(self, setting: str, facts: Mapping[str, Any]) -> None:
         """`pre` or `effects` has been asked, perhaps for the last time before the effects."""
-        self._tables[setting] = self._world.time, dict(facts), facts_of(self.agent)
+        self._tables[setting] = self._world.time, self._named(facts), facts_of(self.agent)
 
     def note_tick(self, *, is_settled: bool) -> None:
         """Keep the facts that the effects will overwrite, if the agent has had time to react."""
@@ -114,6 +123,9 @@ class StepLaws:
                 how = f"{self._label} left {fact} at {after.get(fact)!r}, not {due!r}"
                 yield BrokenLaw(Law.EFFECTS, how)
 
+    def _named(self, setting: Any) -> dict[str, Any]:
+        return with_names(table(setting, self.target), self.target, self._params)
+
     def _table(self, setting: str) -> tuple[dict[str, Any], dict[str, Any] | None]:
         """As it was before the effects, with the facts of that moment if they are known."""
         given = getattr(self.task, setting)
@@ -121,7 +133,7 @@ class StepLaws:
             when, answer, facts = self._tables[setting]
             if when == self._world.time:
                 return answer, facts
-        return table(given, self.target), None
+        return self._named(given), None
 
     def _unmet_at_effect(
         self,
@@ -130,14 +142,16 @@ class StepLaws:
         before: dict[str, Any] | None,
         after: dict[str, Any],
     ) -> set[str]:
-        task, waived = self.task, {*self._excused, "at", *table(self.task.until, self.target)}
+        task, waived = self.task, {*self._excused, "at", *self._named(self.task.until)}
         if task.until and not task.effects:
             waived.update(pre)
         if before is None:
             before = {**after, **self._last_tick}
             overwritten = {*effects, *self._planned} - {"at"}
             waived.update(overwritten - self._last_tick.keys())
-            if overwritten and (task.reads is None or overwritten.intersection(task.reads)):
+            if overwritten and (
+                task.reads is None or overwritten & self._named(dict.fromkeys(task.reads)).keys()
+            ):
                 waived.add(_CHECK)
         before = {fact: value for fact, value in before.items() if value is not None}
         unmet = self._unmet(pre, before) - waived
@@ -156,13 +170,13 @@ class StepLaws:
         yield from (undone, nearest)
 
     def _unmet_now(self) -> set[str]:
-        pre = table(self.task.pre, self.target)
+        pre = self._named(self.task.pre)
         return self._unmet(pre, facts_of(self.agent)) if pre or self.task.when else set()
 
     def _unmet(self, pre: dict[str, Any], facts: dict[str, Any]) -> set[str]:
         if not pre and self.task.when is None:
             return set()
-        action = Action(self.task.name, pre, when=self.task.when, target=self.target)
+        action = ground_action(self.task, self.target, self._params, pre=pre, when=self.task.when)
         state = problem_for(self.agent, facts, [action]).state
         unmet = {fact for fact, wanted in action.pre.items() if not wanted.holds(state[fact])}
         return unmet or (set() if action.allows(state) else {_CHECK})
@@ -172,8 +186,8 @@ class StepLaws:
     ) -> dict[str, Any]:
         """The values due to those facts for which it can be told."""
         task, target, needs = self.task, self.target, self.agent.needs
-        unknown = {"at", f"has_{task.keeps}", *table(task.hopes, target)}
-        unknown.update(table(task.until, target))
+        unknown = {"at", f"has_{task.keeps}", *self._named(task.hopes)}
+        unknown.update(self._named(task.until))
         # What is not a plain value depends on the facts before, which time may have moved.
         is_exact = before is not None and not needs and "at" not in (task.reads or ())
         unknown.update(f for f, value in effects.items() if not (is_exact or _is_plain(value)))
@@ -181,7 +195,7 @@ class StepLaws:
         facts = [*judged, *(f for f in self._planned if is_exact and f not in unknown)]
         if not facts:
             return {}
-        action = Action(task.name, effects=judged, target=target)
+        action = ground_action(task, target, self._params, effects=judged)
         start = after if before is None else {**before, "at": self._at_start.get("at")}
         problem = problem_for(self.agent, start, [action])
         outcome = problem.successor(problem.state, action)
@@ -201,6 +215,8 @@ class StepLaws:
         if needs_sight and not navigator.sees(agent.position, (x, y)):  # type: ignore[attr-defined]
             return math.inf
         gap = math.dist(agent.position, (x, y)) - task.reach
+        if isinstance(navigator, GridNavigator) and navigator.door_map is not None:
+            gap -= navigator.door_map.extent_from((x, y))  # a door is used from beside it
         return gap if gap > max(self._top_speed, agent.speed) * SLACK + _ROUNDING else None
 
 
