@@ -155,6 +155,12 @@ def test_a_departure_is_said(shop_trace, change, said):
     assert again.exit_code == 1 and "departs from the trace" in last and said in last
 
 
+def test_keys_that_the_recording_lacks_are_no_departure(shop_trace):
+    edit(shop_trace, lambda records: first(records, "plan").pop("why"))
+    again = run(shop_cli.main, "--replay", shop_trace, "--json")
+    assert again.exit_code == 0 and "departs" not in again.stderr
+
+
 @pytest.mark.parametrize(("name", "cli"), [("shop", shop_cli), ("survival", survival_cli)])
 def test_a_trace_of_the_first_release_plays_and_says_where_it_departs(name, cli):
     trace = SAVED / f"{name}.jsonl"

@@ -138,7 +138,8 @@ class _Comparison(io.StringIO):
     def write(self, line: str) -> int:
         if self._is_past_header and self._expected is not None:
             event = json.loads(line)
-            if event == self._expected:
+            # A trace from an earlier version lacks the keys that events have gained since.
+            if self._expected.items() <= event.items():
                 self._expected = next(self._recorded, None)
             else:
                 self._differs(self._expected, event)
@@ -165,9 +166,7 @@ def _difference(expected: Event, event: Event | None) -> str:
     if any(event[key] != expected[key] for key in _COMMON_KEYS):
         return f"the trace has {_in_brief(expected)}, but the run has {_in_brief(event)}"
     missing = object()
-    key = next(
-        k for k in {**expected, **event} if event.get(k, missing) != expected.get(k, missing)
-    )
+    key = next(k for k in expected if event.get(k, missing) != expected[k])
     was, now = (json.dumps(each.get(key))[:_LONGEST_DETAIL] for each in (expected, event))
     return f"in {_in_brief(expected)}, {key[:_LONGEST_DETAIL]} is {now}, not {was}"
 
