@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
+from inspect import getattr_static
 from typing import Any
 
 from goap.agents.actions.definitions import Definitions
@@ -42,6 +44,22 @@ NEEDS_PERIOD = 1.0
 _LEEWAY = 2  # for the size of a change in the ground, and of the agent
 
 
+class _Default:
+    """A subclass's plain value for a property, which would otherwise hide the property's setter."""
+
+    def __init__(self, live: property, value: object) -> None:
+        self._live, self._value = live, value
+
+    def __get__(self, agent: object, owner: object = None) -> object:
+        try:
+            return self._value if agent is None else self._live.__get__(agent)
+        except AttributeError:  # it has not been set yet
+            return self._value
+
+    def __set__(self, agent: object, value: object) -> None:
+        self._live.__set__(agent, value)
+
+
 class Agent(Entity):
     """Pursues its most urgent goal that has a plan, once it has been added to a `World`.
 
@@ -55,9 +73,15 @@ class Agent(Entity):
     __controller: Controller | None = None
     __context: StepContext
     __doors: DoorWatch | None = None
-    __speed = 1.0
+    __speed: float
     __needs_timer: Timer | None = None
     __phase: float | None = None  # of its timers, once it has started
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for setting in ("speed", "sensors"):
+            if not hasattr(value := getattr_static(cls, setting), "__get__"):
+                setattr(cls, setting, _Default(vars(Agent)[setting], value))
 
     def __init__(
         self,
@@ -170,14 +194,20 @@ class Agent(Entity):
         return self.__controller.step if self.__controller else None
 
     @property
-    def sensors(self) -> tuple[Any, ...]:
+    def sensors(self) -> Any:
+        """As last set. Setting them applies at once."""
         return self.__sensors
 
     @sensors.setter
     def sensors(self, sensors: Iterable[Sensor | Sensing]) -> None:
-        self.__sensors = tuple(sensors)
-        if self.__phase is not None:
-            self.__schedule.replace(self.__sensors)
+        self.__sensors = given = tuple(sensors) if isinstance(sensors, Iterator) else sensors
+        if self.__phase is None:
+            return
+        if isinstance(given, Iterable) and all(isinstance(s, Sensor) or callable(s) for s in given):
+            self.__schedule.replace(given)
+        else:  # no error, as a game may use the name for a value of its own
+            cause = f"{given!r} is not a sequence of sensors"
+            warnings.warn(f"{self.label_in_errors} senses as before, as {cause}", stacklevel=2)
 
     def known(self, tag: str) -> tuple[Any, ...]:
         """What it remembers with this tag or, if it has no such memory list, all there is."""
@@ -200,12 +230,13 @@ class Agent(Entity):
     def finish_step(self) -> None:
         """End the step under way as a success, without waiting for the rest of its time.
 
-        It does nothing while the step is still walking, or in a timer that an earlier step set.
+        It does nothing in a timer that an earlier step set. A step that is still walking, or is
+        held, heeds only its own hooks and their timers.
         """
         if step := self.__runner:
             origin = self._world_runtime.clock.origin
             is_late = isinstance(origin, StepRunner) and origin.actor is self
-            if origin is step or (step.has_begun_work and not is_late):
+            if origin is step or (step.has_begun_work and not step.is_held and not is_late):
                 step.finish_soon()
 
     def hold_step(self) -> StepHandle:
@@ -285,8 +316,9 @@ class Agent(Entity):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        before, self.__speed = self.__speed, as_extent(speed, "the speed of an agent")
-        if speed != before and self.__controller and self.in_world:
+        before = self.__speed if self.__controller else speed
+        self.__speed = as_extent(speed, "the speed of an agent")
+        if speed != before and self.in_world:
             if self.__runner:
                 self.__runner.pace_changed()
             if not (before and speed):  # other things are now within reach
@@ -465,6 +497,7 @@ class Agent(Entity):
     def _start(self) -> None:
         clock, phase = self._world_runtime.clock, self._world_runtime.next_phase()
         self.__phase = phase
+        self.__schedule.replace(self.sensors)
         self._start_sensing()
         if self.needs:
             catch_up = self.__context.beliefs.catch_up_needs
@@ -474,7 +507,6 @@ class Agent(Entity):
 
     def _start_sensing(self) -> None:
         if self.__phase is not None and not self._body.is_paused:
-            self.__schedule.replace(self.sensors)
             self.__schedule.start(self._world_runtime.clock, self.__phase)
 
     def _sense(self, sensor: Sensor) -> None:

@@ -76,7 +76,7 @@ class World:
 
     def every(self, seconds: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period until cancelled, starting after the fraction `phase` of one."""
-        return self._clock.every(seconds, _as_call(callback), phase=phase)
+        return self._clock.every_for_game(seconds, _as_call(callback), phase=phase)
 
     def stream(self, name: str) -> Random:
         """A new random stream that depends only on the seed and `name`."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
 from typing import Any
@@ -126,6 +127,7 @@ class StepRunner:
     # Walking
 
     def _set_off(self) -> None:
+        self._approach.needs_route = True  # for when it is resumed
         if not self._body.is_paused:
             self._go_on(self._approach.set_off())
 
@@ -133,9 +135,10 @@ class StepRunner:
         has_target_moved = self._approach.has_target_moved
         wait = self._approach.look()
         if wait is not None:
-            is_late = self.phase is Phase.WALKING and self._clock.time > self._walk_deadline
-            if is_late and self._body.is_walking:
-                raise ActionFailed("it took too long to get there")
+            if self.phase is Phase.WALKING:
+                if self._clock.time > self._walk_deadline:
+                    raise ActionFailed("it took too long to get there")
+                wait = min(wait, self._walk_deadline - self._clock.time + TICK)
             is_losing = self._approach.is_losing(self._clock.time)
             if is_losing or has_target_moved:
                 self._on_chase(is_losing)
@@ -164,6 +167,7 @@ class StepRunner:
 
     def ground_changed(self) -> None:
         if not self.has_arrived:
+            self._approach.needs_route = True  # a later change may replace the timer
             self._after(0, self._set_off)
 
     def displaced(self) -> None:
@@ -207,7 +211,8 @@ class StepRunner:
         if overrides(self.task, "on_update"):
             self._timing.update_every(as_amount(self.task.update_period, "update_period"))
         if self.awaited is None and not self.is_held:
-            taken = self.task.time_taken(self.actor, self.target)
+            with self._as_origin():
+                taken = self.task.time_taken(self.actor, self.target)
             seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
             self._timing.end_after(seconds)
         elif self._wait_is_over():
@@ -231,6 +236,9 @@ class StepRunner:
             if self._stop_if_false():
                 return
             if not (is_in_reach or self._approach.is_in_reach()):
+                if not self._body.speed():  # no ban, as the target may be back at any moment
+                    self.abort("its target is out of reach")
+                    return
                 self.phase = Phase.CATCHING_UP
                 timing.halt()
                 self._set_off()
@@ -335,7 +343,7 @@ class StepRunner:
         self.phase = Phase.OVER
         try:
             with self._context.acting(), beliefs.changing(changes):
-                self.task.on_finish(self.actor, self.target)
+                self._run_hook("on_finish")
         except BaseException:
             self.phase = phase
             raise
@@ -374,7 +382,7 @@ class StepRunner:
                 self._body.stop()
             finally:
                 with self._context.acting():
-                    self.task.on_abort(self.actor, self.target, cause)
+                    self._run_hook("on_abort", cause)
         except ActionFailed:
             pass  # it already has
         except Exception as error:
@@ -425,14 +433,23 @@ class StepRunner:
         return f"{self._context.label}, action {self.step.action.label!r}"
 
     def _call_hook(self, hook: str, *extra: float) -> None:
-        outer, self._clock.origin = self._clock.origin, self
-        try:
-            with self._context.acting():
-                getattr(self.task, hook)(self.actor, self.target, *extra)
-        finally:
-            self._clock.origin = outer
+        with self._context.acting():
+            self._run_hook(hook, *extra)
         if not (self.is_over or self._lost() is not None):
             self._conditions.excuse(has_walked=self._approach.has_walked)
+
+    def _run_hook(self, hook: str, *extra: object) -> None:
+        with self._as_origin():
+            getattr(self.task, hook)(self.actor, self.target, *extra)
+
+    @contextmanager
+    def _as_origin(self) -> Iterator[None]:
+        """Mark the timers that the game sets meanwhile as this step's."""
+        outer, self._clock.origin = self._clock.origin, self
+        try:
+            yield
+        finally:
+            self._clock.origin = outer
 
     def _asked(self, setting: Any) -> Any:
         return setting(self.actor, self.target) if callable(setting) else setting

@@ -43,6 +43,8 @@ class Approach:
         self._target: Any = action.place
         self.is_chasing = bool(getattr(self._target, "moves_by_itself", False))
         self.has_walked = False
+        self.needs_route = True
+        """Whether the next look must find the way afresh."""
         self._goal: Point | None = None
         self._target_was: Point | None = None
         self._walk: Walk | None = None
@@ -51,7 +53,7 @@ class Approach:
         self._setbacks = 0
 
     def set_off(self) -> float | None:
-        body, raw = self._body, self._destination()
+        body, raw, self.needs_route = self._body, self._destination(), False
         self._target_was = None if self._target is None else self._target.position
         self._goal = goal = None if raw is None else _as_destination(raw)
         if goal is None:
@@ -73,6 +75,8 @@ class Approach:
 
     def look(self) -> float | None:
         body = self._body
+        if self.needs_route:
+            return self.set_off()
         if body.is_under_way:
             if body.walk is self._walk and self.has_target_moved:
                 return self.set_off()

@@ -92,6 +92,14 @@ class Clock:
         timer.due += first - round(first)
         return timer
 
+    def every_for_game(
+        self, period: float, callback: Callable[[], object], *, phase: float = 1
+    ) -> Timer:
+        """As `every`, but it remembers the step whose hook set it."""
+        timer = self.every(period, callback, phase=phase)
+        timer.origin = self.origin
+        return timer
+
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
         """Raise later in this tick, or in the next advance, so that nothing is left half done."""
 
