@@ -12,7 +12,7 @@ from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
-from goap.agents.deciding.widening import could_use_more
+from goap.agents.deciding.widening import could_use_more, failed_for_all
 from goap.agents.movement.wayfinder import RouteRequest
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
@@ -65,12 +65,14 @@ class PlanRequests:
         if not goals:
             return Plan(())
         self._planner, self._width, self._rounds = planner, 1, 0
+        self._one_by_one: list[str] = []
         self._end_decision()
         return self._search()
 
     def _search(self) -> Plan | NoPlan | None:
         self.stop_improving()
-        binding = self._tasks.binding = self._tasks.bind(self._beliefs, self._tried, self._width)
+        binding = self._tasks.bind(self._beliefs, self._tried, self._width, self._one_by_one)
+        self._tasks.binding = binding
         problem = self._problem = self._beliefs.problem(
             binding.goals, binding.actions, may_guess=True
         )
@@ -154,6 +156,9 @@ class PlanRequests:
         assert problem is not None
         if self._width < _WIDEST and could_use_more(found, problem, binding.standing_for_more):
             self._width += 1
+            return self._search()
+        if more := [n for n in failed_for_all(found, self._tried) if n not in self._one_by_one]:
+            self._one_by_one += more
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)
