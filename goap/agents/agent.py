@@ -541,6 +541,7 @@ class Agent(Entity):
     def detach_from_runtime(self) -> None:
         assert self.__controller is not None
         self.__schedule.stop()
+        self.__schedule.replace(())
         self.__phase = None
         if self.__needs_timer is not None:
             self.__needs_timer.cancel()

@@ -94,7 +94,7 @@ class Grounder:
         """For a lifted action whose target, if it has one, is already bound."""
         names = {} if action.place is None else {TARGET: action.place.name}
         found = self._join(action.pre, action.params, names, f"action {action.name!r}")
-        return [(binding, self._pinned(action, names | _names(binding))) for binding in found]
+        return [(binding, pinned_in(action, binding, self.static)) for binding in found]
 
     def _join(
         self, conditions: Table[Condition], params: Table[str], names: Names, what: str
@@ -161,21 +161,6 @@ class Grounder:
 
     def _may_all_hold(self, tests: Sequence[tuple[str, Condition]], names: Names) -> bool:
         return all(self.static.may_hold_for(fact, condition, names) for fact, condition in tests)
-
-    def _pinned(self, action: Action, names: Names) -> Pinned:
-        static, pinned = self.static, []
-        for effect in action.effects.values():
-            if (lifted := _copied_by(effect)) and static.is_static(side := in_fact(lifted, names)):
-                value = static.value_of(side)
-                # The game may keep changing a number, and each change would then fail the step.
-                if value is not None and kind_of(value) is not float:
-                    pinned.append((side, value))
-        for fact, condition in action.pre.items():
-            if isinstance(condition, SameAs):
-                for side in (in_fact(fact, names), in_fact(condition.fact, names)):
-                    if static.is_static(side) and static.value_of(side) is not None:
-                        pinned.append((side, static.value_of(side)))
-        return tuple(pinned)
 
     def _refusal(self, what: str, params: Table[str], has_target: bool) -> ModelError:
         sizes = [
@@ -269,6 +254,22 @@ def ground_goal(goal: Goal, alternatives: Sequence[Mapping[str, Condition]]) -> 
 
 def names_in(action: Action, binding: Binding) -> dict[str, str]:
     return _names(binding if action.place is None else {**binding, TARGET: action.place})
+
+
+def pinned_in(action: Action, binding: Binding, static: StaticFacts) -> Pinned:
+    names, pinned = names_in(action, binding), []
+    for effect in action.effects.values():
+        if (lifted := _copied_by(effect)) and static.is_static(side := in_fact(lifted, names)):
+            value = static.value_of(side)
+            # The game may keep changing a number, and each change would then fail the step.
+            if value is not None and kind_of(value) is not float:
+                pinned.append((side, value))
+    for fact, condition in action.pre.items():
+        if isinstance(condition, SameAs):
+            for side in (in_fact(fact, names), in_fact(condition.fact, names)):
+                if static.is_static(side) and static.value_of(side) is not None:
+                    pinned.append((side, static.value_of(side)))
+    return tuple(pinned)
 
 
 def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Action:

@@ -97,8 +97,6 @@ class Template(NamedTuple):
 
     used: frozenset[str]
     """The parameters that its facts and values mention."""
-    compares: bool = False
-    """Whether it has a `same_as` among its conditions."""
 
 
 def template_of(
@@ -120,7 +118,7 @@ def template_of(
             if has_params or hint or entity_fact(fact):
                 raise ModelError(f"{where} has no parameter {parameter!r}, as in {fact!r}{hint}")
     known = frozenset(used).intersection(declared)
-    return Template(known, compares) if known or has_params or compares else None
+    return Template(known) if known or has_params or compares else None
 
 
 def as_params(raw: object, what: str) -> Table[Any]:

@@ -73,6 +73,20 @@ class TestMoving:
         assert (len(slow), len(steady)) == (11, 11)
 
 
+@pytest.mark.parametrize("meddle", ["period", "pause"])
+def test_a_sensor_keeps_its_pace_under_constant_meddling(meddle):
+    calls = []
+    world, _, ann = game(sensors=[Sensor(calls.append, period=1)])
+    for frame in range(600):
+        world.update(TICK)
+        if meddle == "period":
+            ann.sensors = [Sensor(calls.append, period=1 + frame % 2 / 100)]
+        else:
+            ann.pause()
+            ann.resume()
+    assert len(calls) in (10, 11)
+
+
 @pytest.mark.parametrize("when", [0, 0.5, 5, 11, 13.9])
 def test_a_pause_only_puts_the_rest_off(when):
     def run(pause):

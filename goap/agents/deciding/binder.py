@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
 from goap.model.effects import Computed, Copy
-from goap.model.grounding import Grounder, Part, ground_goal
+from goap.model.grounding import Grounder, Part, ground_goal, pinned_in
 from goap.model.static_facts import StaticFacts
 from goap.model.thinning import best_few
 
@@ -104,8 +105,10 @@ class Binder:
         if any(map(_is_lifted, goals)) or not self._need_only_their_targets(lifted, pools):
             ground, more = self._ground(bound, lifted, schemas, pools, goals)
         elif lifted:
+            static = self._static([*chain(*bound.values()), *chain(*lifted.values())])
             for task in lifted:
-                bound[task] = self._blaming(task, partial(self._for_each, pools[task]))
+                if pool := pools[task]:
+                    bound[task] = self._blaming(task, partial(self._for_each, pool, static))
             more = {"lifted": lifted, "chosen": [e for pool in pools.values() for e in pool or ()]}
         offered = {
             (task.name, action.place.name): task
@@ -179,18 +182,16 @@ class Binder:
     def _need_only_their_targets(
         lifted: dict[Task, list[Action]], pools: dict[Task, list[Entity] | None]
     ) -> bool:
-        """Whether each names a few things of its own choosing, so that there is nothing to select."""
+        """Whether each names a few things of its own, so that there is nothing to select."""
         for task, (schema, *_) in lifted.items():
             pool = pools.get(task)
             if pool is None or len(pool) > FEW or schema.params or any(map(_walks, pool)):
                 return False
-            if schema.template is not None and schema.template.compares:
-                return False
         return True
 
-    def _for_each(self, pool: list[Entity], task: Task) -> list[Action]:
+    def _for_each(self, pool: list[Entity], static: StaticFacts, task: Task) -> list[Action]:
         instance = self._runtime.grounding.instance
-        return [instance(action, {}, ()) for action in self._aimed(task, pool)] if pool else []
+        return [instance(a, {}, pinned_in(a, {}, static)) for a in self._aimed(task, pool)]
 
     def _ground(
         self,

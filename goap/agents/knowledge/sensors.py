@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from goap.agents.runtime.clock import Clock, Timer
+from goap.agents.runtime.clock import TICK, Clock, Timer
 from goap.errors import ModelError
 from goap.model.callbacks import name_of, require_plain
 from goap.model.values import as_amount
@@ -46,40 +46,73 @@ def sensor(*, period: float) -> Callable[[Sensing], Sensor]:
     return lambda sense: Sensor(sense, period=period)
 
 
+@attrs.define(eq=False)
+class _Scheduled:
+    sensor: Sensor
+    due: float | None = None
+    """When it next senses. None until it has sensed once."""
+    timers: tuple[Timer, ...] = ()
+
+
 class SensorSchedule:
     """Runs each of an agent's sensors at its period, out of step with the other agents."""
 
     def __init__(self, run: Callable[[Sensor], None]) -> None:
         self._run = run
-        self.sensors: tuple[Sensor, ...] = ()
-        self._timers: list[tuple[Sensor, tuple[Timer, ...]]] = []
+        self._entries: list[_Scheduled] = []
         self._running_on: tuple[Clock, float] | None = None
+        self._stopped_at = 0.0
 
     def start(self, clock: Clock, phase: float) -> None:
         self._running_on = clock, phase
-        self.replace(self.sensors)
+        for entry in self._entries:
+            if entry.due is not None:
+                entry.due += clock.time - self._stopped_at
+            self._schedule(entry)
 
     def stop(self) -> None:
-        sensors = self.sensors
-        self.replace(())
-        self.sensors, self._running_on = sensors, None
+        """Time stands still for the sensors until `start`."""
+        if self._running_on is not None:
+            self._stopped_at, self._running_on = self._running_on[0].time, None
+            for entry in self._entries:
+                self._schedule(entry)
 
     def replace(self, sensors: Iterable[Sensor | Sensing]) -> None:
-        """One that is unchanged keeps its timing, and a new one senses at once."""
-        self.sensors = tuple(s if isinstance(s, Sensor) else Sensor(s) for s in sensors)
-        if self._running_on is None:
-            return
-        (clock, phase), before, self._timers = self._running_on, self._timers, []
-        known = [sensor.sense for sensor, _ in before]
-        for sensor in self.sensors:
-            entry = next((entry for entry in before if entry[0] == sensor), None)
+        """A new one senses at once. A new period counts from when that sensor last sensed."""
+        before, self._entries = self._entries, []
+        for sensor in [s if isinstance(s, Sensor) else Sensor(s) for s in sensors]:
+            entry = next((each for each in before if each.sensor.sense == sensor.sense), None)
             if entry is None:
-                run = partial(self._run, sensor)
-                first = () if sensor.sense in known else (clock.after(0, run),)
-                entry = sensor, (*first, clock.every(sensor.period, run, phase=phase))
+                self._schedule(entry := _Scheduled(sensor))
             else:
                 before.remove(entry)
-            self._timers.append(entry)
-        for _, timers in before:
-            for timer in timers:
-                timer.cancel()
+            if entry.sensor != sensor:
+                if entry.due is not None:
+                    entry.due += sensor.period - entry.sensor.period
+                entry.sensor = sensor
+                self._schedule(entry)
+            self._entries.append(entry)
+        for entry in before:
+            _cancel(entry)
+
+    def _schedule(self, entry: _Scheduled) -> None:
+        _cancel(entry)
+        if self._running_on is None:
+            return
+        (clock, phase), period = self._running_on, max(entry.sensor.period, TICK)
+        first: tuple[Timer, ...] = ()
+        if entry.due is None:
+            first = (clock.after(0, partial(self._sense, entry, clock, phase * period)),)
+        else:
+            phase = max(0, entry.due - clock.time) / period
+        repeat = clock.every(period, partial(self._sense, entry, clock, period), phase=phase)
+        entry.timers = (*first, repeat)
+
+    def _sense(self, entry: _Scheduled, clock: Clock, until_next: float) -> None:
+        entry.due = clock.time + until_next
+        self._run(entry.sensor)
+
+
+def _cancel(entry: _Scheduled) -> None:
+    for timer in entry.timers:
+        timer.cancel()
