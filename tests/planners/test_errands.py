@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Need, Problem, Target, add, at_least
 from goap.planners.astar.cache import Compiled
+from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.escalation.schedule import EscalationPoints
 from goap.planners.astar.heuristics.errands import errand_bounds
 from goap.planners.astar.planner import query_for
@@ -90,8 +91,9 @@ def escalating_at_once(problem, **options):
     st.sampled_from([30, 3000]),
 )
 def test_no_state_is_overestimated(problems, neighbours, moves):
-    compiled = Compiled(query_for(problems[0].goals[0], problems[0]))
-    space = StateSpace(compiled.domain, compiled.applicable, problems[0], mind_needs=False)
+    problem = problems[0]
+    compiled = Compiled(finish(need_constrained(query_for(problem.goals[0], problem), problem)))
+    space = StateSpace(compiled.domain, compiled.applicable, problem, mind_needs=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(FEW_TOKENS, 0)
         patch.setattr(f"{RELAXATION}.NEIGHBOURS", neighbours)

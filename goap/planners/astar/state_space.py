@@ -88,6 +88,10 @@ class StateSpace:
         """What searches have stored, for `free` to empty."""
         self._last_view = self._rows[0], state
 
+    def unconstrained(self) -> "StateSpace":
+        """A space of the same domain, with rows of its own, that ignores the rule on needs."""
+        return StateSpace(self.domain, self.applicable, self.problem, False, self._max_bytes)
+
     def expansion(self, state: int) -> Iterable[tuple[list[Move], float]]:
         """`successors` in runs, each with the work to yield after it. A short one has none."""
         operators = self.applicable(state & self._all_bits)

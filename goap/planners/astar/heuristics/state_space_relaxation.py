@@ -49,7 +49,8 @@ class Routes(NamedTuple):
 def state_space_relaxation(space: StateSpace) -> Pausable["StateSpaceRelaxation | None"]:
     """The bound for `space`, if it has many tokens and few states without them."""
     domain = space.domain
-    if domain.needs:  # their levels would tell nearly all relaxed states apart
+    # Levels of needs would tell nearly all states apart, so it must be safe to forget them.
+    if domain.needs != domain.relief_is_better or (domain.needs and domain.doors):
         return None
     tokens = domain.boolean_conditions() & space.start
     for operator in domain.operators:
@@ -71,7 +72,7 @@ def state_space_relaxation(space: StateSpace) -> Pausable["StateSpaceRelaxation 
 
 
 class StateSpaceRelaxation:
-    """A relaxed state is a real one with every condition on the tokens' facts made true.
+    """A relaxed state is a real one with every condition on tokens' facts and needs made true.
 
     The tables number the tokens afresh, so that a set of them is a short mask.
     """
@@ -83,7 +84,10 @@ class StateSpaceRelaxation:
         self._token_of = {action: self._tokens[each] for action, each in token_of.items()}
         masks = (fact.mask for fact in space.domain.facts.values())
         self._forgotten = sum([mask for mask in masks if mask & self._conditions])
-        self._numbers: dict[int, int] = {}
+        self._forgotten |= sum([need.mask for need in space.domain.needs])
+        self._slots = [fact.slot for fact in space.domain.slotted if fact not in space.domain.needs]
+        self._bits = (1 << space.domain.width) - 1
+        self._numbers: dict[object, int] = {}
         self._ways_in: list[dict[int, list[tuple[int, float]]]] = []  # by the token used, or 0
         self._near: list[int] = []
         self._ends: list[int] = []
@@ -94,12 +98,19 @@ class StateSpaceRelaxation:
         space.held += self._numbers, self._ways_in
 
     def estimate(self, state: int) -> float:
-        number = self._numbers.get(state | self._forgotten)
+        number = self._numbers.get(self._key(self._space, state))
         if number is None:  # only beyond a goal
             return 0
         missing, refund = self._missing[~state & self._conditions]
         plain = self._plain.least(number, missing)
         return max(plain, self._penalised.least(number, missing) - refund)
+
+    def _key(self, space: StateSpace, state: int) -> object:
+        """What the relaxed problem knows of a state."""
+        state |= self._forgotten
+        if not space.domain.needs:
+            return state
+        return state & self._bits, *map(space.row_of(state).__getitem__, self._slots)
 
     def _missing_and_refund(self, conditions: int) -> tuple[int, float]:
         missing = sum([self._tokens[1 << bit] for bit in bit_positions(conditions)])
@@ -124,9 +135,10 @@ class StateSpaceRelaxation:
 
     def _explore(self) -> Pausable[int]:
         """Number the relaxed states, and note the moves into each. Returns how many there are."""
-        space, numbers, ways_in = self._space, self._numbers, self._ways_in
+        space = self._space.unconstrained() if self._space.domain.needs else self._space
+        numbers, ways_in = self._numbers, self._ways_in
         states, goal, count = [space.start | self._forgotten], space.domain.goal, 0
-        numbers[states[0]] = 0
+        numbers[self._key(space, space.start)] = 0
         ways_in.append({})
         for number, state in enumerate(states):
             prices = []
@@ -134,9 +146,9 @@ class StateSpaceRelaxation:
                 self._ends.append(number)
             for moves, _ in () if state & goal == goal else space.expansion(state):
                 for action, cost, after in moves:
-                    reached = numbers.setdefault(relaxed := after | self._forgotten, len(states))
+                    reached = numbers.setdefault(self._key(space, after), len(states))
                     if reached == len(states):
-                        states.append(relaxed)
+                        states.append(after | self._forgotten)
                         ways_in.append({})
                     if token := self._token_of.get(action, 0):
                         prices.append((cost, token))

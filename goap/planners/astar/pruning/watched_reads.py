@@ -64,6 +64,10 @@ class WatchingSpace(StateSpace):
         self._assumed = assumed
         self._read: set[str | None] = set()
 
+    def unconstrained(self) -> StateSpace:
+        parts = self.domain, self.applicable, self.problem, False, self._max_bytes
+        return WatchingSpace(self._assumed, *parts)
+
     def _view(self, row: Row) -> State:
         return WatchedState(super()._view(row), self._read)
 
