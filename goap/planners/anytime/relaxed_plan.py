@@ -22,6 +22,7 @@ Recipes = Mapping[Direction, int]
 
 MAX_REPEATS = 1e9  # keeps an absurd gap finite
 EXTRA_USES = 500  # beyond one for each operator, so that tangled recipes end; a plain choice
+PER_CHOICE = 120  # producers for each more that a ranking gives: see `benchmarks.anytime`, gather
 _ROUNDING = 1e-9
 
 
@@ -144,7 +145,7 @@ class RelaxedPlan:
     def _producers(self, direction: Direction, gap: float, tools: int, active: int) -> list[Use]:
         """The one that closes the gap for the least a unit, unless another is favoured.
 
-        Of those that can be used only once, as many of the best as it takes.
+        Where many can each be used only once, a few of the best, which spares ranking them again.
         """
         tables, seconds = self._tables, self._walks.seconds[self._place]
         producers = tables.producers.get(direction, ())
@@ -168,7 +169,7 @@ class RelaxedPlan:
                 rate = cost / min(gap, times * amount)
                 ranked.append((is_spent, index != favoured, rate, index, times, amount))
         uses: list[Use] = []
-        for is_spent, _, _, index, times, amount in sorted(ranked):
+        for is_spent, _, _, index, times, amount in sorted(ranked)[: 1 + len(ranked) // PER_CHOICE]:
             is_single = tables.is_single_use[index] and not is_spent and not tables.inputs[index]
             if is_single or not uses:
                 uses.append(Use(index, times))
