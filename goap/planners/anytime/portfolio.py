@@ -9,7 +9,7 @@ from goap.planners.anytime.restarts import restarting_search
 from goap.planners.anytime.task import ROUNDING, Node, SearchTask, Working
 from goap.planners.astar.any_of import BudgetedSearch
 from goap.planners.budget import BudgetExceeded
-from goap.planners.pausing import Pausable
+from goap.planners.pausing import STRIDE, Pausable
 from goap.planners.sliced_search import WORK_PER_NODE
 
 # In the units of `MAX_WORK`. Set by hand: see `benchmarks.anytime`.
@@ -98,12 +98,15 @@ class Portfolio:
         stored_before = 0
         try:
             while True:
+                before = self._proof_work
                 while not isinstance(progress := next(self._proof), tuple):
                     self._proof_work += progress
                     yield progress
                 bound, _, stored, space = progress
                 self.bound = max(self.bound, bound)
-                work = space.work_per_move * (1 + min(max(0, stored - stored_before), 50))
+                # An expansion that is too short to pause has told of no work.
+                work = space.work_per_move * (1 + max(0, stored - stored_before))
+                work = min(work, STRIDE) if self._proof_work == before else 0
                 self._proof_work, stored_before = self._proof_work + work, stored
                 yield work
                 yield None

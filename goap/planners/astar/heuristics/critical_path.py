@@ -51,6 +51,7 @@ class CriticalPath:
         problem, self._space = space.problem, space
         self._operators, self._goal = space.domain.operators, space.domain.goal
         self._achievers = space.domain.achievers()
+        space.work_per_move += len(self._operators)  # an estimate may look at each of them
         self._scarcest: Memo[int, list[int]] = Memo(self._fewest_achievers)
         self._pace = _least_pace(problem)
         self._has_doors = problem.doors is not None
