@@ -12,12 +12,12 @@ import statistics
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from random import Random
 from time import process_time
 from typing import Any, NamedTuple
 
 import click
 
+from benchmarks.frames.cases import distracted, gather, recipes, shop, visit
 from benchmarks.speed.workloads import listed_in, read
 from goap import (
     Action,
@@ -26,87 +26,21 @@ from goap import (
     Need,
     Plan,
     Problem,
-    Target,
-    add,
     at_least,
     load_problem,
-    subtract,
 )
 
 SLICE = 0.002
 WORTH_TIMING = 0.05  # pyperplan's seconds, below which a task is left out of the ratio
 LONGER = 3  # times the seconds, for which a search goes on to give the best known cost
 
-WORKSHOP: dict[str, tuple[float, dict[str, int], dict[str, int], str | None]] = {
-    # name: cost, what it uses up, what it makes, the tool that it needs
-    "pull_reeds": (3, {}, {"fibre": 1}, None),
-    "reap": (2, {}, {"fibre": 3}, "sickle"),
-    "scrape_clay": (4, {}, {"clay": 1}, None),
-    "dig_clay": (3, {}, {"clay": 3}, "spade"),
-    "find_flint": (5, {}, {"flint": 1}, None),
-    "cut_peat": (3, {}, {"fuel": 2}, "spade"),
-    "bundle": (1, {"fibre": 3}, {"fuel": 1}, None),
-    "twist": (1, {"fibre": 2}, {"cord": 3}, None),
-    "make_sickle": (2, {"flint": 1, "cord": 1}, {"sickle": 1}, None),
-    "make_spade": (3, {"flint": 2, "cord": 2}, {"spade": 1}, None),
-    "build_kiln": (4, {"clay": 7}, {"kiln": 1}, None),
-    "pit_fire": (6, {"clay": 2, "fuel": 3}, {"pot": 1}, None),
-    "kiln_fire": (4, {"clay": 3, "fuel": 1}, {"pot": 2}, "kiln"),
-    "make_lamp": (3, {"pot": 2, "cord": 1}, {"lamp": 1}, None),
-}
-
-
-def scattered(count: int, seed: int) -> list[Target]:
-    dice = Random(seed)
-    return [
-        Target(f"site{n}", (80 * dice.random(), 80 * dice.random()), "site") for n in range(count)
-    ]
-
-
-def visit(count: int, seed: int = 1) -> Problem:
-    check = Action("check", effects={"{target}.checked": True}, target="site")
-    patrol = Goal("patrol", {"{site}.checked": True}, for_all={"site": "site"})
-    return Problem({}, patrol, [check], targets=scattered(count, seed), position=(0, 40))
-
-
-def gather(wanted: int, count: int, seed: int = 1) -> Problem:
-    effects = {"{target}.empty": True, "eggs": add(1)}
-    raid = Action("raid", {"{target}.empty": False}, effects, target="site")
-    goal = Goal("clutch", {"eggs": at_least(wanted)})
-    return Problem({}, goal, [raid], targets=scattered(count, seed), position=(40, 40))
-
 
 def craft(lamps: int, *, thirsty: bool = False) -> Problem:
-    actions = []
-    for name, (cost, inputs, outputs, tool) in WORKSHOP.items():
-        pre = {item: at_least(n) for item, n in (inputs | ({tool: 1} if tool else {})).items()}
-        effects = {item: subtract(n) for item, n in inputs.items()}
-        effects |= {item: add(n) for item, n in outputs.items()}
-        actions.append(Action(name, pre, effects, cost, duration=cost))
+    actions = list(recipes())
     actions.append(Action("draw", effects={"water": True}, cost=4, duration=4))
     actions.append(Action("drink", {"water": True}, {"water": False, "thirst": 0}, 2, duration=2))
     needs = [Need("thirst", rate=1, critical=45)] if thirsty else []
     return Problem({}, Goal("lit", {"lamp": at_least(lamps)}), actions, needs=needs)
-
-
-def shop(counters: int, seed: int = 1) -> Problem:
-    dice, actions = Random(seed), []
-    for n in range(counters):
-        actions.append(Action(f"queue_{n}", effects={"counter": f"c{n}"}, cost=dice.randint(1, 12)))
-        actions.append(Action(f"order_{n}", {"counter": f"c{n}"}, {f"item_{n}": add(1)}))
-    return Problem(
-        {}, Goal("stocked", {f"item_{n}": at_least(3) for n in range(counters)}), actions
-    )
-
-
-def distracted(idle: int) -> Problem:
-    """A ladder whose every cost may read any fact, among actions that do not matter."""
-    rungs = [
-        Action(f"climb_{n}", {"rung": n}, {"rung": n + 1}, lambda state: 2 + bool(state.get("wet")))
-        for n in range(15)
-    ]
-    others = [Action(f"wave_{n}", effects={f"waved_{n}": True}) for n in range(idle)]
-    return Problem({"rung": 0}, Goal("top", {"rung": 15}), [*others, *rungs])
 
 
 KINDS: dict[str, Callable[[], Problem]] = {

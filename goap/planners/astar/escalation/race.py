@@ -8,7 +8,7 @@ from goap.planners.pausing import Pausable
 
 T = TypeVar("T")
 
-# Set by hand: see `benchmarks.slices`, and `benchmarks.speed`, crafting.
+# Set by hand: see `benchmarks.frames`, and `benchmarks.speed`, crafting.
 WORK_PER_NODE = 600  # the other work that is done for each node of the search
 LONG_SHOT_WORK_PER_NODE = 40
 LONG_SHOT_AFTER = 10_000  # nodes

@@ -21,7 +21,7 @@ from goap.planners.astar.state_space import StateSpace
 from goap.planners.pausing import Pausable
 
 MAX_PLACES = 100  # as the shortest ways between them take cubic time; a limit, not measured
-ROUNDS_PER_PLACE = 4  # set by hand: see `benchmarks.slices`, visit
+ROUNDS_PER_PLACE = 4  # set by hand: see `benchmarks.frames`, visit
 TREES_KEPT = 50_000  # a limit on memory, not measured
 
 Lengths = list[list[float]]

@@ -23,7 +23,7 @@ from goap.planners.astar.state_space import StateSpace
 from goap.planners.large_tables import free
 from goap.planners.pausing import Pausable, Tally
 
-# Set by hand: see `benchmarks.slices`, gather.
+# Set by hand: see `benchmarks.frames`, gather.
 FEW_TOKENS = 5  # up to here, the search itself can try every set of them
 NEIGHBOURS = 8  # the tokens that count as near a state
 MAX_MOVES = 150_000  # in the relaxed problem

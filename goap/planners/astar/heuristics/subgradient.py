@@ -1,7 +1,7 @@
 """Subgradient ascent (Held, Wolfe and Crowder, 1974): tunes the penalties of a Lagrangian bound.
 
 Any penalties give a true bound, so these constants affect only speed. They were set by hand on the
-errands of `benchmarks.slices`.
+errands of `benchmarks.frames`.
 """
 
 import math

@@ -1,0 +1,1 @@
+"""The worst slice and the worst update, beside another version of the toolkit."""

@@ -1,0 +1,94 @@
+"""Measures one case with whichever version is on the path, and prints the figures as JSON.
+
+It is run as a script, so that it does not import this version's `benchmarks` package.
+"""
+
+import gc
+import json
+import runpy
+import sys
+from time import process_time
+
+import attrs
+
+from goap import AStarPlanner
+
+SLICE, TIMEOUT, FRAME = 0.002, 0.05, 1 / 60
+GC_THRESHOLD = 50_000  # as the demos' commands set it
+
+
+def timed(call, *args, **options):
+    began = process_time()
+    result = call(*args, **options)
+    return process_time() - began, result
+
+
+def percentile_99(times):
+    return sorted(times)[len(times) * 99 // 100]
+
+
+def search(make, most_seconds):
+    gc.disable()
+    problem = make()
+    took, running = timed(AStarPlanner().start, problem)
+    slices, result = [took], None
+    while result is None and sum(slices) < most_seconds:
+        took, result = timed(running.run, seconds=SLICE)
+        slices.append(took)
+    return {
+        "worst slice, ms": 1000 * max(slices),
+        "timeout of 50 ms, ms": 1000 * timed(AStarPlanner(timeout=TIMEOUT).plan, make())[0],
+        "to the end, s": sum(slices),
+        "ending": f"{result.cost:.2f}" if result else "not ended" if result is None else "gave up",
+    }
+
+
+def world(make):
+    gc.disable()
+    running = make()
+    return {"worst update, ms": 1000 * max(timed(running.update, FRAME)[0] for _ in range(300))}
+
+
+def survivors():
+    from survival_sim import Survival, load_scenario
+    from survival_sim.crowd import with_agents
+
+    gc.set_threshold(GC_THRESHOLD)
+    crowd = Survival(attrs.evolve(with_agents(load_scenario(), 1000), seconds=99), seed=1)
+    crowd.update(20)  # by when all have started
+    updates = [timed(crowd.update, FRAME)[0] for _ in range(1200)]
+    return {"20 s of play, s": sum(updates), "99th update, ms": 1000 * percentile_99(updates)}
+
+
+def island():
+    from survival_sim import Survival, load_scenario
+
+    decisions = []
+
+    class Timed(AStarPlanner):
+        def plan(self, problem):
+            took, found = timed(super().plan, problem)
+            decisions.append(took)
+            return found
+
+    gc.disable()
+    took = sum(timed(Survival(load_scenario(), seed=n, planner=Timed()).run)[0] for n in (1, 2))
+    return {"two runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
+
+
+def shop_day():
+    from shop_sim import Shop, load_shop
+
+    gc.set_threshold(GC_THRESHOLD)
+    return {"the day, s": timed(Shop(load_shop(), seed=1).run)[0]}
+
+
+DEMOS = {"survivors-1000": survivors, "island": island, "shop-day": shop_day}
+
+if __name__ == "__main__":
+    file, name, most_seconds = sys.argv[1:]
+    cases = runpy.run_path(file)
+    if name in cases["SEARCHES"]:
+        print(json.dumps(search(cases["SEARCHES"][name], float(most_seconds))))
+    else:
+        print(json.dumps(DEMOS[name]() if name in DEMOS else world(cases["WORLDS"][name])))
