@@ -7,8 +7,11 @@ proportion to its size, and not to the square of it.
 import heapq
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
-from goap import Entity, Goal, Task
+from goap import Agent, Entity, Goal, Task
 from goap.grid import centre
 from shop_sim.floor_plan import Tile
 from shop_sim.jobs.cleaning import Cleaning
@@ -17,6 +20,7 @@ from shop_sim.jobs.restocking import Restocking
 from shop_sim.jobs.serving import Serving
 from shop_sim.store.checkout import Buyer, Queue, Till
 from shop_sim.store.listeners import Listeners
+from shop_sim.store.proximity import Proximity
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.spills import SalesFloor
 from shop_sim.store.spots import Spots
@@ -24,6 +28,7 @@ from shop_sim.store.tools import TOOL_KINDS, Tool
 from shop_sim.store.zone import Zone
 
 _CANDIDATES = 4  # the nearest shelves in a straight line, whose walks are measured; a plain choice
+_MANY, _OFFERED = 12, 2  # of more tills or tools of a kind, only so many are offered; plain choices
 
 
 class Hall:
@@ -68,6 +73,22 @@ class Hall:
         self.own_jobs = (self.serving, self.cleaning, *self.restocking.values())
         self.jobs: dict[str, Job] = {job.name: job for job in self.own_jobs}
         """Its own and those that plugins added, by the names of their goals."""
+
+    def worth_taking(self, employee: Agent, things: Sequence[Any]) -> Sequence[Any]:
+        """Of many tills or tools: the nearest that are free, or else the nearest to wait for."""
+        if len(things) <= _MANY:
+            return things
+        reservations, wanted = employee.world.reservations, set(things)
+        if own := [thing for thing in reservations.held_by(employee) if thing in wanted]:
+            return own
+        free = {thing for thing in things if reservations.is_turn_of(thing, employee)} or wanted
+        outward = self._proximity.outward_from(employee.position)
+        near = islice((thing for thing in outward if thing in free), min(_OFFERED, len(free)))
+        return list(near) or things
+
+    @cached_property
+    def _proximity(self) -> Proximity:
+        return Proximity((*self.tills, *self.tools), self.zone.floor.reachable)
 
     def find_other_products(self, all_shelves: Sequence[Shelf]) -> None:
         """What is not sold here is bought at the shelf with the shortest walk from the queue."""

@@ -15,6 +15,7 @@ from survival_sim.config.scenario import Cooked, Kind, Scenario, Senses, Use
 # The numbers are plain choices. `test_survivor.py` checks what comes of them.
 LOOKS_ROUND = 3  # looks that it takes to see all round
 SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
+_SMOOTH_TURNERS = 200  # for speed: in a larger crowd, each turns only once between two looks
 _TRIP_READS = ("at", *RISK_READS)
 _NOT_STARVING = {QUANTISED[need]: less_than(FULL) for need in DEADLY}
 """The precondition of poor sleep. Without it, repeated naps could put off a meal for ever."""
@@ -309,4 +310,8 @@ def survivor_actions(scenario: Scenario) -> tuple[Task, ...]:
                     tasks.append(EatCarried(name, how, use))
                 if is_meagre(use, "hunger", kind.gather_seconds + cooking):
                     tasks.append(NibbleCarried(name, how, use))
+    if len(scenario.agents) > _SMOOTH_TURNERS:
+        for task in tasks:
+            if isinstance(task, LookRound):
+                task.update_period = senses.period
     return tuple(tasks)

@@ -22,6 +22,8 @@ def phrases(conditions: Mapping[str, Condition]) -> str:
 def listed(words: Iterable[str]) -> str:
     """`a, b and c`, cut short if there are many."""
     shown = list(words)
+    if len(shown) == 1:
+        return shown[0]
     if len(shown) > MOST_LISTED:
         shown[MOST_LISTED - 1 :] = [f"{len(shown) - MOST_LISTED + 1:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

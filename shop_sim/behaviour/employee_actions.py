@@ -41,6 +41,11 @@ class Work(Task):
         super().__init__(cost=seconds, duration=seconds, **settings)
 
 
+class TakeTool(Work):
+    def targets(self, employee: Employee) -> Sequence[Tool]:
+        return employee.hall.worth_taking(employee, employee.known(str(self.target)))
+
+
 # Serve the queue: take a free till, call the next customer, scan, take payment.
 
 
@@ -51,7 +56,9 @@ class TakeTill(Work):
 
     def targets(self, employee: Employee) -> Sequence[Till]:
         """A cashier sees only their own till, so a change in the others causes no replanning."""
-        return [employee.till] if "till" in employee.inventory else employee.hall.tills
+        if "till" in employee.inventory:
+            return [employee.till]
+        return employee.hall.worth_taking(employee, employee.hall.tills)
 
     def on_finish(self, employee: Employee, till: Till) -> None:
         till.open(employee)
@@ -121,7 +128,7 @@ class FetchCrate(Work):
         pallet.move_crate_to(employee.load)
 
 
-class TakeTrolley(Work):
+class TakeTrolley(TakeTool):
     target = "trolley"
     pre = FREE_HANDS
     keeps = "trolley"
@@ -159,13 +166,13 @@ class FillShelf(Work):
 # Clean: fetch a tool, then clean spill after spill. The tool stays in hand.
 
 
-class TakeMop(Work):
+class TakeMop(TakeTool):
     target = "mop"
     pre = FREE_HANDS
     keeps = "mop"
 
 
-class TakeScrubber(Work):
+class TakeScrubber(TakeTool):
     target = "scrubber"
     pre = FREE_HANDS
     keeps = "scrubber"

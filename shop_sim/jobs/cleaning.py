@@ -3,10 +3,12 @@
 import heapq
 import math
 from collections.abc import Sequence
+from functools import partial
 
-from goap import Agent
+from goap import Agent, Point
 from goap.grid import centre
 from shop_sim.jobs.job import HallJob, Worker
+from shop_sim.jobs.nearest import MOST_MEASURED, nearest
 from shop_sim.store.spills import SalesFloor, Spill
 from shop_sim.store.tools import Tool
 
@@ -24,8 +26,8 @@ class Cleaning(HallJob):
         here, is_free = cleaner.position, self.world.reservations.is_open_to
         free = (spill for spill in self._floor.spills.values() if is_free(spill, cleaner))
         count = self.zone.settings.thresholds.spills_per_round + 1
-        nearest = heapq.nsmallest(count, free, key=lambda spill: math.dist(here, spill.position))
-        return sorted(nearest, key=lambda spill: spill.cell)
+        close = heapq.nsmallest(count, free, key=lambda spill: math.dist(here, spill.position))
+        return sorted(close, key=lambda spill: spill.cell)
 
     @property
     def importance(self) -> float:
@@ -34,11 +36,22 @@ class Cleaning(HallJob):
 
     def distance_for(self, worker: Worker) -> float:
         """The walk to a free tool, or 0 for someone who holds one."""
+        if not (starts := self._starts_for(worker)):
+            return math.inf
+        straight = partial(math.dist, worker.position)
+        if len(starts) > MOST_MEASURED:  # the next might be behind a wall, and slow to measure
+            return worker.distance_to(min(starts, key=straight))
+        return worker.distance_to(nearest(starts, straight, worker.distance_to))
+
+    def least_distance_for(self, worker: Worker) -> float:
+        straight = partial(math.dist, worker.position)
+        return min(map(straight, self._starts_for(worker)), default=math.inf)
+
+    def _starts_for(self, worker: Worker) -> list[Point]:
         holders: list[object] = [tool.holder for tool in self.tools]
         if worker in holders:
-            return 0
-        free = (tool.position for tool in self.tools if tool.holder is None)
-        return min(map(worker.distance_to, free), default=math.inf)
+            return [worker.position]
+        return [t.position for t, holder in zip(self.tools, holders, strict=True) if holder is None]
 
     def review(self) -> None:
         # A dirty floor wants half of the tools in use, and a filthy one two thirds: plain choices.

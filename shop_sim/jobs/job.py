@@ -6,6 +6,7 @@ The call is only a fact in the world: each employee's priorities decide whether 
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from typing import Protocol
 
 from goap import Point, State, Step, World
 from goap.agents import Timer
+from shop_sim.jobs.nearest import nearest
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.zone import Zone
 
@@ -30,6 +32,8 @@ class Worker(Protocol):
     calls: dict[Job, None]
     load: list[tuple[Shelf, int]]
 
+    @property
+    def position(self) -> Point: ...
     @property
     def busyness(self) -> float: ...
     @property
@@ -81,6 +85,10 @@ class Job(ABC):
     def distance_for(self, worker: Worker) -> float:
         """How far the worker must walk to begin."""
 
+    def least_distance_for(self, worker: Worker) -> float:
+        """A quick figure that `distance_for` never goes below."""
+        return 0
+
     @abstractmethod
     def review(self) -> None:
         """Work out how many workers are needed now, and pass that to `want`."""
@@ -114,10 +122,11 @@ class Job(ABC):
             self._announce(ANYONE)
             return
         least = min(worker.busyness for worker in others)
-        nearest = min((w for w in others if w.busyness == least), key=self.distance_for)
-        self._announce(nearest.name)
-        nearest.calls[self] = None
-        self._called = nearest, self.world.after(EXCLUSIVE_CALL, partial(self._announce, ANYONE))
+        idlest = [worker for worker in others if worker.busyness == least]
+        called = nearest(idlest, self.least_distance_for, self.distance_for)
+        self._announce(called.name)
+        called.calls[self] = None
+        self._called = called, self.world.after(EXCLUSIVE_CALL, partial(self._announce, ANYONE))
 
     def _announce(self, call: str) -> None:
         if self._called is not None:
@@ -136,3 +145,6 @@ class HallJob(Job):
 
     def distance_for(self, worker: Worker) -> float:
         return worker.distance_to(self._place)
+
+    def least_distance_for(self, worker: Worker) -> float:
+        return math.dist(worker.position, self._place)

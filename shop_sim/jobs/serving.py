@@ -27,6 +27,9 @@ class Serving(HallJob):
     def distance_for(self, worker: Worker) -> float:
         return 0 if "till" in worker.inventory else super().distance_for(worker)
 
+    def least_distance_for(self, worker: Worker) -> float:
+        return 0 if "till" in worker.inventory else super().least_distance_for(worker)
+
     def review(self) -> None:
         if self.is_managed:
             self._stop_lingering()

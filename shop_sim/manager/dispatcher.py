@@ -1,5 +1,6 @@
 """Where jobs are handed out. An order only gives an employee a job: they plan it themselves."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,6 +22,10 @@ LEAST_PRICE = 0.02
 """The least that a second is taken to be worth, as a share of a busy cashier's."""
 ASK_AGAIN = 45.0
 """Seconds before an assignment that changed nothing is tried again."""
+MOST_MATCHED = 16
+"""The most employees in one matching, whose time grows with the cube of their number."""
+SHORTLIST = 2
+"""Among more than that, how many of the nearest have their plans priced for each job."""
 
 
 class Order(NamedTuple):
@@ -96,7 +101,7 @@ class Dispatcher:
             return
         work = valued_jobs(self.hall, self._forecast)
         for employee in self.hall.employees:
-            if employee not in free:
+            if not (isinstance(employee, Employee) and self._is_free(employee)):
                 _remove_one(employee.job, work)
         best = Counter(valued.job for valued in work[: len(free)])
         doing = Counter(employee.job for employee in free if employee.job is not None)
@@ -107,7 +112,12 @@ class Dispatcher:
         inputs, now = ({each: each.job for each in free}, best), self._world.time
         if is_settled or (inputs == self._asked and now < self._asked_at + ASK_AGAIN):
             return
-        self._hand_out(free, work[: len(free) + 2])
+        self.orders = {e: order for e, order in self.orders.items() if e.in_world}
+        price = self._price_of_a_second(work[len(free) - 1].worth if len(work) >= len(free) else 0)
+        if len(free) <= MOST_MATCHED:
+            self._hand_out(free, work[: len(free) + 2], price)
+        else:
+            self._fill_vacancies(free, work[: len(free)], price)
         is_unchanged = all(employee.job is job for employee, job in inputs[0].items())
         self._asked, self._asked_at = inputs if is_unchanged else None, now
 
@@ -125,14 +135,37 @@ class Dispatcher:
         lull = self._world.time - self._all_tills_needed_at
         return job is self.hall.serving and lull < self._policy.till_linger
 
-    def _hand_out(self, free: list[Employee], work: list[ValuedJob]) -> None:
-        """Match employees to work for the greatest value less plan cost, and give the orders."""
-        # Plans cost seconds. A second is priced at the worth of the last job that would be staffed.
-        forecast, stint = self._forecast, self._policy.stint
-        busy_till = forecast.basket_margin / forecast.checkout_time
-        last = work[len(free) - 1].worth if len(work) >= len(free) else 0
-        price = min(busy_till, max(last, LEAST_PRICE * busy_till))
-        goals, offers = self.hall.employee_goals, {}
+    def _price_of_a_second(self, last_worth: float) -> float:
+        """Plans cost seconds. One is priced at the worth of the last job that would be staffed."""
+        busy_till = self._forecast.basket_margin / self._forecast.checkout_time
+        return min(busy_till, max(last_worth, LEAST_PRICE * busy_till))
+
+    def _fill_vacancies(self, free: list[Employee], work: list[ValuedJob], price: float) -> None:
+        """For a large staff: those on the best work stay, and the rest goes to whoever is near."""
+        spare = [employee for employee in free if not _remove_one(employee.job, work)]
+        refused: set[Job] = set()
+        for valued in work:
+            if valued.job not in refused:
+                near = heapq.nsmallest(SHORTLIST, spare, key=valued.job.least_distance_for)
+                given = self._match(near, [valued], price)
+                for employee in given:
+                    spare.remove(employee)
+                    self._give_order(employee, valued)
+                if not given:  # its other places are worth no more
+                    refused.add(valued.job)
+        for employee in spare:
+            self._give_order(employee, None)
+
+    def _hand_out(self, free: list[Employee], work: list[ValuedJob], price: float) -> None:
+        given = self._match(free, work, price)
+        for employee in free:
+            self._give_order(employee, given.get(employee))
+
+    def _match(
+        self, free: list[Employee], work: list[ValuedJob], price: float
+    ) -> dict[Employee, ValuedJob]:
+        """Pair employees with work for the greatest value less plan cost."""
+        goals, stint, offers = self.hall.employee_goals, self._policy.stint, {}
         spare: dict[str, float] = {}  # the most seconds of preparation that each job would repay
         for valued in work:
             if isinstance(valued.job, Restocking):
@@ -152,9 +185,7 @@ class Dispatcher:
         for employee in free:
             if employee not in given:
                 _keep_on(employee, given, lambda e, job: cost(e, goals[job.name]) < math.inf)
-        self.orders = {e: order for e, order in self.orders.items() if e.in_world}
-        for employee in free:
-            self._give_order(employee, given.get(employee))
+        return given
 
     def _give_order(self, employee: Employee, valued: ValuedJob | None) -> None:
         if valued is None:
@@ -183,7 +214,8 @@ def _keep_on(
         _keep_on(relief, given, can_do)
 
 
-def _remove_one(job: Job | None, work: list[ValuedJob]) -> None:
+def _remove_one(job: Job | None, work: list[ValuedJob]) -> bool:
     taken = next((valued for valued in work if valued.job is job), None)
     if taken is not None:
         work.remove(taken)
+    return taken is not None

@@ -16,6 +16,8 @@ SMOOTHING = 900.0
 """The time constant, in seconds, of the moving average of arrivals. A plain choice."""
 WALK_PER_ITEM = 10
 """Cells that a customer walks for each item. A rough guess."""
+TILLS_SAMPLED = 16
+"""The most tills whose walks from the queue are measured for their mean. A plain choice."""
 
 
 class Forecast:
@@ -39,8 +41,9 @@ class Forecast:
         self.basket_margin = max(1.0, sum(margins))
         self.sale_time = 1 + seconds.payment + seconds.scan_item * habits.mean_items
         walk = self._world.navigator.distance
-        approach = sum(walk(hall.queue.position, till.customer_spot) for till in hall.tills)
-        self.checkout_time = self.sale_time + approach / len(hall.tills) / habits.speed
+        tills = hall.tills[:: math.ceil(len(hall.tills) / TILLS_SAMPLED)]
+        approach = sum(walk(hall.queue.position, till.customer_spot) for till in tills)
+        self.checkout_time = self.sale_time + approach / len(tills) / habits.speed
         self.shopping_time = 1 + habits.mean_items * (seconds.pick + WALK_PER_ITEM / habits.speed)
         share_of_doors = len(hall.doors) / sum(len(each.doors) for each in all_halls)
         self.footfall = habits.arrivals[0] / HOUR * share_of_doors

@@ -15,6 +15,7 @@ Chosen for speed in `benchmarks.crowds`. `test_navigator.py` bounds the error.
 _TO_THE_MIDDLE = 0.71  # of a cell, from its corner
 _ASIDE = (1, -1, 2, -2, 3, -3)  # cells from the middle of the straight line
 _BENDS_KEPT = 1024  # a plain choice: a search asks for each trip's length, and then its risk
+_TRIPS_KEPT = 4096  # a plain choice: one search, and the next, ask about the same few trips
 
 
 class ApproximateNavigator(GridNavigator):
@@ -29,8 +30,16 @@ class ApproximateNavigator(GridNavigator):
         super().__init__(grid, sight=sight)
         self.walkways = Walkways(grid)
         self._bends = lru_cache(_BENDS_KEPT)(self._find_bend)
+        self._trip_lengths = lru_cache(_TRIPS_KEPT)(self._find_length)
+        self._sketches = lru_cache(_TRIPS_KEPT)(self._find_sketch)
 
     def distance(self, start: Point, goal: Point) -> float:
+        if self.door_map is not None:  # the answer then depends on which doors are open
+            return self._find_length(*start, *goal, self.grid.revision)
+        return self._trip_lengths(*start, *goal, self.grid.revision)
+
+    def _find_length(self, x0: float, y0: float, x1: float, y1: float, _revision: int) -> float:
+        start, goal = (x0, y0), (x1, y1)
         if line_of_sight(self.grid, start, goal):
             return math.dist(start, goal)
         if _is_on_an_edge(start):
@@ -45,6 +54,12 @@ class ApproximateNavigator(GridNavigator):
 
     def sketch(self, start: Point, goal: Point) -> tuple[Point, ...]:
         """Roughly the route, or a straight line where there is none."""
+        return self._sketches(*start, *goal, self.grid.revision)
+
+    def _find_sketch(
+        self, x0: float, y0: float, x1: float, y1: float, _revision: int
+    ) -> tuple[Point, ...]:
+        start, goal = (x0, y0), (x1, y1)
         if line_of_sight(self.grid, start, goal):
             return start, goal
         if (bend := self._sidestep(start, goal)) is not None:

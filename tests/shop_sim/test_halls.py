@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.crowds.shops import shop_file
 from goap import InputError
+from goap.agents import assign
 from shop_sim.meddling import meddle
 from tests.shop_sim.building import small_settings, small_shop
 
@@ -77,3 +78,37 @@ def test_a_hall_that_could_not_work_is_refused(old, new, complaint):
 def test_the_large_shop_is_what_its_generator_makes():
     shipped = Path(__file__).parents[2] / "examples" / "shops" / "large.toml"
     assert shipped.read_text(encoding="utf-8") == shop_file(1000)
+
+
+def one_long_hall():
+    """Two rows of 14 tills and mops. A wall parts them, with a gap at its left end."""
+    row = ["#." + bay * 14 + "#" for bay in (".M.R.", ".....", ".CT..", ".....")]
+    wall = "#" * 73
+    front = "#.S.Y..mm..jj..bb..Q+++".ljust(71, ".") + "D#"
+    return "\n".join([wall, front, *row, "#." + wall[2:], *row, wall])
+
+
+def test_of_many_tills_an_employee_is_offered_the_free_ones_nearest_on_foot():
+    shop = small_shop(map=one_long_hall(), employees=0)
+    hall, employee = shop.halls[0], shop.hire((68.5, 5.5))
+    offered = hall.worth_taking(employee, hall.tills)
+    assert [till.position for till in offered] == [(68.5, 4.5), (63.5, 4.5)]
+    shop.world.reservations.reserve(offered[0], shop.hire())
+    offered = hall.worth_taking(employee, hall.tills)
+    assert [till.position for till in offered] == [(63.5, 4.5), (58.5, 4.5)]
+
+
+def test_a_large_staff_in_one_hall_serves_with_no_large_matching(monkeypatch):
+    sizes = []
+
+    def counting(agents, offers, *, cost):
+        sizes.append(len(agents))
+        return assign(agents, offers, cost=cost)
+
+    monkeypatch.setattr("shop_sim.manager.dispatcher.assign", counting)
+    shop = small_shop(map=one_long_hall(), employees=30, manager={"on": True})
+    for _ in range(10):
+        shop.admit()
+    shop.update(400)
+    assert shop.ledger.served >= 8
+    assert max(sizes) == 2

@@ -150,7 +150,8 @@ class Binder:
 
     def _best_few(self, task: Task, bound: list[Action]) -> list[Action]:
         seconds_to = partial(self._targets.seconds_to, task)
-        bound, groups = best_few(bound, seconds_to, self._beliefs.state)
+        least = self._targets.least_seconds_to if len(bound) > FEW else None
+        bound, groups = best_few(bound, seconds_to, self._beliefs.state, least)
         self._thinned += (group for group in groups if group[0].template is None)
         return bound
 

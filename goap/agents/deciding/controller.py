@@ -7,10 +7,10 @@ thinks once after any of them, and otherwise sleeps.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Protocol
 
 from goap.agents.deciding import policy
+from goap.agents.deciding.budget_turn import BudgetTurn
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import GoalSet, Ranked
 from goap.agents.deciding.idle_watch import IdleWatch
@@ -55,8 +55,8 @@ class Controller:
         self._settings, self._goals, self._context = settings, goals, context
         self._beliefs, self._tasks, runtime = context.beliefs, context.tasks, context.runtime
         self.triggers = Triggers(runtime.events, runtime.clock, context.actor, self.wake)
-        hope = partial(self.triggers.suggest, at_once=True)
-        self.requests = PlanRequests(context, on_answer=self.wake, on_hope=hope)
+        self._turn = BudgetTurn(runtime.budget, self._think_safely)
+        self.requests = PlanRequests(context, on_answer=self.wake, on_hope=self._hope)
         self._idle_watch = IdleWatch(context, on_hope=self.triggers.suggest)
         self._news = NewsWatch(runtime, context.actor, on_hope=self.triggers.suggest)
         self._lost_chases: dict[tuple[str, str], int] = {}
@@ -75,7 +75,7 @@ class Controller:
     def think(self) -> None:
         # 1. Collect the changes. A step or a search under way may put them off until it ends.
         self._context.inventory.follow_facts()
-        if not (self._review_step() and self._review_search()):
+        if not (self._review_step() and self._review_search() and self._review_turn()):
             return
         requests = self.requests
         external = self.triggers.collect(requests.unblocking_topics, requests.cheapening_topics)
@@ -137,6 +137,11 @@ class Controller:
             self.plan.is_in_doubt = True
         return self._is_active
 
+    def _review_turn(self) -> bool:
+        """An agent with no plan has nothing to see to until the shared budget lets it decide."""
+        is_busy = self.plan is not None or self._cut_short is not None
+        return (is_busy and not self._turn.is_awaited) or self._turn.take()
+
     def _close_met_goals(self, external: set[Topic]) -> None:
         plan, self._cut_short = self.plan or self._cut_short, None
         state = self._beliefs.state
@@ -171,6 +176,10 @@ class Controller:
     # Planning
 
     def _search(self, decision: Replan | Challenge) -> None:
+        if not self._turn.take():  # it decides afresh when its turn comes
+            if isinstance(decision, Replan) and not decision.is_second_look:
+                self.triggers.alarm = decision.why
+            return
         if decision.is_second_look:
             self.triggers.delay_second_looks(self._settings.rethink_period)
         self._beliefs.catch_up_needs()
@@ -273,7 +282,7 @@ class Controller:
     # Acting
 
     def _act(self) -> None:
-        if self._asked is not None or self._context.body.is_paused:
+        if self._asked is not None or self._turn.is_awaited or self._context.body.is_paused:
             return
         if self.plan is not None and self.step is None:
             self._start_step(self.plan)
@@ -362,8 +371,13 @@ class Controller:
         self.triggers.alarm = why
         self.wake()
 
+    def _hope(self, why: str) -> None:
+        self._turn.hurry()
+        self.triggers.suggest(why, at_once=True)
+
     def pause(self) -> None:
         self._cancel_wake()
+        self._turn.give_up()
         self._idle_watch.watch(None)
         self.requests.leave_queues()
         if self.step is not None:
@@ -383,7 +397,7 @@ class Controller:
         self.wake()
 
     def _think_safely(self) -> None:
-        self._wake_timer = None
+        self._cancel_wake()
         try:
             self.think()
         except Exception as error:
@@ -394,6 +408,8 @@ class Controller:
         except BaseException:  # Ctrl-C, after which the world may be updated again
             self.alarm("interrupted")
             raise
+        finally:
+            self._turn.end()
 
     def recover_from(self, error: Exception) -> None:
         try:
@@ -412,6 +428,7 @@ class Controller:
         finally:
             self._cancel_search()
             self._cancel_wake()
+            self._turn.give_up()
             self.triggers.stop()
             self._news.watch(None)
             self._idle_watch.watch(None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from goap.agents.deciding.budget_turn import nodes_to_bind
 from goap.agents.deciding.context import StepContext
 from goap.agents.movement.approach import CHASE_PERIOD
 from goap.agents.runtime.clock import Timer
@@ -15,11 +16,13 @@ class IdleWatch:
     """A target may walk into range, or a task's own code change its answer with no `touch`.
 
     While the agent has goals but no plan, its tasks are bound again now and then. That is far
-    cheaper than a search, and `on_hope` is called only if the outcome differs.
+    cheaper than a search, and `on_hope` is called only if the outcome differs. Under a shared
+    budget, that waits until there are nodes for it.
     """
 
     def __init__(self, context: StepContext, *, on_hope: Callable[[str], None]) -> None:
         self._context, self._on_hope = context, on_hope
+        self._budget = context.runtime.budget
         self._timer: Timer | None = None
         self._last: object = None
 
@@ -28,9 +31,11 @@ class IdleWatch:
         if period is None and self._timer is not None:
             self._timer.cancel()
             self._timer = None
+            if self._budget is not None:
+                self._budget.withdraw(self)
         elif period is not None and self._timer is None and self._may_change():
             self._last = self._outcome(self._context.tasks.binding.actions)
-            self._timer = self._context.runtime.clock.every(max(period, CHASE_PERIOD), self._look)
+            self._timer = self._context.runtime.clock.every(max(period, CHASE_PERIOD), self._poll)
 
     def _may_change(self) -> bool:
         return any(
@@ -42,13 +47,18 @@ class IdleWatch:
             for task in self._context.tasks.usable()
         )
 
+    def _poll(self) -> None:
+        if self._budget is None:
+            self._look()
+        else:
+            self._budget.await_poll(self, self._look)
+
     def _look(self) -> None:
+        tasks = self._context.tasks
+        if self._budget is not None:
+            self._budget.charge(nodes_to_bind(tasks.binding))
         try:
-            outcome = self._outcome(
-                self._context.tasks.bind(
-                    self._context.beliefs, self._context.tasks.binding.asked
-                ).actions
-            )
+            outcome = self._outcome(tasks.bind(self._context.beliefs, tasks.binding.asked).actions)
         except GoapError:
             outcome = None  # thinking will meet the fault too, and report it
         if outcome != self._last:

@@ -8,6 +8,7 @@ from functools import partial
 
 import attrs
 
+from goap.agents.deciding.budget_turn import nodes_to_bind
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.no_plan_causes import NoPlanCauses
@@ -79,8 +80,11 @@ class PlanRequests:
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
         self.pending = PlanRequest(self._planner, problem, self._on_answer)
+        self._budget.start(self.pending)
+        self._budget.charge(nodes_to_bind(binding))
+        if self.pending.has_answer:
+            return self.take_answer()
         self._watch_for(None)  # any of the goals may turn out to have no plan
-        self._budget.submit(self.pending)
         return None
 
     def take_answer(self) -> Plan | NoPlan | None:

@@ -11,7 +11,7 @@ from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
-from goap.agents.movement.navigation import door_map_of
+from goap.agents.movement.navigation import GridNavigator, door_map_of
 from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.entity_index import Group
 from goap.agents.runtime.events import Topic
@@ -157,6 +157,13 @@ class Targets:
         else:
             distance = self._distance_to(place.position)
         return distance / (self._body.speed() or 1)
+
+    def least_seconds_to(self, place: Place) -> float:
+        """By the straight line on a plain grid. Other navigators may know of shorter ways."""
+        navigator = self._body.navigator()
+        if type(navigator) is not GridNavigator or navigator.is_weighted:
+            return 0
+        return math.dist(self._body.position, place.position) / (self._body.speed() or 1)
 
     def is_open(self, task: Task, entity: Entity) -> bool:
         """Whether it is still there and, if the task reserves it, the agent's to take."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Protocol
@@ -18,6 +18,7 @@ from goap.model import Action, Goal, Need
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.lost_bindings import Choices, Loss, LostBindings, Schema, narrowed
+from goap.model.places import AT
 from goap.model.reachability import helps
 from goap.model.wording import listed, phrase
 
@@ -68,11 +69,7 @@ class WithheldTasks:
                     if why := self._of_lifted(task, fact, condition, any(map(is_helpful, given))):
                         yield f"{task.name} would help, but {why}"
                 continue
-            reasons = [
-                reason
-                for target, reason in self._barred(task, given)
-                if any(map(is_helpful, _grounded(task, [target], self._grounding)))
-            ]
+            reasons = self._why_barred(task, given, is_helpful, may_differ=fact == AT)
             if reasons:
                 yield f"{task.name} would help, but {listed(reasons)}"
             elif (
@@ -151,6 +148,19 @@ class WithheldTasks:
         if self._knows_any(tag):
             return f"no {tag} was to be had when it last planned"
         return f"{agent.name} knows of no {tag}" if tag in agent.memory else f"there is no {tag}"
+
+    def _why_barred(
+        self, task: Task, given: list[Action], helps: Callable[[Action], bool], *, may_differ: bool
+    ) -> list[str]:
+        """For each barred target that would help. With fixed effects, one answers for all."""
+        barred = list(self._barred(task, given))
+
+        def would_help(target: Entity | None) -> bool:
+            return any(map(helps, _grounded(task, [target], self._grounding)))
+
+        if may_differ or any(map(callable, (task.pre, task.effects, task.hopes, task.until))):
+            return [reason for target, reason in barred if would_help(target)]
+        return [reason for _, reason in barred] if barred and would_help(barred[0][0]) else []
 
     def _barred(self, task: Task, given: list[Action]) -> Iterator[tuple[Entity | None, str]]:
         bound = [each for action in given for each in action.entities if isinstance(each, Entity)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Callable, MutableMapping
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable, MutableMapping
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
@@ -15,6 +15,8 @@ from goap.planners import Planner, Search
 
 SLICE = 32
 """The nodes that a search may take before the next has its turn. A plain choice."""
+_SLICES_PER_TURN = 4  # so that searches end about as fast as they begin, and few go stale
+_POLLS_SHARE = 0.25  # of the budget, the most that idle agents' polls take; a plain choice
 IMPROVING_SHARE = 0.5
 """Of a tick's nodes, the most for improving plans that agents already have. A plain choice."""
 
@@ -94,7 +96,11 @@ class PlanRequest:
 
 
 class PlanningBudget:
-    """Runs searches round-robin, a slice each, until the tick's nodes are spent."""
+    """Shares a tick's nodes between searches, agents' turns to decide, and idle agents' polls.
+
+    Searches run round-robin, a slice each. Turns and polls are calls, which `charge` for their
+    work. Nodes are not saved up, but those that a search overspends are taken from later ticks.
+    """
 
     def __init__(self, clock: Clock, nodes_per_tick: int) -> None:
         if type(nodes_per_tick) is not int or nodes_per_tick < 1:
@@ -102,47 +108,118 @@ class PlanningBudget:
                 f"nodes_per_tick must be a whole number, 1 or more, not {nodes_per_tick!r}"
             )
         self._clock, self._per_tick = clock, nodes_per_tick
-        self._left, self._as_of = nodes_per_tick, clock.tick
-        self._queue: deque[Request] = deque()
+        self._left, self._left_for_polls, self._as_of = nodes_per_tick, 0.0, clock.tick
+        self._searches: deque[Request] = deque()
         self._improving: deque[Request] = deque()
+        self._turns: OrderedDict[Hashable, Callable[[], None]] = OrderedDict()
+        self._polls: OrderedDict[Hashable, Callable[[], None]] = OrderedDict()
+        self._slices_owed, self._improved_at = 0, clock.tick
         self._is_due = False
         self._caches: MutableMapping[object, object] = WeakKeyDictionary()
 
+    def has_room(self) -> bool:
+        """Whether an agent may decide now: nodes are left, and nobody is ahead of it."""
+        self._refill()
+        return self._left > 0 and not self._turns
+
+    def charge(self, nodes: int) -> None:
+        """Count work that cannot be paused. It leaves no debt, which would shorten no frame."""
+        self._refill()
+        self._left -= min(nodes, max(0, self._left))
+
+    def await_turn(self, key: Hashable, decide: Callable[[], None], *, is_first: bool) -> None:
+        self._turns.setdefault(key, decide)
+        if is_first:
+            self._turns.move_to_end(key, last=False)
+        self._serve_later()
+
+    def await_poll(self, key: Hashable, poll: Callable[[], None]) -> None:
+        self._polls.setdefault(key, poll)
+        self._serve_later()
+
+    def withdraw(self, key: Hashable) -> None:
+        self._turns.pop(key, None)
+        self._polls.pop(key, None)
+
     def submit(self, request: Request) -> None:
         """Join the queue. If there are nodes to spare, the request is answered on return."""
-        self._queue.append(request)
-        self._serve()
+        self.start(request)
+        if not request.is_open:
+            request.on_answer()
+
+    def start(self, request: Request) -> None:
+        """As `submit`, but a request that ends at once is left for the caller to read."""
+        self._refill()
+        while request.is_open and self._left > 0:
+            self._work_on(request)
+            if self._searches or self._turns:
+                break
+        if request.is_open:
+            (self._improving if request.offer_best() else self._searches).append(request)
+            self._serve_later()
+
+    def _work_on(self, request: Request, spare: int = 0) -> None:
+        self._left -= request.work(min(SLICE, self._left - spare), self._caches)
+
+    def _refill(self) -> None:
+        ticks, self._as_of = self._clock.tick - self._as_of, self._clock.tick
+        if ticks:
+            self._left = min(self._per_tick, self._left + ticks * self._per_tick)
+            share = self._per_tick * _POLLS_SHARE
+            self._left_for_polls = min(share, self._left_for_polls + ticks * share)
+
+    def _serve_later(self) -> None:
+        if not self._is_due:
+            self._is_due = True
+            self._clock.after(0 if self._left > 0 and self._has_work() else TICK, self._serve)
+
+    def _has_work(self) -> bool:
+        return bool(self._searches or self._turns or (self._polls and self._left_for_polls > 0))
 
     def _serve(self) -> None:
-        # Nodes are not saved up, but those overspent are taken from later ticks.
-        ticks, self._as_of = self._clock.tick - self._as_of, self._clock.tick
-        self._left = min(self._per_tick, self._left + ticks * self._per_tick)
-        for request in self._take_turns(self._queue, 0):
-            if request.offer_best():  # so its agent need not wait for another tick
-                self._queue.remove(request)
-                self._improving.append(request)
-        if ticks and self._improving:
-            spare = int(self._per_tick * (1 - IMPROVING_SHARE))
-            for request in self._take_turns(self._improving, spare):
-                request.offer_best()
-        if (self._queue or self._improving) and not self._is_due:
-            self._is_due = True
-            self._clock.after(TICK, self._serve_again)
-
-    def _take_turns(self, queue: deque[Request], spare: int) -> list[Request]:
-        """Work until only `spare` nodes are left. Gives those that had a turn and are not done."""
+        self._refill()
         served: dict[Request, None] = {}
-        while queue and self._left > spare:
-            request = queue.popleft()
-            if request.is_open:
-                self._left -= request.work(min(SLICE, self._left - spare), self._caches)
-                if request.is_open:
-                    queue.append(request)
-                    served[request] = None
+        try:
+            while self._left > 0 and self._has_work():
+                if self._polls and self._left_for_polls > 0:
+                    self._give_poll()
+                elif self._searches and (self._slices_owed > 0 or not self._turns):
+                    self._slices_owed -= 1
+                    served[self._give_slice(self._searches)] = None
                 else:
-                    request.on_answer()
-        return [request for request in served if request.is_open]
+                    self._slices_owed = min(_SLICES_PER_TURN, len(self._searches) + 1)
+                    self._turns.popitem(last=False)[1]()
+        finally:  # one agent's fault must not strand the rest
+            for request in served:
+                if request.offer_best():  # so its agent need not wait for another tick
+                    self._searches.remove(request)
+                    self._improving.append(request)
+            self._improve()
+            self._is_due = False
+            if self._searches or self._improving or self._turns or self._polls:
+                self._serve_later()
 
-    def _serve_again(self) -> None:
-        self._is_due = False
-        self._serve()
+    def _give_poll(self) -> None:
+        before = self._left
+        self._polls.popitem(last=False)[1]()
+        self._left_for_polls -= before - self._left
+
+    def _give_slice(self, queue: deque[Request], spare: int = 0) -> Request:
+        request = queue.popleft()
+        if request.is_open:
+            self._work_on(request, spare)
+            if request.is_open:
+                queue.append(request)
+            else:
+                request.on_answer()
+        return request
+
+    def _improve(self) -> None:
+        if self._improved_at == self._clock.tick:
+            return
+        self._improved_at, spare = self._clock.tick, int(self._per_tick * (1 - IMPROVING_SHARE))
+        served: dict[Request, None] = {}
+        while self._improving and self._left > spare:
+            served[self._give_slice(self._improving, spare)] = None
+        for request in served:
+            request.offer_best()

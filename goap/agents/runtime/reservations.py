@@ -19,7 +19,11 @@ class Reservable(Hashable, Protocol):
 
 
 class Reservations:
-    """Claims on entities. They are counted, as a step may reserve what its agent already keeps."""
+    """Claims on entities. They are counted, as a step may reserve what its agent already keeps.
+
+    An entity's listeners hear when its last vacancy goes or its first opens. A place that passes
+    down the queue concerns only the agent that gets it.
+    """
 
     def __init__(self, events: Events, clock: Clock) -> None:
         self._events, self._clock = events, clock
@@ -49,8 +53,9 @@ class Reservations:
         claims[agent] = claims.get(agent, 0) + 1
         if claims[agent] == 1:
             self._held.setdefault(agent, {})[entity] = None
-            self._leave_queue(entity, agent)
-            self._events.send(entity)
+            had_turn = self._leave_queue(entity, agent)
+            if not had_turn and self._vacancies(entity) <= 0:
+                self._events.send(entity)
         return True
 
     def release(self, entity: Reservable, agent: Hashable) -> None:
@@ -75,16 +80,22 @@ class Reservations:
             del self._claims[entity]
         if not self._held[agent]:
             del self._held[agent]
-        self._give_turns(entity)
-        self._events.send(entity)
+        self._pass_on(entity, is_forced=self._events.actor is not agent)
 
     # Taking turns
+
+    def _room(self, entity: Reservable) -> int:
+        return entity.capacity - len(self._claims.get(entity, ()))
+
+    def _vacancies(self, entity: Reservable) -> int:
+        """The places that are neither held nor waited for. Negative if some must wait."""
+        return self._room(entity) - len(self._queues.get(entity, ()))
 
     def is_turn_of(self, entity: Reservable, agent: Hashable) -> bool:
         """Whether there is room for the agent, once those who have waited longer have theirs."""
         claims, queue = self._claims.get(entity, ()), self._queues.get(entity, ())
         room = entity.capacity - len(claims)
-        return room > len(queue) or agent in claims or agent in islice(queue, max(0, room))
+        return room > len(queue) or agent in claims or (room > 0 and agent in islice(queue, room))
 
     def awaited_by(self, agent: Hashable) -> tuple[Any, ...]:
         return tuple(self._waits[agent][0]) if agent in self._waits else ()
@@ -108,27 +119,38 @@ class Reservations:
             self._leave_queue(entity, agent)
 
     def _give_turns(self, entity: Reservable) -> None:
+        if (room := self._room(entity)) <= 0:
+            return
         queue = self._queues.get(entity, {})
-        room = entity.capacity - len(self._claims.get(entity, ()))
-        for agent in tuple(islice(queue, max(0, room))):
+        for agent in tuple(islice(queue, room)):
             if queue[agent] is None:
-                lapse = partial(self._give_up_place, entity, agent)
+                lapse = partial(self._give_up_place, entity, agent, is_forced=True)
                 queue[agent] = self._clock.after(LONGEST_TURN, lapse)
                 self._waits[agent][1]()
 
-    def _give_up_place(self, entity: Reservable, agent: Hashable) -> None:
-        had_turn = self._queues[entity][agent] is not None
-        self._leave_queue(entity, agent)
-        if had_turn:
-            self._give_turns(entity)
+    def _give_up_place(
+        self, entity: Reservable, agent: Hashable, *, is_forced: bool = False
+    ) -> None:
+        if self._leave_queue(entity, agent):
+            self._pass_on(entity, is_forced=is_forced)
+
+    def _pass_on(self, entity: Reservable, *, is_forced: bool) -> None:
+        """A place has come free. If it was taken from an agent, that one must hear of it too."""
+        self._give_turns(entity)
+        if is_forced or self._vacancies(entity) == 1:
             self._events.send(entity)
 
-    def _leave_queue(self, entity: Reservable, agent: Hashable) -> None:
-        if agent in self._queues.get(entity, ()):
-            if lapse := self._queues[entity].pop(agent):
-                lapse.cancel()
-            del self._waits[agent][0][entity]
-            if not self._queues[entity]:
-                del self._queues[entity]
-            if not self._waits[agent][0]:
-                del self._waits[agent]
+    def _leave_queue(self, entity: Reservable, agent: Hashable) -> bool:
+        """Returns whether the agent's turn had come."""
+        queue = self._queues.get(entity, {})
+        if agent not in queue:
+            return False
+        if lapse := queue.pop(agent):
+            lapse.cancel()
+        awaited = self._waits[agent][0]
+        del awaited[entity]
+        if not queue:
+            del self._queues[entity]
+        if not awaited:
+            del self._waits[agent]
+        return lapse is not None
