@@ -64,7 +64,8 @@ def stormy_world(kind):
 
     def rockfall():
         for x, y in dice.choice(world.agents).path[2:3]:
-            if 10 < x < 60 and abs(x - 35) > 5:
+            is_empty = all((int(x), int(y)) != tuple(map(int, a.position)) for a in world.agents)
+            if 10 < x < 60 and abs(x - 35) > 5 and is_empty:
                 grid.block(int(x), int(y))
                 world.ground_changed((x, y))
 
