@@ -68,6 +68,21 @@ def test_with_repeating_goals_they_are_served_in_turn_however_time_is_cut():
     assert order == run(45)
 
 
+def test_taking_the_last_place_wakes_none_of_those_who_have_one():
+    world, ranked = dormitory(0, 1, capacity=6), Counter()
+
+    def priority(state):
+        ranked[state["name"]] += 1
+        return 1
+
+    for number in range(6):
+        goal, name = Goal("rest", {"rested": True}, priority), f"guest{number}"
+        world.add(Agent(name, (99, 0), actions=NAP, goals=[goal], facts={"name": name}))
+        ranked.clear()
+        world.update(0.5)
+        assert list(ranked) == [name]
+
+
 def test_a_fault_in_one_turn_does_not_strand_those_behind():
     world = dormitory(12, 12, nodes_per_tick=40)
     world["guest5"].on_plan = lambda goal: 1 / 0

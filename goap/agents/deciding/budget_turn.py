@@ -13,8 +13,8 @@ _THINKING, _BINDING = 6, 32
 
 def nodes_to_bind(binding: Binding) -> int:
     """Binding, queuing for what was denied and telling why there is no plan all grow with this."""
-    passed_over = *binding.thinned, *binding.denied.values()
-    return _BINDING + len(binding.actions) + sum(map(len, passed_over))
+    passed_over = sum(map(len, binding.thinned)) + sum(map(len, binding.denied.values()))
+    return _BINDING + len(binding.actions) + passed_over
 
 
 class BudgetTurn:

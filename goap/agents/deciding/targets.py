@@ -11,7 +11,7 @@ from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
-from goap.agents.movement.navigation import GridNavigator, door_map_of
+from goap.agents.movement.navigation import door_map_of
 from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.entity_index import Group
 from goap.agents.runtime.events import Topic
@@ -159,11 +159,10 @@ class Targets:
         return distance / (self._body.speed() or 1)
 
     def least_seconds_to(self, place: Place) -> float:
-        """By the straight line on a plain grid. Other navigators may know of shorter ways."""
-        navigator = self._body.navigator()
-        if type(navigator) is not GridNavigator or navigator.is_weighted:
-            return 0
-        return math.dist(self._body.position, place.position) / (self._body.speed() or 1)
+        """A quick figure that `seconds_to` never goes below."""
+        speed = self._body.speed() or 1
+        top = top_speed(self._body.navigator(), speed) or math.inf
+        return math.dist(self._body.position, place.position) / max(top, speed)
 
     def is_open(self, task: Task, entity: Entity) -> bool:
         """Whether it is still there and, if the task reserves it, the agent's to take."""

@@ -36,6 +36,8 @@ class Triggers:
         self.listening = topics
 
     def notice(self, topic: Topic) -> None:
+        if self._actor in self._events.unconcerned:
+            return
         topics: set[Topic]
         if isinstance(topic, str) and ANY_FACT in self.listening:
             topics = {topic, ANY_FACT}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from contextlib import AbstractContextManager
 from typing import TypeAlias
 
@@ -24,6 +24,8 @@ class Events:
         self._listeners: dict[Topic, dict[Listener, None]] = {}
         self.actor: object = None
         """The agent that is making the current changes, if any."""
+        self.unconcerned: Container[object] = ()
+        """The agents that the change now being told cannot matter to."""
 
     def acting_as(self, actor: object) -> AbstractContextManager[None]:
         """Mark the changes made in a block as the actor's own."""
@@ -42,6 +44,14 @@ class Events:
     def send(self, topic: Topic) -> None:
         for listener in tuple(self._listeners.get(topic, ())):
             listener(topic)
+
+    def send_sparing(self, topic: Topic, agents: Container[object]) -> None:
+        """Send a change that need not wake these agents."""
+        outer, self.unconcerned = self.unconcerned, agents
+        try:
+            self.send(topic)
+        finally:
+            self.unconcerned = outer
 
     def send_fact(self, fact: str) -> None:
         self.send(fact)

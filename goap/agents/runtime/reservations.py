@@ -21,8 +21,8 @@ class Reservable(Hashable, Protocol):
 class Reservations:
     """Claims on entities. They are counted, as a step may reserve what its agent already keeps.
 
-    An entity's listeners hear when its last vacancy goes or its first opens. A place that passes
-    down the queue concerns only the agent that gets it.
+    Those who do not hold an entity hear when its last vacancy goes or its first opens. A place
+    that passes down the queue concerns only the agent that gets it.
     """
 
     def __init__(self, events: Events, clock: Clock) -> None:
@@ -55,7 +55,7 @@ class Reservations:
             self._held.setdefault(agent, {})[entity] = None
             had_turn = self._leave_queue(entity, agent)
             if not had_turn and self._vacancies(entity) <= 0:
-                self._events.send(entity)
+                self._events.send_sparing(entity, claims.keys() - {agent})
         return True
 
     def release(self, entity: Reservable, agent: Hashable) -> None:
@@ -137,8 +137,10 @@ class Reservations:
     def _pass_on(self, entity: Reservable, *, is_forced: bool) -> None:
         """A place has come free. If it was taken from an agent, that one must hear of it too."""
         self._give_turns(entity)
-        if is_forced or self._vacancies(entity) == 1:
+        if is_forced:
             self._events.send(entity)
+        elif self._vacancies(entity) == 1:
+            self._events.send_sparing(entity, self._claims.get(entity, ()))
 
     def _leave_queue(self, entity: Reservable, agent: Hashable) -> bool:
         """Returns whether the agent's turn had come."""
