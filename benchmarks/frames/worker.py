@@ -14,7 +14,7 @@ import attrs
 from goap import AStarPlanner
 
 SLICE, TIMEOUT, FRAME = 0.002, 0.05, 1 / 60
-GC_THRESHOLD = 50_000  # as the demos' commands set it
+GC_THRESHOLD = 20_000  # as the demos' commands set it
 
 
 def timed(call, *args, **options):

@@ -123,7 +123,8 @@ class _Sample:
 def _by_name(action: Action) -> Action:
     """One task may aim at an entity, and another at the agent's memory of it."""
     place = action.place
-    return action if place is None else action.replaced(target=Target(place.name, (0, 0)))
+    anywhere = place and Target(place.name, (0, 0))
+    return action.replaced(target=anywhere, place=anywhere) if anywhere else action
 
 
 def _unhindered(action: Action) -> Action:

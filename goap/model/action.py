@@ -63,6 +63,8 @@ class Action:
     effects_of: FactsOfTarget | None
     params: Table[Any] = attrs.field(eq=_identities)
     """Each parameter's tag or, once it is ground, its entity."""
+    place: Place | None = attrs.field(init=False, default=None, eq=False)
+    """The target that this action is bound to."""
     template: Template | None = attrs.field(init=False, default=None, eq=False)
     """None unless it is lifted."""
     origin: Action | None = attrs.field(init=False, default=None, eq=False)
@@ -125,6 +127,8 @@ class Action:
             effects_of,
             params,
         )
+        if not isinstance(target, str):
+            object.__setattr__(self, "place", target)
         if all(isinstance(tag, str) for tag in params.values()):
             declared = [*params] if target is None else [TARGET, *params]
             tables = self.pre, self.effects, dict.fromkeys(sorted(self.reads or ()))
@@ -139,7 +143,9 @@ class Action:
     def rebound(self, target: Place) -> Action:
         """This bound action with another target, which spares checking all of it again."""
         return self.replaced(
-            effects=Table({**self.effects, AT: Assign(target.name, str)}), target=target
+            effects=Table({**self.effects, AT: Assign(target.name, str)}),
+            target=target,
+            place=target,
         )
 
     def replaced(self, **fields: Any) -> Action:
@@ -161,11 +167,6 @@ class Action:
     def tag(self) -> str | None:
         """The tag of the targets that this action has yet to be bound to."""
         return self.target if isinstance(self.target, str) else None
-
-    @property
-    def place(self) -> Place | None:
-        """The target that this action is bound to."""
-        return None if isinstance(self.target, str) else self.target
 
     @property
     def label(self) -> str:

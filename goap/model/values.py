@@ -122,7 +122,7 @@ def as_code(value: object) -> str:
 class Kinds:
     """The kind of each fact, with the use that decided it.
 
-    A table may extend a `base`, which it never changes: a problem adds its few facts to the
+    A table may extend a `base` that has none, and never changes it: a problem adds its few facts to the
     table of its actions without copying that.
     """
 
@@ -133,8 +133,7 @@ class Kinds:
         self._base = base
 
     def use_of(self, fact: str) -> tuple[Kind, str] | None:
-        use = self.uses.get(fact)
-        return self._base.use_of(fact) if use is None and self._base is not None else use
+        return self.uses.get(fact) or (self._base and self._base.uses.get(fact))
 
     def of(self, fact: str) -> Kind | None:
         use = self.use_of(fact)
@@ -142,14 +141,14 @@ class Kinds:
 
     def default(self, fact: str) -> Value:
         """What the fact reads as when absent. With no known kind that is False, which equals 0."""
-        kind = self.of(fact)
-        if kind is None or kind is bool:
+        use = self.uses.get(fact) or (self._base and self._base.uses.get(fact))
+        if use is None or use[0] is bool:
             return False
-        return 0 if kind is float else None
+        return 0 if use[0] is float else None
 
     def note(self, fact: str, kind: Kind, where: str) -> None:
         """Record a use of `fact`, or raise if an earlier use disagrees."""
-        use = self.uses.get(fact) if self._base is None else self.use_of(fact)
+        use = self.uses.get(fact) or (self._base and self._base.uses.get(fact))
         if use is not None and use[0] is kind:
             return
         if use is None or self._agreed(fact, use, kind, where) is not use[0]:
@@ -159,8 +158,11 @@ class Kinds:
         known = self.uses if self._base is None else self._base.uses
         for fact, value in values.items():
             use = known.get(fact)
-            if use is None or use[0] is not _PLAIN_KINDS.get(type(value)):
-                self.note(fact, kind_of(value), where)
+            kind = _PLAIN_KINDS.get(type(value)) or type(value)
+            if use is None and fact not in self.uses:
+                self.uses[fact] = kind, where
+            elif use is None or use[0] is not kind:
+                self.note(fact, kind, where)
 
     def check(self, fact: str, kind: Kind, where: str) -> None:
         """Raise if this use of `fact` disagrees with a recorded one."""

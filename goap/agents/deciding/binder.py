@@ -138,8 +138,9 @@ class Binder:
             raise blame(error, f"action {task.name!r}") from error
 
     def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
-        bound = self._aimed(task, self._targets.worth_binding(task, crowd))
-        if len(bound) <= 1:
+        has_targets = task.target is not None or task in self._runtime.offers.tags_of
+        bound = self._aimed(task, self._targets.worth_binding(task, crowd) if has_targets else None)
+        if len(bound) <= 1 or len(bound) <= (task.nearest or math.inf):
             return bound
         if (room_of := self._targets.by_room()) is None:
             return self._best_few(task, bound)

@@ -102,20 +102,20 @@ class Targets:
         group = self.group_of(task)
         if not overrides(task, "targets"):
             return self.known_of(group)
-        given = list(self._given(task))
+        given = self._given(task)
         if group is not task:
             return given
         members = self._runtime.entities.members.get(task, {})
         return [target for target in given if getattr(target, "subject", target) in members]
 
-    def _given(self, task: Task) -> Iterator[Entity]:
+    def _given(self, task: Task) -> list[Entity]:
         targets = task.targets(self.actor)
         if not hasattr(targets, "__iter__"):
             raise ModelError(f"targets must return a list of entities, not {targets!r}")
-        for target in targets:
+        for target in (given := list(targets)):
             if not isinstance(target, Entity):
                 raise ModelError(f"targets must return only entities, not {target!r}")
-            yield target
+        return given
 
     def worth_binding(self, task: Task, crowd: int = CROWD) -> Iterable[Entity] | None:
         """For a task that is not lifted. None if it has no target."""

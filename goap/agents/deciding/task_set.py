@@ -146,8 +146,8 @@ class TaskSet:
         for task in self._targeted_tasks(reliance):
             if self.binding.outlook is not None and task in self.binding.lifted:
                 continue  # see `NewsWatch`
-            tags = self._runtime.offers.tags_of.get(task, (task.target,))
-            topics.update(("tag", tag) for tag in tags)
+            for tag in self._runtime.offers.tags_of.get(task, (task.target,)):
+                topics.add(("tag", tag))
         return topics
 
     def denied_for(self, goal: Goal) -> list[Entity]:
@@ -175,5 +175,7 @@ def may_set(task: Task, facts: frozenset[str]) -> bool:
         return True
     if AT in facts and task.writes is None:
         return True
-    tables = (task.effects if task.writes is None else task.writes, task.hopes, task.until)
-    return any(callable(table) or not facts.isdisjoint(table) for table in tables)
+    for table in (task.effects if task.writes is None else task.writes, task.hopes, task.until):
+        if callable(table) or not facts.isdisjoint(table):
+            return True
+    return False

@@ -39,7 +39,7 @@ class Clock:
     """Runs calls in order of time, and those of one tick in the order they were scheduled."""
 
     def __init__(self) -> None:
-        self.tick = 0
+        self.tick, self.time = 0, 0.0
         self._goal_tick = 0
         self._remainder = 0.0
         self._due: dict[int, deque[Timer]] = {}
@@ -50,10 +50,6 @@ class Clock:
         self._running = False
         self.origin: object = None
         """The step whose hook is running, or whose hook set the game's timer that is."""
-
-    @property
-    def time(self) -> float:
-        return self.tick / TICKS_PER_SECOND
 
     @property
     def goal_time(self) -> float:
@@ -147,6 +143,7 @@ class Clock:
         try:
             while ticks and ticks[0] <= self._goal_tick:
                 self.tick = ticks[0]
+                self.time = self.tick / TICKS_PER_SECOND
                 timers = due[self.tick]
                 timer = timers.popleft()
                 self._waiting -= 1
@@ -164,7 +161,7 @@ class Clock:
                         raise  # it has named its culprit
                     except Exception as error:
                         raise blame(error, f"the timer {name_of(callback)!r}") from error
-            self.tick = self._goal_tick
+            self.tick, self.time = self._goal_tick, self.goal_time
         finally:
             self._running, self._current, self.origin = False, None, None
 

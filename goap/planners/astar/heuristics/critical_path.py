@@ -24,9 +24,9 @@ _STARTS_KEPT = 256  # a limit on memory, not measured
 
 
 def applies_to(problem: Problem) -> bool:
-    """Whether the problem is about things, and no extra step can pay for itself by its `reach`."""
+    """Whether actions have parameters, and no extra step can pay for itself by its `reach`."""
     pace, lookup = _least_pace(problem), problem.bound_actions.lookup
-    if not pace or not lookup.places or not any(each.origin for each in lookup.actions):
+    if not pace or not lookup.places or not any(each.params for each in lookup.actions):
         return False
     return not lookup.moves_without_walking() and all(
         action.reach_by == "walk"
