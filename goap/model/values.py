@@ -122,18 +122,18 @@ def as_code(value: object) -> str:
 class Kinds:
     """The kind of each fact, with the use that decided it.
 
-    A table may extend a `base` that has none, and never changes it: a problem adds its few facts to the
-    table of its actions without copying that.
+    A table may extend a `base` that has none, and never changes it: a problem adds its few facts
+    to the table of its actions without copying that.
     """
 
     __slots__ = ("_base", "uses")
 
     def __init__(self, base: Kinds | None = None) -> None:
         self.uses: dict[str, tuple[Kind, str]] = {}
-        self._base = base
+        self._base = {} if base is None else base.uses
 
     def use_of(self, fact: str) -> tuple[Kind, str] | None:
-        return self.uses.get(fact) or (self._base and self._base.uses.get(fact))
+        return self.uses.get(fact) or self._base.get(fact)
 
     def of(self, fact: str) -> Kind | None:
         use = self.use_of(fact)
@@ -141,21 +141,21 @@ class Kinds:
 
     def default(self, fact: str) -> Value:
         """What the fact reads as when absent. With no known kind that is False, which equals 0."""
-        use = self.uses.get(fact) or (self._base and self._base.uses.get(fact))
+        use = self.uses.get(fact) or self._base.get(fact)
         if use is None or use[0] is bool:
             return False
         return 0 if use[0] is float else None
 
     def note(self, fact: str, kind: Kind, where: str) -> None:
         """Record a use of `fact`, or raise if an earlier use disagrees."""
-        use = self.uses.get(fact) or (self._base and self._base.uses.get(fact))
+        use = self.uses.get(fact) or self._base.get(fact)
         if use is not None and use[0] is kind:
             return
         if use is None or self._agreed(fact, use, kind, where) is not use[0]:
             self.uses[fact] = (kind, where)
 
     def note_values(self, values: Mapping[str, Any], where: str) -> None:
-        known = self.uses if self._base is None else self._base.uses
+        known = self._base
         for fact, value in values.items():
             use = known.get(fact)
             kind = _PLAIN_KINDS.get(type(value)) or type(value)

@@ -1,7 +1,7 @@
 """The entities that one agent may aim a task at: those it knows of, less those that are taken."""
 
 import math
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from heapq import merge
 from typing import Any, NamedTuple
