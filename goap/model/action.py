@@ -11,7 +11,14 @@ from goap.errors import ModelError
 from goap.model.callbacks import StateFunction, as_reads, blame, of_state_and_target
 from goap.model.conditions import Condition, as_condition
 from goap.model.effects import Assign, Computed, Copy, Effect, as_effect
-from goap.model.parameters import TARGET, Template, as_params, taking_params, template_of
+from goap.model.parameters import (
+    TARGET,
+    Template,
+    as_params,
+    may_be_lifted,
+    taking_params,
+    template_of,
+)
 from goap.model.places import AT, Place
 from goap.model.state import State
 from goap.model.table import Table, as_table
@@ -125,7 +132,8 @@ class Action:
             effects_of,
             params,
         )
-        if all(isinstance(tag, str) for tag in params.values()):
+        is_flat = not params and not self.reads and not may_be_lifted(self.pre, self.effects)
+        if not is_flat and all(isinstance(tag, str) for tag in params.values()):
             declared = [*params] if target is None else [TARGET, *params]
             tables = self.pre, self.effects, dict.fromkeys(sorted(self.reads or ()))
             object.__setattr__(self, "template", template_of(tables, declared, f"action {name!r}"))

@@ -99,6 +99,18 @@ class Template(NamedTuple):
     """The parameters that its facts and values mention."""
 
 
+def may_be_lifted(*tables: Mapping[str, Any]) -> bool:
+    """A quick look, which spares most actions `template_of`."""
+    for table in tables:
+        for fact, entry in table.items():
+            kind = entry.kind
+            if "{" in fact or kind is None:  # as for `same_as` and computed effects
+                return True
+            if kind is str and "{" in repr(texts_of(fact, entry)[1]):
+                return True
+    return False
+
+
 def template_of(
     tables: Iterable[Mapping[str, Any]], declared: Collection[str], where: str
 ) -> Template | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import attrs
@@ -24,6 +25,7 @@ from goap.model.state import State, checked_facts
 from goap.model.values import Kinds, Value, as_amount, as_extent, plain, tidy
 
 T = TypeVar("T")
+_template_of = attrgetter("template")
 
 
 @attrs.frozen(init=False)
@@ -79,9 +81,9 @@ class Problem:
         doors: Doors | None = None,
         top_speed: float | None = None,
     ) -> None:
-        if not isinstance(state, Mapping):
+        if not isinstance(state, (dict, Mapping)):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
-        speed = plain(speed)
+        speed = speed if type(speed) is int else plain(speed)
         if speed != 1 and as_amount(speed, "the speed") == 0 and not (walk_seconds or doors):
             raise ModelError("the speed must be more than zero")
         values = checked_facts(state)
@@ -108,7 +110,7 @@ class Problem:
                 for fact, value in target.facts.items():
                     values.setdefault(f"{target.name}.{fact}", value)
         bound, ground = self.aimed_actions(values), self.given_goals
-        if bound.lookup.needs_binding or any(goal.template for goal in ground):
+        if bound.lookup.needs_binding or any(map(_template_of, ground)):
             entities = entities_by_tag(self.targets)
             bound, ground = grounded(bound, ground, entities, values, self.drifting)
         object.__setattr__(self, "goals", ground)

@@ -126,7 +126,8 @@ class _LimitedState(State):
 
 def checked_facts(facts: Mapping[str, Any]) -> dict[str, Value]:
     """Copy `facts`, with every name checked and every value checked and tidied."""
-    checked = dict(facts.stored if isinstance(facts, State) else facts)
+    is_state = type(facts) is not dict and isinstance(facts, State)  # the second test is slow
+    checked = dict(facts.stored if is_state else facts)  # type: ignore[attr-defined]
     for fact, value in checked.items():
         if type(value) not in _NEEDS_NO_CHECK or type(fact) is not str:
             checked[fact] = as_value(value, f"the fact {as_name(fact, 'the name of a fact')!r}")

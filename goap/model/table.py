@@ -36,7 +36,7 @@ class Table(dict[str, T]):
 
 def as_table(raw: object, convert: Callable[[object, str], T], what: str) -> Table[T]:
     """Check a user's mapping, converting each entry. `what` names it in errors."""
-    if not isinstance(raw, Mapping):
+    if not isinstance(raw, (dict, Mapping)):
         raise ModelError(f"{what} must be a dict of facts, not {raw!r}")
     return Table(
         {

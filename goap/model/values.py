@@ -47,6 +47,8 @@ def as_value(raw: object, what: str) -> Value:
     """Check and tidy something offered as a fact's value. `what` names it in the error."""
     if type(raw) is float and -1e300 < raw < 1e300:
         return tidy(raw)
+    if type(raw) is bool or type(raw) is str:  # the checks below are slow
+        return raw
     raw = plain(raw)
     if raw is None or isinstance(raw, bool | Enum):
         return raw
