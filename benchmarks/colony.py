@@ -66,7 +66,7 @@ class Run:
     show_default=True,
     help="Rows of five plots in the smaller colony. A row has 200 things.",
 )
-@click.option("--seconds", type=WholeNumber(1, 3600), default=300, show_default=True)
+@click.option("--seconds", type=WholeNumber(1, 3600), default=120, show_default=True)
 @click.option("--seed", type=int, default=0, show_default=True)
 def main(colonists: int, rows: int, seconds: int, seed: int) -> None:
     small, large = runs = [Run(seed, colonists, plots) for plots in ((5, rows), (25, 2 * rows))]

@@ -66,7 +66,7 @@ class Colony(World):
             self.place("item", spot, kind="stone", loose=True)
         for _ in range(plots[0] * plots[1]):
             for goods in KINDS:
-                self.place("pile", takes=goods, count=0)
+                self.place("pile", takes=goods, count=2)
             for tag in ["stove", "bed", "bed", *["tree"] * 20]:
                 self.place(tag)
             for goods in ("wood", "wood", "stone", "stone"):

@@ -51,7 +51,7 @@ def test_each_kind_goes_to_its_own_stockpile(day):
     assert hauled == {("wood", "wood"), ("stone", "stone"), ("food", "food")}
     for pile in day[0].tagged("pile"):
         visits = Counter(step.name for _, _, step in day[1] if step.target is pile)
-        assert pile.facts["count"] == visits["store"] + visits["put_back"] - visits["fetch"]
+        assert pile.facts["count"] == 2 + visits["store"] + visits["put_back"] - visits["fetch"]
 
 
 def test_the_locked_store_is_emptied(day):

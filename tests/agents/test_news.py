@@ -2,7 +2,7 @@
 
 import pytest
 
-from goap import AStarPlanner, Goal, State
+from goap import AStarPlanner, Entity, Goal, State
 from tests.agents.test_things import hauler, item, stocked, yard
 from tests.agents.watching import Counting, reasons
 
@@ -26,6 +26,7 @@ def walking():
         lambda world: world["log2"].facts.update(loose=False),
         lambda world: world.remove(world["log2"]),
         lambda world: world["log2"].touch(),
+        lambda world: world.add(Entity("far pile", (500, 0), "pile", facts={"takes": "wood"})),
     ],
 )
 def test_a_change_that_cannot_help_starts_no_search(walking, change):

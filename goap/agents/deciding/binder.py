@@ -201,9 +201,10 @@ class Binder:
         outlook = None
         has_pools = selection.used_a_pool or any(pool is not None for pool in pools.values())
         if not has_pools and not selection.mentions.whole and all(map(_is_told_by_facts, lifted)):
-            used = {e for actions in bound.values() for action in actions for e in action.entities}
+            ground = [action for actions in bound.values() for action in actions]
+            params = {tag for each in lifted.values() for tag in each[0].params.values()}
             denied = (entity for task in lifted for entity in self._denied.get(task, ()))
-            outlook, openings = Outlook(selection, self._runtime, used, denied), []
+            outlook, openings = Outlook(selection, self._runtime, ground, params, denied), []
         return [self._ground_goal(goal, grounder) for goal in goals], {
             "lifted": all_lifted,
             "chosen": tuple(selection.chosen.values()),

@@ -6,6 +6,7 @@ thinks once after any of them, and otherwise sleeps.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, Protocol
@@ -21,6 +22,7 @@ from goap.agents.deciding.policy import Challenge, Changes, CurrentPlan, Drop, K
 from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.deciding.triggers import Triggers
 from goap.agents.movement.approach import PROGRESS_PERIOD
+from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.clock import TICK, Timer
 from goap.agents.runtime.events import OWN_ACTIONS, Topic
 from goap.errors import GoapError
@@ -58,7 +60,9 @@ class Controller:
         hope = partial(self.triggers.suggest, at_once=True)
         self.requests = PlanRequests(context, on_answer=self.wake, on_hope=hope)
         self._idle_watch = IdleWatch(context, on_hope=self.triggers.suggest)
-        self._news = NewsWatch(runtime, context.actor, on_hope=self.triggers.suggest)
+        self._news = NewsWatch(
+            runtime, context.actor, range_left=self._range_left, on_hope=self.triggers.suggest
+        )
         self._lost_chases: dict[tuple[str, str], int] = {}
         self._giving_up: StepRunner | None = None  # a chase to drop, if there is other work
         self.plan: PlanMonitor | None = None
@@ -201,6 +205,13 @@ class Controller:
     def _watch_for_news(self, decision: Replan | Challenge) -> None:
         outlook = self._tasks.binding.outlook if decision.goals else None
         self._news.watch(outlook, is_blocked=bool(self.requests.blocked))
+
+    def _range_left(self) -> float:
+        body = self._context.body
+        speed = top_speed(body.navigator(), body.speed())
+        if self.plan is None or not speed:
+            return math.inf
+        return speed * sum(step.cost for step in self.plan.steps_left)
 
     def _reason_to_switch(
         self, plan: PlanMonitor, found: Plan | NoPlan, rivals: list[Ranked]

@@ -7,14 +7,14 @@ of no use, as when someone else picks a thing up.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from goap.agents.deciding.selection import Selection
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.entity_index import Group
 from goap.agents.services import Runtime
-from goap.model import Point
+from goap.model import Action, Point
 
 
 class _Look(NamedTuple):
@@ -27,15 +27,23 @@ class _Look(NamedTuple):
 class Outlook:
     """The entities of one search, as they then were.
 
-    `used` has those that some action was bound to, and `denied` those that others had reserved.
+    `actions` are the ground ones, `params` the groups that some task has as a parameter, and
+    `denied` the entities that others had reserved.
     """
 
     def __init__(
-        self, selection: Selection, runtime: Runtime, used: Set[Any], denied: Iterable[Any]
+        self,
+        selection: Selection,
+        runtime: Runtime,
+        actions: Sequence[Action],
+        params: Set[Group],
+        denied: Iterable[Any],
     ) -> None:
         self._selection, self._index = selection, runtime.entities
         self._claims = runtime.claims
         self._facts: Mapping[str, Any] = runtime.facts.by_name
+        self._params, self._reach = params, max((action.reach for action in actions), default=0)
+        used = {entity for action in actions for entity in action.entities}
         self.groups = frozenset(selection.groups)
         self._seen = {entity: self._look_of(entity) for entity in selection.chosen.values()}
         self.denied = dict.fromkeys(entity for entity in denied if entity in self._seen)
@@ -62,6 +70,14 @@ class Outlook:
             return False
         look = self._seen.get(self._index.by_name.get(topic.rpartition(".")[0]))
         return look is not None and not self.groups.isdisjoint(look.groups)
+
+    def is_beyond(self, entity: Any, here: Point, distance: float) -> bool:
+        """Whether any use of it would take a longer walk. A parameter may be used from afar."""
+        return (
+            math.dist(here, entity.position) - self._reach > distance
+            and self._params.isdisjoint(self._index.groups_of(entity))
+            and entity.name not in self._selection.named
+        )
 
     def is_claimed(self, entity: Any, actor: object) -> bool:
         """Whether others' plans count on all of some amount that it has."""
@@ -93,10 +109,21 @@ def _has_gained(before: Any, now: Any) -> bool:
 
 
 class NewsWatch:
-    """Calls `on_hope` for news. It waits for the end of the change, which may be to many facts."""
+    """Calls `on_hope` for news. It waits for the end of the change, which may be to many facts.
 
-    def __init__(self, runtime: Runtime, actor: object, on_hope: Callable[[str], None]) -> None:
-        self._runtime, self._actor, self._on_hope = runtime, actor, on_hope
+    `range_left()` is how far the agent could walk for what the rest of its plan costs.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        actor: Any,
+        *,
+        range_left: Callable[[], float],
+        on_hope: Callable[[str], None],
+    ) -> None:
+        self._runtime, self._actor = runtime, actor
+        self._range_left, self._on_hope = range_left, on_hope
         self._outlook: Outlook | None = None
         self._is_blocked = False
         self._changed: dict[Any, None] = {}
@@ -122,9 +149,13 @@ class NewsWatch:
 
     def _look(self) -> None:
         changed, self._changed, self._timer = self._changed, {}, None
-        if (outlook := self._outlook) is None or not (news := [*filter(outlook.is_news, changed)]):
+        if (outlook := self._outlook) is None:
             return
         if self._is_blocked:
-            self._on_hope("a way may have opened")
-        elif not all(outlook.is_claimed(entity, self._actor) for entity in news):
+            if any(map(outlook.is_news, changed)):
+                self._on_hope("a way may have opened")
+            return
+        here, distance = self._actor.position, self._range_left()
+        near = (entity for entity in changed if not outlook.is_beyond(entity, here, distance))
+        if any(outlook.is_news(e) and not outlook.is_claimed(e, self._actor) for e in near):
             self._on_hope("a cheaper way opened")

@@ -9,10 +9,12 @@ its targets, is a lower bound.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import partial
 from heapq import heappop, heappush
 
 from goap.model import Point, Problem
+from goap.model.doors import numbers_in
 from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
@@ -55,6 +57,7 @@ class CriticalPath:
         self._pace = _least_pace(problem)
         self._has_doors = problem.doors is not None
         self._spots = _spots(space.domain, problem)
+        self._needs = _needs_with_doors(space, self._spots)
         self._legs: Memo[tuple[int, int], float] = Memo(self._leg)
         self._walks_from: Memo[Point | None, Memo[int, float]] = Memo(
             self._walks_table, _STARTS_KEPT
@@ -68,7 +71,7 @@ class CriticalPath:
         if not (unmet := self._goal & ~state):
             return 0
         operators, spots, legs = self._operators, self._spots, self._legs
-        walks = self._walks_from[self._space.position_in(state)]
+        needs, walks = self._needs, self._walks_from[self._space.position_in(state)]
         frontier: list[tuple[float, float, int, int]] = [(0, 0, unmet, _NOWHERE)]
         cheapest: dict[tuple[int, int], float] = {}
         while frontier:
@@ -80,7 +83,7 @@ class CriticalPath:
                 total, first = cost + operator.least_cost, following
                 if index in spots:
                     total, first = total + legs[index, following], index
-                key = operator.pre & ~state, first
+                key = needs[index] & ~state, first
                 if total < cheapest.get(key, math.inf):
                     cheapest[key] = total
                     heappush(frontier, (total + walks[first], total, *key))
@@ -99,6 +102,28 @@ class CriticalPath:
             return 0
         position, short_by = self._spots[index]
         return max(0, math.dist(start, position) - short_by - slack) * self._pace
+
+
+def _needs_with_doors(space: StateSpace, aimed: Iterable[int]) -> list[int]:
+    """Each operator's preconditions, with those of the doors that it cannot be reached without.
+
+    A door counts only if nothing shuts it. While it is shut, the plan has then not been through.
+    """
+    domain, problem, doors = space.domain, space.problem, space.problem.doors
+    needs, start = [operator.pre for operator in domain.operators], space.position_in(space.start)
+    shut = {door: mask for door, mask in domain.doors.items() if mask & ~space.start}
+    if doors is None or start is None or not shut:
+        return needs
+    lasting = domain.boolean_conditions()
+    for operator in domain.operators:
+        lasting &= operator.keep | operator.gain
+    every_door = (1 << len(doors.conditions)) - 1
+    for index in aimed:
+        action = problem.bound_actions[domain.operators[index].number]
+        for door in filter(shut.__contains__, numbers_in(doors.on_the_way(start, action))):
+            if doors.walk(start, action, every_door & ~(1 << door))[0] == math.inf:
+                needs[index] |= shut[door] & lasting
+    return needs
 
 
 def _spots(domain: Domain, problem: Problem) -> dict[int, tuple[Point, float]]:
