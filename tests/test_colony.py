@@ -103,7 +103,8 @@ from goap.view import Photographer
 scene = ColonyScene()
 with Photographer(scene, size=(800, 450)) as photographer:
     before = photographer.image()
-    scene.update(8)
-    assert any(agent.facts["carrying"] != "nothing" for agent in scene.world.agents)
+    scene.update(6)
+    for hands in ("carrying", "load"):
+        assert any(agent.facts[hands] != "nothing" for agent in scene.world.agents)
     assert photographer.image().tobytes() != before.tobytes()
 """)
