@@ -11,9 +11,10 @@ from time import process_time
 import click
 
 from examples.colony import Colony
-from goap import AStarPlanner, NoPlan, Plan, Problem
+from goap import AStarPlanner, Problem
 from goap.cli import Command, WholeNumber
 from goap.cli.demo import GC_THRESHOLD
+from goap.planners import Search
 
 MOST_RATIO = 2
 FRAMES = 60
@@ -22,9 +23,9 @@ FRAMES = 60
 class CountingPlanner(AStarPlanner):
     calls = 0
 
-    def plan(self, problem: Problem) -> Plan | NoPlan:
+    def start(self, problem: Problem) -> Search:
         self.calls += 1
-        return super().plan(problem)
+        return super().start(problem)
 
 
 class Run:

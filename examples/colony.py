@@ -58,7 +58,7 @@ class Colony(World):
         self.grid = Grid(WIDTH * plots[0], HEIGHT * plots[1], WALLS)
         navigator = GridNavigator(self.grid)
         navigator.door([GATE], open_when={"gate.open": True})
-        super().__init__(seed, navigator=navigator)
+        super().__init__(seed, navigator=navigator, nodes_per_tick=400)  # half a frame
         self._numbers = count(1)
         self.add(Entity("gate", centre(GATE), "lock", facts={"open": False}))
         self.add(Entity("key", (WIDTH - 1.5, HEIGHT - 1.5), "key", facts={"taken": False}))

@@ -56,7 +56,7 @@ def tell(event: dict[str, Any]) -> None:
 
 
 def make_world() -> World:
-    world = World(seed=1)
+    world = World(seed=1, nodes_per_tick=200)  # about a quarter of a frame
     world.add(Entity("gate", (0, 0), "post", order=0))
     world.add(Entity("tower", (10, 0), "post", order=1))
     world.add(Entity("sword", (5, -4), "sword"))

@@ -39,7 +39,7 @@ class Nap(Task):
 
 
 def make_world() -> World:
-    world = World(seed=1)
+    world = World(seed=1, nodes_per_tick=200)  # about a quarter of a frame
     for name, position in {"axe": (200, 160), "tree": (520, 440), "store": (500, 140)}.items():
         world.add(Entity(name, position, name))
     goals = [

@@ -45,14 +45,14 @@ def scattered(count, seed=1):
     ]
 
 
-def visit(count):
-    sites = scattered(count)
+def visit(count, seed=1):
+    sites = scattered(count, seed)
     check = Action("check", effects=lambda site: {f"{site.name}.checked": True}, target="site")
     patrol = Goal("patrol", {f"{site.name}.checked": True for site in sites})
     return Problem({}, patrol, [check], targets=sites, position=(0, 40))
 
 
-def gather(wanted, count):
+def gather(wanted, count, seed=1):
     raid = Action(
         "raid",
         lambda site: {f"{site.name}.empty": False},
@@ -60,7 +60,7 @@ def gather(wanted, count):
         target="site",
     )
     goal = Goal("clutch", {"eggs": at_least(wanted)})
-    return Problem({}, goal, [raid], targets=scattered(count), position=(40, 40))
+    return Problem({}, goal, [raid], targets=scattered(count, seed), position=(40, 40))
 
 
 def recipes():
@@ -75,8 +75,8 @@ def craft(lamps):
     return Problem({}, Goal("lit", {"lamp": at_least(lamps)}), recipes())
 
 
-def shop(counters):
-    dice, actions = Random(1), []
+def shop(counters, seed=1):
+    dice, actions = Random(seed), []
     for n in range(counters):
         actions.append(Action(f"queue_{n}", effects={"counter": f"c{n}"}, cost=dice.randint(1, 12)))
         actions.append(Action(f"order_{n}", {"counter": f"c{n}"}, {f"item_{n}": add(1)}))

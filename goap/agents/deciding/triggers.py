@@ -7,6 +7,8 @@ from collections.abc import Callable
 from goap.agents.runtime.clock import TICK, Clock, Timer
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Events, Topic
 
+_LONGEST_BACK_OFF = 8  # rethink periods; `benchmarks.colony` judges it
+
 
 class Triggers:
     """`actor` only tells the agent's own changes from external ones."""
@@ -24,7 +26,8 @@ class Triggers:
         self.alarm: str | None = "start"
         """Why the agent must plan at once."""
         self._second_look: str | None = None
-        self._next_second_look = 0.0
+        self._next_second_look = self._rethink_due = 0.0
+        self._back_off = 1
         self._rethink_timer: Timer | None = None
 
     def listen_to(self, topics: set[Topic]) -> None:
@@ -75,8 +78,21 @@ class Triggers:
     def delay_second_looks(self, seconds: float) -> None:
         self._next_second_look = self._clock.time + seconds
 
+    def back_off(self, period: float) -> None:
+        """A look has found nothing cheaper, so wait twice as long as before for the next."""
+        self._back_off = min(2 * self._back_off, _LONGEST_BACK_OFF)
+        self.delay_second_looks(period * self._back_off)
+
+    def stop_backing_off(self, period: float) -> None:
+        self._back_off = 1
+        self._next_second_look = min(self._next_second_look, self._clock.time + period)
+        if self._rethink_timer is not None and self._rethink_due > self._next_second_look:
+            self._rethink_timer.cancel()
+            self._rethink_timer = None
+
     def wake_for_second_look(self) -> None:
         if self._second_look is not None and self._rethink_timer is None:
+            self._rethink_due = self._next_second_look
             wait = self._next_second_look - self._clock.time
             self._rethink_timer = self._clock.after(wait, self._rethink)
 
