@@ -9,12 +9,14 @@ from goap.agents.runtime.planning_budget import PlanningBudget
 
 # In nodes that take about as long, on a crowd that wants a tenth as many beds.
 _THINKING, _BINDING = 6, 32
+_PER_ENTITY = 10  # to select one and ground over it, from the profile of `benchmarks.colony`
 
 
 def nodes_to_bind(binding: Binding) -> int:
     """Binding, queuing for what was denied and telling why there is no plan all grow with this."""
     passed_over = sum(map(len, binding.thinned)) + sum(map(len, binding.denied.values()))
-    return _BINDING + len(binding.actions) + passed_over
+    selecting = _PER_ENTITY * len(binding.chosen) if binding.openings or binding.outlook else 0
+    return _BINDING + len(binding.actions) + passed_over + selecting
 
 
 class BudgetTurn:

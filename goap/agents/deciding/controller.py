@@ -205,12 +205,13 @@ class Controller:
         if why is not None:
             self.requests.note(found, kept=None, steps=found.steps if found else ())
             self._watch_for_news(decision)
-            self.triggers.stop_backing_off(self._settings.rethink_period)
+            if self._tasks.binding.outlook is None or not (found and self.requests.blocked):
+                self.triggers.stop_backing_off(self._settings.rethink_period)
             self._adopt(found, decision.goals, why)
         elif plan is not None:
             self.requests.note(found, kept=plan.goal, steps=plan.steps_left)
             self._watch_for_news(decision)
-            if self._tasks.binding.outlook is not None and not self.requests.blocked:
+            if self._tasks.binding.outlook is not None:
                 self.triggers.back_off(self._settings.rethink_period)
             if chase is not None:  # there is nothing else to do, so the chase goes on
                 self._tasks.cooldowns.end(chase.task, chase.entities)

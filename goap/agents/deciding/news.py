@@ -53,6 +53,9 @@ class Outlook:
         self._useless -= {
             look[:2] for entity, look in looks if entity in used or entity in self.denied
         }
+        free = {look[:2] for entity, look in looks if entity in used and entity not in self.denied}
+        self.spare = {entity for entity in self.denied if self._seen[entity][:2] in free}
+        """The denied entities that are not worth queuing for, as one like them was free."""
 
     def _look_of(self, entity: Any) -> _Look:
         key, groups = self._selection.class_of(entity), self._index.groups_of(entity)

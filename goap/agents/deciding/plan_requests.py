@@ -193,6 +193,8 @@ class PlanRequests:
         for goal in self._ground_goals:
             if goal.name in self.blocked:
                 awaited += self._tasks.denied_for(goal)
+        if (outlook := self._tasks.binding.outlook) is not None:
+            awaited = [entity for entity in awaited if entity not in outlook.spare]
         reservations.wait_for(awaited, actor, self._on_turn)
 
     def leave_queues(self) -> None:

@@ -79,7 +79,7 @@ class Triggers:
         self._next_second_look = self._clock.time + seconds
 
     def back_off(self, period: float) -> None:
-        """A look has found nothing cheaper, so wait twice as long as before for the next."""
+        """A look has found nothing better, so wait twice as long as before for the next."""
         self._back_off = min(2 * self._back_off, _LONGEST_BACK_OFF)
         self.delay_second_looks(period * self._back_off)
 
