@@ -18,6 +18,7 @@ _STRAIGHT, _DIAGONAL, _KNIGHT = 100_000, 141_422, 223_607
 # memory. `benchmarks.crowds` exercises them.
 _WHOLE_MAPS, _LEAST_CELLS, _MOST_CELLS = 25, 30_000, 1_000_000
 _FIELD_OVERHEAD = 10  # the memory of an empty field, in cells
+_OPEN_WALKS_KEPT = 65_536
 
 _Moves = tuple[tuple[int, int], ...]
 
@@ -58,6 +59,30 @@ class _MoveTable(dict[int, _Moves]):
         return moves
 
 
+class _OpenWalks(dict[int, int]):
+    """The cost of a walk that meets no wall, by the difference between the numbers of its ends.
+
+    A cell's number is `2 * index - index % stride`. With rows twice as far apart as in an index,
+    a difference stands for just one step across and down.
+    """
+
+    def __init__(self, stride: int) -> None:
+        self.stride = stride
+
+    def __missing__(self, difference: int) -> int:
+        down, across = divmod(difference + self.stride, 2 * self.stride)
+        far, near = abs(across - self.stride), abs(down)
+        if near > far:
+            far, near = near, far
+        if far >= 2 * near:
+            cost = near * _KNIGHT + (far - 2 * near) * _STRAIGHT
+        else:
+            cost = (far - near) * _KNIGHT + (2 * near - far) * _DIAGONAL
+        if len(self) < _OPEN_WALKS_KEPT:
+            self[difference] = cost
+        return cost
+
+
 class _DistanceField:
     """An A* search out of one cell, aimed afresh at each cell that it is asked about.
 
@@ -72,21 +97,13 @@ class _DistanceField:
     def size(self) -> int:
         return len(self.settled) + len(self._fringe) + _FIELD_OVERHEAD
 
-    def grow_to(self, target: int, moves: _MoveTable, stride: int) -> None:
-        settled, fringe = self.settled, self._fringe
-        target_row, target_column = divmod(target, stride)
-
-        def entry(cell: int, cost: int) -> tuple[int, int, int]:
-            far, near = abs(cell % stride - target_column), abs(cell // stride - target_row)
-            if near > far:
-                far, near = near, far
-            if far >= 2 * near:
-                to_go = near * _KNIGHT + (far - 2 * near) * _STRAIGHT
-            else:
-                to_go = (far - near) * _KNIGHT + (2 * near - far) * _DIAGONAL
-            return cost + to_go, to_go, cell
-
-        queue = [entry(cell, cost) for cell, cost in fringe.items()]
+    def grow_to(self, target: int, moves: _MoveTable, open_walks: _OpenWalks) -> None:
+        settled, fringe, stride = self.settled, self._fringe, open_walks.stride
+        aim = 2 * target - target % stride
+        queue = [
+            (cost + (to_go := open_walks[2 * cell - cell % stride - aim]), to_go, cell)
+            for cell, cost in fringe.items()
+        ]
         heapify(queue)
         while target not in settled:
             cell = heappop(queue)[2]
@@ -94,12 +111,13 @@ class _DistanceField:
                 continue
             cost = settled[cell] = fringe.pop(cell)
             for offset, move_cost in moves[cell]:
-                neighbour = cell + offset
-                if neighbour not in settled:
+                near = cell + offset
+                if near not in settled:
                     new_cost = cost + move_cost
-                    if new_cost < fringe.get(neighbour, new_cost + 1):
-                        fringe[neighbour] = new_cost
-                        heappush(queue, entry(neighbour, new_cost))
+                    if near not in fringe or new_cost < fringe[near]:
+                        fringe[near] = new_cost
+                        to_go = open_walks[2 * near - near % stride - aim]
+                        heappush(queue, (new_cost + to_go, to_go, near))
 
     def bends_from(self, cell: int, moves: _MoveTable) -> list[int]:
         """Follow the costs down from a settled cell to the root, straight on where possible."""
@@ -120,7 +138,7 @@ class CellDistances(PersistentTable):
     """
 
     def __init__(self, grid: Grid, *, max_cells: int | None = None) -> None:
-        self._stride = grid.row_stride
+        self._open_walks = _OpenWalks(grid.row_stride)
         self._moves = _MoveTable(grid)
         self._fields: OrderedDict[int, _DistanceField] = OrderedDict()
         room = min(_MOST_CELLS, max(_LEAST_CELLS, _WHOLE_MAPS * grid.width * grid.height))
@@ -145,7 +163,7 @@ class CellDistances(PersistentTable):
         self._fields.move_to_end(root)
         if target not in field.settled:
             self.size -= field.size
-            field.grow_to(target, self._moves, self._stride)
+            field.grow_to(target, self._moves, self._open_walks)
             self.size += field.size
             while self.size > self._max_cells and len(self._fields) > 1:
                 self.size -= self._fields.popitem(last=False)[1].size

@@ -63,7 +63,8 @@ class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], PersistentTable):
         width = abs(dx) + abs(dy)  # of a cell across the line, in the units of `aside`
         offsets, is_decisive = [], True
         for y in range(min(0, dy), max(0, dy) + 1):
-            for x in range(min(0, dx), max(0, dx) + 1):
+            middle, spread = (y * dx // dy, width // abs(2 * dy) + 1) if dy else (0, width)
+            for x in range(max(min(0, dx), middle - spread), min(max(0, dx), middle + spread) + 1):
                 aside = 2 * abs(x * dy - y * dx)
                 if aside <= width:
                     offsets.append(y * self._stride + x)

@@ -69,6 +69,10 @@ def uneven_distance(start, end):
     return math.inf if length == 3 else length**2
 
 
+def least_distance(start, end):
+    return min(math.dist(start, end), uneven_distance(start, end))
+
+
 def _conditions(fact):
     values = VALUES[fact]
     tests = [*values, *map(is_not, values), one_of(values[:2])]
@@ -164,6 +168,7 @@ class Maker:
                 position=pick([(0, 0), (2, 0), None]),
                 speed=pick([1, 1, 0.5]),
                 distance=pick([math.dist, math.dist, uneven_distance]),
+                least_distance=pick([None, least_distance]),
             )
             for _ in range(4)
         ]

@@ -6,6 +6,7 @@ from functools import partial, reduce
 from operator import getitem, or_
 from typing import TypeVar
 
+from goap.errors import GoapError
 from goap.model import Action, Need, Point, Problem, State
 from goap.model.doors import STANDS_AT
 from goap.model.places import AT
@@ -99,8 +100,56 @@ class StateSpace:
             return self._runs_between_walks(state, operators)
         if len(operators) * self.work_per_move <= STRIDE:
             return ((self.successors(state, operators), 0),)
+        return self.in_runs(state, operators)
+
+    def in_runs(
+        self, state: int, operators: Sequence[Operator]
+    ) -> Iterable[tuple[list[Move], float]]:
+        """`expansion` by these operators, none of which has a walk yet to be measured."""
         runs = batches(operators, self.work_per_move)
         return ((self.successors(state, run), work) for run, work in runs)
+
+    def split_by_walks(self, state: int) -> tuple[list[Operator], list[Operator]]:
+        """The operators that apply: those with no walk yet to be measured, and the others."""
+        known = self._walks[self.row_of(state)[self._at]]
+        actions = self.problem.bound_actions.lookup.actions
+        ready: list[Operator] = []
+        unmeasured: list[Operator] = []
+        for each in self.applicable(state & self._all_bits):
+            is_ready = each.plain or each.number in known or actions[each.number].target is None
+            (ready if is_ready else unmeasured).append(each)
+        return ready, unmeasured
+
+    def least_walk(self, state: int, operator: Operator) -> float:
+        """Seconds that the operator's walk cannot beat, found without measuring it."""
+        problem = self.problem
+        if problem.walk_seconds is not None:
+            return 0
+        action = problem.bound_actions.lookup.actions[operator.number]
+        return problem.walk_time(self.row_of(state)[self._at], action, at_least=True)
+
+    def extra_cost(self, state: int, operator: Operator) -> float:
+        """How far the action's cost exceeds its least, if `reads` lets that be kept. Or else 0."""
+        action = self.problem.bound_actions.lookup.actions[operator.number]
+        if action.when or action.reads is None or len(action.reads) > MAX_READS:
+            return 0
+        try:
+            cost = self._cost(operator.number, action, self._view(self.row_of(state)))
+        except GoapError:  # the target may be cut off; if not, taking the step raises it again
+            return 0
+        return cost - operator.least_cost
+
+    def state_after(self, state: int, operator: Operator) -> int | None:
+        """Where the operator leads, if that has been seen and takes no function to tell."""
+        if self._needs or operator.adds or operator.computes:
+            return None
+        values = list(self.row_of(state))
+        for fact, value in operator.assigns:
+            values[fact.slot] = value
+        if (row_number := self._row_numbers.get(tuple(values))) is None:
+            return None
+        bits = state & self._all_bits & operator.keep | operator.gain
+        return row_number << self.domain.width | bits
 
     def _runs_between_walks(
         self, state: int, operators: Sequence[Operator]

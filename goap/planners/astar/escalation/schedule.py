@@ -23,6 +23,7 @@ from goap.planners.astar.heuristics.numeric import numeric_in_steps
 from goap.planners.astar.heuristics.operator_counting import counted_plan, order_adds_cost
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.heuristics.straight_line import with_straight_line
+from goap.planners.astar.lazy_walks import astar_with_lazy_walks, has_least_walks
 from goap.planners.astar.search import Heuristic, Searching, astar
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
@@ -68,7 +69,7 @@ def scheduled_search(
     floor: Heuristic = compiled.estimate
     if space.domain.walks and applies_to(space.problem):
         floor = partial(_higher, CriticalPath(space).estimate, compiled.estimate)
-        search = astar(space, floor, weight)
+        search = _best_first(space, compiled, floor, weight)
     elif compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
         search = _astar(space, compiled, compiled.landmarks.estimate, weight)
     elif (
@@ -107,7 +108,15 @@ def _astar(
     errands: ErrandBounds = NO_ERRANDS,
 ) -> Searching:
     estimate = yield from with_straight_line(space, compiled.landmarks, estimate)
-    return (yield from astar(space, errands.raising(estimate), weight))
+    return (yield from _best_first(space, compiled, errands.raising(estimate), weight))
+
+
+def _best_first(
+    space: StateSpace, compiled: Compiled, estimate: Heuristic, weight: float
+) -> Searching:
+    if space.domain.walks and has_least_walks(space.problem):
+        return astar_with_lazy_walks(space, compiled.landmarks, estimate, weight)
+    return astar(space, estimate, weight)
 
 
 def _higher(one: Heuristic, other: Heuristic, state: int) -> float:
