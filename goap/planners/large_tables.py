@@ -36,14 +36,17 @@ class ShardedDict(Generic[K, V]):
 Container: TypeAlias = list[Any] | dict[Any, Any]
 
 
-def sharded(table: dict[K, V], held: list[Container]) -> Pausable[dict[K, V]]:
-    """A stand-in for `table`, which is emptied into it. Its shards are added to `held`."""
+def sharded(table: dict[K, V], held: list[Container], key_size: int = 1) -> Pausable[dict[K, V]]:
+    """A stand-in for `table`, which is emptied into it. Its shards are added to `held`.
+
+    A key takes up to `key_size` times the usual work to hash.
+    """
     if isinstance(table, ShardedDict):
         return table
     spread = ShardedDict[K, V]()
     held += spread.shards
     while table:
-        for _ in range(min(_AT_ONCE, len(table))):
+        for _ in range(min(1 + _AT_ONCE // key_size, len(table))):
             key, value = table.popitem()
             spread[key] = value
         yield 2 * STRIDE

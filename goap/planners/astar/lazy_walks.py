@@ -14,7 +14,7 @@ from goap.model import Problem
 from goap.planners.astar.compile.domain import Operator
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
 from goap.planners.astar.pruning.dominance import Dominance
-from goap.planners.astar.search import STATE, G, Heuristic, Searching, path_to
+from goap.planners.astar.search import G, Heuristic, Searching, path_to
 from goap.planners.astar.state_space import Move, StateSpace
 from goap.planners.astar.walks import OTHER_WALK, STRAIGHT_WALK, walks_are_straight
 from goap.planners.large_tables import LARGE
@@ -55,7 +55,8 @@ def astar_with_lazy_walks(
                 yield STRAIGHT_WALK
                 continue
             if h == _UNPRICED and (extra := space.extra_cost(state, untaken)):
-                heappush(frontier, (f + extra, _PRICED, serial, g + extra, *node[STATE:]))
+                priced = f + extra, _PRICED, serial, g + extra, state, parent, -1, untaken
+                heappush(frontier, priced)
                 yield OTHER_WALK
                 continue
             node = parent

@@ -176,8 +176,9 @@ class StateSpace:
 
     def shard(self, table: dict[K, V]) -> Pausable[dict[K, V]]:
         """A stand-in for a search's table that has grown `LARGE`. The rows get one too."""
-        self._row_numbers = yield from sharded(self._row_numbers, self.held)
-        return (yield from sharded(table, self.held))
+        key_size = 1 + len(self.domain.slotted) // 30
+        self._row_numbers = yield from sharded(self._row_numbers, self.held, key_size)
+        return (yield from sharded(table, self.held, key_size))
 
     def free(self) -> Pausable[None]:
         """Free all that was stored. The space cannot be used again."""

@@ -68,7 +68,8 @@ def scheduled_search(
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
     floor: Heuristic = compiled.estimate
     if space.domain.walks and applies_to(space.problem):
-        floor = partial(_higher, CriticalPath(space).estimate, compiled.estimate)
+        critical_path = yield from CriticalPath.in_steps(space)
+        floor = partial(_higher, critical_path.estimate, compiled.estimate)
         search = _best_first(space, compiled, floor, weight)
     elif compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
         search = _astar(space, compiled, compiled.landmarks.estimate, weight)

@@ -19,6 +19,9 @@ from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.state_space import StateSpace
+from goap.planners.astar.walks import OTHER_WALK, STRAIGHT_WALK
+from goap.planners.budget import Meter
+from goap.planners.pausing import BuiltInSteps, Pausable, Tally
 
 _TO_CELL_CENTRE = math.sqrt(0.5)  # how far from its end a walk among doors may be taken to end
 _NOWHERE = -1
@@ -48,17 +51,17 @@ def _least_pace(problem: Problem) -> float:
     return 1 / speed if speed else 0
 
 
-class CriticalPath:
-    def __init__(self, space: StateSpace) -> None:
+class CriticalPath(BuiltInSteps[StateSpace]):
+    def _build(self, space: StateSpace) -> Pausable[None]:
         problem, self._space = space.problem, space
         self._operators, self._goal = space.domain.operators, space.domain.goal
-        self._achievers = space.domain.achievers()
+        self._achievers = yield from space.domain.achievers_in_steps(Meter())
         space.work_per_move += len(self._operators)  # an estimate may look at each of them
         self._scarcest: Memo[int, list[int]] = Memo(self._fewest_achievers)
         self._pace = _least_pace(problem)
         self._has_doors = problem.doors is not None
-        self._spots = _spots(space.domain, problem)
-        self._needs = _needs_with_doors(space, self._spots)
+        self._spots = yield from _spots(space.domain, problem)
+        self._needs = yield from _needs_with_doors(space, self._spots)
         self._legs: Memo[tuple[int, int], float] = Memo(self._leg)
         self._walks_from: Memo[Point | None, Memo[int, float]] = Memo(
             self._walks_table, _STARTS_KEPT
@@ -105,7 +108,7 @@ class CriticalPath:
         return max(0, math.dist(start, position) - short_by - slack) * self._pace
 
 
-def _needs_with_doors(space: StateSpace, aimed: Iterable[int]) -> list[int]:
+def _needs_with_doors(space: StateSpace, aimed: Iterable[int]) -> Pausable[list[int]]:
     """Each operator's preconditions, with those of the doors that it cannot be reached without.
 
     A door counts only if nothing shuts it. While it is shut, the plan has then not been through.
@@ -124,14 +127,19 @@ def _needs_with_doors(space: StateSpace, aimed: Iterable[int]) -> list[int]:
         for door in filter(shut.__contains__, numbers_in(doors.on_the_way(start, action))):
             if doors.walk(start, action, every_door & ~(1 << door))[0] == math.inf:
                 needs[index] |= shut[door] & lasting
+            yield OTHER_WALK
+        yield STRAIGHT_WALK
     return needs
 
 
-def _spots(domain: Domain, problem: Problem) -> dict[int, tuple[Point, float]]:
+def _spots(domain: Domain, problem: Problem) -> Pausable[dict[int, tuple[Point, float]]]:
     """For each operator with a target, where that is and how far from it the walk may end."""
     doors, actions, spots = problem.doors, problem.bound_actions, {}
+    tally = Tally()
     for index, operator in enumerate(domain.operators):
         if operator.number < len(actions) and (action := actions[operator.number]).place:
             short_by = action.reach if doors is None else doors.leeway(action)[0]
             spots[index] = action.place.position, short_by
+        if tally.add(1 if doors is None else OTHER_WALK):
+            yield tally.take()
     return spots

@@ -122,6 +122,7 @@ class SpanningTree:
     def tune(self) -> Pausable[None]:
         """Find the penalties that give the highest bound at the start."""
         places = self._places(self._landmarks.unmet(self._space.start) & self._errands)
+        self._space.work_per_move += len(places) ** 2 / 16  # each move may need a tree of its own
         if places:
             relaxed = partial(self._from_start, places)
             rounds = ROUNDS_PER_PLACE * len(places)
