@@ -122,10 +122,15 @@ def _shared_kind(kinds: Iterable[Kind], what: str) -> Kind:
     return shared
 
 
+_IS_FALSE, _IS_TRUE = Condition(bool, (False,)), Condition(bool, (True,))
+
+
 def as_condition(raw: object, what: str) -> Condition:
     """A condition as it is, or a plain value as the condition of being equal to it."""
     if isinstance(raw, Condition):
         return raw
+    if type(raw) is bool:  # shared, so that a dict finds them without comparing fields
+        return _IS_TRUE if raw else _IS_FALSE
     value = as_value(raw, what)
     return Condition(kind_of(value), (value,))
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container, Generator, Iterator, Mapping
 
 from goap.model.action import Action
 from goap.model.bounds import Bounds
@@ -24,6 +24,7 @@ from goap.model.values import common_kind, tidy
 # Limits on the work, not measured. Past either, conditions are presumed to hold.
 MAX_RETRIES, MAX_CHECKS = 50_000, 2_000_000
 _ANY = object()
+_TRIES_AT_ONCE, _WORK_PER_TRY, _WORK_PER_WALK = 50, 5, 10  # in a planner's units; plain choices
 
 
 class _Waiting:
@@ -46,12 +47,18 @@ class _Waiting:
 class RelaxedReachability:
     """Needs, sums and computed effects may give any value. `goap.analysis` refines that."""
 
-    def __init__(self, problem: Problem, only: Collection[int] | None = None) -> None:
-        """`only` has the indices of the actions to apply, if not all."""
+    def __init__(
+        self, problem: Problem, only: Collection[int] | None = None, *, at_once: bool = True
+    ) -> None:
+        """`only` has the indices of the actions to apply, if not all.
+
+        Unless it is done `at_once`, the caller must run `fixpoint_in_steps` to its end.
+        """
         self._only = range(len(problem.bound_actions)) if only is None else only
         self.problem, self.actions = problem, problem.bound_actions.lookup.actions
         self._checks = 0
-        self._find_fixpoint()
+        if at_once:
+            self._find_fixpoint()
 
     def values_of(self, fact: str) -> ValueSet:
         if fact not in self._values:
@@ -68,7 +75,11 @@ class RelaxedReachability:
         return {fact: c for fact, c in conditions.items() if not self.admits(fact, c)}
 
     def _find_fixpoint(self, excluded: Container[int] = ()) -> None:
-        """Find each fact's values, and the indices of the `usable` actions."""
+        for _ in self.fixpoint_in_steps(excluded):
+            pass
+
+    def fixpoint_in_steps(self, excluded: Container[int] = ()) -> Iterator[float]:
+        """Find each fact's values, and the indices of the `usable` actions. Yields work done."""
         self._values: dict[str, ValueSet] = {}
         self.usable: set[int] = set()
         waiting = _Waiting()
@@ -78,6 +89,8 @@ class RelaxedReachability:
             index = queue.popleft()
             action = self.actions[index]
             tries -= 1
+            if not tries % _TRIES_AT_ONCE:
+                yield _TRIES_AT_ONCE * _WORK_PER_TRY
             if tries > 0 and (lacking := self._lacking(index)) is not None:
                 waiting.add(index, *lacking)
                 continue
@@ -127,7 +140,9 @@ class DirectedReachability(RelaxedReachability):
         return self.values_of(fact).extend(self.problem.bounds.clamp(fact, furthest), effect.amount)
 
 
-def reachability_among_doors(problem: Problem) -> RelaxedReachability | None:
+def reachability_among_doors(
+    problem: Problem,
+) -> Generator[float, None, RelaxedReachability | None]:
     """With only the actions that there may come to be a way to. None if no door hides any."""
     doors, state, lookup = problem.doors, problem.state, problem.bound_actions.lookup
     if doors is None or not lookup.places or lookup.moves_without_walking():
@@ -138,23 +153,26 @@ def reachability_among_doors(problem: Problem) -> RelaxedReachability | None:
     if opened == (1 << len(doors.conditions)) - 1:
         return None
     hidden = {number for number, action in enumerate(lookup.actions) if action.place is not None}
-    while hidden := {
-        number
-        for number in hidden
-        if doors.on_the_way(start, lookup.actions[number]) & ~opened
-        and doors.walk(start, lookup.actions[number], opened)[0] == math.inf
-    }:
+    while True:
+        for number in sorted(hidden):
+            action = lookup.actions[number]
+            is_behind = doors.on_the_way(start, action) & ~opened
+            if not is_behind or doors.walk(start, action, opened)[0] < math.inf:
+                hidden.remove(number)
+            yield _WORK_PER_WALK if is_behind else 1
+        if not hidden:
+            return None
         only = [number for number in range(len(lookup.actions)) if number not in hidden]
-        reach = RelaxedReachability(problem, only)
+        reach = RelaxedReachability(problem, only, at_once=False)
+        yield from reach.fixpoint_in_steps()
         before, opened = opened, doors_where(doors.conditions, reach.admits)
         if opened == before:
             return reach
-    return None
 
 
-def is_shut_out(goal: Goal, problem: Problem) -> bool:
+def is_shut_out(goal: Goal, problem: Problem) -> Generator[float, None, bool]:
     """Whether doors that can never open hide something that every plan would need."""
-    reach = reachability_among_doors(problem)
+    reach = yield from reachability_among_doors(problem)
     return reach is not None and all(map(reach.missing, goal.alternatives))
 
 

@@ -160,6 +160,8 @@ class Kinds:
         known = self._base
         for fact, value in values.items():
             use = known.get(fact)
+            if use is not None and use[0] is type(value):
+                continue
             kind = _PLAIN_KINDS.get(type(value)) or type(value)
             if use is None and fact not in self.uses:
                 self.uses[fact] = kind, where

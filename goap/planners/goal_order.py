@@ -63,8 +63,8 @@ def plan_of(
         steps,
         goal,
         cost=cost,
-        bound=min(cost, tidy(max(bound, cost / weight)) if bound < cost else cost),
-        expanded=expanded + sum([failure.expanded for failure in failures]),
+        bound=cost if weight == 1 or bound >= cost else min(cost, tidy(max(bound, cost / weight))),
+        expanded=(expanded + sum([each.expanded for each in failures])) if failures else expanded,
         seconds=seconds,
         failures=tuple(failures),
     )

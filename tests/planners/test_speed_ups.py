@@ -83,7 +83,7 @@ def test_the_perimeter_never_overestimates_and_is_exact_where_it_says_so(problem
             ).start
             perimeter = Perimeter(compiled.domain)
             assert perimeter.estimate(start) <= best.cost + 1e-9
-            if perimeter.is_exact_at(start) and not problem.needs:
+            if perimeter.exact_descent(start) and not problem.needs:
                 assert perimeter.estimate(start) == pytest.approx(best.cost)
 
 

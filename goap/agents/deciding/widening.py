@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
 from goap.model.doors import facts_of_doors
 from goap.model.reachability import RelaxedReachability, reachability_among_doors
+from goap.planners.pausing import finish
 
 
 def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Set[str]) -> bool:
@@ -16,7 +17,7 @@ def could_use_more(found: Plan | NoPlan, problem: Problem, standing_for_more: Se
     ]
     if not goals:
         return False
-    reach = reachability_among_doors(problem) or RelaxedReachability(problem)
+    reach = finish(reachability_among_doors(problem)) or RelaxedReachability(problem)
     of_doors = () if problem.doors is None else facts_of_doors(problem.doors.conditions)
     for goal in goals:
         if all(reach.missing(conditions) for conditions in goal.alternatives):

@@ -81,7 +81,7 @@ class AStarPlanner:
                 return GoalResult([step], 1, step.cost)
             doors = None
             if problem.doors is not None:
-                if is_shut_out(goal, problem):
+                if (yield from self.budget.in_time(is_shut_out(goal, problem), elapsed)):
                     return GoalResult(Reason.UNREACHABLE, 0)
                 doors = yield from self.budget.in_time(_door_query(problem), elapsed)
         except BudgetExceeded:

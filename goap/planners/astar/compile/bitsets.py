@@ -6,12 +6,37 @@ from functools import partial
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.pausing import BuiltInSteps, Pausable, batches
 
+_NARROW = 90  # bits, as the work of packed masks grows with the square of their width; by hand
+
 
 def bit_positions(mask: int) -> Iterator[int]:
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+class MaskList:
+    """A growing list of masks. Narrow ones lie side by side in one integer, for a single test."""
+
+    def __init__(self, width: int) -> None:
+        self.masks: list[int] = []
+        self._width, self._full = width, (1 << width) - 1
+        self._packed = self._lowest = self._spare = 0  # each mask has a spare bit above it
+
+    def add(self, mask: int) -> None:
+        self.masks.append(mask)
+        if (width := self._width) <= _NARROW:
+            self._packed = self._packed << width + 1 | mask
+            self._lowest = self._lowest << width + 1 | 1
+            self._spare = self._lowest << width
+
+    def any_within(self, bits: int) -> bool:
+        """Whether `bits` holds all of some mask."""
+        others, spare = self._full ^ bits, self._spare
+        if spare:  # a mask that needs any of the others borrows its spare bit
+            return (spare - (self._packed & others * self._lowest)) & spare != 0
+        return not all(map(others.__and__, self.masks))
 
 
 class Subsets(BuiltInSteps[Sequence[int], int]):
@@ -45,7 +70,9 @@ class Subsets(BuiltInSteps[Sequence[int], int]):
 
 
 def _possible(possible: int, needing: list[int], byte: int) -> int:
-    for bit, masks in enumerate(needing):
-        if not byte >> bit & 1:
-            possible &= ~masks
-    return possible
+    ruled_out = 0
+    for masks in needing:
+        if not byte & 1:
+            ruled_out |= masks
+        byte >>= 1
+    return possible ^ ruled_out

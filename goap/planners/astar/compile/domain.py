@@ -22,7 +22,7 @@ from goap.model.values import tidy
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
-from goap.planners.pausing import BuiltInSteps, Pausable, Tally, finish
+from goap.planners.pausing import STRIDE, BuiltInSteps, Pausable, Tally, finish
 
 Row = tuple[Any, ...]
 Sums = Memo[float, tuple[float, int]]
@@ -53,7 +53,7 @@ class Fact:
     ) -> None:
         self.name = name
         self.conditions = {c: 1 << bit for bit, c in enumerate(conditions, first_bit)}
-        self.mask = sum(self.conditions.values())
+        self.mask = (1 << len(self.conditions)) - 1 << first_bit
         self.bits_for: Memo[Any, int] = Memo(_evaluator(self.conditions), memo_size)
         self.slot = NO_SLOT
         self.sign = 0  # for a need, the way that time moves it
@@ -198,17 +198,19 @@ class Domain(BuiltInSteps[Query, float, Meter]):
 
     def achievers_in_steps(self, meter: Meter) -> Pausable[list[list[int]]]:
         achievers: list[list[int]] = [[] for _ in range(self.width)]
-        tally, per_bit = Tally(), 1 + self.width / 4000
+        work, per_bit = 0.0, 1 + self.width / 4000
         for index, operator in enumerate(self.operators):
             gains = operator.may_gain
             while gains:
                 bit = gains.bit_length() - 1
                 achievers[bit].append(index)
                 gains ^= 1 << bit
-            if tally.add(operator.may_gain.bit_count() * per_bit):
-                meter.spend(tally.work)
-                yield tally.take()
-        meter.spend(tally.work)
+                work += per_bit
+            if work >= STRIDE:
+                meter.spend(work)
+                yield work
+                work = 0
+        meter.spend(work)
         return achievers
 
     def shared_preconditions(self, indices: Collection[int]) -> int:
@@ -269,7 +271,7 @@ class Domain(BuiltInSteps[Query, float, Meter]):
                 continue
             touched |= fact.mask
             if isinstance(effect, Assign):
-                value = fact.clamp(effect.value)
+                value = effect.value if fact.limits is None else fact.clamp(effect.value)
                 gain |= fact.bits_for[value]
                 if fact.slot != NO_SLOT:
                     assigns.append((fact, value))

@@ -152,7 +152,7 @@ class Relevance(BuiltInSteps[Query, Meter]):
     ) -> None:
         """Keep every action that can help `condition` to hold, but those that need `not_from`."""
         conditions = self.conditions.setdefault(fact, {})
-        if condition in conditions:
+        if conditions and condition in conditions:
             partly = self._partly_followed
             if not partly or partly.get((fact, condition), not_from) == not_from:
                 return

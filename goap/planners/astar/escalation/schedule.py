@@ -65,6 +65,14 @@ def scheduled_search(
     space: StateSpace, compiled: Compiled, weight: float, thresholds: EscalationPoints
 ) -> Searching:
     """A* with the landmark heuristic, which is replaced or joined at each of the `thresholds`."""
+    perimeter = compiled.tables.get(Perimeter)
+    descent = perimeter and perimeter.exact_descent(space.start)
+    return descent or _escalating(space, compiled, weight, thresholds)
+
+
+def _escalating(
+    space: StateSpace, compiled: Compiled, weight: float, thresholds: EscalationPoints
+) -> Searching:
     proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
     floor: Heuristic = compiled.estimate
     if space.domain.walks and applies_to(space.problem):
@@ -73,14 +81,12 @@ def scheduled_search(
         search = _best_first(space, compiled, floor, weight)
     elif compiled.expanded < perimeter_at or _size(space) > MAX_TABLE_SIZE:
         search = _astar(space, compiled, compiled.landmarks.estimate, weight)
-    elif (
-        perimeter := compiled.tables.get(Perimeter)
-        or (yield from compiled.table_in_steps(Perimeter))
-    ).is_exact_at(space.start):
-        search = perimeter.descend(space.start)
     else:
+        perimeter = compiled.tables.get(Perimeter) or (
+            yield from compiled.table_in_steps(Perimeter)
+        )
         estimate = perimeter.estimate if perimeter.is_whole else compiled.estimate
-        search = _astar(space, compiled, estimate, weight)
+        search = perimeter.exact_descent(space.start) or _astar(space, compiled, estimate, weight)
     expanded = 0
     try:
         while True:
@@ -135,7 +141,7 @@ def _short_perimeter(space: StateSpace, compiled: Compiled) -> Pausable[Searchin
         return None
     perimeter = yield from Perimeter.in_steps(domain, until=space.start)
     compiled.expanded += perimeter.size
-    return perimeter.descend(space.start) if perimeter.is_exact_at(space.start) else None
+    return perimeter.exact_descent(space.start)
 
 
 def _escalate(

@@ -9,7 +9,7 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import combinations
 
-from goap.planners.astar.compile.bitsets import Subsets, bit_positions
+from goap.planners.astar.compile.bitsets import MaskList, Subsets
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.search import Searching
@@ -33,7 +33,9 @@ class Perimeter(BuiltInSteps[...]):
         """With `until`, make only a short search, and stop at the first entry that matches it."""
         all_bits = (1 << domain.width) - 1  # plain steps take no time, so even needs are fixed
         self._pattern = all_bits if domain.plain else domain.boolean_conditions()
-        moves = [(o.number, o.pre, o.keep, o.gain, o.least_cost) for o in domain.operators]
+        moves = [
+            (o.number, o.pre, o.keep & all_bits, o.gain, o.least_cost) for o in domain.operators
+        ]
         self._is_exact = domain.plain
         entries, costs, beyond = yield from _search_back(domain, self._pattern, until)
         self.is_whole = beyond == math.inf and (domain.plain or not domain.varying_facts())
@@ -49,34 +51,36 @@ class Perimeter(BuiltInSteps[...]):
     def estimate(self, state: int) -> float:
         return self._costs[self._matching(state & self._pattern).bit_length()]
 
-    def is_exact_at(self, state: int) -> bool:
-        return self._is_exact and bool(self._matching(state))
+    def exact_descent(self, state: int) -> Searching | None:
+        """A search from `state`, if the estimate is exact there."""
+        rank = self._matching(state).bit_length() if self._is_exact else 0
+        return self._descend(state, rank) if rank else None
 
-    def descend(self, state: int) -> Searching:
-        """A* needs no frontier where the estimate is exact: some step lowers it by its cost."""
+    def _descend(self, state: int, rank: int) -> Searching:
+        """A* needs no frontier where the estimate is exact: some step lowers it by its cost.
+
+        The rank must rise too, or steps that cost nothing could form a cycle.
+        """
         path: list[int] = []
-        rank, at_goal = self._matching(state).bit_length(), len(self._costs) - 1
+        costs, matching, at_goal = self._costs, self._matching, self.size
         while rank < at_goal:
-            yield len(path), self._costs[rank]
-            number, state, rank = self._step_down(state, rank)
-            path.append(number)
+            yield len(path), (to_go := costs[rank])
+            for number, _, keep, gain, cost in self._moves_from[rank]:
+                if gain & state != gain and cost <= to_go:
+                    after = state & keep | gain
+                    nearer = matching(after).bit_length()
+                    if nearer > rank and costs[nearer] + cost <= to_go:
+                        path.append(number)
+                        break
+            else:
+                raise AssertionError("every entry was reached by an operator, which leads back")
+            state, rank = after, nearer
         return path
-
-    def _step_down(self, state: int, rank: int) -> tuple[int, int, int]:
-        """The rank must rise too, or steps that cost nothing could form a cycle."""
-        costs, lacking = self._costs, ~state
-        for number, _, keep, gain, cost in self._moves_from[rank]:
-            if gain & lacking:
-                after = state & keep | gain
-                nearer = self._matching(after).bit_length()
-                if nearer > rank and costs[nearer] + cost <= costs[rank]:
-                    return number, after, nearer
-        raise AssertionError("every entry was reached by an operator, which leads back down")
 
 
 def _allowed_by(moves: list[_Move], entries: list[int], rank: int) -> list[_Move]:
-    not_in_entry = ~entries[rank]
-    return [move for move in moves if not move[1] & not_in_entry]
+    entry = entries[rank]
+    return [move for move in moves if move[1] & entry == move[1]]
 
 
 def _search_back(
@@ -86,46 +90,47 @@ def _search_back(
     mutexes = yield from _mutexes(domain)
     operators, tally = [], Tally()
     for operator in domain.operators:
-        pre = operator.pre & pattern
+        pre = rest_of_pre = operator.pre & pattern
         deletes = ~operator.keep & ~operator.gain & pattern
-        for bit in bit_positions(pre):  # a condition that the precondition rules out stays false
+        while rest_of_pre:  # a condition that the precondition rules out stays false
+            bit = rest_of_pre.bit_length() - 1
             deletes |= mutexes[bit] & operator.keep
+            rest_of_pre ^= 1 << bit
         gain = operator.gain & pattern
-        operators.append((gain, (deletes, operator.keep, pre, operator.least_cost)))
+        operators.append((gain, (deletes, operator.keep & pattern, pre, operator.least_cost)))
         if tally.add(1 + pre.bit_count() / 2):
             yield tally.take()
-    entries: list[int] = []
+    found = MaskList(domain.width)
+    entries = found.masks
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
     max_entries = MAX_ENTRIES if until is None else SHORT_ENTRIES
     room = min(max_entries, 1 + MAX_TRIES // max(1, len(operators)))
     work: float = 0  # not a `Tally`, whose call would slow a first plan
+    per_pop = 1.0
     while frontier:
-        if (work := work + 1 + len(entries) / 30) > STRIDE:
+        if (work := work + per_pop) > STRIDE:
             yield work
             work = 0
         cost, _, subgoal = heappop(frontier)
-        others = ~subgoal
-        for entry in entries:
-            if not entry & others:
-                break  # subsumed: an entry with fewer conditions costs no more
-        else:
-            if len(entries) == room:
-                return entries, costs, cost
-            entries.append(subgoal)
-            costs.append(cost)
-            if until is not None and not subgoal & ~until:
-                return entries, costs, cost
-            work += len(operators) / 4
-            for gain, rest in operators:
-                if subgoal & gain and not subgoal & rest[0]:
-                    _, keep, pre, step_cost = rest
-                    before = subgoal & keep | pre
-                    total = cost + step_cost
-                    if before & subgoal != subgoal and total < cheapest.get(before, math.inf):
-                        cheapest[before] = total
-                        heappush(frontier, (total, before.bit_count(), before))
+        if found.any_within(subgoal):
+            continue  # subsumed: an entry with fewer conditions costs no more
+        if len(entries) == room:
+            return entries, costs, cost
+        found.add(subgoal)
+        costs.append(cost)
+        if until is not None and subgoal & until == subgoal:
+            return entries, costs, cost
+        work, per_pop = work + len(operators) / 4, 1 + len(entries) / 30
+        for gain, rest in operators:
+            if subgoal & gain and not subgoal & rest[0]:
+                _, keep, pre, step_cost = rest
+                before = subgoal & keep | pre
+                total = cost + step_cost
+                if before & subgoal != subgoal and total < cheapest.get(before, math.inf):
+                    cheapest[before] = total
+                    heappush(frontier, (total, before.bit_count(), before))
     return entries, costs, math.inf
 
 
