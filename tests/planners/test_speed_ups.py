@@ -20,6 +20,7 @@ from goap import (
     at_most,
 )
 from goap.planners.astar.cache import Compiled
+from goap.planners.astar.compile.bitsets import MaskList
 from goap.planners.astar.escalation.schedule import EscalationPoints
 from goap.planners.astar.heuristics.perimeter import Perimeter
 from goap.planners.astar.planner import query_for
@@ -193,3 +194,13 @@ def test_a_need_that_no_step_changes_is_still_tested(switch, hunger, also):
     problem = Problem({"hunger": hunger}, goal, actions, needs=[Need("hunger", 1, 9)])
     found = tuned(SWITCHES[switch]).plan(problem)
     assert_as_good(problem, found, ExhaustivePlanner().plan(problem))
+
+
+@pytest.mark.parametrize("width", [0, 6, 90, 200])
+@given(st.randoms(use_true_random=False))
+def test_a_mask_list_finds_a_subset_whatever_its_width(width, rng):
+    listed = MaskList(width)
+    for _ in range(8):
+        bits = rng.getrandbits(width) | rng.choice([0, *listed.masks])
+        assert listed.any_within(bits) == any(mask & bits == mask for mask in listed.masks)
+        listed.add(rng.getrandbits(width))

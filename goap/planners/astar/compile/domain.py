@@ -253,7 +253,8 @@ class Domain(BuiltInSteps[Query, float, Meter]):
     def _mask_of(self, conditions: dict[str, Condition]) -> int:
         mask = 0
         for name, condition in conditions.items():
-            mask |= self.facts[name].conditions[condition]
+            fact = self.facts[name]  # with one condition, there is no need to hash it
+            mask |= fact.mask if len(fact.conditions) == 1 else fact.conditions[condition]
         return mask
 
     def _sums_of(self, fact: Fact, amount: float) -> Sums:

@@ -173,9 +173,11 @@ class Relevance(BuiltInSteps[Query, Meter]):
             fact in self.needs or any(type(effect) is Add for _, effect in writers)
         )
         is_one_name = condition.kind not in (bool, float) and len(allowed or ()) == 1 and fact != AT
+        is_bounded = fact in query.bounds
         for index, effect in writers:
             if isinstance(effect, Assign):
-                if not is_counted and not condition.holds(query.bounds.clamp(fact, effect.value)):
+                value = query.bounds.clamp(fact, effect.value) if is_bounded else effect.value
+                if not is_counted and not condition.holds(value):
                     continue
                 before = query.actions[index].pre.get(fact) if is_one_name or not_from else None
                 if before is not None and before == not_from:

@@ -27,8 +27,7 @@ def applicable_in(domain: Domain) -> Pausable[Callable[[int], Sequence[Operator]
 
 
 def _try_each(operators: list[Operator], bits: int) -> list[Operator]:
-    missing = ~bits
-    return [operator for operator in operators if not operator.pre & missing]
+    return [operator for operator in operators if operator.pre | bits == bits]
 
 
 def _look_up(operators: list[Operator], met: Callable[[int], int], bits: int) -> list[Operator]:

@@ -101,7 +101,7 @@ def _search_back(
         if tally.add(1 + pre.bit_count() / 2):
             yield tally.take()
     found = MaskList(domain.width)
-    entries = found.masks
+    entries, is_subsumed, infinity = found.masks, found.any_within, math.inf
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
@@ -114,8 +114,8 @@ def _search_back(
             yield work
             work = 0
         cost, _, subgoal = heappop(frontier)
-        if found.any_within(subgoal):
-            continue  # subsumed: an entry with fewer conditions costs no more
+        if is_subsumed(subgoal):
+            continue  # an entry with fewer conditions costs no more
         if len(entries) == room:
             return entries, costs, cost
         found.add(subgoal)
@@ -128,7 +128,7 @@ def _search_back(
                 _, keep, pre, step_cost = rest
                 before = subgoal & keep | pre
                 total = cost + step_cost
-                if before & subgoal != subgoal and total < cheapest.get(before, math.inf):
+                if before & subgoal != subgoal and total < cheapest.get(before, infinity):
                     cheapest[before] = total
                     heappush(frontier, (total, before.bit_count(), before))
     return entries, costs, math.inf
