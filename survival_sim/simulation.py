@@ -27,6 +27,9 @@ MAX_NODES = 300
 """A budget for each search that keeps a hopeless one from stalling a frame. A plain choice."""
 WAKES_PER_TICK = 2
 """How many of a crowd start in a tick, or replan for a far wall. For speed: `benchmarks.crowds`."""
+CREATURES_PER_NODE = 5
+"""A crowd decides within a node a tick for so many, so that bursts are spread over a few ticks."""
+_LEAST_NODES = 200  # a plain choice: about three decisions
 _FEW = 20  # a plain choice: more survivors than this are a crowd
 _OWN_TAGS = (*RESOURCE_TAGS, CREATURE, "survivor", "predator", "lookout")
 
@@ -55,6 +58,7 @@ class Survival(Simulation):
             seed,
             planner=NeedsPlanner() if planner is None else planner,
             navigator=self.navigator,
+            nodes_per_tick=_nodes_per_tick(scenario) if is_crowded else None,
             wakes_per_tick=WAKES_PER_TICK if is_crowded else None,
             trace=Trace(
                 trace_stream,
@@ -165,6 +169,10 @@ class Survival(Simulation):
             "agents": [_report_on(survivor) for survivor in self.survivors],
             "objects": dict(sorted(self.object_counts.items())),
         }
+
+
+def _nodes_per_tick(scenario: Scenario) -> int:
+    return max(_LEAST_NODES, (len(scenario.agents) + len(scenario.predators)) // CREATURES_PER_NODE)
 
 
 def _report_on(survivor: Survivor) -> dict[str, Any]:

@@ -19,6 +19,7 @@ FRESH_FOR = 60  # seconds for which a waypoint that has been seen is not worth a
 STALE_AFTER = 400  # seconds after which it counts as never seen
 NOVELTY = 30  # seconds of walking that it is worth to see somewhere new
 RISK_MARGIN = 10  # seconds by which a lookout's risk must rise before another is chosen
+_WHIM = 4  # the most seconds added at random, so that survivors part ways
 SHORTLIST = 8  # candidates whose real cost is worked out
 HORIZON = 64  # for speed: cells beyond which there are no candidates
 _SAME_VIEW_SECONDS, _SAME_VIEW_DEGREES = 15, 30  # for speed: a view this similar is not noted
@@ -34,7 +35,10 @@ class Lookout(Entity):
 
 
 class Explorer:
-    """Knows when each waypoint was last seen. `lookout` is None if all were seen lately."""
+    """Knows when each waypoint was last seen. `lookout` is None if all were seen lately.
+
+    One that `guesses` compares lookouts without searching for the way to each.
+    """
 
     def __init__(
         self,
@@ -43,8 +47,10 @@ class Explorer:
         distance_to: Callable[[Point], float],
         risk_to: Callable[..., float],
         risk_along: Callable[[Sequence[Point]], float],
+        *,
+        guesses: bool = False,
     ) -> None:
-        self._waypoints, self._random = waypoints, random
+        self._waypoints, self._random, self._guesses = waypoints, random, guesses
         self._distance_to, self._risk_to, self._risk_along = distance_to, risk_to, risk_along
         self._seen_at: dict[Cell, float] = {}
         self._lookouts: WeakValueDictionary[Cell, Lookout] = WeakValueDictionary()
@@ -71,31 +77,37 @@ class Explorer:
     def choose(self, now: float, here: Point, facing: float, speed: float) -> None:
         """Choose the next lookout: near, long unseen, ahead and safe."""
         self._seen_at = {cell: at for cell, at in self._seen_at.items() if now - at < STALE_AFTER}
-        best: tuple[float, float, Cell] | None = None
+        best: tuple[float, Cell] | None = None
         for estimate, base, cell in islice(self._candidates(now, here, facing, speed), SHORTLIST):
             if best is not None and estimate >= best[0] - _LEAST_SAVING:
                 break
-            detour = self._distance_to(centre(cell)) - math.dist(here, centre(cell))
-            risk = self._risk_to(centre(cell))
-            rated = (base + detour / speed + risk, risk, cell)
+            to = centre(cell)
+            if self._guesses:
+                walk, risk = self._waypoints.guess_walk(here, to), estimate - base
+            else:
+                walk, risk = self._distance_to(to), self._risk_to(to)
+            rated = base + (walk - math.dist(here, to)) / speed + risk, cell
             best = rated if best is None else min(best, rated)
         self.lookout = None
         if best is not None:
-            _, self._accepted_risk, cell = best
-            self.lookout = self._lookouts.setdefault(cell, Lookout(cell, self._risk_to))
+            _, cell = best
+            self._accepted_risk = self._risk_to(centre(cell))
+            self.lookout = self._lookouts.get(cell) or Lookout(cell, self._risk_to)
+            self._lookouts[cell] = self.lookout
 
     def _candidates(
         self, now: float, here: Point, facing: float, speed: float
     ) -> Iterator[tuple[float, float, Cell]]:
         """(estimate, base cost, waypoint), best first. The estimate adds a straight walk's risk."""
         queue: list[tuple[float, float, Cell]] = []
+        slack = _WHIM if self._guesses else 0  # a further ring could only win by luck
         for beyond, cells in self._waypoints.outward_from(here):
             for cell in cells:
                 age = now - self._seen_at.get(cell, -math.inf)
                 if age >= FRESH_FOR:
                     base = self._base_cost(here, facing, speed, centre(cell), age)
                     heappush(queue, (base, base, cell))
-            while queue and (queue[0][0] <= beyond / speed or beyond >= HORIZON):
+            while queue and (queue[0][0] <= beyond / speed + slack or beyond >= HORIZON):
                 estimate, base, cell = heappop(queue)
                 if estimate == base and (risk := self._risk_along((here, centre(cell)))):
                     heappush(queue, (base + risk, base, cell))
@@ -110,4 +122,4 @@ class Explorer:
         turn = 1 - math.cos(bearing - math.radians(facing))
         familiarity = 1 - min(age, STALE_AFTER) / STALE_AFTER
         walk = math.dist(here, to) / speed
-        return walk + 2 * turn + NOVELTY * familiarity + self._random.uniform(0, 4)
+        return walk + 2 * turn + NOVELTY * familiarity + self._random.uniform(0, _WHIM)

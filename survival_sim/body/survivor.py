@@ -136,6 +136,7 @@ class Survivor(Creature):
             self.distance_to,
             self.risk_to,
             partial(template.risk_along, self),
+            guesses=template.is_crowded,
         )
         # A crowd that all did this in one tick would stall it.
         phase = stream(f"body/{self.name}").random() if template.is_crowded else 1

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import chain, count, product
 
 from goap import Point
-from goap.grid import Cell, region_of
+from goap.grid import Cell, line_of_sight, region_of
 from survival_sim.config.terrain import Terrain
 
 SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
+_WINDING = 2  # a plain choice: how many times longer a walk round something is guessed to be
 
 
 class Waypoints:
@@ -47,15 +48,20 @@ class Waypoints:
         x, y = int(point[0] // SPACING), int(point[1] // SPACING)
         for ring in count():
             across, down = range(x - ring, x + ring + 1), range(y - ring + 1, y + ring)
-            squares = [
-                *product(across, (y - ring, y + ring) if ring else (y,)),
-                *product((x - ring, x + ring), down),
-            ]
+            squares = chain(
+                product(across, (y - ring, y + ring) if ring else (y,)),
+                product((x - ring, x + ring), down),
+            )
             cells = list(filter(None, map(by_square.get, squares)))
             left -= len(cells)
             yield ring * SPACING if left else math.inf, cells
             if not left:
                 return
+
+    def guess_walk(self, start: Point, goal: Point) -> float:
+        """Its length, with no search. The guess favours straight walks, which need none later."""
+        is_straight = line_of_sight(self._ground, start, goal)
+        return math.dist(start, goal) * (1 if is_straight else _WINDING)
 
     def _reachable_from(self, point: Point) -> dict[Cell, Cell]:
         ground = self._ground

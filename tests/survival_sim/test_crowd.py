@@ -105,6 +105,17 @@ def test_a_crowd_starts_and_answers_a_far_wall_a_few_at_a_time():
     assert answers.total() > 40 and max(answers.values()) < 10
 
 
+def test_a_crowd_that_all_thinks_again_at_once_takes_turns_but_is_soon_done():
+    sim, ticks = Survival(with_agents(PLAIN, 60)), Counter()
+    sim.update(1)
+    sim.world.trace.listen(lambda event: event.get("why") == "alarm" and ticks.update([event["t"]]))
+    for each in sim.survivors:
+        each.reconsider("alarm")
+    sim.update(1)
+    assert ticks.total() > 40  # a few are in steps that may not be interrupted
+    assert max(ticks.values()) < 10 and max(ticks) < 1.5
+
+
 def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
     monkeypatch.setattr(survivor, "MEALS_KEPT", 2)
     glutton = attrs.evolve(PLAIN.agents[0], position=(5, 12), hunger=100)

@@ -94,6 +94,9 @@ class GroundingCache:
         known = self._sets.get(key)
         return self._sets.put(key, ActionSet(actions)) if known is None else known
 
+    def forget_set(self, actions: ActionSet) -> None:
+        self._sets.drop(tuple(map(id, actions)))
+
 
 def lifted_action(task: Task, *, has_target: bool) -> Action | None:
     """The task with no target bound, if it is lifted whatever its target."""

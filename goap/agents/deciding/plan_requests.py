@@ -73,7 +73,7 @@ class PlanRequests:
     def _search(self) -> Plan | NoPlan | None:
         self.stop_improving()
         binding = self._tasks.bind(self._beliefs, self._tried, self._width, self._one_by_one)
-        self._tasks.binding = binding
+        self._tasks.adopt(binding)
         problem = self._problem = self._beliefs.problem(
             binding.goals, binding.actions, may_guess=True
         )

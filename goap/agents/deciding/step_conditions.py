@@ -54,7 +54,8 @@ class StepConditions:
             faults[_OFFER] = f"{target.name} is no longer on offer"
         action = self.action = self._tasks.as_now(task, self.action)
         if action.pre or action.when is not None:
-            state = self._state(has_walked)
+            is_plain = action.when is None and all(map(self._is_unaffected, action.pre))
+            state = self._beliefs.state if is_plain else self._state(has_walked)
             for fact, condition in action.pre.items():
                 if not condition.holds(value := state[fact]) and fact not in excused:
                     before = self._at_start.get(fact, value)
@@ -67,6 +68,10 @@ class StepConditions:
             if not faults and _CHECK not in excused and not action.passes_check(state):
                 faults[_CHECK] = "its when= check no longer holds"
         return faults
+
+    def _is_unaffected(self, fact: str) -> bool:
+        """Whether neither the walk nor the needs' drift can have changed it."""
+        return fact != AT and fact not in self._beliefs.drift
 
     def _state(self, has_walked: bool) -> State:
         """The facts as they are now, but for the step's walk and the needs' drift during it."""

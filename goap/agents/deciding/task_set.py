@@ -125,6 +125,14 @@ class TaskSet:
         binder = Binder(self.targets, self._runtime, beliefs, width, one_by_one)
         return binder.bind(self._tasks, self._schemas, goals)
 
+    def adopt(self, binding: Binding) -> None:
+        """Actions aimed at what the agent recalls or makes up serve no other, so are let go."""
+        old, self.binding = self.binding.actions, binding
+        if old is not binding.actions:
+            real = self._runtime.entities.by_name
+            if any(real.get(name) is not place for name, place in old.lookup.places.items()):
+                self._runtime.grounding.forget_set(old)
+
     def _schema_of(self, task: Task) -> Action | None:
         try:
             return lifted_action(task, has_target=self.targets.group_of(task) is not None)

@@ -76,6 +76,8 @@ class Recollection(Entity):
     `subject` is the real thing, for a hook to use once `owner`, the agent, is there.
     """
 
+    __setattr__ = object.__setattr__  # it is not in the world, so has no facts to publish
+
     def __init__(
         self,
         owner: Entity,
@@ -174,6 +176,8 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 sighted.setdefault(kept.tag, {})[entity] = None
         eye = self._actor.position
         for tag, known in self._known.items():
+            if not known and tag not in sighted:
+                continue
             present, gone = sighted.get(tag, ()), []
             for subject, recollection in known.items():
                 if subject not in present:

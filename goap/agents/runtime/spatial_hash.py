@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
-from itertools import count, product
+from itertools import chain, count, product
 from math import dist, inf
 from typing import Protocol
 
@@ -13,8 +13,9 @@ from goap.model.places import Point, as_tags
 
 SIDE = 8.0
 """Of a bucket. A plain choice, near the range of sight; `benchmarks.crowds` exercises it."""
+_TO_THE_CORNER = 0.71 * SIDE  # from the middle of a bucket, rounded up
+_MOST_NEIGHBOURHOODS = 4096  # a limit on memory, not measured
 _Bucket = tuple[int, int]
-_Entry = tuple[int, Point, float]  # a serial, where it was, and how far it may have moved
 
 
 class Located(Protocol):
@@ -24,6 +25,10 @@ class Located(Protocol):
     def position(self) -> Point: ...
     @property
     def tags(self) -> tuple[str, ...]: ...
+
+
+_Entry = tuple[int, Located, Point]  # a serial, the entity and where it was
+_Buckets = dict[_Bucket, dict[Located, _Entry]]
 
 
 class SpatialHash:
@@ -40,8 +45,10 @@ class SpatialHash:
             tuple[float, int, Located]
         ] = []  # a heap of when each is next due
         self._due: dict[Located, float] = {}
-        self._members: dict[_Bucket, dict[Located, _Entry]] = {}
-        self._bucket_of: dict[Located, tuple[_Bucket, int]] = {}
+        self._walkers: _Buckets = {}
+        self._still: _Buckets = {}
+        self._neighbourhoods: dict[tuple[float, float, float], list[_Entry] | None] = {}
+        self._bucket_of: dict[Located, tuple[_Buckets, _Bucket, int]] = {}
         self._serials = count()
 
     def update(self, entity: Located) -> None:
@@ -49,12 +56,14 @@ class SpatialHash:
             return
         x, y = position = entity.position
         bucket = int(x // SIDE), int(y // SIDE)
-        before, serial = self._bucket_of.get(entity) or (None, next(self._serials))
-        if bucket != before:
+        buckets = self._walkers if entity.moves_by_itself else self._still
+        was_in, before, serial = self._bucket_of.get(entity) or (None, None, next(self._serials))
+        if bucket != before or buckets is not was_in:
             self.remove(entity)
-            self._bucket_of[entity] = bucket, serial
-        entry = serial, position, SIDE / 2 if entity.moves_by_itself else 0
-        self._members.setdefault(bucket, {})[entity] = entry
+            self._bucket_of[entity] = buckets, bucket, serial
+        buckets.setdefault(bucket, {})[entity] = serial, entity, position
+        if buckets is self._still:
+            self._neighbourhoods.clear()
         if getattr(entity, "is_walking", False):
             speed = getattr(entity, "_top_speed", None) or getattr(entity, "speed", inf)
             due = self._clock.time + SIDE / 2 / speed
@@ -72,33 +81,48 @@ class SpatialHash:
 
     def remove(self, entity: Located) -> None:
         if entity in self._bucket_of:
-            bucket, _ = self._bucket_of.pop(entity)
-            del self._members[bucket][entity]
-            if not self._members[bucket]:
-                del self._members[bucket]
+            buckets, bucket, _ = self._bucket_of.pop(entity)
+            del buckets[bucket][entity]
+            if not buckets[bucket]:
+                del buckets[bucket]
+            if buckets is self._still:
+                self._neighbourhoods.clear()
 
     def near(
         self, point: Point, radius: float, where: Callable[[Located], object] | None
     ) -> list[Located]:
         """In the order first added, so that the timing of updates does not matter."""
         self._refresh_walkers()
-        reach = radius + SIDE / 2
-        buckets: Iterable[dict[Located, _Entry]] = self._members.values()
-        if (2 * reach / SIDE) * (2 * reach / SIDE) <= len(self._members):
-            x, y = point
-            columns = range(int((x - reach) // SIDE), int((x + reach) // SIDE) + 1)
-            rows = range(int((y - reach) // SIDE), int((y + reach) // SIDE) + 1)
-            buckets = filter(None, map(self._members.get, product(columns, rows)))
         close = [
-            (serial, entity)
-            for members in buckets
-            for entity, (serial, stored_at, slack) in members.items()
-            if dist(point, stored_at) <= radius + slack
-            and (where is None or where(entity))
-            and (not slack or dist(point, entity.position) <= radius)
+            entry
+            for entry in self._still_around(point, radius)
+            if dist(point, entry[2]) <= radius and (where is None or where(entry[1]))
+        ]
+        reach = radius + SIDE / 2
+        close += [
+            entry
+            for entry in _entries_around(self._walkers, point, reach)
+            if dist(point, entry[2]) <= reach
+            and (where is None or where(entry[1]))
+            and dist(point, entry[1].position) <= radius
         ]
         close.sort()
-        return [entity for _, entity in close]
+        return [entry[1] for entry in close]
+
+    def _still_around(self, point: Point, radius: float) -> Iterable[_Entry]:
+        """Those within `radius` of the point's bucket, kept from the second time of asking."""
+        key = x, y, _ = point[0] // SIDE, point[1] // SIDE, radius
+        if (kept := self._neighbourhoods.get(key)) is not None:
+            return kept
+        if key not in self._neighbourhoods:
+            if len(self._neighbourhoods) >= _MOST_NEIGHBOURHOODS:
+                self._neighbourhoods.clear()
+            self._neighbourhoods[key] = None
+            return _entries_around(self._still, point, radius)
+        middle, reach = ((x + 0.5) * SIDE, (y + 0.5) * SIDE), radius + _TO_THE_CORNER
+        around = _entries_around(self._still, middle, reach)
+        kept = self._neighbourhoods[key] = [e for e in around if dist(middle, e[2]) <= reach]
+        return kept
 
 
 class SpatialIndex:
@@ -129,3 +153,14 @@ class SpatialIndex:
         del self._entities[entity]
         for spatial_hash in self._hashes.values():
             spatial_hash.remove(entity)
+
+
+def _entries_around(buckets: _Buckets, point: Point, reach: float) -> Iterable[_Entry]:
+    """All that are within `reach`, and some that are not."""
+    chosen: Iterable[dict[Located, _Entry]] = buckets.values()
+    if (2 * reach / SIDE) * (2 * reach / SIDE) <= len(buckets):
+        x, y = point
+        columns = range(int((x - reach) // SIDE), int((x + reach) // SIDE) + 1)
+        rows = range(int((y - reach) // SIDE), int((y + reach) // SIDE) + 1)
+        chosen = filter(None, map(buckets.get, product(columns, rows)))
+    return chain.from_iterable(map(dict.values, chosen))
