@@ -60,15 +60,18 @@ class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], PersistentTable):
 
     def __missing__(self, step: Cell) -> tuple[tuple[int, ...], bool]:
         dx, dy = step
-        width = abs(dx) + abs(dy)  # of a cell across the line, in the units of `aside`
-        offsets, is_decisive = [], True
-        for y in range(min(0, dy), max(0, dy) + 1):
-            middle, spread = (y * dx // dy, width // abs(2 * dy) + 1) if dy else (0, width)
-            for x in range(max(min(0, dx), middle - spread), min(max(0, dx), middle + spread) + 1):
-                aside = 2 * abs(x * dy - y * dx)
-                if aside <= width:
-                    offsets.append(y * self._stride + x)
-                    is_decisive = is_decisive and aside < width
+        across, down = abs(dx), abs(dy)
+        right, below = 1 if dx > 0 else -1, self._stride if dy > 0 else -self._stride
+        x = y = 0
+        offsets, is_decisive = [0], True
+        while x < across or y < down:
+            # Which edge of its cell the line leaves by. At zero it leaves by the corner.
+            order = (2 * x + 1) * down - (2 * y + 1) * across
+            if not order:
+                offsets += offsets[-1] + right, offsets[-1] + below
+                is_decisive = False
+            x, y = x + (order <= 0), y + (order >= 0)
+            offsets.append(x * right + y * below)
         self[step] = tuple(offsets), is_decisive
         return self[step]
 

@@ -81,7 +81,10 @@ def _shortest_walks(
         yield len(origins) * len(stops) / 12
     # Lowering a length keeps the bound true, and penalties need finite ones.
     longest = max([each for row in lengths for each in row if each < math.inf], default=0)
-    return [[min(each, longest) for each in row] for row in lengths]
+    for row in lengths:
+        row[:] = [min(each, longest) for each in row]
+        yield len(row) / 4
+    return lengths
 
 
 class SpanningTree:
@@ -107,7 +110,7 @@ class SpanningTree:
             bit: place for place in places for bit in bit_positions(errands[place] & ~at.mask)
         }
         self._errands = sum(errands) & ~at.mask
-        self._edges = [[min(lengths[a][b], lengths[b][a]) for b in places] for a in places]
+        self._edges: Lengths = []
         self._penalties = [0.0] * len(errands)
         self._trees = Memo(self._tree, TREES_KEPT)
 
@@ -120,7 +123,11 @@ class SpanningTree:
         return max(0, length + min([row[place] + penalties[place] for place in places]))
 
     def tune(self) -> Pausable[None]:
-        """Find the penalties that give the highest bound at the start."""
+        """Find the edges, and the penalties that give the highest bound at the start."""
+        lengths, numbers = self._lengths, range(len(self._penalties))
+        for a in numbers:
+            self._edges.append([min(lengths[a][b], lengths[b][a]) for b in numbers])
+            yield len(numbers) / 4
         places = self._places(self._landmarks.unmet(self._space.start) & self._errands)
         self._space.work_per_move += len(places) ** 2 / 16  # each move may need a tree of its own
         if places:
