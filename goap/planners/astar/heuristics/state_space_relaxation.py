@@ -150,6 +150,7 @@ class StateSpaceRelaxation:
                     if reached == len(states):
                         states.append(after | self._forgotten)
                         ways_in.append({})
+                        self._space.held.append(ways_in[-1])  # each may be large
                     if token := self._token_of.get(action, 0):
                         prices.append((cost, token))
                     ways_in[reached].setdefault(token, []).append((number, cost))
