@@ -61,7 +61,10 @@ class Job(ABC):
 
     def is_open(self, state: State) -> bool:
         """Whether the employee with these facts has this job, or may take it."""
-        return state["job"] == self.name or state[self._call_fact] in (ANYONE, state["name"])
+        if state["job"] == self.name:
+            return True
+        call = state[self._call_fact]
+        return call != NOBODY and call in (ANYONE, state["name"])
 
     def is_open_to(self, worker: Worker) -> bool:
         is_called = self.world.facts[self._call_fact] in (ANYONE, worker.name)

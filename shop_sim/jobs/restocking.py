@@ -44,5 +44,4 @@ class Restocking(HallJob):
 
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
-        crates = (crate for worker in self.staff for crate in worker.load)
-        return sum(items for shelf, items in crates if shelf is self.shelf)
+        return sum(n for worker in self.staff for shelf, n in worker.load if shelf is self.shelf)

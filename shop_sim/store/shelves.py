@@ -86,8 +86,9 @@ class Shelf(Entity):
 
     def publish(self) -> None:
         """Update its facts and its pallet's from the stock."""
-        self.facts.update(stock=self.stock, nearly_bare=self.is_nearly_bare)
-        self.pallet.facts.update(stock=self.pallet.stock, crates=self.pallet.crates)
+        facts, pallet = self.facts, self.pallet
+        facts["stock"], facts["nearly_bare"] = self.stock, self.is_nearly_bare
+        pallet.facts["stock"], pallet.facts["crates"] = pallet.stock, pallet.crates
         if self._was_bare != (self.stock == 0):
             self._was_bare = self.stock == 0
             self.zone.ledger.bare_shelves.change_by(1 if self._was_bare else -1)

@@ -51,8 +51,9 @@ class GroundingCache:
     def action(self, task: Task, target: Place | None) -> Action:
         """The task as it is now defined, bound to `target`."""
         settings, tables = _settings_of(task), _tables_of(task)
-        by_task = self._bound_to(task if target is None else target)
-        known = by_task.get(task)
+        key = task if target is None else target
+        by_task = self._actions.get(key)
+        known = None if by_task is None else by_task.get(task)
         if known is not None and known.fixed == (settings, tables):
             return known.action
         pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
@@ -65,6 +66,9 @@ class GroundingCache:
         else:
             action = _action(task, pre, effects, target)
         fixed = None if any(map(callable, tables)) else (settings, tuple(map(copy, tables)))
+        # A target gathers too many tasks when each agent has its own.
+        if by_task is None or len(by_task) > self._actions.size:
+            by_task = self._actions.put(key, {})
         by_task[task] = _Entry(definition, fixed, action)
         if target is not None:
             self._latest.put(task, by_task[task])
@@ -76,14 +80,6 @@ class GroundingCache:
         return self._instances.get(key) or self._instances.put(
             key, instantiated(lifted, binding, pinned)
         )
-
-    def _bound_to(self, key: Place | Task) -> dict[Task, _Entry]:
-        by_task = self._actions.get(key)
-        if (
-            by_task is None or len(by_task) > self._actions.size
-        ):  # as when each agent has its own tasks
-            return self._actions.put(key, {})
-        return by_task
 
     def forget(self, target: Place) -> None:
         """Let go of the actions bound to something that is gone."""

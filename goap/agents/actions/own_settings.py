@@ -17,7 +17,7 @@ from goap.agents.actions.task import Task
 
 def params_of(task: Task) -> Mapping[str, str]:
     params: Any = task.params
-    if not isinstance(params, Mapping) or not params:
+    if not isinstance(params, (dict, Mapping)) or not params:
         return {}
     if not all(isinstance(text, str) for entry in params.items() for text in entry):
         return {}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+
+import attrs
 
 from goap.agents.deciding.task_set import TaskSet
 from goap.agents.knowledge.beliefs import Beliefs
@@ -13,7 +14,8 @@ from goap.agents.movement.body import Body
 from goap.agents.services import Runtime
 
 
-class StepContext(NamedTuple):
+@attrs.frozen(eq=False)
+class StepContext:
     actor: object
     """The agent, which is only passed to hooks and named as the holder of reservations."""
     label: str

@@ -40,8 +40,10 @@ class StepConditions:
 
     def fault(self, *, has_walked: bool, ignoring: Container[object] = ()) -> str | None:
         """Why the step must not go on, if it must not."""
-        faults = self._faults(has_walked)
-        return next((text for key, text in faults.items() if key not in ignoring), None)
+        for key, text in self._faults(has_walked).items():
+            if key not in ignoring:
+                return text
+        return None
 
     def excuse(self, *, has_walked: bool) -> None:
         """Put down whatever is now broken to the step's own doing."""

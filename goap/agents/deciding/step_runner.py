@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from typing import Any
@@ -211,8 +210,7 @@ class StepRunner:
         if overrides(self.task, "on_update"):
             self._timing.update_every(as_amount(self.task.update_period, "update_period"))
         if self.awaited is None and not self.is_held:
-            with self._as_origin():
-                taken = self.task.time_taken(self.actor, self.target)
+            taken = self._run_hook("time_taken")
             seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
             self._timing.end_after(seconds)
         elif self._wait_is_over():
@@ -438,16 +436,11 @@ class StepRunner:
         if not (self.is_over or self._lost() is not None):
             self._conditions.excuse(has_walked=self._approach.has_walked)
 
-    def _run_hook(self, hook: str, *extra: object) -> None:
-        with self._as_origin():
-            getattr(self.task, hook)(self.actor, self.target, *extra)
-
-    @contextmanager
-    def _as_origin(self) -> Iterator[None]:
-        """Mark the timers that the game sets meanwhile as this step's."""
+    def _run_hook(self, hook: str, *extra: object) -> Any:
+        """The timers that the game sets meanwhile are marked as this step's."""
         outer, self._clock.origin = self._clock.origin, self
         try:
-            yield
+            return getattr(self.task, hook)(self.actor, self.target, *extra)
         finally:
             self._clock.origin = outer
 

@@ -97,7 +97,8 @@ class TaskSet:
 
     def usable(self) -> list[Task]:
         """Its own tasks, and then those that entities offer."""
-        return [*{**dict.fromkeys(self._tasks.values()), **self._runtime.offers.tags_of}]
+        own, offered = self._tasks.values(), self._runtime.offers.tags_of
+        return [*{**dict.fromkeys(own), **offered}] if offered else [*own]
 
     def as_now(self, task: Task, action: Action) -> Action:
         """A ground action with its preconditions and effects as the task now computes them."""
@@ -151,10 +152,11 @@ class TaskSet:
         topics: set[Topic] = {OWN_ACTIONS, OFFERS, *reliance.facts}
         if reliance.on_everything:
             topics.add(ANY_FACT)
+        binding, offered = self.binding, self._runtime.offers.tags_of
         for task in self._targeted_tasks(reliance):
-            if self.binding.outlook is not None and task in self.binding.lifted:
+            if binding.outlook is not None and task in binding.lifted:
                 continue  # see `NewsWatch`
-            for tag in self._runtime.offers.tags_of.get(task, (task.target,)):
+            for tag in offered.get(task, (task.target,)):
                 topics.add(("tag", tag))
         return topics
 
@@ -170,9 +172,10 @@ class TaskSet:
         return self.binding.actions.lookup.reliance(goal.facts + self.targets.door_facts)
 
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
+        lifted, offered = self.binding.lifted, self._runtime.offers.tags_of
         for task in self._schemas:
-            if task in self.binding.lifted or (
-                (task.target is not None or task in self._runtime.offers.tags_of)
+            if task in lifted or (
+                (task.target is not None or task in offered)
                 and (reliance.on_everything or may_set(task, reliance.facts))
             ):
                 yield task

@@ -8,6 +8,8 @@ from goap.agents.runtime.blackboard import Blackboard, SharedBlackboard
 from goap.errors import ModelError
 from goap.model.values import as_value
 
+_PLAIN = bool, int, str  # immutable, so setting the same object again is no change
+
 
 class EntityFacts(dict[str, Any], MutableMapping[str, Any]):
     """`entity.facts`: a dict that reports changes. What cannot be a fact stays in it, unshared."""
@@ -15,8 +17,9 @@ class EntityFacts(dict[str, Any], MutableMapping[str, Any]):
     on_change: Callable[[str], None] | None = None
 
     def __setitem__(self, key: str, value: Any) -> None:
+        is_same = type(value) in _PLAIN and key in self and self[key] is value
         super().__setitem__(key, value)
-        if self.on_change is not None:
+        if self.on_change is not None and not is_same:
             self.on_change(key)
 
     def __delitem__(self, key: str) -> None:

@@ -51,7 +51,6 @@ class StateSpace:
         self._all_bits = (1 << domain.width) - 1
         state = problem.state
         self.start = sum(map(getitem, domain.bits_for, state.values_of(domain.facts)))
-        self.successors = self._plain_successors if domain.plain else self._successors
         first_row = tuple([state[fact.name] for fact in domain.slotted]) if domain.slotted else ()
         self._rows: list[Row] = [first_row]
         self._row_numbers = {self._rows[0]: 0}
@@ -187,9 +186,10 @@ class StateSpace:
         self.held += self._walks.values()
         return free(self.held, 1 + len(self.domain.slotted) // 100)
 
-    def _plain_successors(
-        self, state: int, operators: Sequence[Operator] | None = None
-    ) -> list[Move]:
+    def successors(self, state: int, operators: Sequence[Operator] | None = None) -> list[Move]:
+        """The moves by these operators, or by all that apply."""
+        if not self.domain.plain:
+            return self._successors(state, operators)
         if operators is None:
             operators = self.applicable(state)
         self.moves_tried += len(operators)
