@@ -7,7 +7,9 @@ from random import Random
 
 import attrs
 
-from shop_sim.settings import HOUR, ShopSettings
+from shop_sim.config.timetable import Timetable
+from shop_sim.config.units import HOUR
+from shop_sim.settings import ShopSettings
 
 # Plain choices.
 MAX_ITEMS = 200
@@ -34,22 +36,23 @@ class Shopper:
 
 
 def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
-    """Those who came early, and a Poisson process whose rate changes by the hour."""
-    return heapq.merge(_early_times(settings, random), _hourly_times(settings, random))
+    """Those who came early, and a Poisson process whose rate changes from interval to interval."""
+    return heapq.merge(_early_times(settings, random), _steady_times(settings.timetable, random))
 
 
 def _early_times(settings: ShopSettings, random: Random) -> Iterator[float]:
+    if settings.footfall is not None:  # its counts include them
+        return
     expected = settings.customers.arrivals[0] * settings.customers.early / HOUR
-    time, end = 0.0, min(ENTRY_TIME, settings.minutes * 60)
-    while expected and (time := time + random.expovariate(expected / ENTRY_TIME)) < end:
-        yield time
+    for time, _ in settings.timetable.openings:
+        end = time + min(ENTRY_TIME, settings.minutes * 60)
+        while expected and (time := time + random.expovariate(expected / ENTRY_TIME)) < end:
+            yield time
 
 
-def _hourly_times(settings: ShopSettings, random: Random) -> Iterator[float]:
-    rates, closing = settings.customers.arrivals, settings.minutes * 60
-    for hour in range(math.ceil(closing / HOUR)):
-        rate, time = rates[hour % len(rates)] / HOUR, float(hour * HOUR)
-        while rate and (time := time + random.expovariate(rate)) < min(closing, (hour + 1) * HOUR):
+def _steady_times(timetable: Timetable, random: Random) -> Iterator[float]:
+    for time, end, rate in timetable.intervals:
+        while rate and (time := time + random.expovariate(rate / HOUR)) < end:
             yield time
 
 

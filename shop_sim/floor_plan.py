@@ -22,6 +22,7 @@ class Tile(Enum):
     STAFF_FLOOR = ","
     BORDER = "|"  # open floor that divides two halls
     DOOR = "D"
+    BACK_DOOR = "G"  # for goods
     FURNITURE = "="
     TILL = "T"
     CASHIER = "C"  # beside a till; the customer stands on the till's other side
@@ -39,7 +40,10 @@ _TILES = {tile.value: tile for tile in Tile if tile is not Tile.SHELF}
 SOLID = frozenset({Tile.WALL, Tile.FURNITURE, Tile.TILL, Tile.RACK, Tile.SHELF})
 PUBLIC = frozenset({Tile.FLOOR, Tile.BORDER, Tile.QUEUE_HEAD, Tile.QUEUE_LANE})
 _REQUIRED = (Tile.DOOR, Tile.TILL, Tile.QUEUE_HEAD, Tile.RACK, Tile.SEAT)
-_STOOD_ON = (Tile.DOOR, Tile.QUEUE_HEAD, Tile.SEAT, Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER)
+_STOOD_ON = (
+    *(Tile.DOOR, Tile.BACK_DOOR, Tile.QUEUE_HEAD, Tile.SEAT),
+    *(Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER),
+)
 
 
 class TillSite(NamedTuple):

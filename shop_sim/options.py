@@ -3,13 +3,19 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import attrs
 import click
 
+from goap import InputError
 from goap.cli import FiniteFloat, WholeNumber
-from shop_sim.settings import MAX_ARRIVALS, MAX_EMPLOYEES, MAX_MINUTES, ShopSettings, read_shop
+from shop_sim.config.days import MAX_DAYS
+from shop_sim.config.footfall import MAX_ARRIVALS
+from shop_sim.csv_files.cells import DateOrder
+from shop_sim.csv_files.footfall import read_footfall
+from shop_sim.csv_files.staffing import read_rota
+from shop_sim.settings import MAX_EMPLOYEES, MAX_MINUTES, ShopSettings, read_shop
 
 T = TypeVar("T")
 
@@ -23,21 +29,54 @@ class ShopOptions:
     employees: int | None
     arrivals: float | None
     manager: bool | None
+    days: int | None = None
+    footfall: str | None = None
+    day: str | None = None
+    scale: float | None = None
+    rota: str | None = None
+    dates: DateOrder | None = None
 
     @functools.cached_property
     def _read(self) -> tuple[ShopSettings, list[Path]]:
         return read_shop(self.file)
 
     def load(self) -> ShopSettings:
-        return self._read[0].overridden(
+        self._refuse_clashes()
+        footfall = None
+        if self.footfall is not None:
+            scale = 1 if self.scale is None else self.scale
+            footfall = read_footfall(self.footfall, day=self.day, scale=scale, dates=self.dates)
+        settings = self._read[0].overridden(
             minutes=self.minutes,
             employees=self.employees,
             arrivals=self.arrivals,
             manager=self.manager,
+            days=self.days,
+            footfall=footfall,
         )
+        return settings if self.rota is None else with_rota(settings, self.rota, self.dates)
 
     def files(self) -> list[Path]:
-        return self._read[1]
+        return [*self._read[1], *(Path(each) for each in (self.footfall, self.rota) if each)]
+
+    def _refuse_clashes(self) -> None:
+        given = {name for name, value in attrs.asdict(self).items() if value is not None}
+        for one, other in (("footfall", "arrivals"), ("rota", "employees")):
+            if {one, other} <= given:
+                raise click.UsageError(f"--{one} takes the place of --{other}; give only one.")
+        for name in ("day", "scale"):
+            if name in given and "footfall" not in given:
+                raise click.UsageError(f"--{name} needs --footfall.")
+
+
+def with_rota(settings: ShopSettings, file: str, dates: DateOrder | None = None) -> ShopSettings:
+    """The settings with this file's rota, which must fit their days."""
+    staffed = settings.overridden(rota=read_rota(file, dates=dates))
+    try:
+        staffed.timetable  # noqa: B018
+    except InputError as error:
+        raise InputError(error.cause, file=file) from None
+    return staffed
 
 
 def shop_options(command: Callable[..., T]) -> Callable[..., T]:
@@ -63,6 +102,20 @@ def shop_options(command: Callable[..., T]) -> Callable[..., T]:
         "--manager/--no-manager",
         default=None,
         help="Whether a manager hands out the jobs. By default, as the shop file says.",
+    )
+    @click.option("--days", type=WholeNumber(1, MAX_DAYS), metavar="N", help="How many to run.")
+    @click.option(
+        "--footfall", metavar="FILE.csv", help="A time and a count of customers in each row."
+    )
+    @click.option("--day", metavar="DATE", help="One day of the footfall.")
+    @click.option(
+        "--scale", type=FiniteFloat(0, 1000), metavar="F", help="Multiply the footfall's counts."
+    )
+    @click.option("--rota", metavar="FILE.csv", help="Who works when: name,day,start,end.")
+    @click.option(
+        "--dates",
+        type=click.Choice(get_args(DateOrder)),
+        help="Whether a date such as 01/02/2018 has the day or the month first.",
     )
     @functools.wraps(command)
     def with_options(**given: Any) -> T:

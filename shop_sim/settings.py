@@ -6,6 +6,8 @@ The defaults are plain choices for a plausible shop, except where a benchmark is
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -24,22 +26,22 @@ from goap.files import (
     up_to,
     within,
 )
+from shop_sim.config.days import MAX_DAYS, Calendar, as_date
+from shop_sim.config.deliveries import Deliveries
+from shop_sim.config.footfall import MAX_ARRIVALS, Footfall, Interval
+from shop_sim.config.self_checkouts import SelfCheckouts
+from shop_sim.config.shifts import MAX_SHIFTS, Shift
+from shop_sim.config.timetable import Timetable
+from shop_sim.config.units import DAY, HOUR, MILLION, cents
 from shop_sim.floor_plan import FloorPlan, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
 
 MAX_MINUTES = 100_000
 MAX_EMPLOYEES = 1_000
-MAX_ARRIVALS = 100_000
 MAX_PRODUCTS = 200
 MAX_INSIDE = 5_000
 """Customers. While there are this many, nobody else comes in."""
-MILLION = 1_000_000
-HOUR = 3600
-
-
-def cents(money: float) -> int:
-    return round(money * 100)
 
 
 @attrs.frozen(kw_only=True)
@@ -222,12 +224,18 @@ class ShopSettings:
     """The floor as text. `shop_sim.floor_plan.Tile` has the legend."""
     products: dict[str, Product] = up_to(MAX_PRODUCTS)  # noqa: RUF009
     minutes: float = within(0, MAX_MINUTES, 480)
-    """How long the doors are open."""
+    """How long the doors are open on each day."""
+    days: int = within(1, MAX_DAYS, 1)
     opening_hour: int = within(0, 23, 9)
-    """What the clock on the wall shows at the start."""
+    footfall: Footfall | None = None
+    """In place of the three above, and of the customers' `arrivals` and `early`."""
+    rota: tuple[Shift, ...] = up_to(MAX_SHIFTS, ())
+    """In place of `staff.employees`."""
     staff: Staff = Staff()
     customers: Customers = Customers()
     dirt: Dirt = Dirt()
+    deliveries: Deliveries = attrs.Factory(Deliveries)
+    self_checkouts: SelfCheckouts = attrs.Factory(SelfCheckouts)
     durations: Durations = Durations()
     thresholds: Thresholds = Thresholds()
     priorities: Priorities = Priorities()
@@ -248,15 +256,35 @@ class ShopSettings:
                 raise InputError(cause, place=f"products.{name}.substitute")
         sells = any(product.popularity for product in self.products.values())
         require(sells, "products", "at least one product needs a popularity above 0")
+        cause = f"must be at most {DAY // 60:,}, as there are several days"
+        require(self.days == 1 or self.minutes * 60 <= DAY, "minutes", cause)
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        """Without dates in the footfall, the run starts on the rota's first date, if it has one."""
+        footfall = self.footfall
+        first_date = footfall.calendar.first_date if footfall else None
+        dates = filter(None, (as_date(shift.day) for shift in self.rota))
+        calendar = Calendar(first_date or min(dates, default=None))
+        intervals = footfall.intervals if footfall else tuple(self._hourly_intervals())
+        return Timetable(calendar, intervals, self.rota, self.durations.last_orders)
+
+    def _hourly_intervals(self) -> Iterator[Interval]:
+        rates, length = self.customers.arrivals, self.minutes * 60
+        for day in range(self.days):
+            opens = day * DAY + self.opening_hour * HOUR
+            for hour in range(max(1, math.ceil(length / HOUR))):
+                end = opens + min(length, (hour + 1) * HOUR)
+                yield opens + hour * HOUR, end, rates[hour % len(rates)]
 
     @property
     def closing_time(self) -> float:
-        """When the doors close, in whole seconds from the start."""
-        return float(math.ceil(self.minutes * 60))
+        """When the doors close for the last time, in whole seconds from the start."""
+        return self.timetable.openings[-1].end
 
     @property
     def last_orders(self) -> float:
-        """When those who have not reached a till are sent home."""
+        """When those who have not reached a till are sent home, for the last time."""
         return self.closing_time + self.durations.last_orders
 
     def overridden(
@@ -266,11 +294,25 @@ class ShopSettings:
         employees: int | None = None,
         arrivals: float | None = None,
         manager: bool | None = None,
+        days: int | None = None,
+        footfall: Footfall | None = None,
+        rota: Sequence[Shift] | None = None,
     ) -> ShopSettings:
-        """A copy with these changed. `arrivals` is a constant rate, in customers an hour."""
+        """A copy with these changed. `arrivals` is a constant rate, in customers an hour.
+
+        With a footfall, `days` and `minutes` cut it short, counting from when the doors first open.
+        """
         changes: dict[str, Any] = {}
-        if minutes is not None:
-            changes["minutes"] = minutes
+        if footfall := footfall or self.footfall:
+            opens = footfall.intervals[0][0]
+            last_day = math.inf if days is None else (opens // DAY + days) * DAY
+            last_minute = math.inf if minutes is None else opens + max(minutes * 60, 1)
+            changes["footfall"] = footfall.between(0, min(last_day, last_minute))
+        else:
+            given = {"minutes": minutes, "days": days}
+            changes |= {name: value for name, value in given.items() if value is not None}
+        if rota is not None:
+            changes["rota"] = tuple(rota)
         if employees is not None:
             changes["staff"] = attrs.evolve(self.staff, employees=employees)
         if arrivals is not None:
@@ -306,6 +348,10 @@ def read_shop(path: str | PathLike[str] | None) -> tuple[ShopSettings, list[Path
         inline_map(default, DEFAULT_SHOP)
         data = {**default, **data}
     settings = structure(data, ShopSettings, file=file)
+    try:
+        settings.timetable  # noqa: B018
+    except InputError as error:
+        raise InputError(error.cause, file=file, place=error.place) from None
     try:
         settings.floor()
     except InputError as error:

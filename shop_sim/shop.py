@@ -13,12 +13,14 @@ from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.behaviour.customer_actions import customer_actions, customer_goals
 from shop_sim.behaviour.employee_actions import employee_actions
 from shop_sim.behaviour.employee_goals import employee_goals
+from shop_sim.deliveries import add_deliveries
 from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
 from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.manager import Manager
 from shop_sim.people.customer import Customer
 from shop_sim.people.employee import Employee
+from shop_sim.self_checkouts import add_self_checkouts
 from shop_sim.settings import MAX_INSIDE, ShopSettings
 from shop_sim.store.checkout import Buyer
 from shop_sim.store.ledger import Ledger
@@ -57,6 +59,7 @@ class Shop(Simulation):
                 " write Shop(load_shop(path)), or Shop(load_shop()) for the default shop"
             )
         self.settings, self.floor = settings, settings.floor()
+        self.timetable = settings.timetable
         self.closing_time, self.last_orders = settings.closing_time, settings.last_orders
         world = World(
             seed,
@@ -71,7 +74,7 @@ class Shop(Simulation):
             ),
         )
         super().__init__(world)
-        self.ledger = Ledger(self.world, settings.staff.wage)
+        self.ledger = Ledger(self.world, self.timetable)
         self.employees: list[Employee] = []
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
@@ -101,6 +104,8 @@ class Shop(Simulation):
             hall.customer_actions = _aimed_within(hall, customer_actions(self.settings))
             hall.employee_goals = {goal.name: goal for goal in employee_goals(hall)}
             hall.customer_goals = {goal.name: goal for goal in customer_goals()}
+            add_deliveries(hall)
+            add_self_checkouts(hall)
             hall.on_staff_change.append(self._count_staff)
             hall.sales_floor.on_change.insert(0, self._count_dirt)  # before the job reacts
         self.shelf_of = self.halls[0].shelf_of
@@ -119,7 +124,8 @@ class Shop(Simulation):
             floor.spill(floor.random.choice(floor.zone.site.sales_floor))
         self._shoppers = self.world.stream("shoppers")
         self._await_customer()
-        self.world.after(self.last_orders, self._send_everyone_home)
+        for _, last_orders in self.timetable.trading:
+            self.world.after(last_orders, self._send_everyone_home)
 
     # Time
 
@@ -131,7 +137,7 @@ class Shop(Simulation):
 
     @property
     def is_open(self) -> bool:
-        return self.world.time < self.closing_time
+        return self.timetable.is_open(self.world.time)
 
     # People
 
@@ -152,6 +158,7 @@ class Shop(Simulation):
         # In place, because the jobs that plugins add share this list.
         self.employees[:] = [e for e in self.world.tagged("employee") if isinstance(e, Employee)]
         self.ledger.employees.change_to(len(self.employees))
+        self.ledger.hourly_wages.change_to(len(self.employees) * self.settings.staff.wage)
         self.world.facts["employees"] = len(self.employees)
 
     def admit(self, shopper: Shopper | None = None) -> Customer:
@@ -159,7 +166,7 @@ class Shop(Simulation):
         name = f"customer {self.ledger.arrived + 1}"
         shopper = shopper or draw_shopper(self.settings, self.world.random)
         customer = self.world.add(Customer(self, name, shopper))
-        if self.world.time >= self.last_orders:
+        if self.world.time >= self.timetable.last_orders_at(self.world.time):
             customer.give_up("closing time")
         return customer
 
@@ -324,6 +331,7 @@ class Shop(Simulation):
             "actions": dict(sorted(ledger.actions.items())),
             "plans": ledger.plans,
             "objects": dict(sorted(self.object_counts.items())),
+            **ledger.by_period(),
         }
 
 

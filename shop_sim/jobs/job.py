@@ -15,6 +15,7 @@ from typing import Protocol
 
 from goap import Point, State, Step, World
 from goap.agents import Timer
+from shop_sim.config.shifts import Role
 from shop_sim.jobs.nearest import nearest
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.zone import Zone
@@ -48,6 +49,9 @@ class Worker(Protocol):
 
 class Job(ABC):
     """Work for `wanted` of the `staff` at once. It has the name of the goal that does it."""
+
+    role: Role | None = None
+    """What a worker's shift must allow, if anything."""
 
     def __init__(self, world: World, staff: Sequence[Worker], name: str, call_fact: str) -> None:
         self.world, self.staff, self.name, self._call_fact = world, staff, name, call_fact

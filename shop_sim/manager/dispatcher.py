@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from goap import Goal, World
 from goap.agents import Offer, Timer, assign
+from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
@@ -15,7 +16,7 @@ from shop_sim.manager.forecast import Forecast
 from shop_sim.manager.job_value import ValuedJob, valued_jobs
 from shop_sim.manager.plan_costs import PlanCosts
 from shop_sim.people.employee import Employee
-from shop_sim.settings import HOUR, Management, ShopSettings
+from shop_sim.settings import Management, ShopSettings
 
 # Plain choices.
 LEAST_PRICE = 0.02

@@ -8,8 +8,8 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
+from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
-from shop_sim.settings import HOUR
 from shop_sim.store.shelves import Shelf
 
 SMOOTHING = 900.0
@@ -25,7 +25,7 @@ class Forecast:
 
     def __init__(self, hall: Hall, all_halls: Sequence[Hall]) -> None:
         settings = hall.zone.settings
-        self._hall, self._world, self._closing_time = hall, hall.zone.world, settings.closing_time
+        self._hall, self._world, self._timetable = hall, hall.zone.world, settings.timetable
         habits, seconds = settings.customers, settings.durations
         popularity = sum(product.popularity for product in settings.products.values())
         in_basket = {
@@ -46,7 +46,7 @@ class Forecast:
         self.checkout_time = self.sale_time + approach / len(tills) / habits.speed
         self.shopping_time = 1 + habits.mean_items * (seconds.pick + WALK_PER_ITEM / habits.speed)
         share_of_doors = len(hall.doors) / sum(len(each.doors) for each in all_halls)
-        self.footfall = habits.arrivals[0] / HOUR * share_of_doors
+        self.footfall = settings.timetable.intervals[0][2] / HOUR * share_of_doors
         self._counted, self._counted_at = 0, 0.0
 
     def update_footfall(self) -> None:
@@ -66,7 +66,8 @@ class Forecast:
     @property
     def trading_left(self) -> float:
         """Seconds until the last customer should be done with the shelves."""
-        return max(0, self._closing_time + self.shopping_time / 2 - self._world.time)
+        now = self._world.time
+        return max(0, self._timetable.opening_at(now).end + self.shopping_time / 2 - now)
 
     def queue_in(self, seconds: float) -> float:
         """Those queuing, and those whose baskets should reach the tills in this time."""

@@ -116,7 +116,7 @@ class Customer(Agent):
     def patience_left(self) -> float:
         """Seconds more that they will queue. Infinite if last orders come first."""
         deadline = self.queued_at + self.shopper.patience
-        is_too_late = deadline > self._zone.settings.last_orders
+        is_too_late = deadline > self._zone.settings.timetable.last_orders_at(self.queued_at)
         return math.inf if is_too_late else max(0, deadline - self.world.time)
 
     @property

@@ -7,6 +7,8 @@ from collections.abc import Callable
 import attrs
 
 from goap import World
+from shop_sim.config.timetable import Timetable
+from shop_sim.config.units import HOUR
 
 
 @attrs.frozen(kw_only=True)
@@ -59,7 +61,7 @@ class Level:
 class Ledger:
     """Money is in cents and waits are in seconds."""
 
-    def __init__(self, world: World, wage: float) -> None:
+    def __init__(self, world: World, timetable: Timetable) -> None:
         self.arrived = self.served = self.lost = 0
         """Served and lost customers are counted as they leave."""
         self.revenue = self.cost_of_goods = self.items_sold = 0
@@ -70,15 +72,17 @@ class Ledger:
         self.plans = self.longest_queue = 0
         self.cleanliness = Level(world, 1)
         self.bare_shelves, self.employees = Level(world), Level(world)
+        self.hourly_wages = Level(world)
+        """Of all who are being paid, in whole units."""
         self.on_visit: list[Callable[[CustomerVisit], object]] = []
         """Listeners, each called as a customer leaves."""
-        self._wage = wage
+        self._timetable = timetable
         self._waits: Counter[int] = Counter()  # of those who paid, in tenths of a second
         self._total_wait = 0.0
 
     @property
     def wages(self) -> int:
-        return round(self.employees.area / 3600 * self._wage * 100)
+        return round(self.hourly_wages.area / HOUR * 100)
 
     @property
     def profit(self) -> int:
@@ -95,6 +99,9 @@ class Ledger:
             if rank <= 0:
                 return tenths / 10
         return 0.0
+
+    def by_period(self) -> dict[str, object]:
+        return {}
 
     def add_sale(self, receipt: Receipt) -> None:
         self.revenue += receipt.cents

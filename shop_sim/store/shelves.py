@@ -8,7 +8,7 @@ from functools import cached_property
 
 from goap import Agent, Entity
 from goap.grid import Cell, centre
-from shop_sim.settings import cents
+from shop_sim.config.units import cents
 from shop_sim.store.listeners import Listeners
 from shop_sim.store.spots import Spots
 from shop_sim.store.zone import Zone

@@ -1,0 +1,1 @@
+"""Reading footfall, rotas and staff from CSV files, as spreadsheets save them."""
