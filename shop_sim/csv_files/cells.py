@@ -1,9 +1,10 @@
 """Times, days and numbers, as people write them. A whole column settles what one cell cannot."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from goap import InputError
@@ -25,6 +26,7 @@ _WEEKDAY = re.compile(
 _DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _SPELT = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%Y%m%d")
 _NUMBER = re.compile(r"[£$€¥]?\+?(-?[\d.,]*\d(?:e[-+]?\d\d?)?)[£$€¥]?", re.IGNORECASE | re.ASCII)
+_SERIAL_ZERO = datetime(1899, 12, 30)
 _LONGEST = 60
 
 
@@ -46,8 +48,17 @@ def time_of_day(text: str) -> float:
     raise unexpected(text, "a time such as 09:30")
 
 
+def serial_time(text: str) -> datetime | None:
+    """A spreadsheet's count of days, which is left when a date loses its format."""
+    if not re.fullmatch(r"[3-5]\d{4}([.,]\d{1,20})?", text):
+        return None
+    return _SERIAL_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * DAY))
+
+
 def split_timestamp(text: str) -> tuple[str, str] | None:
     """Its day, which may be empty, and its time of day."""
+    if serial := serial_time(text):
+        return str(serial.date()), str(serial.time())
     match = len(text) <= _LONGEST and _TIMESTAMP.fullmatch(text)
     return (match[1], match[2]) if match else None
 
@@ -91,6 +102,8 @@ def _readings(text: str) -> dict[DateOrder | None, date]:
     """The date under each order that makes one of it."""
     text = _WEEKDAY.sub("", text[:_LONGEST], count=1)
     text = re.sub(r"[\sT]+0?0:00(:00)?$", "", text)  # a spreadsheet may add midnight to a date
+    if serial := serial_time(text):
+        return {"dmy": serial.date(), "mdy": serial.date()}
     readings: dict[DateOrder | None, date] = {}
     if match := _DATE.fullmatch(text):
         a, b, c = int(match[1]), int(match[3]), int(match[4])
@@ -138,7 +151,8 @@ class Numbers:
 
 
 def _digits(text: str) -> str | None:
-    match = len(text) <= _LONGEST and _NUMBER.fullmatch(re.sub(r"[\s'\u2019]", "", text))
+    plain = re.sub(r"[\s'\u2019]", "", unicodedata.normalize("NFKC", text[: _LONGEST + 1]))
+    match = len(text) <= _LONGEST and _NUMBER.fullmatch(plain)
     return match[1].lower() if match else None
 
 

@@ -1,7 +1,7 @@
 """A footfall file: a time and a count of customers in each row, under any headings."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from itertools import pairwise
@@ -119,23 +119,28 @@ def _layout(table: Table) -> _Layout:
 
 def _layout_by(rows: Sequence[Row], is_time: Callable[[str], bool]) -> _Layout | None:
     """The count is the column whose heading says so, or else the first number after the time."""
-    for index, row in enumerate(rows):
-        times = [column for column, text in enumerate(row.cells) if is_time(text)]
-        numbers = [n for n, text in enumerate(row.cells) if cells.is_number(text)]
-        numbers = [n for n in numbers if times and n != times[0] and not cells.is_day(row.cell(n))]
-        if not numbers:
-            continue
-        time = times[0]
-        # A row with a bad cell, or a date that stands for midnight, is still not a heading.
-        while index and re.match(r"\d", rows[index - 1].cell(time)) and rows[index - 1].cells[1:]:
-            index -= 1
-        heading = rows[index - 1] if index else Row(0, ())
-        count = min(numbers, key=lambda n: (not _COUNT.search(heading.cell(n)), n < time, n))
-        days = [n for n, text in enumerate(row.cells) if n != time and cells.is_day(text)]
-        days += [n for n in numbers if n != count and heading.cell(n).lower() == "day"]
-        day = max(days, key=lambda n: len(re.findall(r"\d", row.cell(n))), default=None)
-        return _Layout(index, day, time, count)
-    return None
+    times = Counter(n for row in rows for n, text in enumerate(row.cells) if is_time(text))
+    if not times:
+        return None
+    time = min(times, key=lambda n: (-times[n], n))
+    first = next((n for n, row in enumerate(rows) if _is_data(row, time)), len(rows))
+    heading, data = rows[first - 1] if first else Row(0, ()), rows[first:]
+    others = [n for n in range(max((len(row.cells) for row in data), default=0)) if n != time]
+    days = [n for n in others if cells.is_day(data[0].cell(n)) or heading.cell(n).lower() == "day"]
+    numbers = [n for n in others if any(cells.is_number(row.cell(n)) for row in data)]
+    numbers = [n for n in numbers if n not in days]
+    if not numbers:
+        return None
+    customers = min(numbers, key=lambda n: (not _COUNT.search(heading.cell(n)), n < time, n))
+    day = max(days, key=lambda n: len(re.findall(r"\d", data[0].cell(n))), default=None)
+    return _Layout(first, day, time, customers)
+
+
+def _is_data(row: Row, time: int) -> bool:
+    """A row with a mistyped time counts, so that it is refused and not taken for a heading."""
+    text = row.cell(time)
+    stamp = cells.split_timestamp(text)
+    return len(row.cells) > 1 and (text[:1].isdigit() or cells.is_day(stamp[0] if stamp else text))
 
 
 def _starts(table: Table, counts: Sequence[_Count], first_date: date | None) -> Iterator[float]:

@@ -62,7 +62,7 @@ class Table:
             for cells in reader:
                 row, line = Row(line, tuple(map(_unescaped, cells))), reader.line_num + 1
                 first = next(filter(None, row.cells), "")
-                if first and not first.startswith("# ") and not _TOTAL.fullmatch(first):
+                if first and not first.startswith(("# ", "```")) and not _TOTAL.fullmatch(first):
                     yield row
         except csv.Error as error:
             raise InputError(f"not CSV ({error})", file=self.path, place=f"line {line}") from None
@@ -95,6 +95,8 @@ class Columns:
                 cause = f"no column is headed {missing[0]!r}; the headings are {','.join(known)}"
                 raise InputError(cause)
         self.rows = [row for row in table.rows if row.line > top.line and _keys(row) != keys]
+        if self.rows and not any(_keys(self.rows[0])):  # a row of units
+            del self.rows[0]
         if not self.rows:
             raise InputError("there are no rows below the headings", file=table.path)
         for row in self.rows:
@@ -116,7 +118,9 @@ class Columns:
 
 def _keys(row: Row) -> list[str]:
     """A heading such as "Wage (£)" has the key "wage"."""
-    return [re.sub(r"[\s_-]+", "_", cell.split("(")[0].strip().lower()) for cell in row.cells]
+    return [
+        re.sub(r"[\s_-]+", "_", re.split("[([]", cell)[0].strip().lower()) for cell in row.cells
+    ]
 
 
 def _unescaped(cell: str) -> str:
