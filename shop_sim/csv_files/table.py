@@ -118,9 +118,8 @@ class Columns:
 
 def _keys(row: Row) -> list[str]:
     """A heading such as "Wage (£)" has the key "wage"."""
-    return [
-        re.sub(r"[\s_-]+", "_", re.split("[([]", cell)[0].strip().lower()) for cell in row.cells
-    ]
+    names = (re.split("[([]", cell)[0].lower() for cell in row.cells)
+    return [re.sub(r"[\s_-]+", "_", name).strip("_") for name in names]
 
 
 def _unescaped(cell: str) -> str:
