@@ -50,6 +50,10 @@ class Employee(Agent):
     def busyness(self) -> float:
         return 0 if self.job is None else self.job.importance
 
+    def may_do(self, job: Job) -> bool:
+        """Whether they can be given this job now."""
+        return True
+
     def on_plan(self, goal: Goal) -> None:
         """Planning for a job's goal is what takes the job."""
         self.take_up(self.hall.jobs.get(goal.name))
