@@ -12,9 +12,10 @@ from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
-from shop_sim.manager.forecast import Forecast
+from shop_sim.manager.forecast import PREPARATION, Forecast
 from shop_sim.manager.job_value import ValuedJob, valued_jobs
 from shop_sim.manager.plan_costs import PlanCosts
+from shop_sim.manager.roles import best_staffable
 from shop_sim.people.employee import Employee
 from shop_sim.settings import Management, ShopSettings
 
@@ -59,6 +60,11 @@ class Manager:
         order = self._dispatchers[employee.hall].orders.get(employee)
         return order if order is not None and order.job is employee.job else None
 
+    def reason_for(self, employee: Employee) -> str | None:
+        """Why the employee was given their job, such as "six people are queueing"."""
+        order = self.order_for(employee)
+        return None if order is None else order.reason
+
 
 class Dispatcher:
     """Hands out the jobs of one hall."""
@@ -70,41 +76,67 @@ class Dispatcher:
         self._all_tills_needed_at = 0.0
         self._asked: object = None  # the inputs of the last assignment, if it changed nothing
         self._asked_at = 0.0
-        self._timer: Timer | None = None  # None while the manager is off
-        self._is_due = False
+        self._timer: Timer | None = None  # for the next regular review
+        self._is_on = self._is_due = False
         hall.on_employee_free.append(self._review_soon)
+        hall.on_staff_change.append(self._review_soon)
+        hall.queue.on_change.append(self._wake)
+        self._is_asleep, self._phase = True, 0.0
 
     def switch(self, on: bool, *, phase: float) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
+        self._is_on, self._phase, self._is_asleep = on, phase, True
+        self._set_timer(None)
         self.orders.clear()
         for job in self.hall.own_jobs:
             job.is_managed = on
             job.review()
-        if on:
-            self._timer = self._world.every(self._policy.period, self._review_soon, phase=phase)
+        self._review_soon()
+
+    def _set_timer(self, timer: Timer | None) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = timer
+
+    def _keep_hours(self) -> None:
+        """Regular reviews stop while the hall has no staff, or is shut with nothing going on."""
+        hall, world = self.hall, self._world
+        wait = self._forecast.opens_in - PREPARATION
+        is_idle = wait > 0 and not hall.customers and not any(j.workers for j in hall.own_jobs)
+        if is_idle or not hall.employees:
+            self._is_asleep = True
+            self._set_timer(world.after(wait + 1, self._wake) if 0 < wait < math.inf else None)
+        elif self._is_asleep:
+            self._is_asleep = False
+            self._set_timer(world.every(self._policy.period, self._review_soon, phase=self._phase))
+
+    def _wake(self) -> None:
+        if self._is_asleep:
             self._review_soon()
 
     def _review_soon(self) -> None:
         """If this is called from `on_finish`, the review comes before the employee's next step."""
-        if self._timer is not None and not self._is_due:
+        if self._is_on and not self._is_due:
             self._is_due = True
             self._world.after(0, self._review)
 
     def _review(self) -> None:
         self._is_due = False
-        if self._timer is None:
-            return
-        self._forecast.update_footfall()
+        if self._is_on:
+            self._forecast.update_footfall()
+            self._give_orders()
+            self._keep_hours()
+
+    def _give_orders(self) -> None:
         free = [e for e in self.hall.employees if isinstance(e, Employee) and self._is_free(e)]
         if not free:
             return
         work = valued_jobs(self.hall, self._forecast)
         for employee in self.hall.employees:
-            if not (isinstance(employee, Employee) and self._is_free(employee)):
+            if employee not in free and employee.job is not None and employee.may_do(employee.job):
                 _remove_one(employee.job, work)
-        best = Counter(valued.job for valued in work[: len(free)])
+        work = [valued for valued in work if any(e.may_do(valued.job) for e in free)]
+        staffed = best_staffable(work, free)
+        best = Counter(valued.job for valued in staffed)
         doing = Counter(employee.job for employee in free if employee.job is not None)
         if doing[self.hall.serving] <= best[self.hall.serving]:
             self._all_tills_needed_at = self._world.time
@@ -114,11 +146,12 @@ class Dispatcher:
         if is_settled or (inputs == self._asked and now < self._asked_at + ASK_AGAIN):
             return
         self.orders = {e: order for e, order in self.orders.items() if e.in_world}
-        price = self._price_of_a_second(work[len(free) - 1].worth if len(work) >= len(free) else 0)
+        price = self._price_of_a_second(staffed[-1].worth if len(staffed) == len(free) else 0)
         if len(free) <= MOST_MATCHED:
-            self._hand_out(free, work[: len(free) + 2], price)
+            reserve = [v for v in work if not any(v is each for each in staffed)][:2]
+            self._hand_out(free, staffed + reserve, price)
         else:
-            self._fill_vacancies(free, work[: len(free)], price)
+            self._fill_vacancies(free, staffed, price)
         is_unchanged = all(employee.job is job for employee, job in inputs[0].items())
         self._asked, self._asked_at = inputs if is_unchanged else None, now
 
@@ -126,6 +159,8 @@ class Dispatcher:
         """Not in the middle of a sale, a delivery, a spill, or work that a plugin added."""
         job, goal = employee.job, employee.goal
         if employee.facts["has_customer"] or isinstance(job, Restocking):
+            return False
+        if not any(map(employee.may_do, self.hall.own_jobs if job is None else [job])):
             return False
         if job is self.hall.cleaning:
             return not job.is_in_mid_task(employee)
@@ -147,7 +182,8 @@ class Dispatcher:
         refused: set[Job] = set()
         for valued in work:
             if valued.job not in refused:
-                near = heapq.nsmallest(SHORTLIST, spare, key=valued.job.least_distance_for)
+                able = (employee for employee in spare if employee.may_do(valued.job))
+                near = heapq.nsmallest(SHORTLIST, able, key=valued.job.least_distance_for)
                 given = self._match(near, [valued], price)
                 for employee in given:
                     spare.remove(employee)
@@ -177,6 +213,8 @@ class Dispatcher:
 
         def cost(employee: Employee, goal: Goal) -> float:
             job = self.hall.jobs[goal.name]
+            if not employee.may_do(job):
+                return math.inf
             if job is self.hall.serving or job is employee.job:
                 return self._plan_costs.cost(employee, goal)
             is_too_far = job.distance_for(employee) > spare[job.name] * employee.speed

@@ -5,15 +5,20 @@ patience, nor who is yet to come.
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from statistics import NormalDist
 
+from shop_sim.config.timetable import Span
 from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
 from shop_sim.store.shelves import Shelf
 
 SMOOTHING = 900.0
 """The time constant, in seconds, of the moving average of arrivals. A plain choice."""
+PREPARATION = 1800.0
+"""Seconds before the doors open at which work for that opening begins. A plain choice."""
 WALK_PER_ITEM = 10
 """Cells that a customer walks for each item. A rough guess."""
 TILLS_SAMPLED = 16
@@ -45,12 +50,18 @@ class Forecast:
         approach = sum(walk(hall.queue.position, till.customer_spot) for till in tills)
         self.checkout_time = self.sale_time + approach / len(tills) / habits.speed
         self.shopping_time = 1 + habits.mean_items * (seconds.pick + WALK_PER_ITEM / habits.speed)
-        share_of_doors = len(hall.doors) / sum(len(each.doors) for each in all_halls)
-        self.footfall = settings.timetable.intervals[0][2] / HOUR * share_of_doors
-        self._counted, self._counted_at = 0, 0.0
+        self._share_of_doors = len(hall.doors) / sum(len(each.doors) for each in all_halls)
+        self._expect(self._timetable.openings[0])
+
+    def _expect(self, opening: Span) -> None:
+        """Each opening starts from its usual rate, as a night says nothing of the morning."""
+        self._opening, self._counted, self._counted_at = opening, self._hall.arrived, opening.start
+        self.footfall: float = self._timetable.rate_at(opening.start) / HOUR * self._share_of_doors
 
     def update_footfall(self) -> None:
         now, arrived = self._world.time, self._hall.arrived
+        if (opening := self._timetable.opening_at(now + PREPARATION)) != self._opening:
+            self._expect(opening)
         if (elapsed := now - self._counted_at) > 0:
             lately = (arrived - self._counted) / elapsed
             self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / SMOOTHING)
@@ -64,10 +75,16 @@ class Forecast:
         )
 
     @property
+    def opens_in(self) -> float:
+        """Seconds until the doors are open: 0 if they are, and infinite after the last day."""
+        now, openings = self._world.time, self._timetable.openings
+        coming = bisect_right(openings, now, key=attrgetter("end"))
+        return max(0, openings[coming].start - now) if coming < len(openings) else math.inf
+
+    @property
     def trading_left(self) -> float:
         """Seconds until the last customer should be done with the shelves."""
-        now = self._world.time
-        return max(0, self._timetable.opening_at(now).end + self.shopping_time / 2 - now)
+        return max(0, self._opening.end + self.shopping_time / 2 - self._world.time)
 
     def queue_in(self, seconds: float) -> float:
         """Those queuing, and those whose baskets should reach the tills in this time."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
+from shop_sim.manager import reasons
 from shop_sim.manager.forecast import Forecast
 from shop_sim.people.employee import Employee
 
@@ -30,8 +31,10 @@ def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
     """A till's takings, times the risk that customers are lost without it."""
     habits, policy = hall.zone.settings.customers, hall.zone.settings.manager
     line = forecast.queue_in(policy.till_notice)
+    if not hall.customers and forecast.opens_in > policy.till_notice:
+        return
     busy = sum(till.customer is not None for till in hall.tills)
-    reason = f"{len(hall.queue)} queuing, {forecast.browsing} shopping"
+    reason = reasons.for_a_till(len(hall.queue), forecast.browsing)
     for others in range(min(len(hall.tills), hall.zone.settings.thresholds.max_cashiers)):
         if others and others >= busy + line:
             return
@@ -75,7 +78,7 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
         # Restocking early has some value: it saves a trip when the shop is busier.
         risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
         risk *= policy.stocking_on if is_trolley_out else 1
-    reason = f"{shelf.stock} left, {forecast.demand(shelf, 60):.1f} go a minute"
+    reason = reasons.for_a_refill(shelf)
     yield ValuedJob(job, risk * margin / (1 + work + 2 * shelf.trip), work, reason, crates)
 
 
@@ -94,7 +97,7 @@ def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
     lying = settings.manager.dirt_horizon * (settings.manager.cleaning_on if job.workers else 1)
     saved = put_off * forecast.footfall * forecast.basket_margin * min(lying, forecast.trading_left)
     work = each * min(len(floor.spills), settings.thresholds.spills_per_round)
-    yield ValuedJob(job, saved / each, work, f"the floor is {floor.cleanliness:.0%} clean")
+    yield ValuedJob(job, saved / each, work, reasons.for_cleaning(len(floor.spills)))
 
 
 def valued_jobs(hall: Hall, forecast: Forecast) -> list[ValuedJob]:
