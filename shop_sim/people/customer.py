@@ -143,7 +143,9 @@ class Customer(Agent):
             cost += count * shelf.cost
         self.basket.clear()
         self.bought, self.spent = self.bought + items, self.spent + cents
-        return Receipt(items=items, cents=cents, cost=cost, waited=self.waited)
+        return Receipt(
+            items=items, cents=cents, cost=cost, arrived_at=self.arrived_at, waited=self.waited
+        )
 
     def give_up(self, cause: str) -> None:
         """Drop the list and leave the queue. One who has been called to a till still pays."""
@@ -178,7 +180,7 @@ class Customer(Agent):
     def on_added(self) -> None:
         self._premises.customers[self] = self.hall.customers[self] = None
         self.hall.arrived += 1
-        self._zone.ledger.arrived += 1
+        self._zone.ledger.add_arrival(self.arrived_at)
 
     def on_removed(self) -> None:
         del self._premises.customers[self], self.hall.customers[self]

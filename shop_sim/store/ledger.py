@@ -1,4 +1,4 @@
-"""The shop's accounts. They are running totals, so a long run needs no more memory."""
+"""The shop's accounts: running totals for the whole run, and a tally for each hour."""
 
 import math
 from collections import Counter
@@ -9,6 +9,8 @@ import attrs
 from goap import World
 from shop_sim.config.timetable import Timetable
 from shop_sim.config.units import HOUR
+from shop_sim.store.levels import HourlyLevel, Level
+from shop_sim.store.periods import Periods
 
 
 @attrs.frozen(kw_only=True)
@@ -18,6 +20,7 @@ class Receipt:
     items: int
     cents: int
     cost: int
+    arrived_at: float
     waited: float
 
 
@@ -35,29 +38,6 @@ class CustomerVisit:
     spent: int
 
 
-class Level:
-    """A number that changes now and then, with its sum and mean over time."""
-
-    def __init__(self, world: World, value: float = 0) -> None:
-        self.value = self.lowest = self.highest = value
-        self._world, self._since, self._area = world, world.time, 0.0
-
-    def change_to(self, value: float) -> None:
-        self._area, self._since, self.value = self.area, self._world.time, value
-        self.lowest, self.highest = min(self.lowest, value), max(self.highest, value)
-
-    def change_by(self, amount: float) -> None:
-        self.change_to(self.value + amount)
-
-    @property
-    def area(self) -> float:
-        return self._area + self.value * (self._world.time - self._since)
-
-    @property
-    def mean(self) -> float:
-        return self.area / self._world.time if self._world.time else self.value
-
-
 class Ledger:
     """Money is in cents and waits are in seconds."""
 
@@ -71,12 +51,14 @@ class Ledger:
         self.actions: Counter[str] = Counter()
         self.plans = self.longest_queue = 0
         self.cleanliness = Level(world, 1)
-        self.bare_shelves, self.employees = Level(world), Level(world)
-        self.hourly_wages = Level(world)
+        self.bare_shelves = Level(world)
+        self.employees = HourlyLevel(world)
+        """Those at work, and not on a break."""
+        self.hourly_wages = HourlyLevel(world)
         """Of all who are being paid, in whole units."""
         self.on_visit: list[Callable[[CustomerVisit], object]] = []
         """Listeners, each called as a customer leaves."""
-        self._timetable = timetable
+        self.periods = Periods(world, timetable, self.employees, self.hourly_wages)
         self._waits: Counter[int] = Counter()  # of those who paid, in tenths of a second
         self._total_wait = 0.0
 
@@ -101,7 +83,11 @@ class Ledger:
         return 0.0
 
     def by_period(self) -> dict[str, object]:
-        return {}
+        return {"hours": self.periods.hour_rows(), "days": self.periods.day_rows()}
+
+    def add_arrival(self, time: float) -> None:
+        self.arrived += 1
+        self.periods.tally_at(time).arrived += 1
 
     def add_sale(self, receipt: Receipt) -> None:
         self.revenue += receipt.cents
@@ -109,12 +95,19 @@ class Ledger:
         self.items_sold += receipt.items
         self._waits[round(receipt.waited * 10)] += 1
         self._total_wait += receipt.waited
+        tally = self.periods.tally_at(receipt.arrived_at)
+        tally.revenue += receipt.cents
+        tally.cost_of_goods += receipt.cost
+        tally.waits.append(receipt.waited)
 
     def add_visit(self, visit: CustomerVisit) -> None:
+        tally = self.periods.tally_at(visit.arrived_at)
         if visit.outcome == "served":
             self.served += 1
+            tally.served += 1
         else:
             self.lost += 1
+            tally.lost += 1
             self.lost_customers[visit.outcome] += 1
         for listener in self.on_visit:
             listener(visit)
