@@ -28,6 +28,8 @@ class Tile(Enum):
     CASHIER = "C"  # beside a till; the customer stands on the till's other side
     QUEUE_HEAD = "Q"
     QUEUE_LANE = "+"
+    SELF_CHECKOUT = "K"  # a kiosk
+    SELF_CHECKOUT_QUEUE = "W"  # its head, where people wait
     RACK = "S"  # in the storeroom
     TROLLEY = "Y"
     MOP = "M"
@@ -37,11 +39,12 @@ class Tile(Enum):
 
 
 _TILES = {tile.value: tile for tile in Tile if tile is not Tile.SHELF}
-SOLID = frozenset({Tile.WALL, Tile.FURNITURE, Tile.TILL, Tile.RACK, Tile.SHELF})
-PUBLIC = frozenset({Tile.FLOOR, Tile.BORDER, Tile.QUEUE_HEAD, Tile.QUEUE_LANE})
+SOLID = frozenset({Tile.WALL, Tile.FURNITURE, Tile.TILL, Tile.SELF_CHECKOUT, Tile.RACK, Tile.SHELF})
+_QUEUE_HEADS = (Tile.QUEUE_HEAD, Tile.SELF_CHECKOUT_QUEUE)
+PUBLIC = frozenset({Tile.FLOOR, Tile.BORDER, Tile.QUEUE_LANE, *_QUEUE_HEADS})
 _REQUIRED = (Tile.DOOR, Tile.TILL, Tile.QUEUE_HEAD, Tile.RACK, Tile.SEAT)
 _STOOD_ON = (
-    *(Tile.DOOR, Tile.BACK_DOOR, Tile.QUEUE_HEAD, Tile.SEAT),
+    *(Tile.DOOR, Tile.BACK_DOOR, *_QUEUE_HEADS, Tile.SEAT),
     *(Tile.TROLLEY, Tile.MOP, Tile.SCRUBBER),
 )
 
@@ -49,6 +52,11 @@ _STOOD_ON = (
 class TillSite(NamedTuple):
     counter: Cell
     cashier: Cell
+    customer: Cell
+
+
+class SelfCheckoutSite(NamedTuple):
+    machine: Cell
     customer: Cell
 
 
@@ -62,6 +70,8 @@ class HallSite(NamedTuple):
     shelves: dict[str, tuple[Cell, ...]]
     racks: list[Cell]
     tills: list[TillSite]
+    self_checkouts: list[SelfCheckoutSite]
+    self_checkout_line: list[Cell]
 
 
 def is_shelf_symbol(symbol: str) -> bool:
@@ -100,7 +110,8 @@ class FloorPlan:
         if not self.racks:
             raise self._error(self.cells(Tile.RACK)[0], "nobody can reach the storeroom's racks")
         self.tills = tuple(map(self._till, self.cells(Tile.TILL)))
-        self.queue_lines = tuple(map(self._queue_line, self.cells(Tile.QUEUE_HEAD)))
+        self.self_checkouts = self._self_checkouts()
+        self.queue_lines, self.self_checkout_lines = self._queue_lines()
         self.halls = self._halls()
 
     def cells(self, tile: Tile) -> tuple[Cell, ...]:
@@ -165,7 +176,7 @@ class FloorPlan:
 
     def _halls(self) -> tuple[HallSite, ...]:
         halls = tuple(
-            HallSite(line, {tile: [] for tile in _STOOD_ON}, [], {}, [], [])
+            HallSite(line, {tile: [] for tile in _STOOD_ON}, [], {}, [], [], [], [])
             for line in self.queue_lines
         )
         for tile in _STOOD_ON:
@@ -179,7 +190,21 @@ class FloorPlan:
             halls[self.hall_at[self.beside([cell])[0]]].racks.append(cell)
         for till in self.tills:
             halls[self.hall_at[till.customer]].tills.append(till)
+        for site in self.self_checkouts:
+            halls[self.hall_at[site.customer]].self_checkouts.append(site)
+        for line in self.self_checkout_lines:
+            hall = halls[self.hall_at[line[0]]]
+            if hall.self_checkout_line:
+                cause = "a hall has one queue for its self-checkouts, but this is a second 'W'"
+                raise self._error(line[0], cause)
+            if not hall.self_checkouts:
+                cause = "this queue's hall has no self-checkout; mark one with 'K'"
+                raise self._error(line[0], cause)
+            hall.self_checkout_line.extend(line)
         for hall in halls:
+            if hall.self_checkouts and not hall.self_checkout_line:
+                cause = "this self-checkout's hall has no queue for it; mark its head with 'W'"
+                raise self._error(hall.self_checkouts[0].machine, cause)
             found = {**hall.marked, Tile.TILL: hall.tills, Tile.RACK: hall.racks}
             for tile in _REQUIRED:
                 if not found[tile]:
@@ -211,17 +236,40 @@ class FloorPlan:
                 raise self._error(counter, f"nobody can reach the {side}'s side of this till")
         return TillSite(counter, cashier, customer)
 
-    def _queue_line(self, head: Cell) -> tuple[Cell, ...]:
+    def _self_checkouts(self) -> tuple[SelfCheckoutSite, ...]:
+        """Each is used from the first side that is free: below, right, left or above."""
+        taken = {site.customer for site in self.tills}
+        sites = []
+        for machine in self.cells(Tile.SELF_CHECKOUT):
+            sides = (n for n in _neighbours(machine) if n in self.reachable and n not in taken)
+            side = next((n for n in sides if self.tiles[n] is Tile.FLOOR), None)
+            if side is None:
+                cause = "a self-checkout needs a '.' of its own beside it, that people can reach"
+                raise self._error(machine, cause)
+            taken.add(side)
+            sites.append(SelfCheckoutSite(machine, side))
+        return tuple(sites)
+
+    def _queue_lines(self) -> list[tuple[tuple[Cell, ...], ...]]:
+        """Those for the tills, and those for the self-checkouts, which keep clear of them."""
+        taken = {site.customer for site in self.tills}
+        taken.update(site.customer for site in self.self_checkouts)
+        kinds = []
+        for tile in _QUEUE_HEADS:
+            kinds.append(tuple(self._queue_line(head, taken) for head in self.cells(tile)))
+            taken.update(*kinds[-1])
+        return kinds
+
+    def _queue_line(self, head: Cell, taken: set[Cell]) -> tuple[Cell, ...]:
         """The marked lane from its head, and then on across the floor as straight as it can."""
         line: dict[Cell, None] = {head: None}
         (x, y), (dx, dy) = head, (1, 0)
-        paying = {site.customer for site in self.tills}
         for tile, limit in ((Tile.QUEUE_LANE, len(self.tiles)), (Tile.FLOOR, _OVERFLOW)):
             for _ in range(limit):
                 ahead = [
                     cell
                     for cell in ((x + dx, y + dy), *_neighbours((x, y)))
-                    if self.tiles.get(cell) is tile and cell not in line and cell not in paying
+                    if self.tiles.get(cell) is tile and cell not in line and cell not in taken
                 ]
                 if not ahead:
                     break
