@@ -173,11 +173,15 @@ class Thresholds:
 class Priorities:
     """Which work comes first. Rest has priority 0."""
 
+    delivery: float = within(1, 1000, 8)
+    """Putting one away."""
     clean: float = within(1, 1000, 10)
     restock: float = within(1, 1000, 20)
     goods_in_hand: float = within(0, 1000, 25)
     """Added to restocking once the goods are fetched."""
     idle_till: float = within(1, 1000, 30)
+    storeroom_low: float = within(1, 1000, 36)
+    """Putting away goods of which the storeroom has less than would fill the shelf."""
     serve: float = within(1, 1000, 40)
     per_customer_queuing: float = within(0, 1000, 4)
     """Added to `serve`, up to `long_queue`."""
@@ -254,6 +258,11 @@ class ShopSettings:
                 hint = did_you_mean(product.substitute[:MAX_NAME], others)
                 cause = f"there is no other product named {product.substitute[:MAX_NAME]!r}{hint}"
                 raise InputError(cause, place=f"products.{name}.substitute")
+        for name in self.deliveries.order_up_to:
+            if name not in self.products:
+                hint = did_you_mean(name[:MAX_NAME], list(self.products))
+                cause = f"there is no product named {name[:MAX_NAME]!r}{hint}"
+                raise InputError(cause, place="deliveries.order_up_to")
         sells = any(product.popularity for product in self.products.values())
         require(sells, "products", "at least one product needs a popularity above 0")
         cause = f"must be at most {DAY // 60:,}, as there are several days"

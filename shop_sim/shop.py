@@ -13,7 +13,7 @@ from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.behaviour.customer_actions import customer_actions, customer_goals
 from shop_sim.behaviour.employee_actions import employee_actions
 from shop_sim.behaviour.employee_goals import employee_goals
-from shop_sim.deliveries import add_deliveries
+from shop_sim.deliveries import Supply
 from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
 from shop_sim.jobs.recurring import RecurringJob
@@ -80,6 +80,7 @@ class Shop(Simulation):
         """Those inside, in order of arrival."""
         self._hired = 0
         self._build_halls()
+        self.supply = Supply(world, self.halls, settings)
         self.manager = Manager(world, self.halls, settings)
         if arrivals is None:
             arrivals = arrival_times(settings, self.world.stream("arrivals"))
@@ -104,7 +105,6 @@ class Shop(Simulation):
             hall.customer_actions = _aimed_within(hall, customer_actions(self.settings))
             hall.employee_goals = {goal.name: goal for goal in employee_goals(hall)}
             hall.customer_goals = {goal.name: goal for goal in customer_goals()}
-            add_deliveries(hall)
             add_self_checkouts(hall)
             hall.on_staff_change.append(self._count_staff)
             hall.sales_floor.on_change.insert(0, self._count_dirt)  # before the job reacts
@@ -331,6 +331,7 @@ class Shop(Simulation):
             "actions": dict(sorted(ledger.actions.items())),
             "plans": ledger.plans,
             "objects": dict(sorted(self.object_counts.items())),
+            **self.supply.report(),
             **ledger.by_period(),
         }
 

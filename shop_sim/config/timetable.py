@@ -79,6 +79,13 @@ class Timetable:
         start, end, rate = _latest(self.intervals, time)
         return rate if start <= time < end else 0
 
+    def customers_between(self, start: float, end: float) -> float:
+        """How many are expected."""
+        return sum(seconds * each[2] for each, seconds in _parts(self.intervals, start, end)) / HOUR
+
+    def seconds_open(self, start: float, end: float) -> float:
+        return sum(seconds for _, seconds in _parts(self.openings, start, end))
+
     def day_at(self, time: float) -> int:
         return int((self.origin + time) // DAY)
 
@@ -111,6 +118,13 @@ def _days_of(intervals: Sequence[Interval]) -> Iterator[int]:
 
 def _latest(spans: Sequence[S], time: float) -> S:
     return spans[max(0, bisect_right(spans, time, key=itemgetter(0)) - 1)]
+
+
+def _parts(spans: Sequence[S], start: float, end: float) -> Iterator[tuple[S, float]]:
+    """The spans that overlap that time, each with the seconds for which it does."""
+    first = bisect_right(spans, start, key=itemgetter(1))
+    for span in spans[first : bisect_right(spans, end, key=itemgetter(0))]:
+        yield span, min(end, span[1]) - max(start, span[0])
 
 
 def _joined(spans: Iterable[Span], extension: float = 0) -> list[Span]:

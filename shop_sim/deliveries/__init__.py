@@ -1,7 +1,5 @@
-"""Deliveries."""
+"""Goods that arrive at the back door, the work of putting them away, and what runs out."""
 
-from shop_sim.hall import Hall
+from shop_sim.deliveries.supply import Supply
 
-
-def add_deliveries(hall: Hall) -> None:
-    pass
+__all__ = ["Supply"]

@@ -1,4 +1,4 @@
-"""No goods appear or vanish."""
+"""No goods appear or vanish: the opening stock and the deliveries are all sold or to be found."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,9 +16,14 @@ def _goods(shop: Shop) -> Iterator[str]:
         if len(employee.load) != employee.facts["crates"]:
             yield f"{employee.name} has {len(employee.load)} crates, but plans with another number"
     for shelf in shop.shelves:
+        had = shelf.opening_goods
         found = shelf.pallet.stock + moving[shelf] + shelf.stock + shelf.sold
-        if found != shelf.opening_goods:
-            yield f"there were {shelf.opening_goods} of {shelf.product}, but {found} are found"
+        if consignment := shop.supply.consignments.get(shelf):
+            had, found = had + consignment.delivered, found + consignment.stock
+            if consignment.crates < 0:
+                yield f"{consignment.name} has {consignment.crates} crates"
+        if found != had:
+            yield f"there were {had} of {shelf.product}, but {found} are found"
         if not 0 <= shelf.stock <= shelf.room or shelf.pallet.stock < 0:
             yield f"{shelf.name} holds {shelf.stock}, and its pallet {shelf.pallet.stock}"
 

@@ -1,0 +1,91 @@
+"""How an employee puts a delivery away.
+
+    Put away    LiftCrate, or TakeTrolley and LoadDelivery; then StackCrate
+    Free hands  StackLoad
+
+Costs are seconds, so crates go by hand to a rack beside the door, and by trolley to a far one.
+"""
+
+from goap import Point, Task, add, at_least, less_than, one_of, same_as, subtract
+from shop_sim.behaviour.employee_actions import FREE_HANDS, Facts, Work
+from shop_sim.deliveries.dock import CONSIGNMENT, Consignment
+from shop_sim.deliveries.jobs import PuttingAway
+from shop_sim.people.employee import NOTHING, Employee
+from shop_sim.settings import ShopSettings
+from shop_sim.store.shelves import Pallet
+
+_GOODS_TO_TAKE = {"cargo": one_of(NOTHING, "{target}"), "{target}.crates": at_least(1)}
+
+
+def _open_jobs(employee: Employee) -> list[PuttingAway]:
+    jobs = employee.hall.jobs.values()
+    return [job for job in jobs if isinstance(job, PuttingAway) and job.is_open_to(employee)]
+
+
+class LiftCrate(Work):
+    target = CONSIGNMENT
+    pre = {**FREE_HANDS, **_GOODS_TO_TAKE, "crates": 0}
+    # An order never exceeds what waits, so plans need not count that down.
+    effects = {"cargo": "{target}", "crates": add(1)}
+
+    def targets(self, employee: Employee) -> list[Consignment]:
+        return [job.consignment for job in _open_jobs(employee)]
+
+    def destination(self, employee: Employee, consignment: Consignment) -> Point:
+        return consignment.dock.spots.take(employee)
+
+    def on_finish(self, employee: Employee, consignment: Consignment) -> None:
+        consignment.move_crate_to(employee.load)
+        consignment.dock.spots.leave(employee)
+
+    def on_abort(self, employee: Employee, consignment: Consignment, cause: str) -> None:
+        consignment.dock.spots.leave(employee)
+
+
+class LoadDelivery(LiftCrate):
+    def __init__(self, seconds: float, room: int) -> None:
+        pre = {"has_trolley": True, **_GOODS_TO_TAKE, "crates": less_than(room)}
+        super().__init__(seconds, pre=pre)
+
+
+class StackCrate(Work):
+    target = "pallet"
+    pre = {
+        "cargo": same_as("{target}.consignment"),
+        "crates": at_least(1),
+        "{target}.crates_wanted": at_least(1),
+    }
+    effects: Facts = {"crates": subtract(1), "{target}.crates_wanted": subtract(1)}
+
+    def targets(self, employee: Employee) -> list[Pallet]:
+        return [job.shelf.pallet for job in _open_jobs(employee)]
+
+    def on_finish(self, employee: Employee, pallet: Pallet) -> None:
+        pallet.add(employee.unload_crate())
+
+
+class StackLoad(Work):
+    """Stacks all that is in hand, for someone who is wanted elsewhere."""
+
+    target = "pallet"
+    pre = {"cargo": same_as("{target}.consignment")}
+    effects = {"cargo": NOTHING, "crates": 0}
+
+    def targets(self, employee: Employee) -> list[Pallet]:
+        return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def time_taken(self, employee: Employee, pallet: Pallet) -> float:
+        return len(employee.load) * pallet.shelf.zone.settings.durations.fetch_crate
+
+    def on_finish(self, employee: Employee, _: Pallet) -> None:
+        employee.return_load()
+
+
+def delivery_actions(settings: ShopSettings) -> list[Task]:
+    seconds = settings.durations.fetch_crate
+    return [
+        LiftCrate(seconds),
+        LoadDelivery(seconds, room=settings.staff.trolley_crates),
+        StackCrate(seconds),
+        StackLoad(seconds),
+    ]

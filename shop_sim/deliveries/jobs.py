@@ -1,0 +1,75 @@
+"""The jobs of carrying deliveries from the dock to the storeroom, one for each product."""
+
+from collections.abc import Sequence
+
+from goap import Goal, State, at_most
+from shop_sim.deliveries.dock import Consignment
+from shop_sim.jobs.job import HallJob, Worker
+from shop_sim.store.listeners import Listeners
+
+
+class PuttingAway(HallJob):
+    """Each order is at most one trolley's load, so its worker is soon free for other work."""
+
+    role = "restock"
+
+    def __init__(self, consignment: Consignment, staff: Sequence[Worker]) -> None:
+        self.consignment, self.shelf = consignment, consignment.shelf
+        name = f"put away {self.shelf.product}"
+        super().__init__(self.shelf.zone, staff, name, consignment.position)
+        self.on_review = Listeners()
+        self.shelf.on_change.append(self._follow_the_stock)
+
+    @property
+    def importance(self) -> float:
+        """Spare-time work until the storeroom runs low, and urgent once the shelf does too."""
+        shelf, rank = self.shelf, self.zone.settings.priorities
+        if shelf.is_nearly_bare and not shelf.pallet.stock:
+            return rank.bare_shelf
+        return rank.storeroom_low if shelf.pallet.stock < shelf.room else rank.delivery
+
+    @property
+    def goal(self) -> Goal:
+        consignment, rank = self.consignment.name, self.zone.settings.priorities
+
+        def priority(state: State) -> float:
+            urgency: float = state[f"{consignment}.urgency"]
+            if state["job"] == self.name:
+                return max(urgency, rank.delivery + rank.goods_in_hand * bool(state["crates"]))
+            return urgency
+
+        done = {f"{self.shelf.pallet.name}.crates_wanted": at_most(0)}
+        return Goal(self.name, done, priority, when=self.is_open)
+
+    def review(self) -> None:
+        self.on_review()
+
+    def offer(self, is_offered: bool) -> None:
+        """The order's size and urgency follow the stock until someone takes the job."""
+        if not self.workers:
+            crates = min(self.consignment.crates, self.zone.settings.staff.trolley_crates)
+            self.shelf.pallet.facts["crates_wanted"] = crates if is_offered else 0
+            self.consignment.facts["urgency"] = self.importance
+        self.want(int(is_offered))
+
+    def _follow_the_stock(self) -> None:
+        if self.consignment.crates and self.importance != self.consignment.facts["urgency"]:
+            self.review()
+
+
+class Unloading:
+    """Offers a hall's most urgent jobs of putting away, to at most `workers` people at once."""
+
+    def __init__(self, jobs: Sequence[PuttingAway], workers: int) -> None:
+        self.jobs, self._workers = jobs, workers
+        for job in jobs:
+            job.on_review.append(self.review)
+        self.review()
+
+    def review(self) -> None:
+        taken = [job for job in self.jobs if job.workers]
+        waiting = [job for job in self.jobs if job.consignment.crates and not job.workers]
+        waiting.sort(key=lambda job: (-job.importance, job.shelf.pallet.stock / job.shelf.room))
+        offered = {*taken, *waiting[: max(0, self._workers - len(taken))]}
+        for job in self.jobs:
+            job.offer(job in offered)
