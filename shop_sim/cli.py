@@ -14,7 +14,7 @@ from goap.cli import DemoOptions, Group, demo_options, print_json, run_demo
 from shop_sim.experiment import experiment
 from shop_sim.meddling import meddle
 from shop_sim.options import ShopOptions, shop_options
-from shop_sim.reports import customer_rows, day_report
+from shop_sim.reports import customer_rows, day_report, hour_rows
 from shop_sim.reports.text import print_report
 from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
@@ -25,29 +25,35 @@ if TYPE_CHECKING:
 
 @click.group("shop-sim", cls=Group, invoke_without_command=True, commands=[experiment])
 @shop_options
-@click.option("--report", metavar="FILE.html", help="Write a page of charts about the day.")
+@click.option("--report", metavar="FILE.html", help="Write a page of charts about the run.")
 @click.option("--customers", metavar="FILE.csv", help="Write a row for each customer.")
+@click.option("--hours", metavar="FILE.csv", help="Write a row for each hour.")
 @demo_options
 def main(
-    options: DemoOptions, chosen: ShopOptions, report: str | None, customers: str | None
+    options: DemoOptions,
+    chosen: ShopOptions,
+    report: str | None,
+    customers: str | None,
+    hours: str | None,
 ) -> None:
     """A day in a shop whose employees and customers all plan for themselves."""
     if _has_subcommand():
         return
-    settings = options.replayed("shop", "settings", ShopSettings, allowing=("report", "customers"))
+    outputs = {day_report: report, customer_rows: customers, hour_rows: hours}
+    allowed = ("report", "customers", "hours")
+    settings = options.replayed("shop", "settings", ShopSettings, allowing=allowed)
     if settings is None:
         settings = chosen.load()
-    elif report or customers:  # these record one run from its start, so it must not be rewound
+    elif any(outputs.values()):  # they record one run from its start, so it must not be rewound
         options = attrs.evolve(options, headless=True)
-    options.check_outputs(report, customers, inputs=() if options.replay else chosen.files())
+    options.check_outputs(*outputs.values(), inputs=() if options.replay else chosen.files())
 
     @contextmanager
     def recorders(shop: Shop) -> Iterator[None]:
         with ExitStack() as stack:
-            if report is not None:
-                stack.enter_context(day_report(shop, report))
-            if customers is not None:
-                stack.enter_context(customer_rows(shop, customers))
+            for recorder, path in outputs.items():
+                if path is not None:
+                    stack.enter_context(recorder(shop, path))
             yield
 
     run_demo(

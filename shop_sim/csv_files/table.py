@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from goap import InputError
 from goap.files import did_you_mean, read_text
+from shop_sim.csv_files.escaping import is_remark, unescaped
 
 T = TypeVar("T")
 
@@ -21,7 +22,6 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_ROWS = 100_000
 _DELIMITERS = "\t;|,"  # a tie goes to the first, as a comma may be a decimal mark
 _ROWS_SAMPLED = 50
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b:?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -60,10 +60,11 @@ class Table:
         line = 1
         try:
             for cells in reader:
-                row, line = Row(line, tuple(map(_unescaped, cells))), reader.line_num + 1
-                first = next(filter(None, row.cells), "")
-                if first and not first.startswith(("# ", "```")) and not _TOTAL.fullmatch(first):
-                    yield row
+                stripped = [cell.strip() for cell in cells]
+                first = next(filter(None, stripped), "")
+                if first and not is_remark(first):
+                    yield Row(line, tuple(map(unescaped, stripped)))
+                line = reader.line_num + 1
         except csv.Error as error:
             raise InputError(f"not CSV ({error})", file=self.path, place=f"line {line}") from None
 
@@ -120,8 +121,3 @@ def _keys(row: Row) -> list[str]:
     """A heading such as "Wage (£)" has the key "wage"."""
     names = (re.split("[([]", cell)[0].lower() for cell in row.cells)
     return [re.sub(r"[\s_-]+", "_", name).strip("_") for name in names]
-
-
-def _unescaped(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    return re.sub(r"^'(?=\s*[-+=@])", "", cell.strip())

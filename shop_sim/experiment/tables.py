@@ -61,7 +61,7 @@ def write_csv(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:
     """A row for each run: the variant's choices, then the single figures of its report."""
     rows = [_row(outcome, report) for outcome in outcomes for report in outcome.reports]
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    with csv_output(path) as write_row:
+    with csv_output(path, mark_ascii=False) as write_row:
         write_row(columns)
         for row in rows:
             write_row(map(row.get, columns))

@@ -14,7 +14,7 @@ from shop_sim.store.ledger import CustomerVisit
 @contextmanager
 def customer_rows(shop: Shop, path: str | os.PathLike[str]) -> Iterator[None]:
     """Write a row as each customer leaves. The file appears if the block ends normally."""
-    with csv_output(path) as write_row:
+    with csv_output(path, mark_ascii=False) as write_row:
         write_row(attrs.fields_dict(CustomerVisit))
 
         def write(visit: CustomerVisit) -> None:
