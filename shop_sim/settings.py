@@ -75,6 +75,8 @@ class Staff:
     """For an hour."""
     speed: float = within(0.1, MILLION, 1.5)
     trolley_crates: int = within(1, 8, 4)
+    overrun: float = within(0, HOUR, 600)
+    """How long past a break's start, or a shift's end, a cashier still calls the next customer."""
 
 
 @attrs.frozen(kw_only=True)

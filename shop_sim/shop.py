@@ -13,6 +13,7 @@ from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
 from shop_sim.behaviour.customer_actions import customer_actions, customer_goals
 from shop_sim.behaviour.employee_actions import employee_actions
 from shop_sim.behaviour.employee_goals import employee_goals
+from shop_sim.behaviour.employee_shifts import shift_actions, shift_goals
 from shop_sim.deliveries import Supply
 from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
@@ -22,6 +23,7 @@ from shop_sim.people.customer import Customer
 from shop_sim.people.employee import Employee
 from shop_sim.self_checkouts import add_self_checkouts
 from shop_sim.settings import MAX_INSIDE, ShopSettings
+from shop_sim.staffing import Roster
 from shop_sim.store.checkout import Buyer
 from shop_sim.store.ledger import Ledger
 from shop_sim.store.spills import Spill
@@ -38,7 +40,7 @@ _OWN_TAGS = (
 
 
 class Shop(Simulation):
-    """Over when the doors have closed and the last customer has left.
+    """Over when the doors have closed, the last customer has left and the last shift has ended.
 
     `arrivals` gives the seconds at which customers come, in order, in place of the settings' rates.
     """
@@ -76,9 +78,9 @@ class Shop(Simulation):
         super().__init__(world)
         self.ledger = Ledger(self.world, self.timetable)
         self.employees: list[Employee] = []
+        """Those in the building."""
         self.customers: dict[Customer, None] = {}
         """Those inside, in order of arrival."""
-        self._hired = 0
         self._build_halls()
         self.supply = Supply(world, self.halls, settings)
         self.manager = Manager(world, self.halls, settings)
@@ -96,6 +98,7 @@ class Shop(Simulation):
             Hall(Zone(self.world, self.settings, self.ledger, self.floor, site, number))
             for number, site in enumerate(self.floor.halls, 1)
         )
+        self.roster = Roster(self.world, self.halls, self.settings)
         self.tools = tuple(tool for hall in self.halls for tool in hall.tools)
         self.tills = tuple(till for hall in self.halls for till in hall.tills)
         self.shelves = tuple(shelf for hall in self.halls for shelf in hall.shelves)
@@ -106,14 +109,16 @@ class Shop(Simulation):
             hall.employee_goals = {goal.name: goal for goal in employee_goals(hall)}
             hall.customer_goals = {goal.name: goal for goal in customer_goals()}
             add_self_checkouts(hall)
+            if self.roster.has_shifts:
+                hall.employee_actions |= _aimed_within(hall, shift_actions())
+                hall.employee_goals |= {goal.name: goal for goal in shift_goals()}
             hall.on_staff_change.append(self._count_staff)
             hall.sales_floor.on_change.insert(0, self._count_dirt)  # before the job reacts
         self.shelf_of = self.halls[0].shelf_of
         """A shelf of each product: the one that the first hall's customers use."""
 
     def _open(self) -> None:
-        for _ in range(self.settings.staff.employees):
-            self.hire()
+        self.roster.open()
         for hall in self.halls:
             hall.serving.review()
             for shelf in hall.shelves:
@@ -130,10 +135,12 @@ class Shop(Simulation):
     # Time
 
     def earliest_end(self) -> float:
-        return max(self.closing_time, math.floor(self.world.time) + 1)
+        return max(
+            self.closing_time, math.ceil(self.roster.last_end), math.floor(self.world.time) + 1
+        )
 
     def may_end(self) -> bool:
-        return not self.customers
+        return not (self.customers or self.roster.is_anyone_leaving)
 
     @property
     def is_open(self) -> bool:
@@ -143,22 +150,19 @@ class Shop(Simulation):
 
     def hire(self, position: Point | None = None) -> Employee:
         """Add an employee, by default in the break room of the hall with the fewest per door."""
-        if position is None:
-            hall = min(self.halls, key=lambda each: len(each.employees) / len(each.doors))
-        else:
-            hall = self.hall_at(position)
-        self._hired += 1
-        return self.world.add(Employee(hall, f"employee {self._hired}", position))
+        return self.roster.hire(None if position is None else self.hall_at(position), position)
 
     def dismiss(self, employee: Employee) -> None:
         """Their goods and tools go back, and their customer to the head of the queue."""
         self.world.remove(employee)
+        self.roster.dismiss(employee.name)
 
     def _count_staff(self) -> None:
         # In place, because the jobs that plugins add share this list.
         self.employees[:] = [e for e in self.world.tagged("employee") if isinstance(e, Employee)]
-        self.ledger.employees.change_to(len(self.employees))
-        self.ledger.hourly_wages.change_to(len(self.employees) * self.settings.staff.wage)
+        wages = [employee.wage for employee in self.employees if employee.is_paid]
+        self.ledger.employees.change_to(len(wages))
+        self.ledger.hourly_wages.change_to(math.fsum(wages))
         self.world.facts["employees"] = len(self.employees)
 
     def admit(self, shopper: Shopper | None = None) -> Customer:
@@ -309,7 +313,7 @@ class Shop(Simulation):
         return {
             "seed": self.world.seed,
             "minutes": round(self.world.time / 60, 2),
-            "employees": len(self.employees),
+            "employees": len(self.roster.people if self.roster.has_shifts else self.employees),
             "arrived": ledger.arrived,
             "served": ledger.served,
             "lost": ledger.lost,

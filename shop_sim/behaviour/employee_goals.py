@@ -11,7 +11,7 @@ def serve(hall: Hall) -> Goal:
     rank = hall.zone.settings.priorities
 
     def priority(state: State) -> float:
-        if state["has_customer"]:
+        if state["has_customer"] or state["serving_out"]:
             return max(rank.only_till, rank.filthy_floor)
         if not state[hall.queue.length_fact]:
             return rank.idle_till
@@ -21,7 +21,7 @@ def serve(hall: Hall) -> Goal:
         return min(rank.serve + rank.per_customer_queuing * queuing, rank.long_queue)
 
     def is_wanted(state: State) -> bool:
-        return state["has_customer"] or hall.serving.is_open(state)
+        return state["has_customer"] or state["serving_out"] or hall.serving.is_open(state)
 
     return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted)
 

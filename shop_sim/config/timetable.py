@@ -31,6 +31,10 @@ class Duty(NamedTuple):
     end: float
     pause: Span | None
 
+    @property
+    def break_length(self) -> float:
+        return 0 if self.pause is None else self.pause.end - self.pause.start
+
 
 class Timetable:
     """The intervals and shifts that it is given count from midnight.

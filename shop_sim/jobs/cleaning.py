@@ -14,6 +14,8 @@ from shop_sim.store.tools import Tool
 
 
 class Cleaning(HallJob):
+    role = "clean"
+
     def __init__(self, floor: SalesFloor, staff: Sequence[Worker], tools: Sequence[Tool]) -> None:
         super().__init__(floor.zone, staff, "clean", centre(floor.zone.site.sales_floor[0]))
         self.wanted_fact = self.zone.own("cleaners_wanted")

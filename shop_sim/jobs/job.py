@@ -25,6 +25,11 @@ EXCLUSIVE_CALL = 2.0
 ANYONE, NOBODY = "anyone", "nobody"
 
 
+def role_fact(role: Role | None) -> str:
+    """A worker's fact that says whether they may now do work that needs this role, or none."""
+    return "on_duty" if role is None else f"may_{role}"
+
+
 class Worker(Protocol):
     """What a job needs of an employee."""
 
@@ -64,15 +69,21 @@ class Job(ABC):
         self._called: tuple[Worker, Timer] | None = None
         world.facts[call_fact] = NOBODY
 
+    @property
+    def permit_fact(self) -> str:
+        return role_fact(self.role)
+
     def is_open(self, state: State) -> bool:
         """Whether the employee with these facts has this job, or may take it."""
         if state["job"] == self.name:
             return True
         call = state[self._call_fact]
-        return call != NOBODY and call in (ANYONE, state["name"])
+        return call != NOBODY and call in (ANYONE, state["name"]) and state[self.permit_fact]
 
     def is_open_to(self, worker: Worker) -> bool:
-        is_called = self.world.facts[self._call_fact] in (ANYONE, worker.name)
+        is_called = self.world.facts[self._call_fact] in (ANYONE, worker.name) and worker.may_do(
+            self
+        )
         return is_called or worker is self._shown_to or worker in self.workers
 
     @contextmanager
@@ -125,7 +136,7 @@ class Job(ABC):
         self.review()
 
     def call_nearest(self) -> None:
-        others = [worker for worker in self.staff if worker not in self.workers]
+        others = [each for each in self.staff if each not in self.workers and each.may_do(self)]
         if not others:
             self._announce(ANYONE)
             return

@@ -12,6 +12,8 @@ MAX_ORDER = 8
 class Restocking(HallJob):
     """The order's size follows the stock until someone takes the job. Then it is fixed."""
 
+    role = "restock"
+
     def __init__(self, shelf: Shelf, staff: Sequence[Worker]) -> None:
         super().__init__(shelf.zone, staff, f"restock {shelf.product}", shelf.pallet.position)
         self.shelf = shelf

@@ -12,6 +12,8 @@ from shop_sim.store.zone import Zone
 class Serving(HallJob):
     """A longer queue wants more cashiers at once. A shorter one releases them one by one."""
 
+    role = "serve"
+
     def __init__(self, zone: Zone, staff: Sequence[Worker], queue: Queue) -> None:
         super().__init__(zone, staff, "serve", queue.position)
         self.cashiers_fact = zone.own("cashiers")

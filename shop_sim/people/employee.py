@@ -1,8 +1,13 @@
-"""An employee: what they hold, and which job they have taken."""
+"""An employee: whether they are on duty, what they hold, and which job they have taken."""
+
+import math
 
 from goap import Agent, Goal, Point
+from shop_sim.config.shifts import ROLES, Role, Shift
+from shop_sim.config.timetable import Duty
+from shop_sim.config.units import DAY
 from shop_sim.hall import Hall
-from shop_sim.jobs.job import Job
+from shop_sim.jobs.job import Job, role_fact
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.tools import TOOL_KINDS, Tool
@@ -10,9 +15,15 @@ from shop_sim.store.tools import TOOL_KINDS, Tool
 NOTHING = ""
 """The `cargo` of an employee who carries no goods. Otherwise it names their pallet."""
 
+_ALWAYS = Duty(Shift(name="anyone", start=0, end=DAY), 0, 0, math.inf, None)
+
 
 class Employee(Agent):
-    def __init__(self, hall: Hall, name: str, position: Point | None = None) -> None:
+    """Without a `duty`, they have every role and never leave."""
+
+    def __init__(
+        self, hall: Hall, name: str, position: Point | None = None, duty: Duty = _ALWAYS
+    ) -> None:
         self.seat = hall.seats.take(self)
         super().__init__(
             name,
@@ -30,6 +41,17 @@ class Employee(Agent):
         """The jobs that are calling this employee in particular."""
         self.load: list[tuple[Shelf, int]] = []
         """The crates in hand or on the trolley: the shelf that each is for, and its items."""
+        self.duty = duty
+        """The shift that they have come for."""
+        self.roles = duty.shift.roles
+        self.wage = 0.0
+        """For an hour."""
+        has_begun = duty.start <= hall.zone.world.time
+        self._is_on_the_clock = has_begun
+        self._take_wage()
+        self.facts.update(clocked_in=has_begun, break_due=False, shift_over=False)
+        self.facts.update(serving_out=False)
+        self._publish_status()
 
     @property
     def till(self) -> Till:
@@ -50,9 +72,51 @@ class Employee(Agent):
     def busyness(self) -> float:
         return 0 if self.job is None else self.job.importance
 
+    # Shifts
+
+    @property
+    def is_on_duty(self) -> bool:
+        """Clocked in, with neither their break nor their home time due."""
+        return bool(self.facts["on_duty"])
+
+    @property
+    def is_paid(self) -> bool:
+        return self._is_on_the_clock or bool(self.facts["serving_out"])
+
     def may_do(self, job: Job) -> bool:
         """Whether they can be given this job now."""
-        return True
+        return bool(self.facts[job.permit_fact])
+
+    def set_on_the_clock(self, is_on: bool) -> None:
+        """Start or stop their pay, which is at the wage of their `duty`."""
+        self._is_on_the_clock = is_on
+        self._take_wage()
+        self.hall.on_staff_change()
+
+    def take_roles(self, roles: tuple[Role, ...]) -> None:
+        self.roles = roles
+        self.change_status()
+
+    def change_status(self, **facts: bool) -> None:
+        """Set facts about their shift, and give up any job that they then may not do."""
+        self.facts.update(facts)
+        self._publish_status()
+        if not self.is_on_duty:
+            self.take_up(None)
+            self._pass_calls_on()
+        self.hall.on_staff_change()
+
+    def _take_wage(self) -> None:
+        wage = self.duty.shift.wage
+        self.wage = self.hall.zone.settings.staff.wage if wage is None else wage
+
+    def _publish_status(self) -> None:
+        facts = self.facts
+        is_on_duty = facts["clocked_in"] and not (facts["break_due"] or facts["shift_over"])
+        facts[role_fact(None)] = is_on_duty
+        facts.update({role_fact(role): is_on_duty and role in self.roles for role in ROLES})
+
+    # Jobs
 
     def on_plan(self, goal: Goal) -> None:
         """Planning for a job's goal is what takes the job."""
@@ -61,7 +125,9 @@ class Employee(Agent):
             self.hall.on_employee_free()
 
     def take_up(self, job: Job | None) -> None:
-        """Leave the present job, if any, for this one or for none."""
+        """Leave the present job, if any, for this one if they may do it, or else for none."""
+        if job is not None and not self.may_do(job):
+            job = None
         if job is self.job:
             return
         before, self.job = self.job, job
