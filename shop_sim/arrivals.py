@@ -7,8 +7,10 @@ from random import Random
 
 import attrs
 
+from shop_sim.config.self_checkouts import SelfCheckouts
 from shop_sim.config.timetable import Timetable
 from shop_sim.config.units import HOUR
+from shop_sim.floor_plan import Tile
 from shop_sim.settings import ShopSettings
 
 # Plain choices.
@@ -33,6 +35,10 @@ class Shopper:
     """An exponential variate with mean 1, for shops whose payments vary."""
     pace: float = 1
     door: int = 0
+    machine_aversion: float = 0
+    """What a self-checkout costs them beyond its time. Below 0, they prefer it to a till."""
+    needs_help: bool = False
+    """If they use a self-checkout."""
 
 
 def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
@@ -72,7 +78,7 @@ def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:
         """Well below the cost of going without for this share of people, and else above it."""
         return GO_WITHOUT_COST * (random.random() / 2 + (random.random() >= share) * 1.1)
 
-    return Shopper(
+    shopper = Shopper(
         items=tuple((product, least_cleanliness()) for product in products),
         patience=habits.patience * random.uniform(0.5, 1.5),
         longest_queue=habits.longest_queue * random.uniform(0.5, 1.5),
@@ -81,4 +87,16 @@ def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:
         payment_factor=random.expovariate(1),
         pace=random.uniform(0.85, 1.15),
         door=random.randrange(1000),
+    )
+    has_machines = Tile.SELF_CHECKOUT.value in settings.map
+    return _with_machine_habits(shopper, settings.self_checkouts) if has_machines else shopper
+
+
+def _with_machine_habits(shopper: Shopper, rules: SelfCheckouts) -> Shopper:
+    random = Random(shopper.pace)  # its own, so that adding machines brings the same customers
+    side = -1 if random.random() < rules.liking else 1
+    return attrs.evolve(
+        shopper,
+        machine_aversion=side * rules.preference * random.random(),
+        needs_help=random.random() < rules.help_chance,
     )

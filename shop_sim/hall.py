@@ -11,16 +11,17 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from goap import Agent, Entity, Goal, Task
+from goap import Agent, Entity, Goal, Sensor, Task
 from goap.grid import centre
 from shop_sim.floor_plan import Tile
 from shop_sim.jobs.cleaning import Cleaning
 from shop_sim.jobs.job import Job, Worker
 from shop_sim.jobs.restocking import Restocking
 from shop_sim.jobs.serving import Serving
-from shop_sim.store.checkout import Buyer, Queue, Till
+from shop_sim.store.checkout import Buyer, Queue, Till, TillQueue
 from shop_sim.store.listeners import Listeners
 from shop_sim.store.proximity import Proximity
+from shop_sim.store.self_checkout import SelfCheckout
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.spills import SalesFloor
 from shop_sim.store.spots import Spots
@@ -47,10 +48,12 @@ class Hall:
         self.employee_goals: dict[str, Goal] = {}
         self.customer_actions: dict[str, Task] = {}
         self.customer_goals: dict[str, Goal] = {}
+        self.checkout_sensors: list[Sensor] = []
+        """A customer has these once they have finished with the shelves."""
 
         self.doors = tuple(map(centre, site.marked[Tile.DOOR]))
         self.seats = Spots(site.marked[Tile.SEAT])
-        self.queue, self.sales_floor = Queue(zone), SalesFloor(zone)
+        self.queue, self.sales_floor = TillQueue(zone), SalesFloor(zone)
         add(Entity(zone.own("door"), self.doors[len(self.doors) // 2], zone.tags("door")))
         add(Entity(zone.own("break room"), self.seats.first, zone.tags("break room")))
         self.tools = tuple(
@@ -68,6 +71,13 @@ class Hall:
         self.restocking = {shelf: Restocking(shelf, self.employees) for shelf in self.shelves}
         for thing in (*(shelf.pallet for shelf in self.shelves), self.queue):
             add(thing)
+        self.self_checkout_queue: Queue | None = None
+        self.self_checkouts: tuple[SelfCheckout, ...] = ()
+        if site.self_checkouts:
+            line = Queue(zone, "self-checkout queue", site.self_checkout_line, "in_machine_queue")
+            self.self_checkout_queue = add(line)
+            numbered = enumerate(site.self_checkouts, 1)
+            self.self_checkouts = tuple(add(SelfCheckout(zone, line, n, at)) for n, at in numbered)
         self.serving = Serving(zone, self.employees, self.queue)
         self.cleaning = Cleaning(self.sales_floor, self.employees, self.tools)
         self.own_jobs = (self.serving, self.cleaning, *self.restocking.values())

@@ -33,7 +33,7 @@ from shop_sim.config.self_checkouts import SelfCheckouts
 from shop_sim.config.shifts import MAX_SHIFTS, Shift
 from shop_sim.config.timetable import Timetable
 from shop_sim.config.units import DAY, HOUR, MILLION, cents
-from shop_sim.floor_plan import FloorPlan, is_shelf_symbol
+from shop_sim.floor_plan import FloorPlan, Tile, is_shelf_symbol
 
 DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
 
@@ -149,7 +149,7 @@ class Thresholds:
     """When there is work to do."""
 
     min_cashiers: int = within(0, MAX_EMPLOYEES, 1)
-    max_cashiers: int = within(1, MAX_EMPLOYEES, MAX_EMPLOYEES)
+    max_cashiers: int = within(0, MAX_EMPLOYEES, MAX_EMPLOYEES)
     queue_per_cashier: float = within(0.1, MILLION, 3)
     """Customers queuing for each cashier wanted. Set by `benchmarks.manager sweep`."""
     till_linger: float = within(0, HOUR, 60)
@@ -267,6 +267,9 @@ class ShopSettings:
                 raise InputError(cause, place="deliveries.order_up_to")
         sells = any(product.popularity for product in self.products.values())
         require(sells, "products", "at least one product needs a popularity above 0")
+        can_sell = self.thresholds.max_cashiers > 0 or Tile.SELF_CHECKOUT.value in self.map
+        cause = "must be at least 1, as the map has no self-checkouts"
+        require(can_sell, "thresholds.max_cashiers", cause)
         cause = f"must be at most {DAY // 60:,}, as there are several days"
         require(self.days == 1 or self.minutes * 60 <= DAY, "minutes", cause)
 

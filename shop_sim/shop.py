@@ -101,6 +101,7 @@ class Shop(Simulation):
         self.roster = Roster(self.world, self.halls, self.settings)
         self.tools = tuple(tool for hall in self.halls for tool in hall.tools)
         self.tills = tuple(till for hall in self.halls for till in hall.tills)
+        self.self_checkouts = tuple(each for hall in self.halls for each in hall.self_checkouts)
         self.shelves = tuple(shelf for hall in self.halls for shelf in hall.shelves)
         for hall in self.halls:
             hall.find_other_products(self.shelves)
@@ -336,6 +337,9 @@ class Shop(Simulation):
             "plans": ledger.plans,
             "objects": dict(sorted(self.object_counts.items())),
             **self.supply.report(),
+            "self_checkout_served": ledger.self_checkouts.served,
+            "self_checkout_needed_help": ledger.self_checkouts.needed_help,
+            "self_checkout_helped": ledger.self_checkouts.helped,
             **ledger.by_period(),
         }
 

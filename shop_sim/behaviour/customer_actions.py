@@ -12,7 +12,9 @@ _ROUNDING = 0.02  # seconds: the clock rounds a deadline to its nearest tick
 
 def customer_goals() -> list[Goal]:
     def has_to_pay(state: State) -> bool:
-        return bool(state["has_goods"] and (state["has_till"] or not state["fed_up"]))
+        if not state["has_goods"]:
+            return False
+        return bool(not state["fed_up"] or state["has_till"] or state["has_machine"])
 
     return [
         Goal("make do", {"missing": False}, priority=4),

@@ -1,12 +1,15 @@
-"""The money adds up, and tills, queues and customers agree."""
+"""The money adds up, and checkouts, queues and customers agree."""
 
 from collections.abc import Iterator
 
 from shop_sim.shop import Shop
 
+_PLACES = ("in_queue", "in_machine_queue", "has_till", "has_machine", "paid")
+
 
 def _money(shop: Shop) -> Iterator[str]:
     revenue, receipts = shop.ledger.revenue, sum(till.takings for till in shop.tills)
+    receipts += sum(machine.takings for machine in shop.self_checkouts)
     sold = sum(shelf.sold * shelf.price for shelf in shop.shelves)
     if not (isinstance(revenue, int) and revenue == receipts == sold):
         yield f"revenue is {revenue} cents, the receipts {receipts} and the goods sold {sold}"
@@ -38,6 +41,36 @@ def _queue(shop: Shop) -> Iterator[str]:
         yield "those in the queue are not those who think that they are"
 
 
+def _machines(shop: Shop) -> Iterator[str]:
+    for machine in shop.self_checkouts:
+        user, helper = machine.customer, machine.helper
+        if user is not None and not (user.in_world and user.inventory.get("machine") is machine):
+            yield f"{machine.name} is kept for a customer who does not have it"
+        if machine.needs_help != (user is not None and user.facts["needs_help"]):
+            yield f"{machine.name} and its customer disagree about whether help is needed"
+        if helper is not None and (helper.step is None or helper.step.target is not machine):
+            yield f"{machine.name} counts on {helper.name}, who is not helping there"
+    for customer in shop.customers if shop.self_checkouts else ():
+        machine, facts = customer.inventory.get("machine"), customer.facts
+        if machine is not None and machine.customer is not customer:
+            yield f"{customer.name} holds a self-checkout that is not theirs"
+        if sum(bool(facts[place]) for place in _PLACES) > 1:
+            yield f"{customer.name} is at more than one queue or checkout"
+
+
+def _machine_queues(shop: Shop) -> Iterator[str]:
+    is_late = shop.world.time > shop.timetable.last_orders_at(shop.world.time) + 1
+    for hall in shop.halls:
+        if (queue := hall.self_checkout_queue) is None:
+            continue
+        if set(queue) != {each for each in hall.customers if each.facts[queue.member_fact]}:
+            yield f"those in the {queue.name} are not those who think that they are"
+        if len(queue) and any(each.in_world and not each.customer for each in hall.self_checkouts):
+            yield f"the {queue.name} waits while a machine is free"
+        if len(queue) and is_late:
+            yield f"the {queue.name} is not empty after last orders"
+
+
 def _closing(shop: Shop) -> Iterator[str]:
     if shop.is_over and shop.customers:
         yield f"the day is over, with {len(shop.customers)} customers inside"
@@ -50,5 +83,7 @@ CHECKS = (
     _head_count,
     _sales,
     _queue,
+    _machines,
+    _machine_queues,
     _closing,
 )

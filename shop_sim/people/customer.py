@@ -9,7 +9,6 @@ from typing import Protocol
 from goap import Agent, Point
 from shop_sim.arrivals import Shopper
 from shop_sim.hall import Hall
-from shop_sim.store.checkout import Till
 from shop_sim.store.ledger import CustomerVisit, Receipt
 from shop_sim.store.shelves import Shelf
 
@@ -91,6 +90,8 @@ class Customer(Agent):
         self.facts["shelves_to_visit"] = len(self.to_buy)
         if shelf is self.missing:
             self.stop_missing()
+        if not self.to_buy and self.basket and self.hall.checkout_sensors:
+            self.sensors = (*self.sensors, *self.hall.checkout_sensors)
 
     def stop_missing(self) -> None:
         if self.missing is not None:
@@ -110,7 +111,7 @@ class Customer(Agent):
             self._zone.ledger.lost_sales[cause] += items * shelf.price
             self.complaint = cause
 
-    # At the tills
+    # At the checkouts
 
     @property
     def patience_left(self) -> float:
@@ -125,15 +126,12 @@ class Customer(Agent):
 
     @property
     def paying_time(self) -> float:
-        durations = self._zone.settings.durations
-        varies = durations.payment_spread == "exponential"
-        return durations.payment * (self.shopper.payment_factor if varies else 1)
+        return self._zone.settings.durations.payment * self.payment_factor
 
-    def set_till(self, till: Till | None) -> None:
-        if till is None:
-            self.inventory.take("till")
-        else:
-            self.inventory.put("till", till)
+    @property
+    def payment_factor(self) -> float:
+        varies = self._zone.settings.durations.payment_spread == "exponential"
+        return self.shopper.payment_factor if varies else 1
 
     def buy_basket(self) -> Receipt:
         items, cents, cost = self.basket.total(), 0, 0
@@ -148,14 +146,25 @@ class Customer(Agent):
         )
 
     def give_up(self, cause: str) -> None:
-        """Drop the list and leave the queue. One who has been called to a till still pays."""
+        """Drop the list and leave the queue. One who has reached a checkout still pays."""
         if self.facts["fed_up"]:
             return
         for shelf in list(self.to_buy):
             self.cross_off(shelf, cause)
-        self.hall.queue.leave(self)
+        self._leave_queues()
         self.complaint = cause
         self.facts["fed_up"] = True
+
+    def give_up_on_machines(self) -> None:
+        """Nobody came to help. They try the tills, if they have any patience left."""
+        self.facts["left_unhelped"] = True
+        if self.waited >= self.shopper.patience:
+            self.give_up("no help")
+
+    def _leave_queues(self) -> None:
+        self.hall.queue.leave(self)
+        if self.hall.self_checkout_queue is not None:
+            self.hall.self_checkout_queue.leave(self)
 
     def abandon_basket(self) -> None:
         for shelf, items in self.basket.items():
@@ -188,7 +197,9 @@ class Customer(Agent):
             self.give_up("sent away")
         if "till" in self.inventory:
             self.inventory["till"].turn_away()
-        self.hall.queue.leave(self)
+        if "machine" in self.inventory:
+            self.inventory["machine"].release()
+        self._leave_queues()
         self.stand_at(None)
         self.abandon_basket()
         visit = CustomerVisit(

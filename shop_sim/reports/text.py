@@ -35,6 +35,10 @@ def print_report(report: Mapping[str, Any], *, is_managed: bool) -> None:
 def _customers(report: Mapping[str, Any]) -> Iterator[Row]:
     yield "Arrived", f"{report['arrived']:,}", ""
     yield "Served", f"{report['served']:,}", f"{report['items_sold']:,} items"
+    alone, calls = report["self_checkout_served"], report["self_checkout_needed_help"]
+    if alone or calls:
+        helped = f"{calls:,} needed help, and {report['self_checkout_helped']:,} got it"
+        yield "Self-checkout", f"{alone:,}", helped
     yield "Lost", f"{report['lost']:,}", _largest_first(report["lost_by_cause"], ",")
     if report["inside"]:
         yield "Still inside", f"{report['inside']:,}", ""

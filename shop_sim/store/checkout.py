@@ -1,17 +1,17 @@
-"""The queue, the tills, and the hand-over between a cashier and a customer."""
+"""The queues, the tills, and the hand-over between a cashier and a customer."""
 
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping, Sequence
 from itertools import islice
 from typing import Any, Protocol
 
 from goap import Agent, Entity, Point
 from goap.agents import Timer
-from goap.grid import centre
+from goap.grid import Cell, centre
 from shop_sim.floor_plan import TillSite
-from shop_sim.store.ledger import Receipt
+from shop_sim.store.ledger import Ledger, Receipt
 from shop_sim.store.listeners import Listeners
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.zone import Zone
@@ -21,7 +21,7 @@ GRACE = 60.0
 
 
 class Buyer(Protocol):
-    """What tills and queues need of a customer."""
+    """What checkouts and queues need of a customer."""
 
     basket: Counter[Shelf]
     speed: float
@@ -37,11 +37,28 @@ class Buyer(Protocol):
     def scanning_time(self) -> float: ...
     @property
     def paying_time(self) -> float: ...
+    @property
+    def inventory(self) -> Any: ...
     def distance_to(self, point: Point) -> float: ...
     def walk_to(self, point: Point) -> bool: ...
     def record(self, event: str, **details: Any) -> None: ...
-    def set_till(self, till: Till | None) -> None: ...
     def buy_basket(self) -> Receipt: ...
+    def give_up_on_machines(self) -> None: ...
+
+
+class Checkout(Protocol):
+    """A till or a self-checkout, as its queue sees it."""
+
+    def admit(self, customer: Buyer) -> None: ...
+
+
+def sell_basket(customer: Buyer, checkout: str, ledger: Ledger) -> int:
+    """Take the money, which meets the customer's goal. Returns the cents."""
+    receipt = customer.buy_basket()
+    ledger.add_sale(receipt)
+    customer.record("receipt", till=checkout, items=receipt.items, cents=receipt.cents)
+    customer.facts.update(paid=True, has_goods=False)
+    return receipt.cents
 
 
 class Till(Entity):
@@ -90,7 +107,7 @@ class Till(Entity):
         assert self.cashier is not None
         self.customer = customer
         self.cashier.inventory.put("customer", customer)
-        customer.set_till(self)
+        customer.inventory.put("till", self)
         walk = customer.distance_to(self.customer_spot) / customer.speed
         self._timeout = self.world.after(walk + GRACE, self.turn_away)
 
@@ -103,13 +120,8 @@ class Till(Entity):
         self.cashier.facts["goods_on_counter"] = True
 
     def settle(self) -> None:
-        """Take the money, which meets the customer's goal as well."""
         assert self.customer is not None
-        receipt = self.customer.buy_basket()
-        self.takings += receipt.cents
-        self._ledger.add_sale(receipt)
-        self.customer.record("receipt", till=self.name, items=receipt.items, cents=receipt.cents)
-        self.customer.facts.update(paid=True, has_goods=False)
+        self.takings += sell_basket(self.customer, self.name, self._ledger)
         self.turn_away()
 
     def send_back(self) -> None:
@@ -128,7 +140,7 @@ class Till(Entity):
         assert self.cashier is not None and self.customer is not None
         customer, self.customer = self.customer, None
         self._cancel_timeout()
-        customer.set_till(None)
+        customer.inventory.take("till")
         self.cashier.inventory.take("customer")
         self.cashier.facts.update(goods_on_counter=False, scanned=False)
         return customer
@@ -143,19 +155,18 @@ class Till(Entity):
 
 
 class Queue(Entity):
-    """One line for all of a hall's tills, first come, first served. Iterates from its head."""
+    """One line for several checkouts, first come, first served. Iterates from its head.
 
-    def __init__(self, zone: Zone) -> None:
-        self.places = tuple(map(centre, zone.site.queue_line))
-        super().__init__(zone.own("queue"), self.places[0], zone.tags("queue"))
+    `member_fact` is true of those who are in it.
+    """
+
+    def __init__(self, zone: Zone, name: str, cells: Sequence[Cell], member_fact: str) -> None:
+        self.places, self.member_fact = tuple(map(centre, cells)), member_fact
+        super().__init__(zone.own(name), self.places[0], zone.tags(name))
         self._ledger, self.on_change = zone.ledger, Listeners()
-        self.length_fact = zone.own("queuing")
         self.tickets_issued = 0
         self._line: deque[Buyer] = deque()
-        self._free_tills: dict[Till, None] = {}
-
-    def on_added(self) -> None:
-        self.world.facts[self.length_fact] = 0
+        self._free_checkouts: dict[Checkout, None] = {}
 
     def __len__(self) -> int:
         return len(self._line)
@@ -168,9 +179,18 @@ class Queue(Entity):
         """Where the next to come will stand."""
         return self.places[min(len(self._line), len(self.places) - 1)]
 
+    @property
+    def has_free_checkout(self) -> bool:
+        return bool(self._free_checkouts)
+
+    def ahead_of(self, customer: Buyer) -> int:
+        """How many are in front of them, or would be if they joined now."""
+        return self._line.index(customer) if customer.facts[self.member_fact] else len(self._line)
+
     def join(self, customer: Buyer) -> None:
+        """Any time that they have waited elsewhere counts as waited here."""
         self.tickets_issued += 1
-        customer.ticket, customer.queued_at = self.tickets_issued, self.world.time
+        customer.ticket, customer.queued_at = self.tickets_issued, self.world.time - customer.waited
         self._insert(len(self._line), customer)
 
     def rejoin(self, customer: Buyer) -> None:
@@ -181,41 +201,58 @@ class Queue(Entity):
         self._insert(next(later, len(self._line)), customer)
 
     def leave(self, customer: Buyer) -> None:
-        if customer.facts["in_queue"]:
+        if customer.facts[self.member_fact]:
             self._move_up(self._take_out(customer))
 
-    def offer(self, till: Till) -> None:
-        self._free_tills[till] = None
+    def offer(self, checkout: Checkout) -> None:
+        self._free_checkouts[checkout] = None
         if self._line:
             self._move_up(0)
 
-    def withdraw(self, till: Till) -> None:
-        self._free_tills.pop(till, None)
+    def withdraw(self, checkout: Checkout) -> None:
+        self._free_checkouts.pop(checkout, None)
 
     def _insert(self, index: int, customer: Buyer) -> None:
         self._line.insert(index, customer)
-        customer.facts["in_queue"] = True
+        customer.facts[self.member_fact] = True
         self._move_up(index)
 
     def _take_out(self, customer: Buyer) -> int:
         index = self._line.index(customer)
         del self._line[index]
-        customer.facts["in_queue"] = False
+        customer.facts[self.member_fact] = False
         customer.waited = self.world.time - customer.queued_at
         return index
 
     def _move_up(self, first: int) -> None:
-        """Send the head to any free till, and everyone from `first` on to their new place."""
-        while self._line and self._free_tills:
-            till, customer = next(iter(self._free_tills)), self._line[0]
-            self.withdraw(till)
+        """Send the head to any free checkout, and everyone from `first` on to a new place."""
+        while self._line and self._free_checkouts:
+            checkout, customer = next(iter(self._free_checkouts)), self._line[0]
+            self.withdraw(checkout)
             first = self._take_out(customer)
-            till.admit(customer)
+            checkout.admit(customer)
         for customer, place in islice(zip(self._line, self.places, strict=False), first, None):
             customer.walk_to(place)
+        self._publish()
+        self._ledger.longest_queue = max(self._ledger.longest_queue, len(self._line))
+        self.on_change()
+
+    def _publish(self) -> None:
+        """Called before the listeners are."""
+
+
+class TillQueue(Queue):
+    """The line for a hall's tills. Its length is a fact of the world, which employees go by."""
+
+    def __init__(self, zone: Zone) -> None:
+        super().__init__(zone, "queue", zone.site.queue_line, "in_queue")
+        self.length_fact = zone.own("queuing")
+
+    def on_added(self) -> None:
+        self.world.facts[self.length_fact] = 0
+
+    def _publish(self) -> None:
         facts = self.world.facts
         in_other_halls = facts["queuing"] - facts[self.length_fact]
         facts[self.length_fact] = len(self._line)
         facts["queuing"] = in_other_halls + len(self._line)
-        self._ledger.longest_queue = max(self._ledger.longest_queue, len(self._line))
-        self.on_change()

@@ -38,6 +38,15 @@ class CustomerVisit:
     spent: int
 
 
+@attrs.define(kw_only=True)
+class SelfCheckoutCounts:
+    """Customers who paid at a machine, who called for an employee, and to whom one came."""
+
+    served: int = 0
+    needed_help: int = 0
+    helped: int = 0
+
+
 class Ledger:
     """Money is in cents and waits are in seconds."""
 
@@ -48,6 +57,7 @@ class Ledger:
         self.lost_customers: Counter[str] = Counter()
         self.lost_sales: Counter[str] = Counter()
         """The price of what was wanted but not bought, by cause."""
+        self.self_checkouts = SelfCheckoutCounts()
         self.actions: Counter[str] = Counter()
         self.plans = self.longest_queue = 0
         self.cleanliness = Level(world, 1)
