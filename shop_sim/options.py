@@ -19,6 +19,8 @@ from shop_sim.settings import MAX_EMPLOYEES, MAX_MINUTES, ShopSettings, read_sho
 
 T = TypeVar("T")
 
+MAX_SCALE = 1000
+
 
 @attrs.frozen(kw_only=True)
 class ShopOptions:
@@ -79,6 +81,14 @@ def with_rota(settings: ShopSettings, file: str, dates: DateOrder | None = None)
     return staffed
 
 
+def _only_rota(_context: click.Context, _option: object, files: tuple[str, ...]) -> str | None:
+    if len(files) > 1:
+        raise click.UsageError(
+            "give one --rota; to compare, use experiment --vary rota=A.csv,B.csv"
+        )
+    return next(iter(files), None)
+
+
 def shop_options(command: Callable[..., T]) -> Callable[..., T]:
     """Add the options to a click command, which gets them as one argument, `chosen`."""
 
@@ -109,9 +119,18 @@ def shop_options(command: Callable[..., T]) -> Callable[..., T]:
     )
     @click.option("--day", metavar="DATE", help="One day of the footfall.")
     @click.option(
-        "--scale", type=FiniteFloat(0, 1000), metavar="F", help="Multiply the footfall's counts."
+        "--scale",
+        type=FiniteFloat(0, MAX_SCALE),
+        metavar="F",
+        help="Multiply the footfall's counts.",
     )
-    @click.option("--rota", metavar="FILE.csv", help="Who works when: name,day,start,end.")
+    @click.option(
+        "--rota",
+        multiple=True,
+        callback=_only_rota,
+        metavar="FILE.csv",
+        help="Who works when: name,day,start,end.",
+    )
     @click.option(
         "--dates",
         type=click.Choice(get_args(DateOrder)),

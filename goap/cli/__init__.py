@@ -5,7 +5,7 @@ from goap.cli.demo import run_demo
 from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.options import DemoOptions, check_outputs, demo_options
 from goap.cli.planners import PLANNERS
-from goap.cli.plugins import Plugin
+from goap.cli.plugins import Plugin, loaded_plugins
 from goap.cli.progress import Progress
 from goap.cli.terminal import console, note, print_json, printable
 
@@ -21,6 +21,7 @@ __all__ = [
     "check_outputs",
     "console",
     "demo_options",
+    "loaded_plugins",
     "note",
     "print_json",
     "printable",

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction, signature
 from pathlib import Path
@@ -20,18 +20,18 @@ from goap.text import MEGABYTE, read_text
 class Plugin:
     """A Python file that defines `setup(simulation)`."""
 
-    def __init__(self, file: str, *, json: bool = False) -> None:
+    def __init__(self, file: str, *, json: bool = False, source: str | None = None) -> None:
         self._json = json
         self.file, self.name = file, Path(file).name
-        source = read_text(file, max_bytes=MEGABYTE)
+        self.source = read_text(file, max_bytes=MEGABYTE) if source is None else source
         try:
-            self._tree = ast.parse(source, file)
+            self._tree = ast.parse(self.source, file)
             self._code = compile(self._tree, file, "exec", dont_inherit=True)
         except SyntaxError as error:
             raise self.error_at(f"{type(error).__name__}: {error.msg}", error.lineno) from None
         except (RecursionError, MemoryError):
             raise self.error_at("the code is nested too deeply", None) from None
-        self._module = ModuleType(f"<plugin {file}>")
+        self._module = ModuleType(f"<plugin {file} {id(self)}>")  # threads may each load it
         self._module.__file__ = file
 
     def setup(self, simulation: object) -> None:
@@ -86,13 +86,18 @@ class Plugin:
 
 
 @contextmanager
-def loaded_plugins(files: Sequence[str], *, json: bool = False) -> Iterator[tuple[Plugin, ...]]:
-    """Run the files. Within the block, an error of theirs becomes an `InputError` with a line."""
+def loaded_plugins(
+    files: Sequence[str], *, json: bool = False, sources: Mapping[str, str] | None = None
+) -> Iterator[tuple[Plugin, ...]]:
+    """Run the files. Within the block, an error of theirs becomes an `InputError` with a line.
+
+    A file whose text is in `sources` is not read, so it need not be on this machine.
+    """
     paths = [os.path.realpath(file) for file in files]
     for index, file in enumerate(files):
         if paths[index] in paths[:index]:
             raise InputError("this plugin is given twice", file=file)
-    plugins = tuple(Plugin(file, json=json) for file in files)
+    plugins = tuple(Plugin(file, json=json, source=(sources or {}).get(file)) for file in files)
     try:
         with ExitStack() as stack:
             for plugin in plugins:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
+import attrs
 import click
 
 from goap import InputError
@@ -11,7 +14,13 @@ from goap.cli import PLANNERS, Command, Progress, WholeNumber, check_outputs, no
 from shop_sim.experiment.journal import Journal
 from shop_sim.experiment.runs import Outcome, run_experiment
 from shop_sim.experiment.summary import keys_without_effect, summarise
-from shop_sim.experiment.variants import DEFAULT_PLANNER, Variant, make_variants, parse_vary
+from shop_sim.experiment.variants import (
+    DEFAULT_PLANNER,
+    FILE_KEYS,
+    Variant,
+    make_variants,
+    parse_vary,
+)
 from shop_sim.options import ShopOptions, shop_options
 
 MAX_RUNS = 50_000
@@ -23,8 +32,9 @@ MAX_JOBS = 1024
     "--vary",
     multiple=True,
     metavar="KEY=a,b,c",
-    help="Values to compare, for employees, arrivals, minutes, planner, manager, map_file or any"
-    " setting of the shop file, such as staff.wage. Repeat it to try every combination.",
+    help="Values to compare, for employees, arrivals, minutes, days, scale, planner, manager, rota,"
+    " plugin, map_file or any setting of the shop file, such as staff.wage. A rota or a plugin may"
+    " be none. Repeat it to try every combination.",
 )
 @click.option(
     "--runs", type=WholeNumber(1, MAX_RUNS), default=10, metavar="N", help="Runs of each variant."
@@ -37,8 +47,16 @@ MAX_JOBS = 1024
     default=DEFAULT_PLANNER,
     help="The planner to use.",
 )
+@click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="FILE.py",
+    help="Add the actions, goals and objects of a Python file to every run. May be repeated.",
+)
 @click.option("--json", is_flag=True, help="Print the results as JSON.")
 @click.option("--csv", default="experiment.csv", metavar="FILE", help="A row for each run.")
+@click.option("--hours", metavar="FILE.csv", help="A row for each hour of each run.")
 @click.option("--plot", default="experiment.png", metavar="FILE.png", help="The results, drawn.")
 @click.option(
     "--journal",
@@ -60,8 +78,10 @@ def experiment(
     chosen: ShopOptions,
     seed: int,
     planner: str,
+    plugins: tuple[str, ...],
     json: bool,
     csv: str,
+    hours: str | None,
     plot: str,
     journal: str,
     jobs: int | None,
@@ -76,14 +96,20 @@ def experiment(
     if jobs is not None and dask is not None:
         raise InputError("--jobs cannot be used with --dask; the cluster has its own workers")
     values = parse_vary(vary)
-    variants = make_variants(chosen.load(), values, planner=planner)
+    # A footfall that is cut short or scaled for each variant must start whole.
+    chosen = attrs.evolve(chosen, **dict.fromkeys({"days", "minutes", "scale"} & set(values)))
+    variants = make_variants(
+        chosen.load(), values, planner=planner, plugins=plugins, dates=chosen.dates
+    )
     total = runs * len(variants)
     if total > MAX_RUNS:
         raise InputError(f"an experiment has at most {MAX_RUNS:,} runs in all, not {total:,}")
     if Path(plot).suffix.lower() != ".png":
         raise InputError("the name of a plot must end in .png", file=plot)
-    check_outputs(journal, csv, plot, inputs=[*chosen.files(), *values.get("map_file", ())])
-    Journal(journal)  # some other file is refused before any worker starts
+    varied_files = [file for key in FILE_KEYS for file in values.get(key, ())]
+    check_outputs(journal, csv, hours, plot, inputs=[*chosen.files(), *plugins, *varied_files])
+    has_runs = bool(Journal(journal).reports)  # another file is refused before any worker starts
+    _try_plugins(variants, seed)
 
     seeds = range(seed, seed + runs)
     workers = (
@@ -92,20 +118,30 @@ def experiment(
         else executors.dask_cluster(dask)
     )
     with workers as executor:
-        outcomes = _run_with_progress(variants, seeds, executor, journal)
+        outcomes = _run_with_progress(variants, seeds, executor, journal, has_runs)
 
     from shop_sim.experiment.plot import write_plot  # matplotlib is slow to import
 
     summaries = summarise(outcomes)
     tables.write_csv(outcomes, csv)
     write_plot(summaries, runs, plot)
-    note(f"Wrote {csv} and {plot}.")
+    if hours is not None:
+        tables.write_hours(outcomes, hours)
+    note(f"Wrote {csv if hours is None else f'{csv}, {hours}'} and {plot}.")
     if json:
         print_json(tables.as_data(summaries, seeds))
     else:
         tables.print_summaries(summaries, seeds)
     for key in keys_without_effect(outcomes):
         note(f"Varying {key} changed nothing in any run{_likely_cause(key, variants)}.")
+
+
+def _try_plugins(variants: Sequence[Variant], seed: int) -> None:
+    """Set each shop up once, so that a plugin that does not fit it is refused before any run."""
+    for variant in variants:
+        if variant.plugins:
+            with redirect_stdout(StringIO()), variant.shop(seed):
+                pass
 
 
 def _likely_cause(key: str, variants: Sequence[Variant]) -> str:
@@ -118,7 +154,11 @@ def _likely_cause(key: str, variants: Sequence[Variant]) -> str:
 
 
 def _run_with_progress(
-    variants: Sequence[Variant], seeds: Sequence[int], executor: Executor, journal: str
+    variants: Sequence[Variant],
+    seeds: Sequence[int],
+    executor: Executor,
+    journal: str,
+    has_runs: bool,
 ) -> list[Outcome]:
     total = len(variants) * len(seeds)
     counts: list[int] = []
@@ -137,4 +177,6 @@ def _run_with_progress(
         raise
     if counts[0]:
         note(f"Took {counts[0]:,} of the {total:,} runs from {journal}.")
+    elif has_runs:
+        note(f"Took no runs from {journal}: they are of other settings, seeds, plugins or code.")
     return outcomes

@@ -32,7 +32,7 @@ def code_digest() -> str:
 
 def run_key(variant: Variant, seed: int, code: str) -> str:
     """A digest of everything that decides a run. The order of the products is part of that."""
-    identity = [code, variant.settings.as_data(), variant.planner, seed]
+    identity = [code, variant.settings.as_data(), variant.planner, variant.plugins, seed]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 

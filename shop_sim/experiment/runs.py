@@ -7,10 +7,8 @@ from os import PathLike, fspath
 import attrs
 
 from goap import GoapError, InputError, __version__
-from goap.cli import PLANNERS
 from shop_sim.experiment.journal import Journal, Report, code_digest, run_key
 from shop_sim.experiment.variants import Variant
-from shop_sim.shop import Shop
 
 
 class ExperimentError(GoapError):
@@ -69,7 +67,8 @@ def play(variant: Variant, seed: int, version: str) -> Report:
     """One run, on a worker, which may be another machine with another installation."""
     if version != __version__:
         raise ExperimentError(f"a worker has goap-toolkit {__version__}, not {version}")
-    return Shop(variant.settings, seed=seed, planner=PLANNERS[variant.planner]()).run()
+    with variant.shop(seed) as shop:
+        return shop.run()
 
 
 def _submit(executor: Executor, variant: Variant, seed: int) -> Future[Report]:
@@ -92,7 +91,8 @@ def _failure(
     if isinstance(error, BrokenExecutor | CancelledError):
         message = "a worker died or was cut off"
     else:
-        message = f"{variant.name} failed on seed {seed} ({type(error).__name__}: {error})"
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        message = f"{variant.name} failed on seed {seed} ({cause})"
     if journal is not None:
         message += f"; finished runs are kept in {fspath(journal)}, and the same command resumes"
     failure = ExperimentError(message)

@@ -23,10 +23,12 @@ class Measure:
 MEASURES = (
     Measure("profit", "Profit", 2),
     Measure("revenue", "Revenue", 2),
+    Measure("wages", "Wages", 2),
     Measure("lost_sales", "Lost sales", 2),
     Measure("served", "Customers served", 1),
     Measure("lost", "Customers lost", 1),
     Measure("mean_wait", "Mean wait (s)", 1),
+    Measure("p95_wait", "95% wait within (s)", 1),
     Measure("mean_cleanliness", "Cleanliness", 3),
     Measure("on_shelf_availability", "On the shelf", 3),
 )

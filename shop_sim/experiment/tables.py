@@ -10,6 +10,7 @@ from rich.table import Table
 from goap.cli import console, printable
 from shop_sim.experiment.runs import Outcome
 from shop_sim.experiment.summary import MEASURES, Estimate, Measure, Summary
+from shop_sim.reports.hours import HOUR_COLUMNS
 from shop_sim.reports.spreadsheet import csv_output
 
 
@@ -65,6 +66,16 @@ def write_csv(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:
         write_row(columns)
         for row in rows:
             write_row(map(row.get, columns))
+
+
+def write_hours(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None:
+    with csv_output(path) as write_row:
+        write_row([*outcomes[0].variant.choices, "seed", *HOUR_COLUMNS])
+        for outcome in outcomes:
+            for report in outcome.reports:
+                run = [*outcome.variant.choices.values(), report["seed"]]
+                for hour in report["hours"]:
+                    write_row([*run, *(hour[column] for column in HOUR_COLUMNS)])
 
 
 def _row(outcome: Outcome, report: Mapping[str, Any]) -> dict[str, object]:
