@@ -14,6 +14,7 @@ from shop_sim.shop import Shop
 from shop_sim.view import captions, props
 from shop_sim.view.backdrop import backdrop
 from shop_sim.view.crowd import Crowd
+from shop_sim.view.deliveries import Docks
 from shop_sim.view.fittings import Fittings
 from shop_sim.view.groceries import grocery
 from shop_sim.view.people import Appearance, person
@@ -31,6 +32,7 @@ class ShopScene(Scene):
         goods = {name: grocery(name) for name in dict.fromkeys(s.product for s in shop.shelves)}
         self.backdrop: Mosaic = earlier.backdrop if earlier else backdrop(shop.floor)
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
+        self._docks = Docks(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
         self.keys = _keys(shop)
@@ -44,6 +46,7 @@ class ShopScene(Scene):
     def draw(self, pen: Pen, selected: Agent | None) -> None:
         self.backdrop.draw(pen)
         self._fittings.draw(pen)
+        self._docks.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         self._crowd.draw(pen)
