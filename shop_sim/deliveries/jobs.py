@@ -6,6 +6,8 @@ from goap import Goal, State, at_most
 from shop_sim.deliveries.dock import Consignment
 from shop_sim.jobs.job import HallJob, Worker
 from shop_sim.store.listeners import Listeners
+from shop_sim.store.tools import Tool
+from shop_sim.store.zone import Zone
 
 
 class PuttingAway(HallJob):
@@ -44,13 +46,12 @@ class PuttingAway(HallJob):
     def review(self) -> None:
         self.on_review()
 
-    def offer(self, is_offered: bool) -> None:
-        """The order's size and urgency follow the stock until someone takes the job."""
+    def offer(self, crates: int) -> None:
+        """Ask for up to so many to be put away. An order is fixed once someone has taken it."""
         if not self.workers:
-            crates = min(self.consignment.crates, self.zone.settings.staff.trolley_crates)
-            self.shelf.pallet.facts["crates_wanted"] = crates if is_offered else 0
+            self.shelf.pallet.facts["crates_wanted"] = min(crates, self.consignment.crates)
             self.consignment.facts["urgency"] = self.importance
-        self.want(int(is_offered))
+        self.want(1 if crates else 0)
 
     def _follow_the_stock(self) -> None:
         if self.consignment.crates and self.importance != self.consignment.facts["urgency"]:
@@ -60,16 +61,23 @@ class PuttingAway(HallJob):
 class Unloading:
     """Offers a hall's most urgent jobs of putting away, to at most `workers` people at once."""
 
-    def __init__(self, jobs: Sequence[PuttingAway], workers: int) -> None:
-        self.jobs, self._workers = jobs, workers
+    def __init__(self, jobs: Sequence[PuttingAway], tools: Sequence[Tool], zone: Zone) -> None:
+        self._jobs, self._settings = jobs, zone.settings
+        self._trolleys = [tool for tool in tools if tool.kind == "trolley"]
         for job in jobs:
             job.on_review.append(self.review)
         self.review()
 
     def review(self) -> None:
-        taken = [job for job in self.jobs if job.workers]
-        waiting = [job for job in self.jobs if job.consignment.crates and not job.workers]
+        taken = [job for job in self._jobs if job.workers]
+        waiting = [job for job in self._jobs if job.consignment.crates and not job.workers]
         waiting.sort(key=lambda job: (-job.importance, job.shelf.pallet.stock / job.shelf.room))
-        offered = {*taken, *waiting[: max(0, self._workers - len(taken))]}
-        for job in self.jobs:
-            job.offer(job in offered)
+        offered = {*taken, *waiting[: max(0, self._settings.deliveries.workers - len(taken))]}
+        # By hand, a larger order saves no walking.
+        load = self._settings.staff.trolley_crates if self._is_trolley_spare() else 1
+        for job in self._jobs:
+            job.offer(load if job in offered else 0)
+
+    def _is_trolley_spare(self) -> bool:
+        holders = (trolley.holder for trolley in self._trolleys)
+        return any(holder is None or holder.facts["job"] is None for holder in holders)

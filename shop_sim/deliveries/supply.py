@@ -43,7 +43,7 @@ class Supply:
         for action in delivery_actions(zone.settings):
             action.target = zone.own(str(action.target))
             hall.employee_actions[action.name] = action
-        return Unloading(jobs, zone.settings.deliveries.workers)
+        return Unloading(jobs, hall.tools, zone)
 
     def _await(self, number: int) -> None:
         if number < len(self._times):

@@ -164,7 +164,9 @@ class Dispatcher:
             return False
         if job is self.hall.cleaning:
             return not job.is_in_mid_task(employee)
-        return job is self.hall.serving or goal is None or goal.name in ("rest", "serve", "clean")
+        if goal is None or job is self.hall.serving:
+            return True
+        return goal.name == "rest" or (job is None and goal.name in self.hall.jobs)
 
     def _may_linger_at(self, job: Job) -> bool:
         """A spare cashier stays for a while, which saves closing and reopening the till."""

@@ -26,19 +26,20 @@ class Docks:
         self._waiting: dict[Dock, list[Consignment]] = {}
         for consignment in shop.supply.consignments.values():
             self._waiting.setdefault(consignment.dock, []).append(consignment)
-        self._signs = {dock: _place_sign(shop.floor, dock.cells) for dock in self._waiting}
+        self._piles = {dock: _place_pile(shop.floor, dock.cells) for dock in self._waiting}
+        self._signs = {dock: _place_sign(shop.floor, pile) for dock, pile in self._piles.items()}
 
     def draw(self, pen: Pen) -> None:
         for cell in self._back_doors:
             pen.picture(self._door, centre(cell))
         for dock, consignments in self._waiting.items():
             if dock.crates.value and pen.shows(dock.cells[0], len(dock.cells) + _SIGN_WIDTH):
-                self._draw_pile(pen, dock.cells, consignments)
+                self._draw_pile(pen, self._piles[dock], consignments)
                 if pen.scale >= _LEAST_SCALE_FOR_SIGNS:
                     _draw_sign(pen, self._signs[dock], int(dock.crates.value))
 
     def _draw_pile(self, pen: Pen, cells: Sequence[Cell], waiting: Sequence[Consignment]) -> None:
-        """As many crates as the doorway has room for, taking the products in turn."""
+        """As many crates as there is room for, taking the products in turn."""
         places = [(x + dx, y + dy) for dx, dy in _PILE for x, y in map(centre, cells)]
         rounds = zip_longest(*(repeat(each.product, each.crates) for each in waiting))
         products = filter(None, chain.from_iterable(rounds))
@@ -53,9 +54,17 @@ def _draw_sign(pen: Pen, at: Point, crates: int) -> None:
     pen.text(text, at, 0.37, INK, room=_SIGN_WIDTH - 0.1)
 
 
-def _place_sign(floor: FloorPlan, door: Sequence[Cell]) -> Point:
-    """On the wall to the left or right of the door, or else above it. Always on the map."""
-    extent, length = Extent.of(door), math.ceil(_SIGN_WIDTH)
+def _place_pile(floor: FloorPlan, door: Sequence[Cell]) -> Sequence[Cell]:
+    """In a back door, but against the wall beside a front door, which customers come through."""
+    if floor.tiles[door[0]] is Tile.BACK_DOOR:
+        return door
+    beside = ((x + dx, y + dy) for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1)) for x, y in door)
+    return [cell for cell in beside if floor.tiles.get(cell) is Tile.WALL][:1] or door
+
+
+def _place_sign(floor: FloorPlan, pile: Sequence[Cell]) -> Point:
+    """On the wall to the left or right of the pile, or else above it. Always on the map."""
+    extent, length = Extent.of(pile), math.ceil(_SIGN_WIDTH)
     for left in (extent.left - length, extent.left + extent.width):
         if all(floor.tiles.get((left + dx, extent.top)) is Tile.WALL for dx in range(length)):
             return left + length / 2, extent.top + 0.38
