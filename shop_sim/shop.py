@@ -332,7 +332,6 @@ class Shop(Simulation):
             "longest_queue": ledger.longest_queue,
             "mean_cleanliness": round(ledger.cleanliness.mean, 4),
             "lowest_cleanliness": round(ledger.cleanliness.lowest, 4),
-            "on_shelf_availability": round(1 - ledger.bare_shelves.mean / len(self.shelves), 4),
             "actions": dict(sorted(ledger.actions.items())),
             "plans": ledger.plans,
             "objects": dict(sorted(self.object_counts.items())),

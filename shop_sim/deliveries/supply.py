@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 from goap import World
@@ -72,6 +73,7 @@ class Supply:
         stock = {product: self._stock_figures(each) for product, each in shelves.items()}
         waited = sum(dock.crates.area for dock in self.docks)
         return {
+            "on_shelf_availability": round(self._availability, 4),
             "deliveries": self._arrived,
             "crates_delivered": self._crates,
             "crates_waiting": sum(each.crates for each in self.consignments.values()),
@@ -79,6 +81,13 @@ class Supply:
             "stock": stock,
             "ran_out": [name for name, figures in stock.items() if figures["sold_out_minutes"]],
         }
+
+    @property
+    def _availability(self) -> float:
+        """The mean share of the opening hours so far in which a shelf had goods."""
+        if seconds := self._timetable.seconds_open(0, self._world.time):
+            return 1 - fmean(each.seconds[0] for each in self._stockouts.values()) / seconds
+        return fmean(shelf.stock > 0 for shelf in self._stockouts)
 
     def _stock_figures(self, shelves: Sequence[Shelf]) -> dict[str, float]:
         """Of one product: items in all halls, and minutes as the mean of its shelves."""
@@ -90,6 +99,6 @@ class Supply:
             "delivered": delivered,
             "sold": sold,
             "left": opening + delivered - sold,
-            "bare_minutes": round(sum(bare) / len(shelves) / MINUTE, 2),
-            "sold_out_minutes": round(sum(sold_out) / len(shelves) / MINUTE, 2),
+            "bare_minutes": round(fmean(bare) / MINUTE, 2),
+            "sold_out_minutes": round(fmean(sold_out) / MINUTE, 2),
         }

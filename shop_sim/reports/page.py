@@ -45,6 +45,7 @@ def page(recording: DayRecording) -> str:
 <dl class="figures">{"".join(_key_figures(report))}</dl>
 {"".join(_over_the_day(recording))}
 {_section("Stock on the shelves", _stock(recording))}
+{_section("Deliveries, and what ran out", _supply(report))}
 {_section("Where each employee's time went", _time_spent(recording))}
 {_section("Why sales were lost", _losses(report))}
 </body>
@@ -98,6 +99,26 @@ def _stock(recording: DayRecording) -> str:
         caption = f"<b>{_text(shelf.product)}</b> {shelf.sold:,} sold"
         figures.append(f"<figure><figcaption>{caption}</figcaption>{svg}</figure>")
     return f'<div class="stock">{"".join(figures)}</div>'
+
+
+def _supply(report: Mapping[str, Any]) -> str:
+    summary = "There were no deliveries."
+    if report["deliveries"]:
+        summary = (
+            "Deliveries: {deliveries:,}. Crates: {crates_delivered:,}, "
+            "of which {crates_waiting:,} are still to be put away."
+        ).format_map(report)
+    titles = "Opening stock", "Delivered", "Sold", "Left", "Minutes bare", "Minutes sold out"
+    head = "".join(f"<td>{title}</td>" for title in titles)
+    cells = (
+        "<td>{opening:,}</td><td>{delivered:,}</td><td>{sold:,}</td><td>{left:,}</td>"
+        "<td>{bare_minutes:,.1f}</td><td>{sold_out_minutes:,.1f}</td>"
+    )
+    rows = "".join(
+        f"<tr><th>{_text(product)}</th>{cells.format_map(figures)}</tr>\n"
+        for product, figures in report["stock"].items()
+    )
+    return f"<p>{summary}</p><table><thead><tr><th>Product</th>{head}</tr></thead>{rows}</table>"
 
 
 def _time_spent(recording: DayRecording) -> str:

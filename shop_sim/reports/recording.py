@@ -60,7 +60,8 @@ class DayRecording:
         self.seconds_spent: defaultdict[str, Counter[Activity]] = defaultdict(Counter)
         self.managed = {shop.manager.is_on}
         """Both True and False if the manager was turned on or off on the way."""
-        self._restocking = {job.name for hall in shop.halls for job in hall.restocking.values()}
+        jobs = (job for hall in shop.halls for job in hall.jobs.values())
+        self._restocking = {job.name for job in jobs if job.role == "restock"}
         self._read_levels()
         self._timer = shop.world.every(PERIOD, self._sample)
 

@@ -59,11 +59,21 @@ def _upkeep(report: Mapping[str, Any]) -> Iterator[Row]:
     worst = f"{report['lowest_cleanliness']:.0%} at its worst"
     yield "Cleanliness", f"{report['mean_cleanliness']:.0%}", worst
     yield "On the shelf", f"{report['on_shelf_availability']:.1%}", "of the time, for each product"
+    yield from _supply(report)
     yield "Plans", f"{report['plans']:,}", ""
     actions = report["actions"]
     yield "Actions", f"{sum(actions.values()):,}", _largest_first(actions, ",")
     if objects := report["objects"]:
         yield "Added objects", f"{sum(objects.values()):,}", _largest_first(objects, ",")
+
+
+def _supply(report: Mapping[str, Any]) -> Iterator[Row]:
+    if report["deliveries"]:
+        remark = "{crates_delivered:,} crates, {crates_waiting:,} still to put away"
+        yield "Deliveries", f"{report['deliveries']:,}", remark.format_map(report)
+    if ran_out := report["ran_out"]:
+        minutes = {name: report["stock"][name]["sold_out_minutes"] for name in ran_out}
+        yield "Ran out", f"{len(ran_out):,}", f"minutes sold out: {_largest_first(minutes, ',.1f')}"
 
 
 def _largest_first(counts: Mapping[str, float], style: str) -> str:
