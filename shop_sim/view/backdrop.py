@@ -58,7 +58,7 @@ class _FloorPainter:
 
         for x, y in tiles:
             sketch.box(x, y, 1, 1, self._shades.get((x, y), _TILES)[(x + y) % 2])
-        for line in in_patch(floor.queue_lines):
+        for line in in_patch((*floor.queue_lines, *floor.self_checkout_lines)):
             _queue_lane(sketch, [cell for cell in line if floor.tiles[cell] is not Tile.FLOOR])
         for cells in in_patch(self._doors):
             _door(sketch, cells)

@@ -18,6 +18,7 @@ from shop_sim.view.deliveries import Docks
 from shop_sim.view.fittings import Fittings
 from shop_sim.view.groceries import grocery
 from shop_sim.view.people import Appearance, person
+from shop_sim.view.self_checkouts import SelfCheckouts
 
 
 class ShopScene(Scene):
@@ -33,6 +34,7 @@ class ShopScene(Scene):
         self.backdrop: Mosaic = earlier.backdrop if earlier else backdrop(shop.floor)
         self._fittings, self._crowd = Fittings(shop, goods), Crowd(shop, goods)
         self._docks = Docks(shop, goods)
+        self._self_checkouts = SelfCheckouts(shop, goods)
         self.charts = _charts(shop)
         self.legend = _legend()
         self.keys = _keys(shop)
@@ -47,6 +49,7 @@ class ShopScene(Scene):
         self.backdrop.draw(pen)
         self._fittings.draw(pen)
         self._docks.draw(pen)
+        self._self_checkouts.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         self._crowd.draw(pen)
@@ -119,8 +122,11 @@ def _charts(shop: Shop) -> list[Chart]:
     def stocked() -> float:
         return sum(shelf.fullness for shelf in shop.shelves) / len(shop.shelves)
 
+    def queuing() -> int:
+        return sum(len(hall.queue) + len(hall.self_checkout_queue or ()) for hall in shop.halls)
+
     return [
-        Chart("Queue", lambda: len(shop.queue), top=5, colour=(255, 140, 120)),
+        Chart("Queue", queuing, top=5, colour=(255, 140, 120)),
         Chart("Tills open", lambda: shop.tills_open, top=len(shop.tills), colour=(104, 211, 165)),
         Chart("Shelves full", stocked, format="{:.0%}", colour=(206, 164, 250)),
         Chart("Floor clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),
