@@ -18,12 +18,15 @@ _WORDS = {
     "load_delivery": "unload {}",
     "stack_crate": "store {}",
     "stack_load": "store {}",
+    "help_customer": "help",
     "pick": "get {}",
+    "join_machine_queue": "self-checkout",
     "take_substitute": "{} instead",
     "wait_for_stock": "wait for {}",
     "go_without": "no {}",
 }
-_UNLABELLED = ("wait_in_line",)
+# At a self-checkout a label would hide the machine, whose light says enough.
+_UNLABELLED = ("wait_in_line", "wait_for_machine", "scan_goods", "wait_for_help", "pay_at_machine")
 
 
 def caption(agent: Agent) -> Label | None:
