@@ -24,7 +24,7 @@ from shop_sim.store.proximity import Proximity
 from shop_sim.store.self_checkout import SelfCheckout
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.spills import SalesFloor
-from shop_sim.store.spots import Spots
+from shop_sim.store.spots import Seats
 from shop_sim.store.tools import TOOL_KINDS, Tool
 from shop_sim.store.zone import Zone
 
@@ -52,7 +52,7 @@ class Hall:
         """A customer has these once they have finished with the shelves."""
 
         self.doors = tuple(map(centre, site.marked[Tile.DOOR]))
-        self.seats = Spots(site.marked[Tile.SEAT])
+        self.seats = Seats(site.marked[Tile.SEAT], zone.standing)
         self.queue, self.sales_floor = TillQueue(zone), SalesFloor(zone)
         add(Entity(zone.own("door"), self.doors[len(self.doors) // 2], zone.tags("door")))
         add(Entity(zone.own("break room"), self.seats.first, zone.tags("break room")))

@@ -110,7 +110,6 @@ class JoinQueue(Task):
     retry_after = 0
 
     def destination(self, customer: Customer, queue: Queue) -> Point:
-        customer.stand_at(None)
         return queue.tail
 
     def on_arrive(self, customer: Customer, queue: Queue) -> None:
@@ -170,7 +169,6 @@ class Leave(Task):
     effects = {"outside": True}
 
     def destination(self, customer: Customer, _: object) -> Point:
-        customer.stand_at(None)
         return customer.door
 
     def on_finish(self, customer: Customer, _: object) -> None:

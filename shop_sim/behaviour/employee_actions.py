@@ -124,6 +124,9 @@ class FetchCrate(Work):
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf in employee.shelves_to_fill]
 
+    def destination(self, employee: Employee, pallet: Pallet) -> Point:
+        return pallet.place_for(employee)
+
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
         pallet.move_crate_to(employee.load)
 
@@ -153,14 +156,10 @@ class FillShelf(Work):
         return employee.shelves_to_fill
 
     def destination(self, employee: Employee, shelf: Shelf) -> Point:
-        return shelf.spots.take(employee)
+        return shelf.place_for(employee)
 
     def on_finish(self, employee: Employee, shelf: Shelf) -> None:
         shelf.fill(employee.unload_crate())
-        shelf.spots.leave(employee)
-
-    def on_abort(self, employee: Employee, shelf: Shelf, cause: str) -> None:
-        shelf.spots.leave(employee)
 
 
 # Clean: fetch a tool, then clean spill after spill. The tool stays in hand.
@@ -198,6 +197,9 @@ class Mop(Task):
         return spill.size * self.seconds_per_unit
 
     duration = cost
+
+    def destination(self, employee: Employee, spill: Spill) -> Point:
+        return employee.hall.zone.standing.take(employee, [spill.cell])
 
     def on_finish(self, employee: Employee, spill: Spill) -> None:
         employee.world.remove(spill)
@@ -256,6 +258,9 @@ class ReturnGoods(Task):
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def destination(self, employee: Employee, pallet: Pallet) -> Point:
+        return pallet.place_for(employee)
 
     def on_finish(self, employee: Employee, _: Pallet) -> None:
         employee.return_load()

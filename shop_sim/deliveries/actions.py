@@ -32,14 +32,10 @@ class LiftCrate(Work):
         return [job.consignment for job in _open_jobs(employee)]
 
     def destination(self, employee: Employee, consignment: Consignment) -> Point:
-        return consignment.dock.spots.take(employee)
+        return consignment.dock.zone.standing.take(employee, consignment.dock.fronts)
 
     def on_finish(self, employee: Employee, consignment: Consignment) -> None:
         consignment.move_crate_to(employee.load)
-        consignment.dock.spots.leave(employee)
-
-    def on_abort(self, employee: Employee, consignment: Consignment, cause: str) -> None:
-        consignment.dock.spots.leave(employee)
 
 
 class LoadDelivery(LiftCrate):
@@ -60,6 +56,9 @@ class StackCrate(Work):
     def targets(self, employee: Employee) -> list[Pallet]:
         return [job.shelf.pallet for job in _open_jobs(employee)]
 
+    def destination(self, employee: Employee, pallet: Pallet) -> Point:
+        return pallet.place_for(employee)
+
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
         pallet.add(employee.unload_crate())
         if not pallet.facts["crates_wanted"]:  # the manager has first call before the next load
@@ -76,6 +75,9 @@ class StackLoad(Work):
 
     def targets(self, employee: Employee) -> list[Pallet]:
         return [shelf.pallet for shelf, _ in employee.load[:1]]
+
+    def destination(self, employee: Employee, pallet: Pallet) -> Point:
+        return pallet.place_for(employee)
 
     def time_taken(self, employee: Employee, pallet: Pallet) -> float:
         return len(employee.load) * pallet.shelf.zone.settings.durations.fetch_crate

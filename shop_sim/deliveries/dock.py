@@ -3,11 +3,10 @@
 import math
 
 from goap import Entity
-from goap.grid import Cell
+from goap.grid import Cell, centre
 from shop_sim.floor_plan import Tile, blocks
 from shop_sim.store.ledger import Level
 from shop_sim.store.shelves import Shelf
-from shop_sim.store.spots import Spots
 from shop_sim.store.zone import Zone
 
 CONSIGNMENT = "consignment"
@@ -22,7 +21,7 @@ class Dock:
         doors = blocks(site.marked[Tile.BACK_DOOR] or site.marked[Tile.DOOR])
         self.cells: list[Cell] = min(doors, key=lambda door: math.dist(door[0], site.racks[0]))
         inside = [cell for cell in zone.floor.beside(self.cells) if cell not in self.cells]
-        self.spots = Spots(inside or self.cells)
+        self.fronts = inside or self.cells
         self.crates = Level(zone.world)
         """Of all products."""
 
@@ -32,7 +31,7 @@ class Consignment(Entity):
 
     def __init__(self, dock: Dock, shelf: Shelf) -> None:
         name = dock.zone.own(f"{shelf.product} delivery")
-        super().__init__(name, dock.spots.first, dock.zone.tags(CONSIGNMENT))
+        super().__init__(name, centre(dock.fronts[0]), dock.zone.tags(CONSIGNMENT))
         self.dock, self.shelf, self.product = dock, shelf, shelf.product
         self.crates = self.delivered = 0
         """`delivered` counts all the items that have ever come."""

@@ -55,16 +55,11 @@ class Customer(Agent):
         self.bought = self.spent = 0
         self.complaint: str | None = None
         """Why the customer gave up, or else the last reason for not buying something."""
-        self._shelf_in_use: Shelf | None = None
 
     # At the shelves
 
     def stand_at(self, shelf: Shelf | None) -> Point | None:
-        """Take a spot at this shelf, giving up any at another."""
-        if self._shelf_in_use is not None and self._shelf_in_use is not shelf:
-            self._shelf_in_use.spots.leave(self)
-        self._shelf_in_use = shelf
-        return None if shelf is None else shelf.spots.take(self)
+        return None if shelf is None else shelf.place_for(self)
 
     def pick(self, shelf: Shelf) -> None:
         """Take the listed items that the shelf has, unless the floor is too dirty for them."""
@@ -200,7 +195,6 @@ class Customer(Agent):
         if "machine" in self.inventory:
             self.inventory["machine"].release()
         self._leave_queues()
-        self.stand_at(None)
         self.abandon_basket()
         visit = CustomerVisit(
             customer=self.name,

@@ -14,13 +14,14 @@ from shop_sim.floor_plan import TillSite
 from shop_sim.store.ledger import Ledger, Receipt
 from shop_sim.store.listeners import Listeners
 from shop_sim.store.shelves import Shelf
+from shop_sim.store.spots import Person
 from shop_sim.store.zone import Zone
 
 GRACE = 60.0
 """Seconds that a walk to the till, or a sale, may overrun before it is ended. A plain choice."""
 
 
-class Buyer(Protocol):
+class Buyer(Person, Protocol):
     """What checkouts and queues need of a customer."""
 
     basket: Counter[Shelf]
@@ -31,8 +32,6 @@ class Buyer(Protocol):
 
     @property
     def facts(self) -> MutableMapping[str, Any]: ...
-    @property
-    def in_world(self) -> bool: ...
     @property
     def scanning_time(self) -> float: ...
     @property
@@ -164,6 +163,8 @@ class Queue(Entity):
         self.places, self.member_fact = tuple(map(centre, cells)), member_fact
         super().__init__(zone.own(name), self.places[0], zone.tags(name))
         self._ledger, self.on_change = zone.ledger, Listeners()
+        self._standing, self._last_cell = zone.standing, cells[-1]
+        zone.standing.add_queue(self, cells)
         self.tickets_issued = 0
         self._line: deque[Buyer] = deque()
         self._free_checkouts: dict[Checkout, None] = {}
@@ -216,6 +217,9 @@ class Queue(Entity):
         self._line.insert(index, customer)
         customer.facts[self.member_fact] = True
         self._move_up(index)
+        if len(self._line) > len(self.places):  # the line has nowhere to go, so they gather round
+            extra = self._line[min(max(index, len(self.places)), len(self._line) - 1)]
+            extra.walk_to(self._standing.take(extra, [self._last_cell]))
 
     def _take_out(self, customer: Buyer) -> int:
         index = self._line.index(customer)

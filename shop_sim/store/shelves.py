@@ -6,11 +6,10 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
-from goap import Agent, Entity
+from goap import Agent, Entity, Point
 from goap.grid import Cell, centre
 from shop_sim.config.units import cents
 from shop_sim.store.listeners import Listeners
-from shop_sim.store.spots import Spots
 from shop_sim.store.zone import Zone
 
 
@@ -21,6 +20,10 @@ class Pallet(Entity):
         zone, front = shelf.zone, centre(shelf.zone.floor.beside([cell])[0])
         super().__init__(zone.own(f"{shelf.product} pallet"), front, zone.tags("pallet"))
         self.shelf, self.product, self.cell, self.stock = shelf, shelf.product, cell, stock
+
+    def place_for(self, agent: Agent) -> Point:
+        zone = self.shelf.zone
+        return zone.standing.take(agent, zone.floor.beside([self.cell]))
 
     @property
     def crates(self) -> int:
@@ -42,8 +45,8 @@ class Shelf(Entity):
     def __init__(self, zone: Zone, name: str, rack: Cell) -> None:
         self.zone, self.on_change, product = zone, Listeners(), zone.settings.products[name]
         self.product, self.cells = name, zone.site.shelves[name]
-        self.spots = Spots(zone.floor.beside(self.cells))
-        super().__init__(zone.own(f"{name} shelf"), self.spots.first, zone.tags("shelf"))
+        self._fronts = zone.floor.beside(self.cells)
+        super().__init__(zone.own(f"{name} shelf"), centre(self._fronts[0]), zone.tags("shelf"))
         self.price, self.cost = cents(product.price), cents(product.cost)
         self.room, self.crate = product.room, min(product.crate, product.room)
         self.stock = product.room if product.on_shelf is None else product.on_shelf
@@ -55,6 +58,9 @@ class Shelf(Entity):
         self.pallet = Pallet(self, rack, product.in_store)
         self.facts.update(pallet=self.pallet.name, crates_wanted=0)
         self._was_bare = False
+
+    def place_for(self, agent: Agent) -> Point:
+        return self.zone.standing.take(agent, self._fronts)
 
     @cached_property
     def trip(self) -> float:

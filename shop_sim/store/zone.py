@@ -6,6 +6,7 @@ from goap import World
 from shop_sim.floor_plan import FloorPlan, HallSite
 from shop_sim.settings import ShopSettings
 from shop_sim.store.ledger import Ledger
+from shop_sim.store.spots import StandingRoom
 
 
 @attrs.frozen(eq=False)
@@ -16,6 +17,9 @@ class Zone:
     floor: FloorPlan
     site: HallSite
     number: int
+    standing: StandingRoom = attrs.field(
+        init=False, default=attrs.Factory(lambda z: StandingRoom(z.floor, z.site), takes_self=True)
+    )
 
     def own(self, name: str) -> str:
         """The name of this hall's fact, tag or thing: "queuing (hall 2)", or just "queuing"."""
