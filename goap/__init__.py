@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         State,
         Step,
         Target,
+        Wording,
         add,
         at_least,
         at_most,
@@ -64,7 +65,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             "errors": "CallbackError GoapError InputError ModelError",
             "files": "load_domain load_problem",
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
-            " add at_least at_most between computed is_not less_than more_than one_of"
+            " Wording add at_least at_most between computed is_not less_than more_than one_of"
             " same_as subtract",
             "planners": "AnytimePlanner AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
         },
@@ -100,6 +101,7 @@ __all__ = [
     "Target",
     "Task",
     "Trace",
+    "Wording",
     "World",
     "__version__",
     "action",

@@ -10,7 +10,7 @@ import attrs
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
 from goap.agents.deciding.goal_set import GoalSet
-from goap.agents.deciding.no_plan_causes import NoPlanCauses
+from goap.agents.deciding.no_plan_causes import Blockage, NoPlanCauses
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.entity import Entity
 from goap.errors import GoapError
@@ -96,6 +96,11 @@ class Introspection:
         self._goals[goal].is_wanted(state)
         return {fact: self.state[fact] for fact in sorted(read)}
 
+    def facts_behind_priority(self, goal: str) -> dict[str, Any]:
+        state, read = self._context.beliefs.watched_state()
+        self._goals[goal].priority_in(state)
+        return {fact: self.state[fact] for fact in sorted(read)}
+
     def snapshot(self, name: str) -> Snapshot:
         plan, step, context = self.plan, self._controller.step, self._context
         phase: Literal["walking", "acting", "waiting", "idle"] = "idle"
@@ -131,9 +136,8 @@ class Introspection:
                 shown[goal.name] = GoalSnapshot(goal.name, "active", priority)
             elif goal.name in blocked:
                 reason = blocked[goal.name].reason
-                shown[goal.name] = GoalSnapshot(
-                    goal.name, "no plan", priority, reason, self._cause(goal, reason)
-                )
+                cause = " ".join(self.blockage(goal).text.splitlines())
+                shown[goal.name] = GoalSnapshot(goal.name, "no plan", priority, reason, cause)
             else:
                 shown[goal.name] = GoalSnapshot(goal.name, "waiting", priority)
         for goal in self._goals:
@@ -143,8 +147,9 @@ class Introspection:
                 )
         return tuple(shown.values())
 
-    def _cause(self, goal: Goal, reason: Reason) -> str:
-        context = self._context
+    def blockage(self, goal: Goal) -> Blockage:
+        """What blocks a goal that the snapshot shows to have no plan."""
+        context, reason = self._context, self.failure(goal.name).reason
         goal = (
             next((g for g in context.tasks.binding.goals if g.name == goal.name), goal)
             if goal.template
@@ -153,5 +158,5 @@ class Introspection:
         try:
             problem = self.last_problem([goal])
         except GoapError as error:  # the agent reports it when it next plans
-            return str(error)
-        return NoPlanCauses(problem, context).of(goal, reason)
+            return Blockage(str(error), excuse=str(error))
+        return NoPlanCauses(problem, context).blockage(goal, reason)

@@ -5,12 +5,14 @@ from goap.analysis.drawing import save_graph, to_dot, to_mermaid
 from goap.analysis.explanation import Explanation, explain
 from goap.analysis.findings import CheckReport
 from goap.analysis.graphs import action_graph, search_graph
+from goap.analysis.reasons import Reasons, why
 from goap.analysis.report import PlanReport, explain_plan
 
 __all__ = [
     "CheckReport",
     "Explanation",
     "PlanReport",
+    "Reasons",
     "action_graph",
     "check",
     "explain",
@@ -19,4 +21,5 @@ __all__ = [
     "search_graph",
     "to_dot",
     "to_mermaid",
+    "why",
 ]

@@ -128,7 +128,7 @@ class Domain:
 
     def _goal(self, name: str, table: AgentGoalTable) -> Goal:
         when = _AllHold(table.when) if table.when else None
-        goal = goal_of(name, table, repeat=table.repeat, when=when)
+        goal = goal_of(name, table, repeat=table.repeat, when=when, wording=table.wording)
         old = self.goals.get(name)
         return old if old is not None and old == goal else goal
 

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from attrs import Factory, frozen
+from attrs import Factory, asdict, frozen
 
-from goap.files.converter import ReadBy
+from goap.files.converter import ReadBy, reader
 from goap.files.facts import read_awaited
 from goap.files.problem_schema import (
     ActionTable,
@@ -19,6 +19,25 @@ from goap.files.problem_schema import (
     read_action,
     read_goal,
 )
+from goap.model import Wording
+
+
+@frozen
+class TaskWordingTable:
+    phrase: Name | None = None
+    reason: Name | None = None
+    going: Name | None = None
+
+
+@frozen
+class GoalWordingTable:
+    phrase: Name | None = None
+    reason: Name | None = None
+    otherwise: Name | None = None
+
+
+def _wording(table: type, raw: object) -> Wording:
+    return Wording(**asdict(reader(table)({"phrase": raw} if isinstance(raw, str) else raw)))
 
 
 @frozen
@@ -36,12 +55,14 @@ class TaskTable(ActionTable):
     retry_after: Amount = 0
     reach_by: Literal["walk", "line", "sight"] = "walk"
     update_period: Positive = 1
+    wording: Annotated[Any, ReadBy(partial(_wording, TaskWordingTable))] = None
 
 
 @frozen
 class AgentGoalTable(GoalTable):
     repeat: bool = False
     when: Conditions = Factory(dict)
+    wording: Annotated[Any, ReadBy(partial(_wording, GoalWordingTable))] = None
 
 
 @frozen

@@ -13,6 +13,7 @@ from goap.model.conditions import (
     same_as,
 )
 from goap.model.effects import add, computed, subtract
+from goap.model.game_wording import Wording
 from goap.model.goal import Goal
 from goap.model.need import Need
 from goap.model.places import Point, Target
@@ -33,6 +34,7 @@ __all__ = [
     "State",
     "Step",
     "Target",
+    "Wording",
     "add",
     "at_least",
     "at_most",

@@ -10,6 +10,7 @@ import attrs
 from goap.errors import ModelError
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, as_condition
+from goap.model.game_wording import Wording, as_wording
 from goap.model.parameters import Template, as_params, template_of
 from goap.model.state import State
 from goap.model.table import Table, as_table
@@ -30,6 +31,8 @@ class Goal:
     a planner that reads nothing else is still sound.
 
     `for_any` and `for_all` name parameters, each by a tag, for the conditions to use as `{NAME}`.
+
+    `wording` is how to speak of it, where an agent's reasons are put into sentences.
     """
 
     name: str
@@ -42,6 +45,8 @@ class Goal:
     """The alternatives after the first."""
     for_any: Table[str]
     for_all: Table[str]
+    given_wording: Wording | None = attrs.field(default=None, alias="wording", hash=False)
+    """The name is long, as a subclass may have a `wording` of its own."""
     template: Template | None = attrs.field(init=False, default=None, eq=False)
     """None unless it is lifted."""
     defined_in: object = attrs.field(init=False, default=None, eq=False)
@@ -59,6 +64,7 @@ class Goal:
         for_any: Mapping[str, str] | None = None,
         for_all: Mapping[str, str] | None = None,
         or_else: Iterable[Mapping[str, Any]] = (),
+        wording: Wording | str | None = None,
     ) -> None:
         name = as_name(name, "the name of a goal")
         of = f"of goal {name!r}"
@@ -74,6 +80,7 @@ class Goal:
             tuple([as_table(other, as_condition, f"the conditions {of}") for other in or_else]),
             as_params(for_any or {}, f"the for_any {of}"),
             as_params(for_all or {}, f"the for_all {of}"),
+            as_wording(wording, f"the wording {of}"),
         )
         for both in self.for_any.keys() & self.for_all.keys():
             raise ModelError(f"{both!r} is in both the for_any and the for_all {of}")
@@ -94,6 +101,7 @@ class Goal:
         ways: Iterable[str] | None = None,
         for_any: Mapping[str, str] | None = None,
         for_all: Mapping[str, str] | None = None,
+        wording: Wording | str | None = None,
     ) -> Goal:
         """A goal that is met once all the conditions of any one alternative hold."""
         is_list = isinstance(alternatives, Iterable) and not isinstance(alternatives, Mapping | str)
@@ -114,6 +122,7 @@ class Goal:
             for_any=for_any,
             for_all=for_all,
             or_else=others,
+            wording=wording,
         )
 
     @property

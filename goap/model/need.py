@@ -8,6 +8,7 @@ import attrs
 
 from goap.errors import ModelError
 from goap.model.conditions import Condition, at_least, at_most, less_than, more_than
+from goap.model.game_wording import Wording
 from goap.model.goal import Goal
 from goap.model.state import State
 from goap.model.values import as_amount, as_name, as_number, plain
@@ -79,6 +80,7 @@ class Need:
         above: float | None = None,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        wording: Wording | str | None = None,
     ) -> Goal:
         """The goal of bringing a rising need `below` a level, or a falling one `above` it.
 
@@ -91,7 +93,7 @@ class Need:
                 f"need {self.fact!r} {moves}, so its goal takes {word}= and no other level"
             )
         conditions = {self.fact: self.better_than(level)}
-        return Goal(name, conditions, self._urgency_in, when=when, ways=ways)
+        return Goal(name, conditions, self._urgency_in, when=when, ways=ways, wording=wording)
 
     def _urgency_in(self, state: State) -> float:
         return self.urgency(state[self.fact])

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from goap import Action, Goal
+from goap import Action, Goal, Wording
 from goap.agents import Agent, Entity, MemoryList, Task
 from goap.view import Gauge, Scene
 from goap.view.hud.panel import draw_panel
-from goap.view.inspector import why_page
+from goap.view.inspector import why_details
 from goap.view.inspector.state import PAGES
 from goap.view.render.canvas import Canvas
 from goap.view.render.fonts import Fonts
@@ -90,6 +90,8 @@ def test_every_long_name_can_be_read_whole_and_nothing_overlaps(size):
     assert_all_of("target", [0], shown)
     assert_all_of("agent", [0], shown)
     onlooker.marks("Why")
+    assert_all_of("fact", range(30, 36), onlooker.scroll_through(onlooker.find("NOW")))
+    onlooker.state.click(onlooker.find("Show details"))
     assert_all_of("fact", range(30, 36), onlooker.scroll_through(onlooker.find("PURSUING")))
     onlooker.marks("Facts")
     assert_all_of("fact", range(60), shown := onlooker.scroll_through(onlooker.find("INVENTORY")))
@@ -144,8 +146,8 @@ def test_facts_are_the_agents_own_its_memories_and_those_of_the_world_that_it_us
 
 
 def test_a_cause_is_worked_out_when_asked_for_and_kept_until_it_changes(monkeypatch):
-    asked, obstacles = [], why_page.obstacles
-    monkeypatch.setattr(why_page, "obstacles", lambda *a: asked.append(a) or obstacles(*a))
+    asked, obstacles = [], why_details.obstacles
+    monkeypatch.setattr(why_details, "obstacles", lambda *a: asked.append(a) or obstacles(*a))
     yard = Yard()
     axe = yard.world.add(Entity("old axe", (0, 0), "axe"))
     yard.world["ann"].inventory.put("axe", axe, reserve=True)
@@ -153,7 +155,9 @@ def test_a_cause_is_worked_out_when_asked_for_and_kept_until_it_changes(monkeypa
     agent = yard.world.add(Agent("di", actions=actions, goals=Goal("armed", {"has_axe": True})))
     yard.update(1)
     onlooker = Onlooker(yard, agent)
-    assert "Last planned because: start" in onlooker.read() and not asked
+    assert "ann has claimed the old axe" in onlooker.read()
+    assert "ann has claimed the old axe" in onlooker.read("Why") and not asked
+    onlooker.state.click(onlooker.find("Show details"))
     for _ in range(3):
         assert "old axe is reserved by ann" in onlooker.read("Why")
         agent.reconsider()
@@ -201,6 +205,7 @@ def test_inspecting_never_changes_a_run(make):
                     len(world._runtime.grounding._sets._young),
                 )
                 onlooker.viewer.select(world.agents[turn % 2 * turn % len(world.agents)])
+                onlooker.state.shows_details = turn % 2
                 for page in PAGES:
                     assert_legible(onlooker.marks(page), onlooker.viewer.layout.window)
                 assert kept == (
@@ -233,6 +238,17 @@ def test_the_why_page_accounts_for_goals_that_are_outranked_unwanted_or_met():
     yard.update(1)
     onlooker = Onlooker(yard, agent)
     onlooker.state.click(onlooker.find("not wanted"))
+    assert "No need to pursue “sleep”: there is daylight." in onlooker.read()
+    onlooker.state.click(onlooker.find("Show details"))
     page = onlooker.read()
     assert "RANKED LOWER against 5.0 play 2.0" in page
     assert "sleep daylight yes ALREADY MET 1 dry" in page
+
+
+def test_faulty_wording_is_shown_in_the_panel_and_stops_nothing():
+    yard = Yard()
+    toil = Task(name="toil", effects={"done": True}, duration=9, wording=Wording(lambda a: 1 / 0))
+    agent = yard.world.add(Agent("dee", actions=[toil], goals=Goal("work", {"done": True})))
+    yard.update(1)
+    for page in ("Plan", "Why"):
+        assert "phrase of action 'toil': ZeroDivisionError" in Onlooker(yard, agent).read(page)

@@ -13,6 +13,7 @@ from goap.agents.actions.near_misses import warn_of_near_misses
 from goap.errors import ModelError, did_you_mean
 from goap.model.action import NEAREST, REACH_BY, Action
 from goap.model.callbacks import require_plain
+from goap.model.game_wording import Wording, as_wording
 from goap.model.places import Point
 
 
@@ -61,6 +62,7 @@ class TaskSettings(TypedDict, total=False):
     interruptible: Interruptible
     retry_after: float
     update_period: float
+    wording: Wording | str
     targets: Callable[[Any], Iterable[Any]]
     destination: Callable[[Any, Any], Point | None]
     time_taken: Callable[[Any, Any], float | None]
@@ -76,6 +78,8 @@ class Task:
 
     A step calls `on_start`, walks to its target, calls `on_arrive`, takes its duration with
     calls to `on_update`, then applies its effects and calls `on_finish`; or else `on_abort`.
+
+    `wording = Wording(...)` is how to speak of it. Any other value of that name is the game's own.
 
     Keep no per-agent state on a task: agents that share one also share its compiled form.
     """
@@ -136,8 +140,10 @@ class Task:
 
     def __init__(self, **settings: Unpack[TaskSettings]) -> None:
         for setting, value in settings.items():
-            if not hasattr(self, setting):
-                hint = did_you_mean(setting, _SETTINGS)
+            if setting == "wording" and _has_no_use_for_wording(self):
+                value = as_wording(value, f"the wording of action {self.name!r}")
+            elif not hasattr(self, setting):
+                hint = did_you_mean(setting, (*_SETTINGS, "wording"))
                 raise ModelError(f"action {self.name!r} has no setting {setting!r}{hint}")
             setattr(self, setting, value)
         _check(self)
@@ -178,8 +184,14 @@ class Task:
 
 _SETTINGS = tuple(Task.__annotations__)
 
+_CHECKED = tuple(keyword for keyword in TaskSettings.__annotations__ if keyword != "wording")
+
 _MISNOMERS = {"precondition": "pre", "preconditions": "pre", "effect": "effects"}
 """What other libraries call these. Left alone, they would be attributes that nothing reads."""
+
+
+def _has_no_use_for_wording(task: Task) -> bool:
+    return not hasattr(task, "wording") or isinstance(task.wording, Wording)
 
 
 def overrides(task: Task, method: str) -> bool:
@@ -195,7 +207,7 @@ def require_plain_hooks(task: Task) -> None:
 
 def _check(task: Task) -> None:
     """Refuse a hook whose body would never run, and warn of a name that nothing would use."""
-    of, keywords = f"of action {task.name!r}", TaskSettings.__annotations__
+    of, keywords = f"of action {task.name!r}", _CHECKED
     # Read from the dicts, as a property may not work until the subclass's `__init__` has ended.
     own: dict[str, Any] = {}
     for holder in (*reversed(type(task).__mro__), task):

@@ -37,6 +37,16 @@ class _Wanted(NamedTuple):
     by: Action | None = None
 
 
+class Blockage(NamedTuple):
+    """A cause as one line, and its parts, for those who would word it differently."""
+
+    text: str
+    lack: tuple[str, Condition] | None = None
+    excuse: str | None = None
+    """Why nothing supplies the lack, if something might have."""
+    is_proved: bool = True
+
+
 class NoPlanCauses:
     """For the goals of `problem`, which holds the actions that the planner was last given.
 
@@ -54,9 +64,12 @@ class NoPlanCauses:
         )
 
     def of(self, goal: Goal, reason: Reason) -> str:
+        return " ".join(self.blockage(goal, reason).text.splitlines())
+
+    def blockage(self, goal: Goal, reason: Reason) -> Blockage:
         asked = next((g for g in self._tasks.binding.asked if g.name == goal.name), goal)
         if asked.for_any and (lack := self._withheld.of_goal(asked)):
-            return " ".join(lack.splitlines())
+            return Blockage(lack, excuse=lack)
         numbers = self._relevant_to(goal)
         # Walks and checks in code cost more to try, so they are blamed only if no fact is.
         hindered = {n: "" for n in numbers if not self._is_open(self._lookup.actions[n])}
@@ -66,10 +79,10 @@ class NoPlanCauses:
             more |= self._behind_doors(numbers, more | hindered)
             cause = self._blocking(goal, numbers, more | hindered) if more else None
         if cause is None:
-            cause = self._unmet(goal, reason)
-        elif reason is not Reason.UNREACHABLE:
-            cause += f" ({_ENDINGS[reason]})"
-        return " ".join(cause.splitlines())
+            return self._unmet(goal, reason)
+        if reason is not Reason.UNREACHABLE:
+            return cause._replace(text=f"{cause.text} ({_ENDINGS[reason]})")
+        return cause
 
     def _relevant_to(self, goal: Goal) -> list[int]:
         """The actions that change a fact of the goal or a door, or a precondition of one such."""
@@ -132,7 +145,7 @@ class NoPlanCauses:
 
     def _blocking(
         self, goal: Goal, numbers: Collection[int], hindered: Mapping[int, str]
-    ) -> str | None:
+    ) -> Blockage | None:
         """The root cause, if the goal fails even in the relaxation without `hindered` actions."""
         reach = DirectedReachability(self._problem, [n for n in numbers if n not in hindered])
         if not all(map(reach.missing, goal.alternatives)):
@@ -144,22 +157,26 @@ class NoPlanCauses:
                 if excuse is None and (why := hindered.get(number)):
                     excuse = f"{self._lookup.actions[number].name} would help, but {why}"
             if excuse is not None:
-                return f"{self._needing(wanted)}; {excuse}"
+                return Blockage(f"{self._needing(wanted)}; {excuse}", wanted[:2], excuse)
             dead_end, last = dead_end or (None if achievers else wanted), wanted
         if dead_end is not None:
-            return f"{self._needing(dead_end)}, and no action brings that about"
+            text = f"{self._needing(dead_end)}, and no action brings that about"
+            return Blockage(text, dead_end[:2])
         assert last is not None
-        return f"{self._needing(last)}, and no action that can run brings that about"
+        text = f"{self._needing(last)}, and no action that can run brings that about"
+        return Blockage(text, last[:2])
 
-    def _unmet(self, goal: Goal, reason: Reason) -> str:
+    def _unmet(self, goal: Goal, reason: Reason) -> Blockage:
         """With no fact proved to block: how the search ended, and what is unmet."""
         chain = [wanted for wanted, _ in self._chain(goal, lambda c: _unmet_in(self._problem, c))]
         lacks = [self._needing(wanted) for wanted in dict.fromkeys(chain[:1] + chain[-1:])]
+        lack, excuse = chain[0][:2] if chain else None, None
         for wanted in chain:  # a withheld task may have been the only way that works
             if excuse := next(self._withheld.helping(wanted.fact, wanted.condition), None):
-                lacks[1:] = [self._needing(wanted), excuse]
+                lack, lacks[1:] = wanted[:2], [self._needing(wanted), excuse]
                 break
-        return "; ".join(dict.fromkeys([_ENDINGS[reason], *lacks]))
+        text = "; ".join(dict.fromkeys([_ENDINGS[reason], *lacks]))
+        return Blockage(text, lack, excuse, is_proved=False)
 
     def _chain(
         self, goal: Goal, lacking: Callable[[Mapping[str, Condition]], Mapping[str, Condition]]

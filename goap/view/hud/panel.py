@@ -15,7 +15,7 @@ from goap.view.session.viewer import Viewer
 
 _MOST_FIGURES, _MOST_CHARTS, _MOST_GAUGES = 6, 4, 4
 _MARGIN = 16
-_LEAST_PAGE = 250  # the height in which the inspector can show a long goal and a long step
+_LEAST_PAGE = 290  # the height in which the inspector can show a sentence, a long goal and step
 _HINT = 30
 
 

@@ -10,7 +10,7 @@ from goap.view.inspector.node_page import write_node_page
 from goap.view.inspector.plan_page import draw_plan_page
 from goap.view.inspector.rows import Sheet, draw_list
 from goap.view.inspector.state import PAGES, InspectorState, Page
-from goap.view.inspector.why_page import write_why_page
+from goap.view.inspector.why_page import draw_why_page
 from goap.view.render import theme
 from goap.view.render.canvas import Canvas
 from goap.view.render.layout import Rect
@@ -28,12 +28,13 @@ def draw_pages(
     _draw_tabs(canvas, state, tabs, snapshot)
     area = area._replace(height=tabs.top - 4 - area.top)
     if state.page == "Plan":
-        draw_plan_page(canvas, state, area, snapshot)
+        draw_plan_page(canvas, state, area, agent, snapshot)
+        return
+    if state.page == "Why":
+        draw_why_page(canvas, state, area, agent, snapshot)
         return
     sheet = Sheet(canvas, area.width)
-    if state.page == "Why":
-        write_why_page(sheet, state, agent, snapshot)
-    elif state.page == "Facts":
+    if state.page == "Facts":
         write_facts_page(sheet, agent, snapshot)
     else:
         graph = outline_of(state, agent)

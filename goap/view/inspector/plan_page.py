@@ -1,7 +1,9 @@
-"""The first page: the agent's goals, and the steps of its plan."""
+"""The first page: what the agent is doing, its goals, and the steps of its plan."""
 
-from goap.agents import Snapshot
+from goap.agents import Agent, Snapshot
 from goap.agents.snapshot import GoalSnapshot
+from goap.analysis.reasons.narrator import Narrator
+from goap.errors import GoapError
 from goap.model import Point
 from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.rows import (
@@ -22,9 +24,18 @@ from goap.view.render.layout import Rect
 _INDENT = 22
 _MOST_LINES = 4  # of a name, and fewer if its row would not fit the list whole
 _GOALS_SHARE = 0.42  # of the height at most, so that the plan does not jump about
+_HEADLINE_SHARE = 0.25  # of the height at most
 
 
-def draw_plan_page(canvas: Canvas, state: InspectorState, area: Rect, snapshot: Snapshot) -> None:
+def draw_plan_page(
+    canvas: Canvas, state: InspectorState, area: Rect, agent: Agent, snapshot: Snapshot
+) -> None:
+    try:
+        narrator = Narrator(agent, snapshot)
+        now, change = narrator.now(), narrator.change()
+    except GoapError as error:  # faulty wording must not stop a run that it cannot change
+        now, change = str(error), ""
+    area = _draw_headline(canvas, state, area, now)
     room = area.height - 2 * HEADING
     most = max(1, min(_MOST_LINES, int(room * _GOALS_SHARE - 5) // LINE))
     highest = max((goal.priority or 0 for goal in snapshot.goals), default=0)
@@ -42,14 +53,28 @@ def draw_plan_page(canvas: Canvas, state: InspectorState, area: Rect, snapshot: 
     sheet.rows += [_step_row(canvas, area.width, snapshot, i, most) for i in range(len(steps))]
     if not steps:
         sheet.paragraph("Waiting for something to change", theme.FAINT)
-    if snapshot.why:
+    if change:
         sheet.gap(4)
-        verb = "Planned" if steps else "Last planned"
-        sheet.paragraph(f"{verb} because: {plain(snapshot.why)}", theme.MUTED, size=11)
+        sheet.paragraph(change, theme.MUTED, size=11)
     below = Rect(area.left, place.bottom + HEADING, area.width, room - height)
     shown = draw_list(canvas, state, "plan", below, sheet.rows, snapshot.done)
     cost = f"{_part(shown, len(steps))}cost {number(sum(step.cost for step in steps))}"
     draw_heading(canvas, "PLAN", cost if steps else "none", area._replace(top=place.bottom))
+
+
+def _draw_headline(canvas: Canvas, state: InspectorState, area: Rect, text: str) -> Rect:
+    """At least two lines high, so that the lists seldom move. Returns what is left of `area`."""
+
+    def ask_why(_: Point) -> None:
+        state.page = "Why"
+
+    most = max(2, int(area.height * _HEADLINE_SHARE) // LINE)
+    words = canvas.paragraph(text, 13, area.width - 9, most=most, pitch=LINE)
+    card = Rect(area.left - 6, area.top + 2, area.width + 11, max(words.height, 2 * LINE) + 10)
+    canvas.box(card, theme.CARD, radius=6)
+    canvas.write(words, area.left + 4, card.centre[1] - words.overhang / 2)
+    state.on_click(canvas.to_pixels(card), ask_why)
+    return area.below(card.bottom)
 
 
 def _part(shown: range, count: int) -> str:

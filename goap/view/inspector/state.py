@@ -22,6 +22,8 @@ class InspectorState:
 
     def __init__(self) -> None:
         self.page: Page = "Plan"
+        self.shows_details = False
+        """Whether the Why page gives names and figures in place of sentences."""
         self.node: Node | None = None
         """The node of the graph that was clicked."""
         self.scrolled: dict[str, float] = {}

@@ -1,97 +1,63 @@
-"""Why the agent last planned, and what keeps each other goal from being pursued."""
-
-from functools import partial
-from itertools import dropwhile, takewhile
+"""What the agent is doing and why, in sentences, with a button for the details."""
 
 from goap.agents import Agent, Snapshot
-from goap.analysis.obstacles import circumstances, obstacles
-from goap.model.wording import listed
-from goap.view.inspector.formatting import number, plain, value_text
-from goap.view.inspector.rows import Sheet
+from goap.analysis.reasons.narrator import Narrator, Reasons
+from goap.errors import GoapError
+from goap.model import Point
+from goap.view.inspector.rows import Sheet, draw_list
 from goap.view.inspector.state import InspectorState
+from goap.view.inspector.why_details import write_details
 from goap.view.render import theme
+from goap.view.render.canvas import Canvas
+from goap.view.render.layout import Rect
 
-_MOST_ANALYSES = 4  # for one picture; the rest wait for the next
-_MOST_EXPLAINED = 40  # goals under one heading
+_BUTTON = 22
+_MOST_SENTENCES = 40  # under one heading
 
 
-def write_why_page(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: Snapshot) -> None:
-    sheet.heading("LAST PLANNED BECAUSE")
-    sheet.paragraph(plain(snapshot.why) or "It has not planned yet.")
-    sheet.gap()
-    sheet.heading("PURSUING")
-    if snapshot.goal is None:
-        sheet.paragraph("Nothing: it waits for something to change.", theme.MUTED)
+def draw_why_page(
+    canvas: Canvas, state: InspectorState, area: Rect, agent: Agent, snapshot: Snapshot
+) -> None:
+    sheet = Sheet(canvas, area.width)
+    if state.shows_details:
+        write_details(sheet, state, agent, snapshot)
     else:
-        sheet.paragraph(plain(snapshot.goal), theme.ACCENT, bold=True)
-        _write_rivals(sheet, agent, snapshot)
-    sheet.gap()
-    _write_blocked(sheet, state, agent, snapshot)
-    _write_outranked(sheet, snapshot)
-    _write_unwanted(sheet, agent, snapshot)
-    if met := [plain(goal.name) for goal in snapshot.goals if goal.status == "met"]:
-        sheet.heading("ALREADY MET", str(len(met)))
-        sheet.paragraph(listed(met), theme.MUTED, size=12)
+        try:
+            _write_reasons(sheet, Narrator(agent, snapshot).reasons())
+        except GoapError as error:  # faulty wording must not stop a run that it cannot change
+            sheet.paragraph(str(error), theme.BAD)
+    name = "details" if state.shows_details else "reasons"
+    draw_list(canvas, state, name, area._replace(height=area.height - _BUTTON - 4), sheet.rows)
+    _draw_button(canvas, state, area.below(area.bottom - _BUTTON))
 
 
-def _write_blocked(sheet: Sheet, state: InspectorState, agent: Agent, snapshot: Snapshot) -> None:
-    blocked = [goal for goal in snapshot.goals if goal.status == "no plan"]
-    sheet.heading("GOALS WITH NO PLAN", str(len(blocked) or "none"))
-    known = state.keep("blocked", None, set[str])
-    for name in known - {goal.name for goal in blocked}:
-        state.forget(("why", name))
-    known.clear()
-    analyses = 0
-    for goal in blocked:
-        known.add(goal.name)
-        sheet.paragraph(f"{plain(goal.name)} ({number(goal.priority or 0)})", theme.BAD, bold=True)
-        topic, key = ("why", goal.name), circumstances(agent, goal.name)
-        analyses += not state.knows(topic, key)
-        sentences: tuple[str, ...] = ("Working it out…",)
-        if analyses <= _MOST_ANALYSES or state.knows(topic, key):
-            sentences = state.keep(topic, key, partial(obstacles, agent, goal.name))
-        for sentence in sentences:
-            sheet.paragraph(sentence, size=12)
-            sheet.gap(4)
+def _write_reasons(sheet: Sheet, reasons: Reasons) -> None:
+    sheet.heading("NOW")
+    sheet.paragraph(reasons.now, theme.ACCENT, bold=True)
+    for sentence in filter(None, (reasons.goal, reasons.next, reasons.change)):
         sheet.gap()
+        sheet.paragraph(sentence)
+    stuck = [sentence for sentence in reasons.stuck if sentence != reasons.now]
+    for title, sentences, colour in (
+        ("STUCK", stuck, theme.BAD),
+        ("OTHER GOALS", reasons.others, theme.MUTED),
+    ):
+        if sentences:
+            sheet.gap()
+            sheet.heading(title)
+        for sentence in sentences[:_MOST_SENTENCES]:
+            sheet.paragraph(sentence, colour)
+            sheet.gap()
+        if len(sentences) > _MOST_SENTENCES:
+            sheet.paragraph(f"And {len(sentences) - _MOST_SENTENCES:,} more.", theme.FAINT)
 
 
-def _write_outranked(sheet: Sheet, snapshot: Snapshot) -> None:
-    below = list(dropwhile(lambda goal: goal.status != "active", snapshot.goals))
-    if waiting := [goal for goal in below if goal.status == "waiting"]:
-        sheet.heading("RANKED LOWER", f"against {number(below[0].priority or 0)}")
-        for goal in waiting[:_MOST_EXPLAINED]:
-            sheet.pair(plain(goal.name), number(goal.priority or 0))
-        _write_rest(sheet, len(waiting))
+def _draw_button(canvas: Canvas, state: InspectorState, area: Rect) -> None:
+    def switch(_: Point) -> None:
+        state.shows_details = not state.shows_details
 
-
-def _write_unwanted(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
-    unwanted = [goal.name for goal in snapshot.goals if goal.status == "not wanted"]
-    if unwanted:
-        sheet.heading("NOT WANTED", "when= is false, given")
-    for name in unwanted[:_MOST_EXPLAINED]:
-        sheet.paragraph(plain(name), bold=True)
-        facts = agent.introspect().facts_behind_when(name)
-        for fact, value in facts.items():
-            sheet.pair(fact, value_text(value))
-        if not facts:
-            sheet.paragraph("Its check reads no facts.", theme.MUTED, size=12)
-        sheet.gap(4)
-    _write_rest(sheet, len(unwanted))
-
-
-def _write_rest(sheet: Sheet, goals: int) -> None:
-    if goals > _MOST_EXPLAINED:
-        sheet.paragraph(f"and {goals - _MOST_EXPLAINED:,} more", theme.FAINT, size=12)
-
-
-def _write_rivals(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
-    """Goals that rank above the pursued one, other than those with no plan."""
-    above = takewhile(lambda goal: goal.status != "active", snapshot.goals)
-    if rivals := [plain(goal.name) for goal in above if goal.status == "waiting"]:
-        sheet.paragraph(
-            f"Ranked higher: {listed(rivals)}. To take over, a goal whose priority varies must"
-            f" lead by {agent.margin:.0%}, and the running step must allow interruption.",
-            theme.MUTED,
-            size=12,
-        )
+    title = "Hide details" if state.shows_details else "Show details"
+    button = Rect.around(area.centre, 110, area.height - 2)
+    canvas.box(button, theme.CARD, radius=10)
+    canvas.text(title, *button.centre, 12, theme.MUTED, align="centre")
+    state.on_click(canvas.to_pixels(button), switch)
