@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from goap import ActionFailed, Entity, State, Task, add, less_than, subtract
+from goap import ActionFailed, Entity, State, Task, Wording, add, less_than, subtract
 from survival_sim.body import costs
 from survival_sim.body.exploring import Lookout
 from survival_sim.body.needs import DEADLY, QUANTISED
@@ -15,6 +15,14 @@ from survival_sim.config.scenario import Cooked, Kind, Scenario, Senses, Use
 # The numbers are plain choices. `test_survivor.py` checks what comes of them.
 LOOKS_ROUND = 3  # looks that it takes to see all round
 SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
+_PHRASES = {
+    "eat": "eat {target.kind_name}",
+    "drink": "drink from {target}",
+    "sleep": "sleep in {target}",
+    "nibble": "nibble at {target.kind_name}",
+    "sip": "sip from {target}",
+}
+_SUPPLIES = {"hunger": "food", "thirst": "water"}
 _SMOOTH_TURNERS = 200  # for speed: in a larger crowd, each turns only once between two looks
 _TRIP_READS = ("at", *RISK_READS)
 _NOT_STARVING = {QUANTISED[need]: less_than(FULL) for need in DEADLY}
@@ -70,6 +78,7 @@ class Consume(UseResource):
         # A least cost lets the planner skip far ones.
         least = max(0, min(map(self.base_cost, fitting), default=0))
         super().__init__(name=name, target=target, writes=[NEED_MET_BY[target]], min_cost=least)
+        self.wording = Wording(_PHRASES.get(name))
         self._effects = {kind_name: _effects_of(kind) for kind_name, kind in kinds.items()}
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
@@ -120,6 +129,7 @@ class Nibble(Consume):
 
 
 class Gather(UseResource):
+    wording = Wording("gather {target.kind_name}")
     target = "food"
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
@@ -148,6 +158,7 @@ class Cook(UseResource):
     def __init__(self, food: str, cooked: Cooked) -> None:
         super().__init__(
             name=f"cook_{food}",
+            wording=f"cook the {food.replace('_', ' ')}",
             pre={f"has_raw_{food}": True},
             effects={f"has_raw_{food}": False, f"has_cooked_{food}": True},
             duration=cooked.cook_seconds,
@@ -162,6 +173,7 @@ class EatCarried(CommittedTask):
     def __init__(self, food: str, how: str, use: Use) -> None:
         super().__init__(
             name=f"eat_{how}_{food}",
+            wording=f"eat the {how} {food.replace('_', ' ')}",
             pre={f"has_{how}_{food}": True},
             effects={f"has_{how}_{food}": False, **_effects_of(use)},
             duration=use.seconds,
@@ -181,6 +193,7 @@ class NibbleCarried(EatCarried):
     def __init__(self, food: str, how: str, use: Use) -> None:
         super().__init__(food, how, use)
         self.name = f"nibble_{how}_{food}"
+        self.wording = Wording(f"nibble at the {how} {food.replace('_', ' ')}")
         self.cost = costs.of_use(use, "hunger") + costs.NIBBLING
 
     def on_finish(self, survivor: Survivor, _: None) -> None:
@@ -205,6 +218,7 @@ class LookRound(Task):
 class Explore(LookRound):
     """Walk to somewhere long unseen, and look round."""
 
+    wording = Wording("look round", going="exploring")
     target = "lookout"
     pre: Any = {"looked_about": False}
     effects: Any = {"looked_about": True}
@@ -233,6 +247,8 @@ class SearchFor(Explore):
     def __init__(self, senses: Senses, name: str, need: str) -> None:
         self._level = QUANTISED[need]
         super().__init__(senses, name=name, hopes={need: 0}, reads=(*_TRIP_READS, self._level))
+        search = f"for {_SUPPLIES[need]}"
+        self.wording = Wording(f"look round {search}", going=f"searching {search}")
 
     def duration(self, state: State, lookout: Lookout) -> float:
         return SEARCH_SECONDS
@@ -263,6 +279,8 @@ class WaitInNeed(Wait):
 
     def __init__(self, senses: Senses, name: str, need: str) -> None:
         super().__init__(senses, name=name, hopes={need: 0}, reads=(QUANTISED[need],))
+        reason = "nowhere is both safe and worth a search"
+        self.wording = Wording(f"go without {_SUPPLIES[need]}", reason=reason)
         self._level = QUANTISED[need]
 
     def cost(self, state: State, _: None) -> float:
@@ -272,6 +290,7 @@ class WaitInNeed(Wait):
 class SleepRough(CommittedTask):
     """Poor sleep, but it needs no shelter."""
 
+    wording = Wording("sleep on the ground")
     pre = _NOT_STARVING
     effects = {"tiredness": subtract(40)}
     duration = 30

@@ -1,9 +1,10 @@
 """A survivor's needs, their goals, and the facts that are derived from their levels."""
 
 from collections.abc import MutableMapping
+from functools import partial
 from typing import Any
 
-from goap import Goal, Need
+from goap import Agent, Goal, Need, Wording
 from survival_sim.config.levels import NEEDS
 from survival_sim.config.scenario import BodySettings, Rates
 
@@ -19,6 +20,7 @@ step, and A* could then prune none of them.
 # Plain choices. `test_survivor.py` and `test_foresight.py` check what comes of them.
 _QUANTUM = 2  # each change can trigger replanning
 _FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
+_AIMS = {"hunger": "get something to eat", "thirst": "get a drink", "tiredness": "get some sleep"}
 _WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
 
 
@@ -30,7 +32,20 @@ def make_needs(rates: Rates, body: BodySettings) -> list[Need]:
 
 def goal_for(need: Need, body: BodySettings) -> Goal:
     feeling = _FEELINGS[need.fact]
-    return need.goal(GOAL_NAMES[need.fact], body.sated, when=lambda state: bool(state[feeling]))
+    feels = partial(_how_it_feels, need)
+    return need.goal(
+        GOAL_NAMES[need.fact],
+        body.sated,
+        when=lambda state: bool(state[feeling]),
+        wording=Wording(_AIMS[need.fact], reason=feels, otherwise=feels),
+    )
+
+
+def _how_it_feels(need: Need, survivor: Agent) -> str:
+    feeling = _FEELINGS[need.fact]
+    if need.is_critical(survivor.facts[need.fact]):
+        return f"{survivor.name} is desperately {feeling}"
+    return f"{survivor.name} is {'' if survivor.facts.get(feeling) else 'not '}{feeling}"
 
 
 def update_feelings(facts: MutableMapping[str, Any], body: BodySettings) -> dict[str, int]:

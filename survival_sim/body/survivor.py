@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from goap import Entity, Goal, Point, Sensor, Task
+from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.agents import MemoryList, Recollection, Sight
 from goap.grid import Grid
 from survival_sim.body import costs, needs
@@ -248,8 +248,18 @@ def _notes(resource: ResourceNode) -> dict[str, Any]:
     return {"kind": resource.kind, "kind_name": resource.kind_name}
 
 
+def _why_explore(survivor: Survivor) -> str | None:
+    is_exploring = survivor.goal is not None and survivor.goal.name == _CURIOSITY.name
+    return "there is nothing more pressing to do" if is_exploring else None
+
+
 _MEMORY_LISTS = tuple(
     MemoryList(tag, rate=_usefulness, note=_notes, accepts=lambda _, found: not found.is_spent)
     for tag in RESOURCE_TAGS
 )
-_CURIOSITY = Goal("curious", {"looked_about": True}, repeat=True)
+_CURIOSITY = Goal(
+    "curious",
+    {"looked_about": True},
+    repeat=True,
+    wording=Wording("get to know the land", reason=_why_explore),
+)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from goap import ActionFailed, Entity, Point, State, Task
+from goap import ActionFailed, Entity, Point, State, Task, Wording
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.attacks import MELEE_REACH, Attacks
@@ -83,6 +83,7 @@ class AgainstFoe(CombatTask):
 class AttackMelee(AgainstFoe):
     """One blow, after closing in."""
 
+    wording = Wording("strike {target}", going="charging at {target}")
     weapon = MELEE
     hopes = _VICTORY
     reach = MELEE_REACH
@@ -105,6 +106,7 @@ class AttackMelee(AgainstFoe):
 class AttackRanged(AgainstFoe):
     """One shot. It is priced as from cover, and `StandGround` pays the difference."""
 
+    wording = Wording("shoot at {target}")
     pre = {"in_position": True}
     hopes = _VICTORY
     reach, reach_by = _FAR, "line"  # it shoots from where it stands
@@ -123,6 +125,7 @@ class AttackRanged(AgainstFoe):
 class StandGround(AgainstFoe):
     """Come within range for one shot in the open, paying for the wounds that cover would save."""
 
+    wording = Wording("take aim at {target}", going="closing in on {target} for a shot")
     effects = {"in_position": True}
     min_cost = 0.5
     reach_by = "sight"
@@ -137,6 +140,7 @@ class StandGround(AgainstFoe):
 
 
 class TakeCover(CombatTask):
+    wording = Wording("take cover", going="running for cover")
     target = COVER
     writes = ("in_position",)
     effects = {"in_position": True}

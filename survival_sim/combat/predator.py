@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from random import Random
 
-from goap import Entity, Goal, Point, Sensor, Task
+from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.grid import line_of_sight
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.survivor import Survivor
@@ -18,6 +18,7 @@ from survival_sim.config.scenario import PredatorSpec
 CHASE_SECONDS = 10.0
 REST_SECONDS = 12.0  # after a chase, when it bites only what stays within reach
 _TRIES = 8
+_HUNTING = Wording("hunt", reason="prey is in sight", otherwise="there is no prey to chase")
 
 
 class Predator(Creature):
@@ -36,8 +37,8 @@ class Predator(Creature):
             (CREATURE, "predator"),
             actions=actions,
             goals=[
-                Goal("hunt", {"sees_prey": False}, priority=1),
-                Goal("prowl", {"prowled": True}, repeat=True),
+                Goal("hunt", {"sees_prey": False}, priority=1, wording=_HUNTING),
+                Goal("prowl", {"prowled": True}, repeat=True, wording="prowl its territory"),
             ],
             sensors=[Sensor(Predator._look_for_prey, period=period)],
             facts={"health": FULL, "sees_prey": False},
@@ -70,6 +71,7 @@ class Predator(Creature):
 
 
 class Bite(Task):
+    wording = Wording("bite {target}", going="chasing {target}")
     target = CREATURE
     hopes = {"sees_prey": False}
     reach = MELEE_REACH

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from goap import Goal, Need, Sensor, World
+from goap import Goal, Need, Sensor, Wording, World
 from goap.agents import MemoryList
 from survival_sim.body.creature import CREATURE
+from survival_sim.body.survivor import Survivor
 from survival_sim.combat import threat
 from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
@@ -22,11 +23,18 @@ class CombatSystem:
     def __init__(self, world: World, scenario: Scenario, field: Battlefield) -> None:
         self._world, self._field, self._period = world, field, scenario.senses.period
         urgency = Need("fear", rate=0, critical=scenario.body.critical).urgency
+        safety = Wording("get out of danger", reason=self._danger, otherwise="no threat is near")
+        victory = Wording(
+            "attack the enemy",
+            reason="an enemy is about who can be beaten",
+            otherwise="none that can be beaten is in view",
+        )
         self.goals = (
-            Goal("safety", {"threatened": False}, priority=lambda state: urgency(state["fear"])),
-            Goal("victory", {"enemy_at_large": False}, priority=urgency(_VICTORY_LEVEL)),
+            Goal("safety", {"threatened": False}, lambda s: urgency(s["fear"]), wording=safety),
+            Goal("victory", {"enemy_at_large": False}, urgency(_VICTORY_LEVEL), wording=victory),
         )
         sensor, random = ThreatSensor(field, self.goals), world.stream("combat")
+        self._assessments = sensor.assessments
         self.sensors = (Sensor(sensor.sense, period=self._period),)
         self.attacks = Attacks(field, sensor, random)
         self.actions = combat_actions(field, sensor.assessments, self.attacks)
@@ -51,6 +59,14 @@ class CombatSystem:
         self._predator_actions = Bite(self.attacks, field.rules.melee_seconds), Roam(random)
         for spot in cover_spots(field.terrain):
             world.add(spot)
+
+    def _danger(self, survivor: Survivor) -> str:
+        if survivor not in self._assessments or not (foe := self._assessments[survivor].foe):
+            return "there was a threat a moment ago"
+        who = f"the {foe.name}" if foe.name.isalpha() and foe.name.islower() else foe.name
+        if survivor.facts.get("cornered"):
+            return f"{who} has {survivor.name} cornered"
+        return f"{who} is {'too close' if foe.is_predator else 'a threat'}"
 
     def spawn_predator(self, spec: PredatorSpec) -> Predator:
         return self._world.add(Predator(spec, self._predator_actions, self._field, self._period))
