@@ -129,7 +129,7 @@ def test_a_change_of_mind_and_the_goals_that_wait():
     reasons = why(ann)
     assert reasons.now == "Hiding: there is a storm."
     assert reasons.change == "Changed course: the goal “safe” became more urgent."
-    assert reasons.others == ("“fire” can wait, being less urgent.",)
+    assert reasons.others == ("The goal “fire” can wait, being less urgent.",)
 
 
 def test_a_step_that_stops_is_named_with_its_cause():

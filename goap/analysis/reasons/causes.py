@@ -19,7 +19,7 @@ from goap.model import Reason
 _CHANGES = {
     r"start": "this is the first plan",
     r"(?P<done>.+) is met": "moved on after {done}",
-    r"(?P<goal>.+) is unmet": "took this up when the need to {goal} arose",
+    r"(?P<goal>.+) is unmet": "planned when the need to {goal} arose",
     r"(?P<aiming>.+) is more urgent": "changed course: {aiming} became more urgent",
     r"(?P<goal>.+) is no longer wanted": "changed course: there was no more need to {goal}",
     r"(?P<goal>.+) has changed": "planned again: what it takes to {goal} changed",

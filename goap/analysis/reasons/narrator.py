@@ -73,7 +73,8 @@ class Narrator:
 
     def change(self) -> str:
         why = self._snapshot.why
-        return self._causes.change(why) if why and (why != "start" or self._view.plan) else ""
+        is_first_try = why == "start" or why.endswith(" is unmet")
+        return self._causes.change(why) if why and (self._view.plan or not is_first_try) else ""
 
     def _idle(self) -> str:
         if not self._agent.in_world:

@@ -78,9 +78,11 @@ class Phrases:
         name = words_of(mention.name)
         things = {key: self._name(entity) for key, entity in mention.entities.items()}
         target, others = things.pop(TARGET, None), " and ".join(things.values())
+        verb, _, last = name.rpartition(" ")
+        if verb and self._agent.world.tagged(last) and not verb.endswith((" the", " a")):
+            name = f"{verb} the {last}"
         if target is None:
             return f"{name} {others}".strip()
-        verb, _, last = name.rpartition(" ")
         tag = words_of(mention.task.target or "") if mention.task else ""
         if verb and last in (tag, *re.findall(r"[^\W\d]+", target)):
             name = f"{verb} {target}"  # "take till" and "till 2"
@@ -106,7 +108,7 @@ class Phrases:
     def topic(self, goal: Goal) -> str:
         """As a noun, as in "serving the queue"."""
         phrase = self.of_goal(goal, "phrase")
-        return gerund(phrase) if phrase else quoted(goal.name)
+        return gerund(phrase) if phrase else f"the goal {quoted(goal.name)}"
 
     # The game's own words
 
