@@ -2,11 +2,13 @@
 
 python -m benchmarks.manager sweep      tune the unmanaged shop's thresholds and priorities
 python -m benchmarks.manager compare    with and without the manager, on paired seeds
+python -m benchmarks.manager stints     how often someone is sent to a till and serves nobody
 """
 
 from __future__ import annotations
 
 import argparse
+import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
@@ -23,6 +25,7 @@ from shop_sim.shop import Shop
 Report = dict[str, Any]
 
 TUNING_SEED, FRESH_SEED = 0, 1000
+RUSH: dict[str, Any] = {"employees": 4, "arrivals": 180, "minutes": 120}
 RUSH_TUNING: dict[str, float] = {
     "min_cashiers": 3,
     "max_cashiers": 3,
@@ -75,6 +78,60 @@ def play_all(settings: ShopSettings, seeds: range, jobs: int) -> list[Report]:
         return list(pool.map(play, [settings] * len(seeds), seeds))
 
 
+@attrs.define
+class Stint:
+    """From setting out for a till to planning for anything else."""
+
+    has_opened: bool = False
+    served: int = 0
+
+
+class StintLog:
+    """Reads the stints from a trace's events."""
+
+    def __init__(self) -> None:
+        self.stints: list[Stint] = []
+        self._current: dict[str, Stint] = {}
+
+    def __call__(self, event: dict[str, Any]) -> None:
+        kind, agent = event["event"], event["agent"]
+        if kind == "plan" and event["goal"] != "serve":
+            self._current.pop(agent, None)
+        elif kind == "plan" and agent not in self._current:
+            self._current[agent] = Stint()
+            self.stints.append(self._current[agent])
+        elif kind == "finish" and (stint := self._current.get(agent)):
+            stint.has_opened |= event["action"] == "take_till"
+            stint.served += event["action"] == "take_payment"
+
+
+def play_for_stints(settings: ShopSettings, seed: int) -> Report:
+    started, shop, log = time.process_time(), Shop(settings, seed=seed), StintLog()
+    shop.world.trace.listen(log)
+    report = shop.run()
+    return report | {
+        "stints": len(log.stints),
+        "no_sale": sum(stint.has_opened and not stint.served for stint in log.stints),
+        "turned_back": sum(not (stint.has_opened or stint.served) for stint in log.stints),
+        "cpu": time.process_time() - started,
+    }
+
+
+def stints(settings: ShopSettings, seeds: range, jobs: int) -> None:
+    """`no_sale` opened a till and served nobody. `turned_back` never got that far."""
+    figures = ("stints", "no_sale", "turned_back", "profit", "lost", "mean_wait", "cpu")
+    print(f"{'seed':6}" + "".join(f"{figure:>12}" for figure in figures))
+    reports = []
+    with ProcessPoolExecutor(jobs) as pool:
+        for report in pool.map(play_for_stints, [settings] * len(seeds), seeds):
+            reports.append(report)
+            row = "".join(f"{round(report[figure], 2):12}" for figure in figures)
+            print(f"{report['seed']:<6}{row}", flush=True)
+    print(f"{'mean':6}" + "".join(f"{mean(reports, figure):12.2f}" for figure in figures))
+    wasted = mean(reports, "no_sale") + mean(reports, "turned_back")
+    print(f"{wasted / (mean(reports, 'stints') or 1):.1%} of stints served nobody")
+
+
 def ceiling(settings: ShopSettings, seed: int) -> float:
     """The profit if everyone bought their whole list, and no wages were paid after closing."""
     world = World(seed)
@@ -125,19 +182,19 @@ def compare(baseline: ShopSettings, settings: ShopSettings, seeds: range, jobs: 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Measure the shop's manager.")
-    parser.add_argument("command", choices=("sweep", "compare"))
+    parser.add_argument("command", choices=("sweep", "compare", "stints"))
     parser.add_argument("--shop")
     parser.add_argument("--untuned", action="store_true", help="leave out RUSH_TUNING")
-    parser.add_argument("--employees", type=int, default=4)
-    parser.add_argument("--arrivals", type=float, default=180)
-    parser.add_argument("--minutes", type=float, default=120)
-    parser.add_argument("--seeds", type=int, help="how many: 5 for sweep, 30 for compare")
+    for name, kind in (("employees", int), ("arrivals", float), ("minutes", float)):
+        text = f"by default {RUSH[name]}, or the shop's own for stints"
+        parser.add_argument(f"--{name}", type=kind, help=text)
+    parser.add_argument("--seeds", type=int, help="how many: 5 for sweep, 30 for the others")
     parser.add_argument("--first-seed", type=int)
     parser.add_argument("--jobs", type=int, default=1, help="processes")
     options = parser.parse_args(arguments)
-    settings = load_shop(options.shop).overridden(
-        minutes=options.minutes, employees=options.employees, arrivals=options.arrivals
-    )
+    given = {name: value for name in RUSH if (value := getattr(options, name)) is not None}
+    usual = {} if options.command == "stints" else RUSH
+    settings = load_shop(options.shop).overridden(**usual | given)
     first, count = (TUNING_SEED, 5) if options.command == "sweep" else (FRESH_SEED, 30)
     first = first if options.first_seed is None else options.first_seed
     count = count if options.seeds is None else options.seeds
@@ -147,6 +204,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     baseline = changed(settings, {} if options.untuned else RUSH_TUNING).overridden(manager=False)
     if options.command == "sweep":
         sweep(baseline, seeds, options.jobs)
+    elif options.command == "stints":
+        stints(settings.overridden(manager=True), seeds, options.jobs)
     else:
         compare(baseline, settings, seeds, options.jobs)
 
