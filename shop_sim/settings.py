@@ -210,6 +210,8 @@ class Management:
     """The share of the usual patience, or longest queue, at which a till earns its most."""
     till_linger: float = within(0, HOUR, 120)
     """How long cashiers who are not needed stay at their tills, if there is no other work."""
+    first_sale: float = within(0, HOUR, 240)
+    """How long a cashier who has yet to serve anyone is kept from other work."""
     serving_on: float = within(0, 100, 1.6)
     """The least that a manned till is worth while anyone queues, as a share of its takings."""
     shelf_notice: float = within(0, HOUR, 70)

@@ -107,6 +107,7 @@ class TakePayment(AtTheTill):
 
     def on_finish(self, employee: Employee, _: None) -> None:
         employee.till.settle()
+        employee.sales += 1
         employee.hall.on_employee_free()
 
 
@@ -160,6 +161,8 @@ class FillShelf(Work):
 
     def on_finish(self, employee: Employee, shelf: Shelf) -> None:
         shelf.fill(employee.unload_crate())
+        if not employee.load:
+            employee.hall.on_employee_free()
 
 
 # Clean: fetch a tool, then clean spill after spill. The tool stays in hand.

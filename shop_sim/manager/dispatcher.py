@@ -1,20 +1,19 @@
 """Where jobs are handed out. An order only gives an employee a job: they plan it themselves."""
 
-import heapq
 import math
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from goap import Goal, World
-from goap.agents import Offer, Timer, assign
+from goap import World
+from goap.agents import Timer
 from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
+from shop_sim.manager import reasons
 from shop_sim.manager.forecast import PREPARATION, Forecast
 from shop_sim.manager.job_value import ValuedJob, valued_jobs
-from shop_sim.manager.plan_costs import PlanCosts
+from shop_sim.manager.matching import Matching
 from shop_sim.manager.roles import best_staffable
 from shop_sim.people.employee import Employee
 from shop_sim.settings import Management, ShopSettings
@@ -23,11 +22,9 @@ from shop_sim.settings import Management, ShopSettings
 LEAST_PRICE = 0.02
 """The least that a second is taken to be worth, as a share of a busy cashier's."""
 ASK_AGAIN = 45.0
-"""Seconds before an assignment that changed nothing is tried again."""
-MOST_MATCHED = 16
-"""The most employees in one matching, whose time grows with the cube of their number."""
-SHORTLIST = 2
-"""Among more than that, how many of the nearest have their plans priced for each job."""
+"""Seconds before a matching that changed nothing is tried again."""
+RESERVE = 2
+"""How many of the next best jobs are offered too, in case a better one is not worth the walk."""
 
 
 class Order(NamedTuple):
@@ -57,11 +54,10 @@ class Manager:
 
     def order_for(self, employee: Employee) -> Order | None:
         """The order that the employee is carrying out."""
-        order = self._dispatchers[employee.hall].orders.get(employee)
-        return order if order is not None and order.job is employee.job else None
+        return self._dispatchers[employee.hall].order_for(employee)
 
     def reason_for(self, employee: Employee) -> str | None:
-        """Why the employee was given their job, such as "six people are queueing"."""
+        """Why the employee has their job, such as "six people are queueing"."""
         order = self.order_for(employee)
         return None if order is None else order.reason
 
@@ -71,188 +67,164 @@ class Dispatcher:
 
     def __init__(self, hall: Hall, forecast: Forecast, policy: Management) -> None:
         self.hall, self._world, self._policy = hall, hall.zone.world, policy
-        self.orders: dict[Employee, Order] = {}
-        self._forecast, self._plan_costs = forecast, PlanCosts(hall)
+        self._orders: dict[Employee, Order] = {}
+        self._forecast, self._matching = forecast, Matching(hall, policy.stint)
         self._all_tills_needed_at = 0.0
-        self._asked: object = None  # the inputs of the last assignment, if it changed nothing
+        self._asked: object = None  # the inputs of the last matching, if it changed nothing
         self._asked_at = 0.0
-        self._timer: Timer | None = None  # for the next regular review
-        self._is_on = self._is_due = False
-        hall.on_employee_free.append(self._review_soon)
+        self._timer: Timer | None = None  # for the next review
+        self._phase = 1.0  # the share of a period after which that comes
+        self._is_on = self._is_due = self._is_asleep = False
         hall.on_staff_change.append(self._review_soon)
+        hall.on_employee_free.append(self._review_if_awake)
         hall.queue.on_change.append(self._wake)
-        self._is_asleep, self._phase = True, 0.0
 
     def switch(self, on: bool, *, phase: float) -> None:
-        self._is_on, self._phase, self._is_asleep = on, phase, True
-        self._set_timer(None)
-        self.orders.clear()
+        self._is_on, self._phase = on, phase
+        self._orders.clear()
         for job in self.hall.own_jobs:
             job.is_managed = on
             job.review()
         self._review_soon()
 
-    def _set_timer(self, timer: Timer | None) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-        self._timer = timer
+    def order_for(self, employee: Employee) -> Order | None:
+        order = self._orders.get(employee)
+        if order is None or order.job is not employee.job:
+            return None
+        if order.job is self.hall.serving:  # a cashier outlasts the queue that they were sent to
+            reason = reasons.for_a_till(len(self.hall.queue), self._forecast.browsing)
+            return order._replace(reason=reason)
+        return order
 
-    def _keep_hours(self) -> None:
-        """Regular reviews stop while the hall has no staff, or is shut with nothing going on."""
-        hall, world = self.hall, self._world
-        wait = self._forecast.opens_in - PREPARATION
-        is_idle = wait > 0 and not hall.customers and not any(j.workers for j in hall.own_jobs)
-        if is_idle or not hall.employees:
-            self._is_asleep = True
-            self._set_timer(world.after(wait + 1, self._wake) if 0 < wait < math.inf else None)
-        elif self._is_asleep:
-            self._is_asleep = False
-            self._set_timer(world.every(self._policy.period, self._review_soon, phase=self._phase))
-
-    def _wake(self) -> None:
-        if self._is_asleep:
-            self._review_soon()
+    # When to review
 
     def _review_soon(self) -> None:
         """If this is called from `on_finish`, the review comes before the employee's next step."""
         if self._is_on and not self._is_due:
             self._is_due = True
-            self._world.after(0, self._review)
+            self._review_after(0)
+
+    def _review_if_awake(self) -> None:
+        if not self._is_asleep:
+            self._review_soon()
+
+    def _wake(self) -> None:
+        if self._is_asleep:
+            self._review_soon()
+
+    def _review_after(self, seconds: float) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = self._world.after(seconds, self._review) if seconds < math.inf else None
 
     def _review(self) -> None:
         self._is_due = False
-        if self._is_on:
-            self._forecast.update_footfall()
-            self._give_orders()
-            self._keep_hours()
+        if not self._is_on:
+            return
+        self._forecast.update_footfall()
+        self._give_orders()
+        # It sleeps while the hall has no staff, or is shut with nothing going on.
+        hall, until_needed = self.hall, self._forecast.opens_in - PREPARATION
+        is_shut = until_needed > 0 and not (hall.customers or any(j.workers for j in hall.own_jobs))
+        self._is_asleep = is_shut or not hall.employees
+        if not self._is_due:
+            wait = self._policy.period * self._phase + is_shut * max(0, until_needed)
+            self._review_after(wait if hall.employees else math.inf)
+        self._phase = 1
+
+    # Giving orders
 
     def _give_orders(self) -> None:
-        free = [e for e in self.hall.employees if isinstance(e, Employee) and self._is_free(e)]
+        staff = [each for each in self.hall.employees if isinstance(each, Employee)]
+        free = [employee for employee in staff if self._is_free(employee)]
         if not free:
             return
         work = valued_jobs(self.hall, self._forecast)
-        for employee in self.hall.employees:
-            if employee not in free and employee.job is not None and employee.may_do(employee.job):
+        for employee in staff:
+            if employee not in free:
                 _remove_one(employee.job, work)
-        work = [valued for valued in work if any(e.may_do(valued.job) for e in free)]
         staffed = best_staffable(work, free)
-        best = Counter(valued.job for valued in staffed)
-        doing = Counter(employee.job for employee in free if employee.job is not None)
-        if doing[self.hall.serving] <= best[self.hall.serving]:
+        # Those on the best work stay, so only the others need have their plans priced.
+        vacant = list(staffed)
+        spare = [e for e in sorted(free, key=self._has_served) if not _remove_one(e.job, vacant)]
+        if not any(employee.job is self.hall.serving for employee in spare):
             self._all_tills_needed_at = self._world.time
-        # If the best jobs are those being done, no plans need be priced.
-        is_settled = not best - doing and all(map(self._may_linger_at, doing - best))
-        inputs, now = ({each: each.job for each in free}, best), self._world.time
-        if is_settled or (inputs == self._asked and now < self._asked_at + ASK_AGAIN):
-            return
-        self.orders = {e: order for e, order in self.orders.items() if e.in_world}
-        price = self._price_of_a_second(staffed[-1].worth if len(staffed) == len(free) else 0)
-        if len(free) <= MOST_MATCHED:
-            reserve = [v for v in work if not any(v is each for each in staffed)][:2]
-            self._hand_out(free, staffed + reserve, price)
-        else:
-            self._fill_vacancies(free, staffed, price)
-        is_unchanged = all(employee.job is job for employee, job in inputs[0].items())
+        if len(best_staffable(vacant, spare)) < len(vacant):  # their roles do not cover it
+            spare, vacant = free, staffed
+        given = self._fill(vacant, spare, work, staffed, len(free)) if vacant else {}
+        if given is not None:
+            for employee in spare:
+                self._give_order(employee, given.get(employee))
+
+    def _fill(
+        self,
+        vacant: list[ValuedJob],
+        spare: list[Employee],
+        work: list[ValuedJob],
+        staffed: list[ValuedJob],
+        free: int,
+    ) -> dict[Employee, ValuedJob] | None:
+        """None if the same question has lately changed nothing."""
+        jobs, now = {employee: employee.job for employee in spare}, self._world.time
+        inputs = jobs, {valued.job for valued in vacant}, len(vacant)
+        if inputs == self._asked and now < self._asked_at + ASK_AGAIN:
+            return None
+        rest = [valued for valued in work if not any(valued is each for each in staffed)]
+        rest = [v for n, v in enumerate(rest) if n < RESERVE or v.job in jobs.values()]
+        price = self._price_of_a_second(staffed[-1].worth if len(staffed) == free else 0)
+        given = self._matching.pair(spare, vacant + rest, price)
+        is_unchanged = all(valued.job is employee.job for employee, valued in given.items())
         self._asked, self._asked_at = inputs if is_unchanged else None, now
+        return given
 
     def _is_free(self, employee: Employee) -> bool:
-        """Not in the middle of a sale, a delivery, a spill, or work that a plugin added."""
-        job, goal = employee.job, employee.goal
-        if employee.facts["has_customer"] or isinstance(job, Restocking):
+        """On duty, and not amid a sale, a refill, a spill, or work that is not the manager's."""
+        hall, job, goal = self.hall, employee.job, employee.goal
+        if employee.facts["has_customer"] or not any(map(employee.may_do, hall.own_jobs)):
             return False
-        if not any(map(employee.may_do, self.hall.own_jobs if job is None else [job])):
-            return False
-        if job is self.hall.cleaning:
+        if isinstance(job, Restocking):
+            return not job.crates
+        if job is hall.cleaning:
             return not job.is_in_mid_task(employee)
-        if goal is None or job is self.hall.serving:
-            return True
-        return goal.name == "rest" or (job is None and goal.name in self.hall.jobs)
+        if job is hall.serving:
+            # A till's worth swings with every sale. To heed each swing would waste the walk there.
+            waited = self._world.time - employee.job_taken_at
+            return not self._awaits_first_sale(employee) or waited >= self._policy.first_sale
+        return goal is None or goal.name == "rest" or (job is None and goal.name in hall.jobs)
 
-    def _may_linger_at(self, job: Job) -> bool:
+    @staticmethod
+    def _has_served(employee: Employee) -> bool:
+        return employee.sales > 0
+
+    def _awaits_first_sale(self, cashier: Employee) -> bool:
+        is_trading = self.hall.customers or self._forecast.opens_in <= self._policy.till_notice
+        return bool(is_trading) and not cashier.sales
+
+    def _may_linger(self, employee: Employee) -> bool:
         """A spare cashier stays for a while, which saves closing and reopening the till."""
+        if employee.job is not self.hall.serving:
+            return False
         lull = self._world.time - self._all_tills_needed_at
-        return job is self.hall.serving and lull < self._policy.till_linger
+        return lull < self._policy.till_linger or self._awaits_first_sale(employee)
 
     def _price_of_a_second(self, last_worth: float) -> float:
         """Plans cost seconds. One is priced at the worth of the last job that would be staffed."""
         busy_till = self._forecast.basket_margin / self._forecast.checkout_time
         return min(busy_till, max(last_worth, LEAST_PRICE * busy_till))
 
-    def _fill_vacancies(self, free: list[Employee], work: list[ValuedJob], price: float) -> None:
-        """For a large staff: those on the best work stay, and the rest goes to whoever is near."""
-        spare = [employee for employee in free if not _remove_one(employee.job, work)]
-        refused: set[Job] = set()
-        for valued in work:
-            if valued.job not in refused:
-                able = (employee for employee in spare if employee.may_do(valued.job))
-                near = heapq.nsmallest(SHORTLIST, able, key=valued.job.least_distance_for)
-                given = self._match(near, [valued], price)
-                for employee in given:
-                    spare.remove(employee)
-                    self._give_order(employee, valued)
-                if not given:  # its other places are worth no more
-                    refused.add(valued.job)
-        for employee in spare:
-            self._give_order(employee, None)
-
-    def _hand_out(self, free: list[Employee], work: list[ValuedJob], price: float) -> None:
-        given = self._match(free, work, price)
-        for employee in free:
-            self._give_order(employee, given.get(employee))
-
-    def _match(
-        self, free: list[Employee], work: list[ValuedJob], price: float
-    ) -> dict[Employee, ValuedJob]:
-        """Pair employees with work for the greatest value less plan cost."""
-        goals, stint, offers = self.hall.employee_goals, self._policy.stint, {}
-        spare: dict[str, float] = {}  # the most seconds of preparation that each job would repay
-        for valued in work:
-            if isinstance(valued.job, Restocking):
-                valued.job.order(valued.crates)
-            repaid = valued.worth * stint / price
-            spare.setdefault(valued.job.name, repaid)
-            offers[Offer(goals[valued.job.name], valued.work + repaid)] = valued
-
-        def cost(employee: Employee, goal: Goal) -> float:
-            job = self.hall.jobs[goal.name]
-            if not employee.may_do(job):
-                return math.inf
-            if job is self.hall.serving or job is employee.job:
-                return self._plan_costs.cost(employee, goal)
-            is_too_far = job.distance_for(employee) > spare[job.name] * employee.speed
-            return math.inf if is_too_far else self._plan_costs.cost(employee, goal)
-
-        given = {e: offers[offer] for e, offer in assign(free, list(offers), cost=cost).items()}
-        for employee in free:
-            if employee not in given:
-                _keep_on(employee, given, lambda e, job: cost(e, goals[job.name]) < math.inf)
-        return given
-
     def _give_order(self, employee: Employee, valued: ValuedJob | None) -> None:
         if valued is None:
-            if employee.job is not None and not self._may_linger_at(employee.job):
-                employee.record("order", goal="rest", worth=0, why="no work is worth the walk")
+            is_done = employee.job is None or isinstance(employee.job, Restocking)
+            if not (is_done or self._may_linger(employee)):
+                employee.record("order", goal="rest", worth=0, why=reasons.FOR_A_REST)
                 employee.take_up(None)
-            return
-        order = Order(valued.job, round(valued.worth * HOUR / 100, 2), valued.reason)
-        self.orders[employee] = order
-        if employee.job is not order.job:
+        elif employee.job is not valued.job:
+            order = Order(valued.job, round(valued.worth * HOUR / 100, 2), valued.reason)
+            self._orders = {e: o for e, o in self._orders.items() if e.in_world} | {employee: order}
+            if isinstance(valued.job, Restocking):
+                valued.job.order(valued.crates)
             employee.record("order", goal=order.job.name, worth=order.worth, why=order.reason)
             employee.take_up(order.job)
-
-
-def _keep_on(
-    worker: Employee, given: dict[Employee, ValuedJob], can_do: Callable[[Employee, Job], bool]
-) -> None:
-    """Nobody is sent to rest only for another to take their job over.
-
-    Cached costs are estimates, so each of two employees might always seem the cheaper.
-    """
-    job = worker.job
-    relief = next((e for e, valued in given.items() if valued.job is job is not e.job), None)
-    if job is not None and relief is not None and can_do(worker, job):
-        given[worker] = given.pop(relief)
-        _keep_on(relief, given, can_do)
 
 
 def _remove_one(job: Job | None, work: list[ValuedJob]) -> bool:

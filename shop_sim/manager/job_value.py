@@ -65,7 +65,9 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
     crates = min(fitting, math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
     holders = [tool.holder for tool in hall.tools if tool.kind == "trolley"]
-    is_trolley_out = any(isinstance(holder, Employee) and holder.job is None for holder in holders)
+    is_trolley_out = any(
+        isinstance(holder, Employee) and not _has_an_order(holder) for holder in holders
+    )
     if not is_trolley_out and None not in holders:
         crates = min(crates, 1)  # by hand, a larger order saves no walking
     if crates < 1:
@@ -80,6 +82,11 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
         risk *= policy.stocking_on if is_trolley_out else 1
     reason = reasons.for_a_refill(shelf)
     yield ValuedJob(job, risk * margin / (1 + work + 2 * shelf.trip), work, reason, crates)
+
+
+def _has_an_order(employee: Employee) -> bool:
+    job = employee.job
+    return bool(job.crates) if isinstance(job, Restocking) else job is not None
 
 
 def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:

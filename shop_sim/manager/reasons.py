@@ -2,6 +2,7 @@
 
 from shop_sim.store.shelves import Shelf
 
+FOR_A_REST = "no work is worth the walk"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 

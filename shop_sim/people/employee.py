@@ -37,6 +37,8 @@ class Employee(Agent):
         )
         self.hall = hall
         self.job: Job | None = None
+        self.job_taken_at, self.sales = 0.0, 0
+        """When they took that job, and how many customers they have served since."""
         self.calls: dict[Job, None] = {}
         """The jobs that are calling this employee in particular."""
         self.load: list[tuple[Shelf, int]] = []
@@ -131,6 +133,7 @@ class Employee(Agent):
         if job is self.job:
             return
         before, self.job = self.job, job
+        self.job_taken_at, self.sales = self.hall.zone.world.time, 0
         self.facts.update(job=None if job is None else job.name, spills_cleaned=0)
         if job is not None:
             job.join(self)

@@ -105,7 +105,7 @@ def test_a_large_staff_in_one_hall_serves_with_no_large_matching(monkeypatch):
         sizes.append(len(agents))
         return assign(agents, offers, cost=cost)
 
-    monkeypatch.setattr("shop_sim.manager.dispatcher.assign", counting)
+    monkeypatch.setattr("shop_sim.manager.matching.assign", counting)
     shop = small_shop(map=one_long_hall(), employees=30, manager={"on": True})
     for _ in range(10):
         shop.admit()

@@ -1,5 +1,4 @@
 import math
-from unittest.mock import Mock
 
 import pytest
 
@@ -7,7 +6,7 @@ from goap import Action, NeedsPlanner
 from goap.view.session.controls import type_text
 from goap.view.session.viewer import Viewer
 from shop_sim.manager import plan_costs
-from shop_sim.manager.dispatcher import _keep_on
+from shop_sim.manager.job_value import ValuedJob
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view.scene import ShopScene
@@ -117,36 +116,38 @@ def test_a_spare_cashier_lingers_through_a_lull(linger, tills_in_the_lull):
     shop.run_until(lambda: shop.tills_open == 1, within=240)
 
 
+def count_prices(monkeypatch):
+    asked, plan_cost = [], plan_costs.plan_cost
+
+    def counted(employee, goal):
+        asked.append((employee, goal.name))
+        return plan_cost(employee, goal)
+
+    monkeypatch.setattr(plan_costs, "plan_cost", counted)
+    return asked
+
+
 def test_a_plan_cost_is_reused_until_the_employee_learns_something(monkeypatch):
-    shop, asked = small_shop(employees=1, manager=ON), []
-    monkeypatch.setattr(plan_costs, "plan_cost", lambda *_: asked.append(1) or 7)
+    shop, asked = small_shop(employees=1, manager=ON), count_prices(monkeypatch)
     (hall,), (employee,) = shop.halls, shop.employees
-    costs, serve = plan_costs.PlanCosts(hall), hall.employee_goals["serve"]
-    assert costs.cost(employee, serve) == costs.cost(employee, serve) == 7
+    costs, serve = plan_costs.PlanCosts(hall), ValuedJob(hall.serving, 1, 0, "")
+    assert costs.preparation(employee, serve) == costs.preparation(employee, serve) < math.inf
     assert len(asked) == 1
     shop.add_employee_action(Action("whistle", effects={"cheerful": True}))
-    costs.cost(employee, serve)
+    costs.preparation(employee, serve)
     assert len(asked) == 2
 
 
 def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_estimates(monkeypatch):
-    def dearer_for_whoever_has_it(self, employee, goal):
-        return (2 if employee.job else 1) if goal.name == "clean" else math.inf
+    def dearer_for_whoever_has_it(self, employee, valued):
+        return (2 if employee.job else 1) if valued.job.name == "clean" else math.inf
 
-    monkeypatch.setattr(plan_costs.PlanCosts, "cost", dearer_for_whoever_has_it)
+    monkeypatch.setattr(plan_costs.PlanCosts, "preparation", dearer_for_whoever_has_it)
     shop = small_shop(
         employees=2, manager=ON, dirt={"opening_spills": 9}, customers={"arrivals": [100]}
     )
     shop.run_for(25)
     assert [order["goal"] for order in orders(shop)] == ["clean"]
-
-
-def test_whoever_loses_a_new_job_to_its_holder_keeps_their_old_one():
-    cleaner, cashier, idler = Mock(job="clean"), Mock(job="serve"), Mock(job=None)
-    cleaning, serving = Mock(job=cleaner.job), Mock(job=cashier.job)
-    given = {cleaner: serving, idler: cleaning}
-    _keep_on(cashier, given, lambda employee, job: True)
-    assert given == {cashier: serving, cleaner: cleaning}
 
 
 def test_given_arrivals_replace_the_random_ones():
