@@ -79,7 +79,7 @@ def _crowd(shop: Shop, *, count: object = 10) -> Deed:
 
 
 def _hire(shop: Shop) -> Deed:
-    if len(shop.employees) >= MAX_EMPLOYEES:
+    if shop.headcount >= MAX_EMPLOYEES:
         raise ModelError(f"there can be at most {MAX_EMPLOYEES:,} employees")
     return lambda: f"Hired {shop.hire().name}"
 
@@ -87,15 +87,21 @@ def _hire(shop: Shop) -> Deed:
 def _dismiss(shop: Shop, *, name: object = None) -> Deed:
     if not isinstance(name, str | None):
         raise Meddler.misfit("name", "an employee's name", name)
-    if not shop.employees:
+    inside = {employee.name: employee for employee in shop.employees}
+    at_home = [each for each in shop.roster.people if each not in inside and shop.roster.has_shifts]
+    names = [*at_home, *inside]
+    if not names:
         raise ModelError("there is nobody left to dismiss")
-    employee = next((each for each in reversed(shop.employees) if name in (None, each.name)), None)
-    if employee is None:
+    chosen = names[-1] if name is None else name
+    if chosen not in names:
         raise Meddler.misfit("name", "an employee's name", name)
 
     def deed() -> str:
-        shop.dismiss(employee)
-        return f"Dismissed {employee.name}"
+        if chosen in inside:
+            shop.dismiss(inside[chosen])
+        else:
+            shop.roster.dismiss(chosen)
+        return f"Dismissed {chosen}"
 
     return deed
 

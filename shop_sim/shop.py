@@ -14,6 +14,7 @@ from shop_sim.behaviour.customer_actions import customer_actions, customer_goals
 from shop_sim.behaviour.employee_actions import employee_actions
 from shop_sim.behaviour.employee_goals import employee_goals
 from shop_sim.behaviour.employee_shifts import shift_actions, shift_goals
+from shop_sim.config.shifts import Role
 from shop_sim.deliveries import Supply
 from shop_sim.floor_plan import PUBLIC, Tile
 from shop_sim.hall import Hall
@@ -111,7 +112,7 @@ class Shop(Simulation):
             hall.customer_goals = {goal.name: goal for goal in customer_goals()}
             add_self_checkouts(hall)
             if self.roster.has_shifts:
-                hall.employee_actions |= _aimed_within(hall, shift_actions())
+                hall.employee_actions |= _aimed_within(hall, shift_actions(hall))
                 hall.employee_goals |= {goal.name: goal for goal in shift_goals()}
             hall.on_staff_change.append(self._count_staff)
             hall.sales_floor.on_change.insert(0, self._count_dirt)  # before the job reacts
@@ -154,9 +155,17 @@ class Shop(Simulation):
         return self.roster.hire(None if position is None else self.hall_at(position), position)
 
     def dismiss(self, employee: Employee) -> None:
-        """Their goods and tools go back, and their customer to the head of the queue."""
+        """Their goods and tools go back, and their customer to the head of the queue.
+
+        They work no later shift.
+        """
         self.world.remove(employee)
         self.roster.dismiss(employee.name)
+
+    @property
+    def headcount(self) -> int:
+        """All who are employed, in the building or not."""
+        return len(self.roster.people if self.roster.has_shifts else self.employees)
 
     def _count_staff(self) -> None:
         # In place, because the jobs that plugins add share this list.
@@ -205,16 +214,24 @@ class Shop(Simulation):
         priority: float = 15,
         every: float | None = None,
         workers: int = 1,
+        role: Role | None = None,
     ) -> None:
         """Have `action` done to each of its targets: once, or again `every` seconds after.
 
         The nearest of the least busy employees are called to it, at most `workers` at a time.
+        With a `role`, only those whose shifts have it are called.
         """
         task = as_task(action)
         if any(task.name in hall.jobs for hall in self.halls):
             raise ModelError(f"the shop already has a job named {task.name!r}")
         job = RecurringJob(
-            self.world, self.employees, task, priority=priority, every=every, workers=workers
+            self.world,
+            self.employees,
+            task,
+            priority=priority,
+            every=every,
+            workers=workers,
+            role=role,
         )
         for hall in self.halls:
             hall.jobs[job.name] = job
@@ -314,7 +331,7 @@ class Shop(Simulation):
         return {
             "seed": self.world.seed,
             "minutes": round(self.world.time / 60, 2),
-            "employees": len(self.roster.people if self.roster.has_shifts else self.employees),
+            "employees": self.headcount,
             "arrived": ledger.arrived,
             "served": ledger.served,
             "lost": ledger.lost,

@@ -4,6 +4,7 @@ from goap import Goal, State, at_least, at_most
 from shop_sim.hall import Hall
 from shop_sim.jobs.restocking import Restocking
 from shop_sim.people.employee import NOTHING
+from shop_sim.people.status import SERVING_OUT
 
 
 def serve(hall: Hall) -> Goal:
@@ -11,7 +12,7 @@ def serve(hall: Hall) -> Goal:
     rank = hall.zone.settings.priorities
 
     def priority(state: State) -> float:
-        if state["has_customer"] or state["serving_out"]:
+        if state["has_customer"] or state[SERVING_OUT]:
             return max(rank.only_till, rank.filthy_floor)
         if not state[hall.queue.length_fact]:
             return rank.idle_till
@@ -21,7 +22,7 @@ def serve(hall: Hall) -> Goal:
         return min(rank.serve + rank.per_customer_queuing * queuing, rank.long_queue)
 
     def is_wanted(state: State) -> bool:
-        return state["has_customer"] or state["serving_out"] or hall.serving.is_open(state)
+        return state["has_customer"] or state[SERVING_OUT] or hall.serving.is_open(state)
 
     return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted)
 

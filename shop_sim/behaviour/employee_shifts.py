@@ -1,15 +1,28 @@
 """What an employee on shifts also wants, and can do.
 
-    Start work      ClockIn
-    Take a break    TakeBreak
-    Go home         GoHome
+    Start work    ClockIn
+    Serve         TakeOverTill, in place of TakeTill, if every till is in use
+    Go on break   GoOnBreak
+    Change halls  ChangeHalls
+    Go home       GoHome
 
 Each needs free hands, so the planner first closes the till, or puts goods and tools back.
 """
 
 from goap import Goal, Point, State, Task
+from goap.grid import centre
 from shop_sim.behaviour.employee_actions import FREE_HANDS
+from shop_sim.hall import Hall
 from shop_sim.people.employee import Employee
+from shop_sim.people.status import (
+    BREAK_DUE,
+    CLOCKED_IN,
+    GONE_HOME,
+    SERVING_OUT,
+    SHIFT_OVER,
+    WANTED_ELSEWHERE,
+)
+from shop_sim.store.checkout import Till
 
 ABOVE_ALL_WORK = 10_000
 """A priority that no shop's `Priorities` reach."""
@@ -24,7 +37,7 @@ class InTheBreakRoom(Task):
 
 
 class ClockIn(InTheBreakRoom):
-    effects = {"clocked_in": True}
+    effects = {CLOCKED_IN: True}
 
     def time_taken(self, employee: Employee, _: object) -> float:
         return max(0, employee.duty.start - employee.world.time)
@@ -33,10 +46,42 @@ class ClockIn(InTheBreakRoom):
         employee.take_roles(employee.duty.shift.roles)
 
 
-class TakeBreak(InTheBreakRoom):
+class TakeOverTill(Task):
+    """Stand beside a cashier who is serving out, until they hand the till over."""
+
+    target = "till"
+    pre = FREE_HANDS
+    until = {"has_till": True}
+
+    def targets(self, employee: Employee) -> list[Till]:
+        if "till" in employee.inventory:
+            return [employee.till]
+        hall = employee.hall
+        if not all(till.is_open for till in hall.tills):
+            return []
+        leaving = (till for till in hall.tills if till.cashier and till.cashier.facts[SERVING_OUT])
+        return [till for till in leaving if relief_for(till, hall) in (None, employee)]
+
+    def destination(self, employee: Employee, till: Till) -> Point:
+        x, y = till.position
+        beside = employee.hall.zone.floor.beside([(int(x), int(y))])
+        return centre(beside[0])
+
+
+def relief_for(till: Till, hall: Hall) -> Employee | None:
+    """Whoever has set out to take it over."""
+    for worker in hall.serving.workers:
+        step = worker.step
+        is_coming = step is not None and step.name == TakeOverTill.name and step.target is till
+        if is_coming and isinstance(worker, Employee):
+            return worker
+    return None
+
+
+class GoOnBreak(InTheBreakRoom):
     """It lasts as long as the rota says, however late it begins."""
 
-    effects = {"break_due": False}
+    effects = {BREAK_DUE: False}
 
     def time_taken(self, employee: Employee, _: object) -> float:
         return employee.duty.break_length
@@ -45,10 +90,20 @@ class TakeBreak(InTheBreakRoom):
         employee.change_status()
 
 
+class ChangeHalls(Task):
+    """The walk comes with their first job there."""
+
+    pre = FREE_HANDS
+    effects = {WANTED_ELSEWHERE: False}
+
+    def on_finish(self, employee: Employee, _: None) -> None:
+        employee.join_next_hall()
+
+
 class GoHome(Task):
     target = "door"
     pre = FREE_HANDS
-    effects = {"gone_home": True}
+    effects = {GONE_HOME: True}
 
     def destination(self, employee: Employee, _: object) -> Point:
         return min(employee.hall.doors, key=employee.distance_to)
@@ -57,21 +112,23 @@ class GoHome(Task):
         employee.world.remove(employee)
 
 
-def shift_actions() -> list[Task]:
-    return [ClockIn(), TakeBreak(), GoHome()]
+def shift_actions(hall: Hall) -> list[Task]:
+    handing_over = hall.zone.settings.durations.open_till
+    return [ClockIn(), TakeOverTill(cost=handing_over), GoOnBreak(), ChangeHalls(), GoHome()]
 
 
 def shift_goals() -> list[Goal]:
     """Of goals with equal priority the first wins."""
 
     def may_stop(state: State) -> bool:
-        return not state["serving_out"]
+        return not state[SERVING_OUT]
 
     def may_leave(state: State) -> bool:
-        return state["shift_over"] and may_stop(state)
+        return state[SHIFT_OVER] and may_stop(state)
 
     return [
-        Goal("go home", {"gone_home": True}, ABOVE_ALL_WORK, when=may_leave),
-        Goal("start work", {"clocked_in": True}, ABOVE_ALL_WORK, when=may_stop),
-        Goal("take a break", {"break_due": False}, ABOVE_ALL_WORK, when=may_stop),
+        Goal("go home", {GONE_HOME: True}, ABOVE_ALL_WORK, when=may_leave),
+        Goal("start work", {CLOCKED_IN: True}, ABOVE_ALL_WORK, when=may_stop),
+        Goal("go on break", {BREAK_DUE: False}, ABOVE_ALL_WORK, when=may_stop),
+        Goal("change halls", {WANTED_ELSEWHERE: False}, ABOVE_ALL_WORK),
     ]

@@ -27,7 +27,7 @@ ANYONE, NOBODY = "anyone", "nobody"
 
 def role_fact(role: Role | None) -> str:
     """A worker's fact that says whether they may now do work that needs this role, or none."""
-    return "on_duty" if role is None else f"may_{role}"
+    return "on duty" if role is None else f"may {role}"
 
 
 class Worker(Protocol):

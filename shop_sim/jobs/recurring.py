@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from goap import Entity, Goal, ModelError, Task, World
+from shop_sim.config.shifts import ROLES, Role
 from shop_sim.jobs.job import Job, Worker
 
 REVIEW_PERIOD = 5
@@ -24,6 +25,7 @@ class RecurringJob(Job):
         priority: float,
         every: float | None,
         workers: int,
+        role: Role | None = None,
     ) -> None:
         of = f"of the job {task.name!r}"
         if task.target is None:
@@ -34,7 +36,10 @@ class RecurringJob(Job):
             raise ModelError(f"every= {of} must be a number of seconds, not {every!r}")
         if not isinstance(workers, int) or workers < 1:
             raise ModelError(f"workers= {of} must be a whole number from 1, not {workers!r}")
+        if role is not None and role not in ROLES:
+            raise ModelError(f"role= {of} must be one of {', '.join(ROLES)}, not {role!r}")
         super().__init__(world, staff, task.name, f"call to {task.name}")
+        self.role = role
         self._task, self._priority, self._every, self._most = task, priority, every, workers
         self._done_fact = f"{task.name} done"
         self._due: dict[Entity, None] = {}

@@ -1,6 +1,7 @@
 """An employee: whether they are on duty, what they hold, and which job they have taken."""
 
 import math
+from collections.abc import Mapping
 
 from goap import Agent, Goal, Point
 from shop_sim.config.shifts import ROLES, Role, Shift
@@ -8,6 +9,7 @@ from shop_sim.config.timetable import Duty
 from shop_sim.config.units import DAY
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import Job, role_fact
+from shop_sim.people.status import BREAK_DUE, CLOCKED_IN, SERVING_OUT, SHIFT_OVER, WANTED_ELSEWHERE
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.tools import TOOL_KINDS, Tool
@@ -15,6 +17,7 @@ from shop_sim.store.tools import TOOL_KINDS, Tool
 NOTHING = ""
 """The `cargo` of an employee who carries no goods. Otherwise it names their pallet."""
 
+_CALLED_AWAY = BREAK_DUE, SHIFT_OVER, WANTED_ELSEWHERE
 _ALWAYS = Duty(Shift(name="anyone", start=0, end=DAY), 0, 0, math.inf, None)
 
 
@@ -51,8 +54,10 @@ class Employee(Agent):
         has_begun = duty.start <= hall.zone.world.time
         self._is_on_the_clock = has_begun
         self._take_wage()
-        self.facts.update(clocked_in=has_begun, break_due=False, shift_over=False)
-        self.facts.update(serving_out=False)
+        self.next_hall: Hall | None = None
+        """Where they are wanted, once their hands are free."""
+        self.facts.update(dict.fromkeys((*_CALLED_AWAY, SERVING_OUT), False))
+        self.facts[CLOCKED_IN] = has_begun
         self._publish_status()
 
     @property
@@ -78,12 +83,12 @@ class Employee(Agent):
 
     @property
     def is_on_duty(self) -> bool:
-        """Clocked in, with neither their break nor their home time due."""
-        return bool(self.facts["on_duty"])
+        """Clocked in, and not due for a break, at home or in another hall."""
+        return bool(self.facts[role_fact(None)])
 
     @property
     def is_paid(self) -> bool:
-        return self._is_on_the_clock or bool(self.facts["serving_out"])
+        return self._is_on_the_clock or bool(self.facts[SERVING_OUT])
 
     def may_do(self, job: Job) -> bool:
         """Whether they can be given this job now."""
@@ -99,14 +104,39 @@ class Employee(Agent):
         self.roles = roles
         self.change_status()
 
-    def change_status(self, **facts: bool) -> None:
+    def change_status(self, facts: Mapping[str, bool] | None = None) -> None:
         """Set facts about their shift, and give up any job that they then may not do."""
-        self.facts.update(facts)
+        self.facts.update(facts or {})
+        if not self.facts[WANTED_ELSEWHERE]:
+            self.next_hall = None
         self._publish_status()
         if not self.is_on_duty:
             self.take_up(None)
             self._pass_calls_on()
         self.hall.on_staff_change()
+
+    def send_to(self, hall: Hall) -> None:
+        self.next_hall = hall
+        self.change_status({WANTED_ELSEWHERE: True})
+
+    def join_next_hall(self) -> None:
+        """Swap this hall's seat, actions and goals for that one's."""
+        old, new = self.hall, self.next_hall or self.hall
+        old.employees.remove(self)
+        old.seats.leave(self)
+        for name in old.employee_goals:
+            if name in self.goals and name not in new.employee_goals:
+                self.goals.remove(name)
+        for name in old.employee_actions:
+            if name in self.actions and name not in new.employee_actions:
+                self.actions.remove(name)
+        self.hall, self.seat = new, new.seats.take(self)
+        new.employees.append(self)
+        for action in new.employee_actions.values():
+            self.actions.add(action)
+        for goal in new.employee_goals.values():
+            self.goals.add(goal)
+        self.change_status()
 
     def _take_wage(self) -> None:
         wage = self.duty.shift.wage
@@ -114,7 +144,7 @@ class Employee(Agent):
 
     def _publish_status(self) -> None:
         facts = self.facts
-        is_on_duty = facts["clocked_in"] and not (facts["break_due"] or facts["shift_over"])
+        is_on_duty = facts[CLOCKED_IN] and not any(facts[fact] for fact in _CALLED_AWAY)
         facts[role_fact(None)] = is_on_duty
         facts.update({role_fact(role): is_on_duty and role in self.roles for role in ROLES})
 

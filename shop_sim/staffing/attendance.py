@@ -10,6 +10,7 @@ from goap.agents import Timer
 from shop_sim.config.timetable import Duty
 from shop_sim.hall import Hall
 from shop_sim.people.employee import Employee
+from shop_sim.people.status import BREAK_DUE, CLOCKED_IN, SERVING_OUT, SHIFT_OVER, WANTED_ELSEWHERE
 from shop_sim.staffing.handover import Handover
 
 Event = tuple[float, Callable[[], object]]
@@ -76,38 +77,42 @@ class Attendance:
             self.employee = self._admit(duty)
             return
         employee.duty = duty
-        if employee.facts["shift_over"]:
-            employee.change_status(shift_over=False, clocked_in=False)
+        if employee.facts[SHIFT_OVER]:
+            employee.change_status({SHIFT_OVER: False, CLOCKED_IN: False})
 
     def _start(self) -> None:
         self._set_paid(True)
 
     def _call_break(self) -> None:
-        self._stop_work(break_due=True)
+        self._stop_work({BREAK_DUE: True})
 
     def _finish(self, following: Duty | None) -> None:
         employee = self.employee
         assert employee is not None
-        if following is not None and following.start == employee.duty.end:
-            if employee.is_on_duty and following.shift.roles == employee.roles:
-                return  # they work straight on
-        self._stop_work(shift_over=True, break_due=False)
+        carrying_on = employee.duty.end, employee.roles
+        if (
+            following
+            and (following.start, following.shift.roles) == carrying_on
+            and employee.is_on_duty
+        ):
+            return  # they work straight on
+        self._stop_work({SHIFT_OVER: True, BREAK_DUE: False})
         self._set_paid(False)
 
-    def _stop_work(self, **facts: bool) -> None:
+    def _stop_work(self, facts: dict[str, bool]) -> None:
         employee = self.employee
         if employee is None or not employee.in_world:
             return
         if employee.may_do(employee.hall.serving):
             self._handovers[employee.hall].begin(employee, self._stopped)
-            facts["serving_out"] = True
-        employee.change_status(**facts)
-        if not employee.facts["serving_out"]:
+            facts[SERVING_OUT] = True
+        employee.change_status({**facts, WANTED_ELSEWHERE: False})
+        if not employee.facts[SERVING_OUT]:
             self._stopped()
 
     def _stopped(self) -> None:
         assert self.employee is not None
-        if self.employee.facts["break_due"]:
+        if self.employee.facts[BREAK_DUE]:
             self._set_paid(False)
             self._end_of_break = self._world.after(self.employee.duty.break_length, self._start)
 

@@ -12,8 +12,10 @@ from shop_sim.config.timetable import Duty, Span, Timetable
 from shop_sim.config.units import DAY, HOUR
 from shop_sim.hall import Hall
 from shop_sim.people.employee import Employee
+from shop_sim.people.status import SHIFT_OVER
 from shop_sim.settings import ShopSettings
 from shop_sim.staffing.attendance import Attendance
+from shop_sim.staffing.cover import Cover
 from shop_sim.staffing.handover import Handover
 
 # Plain choices.
@@ -43,6 +45,7 @@ class Roster:
         self.last_end = 0.0
         """When the last of their duties ends."""
         self._handovers = {hall: Handover(hall) for hall in halls} if self.has_shifts else {}
+        self._cover = Cover(world, halls) if settings.rota and len(halls) > 1 else None
         self._numbers = count(1)
 
     def open(self) -> None:
@@ -79,7 +82,7 @@ class Roster:
         if self._world.time > self.last_end + self._settings.staff.overrun + TIME_TO_LEAVE:
             return False
         inside = (employee for hall in self._halls for employee in hall.employees)
-        return any(employee.facts.get("shift_over") for employee in inside)
+        return any(employee.facts[SHIFT_OVER] for employee in inside)
 
     def _enrol(self, name: str, duties: Sequence[Duty], inside: Employee | None = None) -> None:
         early = self._way_in + EARLY + STAGGER * (len(self.people) % STAGGERED)

@@ -1,0 +1,10 @@
+"""The names of an employee's facts about their shift. The spaces keep them apart from plugins'."""
+
+CLOCKED_IN = "clocked in"
+BREAK_DUE = "break due"
+"""From the time on the rota until the break has been had."""
+SHIFT_OVER = "shift over"
+SERVING_OUT = "serving out"
+"""Their break or home time has come, but customers still need them."""
+WANTED_ELSEWHERE = "wanted in another hall"
+GONE_HOME = "gone home"
