@@ -61,9 +61,9 @@ class StackCrate(Work):
 
     def on_finish(self, employee: Employee, pallet: Pallet) -> None:
         pallet.add(employee.unload_crate())
-        if not pallet.facts["crates_wanted"]:  # the manager has first call before the next load
-            employee.take_up(None)
-            employee.hall.on_employee_free()
+        if isinstance(employee.job, PuttingAway) and not pallet.facts["crates_wanted"]:
+            employee.job.end_order(employee)
+            employee.hall.on_employee_free()  # the manager has first call before the next load
 
 
 class StackLoad(Work):

@@ -9,6 +9,9 @@ from shop_sim.store.listeners import Listeners
 from shop_sim.store.tools import Tool
 from shop_sim.store.zone import Zone
 
+BETWEEN_ORDERS = 0.05
+"""Seconds in which the worker finds the goal met, before the next order unsets it."""
+
 
 class PuttingAway(HallJob):
     """Each order is at most one trolley's load, so its worker is soon free for other work."""
@@ -19,7 +22,7 @@ class PuttingAway(HallJob):
         self.consignment, self.shelf = consignment, consignment.shelf
         name = f"put away {self.shelf.product}"
         super().__init__(self.shelf.zone, staff, name, consignment.position)
-        self.on_review = Listeners()
+        self.on_review, self._is_between_orders = Listeners(), False
         self.shelf.on_change.append(self._follow_the_stock)
 
     @property
@@ -48,10 +51,21 @@ class PuttingAway(HallJob):
 
     def offer(self, crates: int) -> None:
         """Ask for up to so many to be put away. An order is fixed once someone has taken it."""
+        if self._is_between_orders:
+            crates = 0
         if not self.workers:
             self.shelf.pallet.facts["crates_wanted"] = min(crates, self.consignment.crates)
             self.consignment.facts["urgency"] = self.importance
         self.want(1 if crates else 0)
+
+    def end_order(self, worker: Worker) -> None:
+        self._is_between_orders = True
+        worker.take_up(None)
+        self.world.after(BETWEEN_ORDERS, self._reopen)
+
+    def _reopen(self) -> None:
+        self._is_between_orders = False
+        self.review()
 
     def _follow_the_stock(self) -> None:
         if self.consignment.crates and self.importance != self.consignment.facts["urgency"]:

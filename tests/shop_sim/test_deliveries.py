@@ -121,6 +121,15 @@ def test_a_customer_is_served_before_the_rest_is_put_away(managed):
     assert shop.report()["crates_waiting"] > 40
 
 
+def test_each_load_meets_its_goal_before_the_next_is_ordered():
+    shop = milk_delivery(12, map=FAR_MAP)
+    shop.run_until(lambda: shop.shelf_of["milk"].pallet.stock == 1000 + 12 * 12)
+    shop.run_for(1)
+    causes = [event["why"] for event in shop.events if event["event"] == "plan"]
+    assert causes.count("put away milk is met") == 3
+    assert shop.done_by(shop.employees[0]).count("take_trolley") == 1
+
+
 def test_goods_that_have_run_out_come_first_and_reach_the_shelf():
     deliveries = {"times": ["09:00"], "order_up_to": {"milk": 2000, "bread": 48}}
     chosen = small_settings(deliveries=deliveries, bread={"on_shelf": 0, "in_store": 0})
