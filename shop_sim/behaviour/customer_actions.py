@@ -1,13 +1,22 @@
 """What a customer wants, and can do about it. Costs are seconds, as for the employees."""
 
-from goap import ActionFailed, Goal, Point, State, Task
+from goap import ActionFailed, Goal, Point, State, Task, Wording
 from shop_sim.arrivals import GO_WITHOUT_COST
+from shop_sim.behaviour import reasons
 from shop_sim.people.customer import Customer
 from shop_sim.settings import ShopSettings
 from shop_sim.store.checkout import Queue
 from shop_sim.store.shelves import Shelf
 
 _ROUNDING = 0.02  # seconds: the clock rounds a deadline to its nearest tick
+_MAKE_DO = Wording("make do", reason=reasons.to_make_do, otherwise="nothing is missing")
+_SHOP = Wording(
+    "find the next item",
+    reason="{shelves_to_visit:product is|products are} still on the list",
+    otherwise=reasons.not_to_shop,
+)
+_PAY = Wording("pay", reason=reasons.to_pay, otherwise=reasons.not_to_pay)
+_GO_HOME = Wording("go home", reason=reasons.to_go_home)
 
 
 def customer_goals() -> list[Goal]:
@@ -17,10 +26,17 @@ def customer_goals() -> list[Goal]:
         return bool(not state["fed_up"] or state["has_till"] or state["has_machine"])
 
     return [
-        Goal("make do", {"missing": False}, priority=4),
-        Goal("shop", {"picked": True}, 3, repeat=True, when=lambda s: s["shelves_to_visit"] > 0),
-        Goal("pay", {"paid": True}, priority=2, when=has_to_pay),
-        Goal("go home", {"outside": True}, priority=1),
+        Goal("make do", {"missing": False}, priority=4, wording=_MAKE_DO),
+        Goal(
+            "shop",
+            {"picked": True},
+            3,
+            repeat=True,
+            when=lambda s: s["shelves_to_visit"] > 0,
+            wording=_SHOP,
+        ),
+        Goal("pay", {"paid": True}, priority=2, when=has_to_pay, wording=_PAY),
+        Goal("go home", {"outside": True}, priority=1, wording=_GO_HOME),
     ]
 
 
@@ -28,6 +44,7 @@ def customer_goals() -> list[Goal]:
 
 
 class Pick(Task):
+    wording = Wording("pick {target.product}", going="looking for {target.product}")
     target = "shelf"
     effects = {"picked": True}
 
@@ -45,6 +62,7 @@ class Pick(Task):
 
 
 class TakeSubstitute(Task):
+    wording = Wording("take {target.product} instead")
     target = "shelf"
     pre = {"missing": True, "tried_substitute": False}
     effects = {"tried_substitute": True}
@@ -66,6 +84,7 @@ class TakeSubstitute(Task):
 
 
 class WaitForStock(Task):
+    wording = Wording("wait for a refill")
     pre = {"missing": True, "tired_of_waiting": False}
     until = {"missing": False}
     reads = ("wait_cost",)
@@ -104,6 +123,7 @@ class GoWithout(Task):
 
 
 class JoinQueue(Task):
+    wording = Wording("join the queue for the tills", going="going to the tills")
     target = "queue"
     pre = {"in_queue": False, "fed_up": False}
     effects = {"in_queue": True}
@@ -122,6 +142,7 @@ class JoinQueue(Task):
 
 
 class WaitInLine(Task):
+    wording = Wording("queue for a till")
     pre = {"in_queue": True}
     until = {"has_till": True, "in_queue": False}
     retry_after = 0
@@ -135,6 +156,7 @@ class WaitInLine(Task):
 
 
 class Pay(Task):
+    wording = Wording("pay at the till")
     pre = {"has_till": True}
     until = {"paid": True}
 
@@ -155,6 +177,7 @@ class Pay(Task):
 
 
 class AbandonBasket(Task):
+    wording = Wording("put down the basket")
     pre = {"has_goods": True, "fed_up": True}
     effects = {"has_goods": False}
     duration = 1
@@ -164,6 +187,7 @@ class AbandonBasket(Task):
 
 
 class Leave(Task):
+    wording = Wording("leave the shop")
     target = "door"
     pre = {"has_goods": False}
     effects = {"outside": True}

@@ -13,7 +13,7 @@ trolley for a small order, and the mop beats the far-off scrubber for a small me
 from collections.abc import Sequence
 from typing import Any
 
-from goap import Point, State, Task, add, at_least, less_than, one_of, same_as, subtract
+from goap import Point, State, Task, Wording, add, at_least, less_than, one_of, same_as, subtract
 from shop_sim.hall import Hall
 from shop_sim.people.employee import NOTHING, Employee
 from shop_sim.store.checkout import Till
@@ -42,6 +42,8 @@ class Work(Task):
 
 
 class TakeTool(Work):
+    wording = Wording("take {target}", going="fetching {target}")
+
     def targets(self, employee: Employee) -> Sequence[Tool]:
         return employee.hall.worth_taking(employee, employee.known(str(self.target)))
 
@@ -50,6 +52,7 @@ class TakeTool(Work):
 
 
 class TakeTill(Work):
+    wording = Wording("open {target}", going="going to {target}")
     target = "till"
     pre = FREE_HANDS
     keeps = "till"
@@ -80,6 +83,7 @@ class AtTheTill(Work):
 
 
 class CallCustomer(AtTheTill):
+    wording = Wording("call the next customer")
     pre = {"has_till": True}
     until = {"has_customer": True, "goods_on_counter": True}
 
@@ -91,6 +95,7 @@ class CallCustomer(AtTheTill):
 
 
 class Scan(AtTheTill):
+    wording = Wording("scan the shopping")
     pre = {"goods_on_counter": True}
     effects = {"scanned": True}
 
@@ -99,6 +104,7 @@ class Scan(AtTheTill):
 
 
 class TakePayment(AtTheTill):
+    wording = Wording("take payment")
     pre = {"scanned": True}
     effects = {"served": True, "has_customer": False, "goods_on_counter": False, "scanned": False}
 
@@ -117,6 +123,9 @@ _GOODS_TO_TAKE = {"cargo": one_of(NOTHING, "{target}"), "{target}.crates": at_le
 
 
 class FetchCrate(Work):
+    wording = Wording(
+        "pick up a crate of {target.product}", going="going to the storeroom for {target.product}"
+    )
     target = "pallet"
     pre = {**FREE_HANDS, **_GOODS_TO_TAKE, "crates": 0}
     # An order never exceeds the pallet, so plans need not count the pallet down.
@@ -139,12 +148,19 @@ class TakeTrolley(TakeTool):
 
 
 class LoadTrolley(FetchCrate):
+    wording = Wording(
+        "load a crate of {target.product}", going="wheeling the trolley to the storeroom"
+    )
+
     def __init__(self, seconds: float, room: int) -> None:
         pre = {"has_trolley": True, **_GOODS_TO_TAKE, "crates": less_than(room)}
         super().__init__(seconds, pre=pre)
 
 
 class FillShelf(Work):
+    wording = Wording(
+        "shelve a crate of {target.product}", going="taking {target.product} to its shelf"
+    )
     target = "shelf"
     pre = {
         "cargo": same_as("{target}.pallet"),
@@ -181,6 +197,7 @@ class TakeScrubber(TakeTool):
 
 
 class Mop(Task):
+    wording = Wording("mop up a spill")
     target = "spill"
     reserves = True
     reads = ()
@@ -210,11 +227,14 @@ class Mop(Task):
 
 
 class Scrub(Mop):
+    wording = Wording("scrub away a spill")
     pre = {"has_scrubber": True, "{target}.dirty": True}
 
 
 class CheckFloor(Work):
     """Ends a round of cleaning early, once there are fewer spills than cleaners, or none."""
+
+    wording = Wording("check the floor")
 
     def __init__(self, hall: Hall, **settings: Any) -> None:
         reads = hall.sales_floor.spills_fact, hall.cleaning.wanted_fact
@@ -229,6 +249,7 @@ class CheckFloor(Work):
 
 
 class Rest(Task):
+    wording = Wording("rest", going="going to the break room")
     target = "break room"
     pre = {"has_till": False, "has_trolley": False, "cargo": NOTHING}
     effects = {"rested": True}
@@ -241,6 +262,7 @@ class Rest(Task):
 
 
 class CloseTill(Work):
+    wording = Wording("close the till")
     pre = {"has_till": True, "has_customer": False}
     effects = {"has_till": False}
 
@@ -251,6 +273,7 @@ class CloseTill(Work):
 class ReturnGoods(Task):
     """Takes the load back. Its cost includes the walk of fetching the goods again later."""
 
+    wording = Wording("put the {target.product} back in the storeroom")
     target = "pallet"
     pre = {"cargo": "{target}"}
     effects = {"cargo": NOTHING, "crates": 0}
@@ -288,6 +311,7 @@ class FinishDelivery(FillShelf):
 
 
 class PutAway(Work):
+    wording = Wording("put {target} away")
     target = "tool"
 
     def targets(self, employee: Employee) -> list[Tool]:

@@ -1,7 +1,11 @@
 """What an employee wants, and how much. The numbers are the shop's `Priorities`."""
 
-from goap import Goal, State, at_least, at_most
+from functools import partial
+
+from goap import Goal, State, Wording, at_least, at_most
+from shop_sim.behaviour import reasons
 from shop_sim.hall import Hall
+from shop_sim.jobs.reasons import for_a_refill
 from shop_sim.jobs.restocking import Restocking
 from shop_sim.people.employee import NOTHING
 from shop_sim.people.status import SERVING_OUT
@@ -24,7 +28,9 @@ def serve(hall: Hall) -> Goal:
     def is_wanted(state: State) -> bool:
         return state["has_customer"] or state[SERVING_OUT] or hall.serving.is_open(state)
 
-    return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted)
+    needless = partial(reasons.not_to_do, hall.serving, "no till needs opening")
+    wording = Wording("serve a customer", reason=reasons.to_serve, otherwise=needless)
+    return Goal("serve", {"served": True}, priority, repeat=True, when=is_wanted, wording=wording)
 
 
 def restock(job: Restocking) -> Goal:
@@ -37,7 +43,18 @@ def restock(job: Restocking) -> Goal:
         usual = rank.bare_shelf if state[f"{shelf.name}.nearly_bare"] else rank.restock
         return usual + (rank.goods_in_hand if state["cargo"] == shelf.pallet.name else 0)
 
-    return Goal(job.name, {f"{shelf.name}.crates_wanted": at_most(0)}, priority, when=job.is_open)
+    wording = Wording(
+        f"restock {shelf.product}",
+        reason=lambda _: for_a_refill(shelf),
+        otherwise=partial(reasons.not_to_do, job, "no refill is called for"),
+    )
+    return Goal(
+        job.name,
+        {f"{shelf.name}.crates_wanted": at_most(0)},
+        priority,
+        when=job.is_open,
+        wording=wording,
+    )
 
 
 def clean(hall: Hall) -> Goal:
@@ -48,12 +65,17 @@ def clean(hall: Hall) -> Goal:
         return rank.filthy_floor if state[hall.sales_floor.filthy_fact] else rank.clean
 
     a_round = {"spills_cleaned": at_least(hall.zone.settings.thresholds.spills_per_round)}
-    return Goal("clean", a_round, priority, repeat=True, when=hall.cleaning.is_open)
+    needless = partial(reasons.not_to_do, hall.cleaning, "it is clean enough for now")
+    wording = Wording("clean the floor", reason=reasons.to_clean, otherwise=needless)
+    return Goal(
+        "clean", a_round, priority, repeat=True, when=hall.cleaning.is_open, wording=wording
+    )
 
 
 def rest() -> Goal:
     """The lowest priority, so it is chosen when there is no work."""
-    return Goal("rest", {"rested": True}, priority=0, repeat=True)
+    wording = Wording("rest", reason=reasons.to_rest)
+    return Goal("rest", {"rested": True}, priority=0, repeat=True, wording=wording)
 
 
 def employee_goals(hall: Hall) -> list[Goal]:

@@ -9,7 +9,7 @@
 Each needs free hands, so the planner first closes the till, or puts goods and tools back.
 """
 
-from goap import Goal, Point, State, Task
+from goap import Goal, Point, State, Task, Wording
 from goap.grid import centre
 from shop_sim.behaviour.employee_actions import FREE_HANDS
 from shop_sim.hall import Hall
@@ -26,6 +26,7 @@ from shop_sim.store.checkout import Till
 
 ABOVE_ALL_WORK = 10_000
 """A priority that no shop's `Priorities` reach."""
+_QUEUE_FIRST = "the queue must be served or handed over first"
 
 
 class InTheBreakRoom(Task):
@@ -37,6 +38,7 @@ class InTheBreakRoom(Task):
 
 
 class ClockIn(InTheBreakRoom):
+    wording = Wording("clock in")
     effects = {CLOCKED_IN: True}
 
     def time_taken(self, employee: Employee, _: object) -> float:
@@ -49,6 +51,7 @@ class ClockIn(InTheBreakRoom):
 class TakeOverTill(Task):
     """Stand beside a cashier who is serving out, until they hand the till over."""
 
+    wording = Wording("take over {target}", reason="its cashier is due to stop")
     target = "till"
     pre = FREE_HANDS
     until = {"has_till": True}
@@ -81,6 +84,7 @@ def relief_for(till: Till, hall: Hall) -> Employee | None:
 class GoOnBreak(InTheBreakRoom):
     """It lasts as long as the rota says, however late it begins."""
 
+    wording = Wording("take a break", going="going to the break room")
     effects = {BREAK_DUE: False}
 
     def time_taken(self, employee: Employee, _: object) -> float:
@@ -101,6 +105,7 @@ class ChangeHalls(Task):
 
 
 class GoHome(Task):
+    wording = Wording("go home")
     target = "door"
     pre = FREE_HANDS
     effects = {GONE_HOME: True}
@@ -117,6 +122,14 @@ def shift_actions(hall: Hall) -> list[Task]:
     return [ClockIn(), TakeOverTill(cost=handing_over), GoOnBreak(), ChangeHalls(), GoHome()]
 
 
+def _why_stay(employee: Employee) -> str:
+    return _QUEUE_FIRST if employee.facts[SHIFT_OVER] else "the shift is not over"
+
+
+def _why_work_on(employee: Employee) -> str:
+    return _QUEUE_FIRST if employee.facts[BREAK_DUE] else "none is due"
+
+
 def shift_goals() -> list[Goal]:
     """Of goals with equal priority the first wins."""
 
@@ -126,9 +139,13 @@ def shift_goals() -> list[Goal]:
     def may_leave(state: State) -> bool:
         return state[SHIFT_OVER] and may_stop(state)
 
+    home = Wording("go home", reason="the shift is over", otherwise=_why_stay)
+    start = Wording("start work", reason="the shift is starting", otherwise="the shift has begun")
+    pause = Wording("take a break", reason="the rota has a break now", otherwise=_why_work_on)
+    move = Wording("change halls", reason="another hall is short", otherwise="nobody has asked")
     return [
-        Goal("go home", {GONE_HOME: True}, ABOVE_ALL_WORK, when=may_leave),
-        Goal("start work", {CLOCKED_IN: True}, ABOVE_ALL_WORK, when=may_stop),
-        Goal("go on break", {BREAK_DUE: False}, ABOVE_ALL_WORK, when=may_stop),
-        Goal("change halls", {WANTED_ELSEWHERE: False}, ABOVE_ALL_WORK),
+        Goal("go home", {GONE_HOME: True}, ABOVE_ALL_WORK, when=may_leave, wording=home),
+        Goal("start work", {CLOCKED_IN: True}, ABOVE_ALL_WORK, when=may_stop, wording=start),
+        Goal("go on break", {BREAK_DUE: False}, ABOVE_ALL_WORK, when=may_stop, wording=pause),
+        Goal("change halls", {WANTED_ELSEWHERE: False}, ABOVE_ALL_WORK, wording=move),
     ]

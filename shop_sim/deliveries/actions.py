@@ -6,7 +6,7 @@
 Costs are seconds, so crates go by hand to a rack beside the door, and by trolley to a far one.
 """
 
-from goap import Point, Task, add, at_least, less_than, one_of, same_as, subtract
+from goap import Point, Task, Wording, add, at_least, less_than, one_of, same_as, subtract
 from shop_sim.behaviour.employee_actions import FREE_HANDS, Facts, Work
 from shop_sim.deliveries.dock import CONSIGNMENT, Consignment
 from shop_sim.deliveries.jobs import PuttingAway
@@ -23,6 +23,7 @@ def _open_jobs(employee: Employee) -> list[PuttingAway]:
 
 
 class LiftCrate(Work):
+    wording = Wording("lift a crate of {target.product}", going="going to the back door")
     target = CONSIGNMENT
     pre = {**FREE_HANDS, **_GOODS_TO_TAKE, "crates": 0}
     # An order never exceeds what waits, so plans need not count that down.
@@ -39,12 +40,19 @@ class LiftCrate(Work):
 
 
 class LoadDelivery(LiftCrate):
+    wording = Wording(
+        "load a crate of {target.product}", going="wheeling the trolley to the back door"
+    )
+
     def __init__(self, seconds: float, room: int) -> None:
         pre = {"has_trolley": True, **_GOODS_TO_TAKE, "crates": less_than(room)}
         super().__init__(seconds, pre=pre)
 
 
 class StackCrate(Work):
+    wording = Wording(
+        "stack a crate of {target.product}", going="taking {target.product} to the storeroom"
+    )
     target = "pallet"
     pre = {
         "cargo": same_as("{target}.consignment"),
@@ -69,6 +77,7 @@ class StackCrate(Work):
 class StackLoad(Work):
     """Stacks all that is in hand, for someone who is wanted elsewhere."""
 
+    wording = Wording("stack the {target.product} in hand")
     target = "pallet"
     pre = {"cargo": same_as("{target}.consignment")}
     effects = {"cargo": NOTHING, "crates": 0}

@@ -1,8 +1,10 @@
 """The jobs of carrying deliveries from the dock to the storeroom, one for each product."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from goap import Goal, State, at_most
+from goap import Goal, State, Wording, at_most
+from shop_sim.behaviour.reasons import not_to_do
 from shop_sim.deliveries.dock import Consignment
 from shop_sim.jobs.job import HallJob, Worker
 from shop_sim.store.listeners import Listeners
@@ -44,7 +46,12 @@ class PuttingAway(HallJob):
             return urgency
 
         done = {f"{self.shelf.pallet.name}.crates_wanted": at_most(0)}
-        return Goal(self.name, done, priority, when=self.is_open)
+        wording = Wording(
+            self.name,
+            reason="a delivery has come",
+            otherwise=partial(not_to_do, self, "no crates need moving yet"),
+        )
+        return Goal(self.name, done, priority, when=self.is_open, wording=wording)
 
     def review(self) -> None:
         self.on_review()

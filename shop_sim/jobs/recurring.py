@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from goap import Entity, Goal, ModelError, Task, World
+from goap import Entity, Goal, ModelError, Task, Wording, World
 from shop_sim.config.shifts import ROLES, Role
 from shop_sim.jobs.job import Job, Worker
 
@@ -44,8 +44,18 @@ class RecurringJob(Job):
         self._done_fact = f"{task.name} done"
         self._due: dict[Entity, None] = {}
         self._done: set[Entity] = set()
+        wording = Wording(
+            task.name.replace("_", " "),
+            reason="it is due",
+            otherwise="it is not due, or someone else is seeing to it",
+        )
         self.goal = Goal(
-            task.name, {self._done_fact: True}, priority, repeat=True, when=self.is_open
+            task.name,
+            {self._done_fact: True},
+            priority,
+            repeat=True,
+            when=self.is_open,
+            wording=wording,
         )
         self.action = copy(task)
         vars(self.action).update(

@@ -8,9 +8,9 @@ from goap import World
 from goap.agents import Timer
 from shop_sim.config.units import HOUR
 from shop_sim.hall import Hall
+from shop_sim.jobs import reasons
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
-from shop_sim.manager import reasons
 from shop_sim.manager.forecast import PREPARATION, Forecast
 from shop_sim.manager.job_value import ValuedJob, valued_jobs
 from shop_sim.manager.matching import Matching
@@ -55,11 +55,6 @@ class Manager:
     def order_for(self, employee: Employee) -> Order | None:
         """The order that the employee is carrying out."""
         return self._dispatchers[employee.hall].order_for(employee)
-
-    def reason_for(self, employee: Employee) -> str | None:
-        """Why the employee has their job, such as "six people are queueing"."""
-        order = self.order_for(employee)
-        return None if order is None else order.reason
 
 
 class Dispatcher:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shop_sim.hall import Hall
+from shop_sim.jobs import reasons
 from shop_sim.jobs.job import Job
 from shop_sim.jobs.restocking import Restocking
-from shop_sim.manager import reasons
 from shop_sim.manager.forecast import Forecast
 from shop_sim.people.employee import Employee
 

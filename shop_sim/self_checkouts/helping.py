@@ -1,8 +1,10 @@
 """The job of helping at self-checkouts. It calls its own workers, with or without a manager."""
 
 import math
+from functools import partial
 
-from goap import Goal, Point, Task
+from goap import Goal, Point, Task, Wording
+from shop_sim.behaviour.reasons import not_to_do
 from shop_sim.hall import Hall
 from shop_sim.jobs.job import HallJob, Worker
 from shop_sim.people.employee import Employee
@@ -21,7 +23,13 @@ class Helping(HallJob):
         self._machines, self.rules = hall.self_checkouts, hall.zone.settings.self_checkouts
         super().__init__(hall.zone, hall.employees, "help", self._machines[0].position)
         priority = self.rules.help_priority
-        self.goal = Goal(self.name, {"helped": True}, priority, repeat=True, when=self.is_open)
+        needless = partial(not_to_do, self, "nobody is stuck")
+        wording = Wording(
+            "help a customer", reason="a customer is stuck at a self-checkout", otherwise=needless
+        )
+        self.goal = Goal(
+            self.name, {"helped": True}, priority, repeat=True, when=self.is_open, wording=wording
+        )
         self.calling: list[SelfCheckout] = []
         """The machines that need help, the longest waiting first."""
         for machine in self._machines:
@@ -49,6 +57,7 @@ class Helping(HallJob):
 class HelpCustomer(Task):
     """A cashier must close the till first. Once at the machine, a helper sees it through."""
 
+    wording = Wording("help at {target}", going="going to {target}")
     pre = {"has_till": False}
     effects = {"helped": True}
     reserves = True

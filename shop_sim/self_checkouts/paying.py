@@ -7,7 +7,7 @@ Each costs its walk, the expected wait and the time for this basket, and more to
 prefers the other. Nobody expects to need help: WaitForHelp joins the plan when they do.
 """
 
-from goap import ActionFailed, Point, State, Task, at_most
+from goap import ActionFailed, Point, State, Task, Wording, at_most
 from shop_sim.behaviour.customer_actions import JoinQueue, Pay, WaitInLine
 from shop_sim.hall import Hall
 from shop_sim.people.customer import Customer
@@ -74,6 +74,7 @@ class PayAtTill(Pay):
 
 
 class JoinMachineQueue(JoinEitherQueue):
+    wording = Wording("join the queue for the self-checkouts", going="going to the self-checkouts")
     target = "self-checkout queue"
     effects = {"in_machine_queue": True, "in_queue": False}
 
@@ -89,6 +90,7 @@ class JoinMachineQueue(JoinEitherQueue):
 
 
 class WaitForMachine(WaitInLine):
+    wording = Wording("queue for a self-checkout")
     pre = {"in_machine_queue": True}
     until = {"has_machine": True, "in_machine_queue": False}
     reads = ("machine_wait",)
@@ -114,6 +116,7 @@ class AtTheMachine(Task):
 
 
 class ScanGoods(AtTheMachine):
+    wording = Wording("scan the shopping")
     pre = {"has_machine": True}
     effects = {"goods_scanned": True}
     reads = ("items", "machine_aversion")
@@ -135,11 +138,13 @@ class ScanGoods(AtTheMachine):
 
 
 class WaitForHelp(AtTheMachine):
+    wording = Wording("wait for help", reason="the self-checkout needs an employee")
     pre = {"needs_help": True}
     until = {"needs_help": False}
 
 
 class PayAtMachine(AtTheMachine):
+    wording = Wording("pay at the self-checkout")
     pre = {"goods_scanned": True, "needs_help": False}
     effects = {"paid": True}
     reads = ()

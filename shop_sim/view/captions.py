@@ -52,7 +52,7 @@ def describe(agent: Agent, manager: Manager) -> str:
     if not isinstance(agent, Employee):
         return ""
     if order := manager.order_for(agent):
-        return f"Told to {order.job.name}: {order.reason}"
+        return f"Told by the manager to {order.job.name}"
     held = [] if agent.tool is None else [f"the {agent.tool.kind}"]
     if "till" in agent.inventory:
         return f"At {agent.till.name}"

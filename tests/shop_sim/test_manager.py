@@ -98,7 +98,7 @@ def test_m_switches_the_manager_and_the_window_gives_its_reasons():
     viewer = Viewer(scene, (1280, 720))
     type_text(viewer, "m")
     shop.run_for(5)
-    assert scene.describe(shop.employees[0]) == "Told to serve: one till is always kept open"
+    assert scene.describe(shop.employees[0]) == "Told by the manager to serve"
     type_text(viewer, "M")
     assert not shop.manager.is_on
     assert "Told" not in scene.describe(shop.employees[0])

@@ -35,7 +35,7 @@ def gerund(phrase: str) -> str:
     verb = verb.lower()
     if verb.endswith("ie"):
         verb = f"{verb[:-2]}y"
-    elif re.search(r"..(?<![eoy])e$", verb):
+    elif re.search(r"..(?<![eoy])e$", verb) and verb != "queue":
         verb = verb[:-1]
     elif _ONE_SHORT_SYLLABLE.fullmatch(verb) or _STRESSED_AT_END.search(verb):
         verb += verb[-1]
