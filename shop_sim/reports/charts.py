@@ -1,16 +1,17 @@
-"""Charts over the day, as SVG to put in a page. Names and legends are left to the page."""
+"""Charts over a run, as SVG to put in a page. Names and legends are left to the page."""
 
 import io
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import attrs
 from matplotlib import style
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from shop_sim.reports.recording import PERIOD, DayRecording, TimeSeries
+from shop_sim.config.units import HOUR
+from shop_sim.reports.recording import DayRecording, TimeSeries
+from shop_sim.reports.time_axis import mark_time
 
 _STYLE = {
     "svg.fonttype": "none",
@@ -31,15 +32,27 @@ _STYLE = {
 }
 WIDE, HALF, SMALL = (10.0, 2.4), (4.8, 2.2), (2.4, 1.3)
 """Sizes in inches."""
-_DAY = 24 * 60
-_TICK_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, *(_DAY * 2**n for n in range(8)))
 
 
-@attrs.frozen
-class Line:
+class Line(NamedTuple):
     label: str
-    series: TimeSeries
+    points: Sequence[tuple[float, float]]
+    """Each a position in the recording, and a value."""
     colour: str
+
+
+def sampled(label: str, series: TimeSeries, colour: str) -> Line:
+    return Line(label, series.points(), colour)
+
+
+def hourly(label: str, recording: DayRecording, values: Sequence[float], colour: str) -> Line:
+    """A step for each of the report's hours."""
+    points = [
+        (recording.position(edge * HOUR), value)
+        for hour, value in zip(recording.shop.ledger.periods.hours(), values, strict=True)
+        for edge in (hour, hour + 1)
+    ]
+    return Line(label, points or [(0, 0)], colour)
 
 
 def chart(
@@ -52,20 +65,15 @@ def chart(
     percent: bool = False,
 ) -> str:
     """The first line is shaded. `key` keeps this chart's ids apart from the page's others."""
-    shop = recording.shop
-    opening = shop.settings.opening_hour * 60
-    start = opening + recording.began / 60
-    end = opening + max(shop.world.time, recording.began + PERIOD) / 60
     with style.context(["default", {**_STYLE, "svg.hashsalt": key}]):
         figure = Figure(figsize=size, layout="constrained")
         axes = figure.subplots()
         for line in lines:
-            seconds, values = zip(*line.series.points(), strict=True)
-            minutes = [start + second / 60 for second in seconds]
-            axes.plot(minutes, values, color=line.colour, linewidth=1.4)
+            positions, values = zip(*line.points, strict=True)
+            axes.plot(positions, values, color=line.colour, linewidth=0.9 if size == SMALL else 1.4)
             if line is lines[0]:
-                axes.fill_between(minutes, values, color=line.colour, alpha=0.14, linewidth=0)
-        _mark_time(axes, start, end, most=round(size[0] * 1.3))
+                axes.fill_between(positions, values, color=line.colour, alpha=0.14, linewidth=0)
+        mark_time(axes, recording, size[0])
         highest = max(1, axes.dataLim.ymax) if top is None else top
         axes.set_ylim(min(0, axes.dataLim.ymin * 1.05), highest * 1.05)
         axes.yaxis.set_major_locator(
@@ -73,21 +81,6 @@ def chart(
         )
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0) if percent else "{x:,.0f}")
         return _inline_svg(figure)
-
-
-def _mark_time(axes: Axes, start: float, end: float, *, most: int) -> None:
-    """Times are in minutes from the first midnight."""
-    step = next((m for m in _TICK_MINUTES if (end - start) / m <= most), _TICK_MINUTES[-1])
-
-    def label(minutes: float, _position: int) -> str:
-        day, minute = divmod(round(minutes), _DAY)
-        if step >= _DAY or (day and not minute):
-            return f"day {day + 1}"
-        return f"{minute // 60}:{minute % 60:02}"
-
-    axes.set_xlim(start, end)
-    axes.xaxis.set_major_locator(MultipleLocator(step))
-    axes.xaxis.set_major_formatter(FuncFormatter(label))
 
 
 def _inline_svg(figure: Figure) -> str:

@@ -1,4 +1,4 @@
-"""The day's report, for a person to read."""
+"""A run's report, for a person to read."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,16 +6,21 @@ from typing import Any
 from rich.table import Table
 
 from goap.cli import console, printable
+from shop_sim.reports import labels
 
 Row = tuple[str, str, str]
 
+MOST_DAYS = 31
+
 
 def print_report(report: Mapping[str, Any], *, is_managed: bool) -> None:
-    hours, minutes = divmod(round(report["minutes"]), 60)
-    staff = f"{report['employees']} employee{'' if report['employees'] == 1 else 's'}"
+    staff = labels.counted(report["employees"], "employee")
     staff += " and a manager" if is_managed else " and no manager"
     screen = console()
-    screen.print(f"{hours} h {minutes:02} min in the shop, with {staff} (seed {report['seed']})")
+    seed = report["seed"]
+    screen.print(f"{labels.length_text(report)} in the shop, with {staff} (seed {seed})")
+    if dates := labels.dates_text(report):
+        screen.print(dates)
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(no_wrap=True)
     table.add_column(justify="right", no_wrap=True)
@@ -30,6 +35,28 @@ def print_report(report: Mapping[str, Any], *, is_managed: bool) -> None:
         for label, figure, remark in rows:
             table.add_row(f"  {label}", figure, printable(remark))
     screen.print(table)
+    if len(report["hours"]) > 1:
+        screen.print()
+        screen.print(_periods(report))
+    if len(report["days"]) > MOST_DAYS:
+        screen.print(f"  and {len(report['days']) - MOST_DAYS} more, which --json lists")
+
+
+def _periods(report: Mapping[str, Any]) -> Table:
+    """One day by the hour, or several by the day."""
+    if labels.is_several_days(report):
+        title, figures = "By the day", labels.DAY_FIGURES
+        rows = {labels.day_label(day["day"]): day for day in report["days"][:MOST_DAYS]}
+    else:
+        title, figures = "By the hour", labels.HOUR_FIGURES
+        rows = {hour["time"]: hour for hour in report["hours"]}
+    table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0))
+    table.add_column(title, overflow="fold")
+    for heading in figures:
+        table.add_column(f" {heading}", justify="right", overflow="fold")
+    for label, row in rows.items():
+        table.add_row(f"  {label}", *labels.cells(row, figures))
+    return table
 
 
 def _customers(report: Mapping[str, Any]) -> Iterator[Row]:
@@ -44,6 +71,14 @@ def _customers(report: Mapping[str, Any]) -> Iterator[Row]:
         yield "Still inside", f"{report['inside']:,}", ""
     remark = f"95% within {report['p95_wait']:.0f} s; longest queue {report['longest_queue']}"
     yield "Mean wait", f"{report['mean_wait']:.0f} s", remark
+    if labels.is_several_days(report) and report["p95_wait"]:
+        worst = max(report["hours"], key=lambda hour: hour["mean_wait"])
+        when = f"{labels.day_label(worst['day'])}, {worst['time']}"
+        remark = f"{when}: {worst['arrived']:,} arrived, {worst['staff']:.1f} at work"
+        yield "Worst hour's wait", f"{worst['mean_wait']:.0f} s", remark
+    if report["self_checkout_served"] or report["self_checkout_needed_help"]:
+        remark = f"served; {report['self_checkout_needed_help']:,} needed help"
+        yield "Self-checkouts", f"{report['self_checkout_served']:,}", remark
 
 
 def _money(report: Mapping[str, Any]) -> Iterator[Row]:
@@ -62,7 +97,8 @@ def _upkeep(report: Mapping[str, Any]) -> Iterator[Row]:
     yield from _supply(report)
     yield "Plans", f"{report['plans']:,}", ""
     actions = report["actions"]
-    yield "Actions", f"{sum(actions.values()):,}", _largest_first(actions, ",")
+    kinds = "" if labels.is_several_days(report) else _largest_first(actions, ",")
+    yield "Actions", f"{sum(actions.values()):,}", kinds
     if objects := report["objects"]:
         yield "Added objects", f"{sum(objects.values()):,}", _largest_first(objects, ",")
 

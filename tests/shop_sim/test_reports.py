@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 from goap.errors import InputError
-from shop_sim.reports import customer_rows, day_report
+from shop_sim.reports import customer_rows, day_report, hour_rows
 from shop_sim.reports.recording import MAX_POINTS, PERIOD, Activity, DayRecording, TimeSeries
 from shop_sim.shop import Shop
 from tests.shop_sim.building import PRODUCTS, small_settings
@@ -134,7 +134,7 @@ def test_no_cell_is_a_formula(tmp_path, cause):
     assert read_rows(tmp_path / "rows.csv")[0]["outcome"] == f"'{cause}"
 
 
-@pytest.mark.parametrize("output", [day_report, customer_rows])
+@pytest.mark.parametrize("output", [day_report, customer_rows, hour_rows])
 def test_a_failed_run_leaves_the_old_file(tmp_path, output):
     path = tmp_path / "old"
     path.write_text("old")
@@ -143,7 +143,7 @@ def test_a_failed_run_leaves_the_old_file(tmp_path, output):
     assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("output", [day_report, customer_rows])
+@pytest.mark.parametrize("output", [day_report, customer_rows, hour_rows])
 def test_a_bad_path_is_refused_before_the_run(tmp_path, output):
     shop = busy_shop()
     with pytest.raises(InputError, match="does not exist"), output(shop, tmp_path / "no" / "file"):
