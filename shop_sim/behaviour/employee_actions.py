@@ -205,8 +205,10 @@ class Mop(Task):
     effects = {"{target}.dirty": False, "spills_cleaned": add(1)}
 
     def __init__(self, hall: Hall, seconds_per_unit: float) -> None:
-        effects = {**self.effects, hall.sales_floor.spills_fact: subtract(1)}
-        super().__init__(effects=effects, min_cost=seconds_per_unit)
+        spills = hall.sales_floor.spills_fact
+        effects = {**self.effects, spills: subtract(1)}
+        writes = "spills_cleaned", spills  # so that a new spill disturbs only the cleaners
+        super().__init__(effects=effects, writes=writes, min_cost=seconds_per_unit)
         self.seconds_per_unit = seconds_per_unit
 
     def targets(self, employee: Employee) -> list[Spill]:

@@ -63,6 +63,31 @@ def test_a_target_that_cannot_serve_the_goal_is_no_reason_to_plan(writes, is_ask
     assert bool(asked) is is_asked
 
 
+@pytest.mark.parametrize(
+    ("writes", "is_asked"), [(None, True), (["fed"], False), (["{target}.ripe"], True)]
+)
+def test_a_lifted_task_that_says_what_it_writes_disturbs_no_other_goal(writes, is_asked):
+    asked = []
+
+    class Eat(Task):
+        target = "food"
+        pre = {"{target}.ripe": True}
+        effects = {"{target}.ripe": False, "fed": True}
+
+        def targets(self, agent):
+            asked.append(agent)
+            return agent.known("food")
+
+    world = World()
+    world.add(Entity("flag", (50, 0), "flag"))
+    world.add(walker("w", (0, 0))).actions.add(Eat(writes=writes))
+    world.update(2)
+    asked.clear()
+    world.add(Entity("apple", (1, 1), "food", facts={"ripe": True}))
+    world.update(2)
+    assert bool(asked) is is_asked
+
+
 def test_near_gives_only_those_that_pass_where():
     world = World()
     things = [world.add(Entity(f"t{x}", (x, 0), odd=x % 2)) for x in range(6)]

@@ -21,6 +21,7 @@ from goap.model import Action, ActionSet, Goal, Point
 from goap.model.action_index import Reliance
 from goap.model.callbacks import blame
 from goap.model.grounding import instantiated
+from goap.model.parameters import placeholders
 from goap.model.places import AT
 
 
@@ -174,8 +175,10 @@ class TaskSet:
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
         lifted, offered = self.binding.lifted, self._runtime.offers.tags_of
         for task in self._schemas:
-            if task in lifted or (
-                (task.target is not None or task in offered)
+            # Which facts a lifted task sets depends on what it is ground over, unless it says.
+            says = task.writes is not None and not any(map(placeholders, task.writes))
+            if (task in lifted and not says) or (
+                (task in lifted or task.target is not None or task in offered)
                 and (reliance.on_everything or may_set(task, reliance.facts))
             ):
                 yield task
