@@ -20,8 +20,8 @@ class WaterPlant(Task):
 
 
 def setup(shop: Shop) -> None:
-    shop.add_object("tap", (21, 2), name="tap")
-    shop.add_object("plant", (22, 18), name="fern")
-    shop.add_object("plant", (30, 15), name="palm")
+    shop.add_object("tap", (21, 2), name="tap", picture="pictures/tap.png")  # beside this file
+    shop.add_object("plant", (22, 18), name="fern", picture="pictures/fern.png")
+    shop.add_object("plant", (30, 15), name="palm")  # with no picture, a marker
     shop.add_employee_action(FillCan())
     shop.add_job(WaterPlant(), priority=35, every=600)

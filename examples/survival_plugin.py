@@ -3,6 +3,7 @@
 from functools import partial
 
 from goap import Goal, Task, World, add, at_least, less_than, subtract
+from goap.view import Picture, Sketch
 from survival_sim import Survival
 
 
@@ -23,14 +24,21 @@ class FeedBeacon(Task):
     reserves = True
 
 
+def logs() -> Picture:
+    sketch = Sketch.centred(2, 2)  # in cells
+    for side in (-1, 1):
+        sketch.line([(-0.7 * side, 0.4), (0.7 * side, -0.2)], (122, 78, 48), 0.3)
+    return sketch.picture(shadow=0.1)
+
+
 def burn_out(world: World) -> None:
     world.facts["beacon_lit"] = False  # a fact of the world, so one fire does for all
 
 
 def setup(sim: Survival) -> None:
     sim.add_object("beacon", (38, 24), name="beacon")
-    sim.add_object("driftwood", (25, 20))
-    sim.add_object("driftwood", (43, 28))
+    for cell in ((25, 20), (43, 28)):
+        sim.add_object("driftwood", cell, picture=logs())
     sim.add_action(GatherWood())
     sim.add_action(FeedBeacon())
     # Above idle curiosity, which is 0, and below any need that is felt.

@@ -11,7 +11,7 @@ from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
 from types import ModuleType
 
-from goap.agents import Task
+from goap.agents import Simulation, Task
 from goap.cli.terminal import prints_to_stderr
 from goap.errors import CallbackError, GoapError, InputError, ModelError, did_you_mean
 from goap.text import MEGABYTE, read_text
@@ -35,6 +35,8 @@ class Plugin:
         self._module.__file__ = file
 
     def setup(self, simulation: object) -> None:
+        if isinstance(simulation, Simulation):
+            simulation.picture_files.folders.insert(0, Path(self.file).parent)
         with prints_to_stderr(self._json):
             self._module.setup(simulation)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from zlib import crc32
 
 from goap import Agent, Point
-from goap.view import Pen, Picture
+from goap.view import Pen, Picture, Spacing
 from shop_sim.people.customer import Customer
 from shop_sim.people.employee import Employee
 from shop_sim.shop import Shop
@@ -13,6 +13,7 @@ from shop_sim.view import props
 from shop_sim.view.people import Appearance, person
 
 SCALE = 1.12
+_ROOM = 0.85  # cells between two figures: a little over their width
 _APPEARANCES = 18  # each needs its own textures
 _IMPATIENT = 0.25  # the share of patience left at which it shows
 _REACH = 2  # cells from a person to the far end of what they hold
@@ -23,6 +24,8 @@ _ON_TROLLEY = ((-0.17, -0.03), (0.25, -0.03), (-0.17, -0.33), (0.25, -0.33))
 class Crowd:
     def __init__(self, shop: Shop, goods: Mapping[str, Picture]) -> None:
         self._shop = shop
+        self._spacing = Spacing(shop.world, _ROOM, grid=shop.floor.grid)
+        self.spot = self._spacing.spot
         self._people: dict[tuple[bool, int, int], Picture] = {}
         self._goods = {name: picture.scaled(0.66) for name, picture in goods.items()}
         self._crates = {name: props.crate(picture) for name, picture in goods.items()}
@@ -41,8 +44,11 @@ class Crowd:
             self._people[staff, number, gaze] = person(appearance, gaze).scaled(SCALE)
         return self._people[staff, number, gaze]
 
+    def limit_spacing_to_view(self, pen: Pen) -> None:
+        self._spacing.view = None if pen.scale < _LEAST_SCALE_FOR_LOADS else pen.view
+
     def draw(self, pen: Pen) -> None:
-        placed = [(agent.position, agent) for agent in self._shop.world.agents]
+        placed = [(self.spot(agent), agent) for agent in self._shop.world.agents]
         placed = [pair for pair in placed if pen.shows(pair[0], _REACH)]
         for (x, y), agent in sorted(placed, key=lambda pair: pair[0][1]):
             if pen.scale < _LEAST_SCALE_FOR_LOADS:

@@ -1,20 +1,24 @@
 """The parts of the shop that change but do not move: shelves, pallets, tills and dirt."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from goap import Point
 from goap.grid import centre
-from goap.view import Colour, Pen, Picture, darker
+from goap.view import AddedObjects, Colour, Pen, Picture, darker
 from shop_sim.floor_plan import PUBLIC, Tile, blocks
 from shop_sim.shop import Shop
 from shop_sim.store.checkout import Till
 from shop_sim.store.shelves import Shelf
 from shop_sim.view import props, rooms
+from shop_sim.view.clock import is_shown_open
 from shop_sim.view.palette import GREEN, RED, WHITE
 from shop_sim.view.rooms import Extent
+from shop_sim.view.signs import Sign, place_signs
 
-_SIGN_TEXT = 0.4
+_SIGN_TEXT, _TALL_SIGN = 0.4, 0.96
+_LETTERS_TO_A_CELL = 5  # of a sign, past which it is made tall enough for two lines
+_WELCOME = "WELCOME"
 _CHALKBOARD = (56, 62, 64)
 _STOCKED, _LOW, _BARE = (128, 222, 140), (255, 196, 70), (255, 112, 96)
 _WALL_TEXT = (246, 228, 204)
@@ -33,7 +37,8 @@ class Fittings:
         self._goods = {name: picture.scaled(1.36) for name, picture in goods.items()}
         self._crates = {name: props.crate(picture).scaled(1.2) for name, picture in goods.items()}
         self._slots = {shelf: rooms.shelf_slots(shelf.cells) for shelf in shop.shelves}
-        self._signs = {shelf: _place_sign(shelf) for shelf in shop.shelves}
+        self._signs = place_signs(shop.floor, shop.shelves, self._other_signs())
+        self._icons, self._added = goods, AddedObjects(shop, 1.15)
         puddles = [props.spill(number) for number in range(5)]
         self._spills = [[puddle.scaled(size) for size in _SPILL_SIZES] for puddle in puddles]
         self._footprints = props.footprints()
@@ -44,28 +49,32 @@ class Fittings:
             self._draw_zoomed_out(pen)
         else:
             self._draw_zoomed_in(pen)
-        for thing in self._shop.objects:
-            pen.marker(thing.name, thing.position, 0.36)
+        self._added.draw(pen)
 
     def _draw_zoomed_out(self, pen: Pen) -> None:
         """A bar for each shelf's stock, and one under each open till."""
-        for shelf, (x, top, width) in self._signs.items():
+        for shelf, (left, top, span) in self._signs.items():
+            width = span - 0.08
             length = width * shelf.fullness if shelf.stock else width
             height = 0.45 if shelf.stock else 1.2
-            pen.box(x - width / 2, top, length, height, self._stock_colour(shelf))
+            pen.box(left, top, length, height, self._stock_colour(shelf))
         for till in self._shop.tills:
             if till.is_open:
                 extent = self._counters[till.counter]
                 pen.box(extent.middle - 0.8, extent.top + extent.height - 0.3, 1.6, 0.56, GREEN)
 
     def _draw_zoomed_in(self, pen: Pen) -> None:
+        is_open = is_shown_open(self._shop.timetable, self._shop.world.time)
         for name, point, room in self._names:
-            pen.text(name, point, _SIGN_TEXT, _WALL_TEXT, room=room)
+            text = "CLOSED" if name == _WELCOME and not is_open else name
+            pen.text(text, point, _SIGN_TEXT, _WALL_TEXT, room=room)
         for till in self._shop.tills:
             if pen.shows(till.counter, 3):
                 self._draw_till(pen, till)
         for shelf in self._shop.shelves:
             self._draw_shelf(pen, shelf)
+        for shelf in self._shop.shelves:
+            self._draw_sign(pen, shelf)
 
     def _stock_colour(self, shelf: Shelf) -> Colour:
         is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
@@ -80,30 +89,47 @@ class Fittings:
         if shelf.pallet.stock:
             x, y = centre(shelf.pallet.cell)
             pen.picture(self._crates[shelf.product], (x, y - 0.03))
-        self._draw_sign(pen, shelf)
 
     def _draw_sign(self, pen: Pen, shelf: Shelf) -> None:
-        """A chalkboard with the product's name over a gauge of its stock."""
-        x, top, width = self._signs[shelf]
+        """A chalkboard with the product's name, over a gauge of its stock or "sold out"."""
+        sign, name = self._signs[shelf], shelf.product.replace("_", " ")
+        x, top, width = sign.middle, sign.row - 0.04, sign.width - 0.08
         if not pen.shows((x, top), width):
             return
-        _plate(pen, x, top, width, rooms.SIGN_HEIGHT, _CHALKBOARD if shelf.stock else RED)
-        pen.text(shelf.product, (x, top + 0.27), _SIGN_TEXT, WHITE, room=width - 0.1)
-        colour = self._stock_colour(shelf)
-        left, length = x - width / 2 + 0.16, width - 0.32
-        pen.box(left, top + 0.57, length, 0.13, (255, 255, 255, 60), 0.06)
+        is_tall = not shelf.stock or len(name) > _LETTERS_TO_A_CELL * sign.width
+        height, foot = _TALL_SIGN if is_tall else rooms.SIGN_HEIGHT, 0.25 if shelf.stock else 0.47
+        if sign.row < shelf.cells[0][1]:  # off its shelf, so a post shows whose it is
+            pen.box(x - 0.08, top + 0.5, 0.16, 0.75, _CHALKBOARD, 0.05)
+        elif sign.row > shelf.cells[-1][1]:
+            pen.box(x - 0.08, top - 0.2, 0.16, 0.5, _CHALKBOARD, 0.05)
+        _plate(pen, x, top, width, height, _CHALKBOARD if shelf.stock else RED)
+        at, room = (x, top + (height - foot) / 2), width - 0.1
+        if not pen.text(name, at, _SIGN_TEXT, WHITE, room=room, height=height - foot):
+            pen.picture(self._icons[shelf.product], at)
+        top += height - foot
         if shelf.stock:
-            pen.box(left, top + 0.57, max(0.08, length * shelf.fullness), 0.13, colour, 0.06)
+            left, length = x - width / 2 + 0.16, width - 0.32
+            pen.box(left, top + 0.02, length, 0.13, (255, 255, 255, 60), 0.06)
+            length = max(0.08, length * shelf.fullness)
+            pen.box(left, top + 0.02, length, 0.13, self._stock_colour(shelf), 0.06)
         else:
-            below = top + rooms.SIGN_HEIGHT + 0.12
-            _plate(pen, x, below, 1.7, 0.5, WHITE)
-            pen.text("sold out", (x, below + 0.25), 0.37, RED)
+            pen.box(x - room / 2, top, room, foot - 0.05, WHITE, 0.1)
+            pen.text("sold out", (x, top + 0.21), 0.35, RED, room=room)
+
+    def _till_sign_top(self, till: Till) -> float:
+        extent = self._counters[till.counter]
+        is_at_end = extent.top + extent.height - 1 == till.counter[1]
+        return extent.top + extent.height - (0.03 if is_at_end else 0.43)  # clear of the register
+
+    def _other_signs(self) -> Iterator[Sign]:
+        for _, (x, y), room in self._names:
+            yield Sign(x - room / 2, int(y), room)
+        for till in self._shop.tills:
+            middle, top = self._counters[till.counter].middle, self._till_sign_top(till)
+            yield from (Sign(middle - 0.8, int(top + down), 1.6) for down in (0.05, 0.55))
 
     def _draw_till(self, pen: Pen, till: Till) -> None:
-        extent = self._counters[till.counter]
-        top = extent.top + extent.height - 0.43
-        if extent.top + extent.height - 1 == till.counter[1]:
-            top += 0.4  # clear of the cash register
+        extent, top = self._counters[till.counter], self._till_sign_top(till)
         text, colour = ("OPEN", darker(GREEN, 0.1)) if till.is_open else ("closed", _CLOSED)
         _plate(pen, extent.middle, top, 1.6, 0.56, colour)
         pen.text(text, (extent.middle, top + 0.28), 0.37, WHITE)
@@ -138,15 +164,6 @@ def _plate(pen: Pen, x: float, top: float, width: float, height: float, colour: 
     pen.box(x - width / 2, top, width, height, colour, 0.14)
 
 
-def _place_sign(shelf: Shelf) -> tuple[float, float, float]:
-    """The middle, top and width of a sign. On a narrow shelf, it overlaps the wall."""
-    extent, tiles = Extent.of(shelf.cells), shelf.zone.floor.tiles
-    x = extent.middle
-    if extent.width == 1:
-        x += sum(d / 2 for d in (-1, 1) if tiles.get((extent.left + d, extent.top)) is Tile.WALL)
-    return x, extent.top - 0.04, min(max(extent.width, 2), 3) - 0.08
-
-
 def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
     """Each room's name on the wall above it, and a welcome on each doormat."""
     names = []
@@ -157,5 +174,5 @@ def _place_names(shop: Shop) -> list[tuple[str, Point, float]]:
             names.append((room.name, (row.middle, top - 0.62), row.width + 0.8))
     for mat in map(Extent.of, blocks(shop.floor.cells(Tile.DOOR))):
         if mat.width >= 3:
-            names.append(("WELCOME", (mat.middle, mat.top + mat.height / 2), mat.width))
+            names.append((_WELCOME, (mat.middle, mat.top + mat.height / 2), mat.width))
     return names

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from goap import Agent
+import attrs
+
+from goap import Agent, Point
 from goap.grid import Cell
 from goap.view import Chart, Figure, Key, Label, LegendEntry, Mosaic, Pen, Picture, Scene
 from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.meddling import meddle
 from shop_sim.people.employee import Employee
 from shop_sim.shop import Shop
-from shop_sim.view import captions, props
+from shop_sim.view import captions, clock, props
 from shop_sim.view.backdrop import backdrop
 from shop_sim.view.crowd import Crowd
 from shop_sim.view.deliveries import Docks
 from shop_sim.view.fittings import Fittings
 from shop_sim.view.groceries import grocery
+from shop_sim.view.palette import UNIFORM
 from shop_sim.view.people import Appearance, person
 from shop_sim.view.self_checkouts import SelfCheckouts
+
+_LIGHTS_OFF = (18, 22, 52, 120)
 
 
 class ShopScene(Scene):
@@ -46,6 +51,7 @@ class ShopScene(Scene):
         return self.shop.is_over
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
+        self._crowd.limit_spacing_to_view(pen)
         self.backdrop.draw(pen)
         self._fittings.draw(pen)
         self._docks.draw(pen)
@@ -53,14 +59,19 @@ class ShopScene(Scene):
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         self._crowd.draw(pen)
+        if not self.shop.employees and self.quiet_for():
+            pen.box(0, 0, *self.size, _LIGHTS_OFF)
+
+    def quiet_for(self) -> float:
+        return clock.quiet_for(self.shop)
 
     def clock_text(self) -> str:
-        hours, minutes = divmod(int(self.world.time // 60), 60)
-        return f"{(self.shop.settings.opening_hour + hours) % 24:02}:{minutes:02}"
+        return clock.time_text(self.shop.timetable, self.world.time)
 
     def status_text(self) -> str:
         staff = "managed" if self.shop.manager.is_on else "staff"
-        return f"{len(self.shop.customers)} inside, {len(self.shop.employees)} {staff}"
+        people = f"{len(self.shop.customers)} inside, {len(self.shop.employees)} {staff}"
+        return f"{clock.doors_text(self.shop.timetable, self.world.time)}\n{people}"
 
     def figures(self) -> list[Figure]:
         ledger = self.shop.ledger
@@ -74,8 +85,16 @@ class ShopScene(Scene):
             Figure("Lost sales", _money(ledger.lost_sales.total())),
         ]
 
+    def spot(self, agent: Agent) -> Point:
+        return self._crowd.spot(agent)
+
     def label(self, agent: Agent) -> Label | None:
-        return captions.caption(agent)
+        label = captions.caption(agent)
+        if not (self.shop.timetable.duties and isinstance(agent, Employee)):
+            return label
+        if label is None:
+            return Label(agent.name, colour=UNIFORM, rank=2)
+        return attrs.evolve(label, text=f"{agent.name}: {label.text}")
 
     def describe(self, agent: Agent) -> str:
         return captions.describe(agent, self.shop.manager)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache
 from zlib import crc32
 
 from goap import Agent, Point
-from goap.view import Colour, Pen, Picture, faded, lighter, mix
+from goap.view import Colour, Pen, Picture, Spacing, faded, lighter, mix
 from survival_sim.body.survivor import Survivor
 from survival_sim.config.combat import MELEE, RANGED
 from survival_sim.config.levels import FULL
@@ -14,7 +14,6 @@ from survival_sim.simulation import Survival
 from survival_sim.view import figures, symbols
 from survival_sim.view.captions import STRIKE, is_asleep
 from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS, RED, SHADOW, UNSEEN, WHITE
-from survival_sim.view.spacing import Spacing
 
 _LEAST_DETAILED = 10  # pixels to a figure's unit of size
 _LEAST_VISIBLE = 4
@@ -36,7 +35,12 @@ class Creatures:
     def __init__(self, sim: Survival, teams: Mapping[str, int], size: float) -> None:
         self._sim, self._teams, self._size = sim, teams, size
         self._painted: Callable[..., Picture] = cache(lambda paint, *of: paint(*of).scaled(size))
-        self._spacing = Spacing(sim, 1.45 * size)
+        self._spacing = Spacing(
+            sim.world,
+            1.45 * size,
+            grid=sim.terrain.walking,
+            fixtures=lambda: (resource.position for resource in sim.resources),
+        )
         self.spot = self._spacing.spot
         self._alarm = symbols.badge("!", RED).scaled(0.8 * size)
 
@@ -48,8 +52,7 @@ class Creatures:
 
     def limit_spacing_to_view(self, pen: Pen) -> None:
         """Keep apart only the figures that this frame shows in detail."""
-        in_view = partial(pen.shows, reach=2 * _REACH * self._size)
-        self._spacing.applies_at = None if is_far(pen, self._size) else in_view
+        self._spacing.view = None if is_far(pen, self._size) else pen.view
 
     def draw_dead(self, pen: Pen) -> None:
         for predator in self._sim.predators:

@@ -37,11 +37,6 @@ class Places:
         for resource in sorted(resources, key=lambda resource: resource.position[1]):
             self._draw_resource(pen, resource)
 
-    def draw_markers(self, pen: Pen) -> None:
-        """For a plugin's objects, of which there are no pictures."""
-        for added in self._sim.objects:
-            pen.marker(added.name, added.position, 0.5 * self._size)
-
     def _picture_of(self, resource: ResourceNode) -> Picture:
         name = resource.kind_name
         if name not in self.pictures:

@@ -8,7 +8,19 @@ from statistics import fmean
 
 from goap import Agent, Point
 from goap.grid import Cell
-from goap.view import Chart, Figure, Gauge, Key, Label, LegendEntry, Pen, Picture, Scene, lighter
+from goap.view import (
+    AddedObjects,
+    Chart,
+    Figure,
+    Gauge,
+    Key,
+    Label,
+    LegendEntry,
+    Pen,
+    Picture,
+    Scene,
+    lighter,
+)
 from survival_sim.body.needs import DEADLY
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import ShotOutcome
@@ -49,6 +61,7 @@ class SurvivalScene(Scene):
         self._size = size
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
         self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(sim.terrain)
+        self._added = AddedObjects(sim, 1.6 * size)
         self.charts = _charts(sim, self._teams)
         self.legend = self._legend()
         self.keys = _keys(sim)
@@ -77,7 +90,7 @@ class SurvivalScene(Scene):
             self._places.draw_memory(pen, selected, self._creatures)
         for other in others:
             self._creatures.draw_route(pen, other)
-        self._places.draw_markers(pen)
+        self._added.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
         def is_seen(agent: Agent) -> bool:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from os import PathLike
 from typing import Any, TypeVar
 
 from goap.agents.entity import Entity
+from goap.agents.harness.pictures import Painted, PictureFiles
 from goap.agents.runtime.clock import TICKS_PER_SECOND
 from goap.agents.runtime.trace import Event
 from goap.agents.world import World
@@ -27,6 +29,9 @@ class Simulation(ABC):
         self.is_over = False
         self.object_counts: Counter[str] = Counter()
         """How many objects `add_object` has added, by tag."""
+        self.picture_files = PictureFiles()
+        self.object_pictures: dict[Entity, object] = {}
+        """For `goap.view.AddedObjects` to draw."""
         self._objects: list[Entity] = []
         world.trace.listen(self._follow)
 
@@ -51,14 +56,25 @@ class Simulation(ABC):
         """The run so far, as plain data."""
 
     def add_object(
-        self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
+        self,
+        tag: str,
+        cell: Cell,
+        *,
+        name: str | None = None,
+        picture: str | PathLike[str] | Painted | None = None,
+        **attributes: Any,
     ) -> Entity:
-        """Put something at (column, row). By default its name is like "plant 1"."""
+        """Put something at (column, row). By default its name is like "plant 1".
+
+        `picture` is a `goap.view.Picture`, or the name of an image file.
+        """
         self.require_free_tag(tag)
+        image = None if picture is None else self.picture_files.resolve(picture)
         thing = self.place_entity(
             tag, cell, name, lambda name, at: Entity(name, at, tag, **attributes)
         )
         self._objects.append(thing)
+        self.object_pictures[thing] = image
         return thing
 
     @property

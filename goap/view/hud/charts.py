@@ -13,6 +13,7 @@ _GAP = 8
 _FIGURE = 34
 _LOW_CHART, _HIGH_CHART = 52, 72
 _PADDING = 8
+_MOST_GAPS = 14  # that are ruled off: more would hide the line
 _USUAL_VALUE = 28  # the room kept for a value, so that its title does not wrap anew as it changes
 
 
@@ -61,7 +62,7 @@ def draw_charts(canvas: Canvas, area: Rect, charts: Sequence[tuple[Chart, Series
             canvas.box(card, theme.CARD, radius=7)
             canvas.write(value, inner.right, inner.top + 5, chart.colour, align="right")
             canvas.write(title, inner.left, inner.top + 5, theme.MUTED)
-            _draw_plot(canvas, inner.below(inner.top + 17 + overhang), chart, series.points)
+            _draw_plot(canvas, inner.below(inner.top + 17 + overhang), chart, series)
         top += height + _GAP
     return top - area.top + 4
 
@@ -74,7 +75,8 @@ def _heading(canvas: Canvas, chart: Chart, width: float) -> tuple[Paragraph, Par
     return canvas.paragraph(chart.title, 11, room, most=6), value
 
 
-def _draw_plot(canvas: Canvas, plot: Rect, chart: Chart, points: Sequence[float]) -> None:
+def _draw_plot(canvas: Canvas, plot: Rect, chart: Chart, series: Series) -> None:
+    points = series.points
     canvas.box(Rect(plot.left, plot.bottom, plot.width, 1), theme.RULE)
     if len(points) < 2:
         return
@@ -88,6 +90,9 @@ def _draw_plot(canvas: Canvas, plot: Rect, chart: Chart, points: Sequence[float]
     for (x, y0), (_, y1) in pairwise(line):
         top = (y0 + y1) / 2
         canvas.box(Rect(x, top, spacing, plot.bottom - top), shade)
+    for gap in series.gaps if len(series.gaps) <= _MOST_GAPS else ():
+        x = min(plot.left + max(0, gap - 0.5) * spacing, plot.right)
+        canvas.box(Rect(x, plot.top, 1, plot.height), theme.faded(theme.MUTED, 0.45))
     for start, end in pairwise(line):
         canvas.line(start, end, chart.colour, 1.6)
 

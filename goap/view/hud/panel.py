@@ -49,6 +49,8 @@ def _draw_clock(canvas: Canvas, area: Rect, viewer: Viewer) -> Rect:
         state, colour = "Finished", theme.GOOD
     elif viewer.paused:
         state, colour = f"Paused · {viewer.speed:g}×", theme.ACCENT
+    elif viewer.is_skipping:
+        state, colour = "►► Skipping", theme.CARD
     else:
         state, colour = f"► {viewer.speed:g}×", theme.CARD
     width = canvas.measure(state, 12, bold=True) + 20
@@ -57,7 +59,11 @@ def _draw_clock(canvas: Canvas, area: Rect, viewer: Viewer) -> Rect:
     canvas.text(state, *pill.centre, 12, theme.readable_on(colour), bold=True, align="centre")
     room = pill.left - 8 - area.left
     used = canvas.text(scene.clock_text(), area.left, y, 30, bold=True, room=room) + 10
-    status = canvas.paragraph(scene.status_text(), 12, room - used, most=2)
+    parts = scene.status_text().splitlines()
+    status = canvas.paragraph(" · ".join(parts), 12, room - used, most=2)
+    if len(parts) == 2:
+        width = max(canvas.measure(part, 12) for part in parts)
+        status = status._replace(lines=tuple(parts), is_cut=False, width=width)
     if not status.is_cut and status.width <= room - used:
         canvas.write(status, area.left + used, y + 5 - status.overhang, theme.MUTED)
         return area.below(area.top + 44)

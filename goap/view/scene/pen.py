@@ -12,9 +12,9 @@ from goap.view.render.sketch import Picture
 from goap.view.render.textures import BoxTexture, PictureTexture
 from goap.view.render.theme import Colour
 from goap.view.scene.camera import Camera
-from goap.view.scene.world_text import WorldText
+from goap.view.scene.world_text import LINE, WorldText
 
-_MARKER, _MARKER_TAG = (150, 92, 214), (105, 64, 150)
+_MARKER, MARKER_TAG = (150, 92, 214), (105, 64, 150)
 _LARGEST_DISC = 256  # pixels: a larger one is stretched from this
 _LARGEST_ROUNDED_BOX = 1024  # pixels: a larger one has square corners
 
@@ -88,15 +88,25 @@ class Pen:
                 self._canvas.line(self._at(start), self._at(end), colour, width * self.scale)
 
     def text(
-        self, text: str, centre: Point, size: float, colour: Colour, *, room: float = 100
-    ) -> None:
-        """Bold text `size` cells high, left out when too small to read.
+        self,
+        text: str,
+        centre: Point,
+        size: float,
+        colour: Colour,
+        *,
+        room: float = 100,
+        height: float | None = None,
+    ) -> bool:
+        """Bold text `size` cells high, which is never cut. Returns whether it was written.
 
-        To fit `room` cells it shrinks, for as long as it stays easy to read, and wraps in the
-        height that this frees. What is then cut is shown whole under the pointer.
+        It shrinks and wraps to fit `room` cells by `height`, by default that of one line. If it is
+        then too small to read, it is shown under the pointer instead.
         """
-        if self.shows(centre, room):
-            self._signs.write(text, self._at(centre), size * self.scale, colour, room * self.scale)
+        if not self.shows(centre, room):
+            return False
+        scale, height = self.scale, LINE * size if height is None else height
+        box = Rect.around(self._at(centre), room * scale, height * scale)
+        return self._signs.write(text, box, size * scale, colour)
 
     def tag(self, text: str, centre: Point, radius: float, size: float, colour: Colour) -> None:
         """A name on a plate beside a round thing, on a side where it hides no earlier text.
@@ -110,7 +120,7 @@ class Pen:
         """A dot with a tag, for a thing of which there is no picture."""
         self.disc(centre, radius, theme.WHITE)
         self.disc(centre, 0.8 * radius, _MARKER)
-        self.tag(name, centre, 1.2 * radius, 1.15 * radius, _MARKER_TAG)
+        self.tag(name, centre, 1.2 * radius, 1.15 * radius, MARKER_TAG)
 
     def _shrink(self, picture: Picture) -> PictureTexture:
         columns = min(picture.image.width, max(2, round(picture.width * self._detail)))

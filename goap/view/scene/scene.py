@@ -114,12 +114,16 @@ class Scene(Protocol):
     def is_over(self) -> bool:
         return False
 
+    def quiet_for(self) -> float:
+        """The seconds until there is something to watch, as at night. They pass quickly."""
+        return 0
+
     def clock_text(self) -> str:
         minutes, seconds = divmod(int(self.world.time), 60)
         return f"{minutes}:{seconds:02}"
 
     def status_text(self) -> str:
-        """A short line beside the clock."""
+        """A short line or two beside the clock."""
         return ""
 
     def figures(self) -> Sequence[Figure]:
@@ -145,3 +149,8 @@ class Scene(Protocol):
     def default_selection(self) -> Agent | None:
         """Who is selected at the start, and when the selected agent leaves the world."""
         return next(iter(self.world.agents), None)
+
+
+def quiet_seconds(scene: Scene) -> float:
+    """`scene.quiet_for()`, which a scene that is no subclass may lack."""
+    return scene.quiet_for() if hasattr(scene, "quiet_for") else 0

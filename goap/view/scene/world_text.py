@@ -10,8 +10,9 @@ from goap.view.render.theme import Colour
 
 _SMALLEST_TEXT = 6
 _SMALLEST_SHRUNK_TEXT = 11
-_LINE, _WIDEST_TAG = 1.15, 12  # times the height of the text
+LINE, _WIDEST_TAG = 1.15, 12  # times the height of the text
 _MOST_TAG_LINES = 4
+_SHRINK = 0.92  # from one size that is tried to the next
 
 
 class WorldText:
@@ -24,14 +25,30 @@ class WorldText:
         self.front = Canvas(canvas.fonts)
         """Tags of several lines, which are drawn in front as agents would often cover them."""
 
-    def write(self, text: str, at: Point, size: float, colour: Colour, room: float) -> None:
-        if size < _SMALLEST_TEXT:
-            return
-        shrunk = self._fitting(text, size, room)
-        words = self._paragraph(text, shrunk, room, most=int(_LINE * size / shrunk))
-        box = Rect.around(at, words.width, shrunk + words.overhang)
+    def write(self, text: str, room: Rect, size: float, colour: Colour) -> bool:
+        """Write all of `text` in the middle of `room`, or else leave a tip there."""
+        words = self._largest_whole(text, room, size)
+        if words is None:
+            width = min(room.width, self._canvas.measure(text, size, bold=True))
+            self._canvas.tip(Rect.around(room.centre, width, room.height), text)
+            return False
+        box = Rect.around(room.centre, words.width, words.size + words.overhang)
         self._canvas.write_in(words, box, colour)
         self.boxes.append(box)
+        return True
+
+    def _largest_whole(self, text: str, room: Rect, size: float) -> Paragraph | None:
+        """It would rather be smaller than break a word."""
+        broken = None
+        while size >= _SMALLEST_TEXT:
+            most = max(1, int(room.height / (LINE * size) + 1e-6))
+            words = self._paragraph(text, size, room.width, most)
+            if not words.is_cut:
+                if len(words.lines) == 1 or " ".join(words.lines).split() == text.split():
+                    return words
+                broken = broken or words
+            size = min(math.ceil(size) - 1, round(_SHRINK * size))
+        return broken
 
     def tag(self, text: str, at: Point, radius: float, size: float, colour: Colour) -> None:
         if size >= _SMALLEST_TEXT:
@@ -59,7 +76,7 @@ class WorldText:
         return None
 
     def _paragraph(self, text: str, size: float, room: float, most: int) -> Paragraph:
-        return self._canvas.paragraph(text, size, room, bold=True, most=most, pitch=_LINE * size)
+        return self._canvas.paragraph(text, size, room, bold=True, most=most, pitch=LINE * size)
 
     def _fitting(self, text: str, size: float, room: float) -> float:
         """The size at which `text` fits on one line, or else the least that is easy to read."""

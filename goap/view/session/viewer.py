@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from goap.agents import Agent
 from goap.agents.harness.replay import Replay
+from goap.agents.runtime.clock import TICK
 from goap.errors import ModelError
 from goap.model import Point
 from goap.view.inspector.state import InspectorState
 from goap.view.render.layout import WindowLayout
 from goap.view.scene.camera import Camera
-from goap.view.scene.scene import Key, Scene
+from goap.view.scene.scene import Key, Scene, quiet_seconds
 from goap.view.session.chart_history import ChartHistory
 from goap.view.session.frame_budget import run_for_a_slice
 from goap.view.session.playback import Playback
 
 SPEEDS = (0.25, 0.5, 1, 2, 5, 10, 20, 60, 120, 300, 600)
+QUIET_SPEED = 10_000  # a night in about four seconds
 STEP = 0.1
 """The real seconds that one step is worth, so a step is longer at a higher speed."""
 _LONGEST_FRAME = 0.1  # a machine that cannot keep up runs slower, rather than freezing
@@ -52,7 +55,7 @@ class Viewer:
 
     def _show(self, scene: Scene) -> None:
         self.scene = scene
-        self.history = ChartHistory(scene.world, scene.charts)
+        self.history = ChartHistory(scene.world, scene.charts, partial(quiet_seconds, scene))
         self._selected: Agent | None = None
         self._start = scene.world.time
 
@@ -81,6 +84,10 @@ class Viewer:
     def is_over(self) -> bool:
         return self.scene.is_over() if self.playback is None else self.playback.replay.is_over
 
+    @property
+    def is_skipping(self) -> bool:
+        return quiet_seconds(self.scene) > 0
+
     def advance(self, real_seconds: float) -> None:
         real_seconds = min(real_seconds, _LONGEST_FRAME)
         self._notice_left -= real_seconds
@@ -93,12 +100,20 @@ class Viewer:
             self._step_left = run_for_a_slice(self._run, self._step_left)
         else:
             self._step_left = 0
-            run_for_a_slice(self._run, real_seconds * self.speed)
+            if self.is_skipping:
+                run_for_a_slice(self._run_if_quiet, real_seconds * QUIET_SPEED)
+            else:
+                run_for_a_slice(self._run, real_seconds * self.speed)
 
     def step(self) -> None:
         self.paused = True
         if self.playback is None or not self.playback.is_busy:
             self._step_left = run_for_a_slice(self._run, STEP * self.speed)
+
+    def _run_if_quiet(self, seconds: float) -> None:
+        """Asked at each stride, so that what ends the quiet is seen from its start."""
+        if quiet := quiet_seconds(self.scene):
+            self._run(min(seconds, max(quiet, TICK)))
 
     def _run(self, seconds: float) -> None:
         if self.is_over:
