@@ -34,7 +34,7 @@ def caption(agent: Agent) -> Label | None:
     if step is None or step.name in _UNLABELLED:
         return None
     missing = agent.missing if isinstance(agent, Customer) else None
-    product = getattr(step.target or missing, "product", "it")
+    product = getattr(step.target or missing, "product", "it").replace("_", " ")
     text = _WORDS[step.name].format(product) if step.name in _WORDS else step.name.replace("_", " ")
     if isinstance(agent, Employee):
         return Label(text, colour=UNIFORM, rank=2)

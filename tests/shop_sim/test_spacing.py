@@ -58,9 +58,10 @@ def test_a_spill_in_the_queue_is_cleaned_from_beside_it():
     shop.manager.switch(False)
     spill = shop.spill(centre(shop.floor.queue_lines[0][3]), size=20)
     while spill.in_world:
+        nearest = min(math.dist(each.position, spill.position) for each in shop.employees)
         shop.update(1)
         assert shop.world.time < 900
-    assert min(math.dist(each.position, spill.position) for each in shop.employees) == 1
+    assert nearest == 1
 
 
 def test_in_a_rush_walkers_are_drawn_apart_smoothly_and_the_run_is_the_same():

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import attrs
 import pytest
@@ -151,7 +152,7 @@ def test_a_shop_with_no_walls_and_a_strange_product_is_drawn(employees):
     shop, viewer, composer = watched(settings)
     shop.update(60)
     ground, _ = composer.world()
-    assert name in texts(ground)
+    assert name in " ".join(texts(ground))
     assert_legible(ground, viewer.layout.world)
     assert_legible(composer.surround(), viewer.layout.window)
 
@@ -163,8 +164,9 @@ def test_every_product_has_a_picture_of_its_own():
 
 
 def test_every_caption_is_for_an_action_that_exists():
-    shop = Shop(load_shop())
-    actions = {*shop.halls[0].employee_actions, *shop.halls[0].customer_actions}
+    examples = Path(__file__).parents[2] / "examples/shops"
+    halls = [Shop(load_shop(path)).halls[0] for path in (None, examples / "self_checkouts.toml")]
+    actions = {name for hall in halls for name in (*hall.employee_actions, *hall.customer_actions)}
     assert {*captions._WORDS, *captions._UNLABELLED} <= actions
 
 

@@ -56,8 +56,8 @@ def test_in_the_shop(name, size):
     for agent in [*scene.shop.employees, *scene.shop.customers][:8]:
         viewer.select(agent)
         assert_no_page_is_cut(viewer, composer)
-    for shelf, (x, top, _) in scene._fittings._signs.items():
-        viewer.pointer = viewer.camera.to_screen((x, top + 0.3))
+    for shelf, sign in scene._fittings._signs.items():
+        viewer.pointer = viewer.camera.to_screen((sign.middle, sign.row + 0.3))
         _, labels = composer.world()
         assert_whole(composer.tooltip(), [shelf.product])
         assert_legible(composer.tooltip() + labels, viewer.layout.world)

@@ -26,11 +26,12 @@ class WorldText:
         """Tags of several lines, which are drawn in front as agents would often cover them."""
 
     def write(self, text: str, room: Rect, size: float, colour: Colour) -> bool:
-        """Write all of `text` in the middle of `room`, or else leave a tip there."""
+        """Write all of `text` in the middle of `room`. If it is small or left out, it has a tip."""
         words = self._largest_whole(text, room, size)
-        if words is None:
+        if words is None or words.size < min(size, _SMALLEST_SHRUNK_TEXT):
             width = min(room.width, self._canvas.measure(text, size, bold=True))
             self._canvas.tip(Rect.around(room.centre, width, room.height), text)
+        if words is None:
             return False
         box = Rect.around(room.centre, words.width, words.size + words.overhang)
         self._canvas.write_in(words, box, colour)
