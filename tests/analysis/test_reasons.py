@@ -144,6 +144,16 @@ def test_a_step_that_stops_is_named_with_its_cause():
     assert why(ann).change == "Planned again: the bell rang."
 
 
+def test_a_fact_that_stopped_a_step_is_told_as_it_was_then():
+    hike = Task(name="hike", pre={"gate_open": True}, effects={"wood": 3}, duration=9)
+    saw = Task(name="saw", effects={"wood": 3}, cost=1.1, duration=9)
+    ann = cutter(wood(gate_open=True), actions=[hike, saw])
+    ann.world.facts["gate_open"] = False
+    ann.world.update(0.5)
+    ann.world.facts["gate_open"] = True
+    assert why(ann).change == "Had to stop hiking: the gate is not open."
+
+
 def test_a_failure_is_told_in_the_games_words():
     def slip(agent, target):
         raise ActionFailed("the handle is {wet}")

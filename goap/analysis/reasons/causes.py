@@ -6,7 +6,9 @@ A cause that matches no pattern is the game's own, and is passed on as it was wr
 from __future__ import annotations
 
 import re
+from ast import literal_eval
 from collections.abc import Mapping
+from contextlib import suppress
 
 from goap.agents import Agent
 from goap.agents.deciding.no_plan_causes import Blockage
@@ -37,7 +39,7 @@ _CHANGES = {
 }
 _CLAUSES = {
     r"(?P<thing>.+) is no longer on offer": "{thing} is no longer available",
-    r"(?P<fact>.+) (changed from .+ to|must now be .+, but is) .+": "{fact}",
+    r"it waited too long": "the wait was too long",
     r"its when= check (no longer holds|refuses.*)": "the conditions are not right for it",
     r"it is cooling down after a failure at (?P<thing>.+)": "it has just failed at {thing}",
     r"it is cooling down after a failure": "it has just failed",
@@ -56,6 +58,7 @@ _CLAUSES = {
     r"it needs (?:not )?(?P<fact>.+?)(?: (?:=|at|more|less|not) .+)?, and no .+": "{fact}",
     r"interrupted": "the game interrupted it",
 }
+_FACT_CHANGED = re.compile(r"(.+) (?:changed from .+ to|must now be .+, but is) (.+)", re.DOTALL)
 _ENDINGS = {
     Reason.BUDGET: "The search for a plan took too long.",
     Reason.GAVE_UP: "The planner gave up.",
@@ -91,6 +94,9 @@ class Causes:
         return f"{sentence(claim, lack)} {sentence(excuse)}"
 
     def _clause(self, cause: str) -> str:
+        if changed := _FACT_CHANGED.fullmatch(cause):  # it may have changed back since
+            with suppress(ValueError, SyntaxError):
+                return self._facts.stating(changed[1], literal_eval(changed[2]))
         return self._retold(cause, _CLAUSES) or cause
 
     def _retold(self, cause: str, table: Mapping[str, str]) -> str | None:

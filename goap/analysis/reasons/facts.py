@@ -20,7 +20,7 @@ from goap.model.conditions import Condition
 
 _PLACES = ("at", "in", "on", "near", "under", "inside")
 _UNCOUNTED = re.compile(r".*(light|ness)|rain|snow|fog|wind|power|water|food|danger|peace|smoke")
-_VERBS = ("sees", "hears", "knows", "wants", "needs", "holds", "carries", "owns", "likes", "takes")
+_VERBS = ("sees", "hears", "knows", "wants", "needs", "holds", "carries", "owns", "avoids", "takes")
 
 
 class FactClauses:

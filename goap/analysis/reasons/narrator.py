@@ -10,7 +10,7 @@ from goap.agents import Agent, Snapshot
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.snapshot import GoalSnapshot
 from goap.analysis.reasons.causes import Causes
-from goap.analysis.reasons.english import joined, quoted, sentence
+from goap.analysis.reasons.english import counted, joined, quoted, sentence
 from goap.analysis.reasons.facts import FactClauses
 from goap.analysis.reasons.phrases import Mention, Phrases
 from goap.model import Goal, Step
@@ -131,7 +131,7 @@ class Narrator:
         runs = [(phrase, len(list(run))) for phrase, run in groupby(phrases)]
         named = [_repeated(*run) for run in runs[:_MOST_STEPS]]
         if more := sum(times for _, times in runs[_MOST_STEPS:]):
-            named.append(f"{more:,} more step{'s' * (more > 1)}")
+            named.append(counted(more, "more step", "more steps"))
         return sentence("next", ", then ".join(named)) if named else ""
 
     def _stuck(self, shown: GoalSnapshot) -> str:
@@ -188,4 +188,4 @@ class Narrator:
 
 
 def _repeated(phrase: str, times: int) -> str:
-    return phrase if times == 1 else f"{phrase} {'twice' if times == 2 else f'{times:,} times'}"
+    return phrase if times == 1 else f"{phrase} {counted(times, 'time', 'times')}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import getattr_static
 from typing import Any, Literal, NamedTuple
@@ -128,7 +128,8 @@ class Phrases:
         if isinstance(target, str):
             return None
         try:
-            text = of_state_and_target(given, "it")(self._agent, target)
+            function: Callable[..., object] = of_state_and_target(given, "it")
+            text = function(self._agent, target)
             if not (text is None or isinstance(text, str)):
                 raise ModelError(f"it must give text or None, not {text!r}")
         except Exception as error:
