@@ -23,7 +23,7 @@ from shop_sim.view.palette import UNIFORM
 from shop_sim.view.people import Appearance, person
 from shop_sim.view.self_checkouts import SelfCheckouts
 
-_LIGHTS_OFF = (18, 22, 52, 120)
+_LIGHTS_OFF = (10, 24, 84, 130)
 
 
 class ShopScene(Scene):

@@ -165,8 +165,8 @@ def test_every_product_has_a_picture_of_its_own():
 
 def test_every_caption_is_for_an_action_that_exists():
     examples = Path(__file__).parents[2] / "examples/shops"
-    halls = [Shop(load_shop(path)).halls[0] for path in (None, examples / "self_checkouts.toml")]
-    actions = {name for hall in halls for name in (*hall.employee_actions, *hall.customer_actions)}
+    (hall,) = Shop(load_shop(examples / "self_checkouts.toml").overridden(days=2)).halls
+    actions = {*hall.employee_actions, *hall.customer_actions}
     assert {*captions._WORDS, *captions._UNLABELLED} <= actions
 
 
