@@ -19,6 +19,7 @@ _WORDS = {
     "stack_crate": "store {}",
     "stack_load": "store {}",
     "help_customer": "help",
+    "go_on_break": "break",
     "pick": "get {}",
     "join_machine_queue": "self-checkout",
     "take_substitute": "{} instead",
