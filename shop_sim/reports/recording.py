@@ -14,7 +14,7 @@ PERIOD = 2
 """Seconds between samples."""
 MAX_POINTS = 360
 """Even, so that points can be merged in pairs."""
-_NOT_WORK = ("rest", "start work", "take a break", "go home")
+_NOT_WORK = ("rest", "start work", "go on break", "change halls", "go home")
 
 
 class Activity(Enum):

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from itertools import pairwise
 
 import attrs
 import pytest
@@ -99,11 +100,7 @@ def check_breaks(shop):
     """One that ends by itself is whole, and one with time to spare is had."""
     for name, events in events_by_person(shop).items():
         steps = [event for event in events if event.get("action") == "go_on_break"]
-        had = [
-            (a["t"], b["t"])
-            for a, b in zip(steps, steps[1:], strict=False)
-            if b["event"] == "finish"
-        ]
+        had = [(a["t"], b["t"]) for a, b in pairwise(steps) if b["event"] == "finish"]
         for duty in shop.timetable.duties:
             if duty.shift.name == name and duty.pause:
                 these = [(a, b) for a, b in had if duty.start <= a and b <= duty.end]
