@@ -14,7 +14,7 @@ from goap import AStarPlanner, NeedsPlanner
 from goap.planners import AnytimePlanner
 from shop_sim.cli import main
 from shop_sim.config.shifts import ROLES
-from shop_sim.config.units import DAY, HOUR, MINUTE
+from shop_sim.config.units import HOUR, MINUTE
 from shop_sim.invariants import violations
 from shop_sim.staffing.handover import WAIT_FOR_RELIEF
 from tests.shop_sim.building import SMALL_MAP, WatchedShop, small_settings
