@@ -30,7 +30,7 @@ def mark_time(axes: Axes, recording: DayRecording, inches: float) -> None:
         widths = sorted(end - start for start, end in pairwise(middles))
         labels = _day_labels(list(days), widths[0] / inch)
         shown = dict(_spaced(zip(middles, labels, strict=True), _inches_for(labels) * inch))
-        axes.xaxis.remove_overlapping_locs = False  # type: ignore[attr-defined]
+        axes.xaxis.remove_overlapping_locs = False
         axes.set_xticks(list(shown), list(shown.values()), minor=True)
         axes.tick_params(axis="x", which="minor", length=0, pad=19 if times else 4)
         for edge in edges[1:-1] if len(days) <= _MOST_DIVIDERS else ():
