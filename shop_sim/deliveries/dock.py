@@ -5,7 +5,7 @@ import math
 from goap import Entity
 from goap.grid import Cell, centre
 from shop_sim.floor_plan import Tile, blocks
-from shop_sim.store.ledger import Level
+from shop_sim.store.levels import Level
 from shop_sim.store.shelves import Shelf
 from shop_sim.store.zone import Zone
 

@@ -11,9 +11,8 @@ from shop_sim.reports.labels import day_label
 from shop_sim.reports.recording import DayRecording
 
 _STEPS = tuple(minutes * MINUTE for minutes in (1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360))
-_MARGIN, _PER_LETTER, _PER_TIME = 0.45, 0.08, 0.46
+_MARGIN, _PER_LETTER, _PER_TIME, _PER_DIVIDER = 0.45, 0.08, 0.46, 0.2
 """Inches, as they look at the charts' size of type."""
-_MOST_DIVIDERS = 62
 
 
 def mark_time(axes: Axes, recording: DayRecording, inches: float) -> None:
@@ -21,7 +20,8 @@ def mark_time(axes: Axes, recording: DayRecording, inches: float) -> None:
     inch = recording.length / (inches - _MARGIN)
     days = _days(recording)
     room = _PER_TIME * inch * (1 if len(days) > 1 else 1.3)
-    times = dict(_clock_times(recording, room))
+    per_day = recording.length / max(1, len(days))
+    times = dict(_clock_times(recording, room)) if per_day >= 2 * room else {}
     axes.set_xlim(0, recording.length)
     axes.set_xticks(list(times), list(times.values()))
     if len(days) > 1:
@@ -33,7 +33,7 @@ def mark_time(axes: Axes, recording: DayRecording, inches: float) -> None:
         axes.xaxis.remove_overlapping_locs = False
         axes.set_xticks(list(shown), list(shown.values()), minor=True)
         axes.tick_params(axis="x", which="minor", length=0, pad=19 if times else 4)
-        for edge in edges[1:-1] if len(days) <= _MOST_DIVIDERS else ():
+        for edge in edges[1:-1] if per_day >= _PER_DIVIDER * inch else ():
             axes.axvline(edge, color="#aab1bc", linewidth=0.7)
 
 
@@ -48,7 +48,7 @@ def _days(recording: DayRecording) -> dict[str, float]:
 
 
 def _clock_times(recording: DayRecording, room: float) -> Iterator[tuple[float, str]]:
-    """None, if there is room for only a few in a day."""
+    """On round times, at least `room` apart."""
     timetable = recording.shop.timetable
     if step := next((step for step in _STEPS if step >= room), None):
         times = (

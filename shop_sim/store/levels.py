@@ -49,7 +49,10 @@ class HourlyLevel(Level):
         return self._area_at(min(hour * HOUR, self._world.time))
 
     def mean_in(self, hour: int) -> float:
-        """Over as much of the hour as has passed."""
-        seconds = min(HOUR, self._world.time - hour * HOUR)
+        """Over as much of the hour as has passed, or all of it once the level has fallen to 0.
+
+        So a run that ends as the last shift does gives its last hour as it gave the other days'.
+        """
+        seconds = min(HOUR, self._world.time - hour * HOUR) if self.value else HOUR
         area = self.area_before(hour + 1) - self.area_before(hour)
         return area / seconds if seconds > 0 else self.value

@@ -51,7 +51,7 @@ def test_the_hours_are_those_of_trade_or_work_and_staff_leaves_out_breaks(two_da
         (day, time) for day in "12" for time in ("08:00", "09:00", "10:00")
     ]
     staff = [hour["staff"] for hour in report["hours"]]
-    assert staff[:5] == pytest.approx([0.5, 0.75, 0.5, 0.5, 1.25], abs=0.011)
+    assert staff == pytest.approx([0.5, 0.75, 0.5, 0.5, 1.25, 0.5], abs=0.011)
 
 
 @pytest.mark.parametrize("key", ["hours", "days"])
@@ -112,7 +112,8 @@ def test_a_level_knows_its_mean_in_each_hour(changes):
         each_second += [value] * seconds
     for hour in range(math.ceil(len(each_second) / HOUR)):
         values = each_second[hour * HOUR : (hour + 1) * HOUR]
-        assert level.mean_in(hour) == pytest.approx(sum(values) / len(values))
+        seconds = len(values) if level.value else HOUR
+        assert level.mean_in(hour) == pytest.approx(sum(values) / seconds)
 
 
 def test_the_hours_file_is_the_jsons_hours_and_replaces_no_input(tmp_path, monkeypatch):
