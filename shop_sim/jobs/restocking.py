@@ -46,4 +46,6 @@ class Restocking(HallJob):
 
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
-        return sum(n for worker in self.staff for shelf, n in worker.load if shelf is self.shelf)
+        pallet = self.shelf.pallet.name
+        carriers = (each for each in self.staff if each.load and each.facts["cargo"] == pallet)
+        return sum(items for worker in carriers for _, items in worker.load)
