@@ -62,6 +62,12 @@ def random_shop(dice: Dice) -> dict[str, Any]:
             **dice.table(0.3, restock_below=(0.0, 1.0), nearly_bare=(0.0, 1.0)),
             **dice.table(0.3, clean_below=(0.0, 1.0)),
         },
+        "self_checkouts": {
+            **dice.table(0.5, scan_item=(0, 8), payment=(0, 40), max_items=(1, 15)),
+            **dice.table(0.5, liking=(0.0, 1.0), preference=(0, 200), switching=(0, 40)),
+            **dice.table(0.7, help_chance=(0.0, 1.0), help_time=(0, 40), help_patience=(0, 200)),
+            **dice.table(0.2, help_priority=(1, 150), max_helpers=(1, 3)),
+        },
         "priorities": dice.table(0.1, **dict.fromkeys(ranks.split(), (1, 150))),
         "manager": {
             "on": dice.chance(0.5),
@@ -115,6 +121,8 @@ def _hall(dice: Dice, width: int, height: int, symbols: list[str]) -> dict[Cell,
     fittings += dice.choices(("CT.", ".TC"), k=dice.randint(1, 3))
     fittings += [mark for mark in "DSR" for _ in range(dice.randint(1, 2))]
     fittings += [tool for tool in "YMB" for _ in range(dice.choice((0, 1, 1, 2)))]
+    if dice.chance(0.4):
+        fittings += ["W" + "+" * dice.randint(0, 2), *"K" * dice.randint(1, 3)]
     taken: set[Cell] = set()
     for fitting in fittings:
         for _ in range(20):

@@ -107,13 +107,21 @@ class ShopWatch(Watch):
     def _time_to_pay(self, customer: Customer) -> float:
         floor = self.shop.floor
         walk = 3 * (floor.width + floor.height) / customer.speed
-        return walk + customer.scanning_time + customer.paying_time
+        at_a_till = customer.scanning_time + customer.paying_time
+        if "machine" not in customer.inventory:
+            return walk + at_a_till
+        rules = self.shop.settings.self_checkouts
+        sale = customer.basket.total() * rules.scan_item + rules.payment * customer.payment_factor
+        return walk + sale + rules.help_patience + 2 * rules.help_time  # a helper may be dismissed
 
     def time_for_step(self, agent: Agent) -> float:
         assert agent.step is not None
         settings, name = self.shop.settings, agent.step.name
         if isinstance(agent, Customer):
+            if "machine" in agent.inventory:
+                return self._time_to_pay(agent)
             waits = {
+                "wait_for_machine": agent.shopper.patience,
                 "wait_for_stock": settings.customers.shelf_patience,
                 "wait_in_line": agent.shopper.patience,
                 "pay": self._time_to_pay(agent),

@@ -76,11 +76,14 @@ def page(recording: DayRecording) -> str:
 
 
 def _key_figures(report: Mapping[str, Any]) -> Iterator[str]:
+    is_used = report["self_checkout_served"] or report["self_checkout_needed_help"]
+    alone = "Self-checkout", "{self_checkout_served:,}", "{self_checkout_needed_help:,} needed help"
     for label, figure, remark in (
         ("Profit", "{profit:,.2f}", "goods {cost_of_goods:,.2f}, wages {wages:,.2f}"),
         ("Revenue", "{revenue:,.2f}", "{items_sold:,} items sold"),
         ("Lost sales", "{lost_sales:,.2f}", "wanted but not bought"),
         ("Customers served", "{served:,}", "of {arrived:,}; {lost:,} lost"),
+        *([alone] if is_used else []),
         ("Mean wait", "{mean_wait:.0f} s", "95% within {p95_wait:.0f} s"),
         ("Longest queue", "{longest_queue:,}", "customers"),
         ("Cleanliness", "{mean_cleanliness:.0%}", "{lowest_cleanliness:.0%} at its worst"),

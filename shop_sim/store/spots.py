@@ -35,6 +35,7 @@ class StandingRoom:
             *(cell for cell in site.queue_line if floor.tiles[cell] is not Tile.FLOOR),
             *(cell for till in site.tills for cell in (till.cashier, till.customer)),
             *(checkout.customer for checkout in site.self_checkouts),
+            *(cell for cell in site.self_checkout_line if floor.tiles[cell] is not Tile.FLOOR),
             *site.marked[Tile.DOOR],
         }
         """The cells that have a use of their own, and are never handed out."""
