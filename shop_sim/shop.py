@@ -322,6 +322,11 @@ class Shop(Simulation):
         return tuple(customer for hall in self.halls for customer in hall.queue)
 
     @property
+    def queuing(self) -> int:
+        """How many wait for a till or a self-checkout."""
+        return sum(len(hall.queue) + len(hall.self_checkout_queue or ()) for hall in self.halls)
+
+    @property
     def tills_open(self) -> int:
         return int(self.world.facts["tills_open"])
 

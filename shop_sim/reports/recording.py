@@ -118,7 +118,7 @@ class DayRecording:
 
     def _read_levels(self) -> None:
         shop = self.shop
-        self.queue.add(len(shop.queue))
+        self.queue.add(shop.queuing)
         self.tills_open.add(shop.tills_open)
         self.cleanliness.add(shop.cleanliness)
         self.revenue.add(shop.ledger.revenue / 100)

@@ -77,6 +77,26 @@ class QueueWatch:
         return _expected_wait(self.machine_queue, customer, self._machine_sale / working)
 
 
+def why_a_till(customer: Customer) -> str:
+    facts, items = customer.facts, customer.basket.total()
+    if facts["left_unhelped"]:
+        return "nobody came to help at the self-checkout"
+    if items > customer.hall.zone.settings.self_checkouts.max_items:
+        return f"{items} items are too many for a self-checkout"
+    if facts["avoids_machines"] or facts["till_wait"] < facts["machine_wait"]:
+        return "the wait for a self-checkout looks longer"
+    return "they prefer a till" if facts["machine_aversion"] > 0 else "a cashier is quicker"
+
+
+def why_a_machine(customer: Customer) -> str:
+    facts = customer.facts
+    if facts["till_wait"] == NO_SERVICE:
+        return "no till is open"
+    if facts["avoids_tills"] or facts["machine_wait"] < facts["till_wait"]:
+        return "the wait for a till looks longer"
+    return "they prefer a self-checkout" if facts["machine_aversion"] < 0 else "it is quicker"
+
+
 def _expected_wait(queue: Queue, customer: Customer, between_calls: float) -> float:
     """The sales under way are on average half done."""
     return 0 if queue.has_free_checkout else (queue.ahead_of(customer) + 0.5) * between_calls

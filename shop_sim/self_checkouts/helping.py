@@ -62,7 +62,6 @@ class HelpCustomer(Task):
     effects = {"helped": True}
     reserves = True
     interruptible = "while_walking"
-    retry_after = 0
 
     def __init__(self, job: Helping) -> None:
         seconds = job.rules.help_time
@@ -81,7 +80,7 @@ class HelpCustomer(Task):
         dx, dy = BESIDE * (x - machine.cell[0] - 0.5), BESIDE * (y - machine.cell[1] - 0.5)
         users = [each.position for each in employee.hall.self_checkouts if each is not machine]
         for spot in ((x + dy, y - dx), (x - dy, y + dx), (x + dx, y + dy)):
-            is_open = (int(spot[0]), int(spot[1])) in floor.reachable
+            is_open = (math.floor(spot[0]), math.floor(spot[1])) in floor.reachable
             if is_open and all(math.dist(spot, user) >= BESIDE for user in users):
                 return spot
         return x + dy / 2, y - dx / 2

@@ -11,7 +11,7 @@ from goap import ActionFailed, Point, State, Task, Wording, at_most
 from shop_sim.behaviour.customer_actions import JoinQueue, Pay, WaitInLine
 from shop_sim.hall import Hall
 from shop_sim.people.customer import Customer
-from shop_sim.self_checkouts.choosing import QueueWatch
+from shop_sim.self_checkouts.choosing import QueueWatch, why_a_machine, why_a_till
 from shop_sim.settings import ShopSettings
 from shop_sim.store.checkout import Queue
 
@@ -45,6 +45,7 @@ class JoinEitherQueue(JoinQueue):
 
 class JoinTillQueue(JoinEitherQueue):
     name = JoinQueue.name
+    wording = Wording("join the queue for the tills", going="going to the tills", reason=why_a_till)
     pre = {**_NOT_CALLED, "in_queue": False, "avoids_tills": False}
     effects = {"in_queue": True, "in_machine_queue": False}
 
@@ -74,7 +75,11 @@ class PayAtTill(Pay):
 
 
 class JoinMachineQueue(JoinEitherQueue):
-    wording = Wording("join the queue for the self-checkouts", going="going to the self-checkouts")
+    wording = Wording(
+        "join the queue for the self-checkouts",
+        going="going to the self-checkouts",
+        reason=why_a_machine,
+    )
     target = "self-checkout queue"
     effects = {"in_machine_queue": True, "in_queue": False}
 

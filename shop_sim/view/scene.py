@@ -141,11 +141,8 @@ def _charts(shop: Shop) -> list[Chart]:
     def stocked() -> float:
         return sum(shelf.fullness for shelf in shop.shelves) / len(shop.shelves)
 
-    def queuing() -> int:
-        return sum(len(hall.queue) + len(hall.self_checkout_queue or ()) for hall in shop.halls)
-
     return [
-        Chart("Queue", queuing, top=5, colour=(255, 140, 120)),
+        Chart("Queue", lambda: shop.queuing, top=5, colour=(255, 140, 120)),
         Chart("Tills open", lambda: shop.tills_open, top=len(shop.tills), colour=(104, 211, 165)),
         Chart("Shelves full", stocked, format="{:.0%}", colour=(206, 164, 250)),
         Chart("Floor clean", lambda: shop.cleanliness, format="{:.0%}", colour=(116, 188, 250)),

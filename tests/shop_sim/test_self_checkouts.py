@@ -134,6 +134,21 @@ def test_a_customer_leaves_if_both_queues_are_too_long():
     assert (paid_at(shop, fussy), fussy.complaint) == ([], "long queue")
 
 
+@pytest.mark.parametrize(
+    ("items", "traits", "words"),
+    [
+        (1, KEEN, "they prefer a self-checkout"),
+        (1, AVERSE, "they prefer a till"),
+        (16, KEEN, "16 items are too many for a self-checkout"),
+    ],
+)
+def test_a_customer_says_why_they_chose(items, traits, words):
+    shop = shop_with(thresholds=OPEN_TILL)
+    customer = shop.send_in(*["milk"] * items, **traits)
+    shop.run_until(lambda: (doing(customer) or "").startswith("join"))
+    assert customer.actions[doing(customer)].wording.reason(customer) == words
+
+
 # Paying
 
 
@@ -192,6 +207,13 @@ def test_an_idle_cashier_closes_the_till_to_help(manager):
     shop.run_until(lambda: shop.tills_open)
     assert paid_at(shop, customer) == ["self-checkout"]
     assert shop.done_by(shop.employees[0])[:3] == ["take_till", "close_till", "help_customer"]
+
+
+def test_a_helper_does_not_try_to_stand_off_the_edge_of_the_map():
+    rows = MAP.replace("#.CT..CT....K..K", "K=CT..CT........").splitlines()
+    rows[-4] = "." + rows[-4][1:]
+    shop = shop_with(map="\n".join(rows), thresholds=NO_TILL)
+    assert paid_at(shop, shop.send_in("milk", needs_help=True)) == ["self-checkout"]
 
 
 @pytest.mark.parametrize(("most", "at_once"), [(1, 1), (2, 2), (5, 2)])
