@@ -51,8 +51,8 @@ def _machines(shop: Shop) -> Iterator[str]:
         if helper is not None and (helper.step is None or helper.step.target is not machine):
             yield f"{machine.name} counts on {helper.name}, who is not helping there"
     for customer in shop.customers if shop.self_checkouts else ():
-        machine, facts = customer.inventory.get("machine"), customer.facts
-        if machine is not None and machine.customer is not customer:
+        held, facts = customer.inventory.get("machine"), customer.facts
+        if held is not None and held.customer is not customer:
             yield f"{customer.name} holds a self-checkout that is not theirs"
         if sum(bool(facts[place]) for place in _PLACES) > 1:
             yield f"{customer.name} is at more than one queue or checkout"
