@@ -21,7 +21,7 @@ class Plugin:
     """A Python file that defines `setup(simulation)`."""
 
     def __init__(self, file: str, *, json: bool = False, source: str | None = None) -> None:
-        self._json = json
+        self._json, self._is_copy = json, source is not None
         self.file, self.name = file, Path(file).name
         self.source = read_text(file, max_bytes=MEGABYTE) if source is None else source
         try:
@@ -37,6 +37,8 @@ class Plugin:
     def setup(self, simulation: object) -> None:
         if isinstance(simulation, Simulation):
             simulation.picture_files.folders.insert(0, Path(self.file).parent)
+            if self._is_copy:  # sent to a worker, which draws nothing and may lack the files
+                simulation.picture_files.is_ignored = True
         with prints_to_stderr(self._json):
             self._module.setup(simulation)
 

@@ -1,7 +1,9 @@
 """Employees and customers, with what they carry."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from operator import itemgetter
 from zlib import crc32
 
 from goap import Agent, Point
@@ -47,25 +49,32 @@ class Crowd:
     def limit_spacing_to_view(self, pen: Pen) -> None:
         self._spacing.view = None if pen.scale < _LEAST_SCALE_FOR_LOADS else pen.view
 
-    def draw(self, pen: Pen) -> None:
-        placed = [(self.spot(agent), agent) for agent in self._shop.world.agents]
-        placed = [pair for pair in placed if pen.shows(pair[0], _REACH)]
-        for (x, y), agent in sorted(placed, key=lambda pair: pair[0][1]):
-            if pen.scale < _LEAST_SCALE_FOR_LOADS:
-                pen.picture(self.portrait(agent), (x, y))
-                continue
-            gaze = self._gaze(agent)
-            if agent.is_walking:
-                y -= 0.05 * abs(math.sin(2.5 * (x + y)))
-            pen.picture(self.portrait(agent, gaze), (x, y))
-            if isinstance(agent, Employee):
-                self._draw_load(pen, agent, (x, y), gaze or 1)
-            elif isinstance(agent, Customer):
-                self._draw_shopping(pen, agent, (x, y), gaze or 1)
+    def draw(self, pen: Pen, signs: Iterable[tuple[float, Callable[[], None]]]) -> None:
+        """From the back to the front, among `signs`, each of which comes with its y."""
+        layers = list(signs)
+        for agent in self._shop.world.agents:
+            x, y = self.spot(agent)
+            if pen.shows((x, y), _REACH):
+                layers.append((y, partial(self._draw_person, pen, agent, x, y)))
+        for _, draw in sorted(layers, key=itemgetter(0)):
+            draw()
         # Free tools are drawn last, so that nobody hides them.
         for tool in self._shop.tools:
             if tool.holder is None:
                 pen.picture(self._tools[tool.kind, 1], tool.position)
+
+    def _draw_person(self, pen: Pen, agent: Agent, x: float, y: float) -> None:
+        if pen.scale < _LEAST_SCALE_FOR_LOADS:
+            pen.picture(self.portrait(agent), (x, y))
+            return
+        gaze = self._gaze(agent)
+        if agent.is_walking:
+            y -= 0.05 * abs(math.sin(2.5 * (x + y)))
+        pen.picture(self.portrait(agent, gaze), (x, y))
+        if isinstance(agent, Employee):
+            self._draw_load(pen, agent, (x, y), gaze or 1)
+        elif isinstance(agent, Customer):
+            self._draw_shopping(pen, agent, (x, y), gaze or 1)
 
     def _gaze(self, agent: Agent) -> int:
         """Left, ahead or right: across the counter at a till, and else the way last walked."""

@@ -1,7 +1,8 @@
 """The parts of the shop that change but do not move: shelves, pallets, tills and dirt."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from goap import Point
 from goap.grid import centre
@@ -51,6 +52,12 @@ class Fittings:
             self._draw_zoomed_in(pen)
         self._added.draw(pen)
 
+    def signs(self, pen: Pen) -> Iterator[tuple[float, Callable[[], None]]]:
+        """Each shelf's sign in view: the y above which people are behind it, and how to draw it."""
+        for shelf, sign in self._signs.items() if pen.scale >= _LEAST_SCALE_FOR_DETAIL else ():
+            if pen.shows((sign.middle, sign.row), sign.width):
+                yield sign.row + 0.2, partial(self._draw_sign, pen, shelf)
+
     def _draw_zoomed_out(self, pen: Pen) -> None:
         """A bar for each shelf's stock, and one under each open till."""
         for shelf, (left, top, span) in self._signs.items():
@@ -73,8 +80,6 @@ class Fittings:
                 self._draw_till(pen, till)
         for shelf in self._shop.shelves:
             self._draw_shelf(pen, shelf)
-        for shelf in self._shop.shelves:
-            self._draw_sign(pen, shelf)
 
     def _stock_colour(self, shelf: Shelf) -> Colour:
         is_low = shelf.fullness <= self._shop.settings.thresholds.restock_below
@@ -94,8 +99,6 @@ class Fittings:
         """A chalkboard with the product's name, over a gauge of its stock or "sold out"."""
         sign, name = self._signs[shelf], shelf.product.replace("_", " ")
         x, top, width = sign.middle, sign.row - 0.04, sign.width - 0.08
-        if not pen.shows((x, top), width):
-            return
         is_tall = not shelf.stock or len(name) > _LETTERS_TO_A_CELL * sign.width
         height, foot = _TALL_SIGN if is_tall else rooms.SIGN_HEIGHT, 0.25 if shelf.stock else 0.47
         if sign.row < shelf.cells[0][1]:  # off its shelf, so a post shows whose it is

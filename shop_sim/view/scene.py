@@ -58,7 +58,7 @@ class ShopScene(Scene):
         self._self_checkouts.draw(pen)
 
     def draw_front(self, pen: Pen, selected: Agent | None) -> None:
-        self._crowd.draw(pen)
+        self._crowd.draw(pen, self._fittings.signs(pen))
         if not self.shop.employees and self.quiet_for():
             pen.box(0, 0, *self.size, _LIGHTS_OFF)
 

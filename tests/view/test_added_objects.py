@@ -1,6 +1,7 @@
 """The pictures and names of plugins' objects, in both demos."""
 
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -76,3 +77,11 @@ def test_a_bad_picture_gets_one_line(tmp_path, demo, picture, cause):
     result = CliRunner().invoke(import_module(f"{demo}.cli").main, arguments)
     (line,) = result.stderr.splitlines()
     assert result.exit_code == 2 and "statue.py: line 2: " in line and cause in line
+
+
+def test_a_worker_that_was_sent_the_plugin_does_not_need_its_pictures(tmp_path):
+    file = plugin(tmp_path, "shop_sim", "elsewhere.png")
+    with loaded_plugins([file], sources={file: Path(file).read_text()}) as plugins:
+        assert [thing.name for thing in Shop(load_shop(), plugins=plugins).objects] == [
+            "Our founder"
+        ]

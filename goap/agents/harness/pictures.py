@@ -36,13 +36,16 @@ class PictureFiles:
     def __init__(self) -> None:
         self.folders = [Path()]
         """Where a relative name is looked for, in order."""
+        self.is_ignored = False
         self._images: dict[Path, Image] = {}
 
-    def resolve(self, picture: object) -> Image | Painted:
+    def resolve(self, picture: object) -> Image | Painted | None:
         if isinstance(picture, Painted):
             return picture
         if not isinstance(picture, str | PathLike) or not picture:
             raise ModelError(f"a picture is a file's name or a goap.view.Picture, not {picture!r}")
+        if self.is_ignored:
+            return None
         paths = [folder / picture for folder in self.folders]
         path = next(filter(exists, paths), paths[0])
         if path not in self._images:
