@@ -1,6 +1,7 @@
 """Where jobs are handed out. An order only gives an employee a job: they plan it themselves."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -146,31 +147,21 @@ class Dispatcher:
             self._all_tills_needed_at = self._world.time
         if len(best_staffable(vacant, spare)) < len(vacant):  # their roles do not cover it
             spare, vacant = free, staffed
-        given = self._fill(vacant, spare, work, staffed, len(free)) if vacant else {}
-        if given is not None:
+        jobs, now = {employee: employee.job for employee in spare}, self._world.time
+        question = jobs, Counter(valued.job for valued in vacant)
+        if vacant and (question != self._asked or now >= self._asked_at + ASK_AGAIN):
+            rest = [valued for valued in work if not any(valued is each for each in staffed)]
+            rest = [v for n, v in enumerate(rest) if n < RESERVE or v.job in jobs.values()]
+            price = self._price_of_a_second(staffed[-1].worth if len(staffed) == len(free) else 0)
+            given = self._matching.pair(spare, vacant + rest, price)
+            is_unchanged = all(valued.job is jobs[employee] for employee, valued in given.items())
+            self._asked, self._asked_at = question if is_unchanged else None, now
             for employee in spare:
                 self._give_order(employee, given.get(employee))
-
-    def _fill(
-        self,
-        vacant: list[ValuedJob],
-        spare: list[Employee],
-        work: list[ValuedJob],
-        staffed: list[ValuedJob],
-        free: int,
-    ) -> dict[Employee, ValuedJob] | None:
-        """None if the same question has lately changed nothing."""
-        jobs, now = {employee: employee.job for employee in spare}, self._world.time
-        inputs = jobs, {valued.job for valued in vacant}, len(vacant)
-        if inputs == self._asked and now < self._asked_at + ASK_AGAIN:
-            return None
-        rest = [valued for valued in work if not any(valued is each for each in staffed)]
-        rest = [v for n, v in enumerate(rest) if n < RESERVE or v.job in jobs.values()]
-        price = self._price_of_a_second(staffed[-1].worth if len(staffed) == free else 0)
-        given = self._matching.pair(spare, vacant + rest, price)
-        is_unchanged = all(valued.job is employee.job for employee, valued in given.items())
-        self._asked, self._asked_at = inputs if is_unchanged else None, now
-        return given
+        else:
+            for employee in sorted(free, key=lambda each: each in jobs):
+                if not _remove_one(employee.job, work):
+                    self._give_order(employee, None)
 
     def _is_free(self, employee: Employee) -> bool:
         """On duty, and not amid a sale, a refill, a spill, or work that is not the manager's."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from shop_sim.hall import Hall
@@ -15,6 +16,14 @@ WALK_TO_SPILL = 5.0
 """Cells from one spill to the next. A rough guess."""
 OVERFLOW = 0.4
 """A crate is still brought if this share of it will not fit on the shelf. A plain choice."""
+
+
+class Trolley(Enum):
+    """Whether the next refill can have one. `OUT` is in the hands of someone who has finished."""
+
+    OUT = auto()
+    PARKED = auto()
+    TAKEN = auto()
 
 
 class ValuedJob(NamedTuple):
@@ -50,9 +59,9 @@ def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
         yield ValuedJob(hall.serving, worth, forecast.sale_time, reason)
 
 
-def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
+def refill(job: Restocking, trolley: Trolley, forecast: Forecast) -> Iterator[ValuedJob]:
     """The margin on the goods, times the risk that the shelf runs out without them."""
-    shelf, settings = job.shelf, hall.zone.settings
+    shelf, settings = job.shelf, job.zone.settings
     seconds, policy = settings.durations, settings.manager
     lead = 2 * shelf.trip + seconds.take_trolley + seconds.fill_shelf
     stock = shelf.stock + job.items_on_their_way()
@@ -64,11 +73,7 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
     short = to_come + math.sqrt(to_come) - stock
     crates = min(fitting, math.ceil(short / shelf.crate))
     crates = min(crates, shelf.pallet.crates, settings.staff.trolley_crates)
-    holders = [tool.holder for tool in hall.tools if tool.kind == "trolley"]
-    is_trolley_out = any(
-        isinstance(holder, Employee) and not _has_an_order(holder) for holder in holders
-    )
-    if not is_trolley_out and None not in holders:
+    if trolley is Trolley.TAKEN:
         crates = min(crates, 1)  # by hand, a larger order saves no walking
     if crates < 1:
         return
@@ -79,14 +84,19 @@ def refill(job: Restocking, hall: Hall, forecast: Forecast) -> Iterator[ValuedJo
     if crates > 1:
         # Restocking early has some value: it saves a trip when the shop is busier.
         risk = max(risk, policy.stocking_ahead * (1 - shelf.fullness) ** 2)
-        risk *= policy.stocking_on if is_trolley_out else 1
+        risk *= policy.stocking_on if trolley is Trolley.OUT else 1
     reason = reasons.for_a_refill(shelf)
     yield ValuedJob(job, risk * margin / (1 + work + 2 * shelf.trip), work, reason, crates)
 
 
-def _has_an_order(employee: Employee) -> bool:
-    job = employee.job
-    return bool(job.crates) if isinstance(job, Restocking) else job is not None
+def _best_trolley(hall: Hall) -> Trolley:
+    holders = [tool.holder for tool in hall.tools if tool.kind == "trolley"]
+    for holder in holders:
+        if isinstance(holder, Employee):
+            job = holder.job
+            if job is None or (isinstance(job, Restocking) and not job.crates):
+                return Trolley.OUT
+    return Trolley.PARKED if None in holders else Trolley.TAKEN
 
 
 def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
@@ -110,7 +120,8 @@ def cleaning(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
 def valued_jobs(hall: Hall, forecast: Forecast) -> list[ValuedJob]:
     """The work that is worth something, the most valuable first, without deliveries under way."""
     found = [*tills(hall, forecast), *cleaning(hall, forecast)]
+    trolley = _best_trolley(hall)
     for job in hall.restocking.values():
         if not job.workers:
-            found += refill(job, hall, forecast)
+            found += refill(job, trolley, forecast)
     return sorted((each for each in found if each.worth > 0), key=lambda each: -each.worth)

@@ -56,9 +56,10 @@ class Matching:
                 return 0
             if not employee.may_do(job):
                 return math.inf
-            most = offer.value * employee.speed
-            if job is not self._hall.serving and job.distance_for(employee) > most:
-                return math.inf
+            if job is not self._hall.serving:
+                carrying = job.shelf.trip if isinstance(job, Restocking) else 0
+                if job.distance_for(employee) / employee.speed + carrying > offer.value:
+                    return math.inf  # the walk alone costs more than the work repays
             if isinstance(job, Restocking):
                 job.order(valued.crates)
             return self._plan_costs.preparation(employee, valued)
