@@ -8,7 +8,6 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
-from statistics import NormalDist
 
 from shop_sim.config.timetable import Span
 from shop_sim.config.units import HOUR
@@ -99,7 +98,8 @@ class Forecast:
         if not expected:
             return 0
         # People take several of a thing, so demand varies about twice as much as a Poisson count.
-        return 1 - NormalDist(expected, math.sqrt(2 * expected)).cdf(shelf.stock)
+        # This is the tail of that normal distribution.
+        return math.erfc((shelf.stock - expected) / (2 * math.sqrt(expected))) / 2
 
 
 def _doors_served(shelf: Shelf, halls: Sequence[Hall]) -> int:

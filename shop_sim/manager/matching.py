@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from goap import Goal
 from goap.agents import Offer, assign
 from shop_sim.hall import Hall
-from shop_sim.jobs.restocking import Restocking
 from shop_sim.manager.job_value import ValuedJob
 from shop_sim.manager.plan_costs import PlanCosts
 from shop_sim.people.employee import Employee
@@ -56,13 +55,7 @@ class Matching:
                 return 0
             if not employee.may_do(job):
                 return math.inf
-            if job is not self._hall.serving:
-                carrying = job.shelf.trip if isinstance(job, Restocking) else 0
-                if job.distance_for(employee) / employee.speed + carrying > offer.value:
-                    return math.inf  # the walk alone costs more than the work repays
-            if isinstance(job, Restocking):
-                job.order(valued.crates)
-            return self._plan_costs.preparation(employee, valued)
+            return self._plan_costs.preparation(employee, valued, offer.value)
 
         pairs = assign(spare, list(offers), cost=preparation)
         return {employee: offers[offer] for employee, offer in pairs.items()}

@@ -10,52 +10,56 @@ from shop_sim.jobs.restocking import Restocking
 from shop_sim.manager.job_value import ValuedJob
 from shop_sim.people.employee import Employee
 
-# Plain choices.
-CLEANING_LIFETIME = 1800.0
-"""Seconds for which costs of cleaning are kept, as the spills change."""
-MAX_ENTRIES = 512
-"""The size of the cache. Costs for tills and shelves never expire."""
-SAME_PLACE = 6
-"""The side of a square of cells in which the walk is taken to be the same."""
+LIFETIME = 3600.0
+"""Seconds for which costs are kept, as the spills change. A plain choice."""
+
+
+def least_walk(employee: Employee, job: Job) -> float:
+    """The seconds of walking that any plan for the job has."""
+    carrying = job.shelf.trip if isinstance(job, Restocking) else 0
+    return job.distance_for(employee) / employee.speed + carrying
 
 
 class PlanCosts:
-    """One plan's cost serves for all who stand in the same place, with the same things in hand."""
+    """What a plan costs beyond its work and its least walk, such as closing a till.
+
+    That serves for all who have the same things in hand, wherever they stand, and for any shelf.
+    """
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._lasting: dict[Hashable, float] = {}
-        self._for_cleaning: dict[Hashable, float] = {}
+        self._extras: dict[Hashable, float] = {}
         self._since = 0.0
 
-    def preparation(self, employee: Employee, valued: ValuedJob) -> float:
-        """The seconds of their plan that are not the work itself, and at least one."""
-        if employee.world.time > self._since + CLEANING_LIFETIME:
-            self._for_cleaning, self._since = {}, employee.world.time
-        job, (x, y) = valued.job, employee.position
-        in_hand = employee.tool, "till" in employee.inventory, tuple(employee.load)
-        place, skills = (x // SAME_PLACE, y // SAME_PLACE), tuple(employee.actions)
-        key = job, place, in_hand, skills, self._resources(employee, job)
-        costs = self._for_cleaning if job is self._hall.cleaning else self._lasting
-        cost = costs.pop(key, None)  # put back last, so that the first is the least recently used
-        if cost is None:
-            with job.shown_to(employee):
-                cost = max(
-                    1, plan_cost(employee, self._hall.employee_goals[job.name]) - valued.work
-                )
-        if cost < math.inf:  # a failure is not cached, as its cause may soon be gone
-            costs[key] = cost
-        if len(costs) > MAX_ENTRIES:
-            del costs[next(iter(costs))]
-        return cost
+    def preparation(self, employee: Employee, valued: ValuedJob, most: float = math.inf) -> float:
+        """The seconds of their plan that are not the work itself.
 
-    def _resources(self, employee: Employee, job: Job) -> Hashable:
+        It is infinite, with no plan made, if the walk alone would take `most`.
+        """
+        if employee.world.time > self._since + LIFETIME:
+            self._extras, self._since = {}, employee.world.time
+        job, tool = valued.job, employee.tool
+        if (walk := least_walk(employee, job)) >= most:
+            return math.inf
+        in_hand = tool and tool.kind, "till" in employee.inventory, len(employee.load)
+        key = type(job), in_hand, tuple(employee.actions), self._resources(employee, valued)
+        if key not in self._extras:
+            if isinstance(job, Restocking):
+                job.order(valued.crates)
+            with job.shown_to(employee):
+                cost = plan_cost(employee, self._hall.employee_goals[job.name])
+            if cost == math.inf:  # a failure is not cached, as its cause may soon be gone
+                return cost
+            self._extras[key] = max(1, cost - valued.work - walk)
+        return walk + self._extras[key]
+
+    def _resources(self, employee: Employee, valued: ValuedJob) -> Hashable:
         """The size of the job, and which of the things that it needs are free."""
         hall, is_open = self._hall, employee.world.reservations.is_open_to
-        if job is hall.serving:
+        if valued.job is hall.serving:
             return any(is_open(till, employee) for till in hall.tills)
-        if isinstance(job, Restocking):
+        if isinstance(valued.job, Restocking):
             trolleys = (tool for tool in hall.tools if tool.kind == "trolley")
-            return job.crates, any(is_open(trolley, employee) for trolley in trolleys)
+            return valued.crates, any(is_open(trolley, employee) for trolley in trolleys)
         spills = min(len(hall.sales_floor.spills), hall.zone.settings.thresholds.spills_per_round)
-        return spills, *(is_open(tool, employee) for tool in hall.cleaning.tools)
+        return spills, frozenset(t.kind for t in hall.cleaning.tools if is_open(t, employee))

@@ -139,7 +139,7 @@ def test_a_plan_cost_is_reused_until_the_employee_learns_something(monkeypatch):
 
 
 def test_a_job_is_not_passed_to_and_fro_on_the_strength_of_bad_estimates(monkeypatch):
-    def dearer_for_whoever_has_it(self, employee, valued):
+    def dearer_for_whoever_has_it(self, employee, valued, most):
         return (2 if employee.job else 1) if valued.job.name == "clean" else math.inf
 
     monkeypatch.setattr(plan_costs.PlanCosts, "preparation", dearer_for_whoever_has_it)
