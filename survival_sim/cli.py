@@ -16,10 +16,10 @@ from goap.cli import (
     print_json,
     run_demo,
 )
+from survival_sim.config.kinds import MAX_SECONDS
 from survival_sim.config.scenario import (
     DEFAULT_SCENARIO,
     MAX_CREATURES,
-    MAX_SECONDS,
     Scenario,
     read_scenario,
     scenario_names,
@@ -61,7 +61,7 @@ def main(
     """Agents who must eat, drink, sleep and stay alive, knowing only what they have seen."""
     scenario = options.replayed("survival", "scenario", Scenario)
     if scenario is None:
-        scenario, files = read_scenario(name_or_file)
+        scenario, files = read_scenario(name_or_file, for_plugins=bool(options.plugins))
         options.check_outputs(inputs=files)
     if seconds is not None:
         scenario = attrs.evolve(scenario, seconds=seconds)

@@ -16,13 +16,12 @@ import attrs
 from goap import InputError
 from goap.files import MAX_NAME
 from goap.grid import Cell, Grid
+from survival_sim.config.kinds import MAX_PORTIONS, Kind
 from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import (
     MAX_CREATURES,
     MAX_OBJECTS,
-    MAX_PORTIONS,
     AgentSpec,
-    Kind,
     ObjectSpec,
     PredatorSpec,
     Scenario,
@@ -138,6 +137,8 @@ def _varied(model: AgentSpec, walking: Grid, random: Random) -> AgentSpec:
 
 def _multiplied(kind: Kind, times: int) -> Kind:
     """What runs out holds more and grows back sooner, so each survivor's share is as it was."""
+    if kind.capacity is not None:
+        kind = attrs.evolve(kind, capacity=min(MAX_PORTIONS, kind.capacity * times))
     if kind.portions is None:
         return kind
     regrow = None if kind.regrow_seconds is None else max(1, kind.regrow_seconds / times)

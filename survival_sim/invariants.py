@@ -1,11 +1,15 @@
 """What always holds in a survival world."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import cast
 
 from goap.grid import line_of_sight
+from survival_sim.actions.resource_use import UseResource
 from survival_sim.body.creature import Creature
-from survival_sim.config.levels import FULL, LEVELS
+from survival_sim.body.resource_memory import KnownResource
+from survival_sim.config.levels import FULL
 from survival_sim.simulation import Survival
 
 MEMORY_SIZE = 5
@@ -13,13 +17,13 @@ MEMORY_SIZE = 5
 
 def violations(sim: Survival) -> list[str]:
     """A sentence for each rule that is broken. Ask between updates; it changes nothing."""
-    checks = (_levels, _walls, _memories, _deaths, _reservations, _portions, _meals)
+    checks = (_levels, _walls, _memories, _deaths, _reservations, _portions, _capacities, _meals)
     return [violation for check in checks for violation in check(sim)]
 
 
 def _levels(sim: Survival) -> Iterator[str]:
     for creature in (*sim.survivors, *sim.predators):
-        for fact in LEVELS:
+        for fact in sim.drives:
             if not 0 <= (level := creature.facts.get(fact, 0)) <= FULL:
                 yield f"{creature.name} has a {fact} of {level}"
 
@@ -68,6 +72,17 @@ def _portions(sim: Survival) -> Iterator[str]:
     for resource in sim.resources:
         if not 0 <= (resource.portions or 0) <= (resource.kind.portions or 0):
             yield f"{resource.name} has {resource.portions} portions of {resource.kind.portions}"
+
+
+def _capacities(sim: Survival) -> Iterator[str]:
+    users = Counter(
+        cast(KnownResource, survivor.step.target).subject
+        for survivor in sim.survivors
+        if survivor.step and isinstance(survivor.actions[survivor.step.name], UseResource)
+    )
+    for resource, count in users.items():
+        if count > (resource.kind.capacity or count):
+            yield f"{count} are using {resource.name}, which has room for {resource.kind.capacity}"
 
 
 def _meals(sim: Survival) -> Iterator[str]:

@@ -8,7 +8,8 @@ from goap import Agent, Entity, ModelError
 from goap.agents import Deed, Meddler
 from goap.grid import Cell, centre
 from survival_sim.config.combat import COVER
-from survival_sim.config.scenario import MAX_CREATURES, MAX_OBJECTS, Kind, PredatorSpec
+from survival_sim.config.kinds import Kind
+from survival_sim.config.scenario import MAX_CREATURES, MAX_OBJECTS, PredatorSpec
 from survival_sim.config.terrain import LEGEND
 from survival_sim.land.resources import ResourceNode
 from survival_sim.simulation import Survival
@@ -27,7 +28,7 @@ def meddle(sim: Survival, /, what: str, **details: Any) -> str:
 
 def _food(sim: Survival, *, at: object) -> Deed:
     cell = _open_cell(sim, at)
-    foods = {name: kind for name, kind in sim.scenario.kinds.items() if kind.kind == "food"}
+    foods = {name: kind for name, kind in sim.kinds.items() if kind.kind == "food"}
     if not foods:
         raise ModelError("this scenario has no kind of food")
     if len(sim.resources) >= MAX_OBJECTS:

@@ -19,7 +19,7 @@ def print_report(report: Mapping[str, Any]) -> None:
         f"{printable(report['scenario'])}: {alive} of {len(agents)} alive after "
         f"{_clock(report['seconds'])} (seed {report['seed']})\n"
     )
-    screen.print(_table(agents))
+    screen.print(_table(agents, report["needs"]))
     dead = sorted((agent for agent in agents if not agent["alive"]), key=lambda a: a["died_at"])
     if dead:
         screen.print()
@@ -35,15 +35,16 @@ def print_report(report: Mapping[str, Any]) -> None:
         screen.print(f"Added objects: {printable(objects)}")
 
 
-def _table(agents: list[Mapping[str, Any]]) -> Table:
+def _table(agents: list[Mapping[str, Any]], own_needs: list[str]) -> Table:
+    titles = _LEVELS | {need: printable(need.capitalize()) for need in own_needs}
     table = Table(box=None, pad_edge=False)
     table.add_column("Name", overflow="fold")
     table.add_column("Team", overflow="fold")
-    for title in (*_LEVELS.values(), "Meals", "Drinks"):
+    for title in (*titles.values(), "Meals", "Drinks"):
         table.add_column(title, justify="right", no_wrap=True)
     for agent in agents:
         taken = Counter(entry["kind"] for entry in agent["consumed"])
-        levels = [f"{agent[level]:.0f}" for level in _LEVELS]
+        levels = [f"{agent[level]:.0f}" for level in titles]
         if not agent["alive"]:
             levels[0] = "dead"
         who = map(printable, (agent["name"], agent["team"]))

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import product
 from typing import TYPE_CHECKING, Any, TextIO
 
-from goap import Action, Entity, Goal, ModelError, NeedsPlanner, Planner, Task, World
+from goap import Action, Entity, Goal, InputError, ModelError, NeedsPlanner, Planner, Task, World
 from goap.agents import Simulation, Trace, as_task
+from goap.files import require, require_name, structure
 from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
 from survival_sim.body.creature import CREATURE
+from survival_sim.body.resource_memory import RESOURCE_MEMORY
 from survival_sim.body.survivor import Survivor, SurvivorTemplate
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.system import CombatSystem
-from survival_sim.config.levels import LEVELS, RESOURCE_TAGS
-from survival_sim.config.scenario import Scenario
+from survival_sim.config.kinds import Kind
+from survival_sim.config.levels import RESOURCE_TAGS
+from survival_sim.config.needs import MAX_NEEDS, NeedSpec, drives_of, own_drive, require_need_name
+from survival_sim.config.scenario import MAX_KINDS, Scenario, require_known_levels
 from survival_sim.config.terrain import Terrain
 from survival_sim.land.navigator import ApproximateNavigator
 from survival_sim.land.resources import ResourceNode
@@ -52,6 +58,8 @@ class Survival(Simulation):
                 " write Survival(load_scenario(name_or_file))"
             )
         self.scenario, self.terrain = scenario, Terrain(scenario.map)
+        self.kinds, self.drives = dict(scenario.kinds), drives_of(scenario.body, scenario.needs)
+        """The scenario's, and those that plugins add."""
         self.navigator = ApproximateNavigator(self.terrain.walking, self.terrain.sight)
         is_crowded = len(scenario.agents) > _FEW
         world = World(
@@ -76,15 +84,17 @@ class Survival(Simulation):
         )
         field = Battlefield(scenario.combat, self.terrain, self.navigator)
         combat = self.combat = CombatSystem(world, scenario, field)
+        self._actions = [*survivor_actions(scenario, self.kinds, self.drives), *combat.actions]
         self.survivor_template = SurvivorTemplate(
             scenario=scenario,
+            drives=self.drives,
             sight_grid=self.terrain.sight,
             waypoints=Waypoints(self.terrain),
             connects=self.navigator.walkways.connects,
-            actions=(*survivor_actions(scenario), *combat.actions),
+            actions=self._actions,
             goals=combat.goals,
             sensors=combat.sensors,
-            memory=combat.memory,
+            memory=(*RESOURCE_MEMORY, *combat.memory),
             risk_to=combat.risk_to,
             risk_along=combat.risk_along,
             has_rival_teams=len({spec.team for spec in scenario.agents}) > 1,
@@ -95,6 +105,10 @@ class Survival(Simulation):
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
         for plugin in plugins:
             plugin.setup(self)
+        try:
+            scenario.require_known_needs(self.drives)
+        except InputError as error:
+            raise InputError(error.cause, file=scenario.name, place=error.place) from None
 
     @property
     def survivors(self) -> tuple[Survivor, ...]:
@@ -118,6 +132,36 @@ class Survival(Simulation):
         for survivor in self.survivors:
             survivor.goals.add(goal)
 
+    def add_need(self, name: str, rate: float, critical: float | None = None, **keys: Any) -> None:
+        """Give every survivor a need, with the keys of a scenario's `[needs.NAME]`."""
+        with _blaming(f"add_need({name!r})"):
+            require_need_name(name, "name")
+            require(name not in self.drives, "name", "there is already a need of that name")
+            is_within = sum(drive.is_own for drive in self.drives.values()) < MAX_NEEDS
+            require(is_within, "name", f"there can be at most {MAX_NEEDS} needs of your own")
+            spec = structure({"rate": rate, "critical": critical, **keys}, NeedSpec)
+        drive = self.drives[name] = own_drive(name, spec, self.scenario.body)
+        for survivor in self.survivors:
+            survivor.add_drive(drive)
+        self._rebuild_actions()
+
+    def add_kind(self, name: str, **keys: Any) -> None:
+        """Add a kind for `add_object` to place, with the keys of a scenario's `[kinds.NAME]`."""
+        with _blaming(f"add_kind({name!r})"):
+            require_name(name, "name")
+            require(name not in self.kinds, "name", "there is already a kind of that name")
+            require(len(self.kinds) < MAX_KINDS, "name", f"there can be at most {MAX_KINDS} kinds")
+            require_known_levels(kind := structure(keys, Kind), self.drives)
+        self.kinds[name] = kind
+        self._rebuild_actions()
+
+    def _rebuild_actions(self) -> None:
+        rebuilt = survivor_actions(self.scenario, self.kinds, self.drives)
+        self._actions[:] = *rebuilt, *self.combat.actions
+        for survivor, task in product(self.survivors, rebuilt):
+            if task.name not in self.survivor_template.added_actions:
+                survivor.actions.add(task)
+
     def add_object(
         self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
     ) -> Entity:
@@ -126,7 +170,7 @@ class Survival(Simulation):
         If `tag` is one of the scenario's kinds, such as "berries", it is one more of those,
         and is among `resources` rather than `objects`.
         """
-        kind = self.scenario.kinds.get(tag)
+        kind = self.kinds.get(tag)
         if kind is None:
             added = super().add_object(tag, cell, name=name, **attributes)
             self.survivor_template.added_objects.append(added)
@@ -141,7 +185,7 @@ class Survival(Simulation):
 
     def require_free_tag(self, tag: str) -> None:
         if tag in _OWN_TAGS or any(tag in survivor.memory for survivor in self.survivors):
-            kinds = ", ".join(self.scenario.kinds)
+            kinds = ", ".join(self.kinds)
             cause = f"choose another, or one of the scenario's kinds: {kinds}"
             raise ModelError(f"the simulation uses the tag {tag!r} itself; {cause}")
 
@@ -166,9 +210,18 @@ class Survival(Simulation):
             "seed": self.world.seed,
             "seconds": round(self.world.time, 2),
             "plans": self.plans,
+            "needs": [name for name, drive in self.drives.items() if drive.is_own],
             "agents": [_report_on(survivor) for survivor in self.survivors],
             "objects": dict(sorted(self.object_counts.items())),
         }
+
+
+@contextmanager
+def _blaming(call: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ModelError(f"{call}: {error}") from None
 
 
 def _nodes_per_tick(scenario: Scenario) -> int:
@@ -182,7 +235,7 @@ def _report_on(survivor: Survivor) -> dict[str, Any]:
         "alive": survivor.alive,
         "died_at": None if survivor.died_at is None else round(survivor.died_at, 2),
         "cause_of_death": survivor.cause_of_death,
-        **{level: round(float(survivor.facts[level]), 1) for level in LEVELS},
+        **{level: round(float(survivor.facts[level]), 1) for level in survivor.drives},
         "consumed": [dict(entry) for entry in survivor.consumed],
         "actions": dict(sorted(survivor.action_counts.items())),
     }

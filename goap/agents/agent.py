@@ -36,7 +36,7 @@ from goap.model import Action, Goal, Need, Plan, Point, Step
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
 from goap.model.places import as_point
-from goap.model.values import as_amount, as_extent
+from goap.model.values import as_amount, as_extent, as_number
 from goap.planners import Planner
 
 NEEDS_PERIOD = 1.0
@@ -465,6 +465,20 @@ class Agent(Entity):
     def _target_in_use(self) -> object:
         return None if self.step is None else self.step.target
 
+    def add_need(self, need: Need, level: float = 0) -> None:
+        """Give it a need, in place of any on the same fact, which starts from `level` now."""
+        if self.in_world:
+            self.__context.beliefs.catch_up_needs()
+        self.facts[need.fact] = as_number(level, f"the level of need {need.fact!r}")
+        self.needs = (*(each for each in self.needs if each.fact != need.fact), need)
+        self._start_needs()
+
+    def set_bounds(self, fact: str, low: float | None, high: float | None) -> None:
+        """Clamp a number from now on, as `bounds=` does from the start."""
+        self.bounds = Bounds({**self.bounds, **as_bounds({fact: (low, high)})})
+        if self.in_world:
+            self.__context.beliefs.limit(fact, self.bounds[fact])
+
     # Joining and leaving the world
 
     def attach_to_runtime(self, world: World, runtime: Runtime) -> None:
@@ -515,15 +529,17 @@ class Agent(Entity):
             runtime.throttle.join(self, self._start)
 
     def _start(self) -> None:
-        clock, phase = self._world_runtime.clock, self._world_runtime.next_phase()
-        self.__phase = phase
+        self.__phase = self._world_runtime.next_phase()
         self.__schedule.replace(self.sensors)
         self._start_sensing()
-        if self.needs:
-            catch_up = self.__context.beliefs.catch_up_needs
-            self.__needs_timer = clock.every(NEEDS_PERIOD, catch_up, phase=phase)
+        self._start_needs()
         if self.__controller:
             self.__controller.alarm("start")
+
+    def _start_needs(self) -> None:
+        if self.needs and self.__phase is not None and self.__needs_timer is None:
+            clock, catch_up = self._world_runtime.clock, self.__context.beliefs.catch_up_needs
+            self.__needs_timer = clock.every(NEEDS_PERIOD, catch_up, phase=self.__phase)
 
     def _start_sensing(self) -> None:
         if self.__phase is not None and not self._body.is_paused:
@@ -545,6 +561,7 @@ class Agent(Entity):
         self.__phase = None
         if self.__needs_timer is not None:
             self.__needs_timer.cancel()
+            self.__needs_timer = None
         if self.__doors:
             self.__doors.stop()
         self.facts.leave()

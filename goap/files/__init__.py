@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from goap.errors import did_you_mean
-from goap.files.checks import MAX_NAME, require, require_name, up_to, within
+from goap.files.checks import MAX_NAME, other_numbers, require, require_name, up_to, within
 from goap.files.converter import structure
 from goap.files.document import read_document
 from goap.files.maps import inline_map
@@ -26,6 +26,7 @@ __all__ = [
     "inline_map",
     "load_domain",
     "load_problem",
+    "other_numbers",
     "read_document",
     "read_text",
     "require",

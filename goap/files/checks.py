@@ -13,6 +13,7 @@ from goap.errors import InputError
 MAX_NAME = 40
 MOST_ENTRIES = "goap.most_entries"
 """In a field's metadata, where `structure` finds it before reading any entry."""
+OTHER_NUMBERS = "goap.other_numbers"
 
 
 def within(low: float, high: float, default: Any = attrs.NOTHING) -> Any:
@@ -32,6 +33,16 @@ def up_to(most: int, default: Any = attrs.NOTHING) -> Any:
         require_count(value, most, field.name)
 
     return attrs.field(default=default, validator=check, metadata={MOST_ENTRIES: most})
+
+
+def other_numbers(low: float, high: float) -> Any:
+    """A field for the numbers, from `low` to `high`, under keys that its class does not have."""
+
+    def check(_: object, field: attrs.Attribute[Any], numbers: dict[str, float]) -> None:
+        for key, value in numbers.items():
+            require(low <= value <= high, key, f"must be from {low:,} to {high:,}, not {value}")
+
+    return attrs.field(factory=dict, validator=check, hash=False, metadata={OTHER_NUMBERS: True})
 
 
 def require_count(entries: Sized, most: int, place: str) -> None:

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 import attrs
 
 from goap.errors import InputError, did_you_mean
-from goap.files.checks import MOST_ENTRIES, require_count
+from goap.files.checks import MOST_ENTRIES, OTHER_NUMBERS, require_count
 from goap.files.validation import (
     ValidationError,
     boolean,
@@ -181,12 +181,18 @@ def _choice(options: Mapping[Any, object], value: object) -> object:
 def _instance(cls: Any, value: object) -> object:
     if isinstance(value, cls):
         return value
-    readers, required = _keys_of(cls)
+    readers, required, rest = _keys_of(cls)
+    others = {}
+    if rest is not None and isinstance(value, dict):
+        others = {k: v for k, v in value.items() if k not in readers and _is_numeric(v)}
+        value = {k: v for k, v in value.items() if k not in others}
     table = _table(value, readers)
     for key in required:
         if key not in table:
             raise ValidationError("this key is required but missing", key)
     given = {key: under(key, readers[key], item) for key, item in table.items()}
+    if rest is not None and others:
+        given[rest] = {**given.get(rest, {}), **readers[rest](others)}
     try:
         return cls(**given)
     except InputError as error:
@@ -199,11 +205,16 @@ def _instance(cls: Any, value: object) -> object:
 
 
 @cache
-def _keys_of(cls: Any) -> tuple[Mapping[str, Reader], list[str]]:
-    """A reader for each key of an attrs class, and the keys that are required."""
+def _keys_of(cls: Any) -> tuple[Mapping[str, Reader], list[str], str | None]:
+    """A reader for each key of an attrs class, those required, and the one for `other_numbers`."""
     fields = [field for field in attrs.fields(attrs.resolve_types(cls)) if field.init]
     readers = {field.alias: _field_reader(field) for field in fields}
-    return readers, [field.alias for field in fields if field.default is attrs.NOTHING]
+    rest = next((field.alias for field in fields if OTHER_NUMBERS in field.metadata), None)
+    return readers, [field.alias for field in fields if field.default is attrs.NOTHING], rest
+
+
+def _is_numeric(value: object) -> bool:
+    return type(value) in (int, float) or looks_like_number(value)
 
 
 def _field_reader(field: attrs.Attribute[Any]) -> Reader:

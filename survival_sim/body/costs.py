@@ -1,12 +1,13 @@
 """What a survivor's choices cost. The unit is a second, as it is for walking."""
 
-from survival_sim.config.levels import FULL, NEED_MET_BY
-from survival_sim.config.scenario import Kind, Rates, Use
+from survival_sim.config.kinds import Kind, Use
+from survival_sim.config.levels import FULL, HEALTH, NEEDS
 
 # Plain choices. `test_survivor.py` and `test_meagre_food.py` check the preferences that they give.
 PER_POINT_SHORT = 1  # by which a use falls short of relieving its need in full
 PER_POINT_OF_NEED = 0.5  # added to another need
 PER_POINT_OF_HEALTH = 3
+FRAILTY = 600  # for a harm that takes all the health that is left, by the square of its share
 
 SEARCH = 300  # more than any ordinary meal across the map, since a search may find nothing
 PER_POINT_OVER_HALF = 10  # of need, added to a search, so that poor or risky food wins at last
@@ -17,30 +18,34 @@ NIBBLING = 450  # added to a first meagre helping, which then beats a search nea
 NIBBLING_ON = 150  # added to each further one: less than any search, more than an ordinary meal
 
 
-def of_use(use: Use, need: str) -> float:
-    """Its time, how little it helps and what harm it does."""
-    harms = use.harms
-    other_needs = harms.hunger + harms.thirst + harms.tiredness - float(getattr(harms, need))
+def of_use(use: Use, purpose: str | None) -> float:
+    """Its time, how little it helps the level that it is for, and what harm it does to others."""
+    harms = {level: use.harms.of(level) for level in (*NEEDS, *use.harms.own) if level != purpose}
     return (
         use.seconds
-        + PER_POINT_SHORT * (FULL - use.relief(need))
-        + PER_POINT_OF_NEED * other_needs
-        + PER_POINT_OF_HEALTH * harms.health
+        + PER_POINT_SHORT * (FULL - (0 if purpose is None else use.relief(purpose)))
+        + PER_POINT_OF_NEED * sum(harms.values())
+        + PER_POINT_OF_HEALTH * use.harms.health
     )
+
+
+def of_frailty(use: Use, wounds: float) -> float:
+    """How much more its harm matters to one who has already lost `wounds` of their health."""
+    harm = -use.relief(HEALTH)
+    return FRAILTY * (min(1, harm / max(1, FULL - wounds)) ** 2 - (harm / FULL) ** 2)
 
 
 def of_best_use(kind: Kind) -> float:
     """Raw food is priced as gathered and cooked."""
-    if kind.cooked is not None:
-        return kind.gather_seconds + kind.cooked.cook_seconds + of_use(kind.cooked, "hunger")
-    return of_use(kind, NEED_MET_BY[kind.kind]) if kind.kind in NEED_MET_BY else 0
+    if (cooked := kind.cooked) is not None:
+        return kind.gather_seconds + cooked.cook_seconds + of_use(cooked, cooked.purpose("food"))
+    return of_use(kind, kind.purpose(kind.kind))
 
 
-def of_search(level: float) -> float:
-    return SEARCH + PER_POINT_OVER_HALF * max(0, level - FULL / 2)
+def of_search(severity: float) -> float:
+    return SEARCH + PER_POINT_OVER_HALF * max(0, severity - FULL / 2)
 
 
-def is_meagre(use: Use, need: str, rates: Rates, *, preparing: float = 0) -> bool:
+def is_meagre(use: Use, need: str, rate: float, *, preparing: float = 0) -> bool:
     """What harms health is left out, as so many helpings would kill."""
-    relief, rise = use.relief(need), float(getattr(rates, need)) * (preparing + use.seconds)
-    return 0 < relief < MEAGRE + rise and not use.harms.health
+    return 0 < use.relief(need) < MEAGRE + rate * (preparing + use.seconds) and not use.harms.health

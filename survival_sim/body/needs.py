@@ -1,64 +1,72 @@
-"""A survivor's needs, their goals, and the facts that are derived from their levels."""
+"""A survivor's drives as needs and goals, and the facts that are derived from their levels."""
 
-from collections.abc import MutableMapping
+from collections.abc import Iterable, MutableMapping
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
-from goap import Agent, Goal, Need, Wording
-from survival_sim.config.levels import NEEDS
-from survival_sim.config.scenario import BodySettings, Rates
+from goap import Agent, Goal, Need, State, Wording, less_than, more_than
+from survival_sim.config.levels import FULL, NEEDS
+from survival_sim.config.needs import Drive
 
-DEADLY = ("hunger", "thirst")
-"""The needs that harm health once they are full."""
-GOAL_NAMES = {"hunger": "fed", "thirst": "watered", "tiredness": "rested"}
-QUANTISED = {need: f"{need}_pang" for need in NEEDS}
-"""For each need, the fact that holds its rounded level, which no step of a plan changes.
-
-Costs read this. One that read the need itself would depend on the time taken by every earlier
-step, and A* could then prune none of them.
-"""
-# Plain choices. `test_survivor.py` and `test_foresight.py` check what comes of them.
-_QUANTUM = 2  # each change can trigger replanning
-_FEELINGS = {"hunger": "hungry", "thirst": "thirsty", "tiredness": "tired"}
-_AIMS = {"hunger": "get something to eat", "thirst": "get a drink", "tiredness": "get some sleep"}
-_WEIGHTS = {"hunger": 1.0, "thirst": 1.1, "tiredness": 0.6}
+_QUANTUM = 2  # a plain choice: each change can trigger replanning
+_AIMS = {
+    "hunger": "get something to eat",
+    "thirst": "get a drink",
+    "tiredness": "get some sleep",
+    "health": "get well",
+}
 
 
-def make_needs(rates: Rates, body: BodySettings) -> list[Need]:
-    return [
-        Need(need, getattr(rates, need), body.critical, weight=_WEIGHTS[need]) for need in NEEDS
-    ]
+def need_for(drive: Drive, rate: float) -> Need | None:
+    """None for a level that is bad when low but does not fall with time, such as health."""
+    if drive.falls and not rate:
+        return None
+    return Need(drive.name, rate, drive.level_at(drive.critical), weight=drive.weight)
 
 
-def goal_for(need: Need, body: BodySettings) -> Goal:
-    feeling = _FEELINGS[need.fact]
-    feels = partial(_how_it_feels, need)
-    return need.goal(
-        GOAL_NAMES[need.fact],
-        body.sated,
-        when=lambda state: bool(state[feeling]),
-        wording=Wording(_AIMS[need.fact], reason=feels, otherwise=feels),
+def goal_for(drive: Drive) -> Goal:
+    sated = (more_than if drive.falls else less_than)(drive.level_at(drive.sated))
+    priority = partial(_urgency, drive, Need(drive.name, 0, drive.critical, weight=drive.weight))
+    feels = partial(_how_it_feels, drive)
+    aim = _AIMS.get(drive.name, f"see to {drive.name.replace('_', ' ')}")
+    return Goal(
+        drive.goal,
+        {drive.name: sated},
+        priority,
+        when=itemgetter(drive.feeling),
+        wording=Wording(aim, reason=feels, otherwise=feels),
     )
 
 
-def _how_it_feels(need: Need, survivor: Agent) -> str:
-    feeling = _FEELINGS[need.fact]
-    if need.is_critical(survivor.facts[need.fact]):
-        return f"{survivor.name} is desperately {feeling}"
-    return f"{survivor.name} is {'' if survivor.facts.get(feeling) else 'not '}{feeling}"
+def _how_it_feels(drive: Drive, survivor: Agent) -> str:
+    is_critical = drive.severity(survivor.facts[drive.name]) > drive.critical
+    is_felt = survivor.facts.get(drive.feeling)
+    if not drive.is_own:
+        how = "desperately " if is_critical else "" if is_felt else "not "
+        return f"{survivor.name} is {how}{drive.feeling}"
+    level = ("low" if drive.falls else "high") if is_felt else "fine"
+    how = "critically " if is_critical and is_felt else ""
+    return f"{survivor.name}'s {drive.name.replace('_', ' ')} is {how}{level}"
 
 
-def update_feelings(facts: MutableMapping[str, Any], body: BodySettings) -> dict[str, int]:
-    """Set facts such as `hungry`, true from `wanting` until `sated`.
+def _urgency(drive: Drive, curve: Need, state: State) -> float:
+    """A need that does not kill, and may have no remedy, must not crowd out those that do."""
+    severity = drive.severity(state[drive.name])
+    if not drive.kills and drive.name not in NEEDS:
+        severity = min(severity, drive.critical)
+    return curve.urgency(severity)
 
-    Returns the quantised levels that are out of date, with their new values.
-    """
+
+def update_feelings(facts: MutableMapping[str, Any], drives: Iterable[Drive]) -> dict[str, int]:
+    """Set facts such as `hungry`. Returns the quantised levels that are out of date, corrected."""
     changes = {}
-    for need, feeling in _FEELINGS.items():
-        level, was_felt = facts[need], facts.get(feeling)
-        is_felt = level >= (body.sated if was_felt else body.wanting)
+    for drive in drives:
+        level, was_felt = facts[drive.name], facts.get(drive.feeling)
+        severity = FULL - level if drive.falls else level
+        is_felt = severity >= (drive.sated if was_felt else drive.wanting)
         if is_felt != was_felt:
-            facts[feeling] = is_felt
-        if facts.get(QUANTISED[need]) != (rounded := _QUANTUM * round(level / _QUANTUM)):
-            changes[QUANTISED[need]] = rounded
+            facts[drive.feeling] = is_felt
+        if facts.get(drive.quantised) != (rounded := _QUANTUM * round(severity / _QUANTUM)):
+            changes[drive.quantised] = rounded
     return changes

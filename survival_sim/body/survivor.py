@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter, deque
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any, Protocol
@@ -12,27 +11,30 @@ from typing import Any, Protocol
 import attrs
 
 from goap import Entity, Goal, Point, Sensor, Task, Wording
-from goap.agents import MemoryList, Recollection, Sight
+from goap.agents import MemoryList, Sight
 from goap.grid import Grid
-from survival_sim.body import costs, needs
+from survival_sim.body import needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
 from survival_sim.config.combat import COVER, RANGED
-from survival_sim.config.levels import FULL, LEVELS, NEEDS, RESOURCE_TAGS
-from survival_sim.config.scenario import AgentSpec, Kind, Scenario, Use
+from survival_sim.config.levels import FULL, HEALTH, NEEDS, RESOURCE_TAGS
+from survival_sim.config.needs import Drive
+from survival_sim.config.scenario import AgentSpec, Scenario
 from survival_sim.land.resources import ResourceNode
 from survival_sim.land.waypoints import Waypoints
 
 BODY_PERIOD = 1.0  # a plain choice: seconds between updates of feelings and health
 MEALS_KEPT = 1_000  # the most entries in `consumed`: on the island, those of about half a day
-_QUANTISED_FACTS = frozenset(needs.QUANTISED.values())
+TURN_AT = "turn_at"
+"""The fact that names the object, if any, in whose queue the survivor's turn has come."""
 
 
 @attrs.frozen(kw_only=True)
 class SurvivorTemplate:
-    """What all the survivors of one world are given, besides the needs that each makes."""
+    """What all the survivors of one world are given."""
 
     scenario: Scenario
+    drives: Mapping[str, Drive]
     sight_grid: Grid
     waypoints: Waypoints
     connects: Callable[[Point, Point], bool]
@@ -56,7 +58,7 @@ class HasTemplate(Protocol):
 
 
 class Survivor(Creature):
-    """Its facts `hunger`, `thirst`, `tiredness` and `health` run from 0 to 100."""
+    """Its facts `hunger`, `thirst`, `tiredness`, `health` and any other needs run from 0 to 100."""
 
     team: str
     explorer: Explorer
@@ -68,7 +70,7 @@ class Survivor(Creature):
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
         self.risk_to = partial(template.risk_to, self)
         """`risk_to(point, state=None)`: the seconds that known dangers add to a trip's cost."""
-        senses, body = template.scenario.senses, template.scenario.body
+        senses, self.drives = template.scenario.senses, template.drives
         is_of_interest = {"survivor": template.has_rival_teams, COVER: self.shoots_from_cover}
         self.sight = Sight(
             template.sight_grid,
@@ -80,30 +82,35 @@ class Survivor(Creature):
         self.action_counts: Counter[str] = Counter()
         self.gathered_from: dict[str, str] = {}  # where each kind of raw food last came from
         self._discovered: dict[Entity, None] = {}
-        own_needs = needs.make_needs(spec.rates, body)
+        self._queue_at: ResourceNode | None = None
         super().__init__(
             spec.name,
             spec.point,
             (CREATURE, "survivor"),
             actions=template.actions,
-            goals=(*(needs.goal_for(n, body) for n in own_needs), _CURIOSITY, *template.goals),
             sensors=(
                 Sensor(Survivor._look, period=senses.period),
                 Sensor(Survivor._feel, period=BODY_PERIOD),
                 *template.sensors,
             ),
-            memory=(*_MEMORY_LISTS, *template.memory),
-            facts={fact: float(getattr(spec, fact)) for fact in LEVELS},  # as a replay reads them
-            needs=own_needs,
-            bounds=dict.fromkeys(LEVELS, (0, FULL)),
+            memory=template.memory,
             speed=spec.speed,
             rethink_period=2 * senses.period,
         )
         self.facing = spec.facing
+        for drive in self.drives.values():
+            self.add_drive(drive)
         for task in template.added_actions.values():
             self.add_reported_action(task)
-        for goal in template.added_goals.values():
+        for goal in (_CURIOSITY, *template.goals, *template.added_goals.values()):
             self.goals.add(goal)
+
+    def add_drive(self, drive: Drive) -> None:
+        self.facts[drive.name] = level = self.spec.level_of(drive)
+        self.set_bounds(drive.name, 0, FULL)
+        if need := needs.need_for(drive, self.spec.rate_of(drive)):
+            self.add_need(need, level)
+        self.goals.add(needs.goal_for(drive))
 
     def add_reported_action(self, task: Task) -> None:
         """Add a plugin's action, which the report lists even if it is never done."""
@@ -144,11 +151,31 @@ class Survivor(Creature):
 
     def on_removed(self) -> None:
         self._health_timer.cancel()
+        self.leave_queue()
+
+    def on_plan(self, goal: Goal) -> None:
+        if self._queue_at is not None and self.plan is not None:
+            first = self.plan.steps[0].target if self.plan.steps else None
+            if getattr(first, "subject", None) is not self._queue_at:
+                self.leave_queue()
 
     def on_goal_met(self, goal: Goal) -> None:
         self._feel()
-        if goal.name in needs.GOAL_NAMES.values():  # meeting the need has taken it somewhere else
-            self.choose_lookout()
+        if any(goal.name == drive.goal for drive in self.drives.values()):
+            self.choose_lookout()  # meeting the need has taken it somewhere else
+
+    # Taking turns
+
+    def join_queue(self, resource: ResourceNode) -> None:
+        if resource is not self._queue_at:
+            self.leave_queue()
+        self._queue_at = resource
+        resource.queue.join(self, partial(self.set_fact, TURN_AT, resource.name))
+
+    def leave_queue(self) -> None:
+        if (resource := self._queue_at) is not None:
+            self._queue_at = self.facts[TURN_AT] = None
+            resource.queue.leave(self)
 
     # Sight and exploring
 
@@ -182,44 +209,51 @@ class Survivor(Creature):
     # Needs and health
 
     def _feel(self) -> None:
-        changes = needs.update_feelings(self.facts, self._template.scenario.body)
+        changes = needs.update_feelings(self.facts, self.drives.values())
         if not changes:
             return
         # A quantised need raises the cost of searching, and at its top forbids poor sleep.
         # Any other change is marked as the survivor's own, so that it does not plan again.
-        starts_starving = any(changes.get(needs.QUANTISED[need]) == FULL for need in needs.DEADLY)
+        starts_starving = FULL in changes.values() and any(
+            drive.kills and changes.get(drive.quantised) == FULL for drive in self.drives.values()
+        )
         affects_plan = starts_starving or not self.in_world or self._may_be_searching()
         with nullcontext() if affects_plan else self.world.acting_as(self):
             for fact, level in changes.items():
                 self.facts[fact] = level
 
     def _may_be_searching(self) -> bool:
-        return self.plan is None or any(
-            not _QUANTISED_FACTS.isdisjoint(step.action.reads or ()) for step in self.plan.steps
+        if self.plan is None:
+            return True
+        read = {fact for step in self.plan.steps for fact in step.action.reads or ()}
+        return any(
+            drive.quantised in read and drive.name != HEALTH for drive in self.drives.values()
         )
 
     def _update_health(self) -> None:
         facts, body = self.facts, self._template.scenario.body
-        for need in needs.DEADLY:
-            if facts[need] >= FULL:
-                self.hurt(body.starving * BODY_PERIOD, need)
-        if facts["health"] != FULL and all(facts[need] <= body.critical for need in NEEDS):
+        for drive in self.drives.values():
+            if drive.kills and facts[drive.name] == (0 if drive.falls else FULL):
+                self.hurt(body.starving * BODY_PERIOD, drive.name)
+        if facts[HEALTH] != FULL and not any(map(self._stops_mending, self.drives.values())):
             self.mend(body.mending * BODY_PERIOD)
 
-    def use(self, use: Use, kind: str, source: str) -> None:
-        """Record a use and apply it to health. The step's effects have changed the needs."""
-        if kind != "shelter":
-            self.consumed.append({"t": round(self.world.time, 2), "kind": kind, "object": source})
-            self.consumed_counts[kind] += 1
+    def _stops_mending(self, drive: Drive) -> bool:
+        return (drive.kills or drive.name in NEEDS) and self.is_critical(drive)
+
+    def is_critical(self, drive: Drive) -> bool:
+        return drive.severity(self.facts[drive.name]) > drive.critical
+
+    def has_used(self, sort: str, source: str) -> None:
+        """Record a use, whose step's effects have changed the levels."""
+        if sort in ("food", "drink"):
+            self.consumed.append({"t": round(self.world.time, 2), "kind": sort, "object": source})
+            self.consumed_counts[sort] += 1
         self._feel()
-        change = use.benefits.health - use.harms.health
-        if change < 0:
-            self.hurt(-change, source)
-        else:
-            self.mend(change)
 
     def relieve_need(self, need: str, amount: float) -> None:
-        self.facts[need] = max(0, self.facts[need] - amount)
+        drive = self.drives[need]
+        self.facts[need] = drive.level_at(max(0, drive.severity(self.facts[need]) - amount))
         self._feel()
 
     def mend(self, amount: float) -> None:
@@ -227,36 +261,11 @@ class Survivor(Creature):
             self.facts["health"] = min(FULL, self.facts["health"] + amount)
 
 
-class KnownResource(Recollection):
-    """For type checkers: a recollection of a `ResourceNode`, with its notes."""
-
-    owner: Survivor
-    subject: ResourceNode
-    kind: Kind
-    kind_name: str
-
-
-def _usefulness(survivor: Survivor, place: KnownResource) -> float:
-    """The cheaper and the nearer a resource is, the more it is worth remembering."""
-    if not survivor.can_reach(place.position):
-        return -math.inf
-    walk = math.dist(survivor.position, place.position) / survivor.speed
-    return -costs.of_best_use(place.kind) - walk
-
-
-def _notes(resource: ResourceNode) -> dict[str, Any]:
-    return {"kind": resource.kind, "kind_name": resource.kind_name}
-
-
 def _why_explore(survivor: Survivor) -> str | None:
     is_exploring = survivor.goal is not None and survivor.goal.name == _CURIOSITY.name
     return "there is nothing more pressing to do" if is_exploring else None
 
 
-_MEMORY_LISTS = tuple(
-    MemoryList(tag, rate=_usefulness, note=_notes, accepts=lambda _, found: not found.is_spent)
-    for tag in RESOURCE_TAGS
-)
 _CURIOSITY = Goal(
     "curious",
     {"looked_about": True},

@@ -1,6 +1,7 @@
 """A scenario file. Times are in seconds, distances in cells, and levels from 0 to 100."""
 
 import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from goap.files import (
     MAX_NAME,
     did_you_mean,
     inline_map,
+    other_numbers,
     read_document,
     require,
     require_name,
@@ -21,76 +23,24 @@ from goap.files import (
 )
 from goap.grid import centre
 from survival_sim.config.combat import CombatRules
-from survival_sim.config.levels import FULL, NEED_MET_BY
+from survival_sim.config.kinds import MAX_SECONDS, Kind
+from survival_sim.config.levels import FULL, LEVELS, NEEDS
+from survival_sim.config.needs import (
+    MAX_NEEDS,
+    BodySettings,
+    Drive,
+    NeedSpec,
+    drives_of,
+    require_need_name,
+)
 from survival_sim.config.terrain import Terrain
 
 DATA = Path(__file__).parents[1] / "data"
 DEFAULT_SCENARIO = "island"
 
-MAX_SECONDS = 1_000_000
 MAX_KINDS = 50
 MAX_OBJECTS = 5_000
 MAX_CREATURES = 2_000
-MAX_PORTIONS = 1_000_000
-HOUR = 3600
-_FINEST = 1e-9  # facts keep nine decimals
-
-
-@attrs.frozen(kw_only=True)
-class Amounts:
-    """Points by which something makes each of these better, or worse."""
-
-    hunger: float = within(0, FULL, 0)
-    thirst: float = within(0, FULL, 0)
-    tiredness: float = within(0, FULL, 0)
-    health: float = within(0, FULL, 0)
-
-
-@attrs.frozen(kw_only=True)
-class Use:
-    """What comes of eating, drinking or sleeping once."""
-
-    benefits: Amounts = Amounts()
-    harms: Amounts = Amounts()
-    seconds: float = within(0, HOUR, 3)
-
-    def relief(self, need: str) -> float:
-        """By how much the need falls. Negative if it rises."""
-        relief = float(getattr(self.benefits, need) - getattr(self.harms, need))
-        return relief if abs(relief) >= _FINEST else 0.0
-
-
-@attrs.frozen(kw_only=True)
-class Cooked(Use):
-    cook_seconds: float = within(0, HOUR, 10)
-
-    def __attrs_post_init__(self) -> None:
-        cause = "cooked food must do hunger more good than harm"
-        require(self.relief("hunger") > 0, "benefits.hunger", cause)
-
-
-@attrs.frozen(kw_only=True)
-class Kind(Use):
-    kind: Literal["food", "drink", "shelter", "fire"]
-    portions: int | None = within(1, MAX_PORTIONS, None)
-    """How many uses one object holds. By default it never runs out."""
-    regrow_seconds: float | None = within(1, MAX_SECONDS, None)
-    """For each portion. By default nothing grows back."""
-    cooked: Cooked | None = None
-    """Food that has this is raw: it is gathered, then eaten as it is or cooked at a fire."""
-    gather_seconds: float = within(0, HOUR, 3)
-
-    def __attrs_post_init__(self) -> None:
-        require(self.cooked is None or self.kind == "food", "cooked", "only food can be cooked")
-        runs_out = self.portions is not None
-        require(runs_out or self.regrow_seconds is None, "regrow_seconds", "needs portions too")
-        if self.kind == "fire":
-            is_plain = self.benefits == self.harms == Amounts()
-            require(is_plain, "kind", "a fire only cooks, so it takes no benefits or harms")
-        elif self.cooked is None:
-            need = NEED_MET_BY[self.kind]
-            cause = f"{self.kind} must do {need} more good than harm"
-            require(self.relief(need) > 0, f"benefits.{need}", cause)
 
 
 @attrs.frozen(kw_only=True)
@@ -121,6 +71,7 @@ class Rates:
     hunger: float = within(0, FULL, 0.4)
     thirst: float = within(0, FULL, 0.3)
     tiredness: float = within(0, FULL, 0.15)
+    own: dict[str, float] = other_numbers(-FULL, FULL)  # noqa: RUF009
 
 
 @attrs.frozen(kw_only=True)
@@ -140,10 +91,20 @@ class AgentSpec(Positioned):
     aim: float = within(0, 1, 0.7)
     weapons: tuple[Literal["melee", "ranged"], ...] = up_to(2, ("melee",))
     uses_cover: bool = True
+    own: dict[str, float] = other_numbers(0, FULL)  # noqa: RUF009
+    """The levels at which the needs that a scenario or a plugin adds begin."""
 
     def __attrs_post_init__(self) -> None:
         require_name(self.name, "name")
         require_name(self.team, "team")
+
+    def level_of(self, drive: Drive) -> float:
+        name = drive.name
+        return float(getattr(self, name) if name in LEVELS else self.own.get(name, drive.start))
+
+    def rate_of(self, drive: Drive) -> float:
+        name, rates = drive.name, self.rates
+        return float(getattr(rates, name) if name in NEEDS else rates.own.get(name, drive.rate))
 
 
 @attrs.frozen(kw_only=True)
@@ -156,25 +117,6 @@ class PredatorSpec(Positioned):
 
     def __attrs_post_init__(self) -> None:
         require_name(self.name, "name")
-
-
-@attrs.frozen(kw_only=True)
-class BodySettings:
-    """What needs do to every survivor."""
-
-    sated: float = within(1, FULL, 30)
-    """A need's goal is to bring it below this."""
-    wanting: float = within(1, FULL, 50)
-    """From here a need becomes a goal."""
-    critical: float = within(1, FULL, 80)
-    starving: float = within(0, FULL, 1)
-    """Health lost a second, for each of hunger and thirst that stands at 100."""
-    mending: float = within(0, FULL, 0.25)
-    """Health gained a second, while no need is critical."""
-
-    def __attrs_post_init__(self) -> None:
-        cause = f"must be above sated ({self.sated}) and at most critical ({self.critical})"
-        require(self.sated < self.wanting <= self.critical, "wanting", cause)
 
 
 @attrs.frozen(kw_only=True)
@@ -194,16 +136,19 @@ class Scenario:
     agents: tuple[AgentSpec, ...] = up_to(MAX_CREATURES)
     name: str = "scenario"
     seconds: float = within(0, MAX_SECONDS, 600)
+    needs: dict[str, NeedSpec] = up_to(MAX_NEEDS, attrs.Factory(dict))  # noqa: RUF009
     kinds: dict[str, Kind] = up_to(MAX_KINDS, attrs.Factory(dict))  # noqa: RUF009
     objects: tuple[ObjectSpec, ...] = up_to(MAX_OBJECTS, ())
     predators: tuple[PredatorSpec, ...] = up_to(MAX_CREATURES, ())
-    body: BodySettings = BodySettings()
+    body: BodySettings = attrs.Factory(BodySettings)
     senses: Senses = Senses()
     combat: CombatRules = attrs.Factory(CombatRules)
 
     def __attrs_post_init__(self) -> None:
         require_name(self.name, "name")
         require(bool(self.agents), "agents", "a scenario needs at least one agent")
+        for name in self.needs:
+            require_need_name(name, "needs")
         for name in self.kinds:
             require_name(name, "kinds")
         for index, spec in enumerate(self.objects):
@@ -213,6 +158,20 @@ class Scenario:
                 raise InputError(cause, place=f"objects[{index}].kind")
         self._check_teams()
         self._check_placed()
+
+    def require_known_needs(self, drives: Mapping[str, Drive]) -> None:
+        """This is checked apart from the rest, as a plugin may add needs that the file names."""
+        for name, kind in self.kinds.items():
+            require_known_levels(kind, drives, f"kinds.{name}.")
+        keys = [*attrs.fields_dict(AgentSpec), *drives]
+        for index, spec in enumerate(self.agents):
+            place = f"agents[{index}]."
+            _require_among(spec.own, drives, place, keys)
+            _require_among(spec.rates.own, drives.keys() - {"health"}, f"{place}rates.", drives)
+            for name, rate in spec.rates.own.items():
+                falls = drives[name].falls
+                cause = f"{name} {'falls' if falls else 'rises'}, so its rate cannot be {rate:g}"
+                require(rate == 0 or (rate < 0) == falls, f"{place}rates.{name}", cause)
 
     def _check_teams(self) -> None:
         """Teams fight each other, so a misspelt name must not make a second team."""
@@ -250,7 +209,28 @@ class Scenario:
 
     def as_data(self) -> dict[str, Any]:
         """Plain data, from which `goap.files.structure` makes this scenario again."""
-        return attrs.asdict(self, filter=lambda _, value: value is not None)
+        return attrs.asdict(self, filter=_is_given)
+
+
+def _is_given(field: "attrs.Attribute[Any]", value: object) -> bool:
+    return value is not None and (field.name != "own" or bool(value))
+
+
+def require_known_levels(kind: Kind, drives: Collection[str], place: str = "") -> None:
+    for table, use in kind.uses.items():
+        _require_among(use.benefits.own, drives, f"{place}{table}benefits.", drives)
+        _require_among(use.harms.own, drives, f"{place}{table}harms.", drives)
+
+
+def _require_among(
+    names: Iterable[str], needs: Collection[str], place: str, keys: Collection[str]
+) -> None:
+    for name in names:
+        if name not in needs:
+            shown = name[:MAX_NAME] if name.isprintable() else ascii(name[:MAX_NAME])
+            hint = did_you_mean(shown.lower(), [key for key in keys if key not in ("own", name)])
+            hint = hint or f"; for a need of your own, add [needs.{shown}]"
+            raise InputError(f"unknown key{hint}", place=place + shown)
 
 
 def scenario_names() -> list[str]:
@@ -258,12 +238,19 @@ def scenario_names() -> list[str]:
     return sorted(file.stem for file in DATA.glob("*.toml"))
 
 
-def load_scenario(name_or_file: str | PathLike[str] = DEFAULT_SCENARIO) -> Scenario:
-    """Read and check a scenario. One without a `name` is named after its file."""
-    return read_scenario(name_or_file)[0]
+def load_scenario(
+    name_or_file: str | PathLike[str] = DEFAULT_SCENARIO, *, for_plugins: bool = False
+) -> Scenario:
+    """Read and check a scenario. One without a `name` is named after its file.
+
+    `for_plugins` lets it name needs that it does not define, which plugins must then add.
+    """
+    return read_scenario(name_or_file, for_plugins=for_plugins)[0]
 
 
-def read_scenario(name_or_file: str | PathLike[str]) -> tuple[Scenario, list[Path]]:
+def read_scenario(
+    name_or_file: str | PathLike[str], *, for_plugins: bool = False
+) -> tuple[Scenario, list[Path]]:
     """The scenario, and the files that it came from, which no output may replace."""
     file = _find(name_or_file)
     data = read_document(file)
@@ -279,6 +266,11 @@ def read_scenario(name_or_file: str | PathLike[str]) -> tuple[Scenario, list[Pat
     if stem and stem.isprintable():
         data.setdefault("name", stem)
     scenario = structure(data, Scenario, file=file)
+    if not for_plugins:
+        try:
+            scenario.require_known_needs(drives_of(scenario.body, scenario.needs))
+        except InputError as error:
+            raise InputError(error.cause, file=file, place=error.place) from None
     return scenario, [Path(each) for each in (file, map_file) if each is not None]
 
 

@@ -1,17 +1,20 @@
-"""Food, drink, shelters and fires."""
+"""Food, drink, shelters, fires, and whatever else a scenario has a kind for."""
 
 from goap import ActionFailed, Entity, Point
-from survival_sim.config.scenario import Kind
+from survival_sim.config.kinds import Kind
+from survival_sim.land.queue import Queue
 
 
 class ResourceNode(Entity):
-    """Tagged with `kind.kind`. `kind_name` is its table in the scenario, such as "berries"."""
+    """Tagged with `kind.tag`. `kind_name` is its table in the scenario, such as "berries"."""
 
     def __init__(self, name: str, position: Point, kind_name: str, kind: Kind) -> None:
-        super().__init__(name, position, kind.kind)
+        super().__init__(name, position, kind.tag)
         self.kind_name, self.kind = kind_name, kind
         self.portions = kind.portions
         """How many are left, or None if it never runs out."""
+        seconds = kind.seconds if kind.cooked is None else kind.gather_seconds
+        self.queue = Queue(kind.capacity, seconds)
 
     @property
     def is_spent(self) -> bool:

@@ -13,7 +13,7 @@ from survival_sim.config.levels import FULL
 from survival_sim.simulation import Survival
 from survival_sim.view import figures, symbols
 from survival_sim.view.captions import STRIKE, is_asleep
-from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS, RED, SHADOW, UNSEEN, WHITE
+from survival_sim.view.palette import HEALTH, INK, RED, SHADOW, UNSEEN, WHITE, colours_of
 
 _LEAST_DETAILED = 10  # pixels to a figure's unit of size
 _LEAST_VISIBLE = 4
@@ -121,8 +121,11 @@ class Creatures:
         bars: list[tuple[float, Colour, float]] = []
         if health < FULL:
             bars.append((health, HEALTH if health > FULL / 3 else lighter(RED, 0.2), 0.2))
+        is_critical = False
         if isinstance(agent, Survivor):
-            bars += [(agent.facts[need], colour, 0.12) for need, colour in NEED_COLOURS.items()]
+            needs = colours_of(agent.drives)
+            bars += [(agent.facts[need], colour, 0.12) for need, colour in needs.items()]
+            is_critical = any(agent.is_critical(agent.drives[need]) for need in needs)
         if not bars:
             return
         # In whole pixels, or thin bars would come out uneven.
@@ -132,8 +135,7 @@ class Creatures:
         left, top = x - width / 2, y + 0.8 * size
         height = sum(heights) + gap * (len(bars) + 1)
         pen.box(left - gap, top - gap, width + 2 * gap, height, faded(INK, 0.85), 2 * gap)
-        critical = self._sim.scenario.body.critical
-        if isinstance(agent, Survivor) and any(agent.facts[n] > critical for n in NEED_COLOURS):
+        if is_critical:
             pen.picture(self._alarm, (left + width + 0.42 * size, top + height / 2))
         for (level, colour, _), height in zip(bars, heights, strict=True):
             pen.box(left, top, width, height, mix(INK, colour, 0.28))

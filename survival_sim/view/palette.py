@@ -1,5 +1,10 @@
 """The survival world's colours."""
 
+from collections.abc import Iterable
+from itertools import cycle
+
+from goap.view import Colour
+
 INK = (48, 42, 46)
 WHITE = (255, 253, 247)
 SHADOW = (24, 44, 30, 70)
@@ -22,6 +27,7 @@ YELLOW = (255, 214, 76)
 BLUE = (70, 160, 240)
 
 NEED_COLOURS = {"hunger": (255, 170, 70), "thirst": (104, 190, 255), "tiredness": (206, 164, 250)}
+OTHER_NEEDS = ((255, 120, 110), (120, 224, 214), (255, 150, 205), (226, 220, 110))
 HEALTH = (104, 221, 145)
 TEAMS = {
     "blue": (58, 126, 244),
@@ -30,3 +36,9 @@ TEAMS = {
     "purple": (150, 88, 200),
     "green": (20, 150, 120),
 }
+
+
+def colours_of(levels: Iterable[str]) -> dict[str, Colour]:
+    """For each need among them, which leaves out health."""
+    spare = cycle(OTHER_NEEDS)
+    return {name: NEED_COLOURS.get(name) or next(spare) for name in levels if name != "health"}

@@ -23,7 +23,7 @@ _Paint = Callable[[Sketch], None]
 
 
 def prop(kind: str, category: str) -> Picture:
-    """`category` is food, raw, drink, shelter or fire."""
+    """`category` is food, raw, drink, shelter, fire or other."""
     words = re.findall(r"[a-z]+", kind.lower())
     usual, special = _PAINTERS[category]
     paint = next((special[stem] for stem in special for w in words if w.startswith(stem)), usual)
@@ -175,7 +175,22 @@ def _fire(sketch: Sketch) -> None:
         sketch.polygon([(dx * size, y + dy * size) for dx, dy in tongues], colour)
 
 
+def _herb(sketch: Sketch) -> None:
+    _shadow(sketch, 0.5)
+    for x, y in ((-0.34, 0.16), (0.34, 0.16), (-0.18, -0.12), (0.18, -0.12), (0, 0.22)):
+        _blob(sketch, x, y, 0.17, 0.27, lighter(LEAF, 0.25))
+    for x, y in ((-0.28, -0.36), (0, -0.5), (0.28, -0.36)):
+        _fruit(sketch, x, y, 0.1, WHITE)
+
+
+def _cairn(sketch: Sketch) -> None:
+    _shadow(sketch)
+    for y, half_width in ((0.3, 0.56), (-0.06, 0.42), (-0.38, 0.26)):
+        _blob(sketch, 0, y, half_width, 0.21, lighter(STONE, 0.2 - 0.4 * y))
+
+
 _FOODS: Mapping[str, _Paint] = {
+    "herb": _herb,
     "berr": _berries,
     "apple": _apples,
     "fruit": _apples,
@@ -193,4 +208,5 @@ _PAINTERS: Mapping[str, tuple[_Paint, Mapping[str, _Paint]]] = {
     "drink": (_spring, {"well": _well, "coconut": _coconuts}),
     "shelter": (_hut, {"cave": _cave}),
     "fire": (_fire, {}),
+    "other": (_cairn, {**_FOODS, "spring": _spring, "fire": _fire, "brazier": _fire}),
 }

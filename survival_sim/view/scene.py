@@ -21,7 +21,6 @@ from goap.view import (
     Scene,
     lighter,
 )
-from survival_sim.body.needs import DEADLY
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import ShotOutcome
 from survival_sim.config.combat import RANGED
@@ -31,12 +30,13 @@ from survival_sim.simulation import Survival
 from survival_sim.view import captions, figures, scenery, symbols
 from survival_sim.view.creatures import Creatures, is_far
 from survival_sim.view.ground import Ground
-from survival_sim.view.palette import HEALTH, INK, NEED_COLOURS
+from survival_sim.view.palette import HEALTH, INK, colours_of
 from survival_sim.view.places import Places
 from survival_sim.view.shots import Shots
 from survival_sim.view.vision import WEDGE, Vision
 
 MOST_CONES = 16  # in view: more would hide the ground, and a crowd must stay quick to draw
+MOST_CHARTS = 3
 MOST_TEAMS = 5  # in the panel and the legend
 _SHOT_WORDS = {ShotOutcome.HIT: "hit", ShotOutcome.MISS: "miss", ShotOutcome.COVER: "stopped"}
 
@@ -122,11 +122,17 @@ class SurvivalScene(Scene):
         return captions.describe(agent)
 
     def gauges(self, agent: Agent) -> list[Gauge]:
-        limit = self.sim.scenario.body.critical
-        needs = NEED_COLOURS if isinstance(agent, Survivor) else {}
+        drives = agent.drives if isinstance(agent, Survivor) else {}
         gauges = [
-            Gauge(need.capitalize(), agent.facts[need], top=FULL, limit=limit, colour=colour)
-            for need, colour in needs.items()
+            Gauge(
+                need.replace("_", " ").capitalize(),
+                agent.facts[need],
+                top=FULL,
+                limit=drives[need].level_at(drives[need].critical),
+                falls=drives[need].falls,
+                colour=colour,
+            )
+            for need, colour in colours_of(drives).items()
         ]
         return [*gauges, Gauge("Health", agent.facts["health"], top=FULL, colour=HEALTH)]
 
@@ -184,7 +190,7 @@ def _short(count: int) -> str:
 
 
 def _charts(sim: Survival, teams: Mapping[str, int]) -> list[Chart]:
-    """Between rivals, the health that each side has left. Otherwise hunger and thirst."""
+    """Between rivals, the health that each side has left. Otherwise the needs that kill."""
 
     def mean(need: str) -> Callable[[], float]:
         return lambda: fmean([survivor.facts[need] for survivor in _living(sim)] or [0])
@@ -199,5 +205,6 @@ def _charts(sim: Survival, teams: Mapping[str, int]) -> list[Chart]:
             for team, number in islice(teams.items(), 2)
         ]
     else:
-        lines = [(f"Mean {need}", mean(need), NEED_COLOURS[need]) for need in DEADLY]
+        deadly = [name for name, drive in sim.drives.items() if drive.kills][:MOST_CHARTS]
+        lines = [(f"Mean {need}", mean(need), colours_of(sim.drives)[need]) for need in deadly]
     return [Chart(title, read, format="{:.0f}", top=FULL, colour=hue) for title, read, hue in lines]

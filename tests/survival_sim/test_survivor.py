@@ -71,9 +71,9 @@ def test_consuming_applies_benefits_and_harms(planner):
     assert (facts["hunger"], facts["thirst"], facts["health"]) == (10, 40, 70)
 
 
-def test_poison_can_kill(planner):
+def test_poison_that_would_kill_is_left_alone(planner):
     sim, _ = run(meadow([("toadstool", (5, 3))], hunger=90, health=20), planner, seconds=10)
-    assert sim.survivors[0].cause_of_death == "toadstool 1"
+    assert sim.survivors[0].alive and not sim.survivors[0].consumed
 
 
 @pytest.mark.parametrize("worse", ["toadstool", "crumb"])

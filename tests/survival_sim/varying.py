@@ -7,6 +7,7 @@ from random import Random
 import attrs
 
 from goap import AStarPlanner, NeedsPlanner
+from survival_sim.config.levels import NEEDS
 from survival_sim.config.terrain import Terrain
 from survival_sim.simulation import MAX_NODES, Survival
 
@@ -78,7 +79,8 @@ def varied(scenario, seed, *, shift=1, rates=0.1, traits=0.1):
         return value * random.uniform(1 - share, 1 + share)
 
     def altered(agent):
-        new_rates = {need: scaled(rate, rates) for need, rate in attrs.asdict(agent.rates).items()}
+        usual = {need: getattr(agent.rates, need) for need in NEEDS}
+        new_rates = {need: scaled(rate, rates) for need, rate in usual.items()}
         return attrs.evolve(
             moved(agent),
             rates=attrs.evolve(agent.rates, **new_rates),

@@ -55,6 +55,9 @@ class Beliefs:
         is_an_entitys = "." in fact and fact not in self.own and self._mirror.owner_of(fact)
         return self.shared if is_an_entitys else self.own
 
+    def limit(self, fact: str, limits: tuple[float, float]) -> None:
+        self.bounds = self.values.bounds = Bounds({**self.bounds, fact: limits})
+
     def goals_changed(self) -> None:
         self._state = None
 

@@ -137,15 +137,15 @@ class JoinedFacts(Mapping[str, Value]):
     def __init__(
         self, own: Blackboard, shared: Blackboard, bounds: Bounds, read: set[str] | None = None
     ) -> None:
-        self._bounds, self._read = bounds, read
+        self.bounds, self._read = bounds, read
         self._own, self._shared = own.by_name, shared.by_name
 
     def __getitem__(self, fact: str) -> Value:
         if self._read is not None:
             self._read.add(fact)
-        if fact in self._bounds:
+        if fact in self.bounds:
             value = self._own.get(fact, self._shared.get(fact, 0))
-            return self._bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
+            return self.bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
         return self._own[fact] if fact in self._own else self._shared[fact]
 
     def __iter__(self) -> Iterator[str]:

@@ -1,0 +1,109 @@
+"""Exploring, searching in the hope of meeting a need, and waiting."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from goap import Entity, State, Task, Wording
+from survival_sim.actions.resource_use import TRIP_READS, risk_of_trip
+from survival_sim.body import costs
+from survival_sim.body.exploring import Lookout
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.threat import RISK_READS
+from survival_sim.config.needs import Drive
+from survival_sim.config.scenario import Senses
+
+# The numbers are plain choices. `test_survivor.py` checks what comes of them.
+LOOKS_ROUND = 3  # looks that it takes to see all round
+SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
+_SUPPLIES = {"hunger": "food", "thirst": "water"}
+
+
+class LookRound(Task):
+    """Turn on the spot, by less than a cone of view between one look and the next."""
+
+    def __init__(self, senses: Senses, **settings: Any) -> None:
+        self.round_seconds = LOOKS_ROUND * senses.period
+        super().__init__(update_period=senses.period / 4, **settings)
+
+    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
+        survivor.facing += 360 * dt / self.round_seconds
+
+    def on_finish(self, survivor: Survivor, target: Entity | None) -> None:
+        survivor.choose_lookout()
+
+
+class Explore(LookRound):
+    """Walk to somewhere long unseen, and look round."""
+
+    wording = Wording("look round", going="exploring")
+    target = "lookout"
+    pre: Any = {"looked_about": False}
+    effects: Any = {"looked_about": True}
+    reads: Any = RISK_READS
+
+    def duration(self, state: State, lookout: Lookout) -> float:
+        return self.round_seconds
+
+    def targets(self, survivor: Survivor) -> Iterable[Lookout]:
+        lookout = survivor.explorer.lookout
+        return () if lookout is None else (lookout,)
+
+    def cost(self, state: State, lookout: Lookout) -> float:
+        return self.round_seconds + lookout.risk_to(lookout.position, state)
+
+    def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
+        return self.round_seconds
+
+
+class SearchFor(Explore):
+    """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
+
+    pre = effects = {}
+    min_cost = costs.SEARCH
+
+    def __init__(self, senses: Senses, name: str, drive: Drive) -> None:
+        self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
+        super().__init__(senses, name=name, hopes=hopes, reads=(*TRIP_READS, self._level))
+        search = f"for {_supply_for(drive)}"
+        self.wording = Wording(f"look round {search}", going=f"searching {search}")
+
+    def duration(self, state: State, lookout: Lookout) -> float:
+        return SEARCH_SECONDS
+
+    def cost(self, state: State, lookout: Lookout) -> float:
+        return costs.of_search(state[self._level]) + risk_of_trip(state, lookout, lookout.risk_to)
+
+
+class Wait(LookRound):
+    """Stay put, and turn slowly."""
+
+    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
+        survivor.facing += 60 * dt
+
+
+class KeepWatch(Wait):
+    pre = {"looked_about": False}
+    effects = {"looked_about": True}
+    duration = 6
+    cost = costs.IDLING
+
+
+class WaitInNeed(Wait):
+    """Wait in the hope that things change, when nowhere is both safe and worth a look."""
+
+    duration = SEARCH_SECONDS
+    min_cost = costs.SEARCH + costs.GOING_WITHOUT
+
+    def __init__(self, senses: Senses, name: str, drive: Drive) -> None:
+        self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
+        super().__init__(senses, name=name, hopes=hopes, reads=(self._level,))
+        reason = "nowhere is both safe and worth a search"
+        self.wording = Wording(f"go without {_supply_for(drive)}", reason=reason)
+
+    def cost(self, state: State, _: None) -> float:
+        return costs.of_search(state[self._level]) + costs.GOING_WITHOUT
+
+
+def _supply_for(drive: Drive) -> str:
+    words = drive.name.replace("_", " ")
+    return _SUPPLIES.get(drive.name) or (words if drive.falls else f"what helps with {words}")

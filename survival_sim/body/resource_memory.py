@@ -1,0 +1,56 @@
+"""Which resources a survivor remembers, and what it notes of them."""
+
+import math
+from typing import Any
+
+from goap.agents import MemoryList, Recollection
+from survival_sim.body import costs
+from survival_sim.body.survivor import Survivor
+from survival_sim.config.kinds import Kind
+from survival_sim.config.levels import RESOURCE_TAGS
+from survival_sim.land.resources import ResourceNode
+
+_BEST_OF_ITS_USE = 1e6  # more than any cost
+
+
+class KnownResource(Recollection):
+    """For type checkers: a recollection of a `ResourceNode`, with its notes."""
+
+    owner: Survivor
+    subject: ResourceNode
+    kind: Kind
+    kind_name: str
+    wait: float
+    """The seconds that a newcomer would have queued for, when it was last seen."""
+
+
+def _usefulness(survivor: Survivor, place: KnownResource) -> float:
+    """The best for each use is kept, so that five bushes do not push out the only herb."""
+    worth, known = _worth(survivor, place), survivor.memory[place.tags[0]]
+    alike = [other for other in known if other.kind.used_for == place.kind.used_for]
+    if len(alike) < len(known) and all(_worth(survivor, other) <= worth for other in alike):
+        return worth + _BEST_OF_ITS_USE
+    return worth
+
+
+def _worth(survivor: Survivor, place: KnownResource) -> float:
+    """The cheaper and the nearer a resource is, the more it is worth remembering."""
+    if not survivor.can_reach(place.position):
+        return -math.inf
+    walk = math.dist(survivor.position, place.position) / survivor.speed
+    return -costs.of_best_use(place.kind) - walk
+
+
+def _notes(resource: ResourceNode) -> dict[str, Any]:
+    wait = resource.queue.seconds_until_turn()
+    return {"kind": resource.kind, "kind_name": resource.kind_name, "wait": wait}
+
+
+def _is_worth_noting(survivor: Survivor, resource: ResourceNode) -> bool:
+    return not resource.is_spent and resource.kind.is_of_use
+
+
+RESOURCE_MEMORY = tuple(
+    MemoryList(tag, rate=_usefulness, note=_notes, accepts=_is_worth_noting)
+    for tag in RESOURCE_TAGS
+)
