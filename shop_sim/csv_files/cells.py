@@ -25,6 +25,11 @@ _WEEKDAY = re.compile(
 )
 _DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _SPELT = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%Y%m%d")
+_SPELT_DATE = re.compile(
+    r"\b\d\d?(st|nd|rd|th)?[ -][a-z]{3,9},?[ -](\d{4}|\d\d(?![-:.–]))\b"
+    r"|\b[a-z]{3,9}\.? \d\d?(st|nd|rd|th)?,? \d{4}\b",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"[£$€¥]?\+?(-?[\d.,]*\d(?:e[-+]?\d\d?)?)[£$€¥]?", re.IGNORECASE | re.ASCII)
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _LONGEST = 60
@@ -37,7 +42,7 @@ def unexpected(text: str, expected: str) -> InputError:
 
 def time_of_day(text: str) -> float:
     """Seconds after midnight, up to 24:00."""
-    if match := _TIME.fullmatch(text):
+    if match := _TIME.fullmatch(re.sub(r"^(\d\d?)(\d\d)$", r"\1:\2", text)):  # or "0930"
         hour, minute = int(match[1]), int(match[2] or 0)
         second = float((match[3] or "0").replace(",", "."))
         is_valid = minute < 60 and second < 60 and (not match[4] or 1 <= hour <= 12)
@@ -46,6 +51,15 @@ def time_of_day(text: str) -> float:
         if is_valid and (seconds := hour * HOUR + minute * MINUTE + second) <= DAY:
             return seconds
     raise unexpected(text, "a time such as 09:30")
+
+
+def end_time(text: str, start: float) -> float:
+    """The end of a span from `start`, which is on the next day unless it is later."""
+    end = time_of_day(text)
+    if end < start < 13 * HOUR and re.fullmatch(r"[1-9]([:.]\d\d)?", text):
+        fix = f"write {text}pm, or {text}am for the next morning"
+        raise InputError(f"the time {text!r} is ambiguous; {fix}")
+    return end + DAY * (end <= start)
 
 
 def serial_time(text: str) -> datetime | None:
@@ -61,6 +75,11 @@ def split_timestamp(text: str) -> tuple[str, str] | None:
         return str(serial.date()), str(serial.time())
     match = len(text) <= _LONGEST and _TIMESTAMP.fullmatch(text)
     return (match[1], match[2]) if match else None
+
+
+def with_iso_dates(text: str) -> str:
+    """Rewrite dates with a month's name, so that the text can be split at spaces and commas."""
+    return _SPELT_DATE.sub(lambda found: str(_readings(found[0]).get("dmy", found[0])), text)
 
 
 def is_day(text: str) -> bool:

@@ -1,8 +1,12 @@
 """Rota files and staff files."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from os import PathLike
+
+import attrs
 
 from goap import InputError
 from goap.files import did_you_mean
@@ -33,33 +37,33 @@ def read_rota(
     """A shift whose end is not after its start runs through midnight."""
     table = Table(path)
     columns = Columns(table, ("name", "start", "end"), ("day", *ROTA_HEADINGS[4:]))
-    if len(columns.rows) > MAX_SHIFTS:
-        raise InputError(f"there are more shifts than the limit of {MAX_SHIFTS:,}", file=path)
     read_day = cells.Days(columns.cells("day"), dates)
     read_wage = cells.Numbers(columns.cells("wage"), table.delimiter)
     shifts = []
     for row in columns.rows:
         start = columns.read(row, "start", cells.time_of_day) % DAY
-        end = columns.read(row, "end", cells.time_of_day)
+        end = columns.read(row, "end", partial(cells.end_time, start=start))
         break_start, break_end = (
             None if time is None else time + DAY * (time < start)
             for key in ("break_start", "break_end")
             for time in [columns.read_if_given(row, key, cells.time_of_day)]
         )
         with table.reading(row):
-            if end == start:
+            if columns.read(row, "end", cells.time_of_day) == start:
                 raise InputError("the shift ends when it starts", place="end")
             shift = Shift(
-                name=columns.read(row, "name", str),
-                day=columns.read(row, "day", lambda t: EVERY_DAY if _is_any(t) else read_day(t)),
+                name=columns.read(row, "name", _name),
                 start=start,
-                end=end + DAY * (end < start),
+                end=end,
                 break_start=break_start,
                 break_end=break_end,
                 wage=columns.read_if_given(row, "wage", read_wage),
                 roles=columns.read(row, "roles", _roles),
             )
-        shifts.append(shift)
+        days = columns.read(row, "day", lambda text: _days(text, read_day))
+        shifts += [attrs.evolve(shift, day=day) for day in days]
+        if len(shifts) > MAX_SHIFTS:
+            raise InputError(f"there are more shifts than the limit of {MAX_SHIFTS:,}", file=path)
     return tuple(shifts)
 
 
@@ -77,7 +81,7 @@ def read_staff(
     for row in columns.rows:
         with table.reading(row):
             member = StaffMember(
-                name=columns.read(row, "name", str),
+                name=columns.read(row, "name", _name),
                 wage=columns.read_if_given(row, "wage", read_wage),
                 roles=columns.read(row, "roles", _roles),
                 max_hours=columns.read_if_given(row, "max_hours", read_hours),
@@ -90,6 +94,11 @@ def read_staff(
 
 def _is_any(text: str) -> bool:
     return text.lower() in _ANY
+
+
+def _name(text: str) -> str:
+    """Names that look the same are the same person, whatever their spaces and accents' encoding."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _roles(text: str) -> tuple[Role, ...]:
@@ -105,21 +114,33 @@ def _roles(text: str) -> tuple[Role, ...]:
 
 def _windows(text: str, read_day: cells.Days) -> Iterator[Availability]:
     """From text such as "mon-fri 09:00-17:00; sat". The days or the hours may be left out."""
-    if len(text) > _LONGEST_CELL:
-        raise InputError(f"this is longer than the limit of {_LONGEST_CELL:,} characters")
+    text = cells.with_iso_dates(_short(text))
     for part in () if _is_any(text) else re.split(r"[;|\n]|(?<=[\dmM]),", text):
         start, end, days = 0.0, float(DAY), part.strip()
         if hours := _HOURS.search(days):
-            start, end = map(cells.time_of_day, hours.groups())
-            end, days = end + DAY * (end <= start), days[: hours.start()].strip()
+            start = cells.time_of_day(hours[1])
+            end, days = cells.end_time(hours[2], start), days[: hours.start()].strip()
         if part.strip():
-            for day in (EVERY_DAY,) if _is_any(days) else _days(days, read_day):
+            for day in _days(days, read_day):
                 yield Availability(day=day, start=start, end=end)
 
 
-def _days(text: str, read_day: cells.Days) -> Iterator[str]:
+def _short(text: str) -> str:
+    if len(text) > _LONGEST_CELL:
+        raise InputError(f"this is longer than the limit of {_LONGEST_CELL:,} characters")
+    return text
+
+
+def _days(text: str, read_day: cells.Days) -> list[str]:
+    if _is_any(text):
+        return [EVERY_DAY]
+    listed = [] if cells.is_day(text) else list(_listed_days(_short(text), read_day))
+    return listed or [read_day(text)]
+
+
+def _listed_days(text: str, read_day: cells.Days) -> Iterator[str]:
     text = re.sub(r"weekdays?", "mon-fri", re.sub(r"weekends?", "sat-sun", text.lower()))
-    for word in re.findall(r"[^\s,&]+", re.sub(rf"(?<=[a-z]){_TO}(?=[a-z])", "-", text)):
+    for word in re.findall(r"[^\s,;&]+", re.sub(rf"(?<=[a-z]){_TO}(?=[a-z])", "-", text)):
         if ends := re.fullmatch(r"([a-z]+)-([a-z]+)", word):
             names = [read_day(end) for end in ends.groups()]
             first, last = map(WEEKDAYS.index, names)

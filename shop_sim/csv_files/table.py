@@ -22,6 +22,7 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_ROWS = 100_000
 _DELIMITERS = "\t;|,"  # a tie goes to the first, as a comma may be a decimal mark
 _ROWS_SAMPLED = 50
+_SYNONYMS = {"availability": "available", "start_time": "start", "end_time": "end", "role": "roles"}
 
 
 class Row(NamedTuple):
@@ -120,4 +121,7 @@ class Columns:
 def _keys(row: Row) -> list[str]:
     """A heading such as "Wage (£)" has the key "wage"."""
     names = (re.split("[([]", cell)[0].lower() for cell in row.cells)
-    return [re.sub(r"[\s_-]+", "_", name).strip("_") for name in names]
+    keys = [re.sub(r"[\s_-]+", "_", name).strip("_") for name in names]
+    # A date says more than the weekday beside it.
+    synonyms = {**_SYNONYMS, "date": "day", "day": "weekday"} if "date" in keys else _SYNONYMS
+    return [synonyms.get(key, key) for key in keys]

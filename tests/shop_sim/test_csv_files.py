@@ -172,3 +172,61 @@ def test_when_someone_is_available(saved, available, day, start, end, expected):
 def test_nobody_is_on_the_staff_twice(saved):
     with pytest.raises(InputError, match="line 3, name: 'Al' is listed twice"):
         read_staff(saved("name,wage\nAl,3\nAl,4\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time,2018-02-13,2018-02-14,Total\n09:00,30,5,35\n10:00,12,,12\n",
+        "Store,3\n,,9am,10am\n1,13/02/2018,30,12\n2,14/02/2018,5,0\n",
+        "date,hour,n\n2018-02-13,9-10,30\n2018-02-13,10-11,12\n2018-02-14,9-10,5\n",
+        "date,time,n\n2018-02-13,0900,30\n2018-02-13,1000,12\n2018-02-14,900,5\n",
+        "year,month,day,hour,n\n2018,2,13,9,30\n2018,2,13,10,12\n2018,2,14,9,5\n",
+        "a,b,n\n2018-02-13 00:00,09:00,30\n2018-02-13 00:00,10:00,12\n2018-02-14 00:00,09:00,5\n",
+        "t,store,n\n2018-02-13 09:00,1,30\n2018-02-13 10:00,1,12\n2018-02-14 09:00,1,5\n",
+        "t,discount,visits\n2018-02-13 09:00,1,30\n2018-02-13 10:00,1,12\n2018-02-14 09:00,1,5\n",
+    ],
+)
+def test_one_footfall_however_it_is_laid_out(saved, text):
+    footfall = read_footfall(saved(text))
+    assert hours(footfall) == [(9, 10, 30), (10, 11, 12), (33, 34, 5)]
+    assert footfall.first_date == "2018-02-13"
+
+
+def test_counts_are_not_taken_for_hours_when_the_times_cannot_be_read(saved):
+    with pytest.raises(InputError, match=r"line 2: expected a time such as 09:30, not '0\.375'"):
+        read_footfall(saved("time,n\n0.375,10\n0.417,12\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("name,date,start,end\nAl,2018-02-13,9,17\n", ["2018-02-13"]),
+        ("Name,Day,Date,Start time,End time\nAl,Tue,13 Feb 2018,9,17\n", ["2018-02-13"]),
+        ("name,day,start,end\nAl,mon-wed; sat,9,17\n", ["mon", "tue", "wed", "sat"]),
+    ],
+)
+def test_the_days_of_a_rota(saved, text, days):
+    assert [shift.day for shift in read_rota(saved(text))] == days
+
+
+def test_nine_to_five_is_not_taken_for_twenty_hours(saved):
+    with pytest.raises(InputError, match="line 2, end: the time '5' is ambiguous; write 5pm"):
+        read_rota(saved("name,start,end\nAl,9,5\n"))
+    with pytest.raises(InputError, match="available: the time '5:30' is ambiguous"):
+        read_staff(saved("name,available\nAl,mon 9-5:30\n"))
+    assert read_rota(saved("name,start,end\nAl,22,6\n"))[0].end == 30 * H
+
+
+def test_names_that_look_the_same_are_one_person(saved):
+    rota = read_rota(saved("name,start,end\nZoë M,9,10\nZoe\u0308\xa0M,11,12\nZoë  M,13,14\n"))
+    assert {shift.name for shift in rota} == {"Zoë M"}
+
+
+@pytest.mark.parametrize("day", ["13 Feb 2018", "February 13, 2018", "13-Feb-18"])
+def test_someone_may_be_available_on_a_date_with_its_month_spelt(saved, day):
+    (member,) = read_staff(saved(f'name,available\nAl,"{day} 09:00-12:00; sat"\n'))
+    assert [(each.day, each.end / H) for each in member.available] == [
+        ("2018-02-13", 12),
+        ("sat", 24),
+    ]

@@ -22,7 +22,9 @@ def cells_of(path):
 
 
 PIECES = [*"'\"=+-@#,;|.:/ 017eë牛", "Al", "Total", "sum", "```", "name", "TRUE"]
-names = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join).map(str.strip)
+names = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map(
+    lambda pieces: " ".join("".join(pieces).split())
+)
 
 
 @given(st.lists(names.filter(bool), min_size=1, max_size=4))
