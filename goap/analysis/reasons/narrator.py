@@ -188,4 +188,4 @@ class Narrator:
 
 
 def _repeated(phrase: str, times: int) -> str:
-    return phrase if times == 1 else f"{phrase} {counted(times, 'time', 'times')}"
+    return phrase + {1: "", 2: " twice"}.get(times, f" {counted(times, 'time', 'times')}")
