@@ -16,6 +16,7 @@ from shop_sim.meddling import meddle
 from shop_sim.options import ShopOptions, shop_options
 from shop_sim.reports import customer_rows, day_report, hour_rows
 from shop_sim.reports.text import print_report
+from shop_sim.rota.command import rota
 from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from shop_sim.view import ShopScene
 
 
-@click.group("shop-sim", cls=Group, invoke_without_command=True, commands=[experiment])
+@click.group("shop-sim", cls=Group, invoke_without_command=True, commands=[experiment, rota])
 @shop_options
 @click.option("--report", metavar="FILE.html", help="Write a page of charts about the run.")
 @click.option("--customers", metavar="FILE.csv", help="Write a row for each customer.")

@@ -1,7 +1,8 @@
 """Experiments: several variants of a shop, each run on the same seeds."""
 
+from shop_sim.experiment.batch import ExperimentError
 from shop_sim.experiment.command import experiment
-from shop_sim.experiment.runs import ExperimentError, Outcome, run_experiment
+from shop_sim.experiment.runs import Outcome, run_experiment
 from shop_sim.experiment.summary import Estimate, Summary, summarise
 from shop_sim.experiment.variants import Variant, make_variants
 

@@ -93,8 +93,6 @@ def experiment(
     """
     from shop_sim.experiment import executors, tables  # a single day's run needs neither
 
-    if jobs is not None and dask is not None:
-        raise InputError("--jobs cannot be used with --dask; the cluster has its own workers")
     values = parse_vary(vary)
     # A footfall that is cut short or scaled for each variant must start whole.
     chosen = attrs.evolve(chosen, **dict.fromkeys({"days", "minutes", "scale"} & set(values)))
@@ -112,12 +110,7 @@ def experiment(
     _try_plugins(variants, seed)
 
     seeds = range(seed, seed + runs)
-    workers = (
-        executors.local_pool(min(jobs or executors.usable_cores(), total))
-        if dask is None
-        else executors.dask_cluster(dask)
-    )
-    with workers as executor:
+    with executors.workers(jobs, dask, most=total) as executor:
         outcomes = _run_with_progress(variants, seeds, executor, journal, has_runs)
 
     from shop_sim.experiment.plot import write_plot  # matplotlib is slow to import

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, InvalidStateError, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -38,6 +38,15 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def workers(jobs: int | None, dask: str | None, most: int) -> AbstractContextManager[Executor]:
+    """As the options `--jobs` and `--dask` ask, for at most `most` runs at a time."""
+    if dask is None:
+        return local_pool(min(jobs or usable_cores(), most))
+    if jobs is not None:
+        raise InputError("--jobs cannot be used with --dask; the cluster has its own workers")
+    return dask_cluster(dask)
 
 
 @contextmanager

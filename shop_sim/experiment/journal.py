@@ -41,7 +41,7 @@ class Journal:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self.reports: dict[str, Report] = {}
-        self._path = None if path is None else Path(path)
+        self.path = None if path is None else Path(path)
         self._is_mid_line = False
         if path is not None:
             check_writable(path)
@@ -63,12 +63,12 @@ class Journal:
                 self.reports[entry["run"]] = dict(entry["report"])
 
     def add(self, key: str, report: Report) -> None:
-        if self._path is not None:
+        if self.path is not None:
             line = "\n" * self._is_mid_line + json.dumps({"run": key, "report": report}) + "\n"
             try:
-                with self._path.open("ab") as file:
+                with self.path.open("ab") as file:
                     file.write(line.encode())
             except OSError as error:
-                raise InputError(f"cannot be written ({error.strerror})", file=self._path) from None
+                raise InputError(f"cannot be written ({error.strerror})", file=self.path) from None
             self._is_mid_line = False
         self.reports[key] = report
