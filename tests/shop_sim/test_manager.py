@@ -1,16 +1,26 @@
+import itertools
 import math
+from unittest.mock import Mock
 
+import attrs
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from benchmarks.manager import StintLog
 from goap import Action, NeedsPlanner
 from goap.view.session.controls import type_text
 from goap.view.session.viewer import Viewer
-from shop_sim.manager import plan_costs
+from shop_sim.config.shifts import ROLES
+from shop_sim.config.units import DAY, HOUR
+from shop_sim.manager import dispatcher, plan_costs
 from shop_sim.manager.job_value import ValuedJob
+from shop_sim.manager.roles import best_staffable
 from shop_sim.settings import load_shop
 from shop_sim.shop import Shop
 from shop_sim.view.scene import ShopScene
 from tests.shop_sim.building import WatchedShop, small_shop
+from tests.shop_sim.test_shifts import shift, staffed
 
 ON = {"on": True}
 
@@ -155,3 +165,101 @@ def test_given_arrivals_replace_the_random_ones():
     for arrived in (1, 2, 2, 2):
         shop.update(12)
         assert shop.ledger.arrived == arrived
+
+
+@pytest.mark.parametrize(("first_sale", "dithers"), [(0, True), (240, False)])
+def test_an_order_to_a_till_stands_until_its_first_sale(first_sale, dithers):
+    settings = load_shop().overridden(minutes=60, arrivals=150)
+    policy = attrs.evolve(settings.manager, first_sale=first_sale)
+    shop, log = Shop(attrs.evolve(settings, manager=policy), seed=2), StintLog()
+    shop.world.trace.listen(log)
+    shop.run()
+    assert len(log.stints) > 10
+    assert any(not stint.served for stint in log.stints) is dithers
+
+
+def test_a_cashier_to_whom_nobody_comes_is_given_other_work_in_the_end():
+    shop = small_shop(employees=1, manager={**ON, "first_sale": 100}, dirt={"saturation": 0.01})
+    shop.run_until(lambda: shop.tills_open)
+    for _ in range(20):
+        shop.send_in()  # they buy nothing, but raise the footfall that dirt would put off
+    shop.spill((5, 7), 3)
+    shop.run_until(lambda: not shop.spills)
+    assert [order["goal"] for order in orders(shop)[:2]] == ["serve", "clean"]
+    assert 100 <= orders(shop)[1]["t"] < 115
+
+
+def test_one_refill_follows_another_with_no_plan_to_rest_between():
+    low = {"on_shelf": 0}
+    shop = small_shop(manager=ON, customers={"arrivals": [20]}, milk=low, bread=low, juice=low)
+    shop.run_until(lambda: sum(shelf.stock > 0 for shelf in shop.shelves) == 2)
+    plans = (e for e in shop.events if e["event"] == "plan" and e["agent"] == "employee 1")
+    assert "rest" not in [plan["goal"] for plan in plans if plan["t"] > 1]
+
+
+def test_a_cleaner_is_released_at_the_last_spill_while_better_work_has_no_taker(monkeypatch):
+    def only_cleaning(self, employee, valued, most):
+        return 1 if valued.job.name == "clean" else math.inf
+
+    monkeypatch.setattr(plan_costs.PlanCosts, "preparation", only_cleaning)
+    shop = small_shop(manager=ON, customers={"arrivals": [100]}, dirt={"opening_spills": 2})
+    shop.send_in("milk")
+    shop.run_until(lambda: not shop.spills)
+    shop.run_for(1)
+    assert shop.queue and shop.employees[0].job is None
+
+
+def test_a_cashier_is_moved_to_work_that_only_they_may_do():
+    rota = shift("Ann", 0, 30), shift("Bo", 1, 30, roles=("serve",))
+    shop = staffed(*rota, managed=True, customers={"arrivals": [20]})
+    shop.send_in("milk")
+    shop.run_until(lambda: shop.ledger.served and len(shop.employees) == 2)
+    for x in range(3, 12):
+        shop.spill((x, 7), 3)
+    shop.run_until(lambda: not shop.spills)
+    assert {order["goal"] for order in orders(shop) if order["agent"] == "Bo"} <= {"serve", "rest"}
+    assert {order["agent"] for order in orders(shop) if order["goal"] == "clean"} == {"Ann"}
+
+
+@given(
+    st.lists(st.sets(st.sampled_from(ROLES)), max_size=4),
+    st.lists(st.sampled_from(ROLES), max_size=5),
+)
+def test_the_best_staffable_work_is_worth_as_much_as_any_that_the_roles_allow(roles, jobs):
+    staff = [Mock(may_do=own.__contains__) for own in roles]
+    work = [ValuedJob(job, 2**-rank, 0, "") for rank, job in enumerate(jobs)]
+    most = max(
+        sum(v.worth for v, own in zip(way, roles, strict=True) if v and v.job in own)
+        for way in itertools.permutations(work + [None] * len(staff), len(staff))
+    )
+    assert sum(valued.worth for valued in best_staffable(work, staff)) == most
+
+
+def test_nothing_is_reviewed_in_the_night_and_the_till_is_open_in_the_morning(monkeypatch):
+    shop, times = small_shop(manager=ON, minutes=10, days=2), []
+    valued_jobs = dispatcher.valued_jobs
+
+    def timed(*arguments):
+        times.append(shop.world.time)
+        return valued_jobs(*arguments)
+
+    monkeypatch.setattr(dispatcher, "valued_jobs", timed)
+    shop.update(HOUR)
+    assert times and not shop.tills_open
+    shop.update(DAY - HOUR + 30)
+    assert not [time for time in times if HOUR < time < DAY - HOUR]
+    assert shop.tills_open == 1
+
+
+def test_a_cashiers_reason_follows_the_queue():
+    shop = small_shop(manager=ON)
+    shop.run_for(30)
+    (cashier,), order_for = shop.employees, shop.manager.order_for
+    assert order_for(cashier).reason == "one till is always kept open"
+    for _ in range(7):
+        shop.send_in("milk")
+    assert order_for(cashier).reason == "seven shoppers are about to need a till"
+    shop.run_until(lambda: len(shop.queue) == 6)
+    assert order_for(cashier).reason == "six people are queueing"
+    shop.manager.switch(False)
+    assert order_for(cashier) is None
