@@ -9,12 +9,11 @@ from typing import TypeVar
 import attrs
 
 from goap.agents.agent import Agent
+from goap.agents.hungarian import best_pairs
 from goap.errors import ModelError
 from goap.model import Goal
 from goap.model.callbacks import blame
 from goap.model.values import as_extent
-
-_PARTS = 1_000_000  # networkx's matching is exact only on whole numbers
 
 Member = TypeVar("Member", bound=Agent)
 
@@ -53,17 +52,16 @@ def assign(
 
     A pair that would gain nothing is never made. Equal inputs give equal pairs.
     """
-    import networkx
+    gains = [_gains(agent, offers, cost) for agent in agents]
+    return {agents[row]: offers[column] for row, column in best_pairs(gains).items()}
 
-    graph: networkx.Graph[int] = networkx.Graph()
-    for row, agent in enumerate(agents):
-        costs: dict[int, float] = {}
-        for column, offer in enumerate(offers, len(agents)):
-            if id(offer.goal) not in costs:
-                what = f"the cost of goal {offer.goal.name!r} to {agent.label_in_errors}"
-                costs[id(offer.goal)] = as_extent(cost(agent, offer.goal), what)
-            gain = offer.value - costs[id(offer.goal)]
-            if gain > 0:
-                graph.add_edge(row, column, weight=math.ceil(gain * _PARTS))
-    pairs = sorted(sorted(pair) for pair in networkx.max_weight_matching(graph))
-    return {agents[row]: offers[column - len(agents)] for row, column in pairs}
+
+def _gains(
+    agent: Member, offers: Sequence[Offer], cost: Callable[[Member, Goal], float]
+) -> list[float]:
+    """A goal that is offered several times is priced once."""
+    costs: dict[int, float] = {}
+    for key, goal in {id(offer.goal): offer.goal for offer in offers}.items():
+        what = f"the cost of goal {goal.name!r} to {agent.label_in_errors}"
+        costs[key] = as_extent(cost(agent, goal), what)
+    return [offer.value - costs[id(offer.goal)] for offer in offers]

@@ -41,16 +41,19 @@ def test_a_value_must_be_finite():
         Offer(DUG, math.nan)
 
 
-@given(st.lists(st.integers(0, 20), min_size=12, max_size=12))
-def test_no_other_pairing_gains_more(numbers):
-    agents = [Agent(str(row)) for row in range(3)]
-    offers = [Offer(Goal(str(i), {"done": True}), numbers[9 + i]) for i in range(3)]
+@given(st.integers(0, 5), st.integers(0, 5), st.randoms())
+def test_no_other_pairing_gains_more(agent_count, offer_count, random):
+    agents = [Agent(str(row)) for row in range(agent_count)]
+    goals = [Goal(str(column), {"done": True}) for column in range(offer_count)]
+    offers = [Offer(goal, random.randrange(30)) for goal in goals]
+    costs = {(a, goal): random.choice([*range(20), math.inf]) for a in agents for goal in goals}
 
-    def cost(agent, goal):
-        return numbers[3 * int(agent.name) + int(goal.name)]
+    def gains(pairs):
+        return [offer.value - costs[agent, offer.goal] for agent, offer in pairs if offer]
 
-    def gain(pairs):
-        return sum(max(0, offer.value - cost(agent, offer.goal)) for agent, offer in pairs)
-
-    best = max(gain(zip(agents, order, strict=True)) for order in permutations(offers))
-    assert gain(assign(agents, offers, cost=cost).items()) == best
+    orders = permutations(offers + [None] * (agent_count - offer_count), agent_count)
+    best = max(sum(max(0, g) for g in gains(zip(agents, order, strict=True))) for order in orders)
+    found = assign(agents, offers, cost=lambda agent, goal: costs[agent, goal])
+    assert sum(gains(found.items())) == best
+    assert all(gain > 0 for gain in gains(found.items()))
+    assert len(set(found.values())) == len(found)
