@@ -23,6 +23,8 @@ class Reliance(NamedTuple):
 
     facts: frozenset[str]
     on_everything: bool
+    only_false: frozenset[str] = frozenset()
+    """Those of the facts that it never helps to make true."""
 
 
 class ActionIndex:
@@ -101,12 +103,14 @@ class ActionIndex:
 
 
 def _work_back(actions: tuple[Action, ...], writers: Writers, wanted: tuple[str, ...]) -> Reliance:
-    facts, used = set(wanted), set[int]()
+    facts, used, may_need_true = set(wanted), set[int](), set(wanted)
     while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
         used |= helpful
         for number in sorted(helpful):
             reads = actions[number].function_reads
             if reads is None:
                 return Reliance(frozenset(facts), on_everything=True)
-            facts.update(actions[number].pre, reads)
-    return Reliance(frozenset(facts), on_everything=False)
+            pre = actions[number].pre
+            facts.update(pre, reads)
+            may_need_true.update(reads, [f for f in pre if pre[f].allowed != (False,)])
+    return Reliance(frozenset(facts), False, only_false=frozenset(facts - may_need_true))

@@ -63,6 +63,32 @@ def test_a_repeating_goal_that_starts_out_met_is_still_pursued():
     assert finished(world) == ["do_x"] * 2
 
 
+def test_taking_a_repeating_goal_up_afresh_does_not_wake_the_agent_again():
+    world, times = new_world(), []
+
+    def note_time(state):
+        times.append(round(world.time))
+        return True
+
+    add_agent(world, [sets("x")], [wants("x", repeat=True, when=note_time)])
+    world.update(25)
+    assert times == [0, 10, 20]
+
+
+@pytest.mark.parametrize(("needs_saw", "searches"), [(False, 1), (True, 2)])
+def test_a_freed_tool_earns_a_second_look_only_if_holding_it_could_help(needs_saw, searches):
+    world = new_world(planner=Counting(AStarPlanner()))
+    saw, bo = world.add(Entity("saw", (0, 0), "saw")), world.add(Agent("bo"))
+    world.reservations.reserve(saw, bo)
+    take = Task(name="take", target="saw", keeps="saw")
+    other_way = sets("cut", name="other_way", pre={"has_saw": needs_saw}, cost=2)
+    add_agent(world, [take, sets("cut"), other_way], [wants("cut")])
+    world.update(2)
+    world.reservations.release(saw, bo)
+    world.update(5)
+    assert world.planner.calls == searches
+
+
 def test_repeating_never_takes_away_goods():
     world = new_world()
     chop = Task(name="chop", effects={"wood": add(1)}, duration=1)

@@ -105,9 +105,9 @@ class Binder:
         if any(map(_is_lifted, goals)) or not self._need_only_their_targets(lifted, pools):
             ground, more = self._ground(bound, lifted, schemas, pools, goals)
         elif lifted:
-            static = self._static([*chain(*bound.values()), *chain(*lifted.values())])
-            for task in lifted:
-                if pool := pools[task]:
+            if with_targets := {task: pool for task in lifted if (pool := pools[task])}:
+                static = self._static([*chain(*bound.values()), *chain(*lifted.values())])
+                for task, pool in with_targets.items():
                     bound[task] = self._blaming(task, partial(self._for_each, pool, static))
             more = {"lifted": lifted, "chosen": [e for pool in pools.values() for e in pool or ()]}
         offered = {

@@ -165,6 +165,10 @@ class Controller:
             self._close(aim, plan.last_set, was_lifted=goal is not aim)
             with self._context.acting():
                 self._call_hook("on_goal_met", goal)
+            if self._is_active:  # it plans next, so need not wake again for what this has changed
+                self._context.inventory.follow_facts()
+                self.triggers.collect(set(), set())
+                self._cancel_wake()
 
     def _close(self, goal: Goal, last_set: Sequence[str], *, was_lifted: bool = False) -> None:
         with self._context.acting():

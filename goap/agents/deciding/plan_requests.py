@@ -204,9 +204,7 @@ class PlanRequests:
         self.cheapening_topics, self.unblocking_topics = set(), set()
         for goal in self._ground_goals:
             if planned is not None and goal.name == planned.name:
-                self.cheapening_topics = self._tasks.topics(goal).union(
-                    self._tasks.denied_for(goal)
-                )
+                self.cheapening_topics = self._tasks.topics(goal, with_denied=True)
                 if (outlook := self._tasks.binding.outlook) is not None:
                     self.cheapening_topics -= set(filter(outlook.covers, self.cheapening_topics))
                 break

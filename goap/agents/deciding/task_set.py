@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
@@ -147,14 +147,19 @@ class TaskSet:
     def action_set(self, actions: Sequence[Action]) -> ActionSet:
         return self._runtime.grounding.action_set(actions)
 
-    def topics(self, goal: Goal) -> set[Topic]:
-        """The changes that could open a way to `goal`, or a cheaper one."""
+    def topics(self, goal: Goal, *, with_denied: bool = False) -> set[Topic]:
+        """The changes that could open a way to `goal`, or a cheaper one.
+
+        With `with_denied`, they include any change to the targets of `denied_for`.
+        """
         reliance = self._reliance(goal)
         topics: set[Topic] = {OWN_ACTIONS, OFFERS, *reliance.facts}
         if reliance.on_everything:
             topics.add(ANY_FACT)
         binding, offered = self.binding, self._runtime.offers.tags_of
         for task in self._targeted_tasks(reliance):
+            if with_denied and task in binding.denied:
+                topics.update(binding.denied[task])
             if binding.outlook is not None and task in binding.lifted:
                 continue  # see `NewsWatch`
             for tag in offered.get(task, (task.target,)):
@@ -176,17 +181,20 @@ class TaskSet:
         lifted, offered = self.binding.lifted, self._runtime.offers.tags_of
         for task in self._schemas:
             # Which facts a lifted task sets depends on what it is ground over, unless it says.
-            says = task.writes is not None and not any(map(placeholders, task.writes))
-            if (task in lifted and not says) or (
-                (task in lifted or task.target is not None or task in offered)
-                and (reliance.on_everything or may_set(task, reliance.facts))
-            ):
+            if task in lifted and (task.writes is None or any(map(placeholders, task.writes))):
+                yield task
+            elif task.target is None and task not in lifted and task not in offered:
+                continue
+            elif reliance.on_everything or may_set(task, reliance.facts, reliance.only_false):
                 yield task
 
 
-def may_set(task: Task, facts: frozenset[str]) -> bool:
-    if task.keeps is not None and holding_fact(task.keeps) in facts:
-        return True
+def may_set(task: Task, facts: frozenset[str], only_false: Container[str] = ()) -> bool:
+    """To keep a thing is no help with a fact that is wanted `only_false`."""
+    if task.keeps is not None:
+        holding = holding_fact(task.keeps)
+        if holding in facts and holding not in only_false:
+            return True
     if AT in facts and task.writes is None:
         return True
     for table in (task.effects if task.writes is None else task.writes, task.hopes, task.until):
