@@ -69,7 +69,7 @@ def _one_day(footfall: Footfall, name: str) -> Footfall:
 def _counts(table: Table, dates: cells.DateOrder | None) -> tuple[list[_Count], cells.Days]:
     entries = entries_of(table)
     read_day = cells.Days((entry.day for entry in entries), dates)
-    read_number = cells.Numbers((entry.count for entry in entries), table.delimiter)
+    read_number = cells.Numbers((entry.customers for entry in entries), table.delimiter)
     counts, day = [], ""
     for row, day_text, time, count in entries:
         with table.reading(row):

@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     row: Row
     day: str
     time: str
-    count: str
+    customers: str
 
 
 class _Layout(NamedTuple):
@@ -33,7 +33,7 @@ class _Layout(NamedTuple):
     first_row: int
     day: Sequence[int]
     time: int
-    count: int
+    customers: int
 
 
 def entries_of(table: Table) -> list[Entry]:
@@ -72,7 +72,7 @@ def _list(table: Table) -> Iterator[Entry]:
         if row.cells not in headings:
             day, time = _split(row.cell(layout.time))
             yield Entry(
-                row, day or "-".join(map(row.cell, layout.day)), time, row.cell(layout.count)
+                row, day or "-".join(map(row.cell, layout.day)), time, row.cell(layout.customers)
             )
 
 

@@ -54,7 +54,8 @@ class PictureFiles:
 
 
 def _read_image(path: Path) -> Image:
-    from PIL import Image, ImageOps  # a run with no pictures need not wait for these
+    # A run with no pictures need not wait for these.
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     too_large = f"a picture may be at most {MAX_SIDE:,} pixels wide and high"
     try:
@@ -68,7 +69,7 @@ def _read_image(path: Path) -> Image:
         raise InputError("no such picture file", file=path) from None
     except Image.DecompressionBombError:
         raise InputError(too_large, file=path) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError("this is not a PNG, JPEG, GIF, WebP or BMP picture", file=path) from None
     except (OSError, SyntaxError, ValueError) as error:  # Pillow raises each for a damaged file
         cause = getattr(error, "strerror", None) or error
