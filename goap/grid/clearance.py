@@ -26,7 +26,7 @@ def keep_clear(grid: Grid, taut: Sequence[Point], clearance: float) -> tuple[Poi
             route += _detours(p, q, _waypoints_beside(convex, a, b, gap))
             if q != route[-1]:
                 route.append(q)
-        if all(line_of_sight(grid, p, q) for p, q in pairwise(route)):
+        if route == [*taut] or all(line_of_sight(grid, p, q) for p, q in pairwise(route)):
             return tuple(route)
     return tuple(taut)
 

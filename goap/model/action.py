@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 import attrs
@@ -159,10 +160,8 @@ class Action:
     def replaced(self, **fields: Any) -> Action:
         """A copy with these fields changed, and nothing checked."""
         copy = object.__new__(Action)
-        for field in _FIELDS:
-            object.__setattr__(
-                copy, field, fields[field] if field in fields else getattr(self, field)
-            )
+        for field, value in zip(_FIELDS, _fields_of(self), strict=True):
+            _set(copy, field, fields.get(field, value))
         return copy
 
     @property
@@ -294,6 +293,7 @@ class Action:
 
 
 _FIELDS = tuple(attrs.fields_dict(Action))
+_fields_of, _set = attrgetter(*_FIELDS), object.__setattr__
 
 
 def _as_state_dependent(raw: object, what: str) -> StateDependent:

@@ -24,6 +24,7 @@ SHORTLIST = 8  # candidates whose real cost is worked out
 HORIZON = 64  # for speed: cells beyond which there are no candidates
 _SAME_VIEW_SECONDS, _SAME_VIEW_DEGREES = 15, 30  # for speed: a view this similar is not noted
 _LEAST_SAVING = 1  # for speed: seconds that are not worth pricing another candidate for
+_NEVER = -math.inf
 
 
 class Lookout(Entity):
@@ -55,7 +56,7 @@ class Explorer:
         self._seen_at: dict[Cell, float] = {}
         self._lookouts: WeakValueDictionary[Cell, Lookout] = WeakValueDictionary()
         self._last_view: tuple[float, Point, float] | None = None
-        self._accepted_risk = 0.0
+        self._accepted_risk = self._pruned_at = 0.0
         self.lookout: Lookout | None = None
 
     def see(self, cells: Set[Cell], now: float, here: Point, facing: float, radius: float) -> None:
@@ -68,7 +69,7 @@ class Explorer:
         self._last_view = now, here, facing
         seen_at = self._seen_at
         for cell in self._waypoints.around(here, radius):
-            if (cell not in seen_at or now - seen_at[cell] > _SAME_VIEW_SECONDS) and cell in cells:
+            if now - seen_at.get(cell, _NEVER) > _SAME_VIEW_SECONDS and cell in cells:
                 seen_at[cell] = now
 
     def has_turned_risky(self, lookout: Lookout) -> bool:
@@ -76,7 +77,7 @@ class Explorer:
 
     def choose(self, now: float, here: Point, facing: float, speed: float) -> None:
         """Choose the next lookout: near, long unseen, ahead and safe."""
-        self._seen_at = {cell: at for cell, at in self._seen_at.items() if now - at < STALE_AFTER}
+        self._forget_stale(now)
         best: tuple[float, Cell] | None = None
         for estimate, base, cell in islice(self._candidates(now, here, facing, speed), SHORTLIST):
             if best is not None and estimate >= best[0] - _LEAST_SAVING:
@@ -95,6 +96,12 @@ class Explorer:
             self.lookout = self._lookouts.get(cell) or Lookout(cell, self._risk_to)
             self._lookouts[cell] = self.lookout
 
+    def _forget_stale(self, now: float) -> None:
+        """Only to bound memory, so it need not be done often."""
+        if now - self._pruned_at > FRESH_FOR:
+            self._pruned_at = now
+            self._seen_at = {c: at for c, at in self._seen_at.items() if now - at < STALE_AFTER}
+
     def _candidates(
         self, now: float, here: Point, facing: float, speed: float
     ) -> Iterator[tuple[float, float, Cell]]:
@@ -103,7 +110,7 @@ class Explorer:
         slack = _WHIM if self._guesses else 0  # a further ring could only win by luck
         for beyond, cells in self._waypoints.outward_from(here):
             for cell in cells:
-                age = now - self._seen_at.get(cell, -math.inf)
+                age = now - self._seen_at.get(cell, _NEVER)
                 if age >= FRESH_FOR:
                     base = self._base_cost(here, facing, speed, centre(cell), age)
                     heappush(queue, (base, base, cell))

@@ -10,7 +10,7 @@ from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.attacks import MELEE_REACH, STRIKE_RANGE, Attacks
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.config.combat import MELEE
+from survival_sim.config.combat import COVER, MELEE
 from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import PredatorSpec
 
@@ -53,10 +53,10 @@ class Predator(Creature):
         sight = self._field.rules.predator_sight
         hunted = self.world.time - self._hunting_since
         is_resting = CHASE_SECONDS < hunted < CHASE_SECONDS + REST_SECONDS
-        here = self.position
+        here, radius = self.position, STRIKE_RANGE if is_resting else sight
         in_view = [
             survivor
-            for survivor in self.world.near(here, STRIKE_RANGE if is_resting else sight)
+            for survivor in self.world.near(here, radius, ignoring=(COVER,))
             if isinstance(survivor, Survivor)
             and math.dist(self.home, survivor.position) <= self.range + sight
             and line_of_sight(self._field.terrain.sight, here, survivor.position)

@@ -163,12 +163,12 @@ class Binder:
             if task.keeps is not None or (task.reserves and not _has_something_to_reserve(action)):
                 raise ModelError("it has no target to reserve or keep")
             return [] if cooldowns.bars(task, ()) else [action]
-        is_cooling = task in cooldowns
-        return [
-            ground(task, target)
-            for target in targets
-            if not (is_cooling and cooldowns.bars(task, (target,))) and self._is_open(task, target)
-        ]
+        if task in cooldowns:
+            targets = [target for target in targets if not cooldowns.bars(task, (target,))]
+        if task.reserves or task.keeps is not None:
+            return [ground(task, target) for target in targets if self._is_open(task, target)]
+        actor = self._targets.actor
+        return [ground(task, each) for each in targets if each is not actor and not each.removed]
 
     def _is_open(self, task: Task, entity: Entity) -> bool:
         if entity is self._targets.actor or entity.removed:

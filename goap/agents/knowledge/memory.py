@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import cached_property
 from math import dist, inf
 from typing import Any
 
 import attrs
 
 from goap.agents.entity import Entity
+from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
 from goap.agents.world import World
@@ -92,6 +94,11 @@ class Recollection(Entity):
         self.in_sight = True
         self.owner: Any = owner
         self._notes, self._on_change = notes, on_change
+
+    @cached_property
+    def facts(self) -> Any:
+        """Made when first asked for, as a crowd has many recollections and few have facts."""
+        return EntityFacts()
 
     def touch(self) -> None:
         """Tell the one agent whose memory this is."""
