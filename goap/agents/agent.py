@@ -458,9 +458,12 @@ class Agent(Entity):
         self.reconsider(f"{need.fact} turned critical")
 
     def _on_new_recollection(self, newcomer: Recollection, kept: MemoryList) -> None:
-        self.record("see", target=newcomer.name, tag=kept.tag)
+        if newcomer.in_sight:
+            self.record("see", target=newcomer.name, tag=kept.tag)
+        else:
+            self.record("hear", target=newcomer.name, tag=kept.tag, teller=newcomer.told_by)
         if kept.alarm:
-            self.reconsider(f"it saw {newcomer.name}")
+            self.reconsider(f"it {'saw' if newcomer.in_sight else 'heard of'} {newcomer.name}")
 
     def _target_in_use(self) -> object:
         return None if self.step is None else self.step.target

@@ -16,6 +16,7 @@ _PHRASES = {
     "finish": ("finishes", " {action}", "({target})"),
     "abort": ("aborts", " {action}", "({target})", ": {cause}"),
     "see": ("sees", " {target}", " ({tag})"),
+    "hear": ("hears", " of {target}", " ({tag})", " from {teller}"),
     "order": ("is ordered", " to {goal}", " (worth {worth})", ": {why}"),
     "meddle": ("meddling", ": {what}"),
     "end": ("the run ends",),

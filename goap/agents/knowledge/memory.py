@@ -20,6 +20,7 @@ from goap.model.callbacks import blame
 from goap.model.values import as_number
 
 _MOST_TAG_SETS = 64
+_MOST_FORGOTTEN = 64  # a plain choice: things whose old news an agent knows to ignore
 
 
 def _nearer_is_better(agent: Any, recollection: Recollection) -> float:
@@ -79,6 +80,8 @@ class Recollection(Entity):
     """
 
     __setattr__ = object.__setattr__  # it is not in the world, so has no facts to publish
+    told_by: str | None = None
+    """Who it last heard of this from, or None if it has seen for itself since."""
 
     def __init__(
         self,
@@ -107,7 +110,22 @@ class Recollection(Entity):
 
     def update_sighting(self, notes: Mapping[str, Any], now: float) -> None:
         self.seen_at, self.in_sight = now, True
-        position = self.subject.position
+        if self.told_by is not None and "told_by" not in notes:  # a game may note its own
+            self.told_by = None
+        self._update(self.subject.position, notes)
+
+    def update_from(self, told: Recollection) -> None:
+        self.seen_at, self.told_by = told.seen_at, told.owner.name
+        self._update(told.position, told._notes)
+
+    def copy_for(self, owner: Entity, tag: str, on_change: Callable[[Topic], None]) -> Recollection:
+        """As another agent, who has only been told, remembers it."""
+        copy = Recollection(owner, self.subject, tag, self._notes, on_change)
+        copy._position, copy.seen_at = self.position, self.seen_at
+        copy.in_sight, copy.told_by = False, self.owner.name
+        return copy
+
+    def _update(self, position: Point, notes: Mapping[str, Any]) -> None:
         if position != self._position:
             self._position = position
             self._world_runtime.events.send(("moved", self))
@@ -149,6 +167,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         self._lists = {kept.tag: kept for kept in lists}
         self._lists_by_tags = _ListsByTags(self._lists.values())
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
+        self._forgotten_at: dict[str, float] = {}  # by name, oldest first
 
     def attach(self, world: World, runtime: Runtime) -> None:
         self._world, self._runtime = world, runtime
@@ -202,13 +221,48 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if kept is not None:
             self._take_in(kept, [entity])
 
+    def hear(self, told: Recollection) -> bool:
+        """Take in another agent's recollection, as that agent saw it. Returns whether it was news.
+
+        It is not if this agent has since seen the thing, or found it gone, or has no room for it.
+        """
+        if not isinstance(told, Recollection):
+            raise ModelError(f"hear takes another agent's recollection, not {told!r}; see notice")
+        kept, subject = self._lists.get(told.tags[0]), told.subject
+        if kept is None or subject is self._actor:
+            return False
+        known = self._known[kept.tag]
+        own = known.get(subject)
+        last = self._forgotten_at.get(told.name, -inf) if own is None else own.seen_at
+        if told.seen_at <= last or not kept.admits(self._actor, subject):
+            return False
+        if own is not None:
+            own.update_from(told)
+            return True
+        if any(old.name == told.name and old.seen_at >= told.seen_at for old in known.values()):
+            return False  # the name has passed to a newer thing
+        copy = told.copy_for(self._actor, kept.tag, self._on_change)
+        copy.attach_to_runtime(self._world, self._runtime)
+        self._add(kept, [copy])
+        return subject in known
+
     def forget(self, recollection: Recollection) -> None:
+        if self._drop(recollection):
+            forgotten = self._forgotten_at
+            forgotten.pop(recollection.name, None)
+            forgotten[recollection.name] = self._runtime.clock.time
+            if len(forgotten) > _MOST_FORGOTTEN:
+                del forgotten[next(iter(forgotten))]
+
+    def _drop(self, recollection: Recollection) -> bool:
         known = self._known[recollection.tags[0]]
-        if known.get(recollection.subject) is recollection:
-            del known[recollection.subject]
-            recollection.removed = True
-            self._runtime.grounding.forget(recollection)
-            recollection.touch()
+        if known.get(recollection.subject) is not recollection:
+            return False
+        del known[recollection.subject]
+        recollection.removed = True
+        self._runtime.grounding.forget(recollection)
+        recollection.touch()
+        return True
 
     def _list_for(self, entity: Entity) -> MemoryList | None:
         if entity is not self._actor:
@@ -229,11 +283,15 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                     Recollection(self._actor, entity, kept.tag, notes, self._on_change)
                 )
                 newcomers[-1].attach_to_runtime(self._world, self._runtime)
+        self._add(kept, newcomers)
+
+    def _add(self, kept: MemoryList, newcomers: list[Recollection]) -> None:
+        known = self._known[kept.tag]
         if len(known) + len(newcomers) > kept.size:
             newcomers = self._make_room(kept, newcomers)
         for newcomer in newcomers:
             for namesake in [old for old in known.values() if old.name == newcomer.name]:
-                self.forget(namesake)  # the name has passed to a new thing
+                self._drop(namesake)  # the name has passed to a new thing
             known[newcomer.subject] = newcomer
             newcomer.touch()
             self._on_new(newcomer, kept)
@@ -246,7 +304,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
             key=lambda entry: (entry is not in_use, -kept.rating(self._actor, entry)),
         )
         for entry in ranked[kept.size :]:
-            self.forget(entry)
+            self._drop(entry)
         return [entry for entry in ranked[: kept.size] if entry in newcomers]
 
     def __getitem__(self, tag: str) -> tuple[Any, ...]:

@@ -33,6 +33,7 @@ _CHANGES = {
     r"a way may have opened|a second look": "planned again: something changed that might help",
     r"it cannot catch up with (?P<thing>.+)": "gave up the chase: {thing} is too quick",
     r"it saw (?P<thing>.+)": "planned again on seeing {thing}",
+    r"it heard of (?P<thing>.+)": "planned again on hearing of {thing}",
     r"(?P<name>.+) turned critical": "planned again: {name} became critical",
     r"the ground changed": "planned again: the map changed",
     r"asked to reconsider": "planned again, as the game asked",
