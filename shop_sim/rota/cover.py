@@ -19,7 +19,7 @@ from shop_sim.rota.workforce import Workforce, shifts_by_name
 
 # Plain choices.
 GAP = 0.01
-"""The share of the need's wages by which a cover may miss the cheapest."""
+"""The share of the need's wages that the solver's search may leave unsaved."""
 HANDOVER = 0.02
 """Hours of pay added to each shift, so that of two covers alike the one with fewer shifts wins."""
 SHORT_BY_ONE, SHORT_BY_MORE, UNATTENDED = 1, 3, 50
@@ -82,7 +82,10 @@ class _Model:
             self._add_person(member, allowed, workforce.seconds_left(member, shifts, days.start))
 
     def solve(self) -> list[Assignment]:
-        values = self._program.solve(self._gap)
+        by_span: defaultdict[Pattern, list[int]] = defaultdict(list)
+        for variable, ((_, span), _) in self._choices.items():
+            by_span[span].append(variable)
+        values = self._program.solve(self._gap, families=by_span.values())
         worked: defaultdict[_Kind, list[Pattern]] = defaultdict(list)
         for variable, (kind, pattern) in self._counts.items():
             worked[kind] += [pattern] * values[variable]

@@ -17,6 +17,7 @@ from shop_sim.csv_files.staffing import read_rota
 from shop_sim.rota.causes import NoRotaError
 from shop_sim.rota.cover import cover
 from shop_sim.rota.legality import breaches
+from shop_sim.rota.mip import Program
 from shop_sim.rota.need import slot_rates
 from shop_sim.rota.report import write_rota
 from shop_sim.rota.results import DayResult, Failure
@@ -190,6 +191,14 @@ def test_the_cheaper_person_works_and_no_hour_is_wasted():
     staff = [StaffMember(name="dear", wage=30), StaffMember(name="cheap", wage=10)]
     [shift] = find_rota(shop_with((9, 14, 20)), Arithmetic(), staff=staff).settings.rota
     assert (shift.name, shift.hours_text) == ("cheap", "09:00 to 14:00")
+
+
+def test_variables_that_the_relaxation_leaves_out_come_back_if_they_are_cheaper():
+    program = Program()
+    row = program.add_row(at_least=1)
+    large, small = program.add_variable(10, [(row, 10)]), program.add_variable(2, [(row, 1)])
+    assert program.solve(gap=0.1, families=[[large], [small]]) == [0, 1]
+    assert program.solve(gap=5, families=[[large], [small]]) == [1, 0]
 
 
 def test_work_that_the_estimate_missed_is_repaired_and_measured_on_new_seeds():
