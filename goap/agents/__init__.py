@@ -7,6 +7,7 @@ from goap.agents.deciding.step_runner import StepHandle
 from goap.agents.entity import Entity
 from goap.agents.harness.interventions import Deed, Meddler
 from goap.agents.harness.simulation import Simulation
+from goap.agents.knowledge.experience import Estimate, Experience
 from goap.agents.knowledge.memory import MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensor, sensor
 from goap.agents.knowledge.sight import Sight
@@ -21,6 +22,8 @@ __all__ = [
     "Agent",
     "Deed",
     "Entity",
+    "Estimate",
+    "Experience",
     "GridNavigator",
     "Journey",
     "Meddler",

@@ -66,6 +66,7 @@ class Agent(Entity):
     A rival goal must be more urgent, and a rival plan cheaper, by the fraction `margin`.
     Changes that only might open a better way are looked into at most once a `rethink_period`.
     `planner` and `navigator` default to the world's. Other keywords become attributes.
+    With an `Experience` as its attribute `experience`, it learns from its steps.
     """
 
     moves_by_itself = True
@@ -134,6 +135,7 @@ class Agent(Entity):
             knows_all=self._knows_all_tagged,
             distance_to=self._distance_for_ranking,
             on_change=self._notice,
+            experience=partial(getattr, self, "experience", None),
         )
         self.goals = GoalSet(
             name,
@@ -245,6 +247,15 @@ class Agent(Entity):
             raise ModelError(f"agent {self.name!r} has no step under way to hold")
         self.__runner.hold()
         return StepHandle(self.__runner, self._world_runtime.clock.after)
+
+    def charge_step(self, cost: float) -> None:
+        """Tell an agent that learns that the step under way has cost this much more than it says.
+
+        It is for what is not time, such as damage taken, and may be negative.
+        """
+        cost = as_number(cost, "the cost charged to a step")
+        if self.__runner and self.__runner.trial:
+            self.__runner.trial.charged += cost
 
     def pause(self) -> None:
         """Freeze its walk, step, sensors and thinking. It keeps its reservations."""

@@ -13,6 +13,7 @@ from goap.agents.deciding.goal_set import GoalSet
 from goap.agents.deciding.no_plan_causes import Blockage, NoPlanCauses
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.entity import Entity
+from goap.agents.knowledge.experience import Estimate
 from goap.errors import GoapError
 from goap.model import Goal, NoPlan, Point, Problem, Reason, State, Step
 from goap.model.bounds import Bounds
@@ -49,6 +50,7 @@ class Snapshot:
     facts: Mapping[str, Any]
     inventory: Mapping[str, Any]
     is_paused: bool = False
+    learned: Mapping[str, Estimate] = attrs.Factory(dict)
 
 
 @attrs.frozen
@@ -125,6 +127,7 @@ class Introspection:
                 for slot, item in context.inventory.items()
             },
             is_paused=context.body.is_paused,
+            learned=context.tasks.learner.estimates(),
         )
 
     def _goal_snapshots(self) -> tuple[GoalSnapshot, ...]:

@@ -47,7 +47,8 @@ def best_few(
         by_walk = _by_walk(places, seconds_to, least_seconds_to)
         nearest = list(islice(by_walk, limit))
         kept.update(index for _, index in nearest)
-        if callable(bound[0].cost) and not bound[0].params:
+        cost = bound[0].cost  # which an agent may have learned for each target
+        if not bound[0].params and (callable(cost) or any(bound[i].cost != cost for i in group)):
             kept.update(_cheapest(bound, chain(nearest, by_walk), limit, state))
         thinned.append([bound[index] for index in group])
     return [bound[index] for index in sorted(kept)], thinned

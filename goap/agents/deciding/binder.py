@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -10,6 +11,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from goap.agents.actions.task import Task, overrides
+from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.news import Outlook
 from goap.agents.deciding.selection import FEW, Mentions, Selection
 from goap.agents.deciding.targets import CROWD, Targets
@@ -74,12 +76,14 @@ class Binder:
     def __init__(
         self,
         targets: Targets,
+        learner: Learner,
         runtime: Runtime,
         beliefs: Beliefs,
         width: int,
         one_by_one: Container[str],
     ) -> None:
-        self._one_by_one = one_by_one
+        self._one_by_one, self._ground_one = one_by_one, learner.grounding()
+        self._experience = learner.experience
         self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
         self._denied: dict[Task, list[Entity]] = {}
         self._thinned: list[list[Action]] = []
@@ -138,6 +142,8 @@ class Binder:
             raise blame(error, f"action {task.name!r}") from error
 
     def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
+        if self._experience is not None and self._experience.has_tried(task.name):
+            crowd = sys.maxsize  # its targets may differ in cost, so the nearest are not enough
         has_targets = task.target is not None or task in self._runtime.offers.tags_of
         bound = self._aimed(task, self._targets.worth_binding(task, crowd) if has_targets else None)
         if len(bound) <= 1 or len(bound) <= (task.nearest or math.inf):
@@ -157,7 +163,7 @@ class Binder:
         return bound
 
     def _aimed(self, task: Task, targets: Iterable[Entity] | None) -> list[Action]:
-        ground, cooldowns = self._runtime.grounding.action, self._targets.cooldowns
+        ground, cooldowns = self._ground_one, self._targets.cooldowns
         if targets is None:
             action = ground(task, None)
             if task.keeps is not None or (task.reserves and not _has_something_to_reserve(action)):

@@ -11,6 +11,7 @@ from typing import Any
 from goap.agents.actions.grounding import facts_of
 from goap.agents.actions.task import ActionFailed, Task, overrides
 from goap.agents.deciding.context import StepContext
+from goap.agents.deciding.learning import Trial
 from goap.agents.deciding.step_conditions import StepConditions
 from goap.agents.deciding.step_timing import StepTiming
 from goap.agents.movement.approach import Approach, NoWay
@@ -61,6 +62,8 @@ class StepRunner:
         destination = partial(task.destination, self.actor, self.target)
         self._approach = Approach(step.action, self._body, context.walk_to, destination)
         self._timing = StepTiming(self._clock)
+        self.trial: Trial | None = None
+        """What is measured of it, if the agent learns."""
         self._timer: Timer | None = None
         self._first_tick = self._clock.tick
         self._walk_deadline = math.inf
@@ -110,6 +113,8 @@ class StepRunner:
                     if not self._runtime.reservations.reserve(entity, self.actor):
                         raise ActionFailed(f"{entity.name} is taken")
                 self._reserved.append(entity)
+        # Only from here can a failure be the action's own.
+        self.trial = self._context.tasks.learner.trial(self.task, self.step, self._context.beliefs)
         if self.task.until:
             until = self._conditions.ground(facts_of(self.task, "until", self.target))
             self.awaited = Goal(self.task.name, until)
@@ -211,7 +216,8 @@ class StepRunner:
             self._timing.update_every(as_amount(self.task.update_period, "update_period"))
         if self.awaited is None and not self.is_held:
             taken = self._run_hook("time_taken")
-            seconds = self.step.duration if taken is None else as_extent(taken, "time_taken")
+            declared = (self.trial or self.step).duration  # what is learned changes only plans
+            seconds = declared if taken is None else as_extent(taken, "time_taken")
             self._timing.end_after(seconds)
         elif self._wait_is_over():
             self._timing.end_after(0)
@@ -355,6 +361,7 @@ class StepRunner:
             beliefs.reach_place(self.target)
         gone = tuple(f"{entity.name}." for entity in self.entities if entity.removed)
         self.vanished = {f: v for f, v in changes.items() if f.startswith(gone)} if gone else {}
+        self._learn(has_succeeded=True)
         self._close("finish", None, stop_walking=phase is not Phase.ACTING)
 
     def _miss(self, changes: dict[str, Any]) -> None:
@@ -364,10 +371,20 @@ class StepRunner:
             self._context.inventory.follow_facts()
         if self.target is not None:
             beliefs.reach_place(self.target)
-        self.abort("it missed")
+        self.abort("it missed", is_own_fault=True)
 
-    def abort(self, cause: str, *, failed: bool = False, has_no_way: bool = False) -> None:
-        """Stop without the effects. A target that has `failed` is left alone for a while."""
+    def abort(
+        self,
+        cause: str,
+        *,
+        failed: bool = False,
+        has_no_way: bool = False,
+        is_own_fault: bool = False,
+    ) -> None:
+        """Stop without the effects. A target that has `failed` is left alone for a while.
+
+        An agent that learns counts it against the action only if it `is_own_fault`.
+        """
         if self.is_over:
             return
         was_walking, self.phase = not self.has_arrived, Phase.OVER
@@ -386,7 +403,14 @@ class StepRunner:
         except Exception as error:
             raise blame(error, f"{self._culprit}, while aborting") from error
         finally:
+            if is_own_fault:
+                self._learn(has_succeeded=False, is_sent_away=failed)
             self._close("abort", cause, stop_walking=was_walking)
+
+    def _learn(self, *, has_succeeded: bool, is_sent_away: bool = False) -> None:
+        if self.trial is not None:
+            seconds, now = self._timing.seconds_worked, self._clock.time
+            self.trial.end(seconds, now, has_succeeded=has_succeeded, is_sent_away=is_sent_away)
 
     def _close(self, event: str, cause: str | None, *, stop_walking: bool) -> None:
         _cancel(self._timer)
@@ -414,8 +438,8 @@ class StepRunner:
         try:
             work()
         except ActionFailed as failure:
-            cause = str(failure) or "it failed"
-            self.abort(cause, failed=True, has_no_way=isinstance(failure, NoWay))
+            cause, has_no_way = str(failure) or "it failed", isinstance(failure, NoWay)
+            self.abort(cause, failed=True, has_no_way=has_no_way, is_own_fault=not has_no_way)
         except Exception as error:
             if self.is_over and isinstance(error, GoapError):
                 raise  # from `abort`, which has named the culprit
@@ -470,7 +494,7 @@ class StepHandle:
 
     def fail(self, why: str = "it failed") -> None:
         """End the step as a failure, so that its target is left alone for `retry_after`."""
-        self._after(0, partial(self._step.abort, why, failed=True))
+        self._after(0, partial(self._step.abort, why, failed=True, is_own_fault=True))
 
 
 def _cancel(timer: Timer | None) -> None:

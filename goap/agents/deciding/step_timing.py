@@ -21,6 +21,10 @@ class StepTiming:
     def _worked(self) -> int:
         return self._banked + (0 if self._since is None else self._clock.tick - self._since)
 
+    @property
+    def seconds_worked(self) -> float:
+        return self._worked / TICKS_PER_SECOND
+
     def run(self) -> None:
         self._banked, self._since = self._worked, self._clock.tick
 

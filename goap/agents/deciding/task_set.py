@@ -10,6 +10,7 @@ from goap.agents.actions.grounding import lifted_action
 from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
 from goap.agents.deciding.binder import Binder, Binding
 from goap.agents.deciding.cooldowns import Cooldowns
+from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.targets import Targets
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
@@ -37,8 +38,9 @@ class TaskSet:
         knows_all: Callable[[str], bool],
         distance_to: Callable[[Point], float],
         on_change: Callable[[Topic], None],
+        experience: Callable[[], object],
     ) -> None:
-        self._actor, self._on_change = actor, on_change
+        self._actor, self._on_change, self._experience = actor, on_change, experience
         self._tasks: dict[str, Task] = {}
         self._schemas: dict[Task, Action | None] = {}  # each one's lifted action, if it has one
         self._make_targets = partial(
@@ -55,6 +57,7 @@ class TaskSet:
         self._runtime = runtime
         self.cooldowns = Cooldowns(runtime.clock, partial(self._on_change, OWN_ACTIONS))
         self.targets = self._make_targets(runtime, self.cooldowns, own_tasks=self)
+        self.learner = Learner(self._experience, runtime)
 
     def add(self, task: Task | type[Task] | Action) -> Task:
         """Add a task, in place of any with the same name."""
@@ -103,7 +106,7 @@ class TaskSet:
 
     def as_now(self, task: Task, action: Action) -> Action:
         """A ground action with its preconditions and effects as the task now computes them."""
-        now = self._runtime.grounding.action(task, action.place)
+        now = self.learner.grounding()(task, action.place)
         if now.template is None:
             return now
         return (
@@ -124,7 +127,7 @@ class TaskSet:
         if list(self._schemas) != tasks:
             known = self._schemas
             self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
-        binder = Binder(self.targets, self._runtime, beliefs, width, one_by_one)
+        binder = Binder(self.targets, self.learner, self._runtime, beliefs, width, one_by_one)
         return binder.bind(self._tasks, self._schemas, goals)
 
     def adopt(self, binding: Binding) -> None:

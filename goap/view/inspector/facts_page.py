@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from goap.agents import Agent, Snapshot
-from goap.view.inspector.formatting import value_text
+from goap.agents import Agent, Estimate, Snapshot
+from goap.view.inspector.formatting import number, value_text
 from goap.view.inspector.rows import Sheet
 from goap.view.render import theme
 
@@ -18,10 +18,22 @@ def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
             age = agent.world.time - thing.seen_at
             seen = "in sight" if thing.in_sight else f"{age:.0f} s ago"
             sheet.pair(f"{tag}: {thing.name}", seen, theme.GOOD if thing.in_sight else theme.TEXT)
+    if snapshot.learned:
+        sheet.heading("LEARNED", str(len(snapshot.learned)))
+    for label in sorted(snapshot.learned, key=str.casefold):
+        estimate = snapshot.learned[label]
+        colour = theme.FAINT if estimate.changes_nothing else theme.TEXT
+        sheet.pair(label, _lesson(estimate), colour)
     if shared := agent.world.facts:
         used = _facts_in_use(agent)
         relevant = {fact: shared[fact] for fact in used if fact in shared}
         _write_table(sheet, "WORLD FACTS", relevant, f"the {len(relevant)} of {len(shared)} in use")
+
+
+def _lesson(estimate: Estimate) -> str:
+    worked = f"{estimate.tries - estimate.failures} of {estimate.tries} worked"
+    extra = estimate.extra_cost
+    return f"{worked}, cost {'+' * (extra > 0)}{number(extra)}" if extra else worked
 
 
 def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: str = "") -> None:
