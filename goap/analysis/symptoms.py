@@ -1,10 +1,11 @@
-"""Signs of trouble in a trace: flitting between goals, repeated failures and long idleness."""
+"""Signs of trouble in a trace: flitting, loops, repeated failures and long idleness."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 import attrs
 
+from goap.analysis.loops import Loop, LoopFinder
 from goap.analysis.timeline import clock, plainly
 
 # Plain choices, not measured.
@@ -16,7 +17,7 @@ IDLE_SECONDS = 60
 # How an agent's controller words an abort that is no failure, even if no plan follows it.
 _CHOICES = (" is more urgent", " is no longer wanted", " is met", " was removed")
 
-Kind = Literal["flitting", "failures", "idleness"]
+Kind = Literal["flitting", "loop", "failures", "idleness"]
 
 
 @attrs.frozen(kw_only=True)
@@ -28,7 +29,7 @@ class Symptom:
     start: float
     end: float
     text: str
-    size: float  # switches, failures or seconds
+    size: float  # switches, rounds, failures or seconds
     spells: int = 1
 
     def __str__(self) -> str:
@@ -88,8 +89,12 @@ class _AgentHistory:
     """The time, action and cause of an abort that is no failure if a new plan caused it."""
     flit: _Streak | None = None
     failures: dict[tuple[str, str], _Streak] = attrs.Factory(dict)
+    loops: LoopFinder = attrs.Factory(lambda self: LoopFinder(self._end_loop), takes_self=True)
+    noted_until: float = -1
+    """The end of the last flitting or failures that were reported."""
 
     def follow(self, event: Mapping[str, Any]) -> None:
+        self.loops.follow(event)
         now = event["t"]
         action, goal = (plainly(event.get(key, "?")) for key in ("action", "goal"))
         match event["event"]:
@@ -126,6 +131,7 @@ class _AgentHistory:
 
     def close(self, now: float) -> None:
         self._judge_abort()
+        self.loops.close()
         self._end_flit()
         for key in list(self.failures):
             self._end_failures(key)
@@ -158,6 +164,16 @@ class _AgentHistory:
             pair = " and ".join(sorted(flit.subjects))
             text = f"switched {flit.count} times between {pair}, finishing no plan"
             self._note("flitting", pair, flit.start, flit.end, flit.count, text)
+
+    def _end_loop(self, loop: Loop) -> None:
+        """A loop that is flitting, or comes of failures, is reported only as that."""
+        streaks = [streak for streak in self.failures.values() if streak.count >= FAILURES]
+        if self.flit is not None and self.flit.count >= FLIT_SWITCHES:
+            streaks.append(self.flit)
+        if max((self.noted_until, *(streak.end for streak in streaks))) < loop.end:
+            steps = " > ".join(map(str, loop.steps))
+            text = f"went round {steps} {loop.rounds} times without reaching {loop.goal}"
+            self._note("loop", loop.goal, loop.start, loop.end, loop.rounds, text)
 
     def _judge_abort(self, why_replanned: str | None = None) -> None:
         """A step that is dropped for a new plan has that plan's reason as its cause."""
@@ -194,5 +210,7 @@ class _AgentHistory:
     def _note(
         self, kind: Kind, subject: str, start: float, end: float, size: float, text: str
     ) -> None:
+        if kind in ("flitting", "failures"):
+            self.noted_until = max(self.noted_until, end)
         symptom = Symptom(agent=self.agent, kind=kind, start=start, end=end, size=size, text=text)
         self.report(subject, symptom)

@@ -19,7 +19,7 @@ _NOBODY = "*"
 @click.option("--agent", metavar="NAME", help="Only this agent, and what befell the whole world.")
 @click.option("--findings", "findings_only", is_flag=True, help="Leave out the timeline.")
 def trace(file: str, agent: str | None, findings_only: bool) -> None:
-    """Print the timeline of a trace FILE, then any flitting, repeated failures and idleness."""
+    """Print the timeline of a trace FILE, then any flitting, loops, failures and idleness."""
     from goap.analysis.symptoms import find_symptoms  # kept out of the other commands' start-up
     from goap.analysis.timeline import clock, describe
 
