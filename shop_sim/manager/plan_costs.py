@@ -11,13 +11,17 @@ from shop_sim.manager.job_value import ValuedJob
 from shop_sim.people.employee import Employee
 
 LIFETIME = 3600.0
-"""Seconds for which costs are kept, as the spills change. A plain choice."""
+"""Seconds for which the costs of cleaning are kept, as the spills change. A plain choice."""
 
 
 def least_walk(employee: Employee, job: Job) -> float:
     """The seconds of walking that any plan for the job has."""
+    return _walk(employee, job, job.distance_for(employee))
+
+
+def _walk(employee: Employee, job: Job, distance: float) -> float:
     carrying = job.shelf.trip if isinstance(job, Restocking) else 0
-    return job.distance_for(employee) / employee.speed + carrying
+    return distance / employee.speed + carrying
 
 
 class PlanCosts:
@@ -28,7 +32,7 @@ class PlanCosts:
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._extras: dict[Hashable, float] = {}
+        self._extras: dict[type[Job], dict[Hashable, float]] = {}
         self._since = 0.0
 
     def preparation(self, employee: Employee, valued: ValuedJob, most: float = math.inf) -> float:
@@ -36,22 +40,26 @@ class PlanCosts:
 
         It is infinite, with no plan made, if the walk alone would take `most`.
         """
-        if employee.world.time > self._since + LIFETIME:
-            self._extras, self._since = {}, employee.world.time
-        job, tool = valued.job, employee.tool
+        job, now = valued.job, employee.world.time
+        if _walk(employee, job, job.least_distance_for(employee)) >= most:  # spares measuring it
+            return math.inf
         if (walk := least_walk(employee, job)) >= most:
             return math.inf
+        if now > self._since + LIFETIME:
+            self._extras.pop(type(self._hall.cleaning), None)
+            self._since = now
+        extras, tool = self._extras.setdefault(type(job), {}), employee.tool
         in_hand = tool and tool.kind, "till" in employee.inventory, len(employee.load)
-        key = type(job), in_hand, tuple(employee.actions), self._resources(employee, valued)
-        if key not in self._extras:
+        key = in_hand, tuple(employee.actions), self._resources(employee, valued)
+        if key not in extras:
             if isinstance(job, Restocking):
                 job.order(valued.crates)
             with job.shown_to(employee):
                 cost = plan_cost(employee, self._hall.employee_goals[job.name])
             if cost == math.inf:  # a failure is not cached, as its cause may soon be gone
                 return cost
-            self._extras[key] = max(1, cost - valued.work - walk)
-        return walk + self._extras[key]
+            extras[key] = max(1, cost - valued.work - walk)
+        return walk + extras[key]
 
     def _resources(self, employee: Employee, valued: ValuedJob) -> Hashable:
         """The size of the job, and which of the things that it needs are free."""
