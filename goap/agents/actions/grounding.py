@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from goap.agents.actions.own_settings import chance_of, params_of
 from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
-from goap.model import Action, ActionSet
+from goap.model import Action, ActionSet, Goal
 from goap.model.action import REACH_BY
 from goap.model.chance import with_chance
 from goap.model.conditions import Condition
@@ -42,6 +42,7 @@ class GroundingCache:
         self._latest: _Recent[_Entry] = _Recent(64)  # by task, to copy from
         self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
         self._sets: _Recent[ActionSet] = _Recent(256)
+        self._awaited: _Recent[tuple[dict[str, Any], Goal]] = _Recent(64)  # by task
 
     def make_room_for(self, agents: int) -> None:
         """Each agent has targets of its own, so a crowd would push out what is still in use."""
@@ -80,6 +81,13 @@ class GroundingCache:
         return self._instances.get(key) or self._instances.put(
             key, instantiated(lifted, binding, pinned)
         )
+
+    def awaited(self, task: Task, until: Mapping[str, Any]) -> Goal:
+        """What a step waits for, as a goal."""
+        known = self._awaited.get(task)
+        if known is None or known[0] != until:
+            known = self._awaited.put(task, (dict(until), Goal(task.name, until)))
+        return known[1]
 
     def forget(self, target: Place) -> None:
         """Let go of the actions bound to something that is gone."""

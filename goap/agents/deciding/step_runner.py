@@ -117,7 +117,7 @@ class StepRunner:
         self.trial = self._context.tasks.learner.trial(self.task, self.step, self._context.beliefs)
         if self.task.until:
             until = self._conditions.ground(facts_of(self.task, "until", self.target))
-            self.awaited = Goal(self.task.name, until)
+            self.awaited = self._runtime.grounding.awaited(self.task, until)
         elif self.task.patience != math.inf:
             self._walk_deadline = self._clock.time + self.step.walk + self._patience()
         if overrides(self.task, "on_start"):

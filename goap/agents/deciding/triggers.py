@@ -49,17 +49,21 @@ class Triggers:
         else:
             return
         self._changed |= topics
+        self.foreseen.discard(topic)
         if self._events.actor is not self._actor or topic is OWN_ACTIONS:
             self.external |= topics
         self._wake()
 
     def collect(self, unblocking: set[Topic], cheapening: set[Topic]) -> set[Topic]:
-        """Return the external changes and start afresh. One that might help earns a second look."""
-        changed, external, foreseen = self._changed, self.external, self.foreseen
+        """Return the unforeseen external changes, and start afresh.
+
+        A change that might help earns a second look.
+        """
+        changed, external = self._changed, self.external - self.foreseen
         self._changed, self.external, self.foreseen = set(), set(), set()
         if not changed.isdisjoint(unblocking):
             self._second_look = "a way may have opened"
-        elif not cheapening.isdisjoint(external - foreseen):
+        elif not cheapening.isdisjoint(external):
             self._second_look = self._second_look or "a cheaper way opened"
         return external
 

@@ -119,7 +119,7 @@ class Beliefs:
         else:  # a large world's other facts would only slow every plan down
             wanted = used.facts.union(*(goal.facts for goal in goals))
             wanted = wanted if doors is None else wanted.union(facts_of_doors(doors.conditions))
-            facts.update((fact, shared[fact]) for fact in sorted(wanted) if fact in shared)
+            facts.update((fact, shared[fact]) for fact in sorted(shared.keys() & wanted))
         if self._claims.by_fact:
             self._deduct_claims(facts, goals)
         is_plain = speed and not used.reaches_from_afar and not is_weighted(navigator)
