@@ -47,5 +47,4 @@ class Restocking(HallJob):
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
         pallet = self.shelf.pallet.name
-        carriers = (each for each in self.staff if each.load and each.facts["cargo"] == pallet)
-        return sum(items for worker in carriers for _, items in worker.load)
+        return sum(n for each in self.staff for _, n in each.load if each.facts["cargo"] == pallet)

@@ -89,6 +89,23 @@ def test_a_freed_tool_earns_a_second_look_only_if_holding_it_could_help(needs_sa
     assert world.planner.calls == searches
 
 
+@pytest.mark.parametrize(("is_called", "plans"), [(True, 1), (False, 2)])
+def test_a_wait_that_is_over_before_it_begins_is_passed_over(is_called, plans):
+    class Join(Task):
+        effects = {"queuing": True}
+
+        def on_finish(self, agent, _):
+            agent.facts.update(queuing=False, called=is_called)
+
+    world = new_world()
+    wait = Task(name="wait", pre={"queuing": True}, until={"called": True, "queuing": False})
+    pay, order = sets("paid", pre={"called": True}), sets("called", cost=9)
+    add_agent(world, [Join(duration=15), wait, pay, order], [wants("paid")])
+    world.update(26)
+    assert finished(world) == ["join", "do_paid"][: 1 + is_called]
+    assert len(events(world, "plan")) == plans
+
+
 def test_repeating_never_takes_away_goods():
     world = new_world()
     chop = Task(name="chop", effects={"wood": add(1)}, duration=1)

@@ -355,8 +355,8 @@ class Controller:
             self.plan.vanished.update(ended.vanished)
             self.plan.is_in_doubt = bool(ended.task.hopes) or not ended.went_as_planned
             if ended.awaited is not None:
-                planned = ended.step.action.effects
-                self.triggers.foreseen = {f for f in ended.awaited.conditions if f in planned}
+                as_planned = self.plan.facts_as_set_by(ended.step.action)
+                self.triggers.foreseen = {f for f in ended.awaited.conditions if f in as_planned}
         self._claim_amounts()
         self._cancel_wake()
         # After a failure time must pass, or a step that fails at once could be retried for ever.

@@ -13,7 +13,7 @@ from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
 from goap.model import Action, Goal, Plan, Step
 from goap.model.callbacks import blame
-from goap.model.effects import Add
+from goap.model.effects import Add, Assign
 from goap.model.problem import changes_made
 
 
@@ -135,11 +135,27 @@ class PlanMonitor:
         step = self.steps_left[0]
         # Even a new plan's offer may be stale: its search may have taken time, and hooks have run.
         action = self._action_now(step, asks=True)
-        if action is None or not action.allows(self._beliefs.state):
+        if action is None:
             return None
+        if not action.allows(self._beliefs.state):
+            if len(self.steps_left) == 1 or not self._is_a_wait_that_is_over(step, action):
+                return None
+            self.done += 1
+            return self.next_step()
         if action is step.action or action == step.action:
             return step
         return None if self.cost_left(None) == math.inf else attrs.evolve(step, action=action)
+
+    def _is_a_wait_that_is_over(self, step: Step, action: Action) -> bool:
+        """All that it was to bring about has come early, so the rest of the plan stands."""
+        if not (self.task_of(step).until and action.effects and action == step.action):
+            return False
+        return len(self.facts_as_set_by(action)) == len(action.effects)
+
+    def facts_as_set_by(self, action: Action) -> list[str]:
+        """The facts that now have just the value that the action assigns."""
+        state, effects = self._beliefs.state, action.effects.items()
+        return [fact for fact, e in effects if isinstance(e, Assign) and state[fact] == e.value]
 
     def _actions_left(self, running: StepRunner | None, asking: Container[Topic]) -> list[Action]:
         """As they are now computed, up to the first that is no longer available."""
