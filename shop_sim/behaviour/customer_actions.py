@@ -49,7 +49,7 @@ class Pick(Task):
     effects = {"picked": True}
 
     def targets(self, customer: Customer) -> list[Shelf]:
-        return sorted(customer.to_buy, key=lambda shelf: shelf.product)
+        return list(customer.to_buy)
 
     def destination(self, customer: Customer, shelf: Shelf) -> Point | None:
         return customer.stand_at(shelf)

@@ -81,10 +81,11 @@ class Job(ABC):
         return call != NOBODY and call in (ANYONE, state["name"]) and state[self.permit_fact]
 
     def is_open_to(self, worker: Worker) -> bool:
-        is_called = self.world.facts[self._call_fact] in (ANYONE, worker.name) and worker.may_do(
-            self
-        )
-        return is_called or worker is self._shown_to or worker in self.workers
+        if worker is self._shown_to or worker in self.workers:
+            return True
+        if self.is_managed:
+            return False
+        return self.world.facts[self._call_fact] in (ANYONE, worker.name) and worker.may_do(self)
 
     @contextmanager
     def shown_to(self, worker: Worker) -> Iterator[None]:

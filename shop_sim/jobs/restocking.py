@@ -46,5 +46,8 @@ class Restocking(HallJob):
 
     def items_on_their_way(self) -> int:
         """Those still carried by someone who has been called to other work."""
-        pallet = self.shelf.pallet.name
-        return sum(n for each in self.staff for _, n in each.load if each.facts["cargo"] == pallet)
+        items = 0
+        for worker in self.staff:
+            if worker.load and worker.facts["cargo"] == self.shelf.pallet.name:
+                items += sum(count for _, count in worker.load)
+        return items

@@ -56,6 +56,11 @@ class Forecast:
         """Each opening starts from its usual rate, as a night says nothing of the morning."""
         self._opening, self._counted, self._counted_at = opening, self._hall.arrived, opening.start
         self.footfall: float = self._timetable.rate_at(opening.start) / HOUR * self._share_of_doors
+        self._count_down()
+
+    def _count_down(self) -> None:
+        self.trading_left = max(0, self._opening.end + self.shopping_time / 2 - self._world.time)
+        """Seconds from the last update until the last customer should be done with the shelves."""
 
     def update_footfall(self) -> None:
         now, arrived = self._world.time, self._hall.arrived
@@ -65,6 +70,7 @@ class Forecast:
             lately = (arrived - self._counted) / elapsed
             self.footfall += (lately - self.footfall) * -math.expm1(-elapsed / SMOOTHING)
             self._counted, self._counted_at = arrived, now
+        self._count_down()
 
     @property
     def browsing(self) -> int:
@@ -79,11 +85,6 @@ class Forecast:
         now, openings = self._world.time, self._timetable.openings
         coming = bisect_right(openings, now, key=attrgetter("end"))
         return max(0, openings[coming].start - now) if coming < len(openings) else math.inf
-
-    @property
-    def trading_left(self) -> float:
-        """Seconds until the last customer should be done with the shelves."""
-        return max(0, self._opening.end + self.shopping_time / 2 - self._world.time)
 
     def queue_in(self, seconds: float) -> float:
         """Those queuing, and those whose baskets should reach the tills in this time."""

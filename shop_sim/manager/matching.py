@@ -8,7 +8,7 @@ from goap import Goal
 from goap.agents import Offer, assign
 from shop_sim.hall import Hall
 from shop_sim.manager.job_value import ValuedJob
-from shop_sim.manager.plan_costs import PlanCosts
+from shop_sim.manager.plan_costs import PlanCosts, carrying_time
 from shop_sim.people.employee import Employee
 
 # Plain choices.
@@ -45,7 +45,14 @@ class Matching:
         self, spare: Sequence[Employee], work: Sequence[ValuedJob], price: float
     ) -> dict[Employee, ValuedJob]:
         goals = self._hall.employee_goals
-        offers = {Offer(goals[v.job.name], v.worth * self._stint / price): v for v in work}
+        offers = {
+            Offer(goals[valued.job.name], value): valued
+            for valued in work
+            if (value := valued.worth * self._stint / price) > carrying_time(valued.job)
+            or valued.job.workers
+        }
+        if not offers:
+            return {}
         best = {offer.goal.name: offer for offer in reversed(offers)}
 
         def preparation(employee: Employee, goal: Goal) -> float:

@@ -20,8 +20,12 @@ def least_walk(employee: Employee, job: Job) -> float:
 
 
 def _walk(employee: Employee, job: Job, distance: float) -> float:
-    carrying = job.shelf.trip if isinstance(job, Restocking) else 0
-    return distance / employee.speed + carrying
+    return distance / employee.speed + carrying_time(job)
+
+
+def carrying_time(job: Job) -> float:
+    """The seconds of walking that the job has, whoever does it."""
+    return job.shelf.trip if isinstance(job, Restocking) else 0
 
 
 class PlanCosts:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from operator import itemgetter
 from typing import Protocol
 
 from goap import Agent, Point
@@ -31,7 +32,7 @@ class Customer(Agent):
         self.hall = hall = shop.hall_at(self.door)
         self.to_buy: dict[Shelf, list[float]] = {}
         """For each item still wanted from a shelf, the least cleanliness at which it is bought."""
-        for product, least_cleanliness in shopper.items:
+        for product, least_cleanliness in sorted(shopper.items, key=itemgetter(0)):
             self.to_buy.setdefault(hall.shelf_of[product], []).append(least_cleanliness)
         super().__init__(
             name,

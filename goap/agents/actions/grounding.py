@@ -41,7 +41,7 @@ class GroundingCache:
         self._actions: _Recent[dict[Task, _Entry]] = _Recent(1024)  # by target
         self._latest: _Recent[_Entry] = _Recent(64)  # by task, to copy from
         self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
-        self._sets: _Recent[ActionSet] = _Recent(256)
+        self._sets: _Recent[ActionSet] = _Recent(512)
         self._awaited: _Recent[tuple[dict[str, Any], Goal]] = _Recent(64)  # by task
 
     def make_room_for(self, agents: int) -> None:

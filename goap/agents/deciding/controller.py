@@ -381,7 +381,9 @@ class Controller:
     # Waking and stopping
 
     def wake(self, delay: float = 0) -> None:
-        if self._wake_timer is None and self._is_active and not self._context.body.is_paused:
+        if self._wake_timer is not None or (self.step is not None and self.step.is_over):
+            return  # a step that is ending wakes it in any case
+        if self._is_active and not self._context.body.is_paused:
             clock = self._context.runtime.clock
             delay = max(delay, TICK) if clock.tick == self._idle_tick else delay
             self._wake_timer = clock.after(delay, self._think_safely)

@@ -39,7 +39,8 @@ class PlanMonitor:
             self.rests_on.update(step.action.entities)
         if any(step.target is not None for step in plan.steps):
             self.rests_on.update(self._tasks.targets.door_facts)
-        self._draws = [self._drawn_by(step) for step in plan.steps]
+        draws = [self._drawn_by(step) for step in plan.steps]
+        self._draws = draws if any(draws) else []
 
     def _drawn_by(self, step: Step) -> dict[str, tuple[float, bool]]:
         """The step's change to each shared number, and whether it counts on what it takes."""

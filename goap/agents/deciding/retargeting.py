@@ -23,8 +23,9 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
     groups = [group_of.get((step.name, id(step.target)), ()) for step in plan.steps]
     if not any(groups) or plan.goal is None:
         return plan
-    minds_needs = problem.replay(plan.steps, mind_needs=True) is not None
-    best, is_better = _replayed(plan, problem, [s.action for s in plan.steps], minds_needs), True
+    best = problem.replay(plan.steps, mind_needs=True)
+    minds_needs, is_better = best is not None, True
+    best = best or problem.replay(plan.steps, mind_needs=False)
     while best is not None and is_better:
         is_better = False
         for index, group in enumerate(groups):

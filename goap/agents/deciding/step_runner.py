@@ -32,6 +32,9 @@ class Phase(Enum):
     OVER = auto()
 
 
+_WALKING, _ACTING, _CATCHING_UP, _OVER = Phase  # a member is slow to look up in Python 3.11
+
+
 class StepRunner:
     """Carries out `step`, then calls `on_end` once with the cause of its abort, or None.
 
@@ -48,7 +51,7 @@ class StepRunner:
         on_chase: Callable[[bool], None],
     ) -> None:
         self.task, self.step, self.target = task, step, step.target
-        self.phase = Phase.WALKING
+        self.phase = _WALKING
         self.awaited: Goal | None = None
         self.is_held = False
         self._context, self._on_end, self._on_chase = context, on_end, on_chase
@@ -71,15 +74,15 @@ class StepRunner:
 
     @property
     def is_over(self) -> bool:
-        return self.phase is Phase.OVER
+        return self.phase is _OVER
 
     @property
     def has_arrived(self) -> bool:
-        return self.phase is Phase.ACTING
+        return self.phase is _ACTING
 
     @property
     def has_begun_work(self) -> bool:
-        return self.phase is not Phase.WALKING
+        return self.phase is not _WALKING
 
     @property
     def went_as_planned(self) -> bool:
@@ -99,7 +102,7 @@ class StepRunner:
         except Exception as error:
             raise blame(error, self._culprit) from error
         if isinstance(setting, str) and setting == "while_walking":
-            return self.phase is Phase.WALKING
+            return self.phase is _WALKING
         return bool(setting) and not (self._is_told_to_finish and self.has_arrived)
 
     def begin(self) -> None:
@@ -124,8 +127,9 @@ class StepRunner:
             self._call_hook("on_start")
         elif self._reserved:  # `targets` may leave out what is reserved
             self._conditions.excuse(has_walked=False)
-        if self.phase is Phase.WALKING:
-            self._runtime.events.subscribe(("moved", self.target), self._target_moved)
+        if self.phase is _WALKING:
+            if self.target is not None:
+                self._runtime.events.subscribe(("moved", self.target), self._target_moved)
             self._set_off()
 
     # Walking
@@ -139,7 +143,7 @@ class StepRunner:
         has_target_moved = self._approach.has_target_moved
         wait = self._approach.look()
         if wait is not None:
-            if self.phase is Phase.WALKING:
+            if self.phase is _WALKING:
                 if self._clock.time > self._walk_deadline:
                     raise ActionFailed("it took too long to get there")
                 wait = min(wait, self._walk_deadline - self._clock.time + TICK)
@@ -151,10 +155,10 @@ class StepRunner:
     def _go_on(self, wait: float | None) -> None:
         if wait is not None:
             self._after(wait, self._look)
-        elif self.phase is Phase.WALKING:
+        elif self.phase is _WALKING:
             self._arrive()
-        elif self.phase is Phase.CATCHING_UP:
-            self.phase = Phase.ACTING
+        elif self.phase is _CATCHING_UP:
+            self.phase = _ACTING
             self._timing.run()
             self._work(is_in_reach=True)
 
@@ -204,7 +208,7 @@ class StepRunner:
     # Taking its time
 
     def _arrive(self) -> None:
-        self.phase = Phase.ACTING
+        self.phase = _ACTING
         self._timing.run()
         if self._has_taken_a_tick() and self._stop_if_false():
             return
@@ -243,7 +247,7 @@ class StepRunner:
                 if not self._body.speed():  # no ban, as the target may be back at any moment
                     self.abort("its target is out of reach")
                     return
-                self.phase = Phase.CATCHING_UP
+                self.phase = _CATCHING_UP
                 timing.halt()
                 self._set_off()
                 return
@@ -344,7 +348,7 @@ class StepRunner:
             return
         changes = self._conditions.effects(has_walked=has_walked)
         # From here the hook may remove the agent without aborting the step.
-        self.phase = Phase.OVER
+        self.phase = _OVER
         try:
             with self._context.acting(), beliefs.changing(changes):
                 self._run_hook("on_finish")
@@ -359,10 +363,10 @@ class StepRunner:
             inventory.follow_facts()
         if self.target is not None:
             beliefs.reach_place(self.target)
-        gone = tuple(f"{entity.name}." for entity in self.entities if entity.removed)
-        self.vanished = {f: v for f, v in changes.items() if f.startswith(gone)} if gone else {}
+        if gone := [f"{entity.name}." for entity in self.entities if entity.removed]:
+            self.vanished = {f: v for f, v in changes.items() if f.startswith(tuple(gone))}
         self._learn(has_succeeded=True)
-        self._close("finish", None, stop_walking=phase is not Phase.ACTING)
+        self._close("finish", None, stop_walking=phase is not _ACTING)
 
     def _miss(self, changes: dict[str, Any]) -> None:
         """A miss is no failure of the target's, so the agent may try again at once."""
@@ -387,7 +391,7 @@ class StepRunner:
         """
         if self.is_over:
             return
-        was_walking, self.phase = not self.has_arrived, Phase.OVER
+        was_walking, self.phase = not self.has_arrived, _OVER
         try:
             try:
                 if failed:
@@ -414,7 +418,8 @@ class StepRunner:
 
     def _close(self, event: str, cause: str | None, *, stop_walking: bool) -> None:
         _cancel(self._timer)
-        self._runtime.events.unsubscribe(("moved", self.target), self._target_moved)
+        if self.target is not None:
+            self._runtime.events.unsubscribe(("moved", self.target), self._target_moved)
         try:
             if stop_walking:
                 self._body.stop()

@@ -31,6 +31,8 @@ class Triggers:
         self._rethink_timer: Timer | None = None
 
     def listen_to(self, topics: set[Topic]) -> None:
+        if topics == self.listening:
+            return
         notice = self.notice  # one object for all the topics
         for topic in self.listening - topics:
             self._events.unsubscribe(topic, notice)
@@ -42,7 +44,7 @@ class Triggers:
         if self._actor in self._events.unconcerned:
             return
         topics: set[Topic]
-        if isinstance(topic, str) and ANY_FACT in self.listening:
+        if ANY_FACT in self.listening and isinstance(topic, str):
             topics = {topic, ANY_FACT}
         elif topic in self.listening:
             topics = {topic}

@@ -36,7 +36,7 @@ class Body:
         self._clock = Clock()
         self._departure = 0
         self._arrival = math.inf
-        self._placed_at = -1  # the tick for which `_position` holds during a walk
+        self._placed_until: float = -1  # the last tick for which `_position` holds during a walk
         self._gaze: Place | Point | None = None
         self._is_waiting = False
         self.walk: Walk | None = None
@@ -177,7 +177,7 @@ class Body:
         if seconds is not None:
             as_amount(seconds, "the seconds of the navigator's journey")
         self._journey, self._departure = journey, clock.tick
-        self._placed_at = -1
+        self._placed_until = -1
         self._arrival = (
             math.inf if seconds is None else clock.tick + round(seconds * TICKS_PER_SECOND)
         )
@@ -249,10 +249,11 @@ class Body:
 
     @property
     def tracked_position(self) -> Point:
-        journey = self._journey
-        if journey is not None and self._placed_at != self._clock.tick:
+        journey, tick = self._journey, self._clock.tick
+        if journey is not None and self._placed_until < tick:
             if type(journey) is Route:
-                self._position, self._placed_at = journey.position(self._elapsed), self._clock.tick
+                self._position = journey.position(self._elapsed)
+                self._placed_until = tick if tick < self._arrival else math.inf
             else:  # a user's engine may move the agent between ticks
                 self._position = as_point(journey.position(self._elapsed))
         return self._position

@@ -8,7 +8,7 @@ from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from operator import mul
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -59,13 +59,14 @@ class Route:
     ) -> None:
         self.points = tuple(points)
         self._speed, self._factors = speed, tuple(factors)
-        legs = [math.dist(*leg) for leg in pairwise(points)]
+        legs = list(map(math.dist, self.points, self.points[1:]))
         self._marks = list(accumulate(legs, initial=0.0))
         self.length = max(0.0, self._marks[-1] - reach)
-        self._costs = list(accumulate(map(mul, legs, factors), initial=0.0))
-        cost = _interpolate(self.length, self._marks, self._costs) if factors else self.length
-        self.seconds = cost / speed
-        self.top_speed = speed / min(factors, default=1)
+        self.seconds, self.top_speed = self.length / speed, speed
+        if factors:
+            self._costs = list(accumulate(map(mul, legs, factors), initial=0.0))
+            self.seconds = _interpolate(self.length, self._marks, self._costs) / speed
+            self.top_speed = speed / min(factors)
 
     def _progress(self, elapsed: float) -> tuple[int, float]:
         """The index of the next point, and the distance walked."""

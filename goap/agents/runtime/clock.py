@@ -59,7 +59,7 @@ class Clock:
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
         timer = Timer(callback)
         if seconds != math.inf:
-            self._schedule(timer, _ticks(seconds))
+            self._schedule(timer, 0 if seconds == 0 else _ticks(seconds))
         return timer
 
     def after_exactly(self, seconds: float, callback: Callable[[], object]) -> Timer:

@@ -17,9 +17,10 @@ class EntityFacts(dict[str, Any], MutableMapping[str, Any]):
     on_change: Callable[[str], None] | None = None
 
     def __setitem__(self, key: str, value: Any) -> None:
-        is_same = type(value) in _PLAIN and key in self and self[key] is value
+        if type(value) in _PLAIN and self.get(key) is value:
+            return
         super().__setitem__(key, value)
-        if self.on_change is not None and not is_same:
+        if self.on_change is not None:
             self.on_change(key)
 
     def __delitem__(self, key: str) -> None:
@@ -128,13 +129,19 @@ class FactMirror:
             return
         entity, key = owner
         self._register(entity, key)
-        if isinstance(facts := entity.facts, EntityFacts | Blackboard):
+        if isinstance(facts := entity.facts, (EntityFacts, Blackboard)):
             if fact not in self._shared:
                 if _is_a_fact(key, facts):
                     del facts[key]
-            elif not _is_a_fact(key, facts) or as_value(facts[key], key) != self._shared[fact]:
+            elif not _has_value(key, facts, self._shared[fact]):
                 facts[key] = self._shared[fact]
         self._on_change(entity)
+
+
+def _has_value(key: str, facts: MutableMapping[Any, Any], value: object) -> bool:
+    if key in facts and facts[key] is value:  # as when the change came from the entity
+        return True
+    return _is_a_fact(key, facts) and as_value(facts[key], key) == value
 
 
 def _is_a_fact(key: object, facts: MutableMapping[Any, Any]) -> bool:
