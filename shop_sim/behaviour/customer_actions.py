@@ -47,6 +47,7 @@ class Pick(Task):
     wording = Wording("pick {target.product}", going="looking for {target.product}")
     target = "shelf"
     effects = {"picked": True}
+    nearest = 1  # no step follows, so a farther shelf never pays
 
     def targets(self, customer: Customer) -> list[Shelf]:
         return list(customer.to_buy)

@@ -149,9 +149,12 @@ class GoalSet:
 
     def met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
         """Sub-goals and repeating goals that are met, though the agent was not pursuing them."""
-        goals = [goal for goal, _ in self._pushed.values()]
-        goals += [goal for goal in self._goals.values() if goal.repeat and not goal.template]
-        return [goal for goal in goals if goal is not current and self.is_met(goal, state)]
+        pushed = self._pushed.values()
+        met = [goal for goal, _ in pushed if goal is not current and self.is_met(goal, state)]
+        for goal in self._goals.values():
+            if goal.repeat and goal is not current and not goal.template and goal.is_met(state):
+                met.append(goal)
+        return met
 
     def close(
         self,

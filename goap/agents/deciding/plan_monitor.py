@@ -172,11 +172,12 @@ class PlanMonitor:
     def _action_now(self, step: Step, *, asks: bool) -> Action | None:
         tasks, task = self._tasks, self.task_of(step)
         targets, entities = tasks.targets, step.action.entities
-        claimed = entities if task.reserves else entities[: step.target is not None]
-        if not tasks.has(task) or any(entity.removed for entity in entities):
+        if not tasks.has(task):
             return None
-        if not all(targets.is_open(task, entity) for entity in claimed):
-            return None
+        for entity in entities:
+            is_claimed = task.reserves or entity is step.target
+            if entity.removed or (is_claimed and not targets.is_open(task, entity)):
+                return None
         try:
             if asks and not targets.offers(task, step.target, self._start):
                 return None

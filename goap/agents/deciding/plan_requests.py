@@ -190,7 +190,7 @@ class PlanRequests:
         awaited = [
             t for t in reservations.awaited_by(actor) if any(t in s.action.entities for s in steps)
         ]
-        for goal in self._ground_goals:
+        for goal in self._ground_goals if self.blocked else ():
             if goal.name in self.blocked:
                 awaited += self._tasks.denied_for(goal)
         if (outlook := self._tasks.binding.outlook) is not None:

@@ -19,6 +19,9 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
 
     This is a local search. It finds the well that is on the way, or free once a pass is held.
     """
+    is_plain = problem.doors is None and problem.walk_seconds is None
+    if is_plain and len(plan.steps) == 1 and not callable(plan.steps[0].action.cost):
+        return plan  # the search was given the cheapest, with its walk
     group_of = {(action.name, id(action.place)): group for group in thinned for action in group}
     groups = [group_of.get((step.name, id(step.target)), ()) for step in plan.steps]
     if not any(groups) or plan.goal is None:

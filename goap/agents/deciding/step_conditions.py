@@ -78,10 +78,9 @@ class StepConditions:
     def _state(self, has_walked: bool) -> State:
         """The facts as they are now, but for the step's walk and the needs' drift during it."""
         beliefs = self._beliefs
-        undone: dict[str, Any] = {
-            fact: tidy(beliefs.own[fact] - (drift - self._drift_at_start.get(fact, 0)))
-            for fact, drift in beliefs.drift.items()
-        }
+        undone: dict[str, Any] = {}
+        for fact, drift in beliefs.drift.items():
+            undone[fact] = tidy(beliefs.own[fact] - (drift - self._drift_at_start.get(fact, 0)))
         if has_walked and self._place_at_start is not None:
             undone[AT] = self._place_at_start
         return beliefs.state_with(undone)
@@ -98,8 +97,9 @@ class StepConditions:
     def effects(self, *, has_walked: bool) -> dict[str, Any]:
         """The facts to set. Ask `fault` first, which computes the action afresh."""
         changes = self._changes(self.action, has_walked)
-        for fact in self.ground(hopes_of(self._task, self._target)):
-            changes.pop(fact, None)
+        if self._task.until or self._task.hopes:
+            for fact in self.ground(hopes_of(self._task, self._target)):
+                changes.pop(fact, None)
         return changes
 
     def effects_of_a_miss(self, *, has_walked: bool) -> dict[str, Any]:

@@ -356,10 +356,9 @@ class StepRunner:
             self.phase = phase
             raise
         with self._context.acting():
-            if self.task.keeps is not None and self.actor in self._runtime.reservations.holders(
-                self.target
-            ):
-                inventory.put(self.task.keeps, self.target, reserve=True)
+            keeps = self.task.keeps
+            if keeps is not None and self.actor in self._runtime.reservations.holders(self.target):
+                inventory.put(keeps, self.target, reserve=True)
             inventory.follow_facts()
         if self.target is not None:
             beliefs.reach_place(self.target)
