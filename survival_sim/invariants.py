@@ -8,6 +8,7 @@ from typing import cast
 from goap.grid import line_of_sight
 from survival_sim.actions.resource_use import UseResource
 from survival_sim.body.creature import Creature
+from survival_sim.body.provisions import carried_by
 from survival_sim.body.resource_memory import KnownResource
 from survival_sim.config.levels import FULL
 from survival_sim.simulation import Survival
@@ -72,6 +73,10 @@ def _portions(sim: Survival) -> Iterator[str]:
     for resource in sim.resources:
         if not 0 <= (resource.portions or 0) <= (resource.kind.portions or 0):
             yield f"{resource.name} has {resource.portions} portions of {resource.kind.portions}"
+    for survivor in sim.survivors:
+        for name, count in carried_by(survivor, sim.kinds).items():
+            if not 0 <= count <= sim.kinds[name].carry:
+                yield f"{survivor.name} carries {count} of {name}"
 
 
 def _capacities(sim: Survival) -> Iterator[str]:

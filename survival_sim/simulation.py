@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from typing import TYPE_CHECKING, Any, TextIO
@@ -13,6 +13,8 @@ from goap.files import require, require_name, structure
 from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
 from survival_sim.body.creature import CREATURE
+from survival_sim.body.leisure import Leisure
+from survival_sim.body.provisions import Provisions, carried_by
 from survival_sim.body.resource_memory import RESOURCE_MEMORY
 from survival_sim.body.survivor import Survivor, SurvivorTemplate
 from survival_sim.combat.battlefield import Battlefield
@@ -85,6 +87,7 @@ class Survival(Simulation):
         field = Battlefield(scenario.combat, self.terrain, self.navigator)
         combat = self.combat = CombatSystem(world, scenario, field)
         self._actions = [*survivor_actions(scenario, self.kinds, self.drives), *combat.actions]
+        self._sensors = [*combat.sensors]
         self.survivor_template = SurvivorTemplate(
             scenario=scenario,
             drives=self.drives,
@@ -93,7 +96,7 @@ class Survival(Simulation):
             connects=self.navigator.walkways.connects,
             actions=self._actions,
             goals=combat.goals,
-            sensors=combat.sensors,
+            sensors=self._sensors,
             memory=(*RESOURCE_MEMORY, *combat.memory),
             risk_to=combat.risk_to,
             risk_along=combat.risk_along,
@@ -103,6 +106,8 @@ class Survival(Simulation):
         )
         self._by_name = {spec.name: world.add(Survivor(self, spec)) for spec in scenario.agents}
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
+        self._options = Leisure(self.drives), Provisions(self.kinds, self.drives)
+        self._add_options()
         for plugin in plugins:
             plugin.setup(self)
         try:
@@ -161,6 +166,17 @@ class Survival(Simulation):
         for survivor, task in product(self.survivors, rebuilt):
             if task.name not in self.survivor_template.added_actions:
                 survivor.actions.add(task)
+        self._add_options()
+
+    def _add_options(self) -> None:
+        """Goals and sensors that only some needs and kinds call for, so others pay nothing."""
+        for option in self._options:
+            for goal in (goals := option.goals()):
+                self.add_goal(goal)
+            if goals and option.sensor not in self._sensors:
+                self._sensors.append(option.sensor)
+                for survivor in self.survivors:
+                    survivor.sensors = (*survivor.sensors, option.sensor)
 
     def add_object(
         self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any
@@ -211,7 +227,7 @@ class Survival(Simulation):
             "seconds": round(self.world.time, 2),
             "plans": self.plans,
             "needs": [name for name, drive in self.drives.items() if drive.is_own],
-            "agents": [_report_on(survivor) for survivor in self.survivors],
+            "agents": [_report_on(survivor, self.kinds) for survivor in self.survivors],
             "objects": dict(sorted(self.object_counts.items())),
         }
 
@@ -228,7 +244,7 @@ def _nodes_per_tick(scenario: Scenario) -> int:
     return max(_LEAST_NODES, (len(scenario.agents) + len(scenario.predators)) // CREATURES_PER_NODE)
 
 
-def _report_on(survivor: Survivor) -> dict[str, Any]:
+def _report_on(survivor: Survivor, kinds: Mapping[str, Kind]) -> dict[str, Any]:
     return {
         "name": survivor.name,
         "team": survivor.team,
@@ -236,6 +252,7 @@ def _report_on(survivor: Survivor) -> dict[str, Any]:
         "died_at": None if survivor.died_at is None else round(survivor.died_at, 2),
         "cause_of_death": survivor.cause_of_death,
         **{level: round(float(survivor.facts[level]), 1) for level in survivor.drives},
+        "carrying": carried_by(survivor, kinds),
         "consumed": [dict(entry) for entry in survivor.consumed],
         "actions": dict(sorted(survivor.action_counts.items())),
     }

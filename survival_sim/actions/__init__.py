@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from goap import Task
+from survival_sim.actions.carrying import carrying
 from survival_sim.actions.consuming import Consume, Nibble, Sleep, SleepRough
 from survival_sim.actions.cooking import Cook, EatCarried, Gather, NibbleCarried
+from survival_sim.actions.pastimes import pastimes
 from survival_sim.actions.resource_use import WaitTurn
 from survival_sim.actions.searching import Explore, KeepWatch, LookRound, SearchFor, WaitInNeed
 from survival_sim.body import costs
 from survival_sim.config.kinds import Kind, Use
 from survival_sim.config.levels import NEED_MET_BY, OTHER
-from survival_sim.config.needs import Drive
+from survival_sim.config.needs import EXPLORING, Drive
 from survival_sim.config.scenario import Scenario
 
 _SMOOTH_TURNERS = 200  # for speed: in a larger crowd, each turns only once between two looks
@@ -30,11 +32,12 @@ def survivor_actions(
     senses = scenario.senses
     tasks = [*_on_the_spot(kinds, drives, fastest), SleepRough(drives), Gather(kinds)]
     for drive in drives.values():
-        if drive.kills or drive.is_own:
+        if drive.kills or (drive.is_own and drive.met_by != EXPLORING):
             usual = f"find_{drive.name}", f"go_without_{drive.name}"
             search, wait = _SEARCHES.get(drive.name, usual)
             tasks += SearchFor(senses, search, drive), WaitInNeed(senses, wait, drive)
     tasks += Explore(senses), KeepWatch(senses), *_with_raw_food(kinds, drives, fastest)
+    tasks += *pastimes(senses, drives), *carrying(kinds, drives)
     if len(scenario.agents) > _SMOOTH_TURNERS:
         for task in tasks:
             if isinstance(task, LookRound):

@@ -9,12 +9,13 @@ from survival_sim.body import costs
 from survival_sim.body.exploring import Lookout
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.config.needs import Drive
+from survival_sim.config.needs import EXPLORING, TALKING, Drive
 from survival_sim.config.scenario import Senses
 
 # The numbers are plain choices. `test_survivor.py` checks what comes of them.
 LOOKS_ROUND = 3  # looks that it takes to see all round
 SEARCH_SECONDS = 45  # the expected length of a whole search, so that other needs are met first
+SIGHTS = 25  # points by which each lookout relieves a need that is met by exploring
 _SUPPLIES = {"hunger": "food", "thirst": "water"}
 
 
@@ -53,6 +54,12 @@ class Explore(LookRound):
 
     def time_taken(self, survivor: Survivor, lookout: Lookout) -> float:
         return self.round_seconds
+
+    def on_finish(self, survivor: Survivor, target: Entity | None) -> None:
+        super().on_finish(survivor, target)
+        for drive in survivor.drives.values():
+            if drive.met_by == EXPLORING:
+                survivor.relieve_need(drive.name, SIGHTS)
 
 
 class SearchFor(Explore):
@@ -105,5 +112,7 @@ class WaitInNeed(Wait):
 
 
 def _supply_for(drive: Drive) -> str:
+    if drive.met_by == TALKING:
+        return "someone to talk with"
     words = drive.name.replace("_", " ")
     return _SUPPLIES.get(drive.name) or (words if drive.falls else f"what helps with {words}")

@@ -16,6 +16,8 @@ GOING_WITHOUT = 100  # added to a search's cost: a search that is riskier than t
 MEAGRE = 15  # a use with less net relief needs so many helpings that no whole meal is planned
 NIBBLING = 450  # added to a first meagre helping, which then beats a search near a critical need
 NIBBLING_ON = 150  # added to each further one: less than any search, more than an ordinary meal
+UNPACKING = 15  # added to what is carried, which is thus saved while a supply is at hand
+MILD_HARM = 5  # the most harm to health in something that is packed, or relied on
 
 
 def of_use(use: Use, purpose: str | None) -> float:
@@ -44,6 +46,10 @@ def of_best_use(kind: Kind) -> float:
 
 def of_search(severity: float) -> float:
     return SEARCH + PER_POINT_OVER_HALF * max(0, severity - FULL / 2)
+
+
+def is_wholesome(use: Use) -> bool:
+    return -use.relief(HEALTH) <= MILD_HARM
 
 
 def is_meagre(use: Use, need: str, rate: float, *, preparing: float = 0) -> bool:

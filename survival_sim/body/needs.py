@@ -1,6 +1,6 @@
 """A survivor's drives as needs and goals, and the facts that are derived from their levels."""
 
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from functools import partial
 from operator import itemgetter
 from typing import Any
@@ -22,24 +22,33 @@ def need_for(drive: Drive, rate: float) -> Need | None:
     """None for a level that is bad when low but does not fall with time, such as health."""
     if drive.falls and not rate:
         return None
-    return Need(drive.name, rate, drive.level_at(drive.critical), weight=drive.weight)
+    # Planners keep a need from turning critical, and must never put a higher one first for that.
+    critical = FULL if drive.is_higher else drive.critical
+    return Need(drive.name, rate, drive.level_at(critical), weight=drive.weight)
 
 
-def goal_for(drive: Drive) -> Goal:
+def goal_for(drive: Drive, drives: Mapping[str, Drive]) -> Goal:
     sated = (more_than if drive.falls else less_than)(drive.level_at(drive.sated))
     priority = partial(_urgency, drive, Need(drive.name, 0, drive.critical, weight=drive.weight))
-    feels = partial(_how_it_feels, drive)
+    feels = partial(_how_it_feels, drive, drives)
     aim = _AIMS.get(drive.name, f"see to {drive.name.replace('_', ' ')}")
     return Goal(
         drive.goal,
         {drive.name: sated},
         priority,
-        when=itemgetter(drive.feeling),
+        when=partial(_has_its_turn, drive, drives)
+        if drive.is_higher
+        else itemgetter(drive.feeling),
         wording=Wording(aim, reason=feels, otherwise=feels),
     )
 
 
-def _how_it_feels(drive: Drive, survivor: Agent) -> str:
+def _has_its_turn(drive: Drive, drives: Mapping[str, Drive], facts: Mapping[str, Any]) -> bool:
+    lower = (other for other in drives.values() if not other.is_higher)
+    return bool(facts[drive.feeling]) and not any(facts[other.feeling] for other in lower)
+
+
+def _how_it_feels(drive: Drive, drives: Mapping[str, Drive], survivor: Agent) -> str:
     is_critical = drive.severity(survivor.facts[drive.name]) > drive.critical
     is_felt = survivor.facts.get(drive.feeling)
     if not drive.is_own:
@@ -47,7 +56,9 @@ def _how_it_feels(drive: Drive, survivor: Agent) -> str:
         return f"{survivor.name} is {how}{drive.feeling}"
     level = ("low" if drive.falls else "high") if is_felt else "fine"
     how = "critically " if is_critical and is_felt else ""
-    return f"{survivor.name}'s {drive.name.replace('_', ' ')} is {how}{level}"
+    waits = is_felt and drive.is_higher and not _has_its_turn(drive, drives, survivor.facts)
+    but = ", but the body comes first" if waits else ""
+    return f"{survivor.name}'s {drive.name.replace('_', ' ')} is {how}{level}{but}"
 
 
 def _urgency(drive: Drive, curve: Need, state: State) -> float:
@@ -67,6 +78,8 @@ def update_feelings(facts: MutableMapping[str, Any], drives: Iterable[Drive]) ->
         is_felt = severity >= (drive.sated if was_felt else drive.wanting)
         if is_felt != was_felt:
             facts[drive.feeling] = is_felt
+        if drive.is_higher:  # however great, it must not make a risk or a harm worth taking
+            severity = 0
         if facts.get(drive.quantised) != (rounded := _QUANTUM * round(severity / _QUANTUM)):
             changes[drive.quantised] = rounded
     return changes

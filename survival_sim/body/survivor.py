@@ -110,7 +110,7 @@ class Survivor(Creature):
         self.set_bounds(drive.name, 0, FULL)
         if need := needs.need_for(drive, self.spec.rate_of(drive)):
             self.add_need(need, level)
-        self.goals.add(needs.goal_for(drive))
+        self.goals.add(needs.goal_for(drive, self.drives))
 
     def add_reported_action(self, task: Task) -> None:
         """Add a plugin's action, which the report lists even if it is never done."""

@@ -10,6 +10,7 @@ from survival_sim.config.levels import FULL, LEVELS, NEED_MET_BY, OTHER
 
 MAX_SECONDS = 1_000_000
 MAX_PORTIONS = 1_000_000
+MAX_CARRIED = 20
 HOUR = 3600
 _FINEST = 1e-9  # facts keep nine decimals
 
@@ -80,6 +81,8 @@ class Kind(Use):
     cooked: Cooked | None = None
     """Food that has this is raw: it is gathered, then eaten as it is or cooked at a fire."""
     gather_seconds: float = within(0, HOUR, 3)
+    carry: int = within(0, MAX_CARRIED, 0)
+    """How many portions a survivor can pack, taking `gather_seconds` for each."""
 
     def __attrs_post_init__(self) -> None:
         require(self.cooked is None or self.kind == "food", "cooked", "only food can be cooked")
@@ -87,6 +90,11 @@ class Kind(Use):
         require(runs_out or self.regrow_seconds is None, "regrow_seconds", "needs portions too")
         does_something = bool(self.levels) or self.cooked is not None or self.kind == "fire"
         require(does_something, "benefits", "it must do some good or some harm")
+        if self.carry:
+            is_meal = self.kind in ("food", "drink") and self.relief(NEED_MET_BY[self.kind]) > 0
+            cause = "only food that helps hunger, or drink that helps thirst, can be carried"
+            require(is_meal, "carry", cause)
+            require(self.cooked is None, "carry", "raw food is gathered one portion at a time")
 
     @property
     def tag(self) -> str:

@@ -1,6 +1,7 @@
 """Needs: what `[body]` and `[needs.NAME]` say, and the drives that are made of them."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import attrs
 
@@ -9,14 +10,17 @@ from survival_sim.config.levels import FULL, HEALTH, LEVELS
 
 MAX_NEEDS = 8
 """Beyond the built-in ones. The panel has room for this many."""
+TALKING, EXPLORING = "talking", "exploring"
 _START = 20
 # Plain choices. `test_survivor.py` and `test_foresight.py` check what comes of them.
 _DEADLY_WEIGHT, _THIRST_WEIGHT, _MILD_WEIGHT = 1.0, 1.1, 0.6
+_HIGHER_WEIGHT = 0.05  # below the least fear
 _TAKEN_NAMES = frozenset(
     (
         *("fed", "watered", "rested", "healed", "curious", "safety", "victory"),  # goals
         *("at", "hungry", "thirsty", "tired", "injured", "looked_about", "turn_at"),  # facts
         *("threatened", "cornered", "fear", "wary", "enemy_at_large", "in_position"),
+        *("at_ease", "stocked_with_food", "stocked_with_drink", "carrying"),
         *("food", "drink", "alive", "died_at", "cause_of_death", "consumed", "actions"),  # report
         *("name", "team", "position", "facing", "rates", "speed", "sight"),  # an agent's keys
         *("own", "bravery", "strength", "aim", "weapons", "uses_cover"),
@@ -52,8 +56,18 @@ class NeedSpec:
     kills: bool = False
     start: float | None = within(0, FULL, None)
     weight: float | None = within(0.01, 100, None)
+    higher: bool = False
+    """A higher need is a goal only while no other is."""
+    met_by: Literal["talking", "exploring"] | None = None
+    """What meets it, besides any objects that help. Such a need is a higher one."""
+
+    @property
+    def is_higher(self) -> bool:
+        return self.higher or self.met_by is not None
 
     def __attrs_post_init__(self) -> None:
+        cause = "a higher need waits for all the others, so it cannot kill"
+        require(not (self.kills and self.is_higher), "kills", cause)
         best, moves = (FULL, "falls") if self.rate < 0 else (0, "rises")
         cause = f"this need {moves}, so it is at its best at {best}, and cannot be critical there"
         require(self.critical is None or abs(self.critical - best) >= 1, "critical", cause)
@@ -76,6 +90,8 @@ class Drive:
     weight: float
     falls: bool = False
     kills: bool = False
+    is_higher: bool = False
+    met_by: str | None = None
     rate: float = 0
     start: float = _START
     """This and `rate` hold for those who have none of their own."""
@@ -131,6 +147,7 @@ def own_drive(name: str, spec: NeedSpec, body: BodySettings) -> Drive:
         critical = FULL - spec.critical if falls else spec.critical
     share = critical / body.critical
     start = FULL - _START * share if falls else _START * share
+    usual = _DEADLY_WEIGHT if spec.kills else _HIGHER_WEIGHT if spec.is_higher else _MILD_WEIGHT
     return Drive(
         name=name,
         goal=name,
@@ -138,9 +155,11 @@ def own_drive(name: str, spec: NeedSpec, body: BodySettings) -> Drive:
         sated=body.sated * share,
         wanting=body.wanting * share,
         critical=critical,
-        weight=spec.weight or (_DEADLY_WEIGHT if spec.kills else _MILD_WEIGHT),
+        weight=spec.weight or usual,
         falls=falls,
         kills=spec.kills,
+        is_higher=spec.is_higher,
+        met_by=spec.met_by,
         rate=spec.rate,
         start=min(FULL, max(0, start)) if spec.start is None else spec.start,
     )
@@ -151,6 +170,6 @@ def require_need_name(name: str, place: str) -> None:
     require(is_word, place, f"a need's name is a word or two, not {name[:MAX_NAME]!r}")
     cause = f"{name!r} is built in; change it with [body], and with an agent's rates"
     require(name not in LEVELS, place, cause)
-    is_derived = name.startswith(("has_", "wants_")) or name.endswith("_pang")
+    is_derived = name.startswith(("has_", "wants_", "packed_")) or name.endswith("_pang")
     cause = f"the simulation uses the name {name!r} itself; choose another"
     require(name not in _TAKEN_NAMES and not is_derived, place, cause)
