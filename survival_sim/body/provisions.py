@@ -92,7 +92,7 @@ class Provisions:
 
     def goals(self) -> list[Goal]:
         """None unless something can be carried."""
-        goals = []
+        goals: list[Goal] = []
         for sort, room in self._portable().items():
             drive = self._drives[NEED_MET_BY[sort]]
             stocked = Goal.any_of(
