@@ -1,0 +1,1 @@
+"""Small survival worlds that can be won, and how many die in them."""
