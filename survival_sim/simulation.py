@@ -85,7 +85,8 @@ class Survival(Simulation):
             for name, spec in zip(scenario.object_names(), scenario.objects, strict=True)
         )
         field = Battlefield(scenario.combat, self.terrain, self.navigator)
-        combat = self.combat = CombatSystem(world, scenario, field)
+        combat = self.combat = CombatSystem(world, scenario, field, is_crowded=is_crowded)
+        self.navigator.way_round = combat.way_round
         self._actions = [*survivor_actions(scenario, self.kinds, self.drives), *combat.actions]
         self._sensors = [*combat.sensors]
         self.survivor_template = SurvivorTemplate(
@@ -99,6 +100,7 @@ class Survival(Simulation):
             sensors=self._sensors,
             memory=(*RESOURCE_MEMORY, *combat.memory),
             risk_to=combat.risk_to,
+            is_survivable=combat.is_survivable,
             risk_along=combat.risk_along,
             has_rival_teams=len({spec.team for spec in scenario.agents}) > 1,
             is_crowded=is_crowded,

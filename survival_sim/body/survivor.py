@@ -44,6 +44,7 @@ class SurvivorTemplate:
     memory: Sequence[MemoryList]
     risk_to: Callable[..., float]
     risk_along: Callable[[Survivor, Sequence[Point]], float]
+    is_survivable: Callable[[Survivor, Point], bool]
     has_rival_teams: bool
     is_crowded: bool
     # From plugins, which can add more at any time.
@@ -118,7 +119,13 @@ class Survivor(Creature):
         self.action_counts[task.name] += 0
 
     def known(self, tag: str) -> tuple[Any, ...]:
-        """A plugin's objects are known from when they are first seen, and never forgotten."""
+        """A plugin's objects are known from when they are first seen, and never forgotten.
+
+        A resource is left out of plans while a predator would kill whoever went to use it.
+        """
+        if tag in RESOURCE_TAGS and self.memory[CREATURE]:
+            is_survivable = self._template.is_survivable
+            return tuple(each for each in self.memory[tag] if is_survivable(self, each.position))
         if tag in self.memory or tag not in self._template.added_tags:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)

@@ -7,18 +7,18 @@ from typing import Any
 from goap import ActionFailed, Entity, Point, State, Task, Wording
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
-from survival_sim.combat.attacks import MELEE_REACH, Attacks
+from survival_sim.combat.attacks import Attacks
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.cover import KnownCover, is_useful
 from survival_sim.combat.estimates import FLIGHT_COST, Danger
 from survival_sim.combat.flee_point import find_flee_point
-from survival_sim.combat.threat import Assessments
-from survival_sim.combat.threat_sensor import is_in_cover
-from survival_sim.config.combat import COVER, MELEE, RANGED
+from survival_sim.combat.hunts import Part
+from survival_sim.combat.threat_sensor import ThreatSensor, is_in_cover
+from survival_sim.config.combat import COVER, MELEE, MELEE_REACH, RANGED
 
 # The tasks' numbers are plain choices. `test_war.py` checks what comes of them.
 _FAR = 1000  # stands in for the distance to a foe that is cut off
-_VICTORY = {"threatened": False, "enemy_at_large": False}
+_VICTORY = {"threatened": False, "enemy_at_large": False, "way_barred": 0}
 
 
 class CombatTask(Task):
@@ -28,10 +28,11 @@ class CombatTask(Task):
     interruptible: Any = "while_walking"
 
     def __init__(
-        self, field: Battlefield, assessments: Assessments, attacks: Attacks, **settings: Any
+        self, field: Battlefield, sensor: ThreatSensor, attacks: Attacks, **settings: Any
     ) -> None:
         super().__init__(**settings)
-        self._field, self._assessments, self._attacks = field, assessments, attacks
+        self._field, self._assessments, self._attacks = field, sensor.assessments, attacks
+        self._trips, self._hunters = sensor.trips, sensor.hunts.members
 
     def on_arrive(self, agent: Survivor, target: Any) -> None:
         agent.look_at(self._assessments[agent].foe)
@@ -44,7 +45,7 @@ class CombatTask(Task):
 
 
 class RunAway(CombatTask):
-    """Its effect, `wary`, raises the cost of the trip that led into danger: see `trip_risk`."""
+    """Its effect, `wary`, raises the cost of the trip that led into danger: see `Trips`."""
 
     pre = {"cornered": False}
     effects = {"wary": True}
@@ -78,6 +79,31 @@ class AgainstFoe(CombatTask):
         foe, costs = self._assessments[agent].foe, self._assessments[agent].costs
         cost = costs.melee if self.weapon == MELEE else costs.in_the_open
         return () if foe is None or cost == math.inf else (foe,)
+
+
+class StandOff(CombatTask):
+    """Go to where it can shoot its quarry unhurt, or wait for its party, and watch from there."""
+
+    wording = Wording("watch {target} from a safe distance", going="stalking {target}")
+    target = CREATURE
+    pre = {"threatened": False}
+    hopes = {"way_barred": 0}
+    reads = ()
+    cost = FLIGHT_COST  # so that it attacks as soon as it can
+    duration = 1
+    interruptible = True
+
+    def targets(self, agent: Survivor) -> Iterable[Entity]:
+        member, foe = self._hunters.get(agent), self._assessments[agent].foe
+        return (foe,) if foe and member and member.stand and member.quarry is foe.subject else ()
+
+    def destination(self, agent: Survivor, foe: Danger) -> Point | None:
+        member = self._hunters.get(agent)
+        return None if member is None else member.stand
+
+    def on_finish(self, agent: Survivor, foe: Danger) -> None:
+        super().on_finish(agent, foe)
+        agent.reconsider("it has watched")
 
 
 class AttackMelee(AgainstFoe):
@@ -130,6 +156,19 @@ class StandGround(AgainstFoe):
     min_cost = 0.5
     reach_by = "sight"
 
+    def targets(self, agent: Survivor) -> Iterable[Entity]:
+        """The nearest place with a view of a predator may be within its reach: see `StandOff`."""
+        member, here = self._hunters.get(agent), agent.position
+        return [
+            foe
+            for foe in super().targets(agent)
+            if not (member and member.part is Part.SHOOT)
+            or (
+                self._field.can_shoot(here, foe.position)
+                and math.dist(here, foe.position) < agent.sight.radius
+            )
+        ]
+
     def cost(self, state: State, foe: Danger) -> float:
         costs = self._assessments[foe.owner].costs
         return self.min_cost + (costs.in_the_open - costs.from_cover)
@@ -144,8 +183,16 @@ class TakeCover(CombatTask):
     target = COVER
     writes = ("in_position",)
     effects = {"in_position": True}
-    cost = 3
+    reads = ()
+    min_cost = 3
     duration = 0.25
+
+    def cost(self, state: State, spot: KnownCover) -> float:
+        """Cover is sought under fire, so of the dangers on the way only predators count."""
+        agent = spot.owner
+        way = self._trips.way_to(agent, spot.position) if _knows_a_predator(agent) else ()
+        is_risky = way and self._trips.predators_along(agent, way)
+        return self.min_cost + (self._trips.risk_along(agent, way) if is_risky else 0)
 
     def targets(self, agent: Survivor) -> Iterable[Entity]:
         foe, spots = self._assessments[agent].foe, agent.known(COVER)
@@ -157,12 +204,17 @@ class TakeCover(CombatTask):
         spot.subject.holder = agent
 
 
-def combat_actions(field: Battlefield, assessments: Assessments, attacks: Attacks) -> list[Task]:
-    rules, parts = field.rules, (field, assessments, attacks)
+def _knows_a_predator(survivor: Survivor) -> bool:
+    return any(danger.is_predator for danger in survivor.memory[CREATURE])
+
+
+def combat_actions(field: Battlefield, sensor: ThreatSensor, attacks: Attacks) -> list[Task]:
+    rules, parts = field.rules, (field, sensor, attacks)
     return [
         RunAway(*parts),
         AttackMelee(*parts, duration=rules.melee_seconds),
         AttackRanged(*parts, duration=rules.shot_seconds),
         StandGround(*parts, reach=rules.shot_range - 1),
         TakeCover(*parts),
+        StandOff(*parts),
     ]

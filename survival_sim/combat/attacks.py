@@ -9,8 +9,8 @@ from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import Shot, ShotOutcome, bearing, cover_between
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.threat_sensor import ThreatSensor
+from survival_sim.config.combat import MELEE_REACH
 
-MELEE_REACH = 1.0
 STRIKE_RANGE = 2 * MELEE_REACH  # a blow still lands on someone who has just stepped away
 
 

@@ -28,8 +28,10 @@ class Battlefield:
         return self._navigator.sketch(agent.position, point)
 
     def can_shoot(self, start: Point, mark: Point) -> bool:
-        in_range = math.dist(start, mark) <= self.rules.shot_range
-        return in_range and line_of_sight(self.terrain.sight, start, mark)
+        return math.dist(start, mark) <= self.rules.shot_range and self.sees(start, mark)
+
+    def sees(self, eye: Point, place: Point) -> bool:
+        return line_of_sight(self.terrain.sight, eye, place)
 
     def is_covered(self, place: Point, *, against: Point) -> bool:
         return cover_between(self.cover, against, place, within=COVER_RANGE) is not None

@@ -1,13 +1,15 @@
 """What a survivor expects of a fight, from its own traits and what it has seen of the other."""
 
 import math
+from collections.abc import Sequence
 
 import attrs
 
+from goap import Point
 from goap.agents import Recollection
 from survival_sim.body.creature import Creature
 from survival_sim.body.survivor import Survivor
-from survival_sim.config.combat import MELEE, RANGED, CombatRules
+from survival_sim.config.combat import MELEE, MELEE_REACH, RANGED, CombatRules
 
 # The numbers are plain choices. `test_war.py` checks who fights, takes cover and flees.
 EVEN_FIGHT_COST = 20.0  # seconds, to a survivor of middling bravery
@@ -15,6 +17,8 @@ FLIGHT_COST = 3 * EVEN_FIGHT_COST  # so that one runs from odds worse than about
 _TIME_WEIGHT = 0.15  # what a second of fighting counts for, beside the wounds
 _EXPOSED_WEIGHT = 0.5  # of fighting a covered foe from the open; at 1 nobody would try
 _PREDATOR_WEIGHT = 4  # nothing is won by killing a predator, so wounds from one weigh more
+_FIT_BITES = 2.5  # the health that a fighter keeps: two bites at their worst
+_MOST_ROUNDS = 200
 
 
 class Danger(Recollection):
@@ -28,6 +32,8 @@ class Danger(Recollection):
     speed: float
     health: float
     is_predator: bool
+    post: Point | None
+    """Where it stands guard, if it does."""
 
 
 def blow_rate(rules: CombatRules, fighter: Creature | Danger) -> float:
@@ -42,6 +48,40 @@ def shot_rate(rules: CombatRules, fighter: Creature | Danger) -> float:
     if RANGED not in fighter.weapons:
         return 0
     return rules.shot_damage * fighter.strength * fighter.aim / rules.shot_seconds
+
+
+def can_shoot_unhurt(rules: CombatRules, survivor: Survivor, predator: Danger, gap: float) -> bool:
+    """Whether it goes unnoticed at this distance, or has time for a shot and can then outrun it."""
+    head_start = 2 * MELEE_REACH + predator.speed * rules.shot_seconds
+    return gap > rules.predator_sight or (survivor.speed > predator.speed and gap > head_start)
+
+
+def is_fit(rules: CombatRules, fighter: Survivor, predator: Danger) -> bool:
+    """Whether it can fight hand to hand, be bitten, and still get away."""
+    reserve = _FIT_BITES * rules.melee_damage * predator.strength
+    return MELEE in fighter.weapons and fighter.facts["health"] > reserve
+
+
+def would_win(
+    rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger], caution: float
+) -> bool:
+    """Hand to hand and with no deaths: each predator bites one fighter until that one retires."""
+    health = {fighter: fighter.facts["health"] for fighter in party}
+    left = {predator: predator.health * caution for predator in pack}
+    for _ in range(_MOST_ROUNDS):
+        if not (health and left):
+            break
+        blows = rules.melee_damage * sum(fighter.strength for fighter in health)
+        for predator, victim in zip(left, list(health) * len(left), strict=False):
+            bite = rules.melee_damage * predator.strength
+            if victim in health:
+                health[victim] -= bite
+                if health[victim] <= _FIT_BITES * bite:
+                    del health[victim]
+        left[first := next(iter(left))] -= blows
+        if left[first] <= 0:
+            del left[first]
+    return not left
 
 
 @attrs.frozen(kw_only=True)
@@ -81,7 +121,9 @@ def fight_costs(
         costs["melee"] = cost(seconds, charge + up_close * seconds)
     if shots := shot_rate(rules, survivor):
         seconds = foe.health / shots
-        if gap < 1:
+        if foe.is_predator and can_shoot_unhurt(rules, survivor, foe, gap + 1):
+            in_the_open = from_cover = 0.0
+        elif gap < 1:
             in_the_open = from_cover = up_close * seconds
         elif not under_fire:  # it will close in, and cover is no help against that
             in_the_open = from_cover = up_close * max(0.0, seconds - gap / foe.speed)

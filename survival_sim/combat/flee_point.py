@@ -9,7 +9,7 @@ from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import nearest_approach
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.combat.threat import reach_of
+from survival_sim.combat.threat import place_of, reach_of
 
 _DIRECTIONS = 16
 _DASHES = (4, 8)  # cells
@@ -19,7 +19,11 @@ _SAFE = 3.0  # cells beyond a danger's reach, from where any place will do
 def find_flee_point(field: Battlefield, survivor: Survivor) -> Point | None:
     """The place within a dash that is clearest of all known dangers, or None if cornered."""
     here = survivor.position
-    dangers = [(each.position, reach_of(field.rules, each)) for each in survivor.memory[CREATURE]]
+    dangers = [
+        (place, reach_of(field.rules, each))
+        for each in survivor.memory[CREATURE]
+        for place in dict.fromkeys((each.position, place_of(each)))
+    ]
 
     def safety(point: Point) -> float:
         return min((math.dist(point, place) - reach for place, reach in dangers), default=math.inf)

@@ -8,14 +8,13 @@ from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.grid import line_of_sight
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.survivor import Survivor
-from survival_sim.combat.attacks import MELEE_REACH, STRIKE_RANGE, Attacks
+from survival_sim.combat.attacks import STRIKE_RANGE, Attacks
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.config.combat import COVER, MELEE
+from survival_sim.config.combat import CHASE_SECONDS, COVER, MELEE, MELEE_REACH
 from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import PredatorSpec
 
 # Plain choices. `test_danger.py` checks that predators roam, chase and bite.
-CHASE_SECONDS = 10.0
 REST_SECONDS = 12.0  # after a chase, when it bites only what stays within reach
 _TRIES = 8
 _HUNTING = Wording("hunt", reason="prey is in sight", otherwise="there is no prey to chase")
@@ -46,6 +45,8 @@ class Predator(Creature):
         )
         self._field, self.strength, self.range = field, spec.strength, spec.range
         self.home: Point = self.position
+        self.post = None if self.range else self.home
+        """Where it stands guard, if it does."""
         self.prey: Survivor | None = None
         self._hunting_since = -math.inf
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from goap import Goal, Need, Sensor, Wording, World
+from goap import Goal, Need, Sensor, State, Wording, World
 from goap.agents import MemoryList
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
@@ -15,12 +15,16 @@ from survival_sim.combat.predator import Bite, Predator, Roam
 from survival_sim.combat.threat_sensor import ThreatSensor
 from survival_sim.config.combat import COVER
 from survival_sim.config.scenario import PredatorSpec, Scenario
+from survival_sim.land.detours import Detours
 
 _VICTORY_LEVEL = 60  # a plain choice: a need at this level is as urgent as a beatable enemy
+_HEAD_START = 8  # points by which clearing the way outranks the need, beyond weight and margin
 
 
 class CombatSystem:
-    def __init__(self, world: World, scenario: Scenario, field: Battlefield) -> None:
+    def __init__(
+        self, world: World, scenario: Scenario, field: Battlefield, *, is_crowded: bool = False
+    ) -> None:
         self._world, self._field, self._period = world, field, scenario.senses.period
         urgency = Need("fear", rate=0, critical=scenario.body.critical).urgency
         safety = Wording("get out of danger", reason=self._danger, otherwise="no threat is near")
@@ -29,17 +33,22 @@ class CombatSystem:
             reason="an enemy is about who can be beaten",
             otherwise="none that can be beaten is in view",
         )
+        self._urgency = urgency
+        clear = Wording("clear the way", reason=self._barrier, otherwise="nothing bars the way")
         self.goals = (
             Goal("safety", {"threatened": False}, lambda s: urgency(s["fear"]), wording=safety),
             Goal("victory", {"enemy_at_large": False}, urgency(_VICTORY_LEVEL), wording=victory),
+            Goal("clear_way", {"way_barred": 0}, self._urgency_of_clearing, wording=clear),
         )
-        sensor, random = ThreatSensor(field, self.goals), world.stream("combat")
+        detours = None if is_crowded else Detours(field.terrain.walking, field.terrain.sight)
+        sensor, random = ThreatSensor(field, self.goals, detours), world.stream("combat")
+        self.is_survivable = sensor.trips.is_survivable
+        self.hunts, self.way_round = sensor.hunts, sensor.trips.way_round
         self._assessments = sensor.assessments
         self.sensors = (Sensor(sensor.sense, period=self._period),)
         self.attacks = Attacks(field, sensor, random)
-        self.actions = combat_actions(field, sensor.assessments, self.attacks)
-        self.risk_to = partial(threat.trip_risk, field, sensor.assessments)
-        self.risk_along = partial(threat.route_risk, field.rules)
+        self.actions = combat_actions(field, sensor, self.attacks)
+        self.risk_to, self.risk_along = sensor.trips.risk_to, sensor.trips.risk_along
         self.memory = (
             MemoryList(
                 CREATURE,
@@ -60,13 +69,26 @@ class CombatSystem:
         for spot in cover_spots(field.terrain):
             world.add(spot)
 
+    def _urgency_of_clearing(self, state: State) -> float:
+        return self._urgency(state["way_barred"] + _HEAD_START)
+
+    def _barrier(self, survivor: Survivor) -> str:
+        if (member := self.hunts.members.get(survivor)) is None:
+            return "the way was barred a moment ago"
+        who = _the(member.quarry.name)
+        return f"{who} bars the way" if member.is_in_need else f"a comrade wants {who} gone"
+
     def _danger(self, survivor: Survivor) -> str:
         if survivor not in self._assessments or not (foe := self._assessments[survivor].foe):
             return "there was a threat a moment ago"
-        who = f"the {foe.name}" if foe.name.isalpha() and foe.name.islower() else foe.name
+        who = _the(foe.name)
         if survivor.facts.get("cornered"):
             return f"{who} has {survivor.name} cornered"
         return f"{who} is {'too close' if foe.is_predator else 'a threat'}"
 
     def spawn_predator(self, spec: PredatorSpec) -> Predator:
         return self._world.add(Predator(spec, self._predator_actions, self._field, self._period))
+
+
+def _the(name: str) -> str:
+    return f"the {name}" if name.isalpha() and name.islower() else name

@@ -1,20 +1,21 @@
-"""How a survivor rates the dangers that it remembers, and the trips that lead past them."""
+"""How a survivor rates the dangers that it remembers, and how near is too near."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import attrs
 
 from goap import Point
-from survival_sim.body import costs
-from survival_sim.body.creature import CREATURE, Creature
+from survival_sim.body.creature import Creature
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import nearest_approach
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import Danger, FightCosts, blow_rate, shot_rate
 from survival_sim.config.combat import RANGED, CombatRules
+from survival_sim.land.detours import Zone
+from survival_sim.land.navigator import cell_of
 
 DANGERS_KEPT = 5
 RISK_READS = ("wary",)
@@ -22,8 +23,25 @@ RISK_READS = ("wary",)
 # The numbers are plain choices. `test_danger.py` checks what comes of them.
 LEAST_FEAR = 50
 _MARGIN = 1.5  # cells kept beyond the distance at which a danger can strike or notice
-_WARY_PENALTY = 30  # seconds
+_GUARD_MARGIN = 0.25  # the same for one that keeps to its post
+_DESPERATE = 96  # the level of a deadly need from which it takes any risk that it would survive
 _BADLY_HURT = 50  # health below which fear rises
+
+
+@attrs.frozen
+class Fright:
+    fear: float
+    cause: Creature
+
+
+@attrs.define
+class Dash:
+    """A trip into danger that is under way."""
+
+    to: Point
+    fear: float
+    """As it was at the start, since the wounds on the way were allowed for."""
+    walked_at: float
 
 
 @attrs.define
@@ -33,8 +51,11 @@ class Assessment:
     foe: Danger | None = None
     """The greatest danger: one within reach if there is any."""
     costs: FightCosts = attrs.Factory(FightCosts)
-    risky_targets: dict[Point, float] = attrs.Factory(dict)
-    """The places that it was heading for when a danger was in the way, with its fear then."""
+    frights: dict[Point, Fright] = attrs.Factory(dict)
+    """By the places that it was heading for when a danger was in the way."""
+    dash: Dash | None = None
+    known: tuple[Danger, ...] = ()
+    """The dangers that it knew of at its last look."""
     threatened_at: float = -math.inf
     is_calm: bool = False
 
@@ -46,7 +67,8 @@ def note_danger(creature: Creature) -> dict[str, Any]:
     """What can be told of a creature by looking at it."""
     noted = {trait: getattr(creature, trait) for trait in ("strength", "aim", "weapons", "speed")}
     health = 10 * math.ceil(creature.facts["health"] / 10)
-    return {**noted, "health": health, "is_predator": "predator" in creature.tags}
+    post = getattr(creature, "post", None)
+    return {**noted, "health": health, "is_predator": "predator" in creature.tags, "post": post}
 
 
 def is_hostile(survivor: Survivor, creature: Creature) -> bool:
@@ -64,9 +86,26 @@ def threat(rules: CombatRules, survivor: Survivor, danger: Danger) -> float:
     return max(blows / (1 + gap / danger.speed), shots / (1 + gap / rules.shot_range))
 
 
+def place_of(danger: Danger) -> Point:
+    """A guard goes only for what is near its post, wherever it was last seen."""
+    return danger.post or danger.position
+
+
 def reach_of(rules: CombatRules, danger: Danger) -> float:
     """The distance within which a survivor feels threatened by it."""
-    return _MARGIN + (rules.shot_range if RANGED in danger.weapons else rules.predator_sight)
+    margin = _GUARD_MARGIN if danger.post else _MARGIN
+    return margin + (rules.shot_range if RANGED in danger.weapons else rules.predator_sight)
+
+
+def zone_of(rules: CombatRules, danger: Danger) -> Zone:
+    """The cells to keep off, so that a way round it has no `exposure`."""
+    slack = 0.5 if danger.post else 1.75
+    return Zone(cell_of(place_of(danger)), reach_of(rules, danger) + slack, bool(danger.post))
+
+
+def is_desperate(survivor: Survivor) -> bool:
+    facts, drives = survivor.facts, survivor.drives.values()
+    return any(drive.kills and drive.severity(facts[drive.name]) >= _DESPERATE for drive in drives)
 
 
 def fear_of(survivor: Survivor, danger: Danger) -> float:
@@ -74,14 +113,16 @@ def fear_of(survivor: Survivor, danger: Danger) -> float:
 
     Distance is left out. If fear faded with every step away, the survivor would run to and fro.
     """
+    if danger.is_predator and is_desperate(survivor):
+        return LEAST_FEAR
     outmatched = math.log2(danger.strength / survivor.strength)
     hurt = max(0, _BADLY_HURT - survivor.facts["health"])
     return float(max(LEAST_FEAR, 105 - 55 * survivor.bravery + 8 * outmatched + hurt))
 
 
-def exposure(rules: CombatRules, route: Sequence[Point], danger: Danger) -> float:
+def exposure(field: Battlefield, route: Sequence[Point], danger: Danger) -> float:
     """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
-    reach, place = reach_of(rules, danger) + 0.5, danger.position
+    reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)
     length = math.fsum(map(math.dist, route, route[1:]))
     if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length:
         return 0  # the route is too short to come within reach
@@ -89,42 +130,20 @@ def exposure(rules: CombatRules, route: Sequence[Point], danger: Danger) -> floa
     ends_within = math.dist(route[-1], place) < reach
     if not ends_within and nearest >= min(reach, math.dist(route[0], place) - 0.5):
         return 0
+    if danger.post:
+        return any(math.dist(at, place) < reach and field.sees(place, at) for at in _paces(route))
     return min(1.0, 0.7 + 0.6 * (1 - min(nearest, math.dist(route[-1], place)) / reach))
 
 
-def route_risk(rules: CombatRules, survivor: Survivor, route: Sequence[Point]) -> float:
-    """The cost of passing the worst of the known dangers.
-
-    It is that of a search at a need equal to the fear, so that a greater need takes the risk.
-    """
-    worst = 0.0
-    for danger in survivor.memory[CREATURE]:
-        if share := exposure(rules, route, danger):
-            worst = max(worst, share * costs.of_search(fear_of(survivor, danger)))
-    return worst
-
-
-def trip_risk(
-    field: Battlefield,
-    assessments: Assessments,
-    survivor: Survivor,
-    point: Point,
-    state: Mapping[str, Any] | None = None,
-) -> float:
-    """The risk of the route to `point`. A cost passes the `state` that it is given.
-
-    While the survivor is `wary` from running away, a trip to the target that led it into danger
-    costs more still, wherever the danger has since gone.
-    """
-    worst = 0.0
-    if survivor.memory[CREATURE]:
-        worst = route_risk(field.rules, survivor, field.route(survivor, point))
-    is_wary = survivor.facts.get("wary") if state is None else state["wary"]
-    if is_wary and (fear := assessments[survivor].risky_targets.get(point)) is not None:
-        worst = max(worst, costs.of_search(fear)) + _WARY_PENALTY
-    return worst
+def _paces(route: Sequence[Point]) -> Iterator[Point]:
+    """Points along it, no more than half a cell apart."""
+    for (x0, y0), (x1, y1) in pairwise(route):
+        count = math.ceil(2 * math.hypot(x1 - x0, y1 - y0))
+        for pace in range(count):
+            yield x0 + (x1 - x0) * pace / count, y0 + (y1 - y0) * pace / count
+    yield route[-1]
 
 
 def risk(survivor: Survivor, point: Point, state: Mapping[str, Any] | None = None) -> float:
-    """`trip_risk` in the survivor's own world, for plugins."""
+    """`Trips.risk_to` in the survivor's own world, for plugins."""
     return survivor.risk_to(point, state)

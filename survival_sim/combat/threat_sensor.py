@@ -5,14 +5,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import attrs
+
 from goap import Goal
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import FLIGHT_COST, Danger, FightCosts, fight_costs
 from survival_sim.combat.flee_point import find_flee_point
-from survival_sim.combat.threat import DANGERS_KEPT, Assessment, exposure, fear_of, reach_of, threat
+from survival_sim.combat.hunts import Hunts, Part
+from survival_sim.combat.threat import (
+    DANGERS_KEPT,
+    Assessment,
+    Dash,
+    Fright,
+    exposure,
+    fear_of,
+    place_of,
+    reach_of,
+    threat,
+)
+from survival_sim.combat.trips import Trips
 from survival_sim.config.combat import COVER
+from survival_sim.land.detours import Detours
 
 # The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
 WARY_SECONDS = 60.0  # for which it avoids a risky target, from when it was last threatened
@@ -20,35 +35,50 @@ EARSHOT = 16.0  # cells within which teammates are counted without being seen
 PANIC = 200  # above any need: the fear of a survivor that is not heading for food or drink
 _FOE_MARGIN = 1.25  # times by which a threat must be greater to replace the present foe
 _NEAR_MARGIN = 1.5  # cells of hysteresis, or `threatened` would change with every step
+_CHARGE_COST = FLIGHT_COST / 4  # of a blow, to one of a party that expects to win
 
 
 class ThreatSensor:
     """Shared by all survivors. `goals` are the ones that they pursue in combat."""
 
-    def __init__(self, field: Battlefield, goals: Sequence[Goal]) -> None:
+    def __init__(self, field: Battlefield, goals: Sequence[Goal], detours: Detours | None) -> None:
         self._field, self._rules, self.goals = field, field.rules, goals
         self.assessments: defaultdict[Survivor, Assessment] = defaultdict(Assessment)
+        self.trips = Trips(field, self.assessments, detours)
+        self.hunts = Hunts(field, self.trips)
 
     def sense(self, survivor: Survivor) -> dict[str, Any]:
         """Returns no facts if the survivor is calm, and was the last time too."""
         facts, state = survivor.facts, self.assessments[survivor]
-        dangers = survivor.memory[CREATURE]
-        near = [danger for danger in dangers if self._is_near(survivor, danger)]
+        dangers, quarry = survivor.memory[CREATURE], None
+        if dangers or survivor in self.hunts.members:
+            self._keep_clear(survivor)
+            quarry = self.hunts.review(survivor)
+            dangers = survivor.memory[CREATURE]
+        near = [danger for danger in dangers if self._is_near(survivor, danger, state)]
+        state.known = dangers
         enemies = [danger for danger in dangers if not danger.is_predator]
-        was_calm, state.is_calm = state.is_calm, not (near or enemies or facts["wary"])
-        if was_calm and state.is_calm and not state.risky_targets:
+        was_calm, state.is_calm = state.is_calm, not (near or enemies or quarry or facts["wary"])
+        if was_calm and state.is_calm and not state.frights:
             return {}
-        self._choose_foe(survivor, state, near or enemies)
+        member = self.hunts.members[survivor] if quarry else None
+        is_after_it = member and (not near or (member.part is Part.CHARGE and quarry in near))
+        self._choose_foe(survivor, state, [quarry] if quarry and is_after_it else near or enemies)
+        if member and quarry and state.foe is quarry and quarry.is_predator:
+            state.costs = _costs_in_hunt(state.costs, member.part, is_near=bool(near))
         best = min(state.costs.melee, state.costs.in_the_open)
-        if enemies and best > FLIGHT_COST and not facts.get("wary"):
+        if enemies and not quarry and best > FLIGHT_COST and not facts.get("wary"):
             near = near or enemies  # it flees once, without waiting for them to come close
         fear = max((fear_of(survivor, danger) for danger in near), default=0)
         if near:
             state.threatened_at = survivor.world.time
-            self._note_risky_target(survivor, state, near, fear)
+        self._note_dash(survivor, state, near, fear)
         has_recovered = survivor.world.time > state.threatened_at + WARY_SECONDS
-        if has_recovered:
-            state.risky_targets.clear()
+        state.frights = {
+            place: fright
+            for place, fright in state.frights.items()
+            if fright.cause.alive and not has_recovered
+        }
         # Hysteresis: it takes better odds to set out after an enemy than to keep on.
         worth_it = FLIGHT_COST * (0.9 if facts.get("enemy_at_large") else 0.7)
         if facts.get("wary"):
@@ -56,19 +86,43 @@ class ThreatSensor:
         return {
             "threatened": bool(near),
             "cornered": bool(near) and self._is_still_cornered(survivor),
-            "fear": round(fear) if survivor.is_heading_for("food", "drink") else PANIC,
+            "fear": self._fear_on_its_way(survivor, state, fear),
+            "way_barred": round(member.level) if member else 0,
             "wary": not has_recovered and facts.get("wary", False),
             "enemy_at_large": bool(enemies) and best < worth_it,
             "in_position": state.foe is not None and self._holds_position(survivor, state.foe),
         }
 
+    def _keep_clear(self, survivor: Survivor) -> None:
+        """Turn aside from a predator that it has seen, or that has moved, since it set off."""
+        step, path = survivor.step, survivor.path
+        if (
+            step
+            and path
+            and step.action.reach_by == "walk"
+            and self.trips.way_round(survivor, path)
+        ):
+            survivor.walk_to(path[-1], reach=step.action.reach)
+
+    def _fear_on_its_way(self, survivor: Survivor, state: Assessment, fear: float) -> int:
+        if not survivor.is_heading_for("food", "drink"):
+            return PANIC
+        if (dash := state.dash) is None:
+            return round(fear)
+        is_deadly = self.trips.is_deadly(survivor, self._field.route(survivor, dash.to))
+        return PANIC if is_deadly else round(min(fear, dash.fear))
+
     def _is_still_cornered(self, survivor: Survivor) -> bool:
         """Finding a flee point is slow, so it is tried only after running away has failed."""
         return bool(survivor.facts.get("cornered")) and not find_flee_point(self._field, survivor)
 
-    def _is_near(self, survivor: Survivor, danger: Danger) -> bool:
-        slack = _NEAR_MARGIN if survivor.facts.get("threatened") else 0
-        return math.dist(survivor.position, danger.position) < reach_of(self._rules, danger) + slack
+    def _is_near(self, survivor: Survivor, danger: Danger, state: Assessment) -> bool:
+        is_startled = danger.post and danger not in state.known
+        slack = _NEAR_MARGIN if is_startled or survivor.facts.get("threatened") else 0
+        here, sees = survivor.position, self._field.sees
+        if math.dist(here, place_of(danger)) >= reach_of(self._rules, danger) + slack:
+            return False
+        return not danger.post or sees(danger.post, here) or sees(danger.position, here)
 
     def _choose_foe(self, survivor: Survivor, state: Assessment, dangers: list[Danger]) -> None:
         rules, before = self._rules, state.foe
@@ -92,18 +146,31 @@ class ThreatSensor:
         if foe is not before and before is not None and survivor.facts.get("threatened"):
             survivor.reconsider(f"{foe.name} is the greatest danger")
 
-    def _note_risky_target(
+    def _note_dash(
         self, survivor: Survivor, state: Assessment, near: list[Danger], fear: float
     ) -> None:
-        step = survivor.step
-        if survivor.goal not in self.goals and step is not None and step.target is not None:
-            route = survivor.path or (survivor.position,)
-            if any(exposure(self._rules, route, danger) for danger in near):
-                state.risky_targets[step.target.position] = fear
+        step, dash, state.dash = survivor.step, state.dash, None
+        if not near or survivor.goal in self.goals or step is None or step.target is None:
+            return
+        route, to = survivor.path or (survivor.position,), step.target.position
+        if passed := [danger for danger in near if exposure(self._field, route, danger)]:
+            state.frights[to] = Fright(fear, passed[0].subject)
+            state.dash = dash if dash and dash.to == to else Dash(to, fear, survivor.world.time)
+            if survivor.is_walking:
+                state.dash.walked_at = survivor.world.time
 
     def _holds_position(self, survivor: Survivor, foe: Danger) -> bool:
         is_shooting = survivor.step is not None and survivor.step.name == "attack_ranged"
         return is_shooting or is_in_cover(self._field, survivor, foe)
+
+
+def _costs_in_hunt(costs: FightCosts, part: Part | None, *, is_near: bool) -> FightCosts:
+    """It strikes only with its party and shoots only unhurt, unless it is set upon."""
+    if part is Part.CHARGE:
+        return attrs.evolve(costs, melee=min(costs.melee, _CHARGE_COST))
+    if is_near:
+        return costs
+    return attrs.evolve(costs, melee=math.inf) if part is Part.SHOOT else FightCosts()
 
 
 def is_in_cover(field: Battlefield, survivor: Survivor, foe: Danger | None) -> bool:

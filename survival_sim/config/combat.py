@@ -5,6 +5,8 @@ import attrs
 from goap.files import within
 
 MELEE, RANGED = "melee", "ranged"
+MELEE_REACH = 1.0
+CHASE_SECONDS = 10.0  # a plain choice: for which a predator hunts before it must rest
 COVER = "cover"
 """The tag of a place behind low cover."""
 

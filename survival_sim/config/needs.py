@@ -19,6 +19,7 @@ _TAKEN_NAMES = frozenset(
     (
         *("fed", "watered", "rested", "healed", "curious", "safety", "victory"),  # goals
         *("at", "hungry", "thirsty", "tired", "injured", "looked_about", "turn_at"),  # facts
+        *("clear_way", "way_barred"),
         *("threatened", "cornered", "fear", "wary", "enemy_at_large", "in_position"),
         *("at_ease", "stocked_with_food", "stocked_with_drink", "carrying"),
         *("food", "drink", "alive", "died_at", "cause_of_death", "consumed", "actions"),  # report

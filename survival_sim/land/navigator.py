@@ -1,10 +1,13 @@
 """How creatures move, and how they estimate the length of a walk."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from goap import Point
-from goap.agents import GridNavigator
+from goap.agents import GridNavigator, Journey
+from goap.agents.movement.navigation import Route
 from goap.grid import Cell, Grid, Walkways, centre, centres_see, line_of_sight
 
 SIDESTEP = 0.75
@@ -26,12 +29,22 @@ class ApproximateNavigator(GridNavigator):
     step round a tree takes no search at all.
     """
 
+    way_round: Callable[[Any, tuple[Point, ...]], tuple[Point, ...] | None] | None = None
+    """Given a walker and its shortest route, one that it would rather take, if any."""
+
     def __init__(self, grid: Grid, sight: Grid | None = None) -> None:
         super().__init__(grid, sight=sight)
         self.walkways = Walkways(grid)
         self._bends = lru_cache(_BENDS_KEPT)(self._find_bend)
         self._trip_lengths = lru_cache(_TRIPS_KEPT)(self._find_length)
         self._sketches = lru_cache(_TRIPS_KEPT)(self._find_sketch)
+
+    def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
+        journey = super().depart(agent, goal, reach)
+        if self.way_round is None or self.door_map is not None or not isinstance(journey, Route):
+            return journey
+        way = self.way_round(agent, journey.points)
+        return journey if way is None else Route(way, agent.speed, reach)
 
     def distance(self, start: Point, goal: Point) -> float:
         if self.door_map is not None:  # the answer then depends on which doors are open

@@ -1,0 +1,237 @@
+"""Clearing away a predator that bars the way to what someone needs, alone or together."""
+
+import math
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+import attrs
+
+from goap import Point
+from goap.grid import centre
+from survival_sim.body import costs
+from survival_sim.body.creature import CREATURE, Creature
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.battlefield import Battlefield
+from survival_sim.combat.estimates import Danger, can_shoot_unhurt, is_fit, shot_rate, would_win
+from survival_sim.combat.threat import is_desperate, place_of, reach_of
+from survival_sim.combat.trips import FRESH_SECONDS, Trips
+from survival_sim.config.combat import COVER
+from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
+from survival_sim.land.navigator import cell_of
+
+# Plain choices. `test_guards.py` checks what comes of them. Levels are on the scale of the needs.
+SHOUT = 48.0  # cells that a call for help carries
+PARTY = 5  # the most comrades that one call brings
+_CALL_PERIOD = 2.0  # seconds between asking whether the way is barred
+_MILD_LEVEL = 50  # of a need that does not kill: worth arrows, but not wounds
+_BLIND_LEVEL = 70  # from which, with no source known, any guard may be hiding one
+_CHARGE_LEVEL, _PER_BRAVERY = 75, 20  # from which it would fight hand to hand
+_IMPATIENT_LEVEL = 85  # from which enough of a party do not wait for the rest
+_CAUTION = 1.2  # times a predator's health that a party must expect to deal, to start
+_STAND_OFF = 2.0  # cells beyond a predator's reach at which to wait
+_DIRECTIONS = 24
+
+
+class Part(Enum):
+    """What a member does in a hunt, for now."""
+
+    SHOOT = auto()
+    CHARGE = auto()
+    WAIT = auto()
+    """For the rest of the party, or for others to clear the way."""
+
+
+@attrs.define(eq=False)
+class Member:
+    """One survivor's share in a hunt, which is as urgent as a need at `level`."""
+
+    quarry: Creature
+    level: float
+    until: float
+    party: dict[Survivor, "Member"]
+    is_in_need: bool = False
+    part: Part | None = None
+    stand: Point | None = None
+    """Where it shoots from, or waits."""
+    has_a_shot: bool = False
+    surveyed: object = None  # the dangers as they were when `stand` was chosen
+
+
+class Hunts:
+    """Who is after which creature. `call` is also how to order an attack."""
+
+    def __init__(self, field: Battlefield, trips: Trips) -> None:
+        self._field, self._rules, self._trips = field, field.rules, trips
+        self.members: dict[Survivor, Member] = {}
+        self._parties: dict[tuple[str, Creature], dict[Survivor, Member]] = {}
+        self._asked_at: dict[Survivor, float] = {}
+
+    def call(
+        self, survivors: Iterable[Survivor], quarry: Creature, level: float, seconds: float
+    ) -> None:
+        """For `seconds`, have them attack it together, as urgently as a need at `level`.
+
+        Each learns where it is. None goes into a fight with a predator that they expect to lose.
+        """
+        for survivor in survivors:
+            member, until = self.members.get(survivor), survivor.world.time + seconds
+            if member is not None and member.quarry is quarry:
+                member.level, member.until = max(member.level, level), max(member.until, until)
+            elif member is None or member.level + costs.MEAGRE < level:
+                self.release(survivor)
+                party = self._parties.setdefault((survivor.team, quarry), {})
+                party[survivor] = self.members[survivor] = Member(quarry, level, until, party)
+                if _recall(survivor, quarry) is None:
+                    survivor.memory.notice(quarry)
+
+    def release(self, survivor: Survivor) -> None:
+        if (member := self.members.pop(survivor, None)) is not None:
+            del member.party[survivor]
+
+    def review(self, survivor: Survivor) -> Danger | None:
+        """Call for help if its way is barred, and settle its part. Returns its quarry, if any."""
+        now = survivor.world.time
+        if now >= self._asked_at.get(survivor, -math.inf) + _CALL_PERIOD:
+            self._call_if_barred(survivor)
+        if (member := self.members.get(survivor)) is None:
+            return None
+        quarry = _recall(survivor, member.quarry)
+        if quarry is not None and not member.quarry.alive:  # the party hears of the kill
+            survivor.memory.forget(quarry)
+        if quarry is None or quarry.removed or now > member.until:
+            self.release(survivor)
+            self._asked_at.pop(survivor, None)
+            return None
+        if not quarry.is_predator:
+            member.part = Part.CHARGE if survivor.weapons else None
+        else:
+            self._choose_stand(survivor, member, quarry)
+            member.part = self._part_of(survivor, member, quarry)
+        return quarry if member.part else None
+
+    def _call_if_barred(self, survivor: Survivor) -> None:
+        if (barred := max(self._barriers(survivor), key=_level, default=None)) is None:
+            return
+        self._asked_at[survivor] = survivor.world.time
+        (level, predators), here = barred, survivor.position
+        hunted = [each for each in predators if self._parties.get((survivor.team, each.subject))]
+        quarry = min(hunted or predators, key=lambda each: math.dist(here, each.position))
+        comrades = []
+        if len(self._parties.get((survivor.team, quarry.subject), ())) <= 2 * PARTY:
+            comrades = [
+                other
+                for other in survivor.world.near(here, SHOUT, ignoring=(COVER,))
+                if isinstance(other, Survivor) and other is not survivor
+                if other.team == survivor.team and other.weapons and other.can_reach(here)
+            ]
+        comrades.sort(key=lambda o: (not shot_rate(self._rules, o), math.dist(here, o.position)))
+        self.call((survivor, *comrades[:PARTY]), quarry.subject, level, 3 * _CALL_PERIOD)
+        self.members[survivor].is_in_need = True
+
+    def _barriers(self, survivor: Survivor) -> Iterator[tuple[float, list[Danger]]]:
+        """For each need with no safe source: its level, and the predators in the way."""
+        now, facts = survivor.world.time, survivor.facts
+        present = [
+            each
+            for each in survivor.memory[CREATURE]
+            if each.is_predator and (each.post or now - each.seen_at < FRESH_SECONDS)
+        ]
+        for drive in survivor.drives.values() if present else ():
+            if drive.name == HEALTH or not facts.get(drive.feeling):
+                continue
+            level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
+            ways = []
+            for place in _sources(survivor, drive.name):
+                along = self._trips.predators_along(survivor, self._trips.way_to(survivor, place))
+                ways.append([each for each in along if each in present])
+                if not ways[-1]:
+                    break
+            if not ways and level >= _BLIND_LEVEL:
+                ways = [[each for each in present if each.post]]
+            if ways and all(ways):
+                yield level, min(ways, key=len)
+
+    def _choose_stand(self, survivor: Survivor, member: Member, quarry: Danger) -> None:
+        """The nearest place that it can safely walk to: one with a clear shot if it can shoot."""
+        field, rules, middle = self._field, self._rules, place_of(quarry)
+        survey = [cell_of(place_of(each)) for each in survivor.memory[CREATURE]]
+        if survey == member.surveyed:
+            return
+        member.surveyed, reach, here = survey, reach_of(rules, quarry), survivor.position
+        shot = min(rules.shot_range, survivor.sight.radius) - 1
+        rings = [(shot, True), ((shot + reach) / 2, True)] if shot_rate(rules, survivor) else []
+        for radius, shoots in (*rings, (reach + _STAND_OFF, False)):
+            places = sorted(self._ring(middle, radius), key=lambda place: math.dist(here, place))
+            if shoots:
+                places = [
+                    place
+                    for place in places
+                    if field.can_shoot(place, middle)
+                    and can_shoot_unhurt(rules, survivor, quarry, math.dist(place, middle))
+                ]
+            else:
+                places.sort(key=lambda place: not field.sees(place, middle))
+            for place in filter(survivor.can_reach, places):
+                passed = self._trips.predators_along(survivor, self._trips.way_to(survivor, place))
+                if not passed or (passed == [quarry] and radius < reach):
+                    member.stand, member.has_a_shot = place, shoots
+                    return
+        member.stand, member.has_a_shot = None, False
+
+    def _ring(self, middle: Point, radius: float) -> list[Point]:
+        angles = [math.tau * turn / _DIRECTIONS for turn in range(_DIRECTIONS)]
+        cells = [
+            cell_of((middle[0] + radius * math.cos(angle), middle[1] + radius * math.sin(angle)))
+            for angle in angles
+        ]
+        return [centre(cell) for cell in cells if not self._field.terrain.walking.is_blocked(*cell)]
+
+    def _part_of(self, survivor: Survivor, member: Member, quarry: Danger) -> Part | None:
+        rules, party = self._rules, member.party
+        if member.has_a_shot:
+            return Part.SHOOT
+        can_wait = member.stand is not None and not is_desperate(survivor)
+        onlooker = Part.WAIT if can_wait and member.is_in_need else None
+        if any(other.alive and share.has_a_shot for other, share in party.items()):
+            return onlooker
+        middle, reach = place_of(quarry), reach_of(rules, quarry)
+        pack = [quarry] + [
+            each
+            for each in survivor.memory[CREATURE]
+            if each is not quarry and math.dist(place_of(each), middle) < reach_of(rules, each) + 1
+        ]
+        willing = [
+            other
+            for other, share in party.items()
+            if is_fit(rules, other, quarry)
+            and share.level >= _CHARGE_LEVEL - _PER_BRAVERY * other.bravery
+        ]
+        has_begun = any(party[other].part is Part.CHARGE for other in willing)
+        caution = 1 if has_begun else _CAUTION
+        if not would_win(rules, willing, pack, caution):
+            return None
+        if survivor not in willing:
+            return onlooker
+        gathered = [o for o in willing if math.dist(o.position, middle) < reach + _STAND_OFF + 1]
+        is_time = has_begun or gathered == willing or member.level >= _IMPATIENT_LEVEL
+        if survivor in gathered and is_time and would_win(rules, gathered, pack, caution):
+            return Part.CHARGE
+        return None if member.stand is None else Part.WAIT
+
+
+def _level(barrier: tuple[float, list[Danger]]) -> float:
+    return barrier[0]
+
+
+def _recall(survivor: Survivor, creature: Creature) -> Danger | None:
+    return next((each for each in survivor.memory[CREATURE] if each.subject is creature), None)
+
+
+def _sources(survivor: Survivor, need: str) -> Iterator[Point]:
+    """Where it knows of something that is enough for the need, and would not kill it."""
+    for tag in RESOURCE_TAGS:
+        for place in survivor.memory[tag]:
+            use = place.kind.cooked or place.kind
+            is_good = use.relief(need) >= costs.MEAGRE and use.harms.health < survivor.facts[HEALTH]
+            if is_good and survivor.can_reach(place.position):
+                yield place.position

@@ -1,0 +1,125 @@
+"""The way that a survivor takes past the dangers that it remembers, and what that costs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from goap import Agent, Point
+from survival_sim.body import costs
+from survival_sim.body.creature import CREATURE
+from survival_sim.body.survivor import Survivor
+from survival_sim.combat.battlefield import Battlefield
+from survival_sim.combat.dash import wounds_of_dash
+from survival_sim.combat.estimates import Danger
+from survival_sim.combat.threat import Assessments, exposure, fear_of, is_desperate, zone_of
+from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
+from survival_sim.land.detours import Detours
+
+# Plain choices. `test_danger.py` and `test_guards.py` check what comes of them.
+FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
+DEADLY = 1e6  # seconds: more than any other way, as a cost must be finite
+_WARY_PENALTY = 30  # seconds
+_BAD_LUCK = 1.15  # times the expected wounds, which a dash must leave room for
+
+Way = tuple[Point, ...]
+
+
+class Trips:
+    """Shared by all survivors. Without `detours`, nobody looks for a way round."""
+
+    def __init__(
+        self, field: Battlefield, assessments: Assessments, detours: Detours | None
+    ) -> None:
+        self._field, self._assessments, self._detours = field, assessments, detours
+
+    def way_to(self, survivor: Survivor, point: Point) -> Way:
+        """The shortest way, unless that passes a predator and another does not."""
+        direct = self._field.route(survivor, point)
+        return self.way_round(survivor, direct) or direct
+
+    def way_round(self, walker: Agent, direct: Way) -> Way | None:
+        """A way that passes fewer predators, if there is one."""
+        if self._detours is None or not isinstance(walker, Survivor):
+            return None
+        if not (passed := self.predators_along(walker, direct)):
+            return None
+        at_the_end = self.predators_along(walker, direct[-1:])
+        if len(at_the_end) == len(passed):
+            return None
+        zones = sorted(
+            zone_of(self._field.rules, danger)
+            for danger in walker.memory[CREATURE]
+            if danger.is_predator and danger not in at_the_end
+        )
+        way = self._detours.route(direct[0], direct[-1], tuple(zones))
+        return way if way and len(self.predators_along(walker, way)) < len(passed) else None
+
+    def predators_along(self, survivor: Survivor, way: Sequence[Point]) -> list[Danger]:
+        known = survivor.memory[CREATURE]
+        return [each for each in known if each.is_predator and exposure(self._field, way, each)]
+
+    def risk_along(self, survivor: Survivor, way: Sequence[Point]) -> float:
+        """The cost of passing the worst of the known dangers.
+
+        It is that of a search at a need equal to the fear, so that a greater need takes the risk.
+        """
+        worst = 0.0
+        for danger in survivor.memory[CREATURE]:
+            if share := exposure(self._field, way, danger):
+                worst = max(worst, share * costs.of_search(fear_of(survivor, danger)))
+        return worst
+
+    def risk_to(
+        self, survivor: Survivor, point: Point, state: Mapping[str, Any] | None = None
+    ) -> float:
+        """The seconds that dangers add to a trip, or `DEADLY` if they would kill.
+
+        A cost passes the `state` that it is given. While the survivor is `wary` from running away,
+        a trip to the target that led it into danger costs more, wherever the danger has since gone.
+        """
+        risk = 0.0
+        if survivor.memory[CREATURE]:
+            direct = self._field.route(survivor, point)
+            if risk := self.risk_along(survivor, direct):
+                way = self.way_round(survivor, direct) or direct
+                if way is not direct:
+                    risk = self.risk_along(survivor, way)
+                if risk and self.is_deadly(survivor, way):
+                    return DEADLY
+                risk += max(0, _length(way) - _length(direct)) / survivor.speed
+        is_wary = survivor.facts.get("wary") if state is None else state["wary"]
+        fright = self._assessments[survivor].frights.get(point) if is_wary else None
+        if fright is not None and not is_desperate(survivor):
+            risk = max(risk, costs.of_search(fright.fear)) + _WARY_PENALTY
+        return risk
+
+    def is_survivable(self, survivor: Survivor, point: Point) -> bool:
+        """For speed, the way is looked at only for a place that is watched, or for the injured."""
+        is_in_doubt = survivor.facts.get("injured") or self.predators_along(survivor, (point,))
+        return not (is_in_doubt and self.is_deadly(survivor, self.way_to(survivor, point)))
+
+    def is_deadly(self, survivor: Survivor, way: Way) -> bool:
+        """Whether predators would kill it on its way to use the object at the end, or there."""
+        stays = [
+            place.kind.seconds if place.kind.cooked is None else place.kind.gather_seconds
+            for tag in RESOURCE_TAGS
+            for place in survivor.memory[tag]
+            if place.position == way[-1]
+        ]
+        if not stays or not survivor.speed:
+            return False
+        now, stay, margin = survivor.world.time, max(stays), _BAD_LUCK
+        if (dash := self._assessments[survivor].dash) is not None and dash.to == way[-1]:
+            margin = 1  # it is too late to be careful
+            if not survivor.is_walking:
+                way, stay = (survivor.position,) * 2, max(0, stay - (now - dash.walked_at))
+        wounds = sum(
+            wounds_of_dash(self._field, way, survivor.speed, stay, predator)
+            for predator in self.predators_along(survivor, way)
+            if predator.post or now - predator.seen_at < FRESH_SECONDS
+        )
+        return bool(wounds * (1 if is_desperate(survivor) else margin) >= survivor.facts[HEALTH])
+
+
+def _length(way: Way) -> float:
+    return math.fsum(map(math.dist, way, way[1:]))

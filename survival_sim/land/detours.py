@@ -1,0 +1,64 @@
+"""Routes that keep out of given zones, such as the ground that a predator watches."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+from goap import Point
+from goap.grid import Cell, Grid, Walkways, centre, line_of_sight
+
+_GROUNDS_KEPT = 8  # a plain choice: comrades mostly know of the same dangers
+_NEARBY = sorted(product(range(-2, 3), repeat=2), key=lambda step: math.hypot(*step))
+
+
+class Zone(NamedTuple):
+    """The cells within `radius` of `cell` or, if it `needs_sight`, those of them that see it."""
+
+    cell: Cell
+    radius: float
+    needs_sight: bool
+
+
+class Detours:
+    """Searches a copy of the ground on which the zones are walls."""
+
+    def __init__(self, walking: Grid, sight: Grid) -> None:
+        self._walking, self._sight = walking, sight
+        self._grounds: dict[tuple[int, tuple[Zone, ...]], Walkways] = {}
+
+    def route(self, start: Point, goal: Point, zones: tuple[Zone, ...]) -> tuple[Point, ...] | None:
+        """None if there is no way round. Either end may lie just inside a zone."""
+        ways = self._ground_without(zones)
+        first, last = self._way_out(ways.grid, start), self._way_out(ways.grid, goal)
+        if first is None or last is None or (between := ways.route(first, last)) is None:
+            return None
+        return (start,) * (first != start) + between + (goal,) * (last != goal)
+
+    def _ground_without(self, zones: tuple[Zone, ...]) -> Walkways:
+        key = self._walking.revision, zones
+        if key not in self._grounds:
+            if len(self._grounds) == _GROUNDS_KEPT:
+                del self._grounds[next(iter(self._grounds))]
+            ground = self._walking.copy()
+            for zone in zones:
+                self._wall_off(ground, zone)
+            self._grounds[key] = Walkways(ground)
+        return self._grounds[key]
+
+    def _wall_off(self, ground: Grid, zone: Zone) -> None:
+        (x, y), span = zone.cell, math.ceil(zone.radius)
+        for cell in product(range(x - span, x + span + 1), range(y - span, y + span + 1)):
+            is_within = math.dist(cell, zone.cell) < zone.radius and not ground.is_blocked(*cell)
+            if is_within and (not zone.needs_sight or self._sees_any_of(centre(zone.cell), cell)):
+                ground.block(*cell)
+
+    def _sees_any_of(self, eye: Point, cell: Cell) -> bool:
+        corners = product((cell[0] + 0.05, cell[0] + 0.95), (cell[1] + 0.05, cell[1] + 0.95))
+        return any(line_of_sight(self._sight, eye, corner) for corner in corners)
+
+    def _way_out(self, ground: Grid, point: Point) -> Point | None:
+        if ground.open_cells_at(point):
+            return point
+        cells = [(math.floor(point[0]) + dx, math.floor(point[1]) + dy) for dx, dy in _NEARBY]
+        places = (centre(cell) for cell in cells if not ground.is_blocked(*cell))
+        return next((to for to in places if line_of_sight(self._walking, point, to)), None)
