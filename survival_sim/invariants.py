@@ -10,7 +10,7 @@ from survival_sim.actions.resource_use import UseResource
 from survival_sim.body.creature import Creature
 from survival_sim.body.provisions import carried_by
 from survival_sim.body.resource_memory import KnownResource
-from survival_sim.config.levels import FULL
+from survival_sim.config.levels import FULL, RESOURCE_TAGS
 from survival_sim.simulation import Survival
 
 MEMORY_SIZE = 5
@@ -18,7 +18,17 @@ MEMORY_SIZE = 5
 
 def violations(sim: Survival) -> list[str]:
     """A sentence for each rule that is broken. Ask between updates; it changes nothing."""
-    checks = (_levels, _walls, _memories, _deaths, _reservations, _portions, _capacities, _meals)
+    checks = (
+        _levels,
+        _walls,
+        _memories,
+        _beliefs,
+        _deaths,
+        _reservations,
+        _portions,
+        _capacities,
+        _meals,
+    )
     return [violation for check in checks for violation in check(sim)]
 
 
@@ -88,6 +98,14 @@ def _capacities(sim: Survival) -> Iterator[str]:
     for resource, count in users.items():
         if count > (resource.kind.capacity or count):
             yield f"{count} are using {resource.name}, which has room for {resource.kind.capacity}"
+
+
+def _beliefs(sim: Survival) -> Iterator[str]:
+    for survivor in sim.survivors:
+        for tag in RESOURCE_TAGS if survivor.alive else ():
+            for place in survivor.memory[tag]:
+                if place.kind != survivor.knowledge.kind_of(place.subject):
+                    yield f"{survivor.name} does not believe of {place.name} what its team does"
 
 
 def _meals(sim: Survival) -> Iterator[str]:

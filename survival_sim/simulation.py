@@ -15,7 +15,7 @@ from survival_sim.actions import survivor_actions
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.leisure import Leisure
 from survival_sim.body.provisions import Provisions, carried_by
-from survival_sim.body.resource_memory import RESOURCE_MEMORY
+from survival_sim.body.resource_memory import resource_memory
 from survival_sim.body.survivor import Survivor, SurvivorTemplate
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.system import CombatSystem
@@ -98,7 +98,8 @@ class Survival(Simulation):
             actions=self._actions,
             goals=combat.goals,
             sensors=self._sensors,
-            memory=(*RESOURCE_MEMORY, *combat.memory),
+            memory=combat.memory,
+            resource_memory=resource_memory,
             risk_to=combat.risk_to,
             is_survivable=combat.is_survivable,
             risk_along=combat.risk_along,

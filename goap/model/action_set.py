@@ -20,6 +20,11 @@ class ActionSet(Sequence[Action]):
         self._in_order = tuple(actions)
         self.lookup = ActionIndex(self._in_order)
 
+    @cached_property
+    def lookup(self) -> ActionIndex:
+        """For a copy, which is made while its actions may be only half copied."""
+        return ActionIndex(self._in_order)
+
     def bound_to(
         self, targets: Sequence[Place], seconds_to: Callable[[Place], float], state: State
     ) -> ActionSet:
@@ -64,8 +69,14 @@ class ActionSet(Sequence[Action]):
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type[ActionSet], tuple[tuple[Action, ...]]]:
-        return ActionSet, (self._in_order,)  # a cached hash is only good in this process
+    def __reduce__(self) -> tuple[Callable[..., ActionSet], tuple[tuple[Action, ...]]]:
+        return _restored, (self._in_order,)  # a cached hash is only good in this process
 
     def __repr__(self) -> str:
         return f"ActionSet({list(self._in_order)!r})"
+
+
+def _restored(actions: tuple[Action, ...]) -> ActionSet:
+    restored = object.__new__(ActionSet)
+    vars(restored)["_in_order"] = actions
+    return restored

@@ -9,6 +9,7 @@ from survival_sim.actions.cooking import Cook, EatCarried, Gather, NibbleCarried
 from survival_sim.actions.pastimes import pastimes
 from survival_sim.actions.resource_use import WaitTurn
 from survival_sim.actions.searching import Explore, KeepWatch, LookRound, SearchFor, WaitInNeed
+from survival_sim.actions.trying import tries_for
 from survival_sim.body import costs
 from survival_sim.config.kinds import Kind, Use
 from survival_sim.config.levels import NEED_MET_BY, OTHER
@@ -38,6 +39,7 @@ def survivor_actions(
             tasks += SearchFor(senses, search, drive), WaitInNeed(senses, wait, drive)
     tasks += Explore(senses), KeepWatch(senses), *_with_raw_food(kinds, drives, fastest)
     tasks += *pastimes(senses, drives), *carrying(kinds, drives)
+    tasks += tries_for(kinds, drives)
     if len(scenario.agents) > _SMOOTH_TURNERS:
         for task in tasks:
             if isinstance(task, LookRound):

@@ -1,10 +1,10 @@
 """Which resources a survivor remembers, and what it notes of them."""
 
 import math
-from typing import Any
 
 from goap.agents import MemoryList, Recollection
 from survival_sim.body import costs
+from survival_sim.body.knowledge import TeamKnowledge
 from survival_sim.body.survivor import Survivor
 from survival_sim.config.kinds import Kind
 from survival_sim.config.levels import RESOURCE_TAGS
@@ -19,6 +19,7 @@ class KnownResource(Recollection):
     owner: Survivor
     subject: ResourceNode
     kind: Kind
+    """As its team believes it to be. The truth is in `subject`, which no plan may read."""
     kind_name: str
     wait: float
     """The seconds that a newcomer would have queued for, when it was last seen."""
@@ -41,16 +42,13 @@ def _worth(survivor: Survivor, place: KnownResource) -> float:
     return -costs.of_best_use(place.kind) - walk
 
 
-def _notes(resource: ResourceNode) -> dict[str, Any]:
-    wait = resource.queue.seconds_until_turn()
-    return {"kind": resource.kind, "kind_name": resource.kind_name, "wait": wait}
-
-
 def _is_worth_noting(survivor: Survivor, resource: ResourceNode) -> bool:
-    return not resource.is_spent and resource.kind.is_of_use
+    return not resource.is_spent and survivor.knowledge.kind_of(resource).is_of_use
 
 
-RESOURCE_MEMORY = tuple(
-    MemoryList(tag, rate=_usefulness, note=_notes, accepts=_is_worth_noting)
-    for tag in RESOURCE_TAGS
-)
+def resource_memory(knowledge: TeamKnowledge) -> tuple[MemoryList, ...]:
+    notes = knowledge.notes_on
+    return tuple(
+        MemoryList(tag, rate=_usefulness, note=notes, accepts=_is_worth_noting)
+        for tag in RESOURCE_TAGS
+    )

@@ -16,6 +16,7 @@ from goap.grid import Grid
 from survival_sim.body import needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
+from survival_sim.body.knowledge import TeamKnowledge
 from survival_sim.config.combat import COVER, RANGED
 from survival_sim.config.levels import FULL, HEALTH, NEEDS, RESOURCE_TAGS
 from survival_sim.config.needs import Drive
@@ -42,6 +43,8 @@ class SurvivorTemplate:
     goals: Sequence[Goal]
     sensors: Sequence[Sensor]
     memory: Sequence[MemoryList]
+    resource_memory: Callable[[TeamKnowledge], Sequence[MemoryList]]
+    knowledge: dict[str, TeamKnowledge] = attrs.Factory(dict)  # by team
     risk_to: Callable[..., float]
     risk_along: Callable[[Survivor, Sequence[Point]], float]
     is_survivable: Callable[[Survivor, Point], bool]
@@ -67,6 +70,8 @@ class Survivor(Creature):
     def __init__(self, sim: HasTemplate, spec: AgentSpec) -> None:
         template = self._template = sim.survivor_template
         self.spec, self.team = spec, spec.team
+        self.knowledge = template.knowledge.setdefault(spec.team, TeamKnowledge())
+        self.knowledge.members.append(self)
         self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover
         self.risk_to = partial(template.risk_to, self)
@@ -94,7 +99,7 @@ class Survivor(Creature):
                 Sensor(Survivor._feel, period=BODY_PERIOD),
                 *template.sensors,
             ),
-            memory=template.memory,
+            memory=(*template.resource_memory(self.knowledge), *template.memory),
             speed=spec.speed,
             rethink_period=2 * senses.period,
         )
@@ -260,7 +265,8 @@ class Survivor(Creature):
 
     def relieve_need(self, need: str, amount: float) -> None:
         drive = self.drives[need]
-        self.facts[need] = drive.level_at(max(0, drive.severity(self.facts[need]) - amount))
+        severity = drive.severity(self.facts[need]) - amount
+        self.facts[need] = drive.level_at(min(FULL, max(0, severity)))
         self._feel()
 
     def mend(self, amount: float) -> None:

@@ -78,6 +78,8 @@ class Kind(Use):
     """For each portion. By default nothing grows back."""
     capacity: int | None = within(1, MAX_PORTIONS, None)
     """How many can use one object at once. By default any number."""
+    known: bool = True
+    """If false, a team does not know what it does until one of them has tried it."""
     cooked: Cooked | None = None
     """Food that has this is raw: it is gathered, then eaten as it is or cooked at a fire."""
     gather_seconds: float = within(0, HOUR, 3)

@@ -114,6 +114,10 @@ class Recollection(Entity):
             self.told_by = None
         self._update(self.subject.position, notes)
 
+    def revise(self, **notes: Any) -> None:
+        """Change what is noted of it, without seeing it again."""
+        self._update(self.position, {**self._notes, **notes})
+
     def update_from(self, told: Recollection) -> None:
         self.seen_at, self.told_by = told.seen_at, told.owner.name
         self._update(told.position, told._notes)
