@@ -28,7 +28,8 @@ def tries_for(kinds: Mapping[str, Kind], drives: Mapping[str, Drive]) -> Iterato
         for need, drive in drives.items():
             usual = NEED_MET_BY.get(tag)
             is_likely = need == usual if usual else need not in NEED_MET_BY.values()
-            if is_likely or drive.kills:
+            # A need that a pastime meets is not worth the risk.
+            if drive.met_by is None and (is_likely or drive.kills):
                 yield Try(tag, drive, drives, TRYING if is_likely else LONG_SHOT)
 
 
