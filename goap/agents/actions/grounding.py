@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from copy import copy
 from operator import attrgetter
@@ -23,6 +24,7 @@ V = TypeVar("V")
 _SETTINGS = "name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach"
 _settings_of = attrgetter(*_SETTINGS, "reach_by", "params", "chance", "keeps")
 _tables_of = attrgetter("pre", "effects", "hopes", "until")
+_DEFINITIONS_KEPT = 8  # of each task, as for kinds of target; a plain choice
 
 
 class _Entry(NamedTuple):
@@ -39,7 +41,7 @@ class GroundingCache:
     def __init__(self) -> None:
         # The sizes hold the demos' working sets; `benchmarks.crowds` set their growth below.
         self._actions: _Recent[dict[Task, _Entry]] = _Recent(1024)  # by target
-        self._latest: _Recent[_Entry] = _Recent(64)  # by task, to copy from
+        self._latest: _Recent[deque[_Entry]] = _Recent(64)  # by task, to copy from
         self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
         self._sets: _Recent[ActionSet] = _Recent(512)
         self._awaited: _Recent[tuple[dict[str, Any], Goal]] = _Recent(64)  # by task
@@ -60,20 +62,29 @@ class GroundingCache:
         pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
         if known is not None and known.definition == (settings, pre, effects):
             return known.action
-        definition = settings, dict(pre), effects
-        latest = None if target is None else self._latest.get(task)
-        if target is not None and latest is not None and latest.definition == definition:
-            action = latest.action.rebound(target)
-        else:
-            action = _action(task, pre, effects, target)
-        fixed = None if any(map(callable, tables)) else (settings, tuple(map(copy, tables)))
+        entry = self._entry(task, target, settings, tables, dict(pre), effects)
         # A target gathers too many tasks when each agent has its own.
         if by_task is None or len(by_task) > self._actions.size:
             by_task = self._actions.put(key, {})
-        by_task[task] = _Entry(definition, fixed, action)
+        by_task[task] = entry
+        return entry.action
+
+    def _entry(
+        self, task: Task, target: Place | None, settings: Any, tables: Any, pre: Any, effects: Any
+    ) -> _Entry:
+        """Targets that the task treats alike share all but the action, which is a quick copy."""
+        definition = settings, pre, effects
+        fixed = None if any(map(callable, tables)) else (settings, tables)
+        latest = self._latest.get(task) or self._latest.put(task, deque(maxlen=_DEFINITIONS_KEPT))
         if target is not None:
-            self._latest.put(task, by_task[task])
-        return action
+            for like in latest:
+                if like.definition == definition and like.fixed == fixed:
+                    return _Entry(like.definition, like.fixed, like.action.rebound(target))
+        fixed = fixed and (settings, tuple(map(copy, tables)))
+        entry = _Entry(definition, fixed, _action(task, pre, effects, target))
+        if target is not None:
+            latest.appendleft(entry)
+        return entry
 
     def instance(self, lifted: Action, binding: Binding, pinned: Pinned) -> Action:
         # The ids are safe, as the action that is stored keeps all of these alive.
