@@ -214,7 +214,8 @@ class Dispatcher:
 
 
 def _remove_one(job: Job | None, work: list[ValuedJob]) -> bool:
-    taken = next((valued for valued in work if valued.job is job), None)
-    if taken is not None:
-        work.remove(taken)
-    return taken is not None
+    for index, valued in enumerate(work):
+        if valued.job is job:
+            del work[index]
+            return True
+    return False

@@ -86,9 +86,9 @@ class Forecast:
         coming = bisect_right(openings, now, key=attrgetter("end"))
         return max(0, openings[coming].start - now) if coming < len(openings) else math.inf
 
-    def queue_in(self, seconds: float) -> float:
-        """Those queuing, and those whose baskets should reach the tills in this time."""
-        return len(self._hall.queue) + self.browsing * min(1, seconds / self.shopping_time)
+    def share_done_in(self, seconds: float) -> float:
+        """Of those who are browsing, the share that should reach the tills in this time."""
+        return min(1, seconds / self.shopping_time)
 
     def demand(self, shelf: Shelf, seconds: float) -> float:
         """The items that should be wanted from a shelf in this time."""

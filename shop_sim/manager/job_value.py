@@ -39,11 +39,12 @@ class ValuedJob(NamedTuple):
 def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
     """A till's takings, times the risk that customers are lost without it."""
     habits, policy = hall.zone.settings.customers, hall.zone.settings.manager
-    line = forecast.queue_in(policy.till_notice)
     if not hall.customers and forecast.opens_in > policy.till_notice:
         return
+    queuing, browsing = len(hall.queue), forecast.browsing
+    line = queuing + browsing * forecast.share_done_in(policy.till_notice)
     busy = sum(till.customer is not None for till in hall.tills)
-    reason = reasons.for_a_till(len(hall.queue), forecast.browsing)
+    reason = reasons.for_a_till(queuing, browsing)
     for others in range(min(len(hall.tills), hall.zone.settings.thresholds.max_cashiers)):
         if others and others >= busy + line:
             return
@@ -51,10 +52,10 @@ def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
             wait = line * forecast.checkout_time / others
             strain = max(wait / max(1, habits.patience), line / habits.longest_queue)
             risk = min(1, strain / policy.tolerance) * (1 - others / (10 * len(hall.tills)))
-            if len(hall.queue) and others < len(hall.serving.workers):
+            if queuing and others < len(hall.serving.workers):
                 risk = max(risk, policy.serving_on)  # leaving it costs a walk there and back
         else:  # nothing is sold without a first till, so with a queue it outranks all else
-            risk = 10 if len(hall.queue) else min(1, line + 0.01)
+            risk = 10 if queuing else min(1, line + 0.01)
         worth = risk * forecast.basket_margin / forecast.checkout_time
         yield ValuedJob(hall.serving, worth, forecast.sale_time, reason)
 

@@ -12,13 +12,16 @@ def best_staffable(work: Sequence[ValuedJob], staff: Sequence[Worker]) -> list[V
 
     def place(valued: ValuedJob, tried: set[Worker]) -> bool:
         """Find an augmenting path: someone spare, or someone whose work another can take."""
-        taker = next((w for w in staff if w not in given and w.may_do(valued.job)), None)
-        if taker is None:
-            others = [w for w in given if w not in tried and w.may_do(valued.job)]
-            tried.update(others)
-            taker = next((w for w in others if place(given[w], tried)), None)
-        if taker is not None:
-            given[taker] = valued
-        return taker is not None
+        for worker in staff:
+            if worker not in given and worker.may_do(valued.job):
+                given[worker] = valued
+                return True
+        others = [w for w in given if w not in tried and w.may_do(valued.job)]
+        tried.update(others)
+        for worker in others:
+            if place(given[worker], tried):
+                given[worker] = valued
+                return True
+        return False
 
     return [valued for valued in work if len(given) < len(staff) and place(valued, set())]

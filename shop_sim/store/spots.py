@@ -46,8 +46,10 @@ class StandingRoom:
 
     def take(self, person: Person, cells: Sequence[Cell]) -> Point:
         """Where to walk now: the first of `cells` that is free, or else the nearest that is."""
-        own = (cell for cell in cells if self._holders.get(cell) is person and self._is_held(cell))
-        cell = next(own, None) or self.first_free(cells, person)
+        for cell in cells:
+            if self._holders.get(cell) is person and self._is_held(cell):
+                return centre(cell)
+        cell = self.first_free(cells, person)
         self._holders[cell] = person
         return centre(cell)
 

@@ -365,7 +365,7 @@ class Controller:
     def _topics(self, ranking_facts: set[str]) -> set[Topic]:
         topics: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
         if self.plan is not None:
-            topics |= self.plan.rests_on | self.requests.cheapening_topics
+            topics.update(self.plan.rests_on, self.requests.cheapening_topics)
         if self.step is not None and self.step.awaited is not None:
             topics.update(self.step.awaited.conditions)
         return topics

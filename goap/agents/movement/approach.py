@@ -60,11 +60,12 @@ class Approach:
         if goal is None:
             return self._arrive()
         navigator, here = body.navigator(), body.position
-        if not body.speed() and is_within_reach(navigator, here, goal, self._action):
-            body.stop()
-            return self._arrive()
-        if not body.speed() and not self.has_walked:
-            raise NoWay("it cannot move")
+        if not body.speed():
+            if is_within_reach(navigator, here, goal, self._action):
+                body.stop()
+                return self._arrive()
+            if not self.has_walked:
+                raise NoWay("it cannot move")
         walk = walk_for(body.estimator(navigator), here, goal, self._action)
         if walk is None or not self._walk_to(walk.goal, reach=walk.reach):
             raise NoWay("there is no way there")

@@ -82,6 +82,8 @@ class Route:
         return Route((self.position(elapsed), *ahead), speed, reach, self._factors[-len(ahead) :])
 
     def position(self, elapsed: float) -> Point:
+        if elapsed >= self.seconds and self.length == self._marks[-1]:
+            return self.points[-1]
         index, walked = self._progress(math.inf if elapsed >= self.seconds else elapsed)
         if walked == self._marks[index]:
             return self.points[index]
