@@ -72,7 +72,7 @@ def test_what_is_not_text_is_refused(saved, data, cause):
 
 @pytest.mark.parametrize("name", ["Al\0", "Al\0f", "\0Zoë"])
 def test_a_stray_nul_is_refused_with_its_line(saved, name):
-    with pytest.raises(InputError, match="line 2.*NUL byte"):
+    with pytest.raises(InputError, match=r"line 2.*NUL byte"):
         read_text(saved(f"name,wage\r\n{name},12\r\n".encode()))
 
 
