@@ -71,7 +71,9 @@ def _supplies(survivor: Survivor, sort: str) -> list[KnownResource]:
 
 def _seconds_to(survivor: Survivor, place: KnownResource) -> float:
     walk = survivor.distance_to(place.position) / survivor.speed
-    wait = max(0, place.wait - (survivor.world.time - place.seen_at))
+    queue = place.subject.queue
+    # A queue is taken to be as long as when last seen, or it would draw the survivor back to look.
+    wait = queue.seconds_until_turn(survivor) if survivor in queue else place.wait
     return walk + wait + survivor.risk_to(place.position)
 
 

@@ -8,7 +8,7 @@ from goap import InputError
 from survival_sim import Survival
 from survival_sim.invariants import violations
 from survival_sim.simulation import MAX_NODES
-from tests.survival_sim.test_needs import each_planner, field
+from tests.survival_sim.test_needs import STILL, each_planner, field, watched
 from tests.survival_sim.varying import PLANNERS
 
 WATER = {"kind": "drink", "benefits": {"thirst": 60}}
@@ -81,6 +81,16 @@ def test_the_pack_is_saved_while_a_supply_is_at_hand(planner):
     walker.facts["packed_near"] = 3
     walk(sim, 6)
     assert list(walker.action_counts) == ["drink"] and walker.facts["packed_near"] == 3
+
+
+@each_planner
+def test_those_who_queue_to_pack_use_their_turn(planner):
+    well = {**WATER, "seconds": 6, "capacity": 1, "carry": 1}
+    agents = [{"rates": {**STILL, "thirst": 0.1}}] * 4
+    sim = watched(field({"well": well}, [("well", [6, 2])], agents), planner, 12)
+    turns = [s.action_counts["wait_to_drink"] for s in sim.survivors]
+    assert sum(turns) >= 2
+    assert sum(s.action_counts["pack_drink"] for s in sim.survivors) >= sum(turns) - 1
 
 
 @each_planner
