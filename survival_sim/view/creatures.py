@@ -116,14 +116,15 @@ class Creatures:
             pen.picture(self._painted(figures.blade), hand, angle=side * lean - 90)
 
     def _draw_levels(self, pen: Pen, agent: Agent) -> None:
-        """Under its feet: a thin bar for each need, and a thick one for health once it is hurt."""
+        """Under its feet: a thin bar for each need of the body, and a thick one once it is hurt."""
         size, health = self._size, agent.facts["health"]
         bars: list[tuple[float, Colour, float]] = []
         if health < FULL:
             bars.append((health, HEALTH if health > FULL / 3 else lighter(RED, 0.2), 0.2))
         is_critical = False
         if isinstance(agent, Survivor):
-            needs = colours_of(agent.drives)
+            colours = colours_of(agent.drives)
+            needs = {need: c for need, c in colours.items() if not agent.drives[need].is_higher}
             bars += [(agent.facts[need], colour, 0.12) for need, colour in needs.items()]
             is_critical = any(agent.is_critical(agent.drives[need]) for need in needs)
         if not bars:

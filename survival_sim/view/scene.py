@@ -24,7 +24,7 @@ from goap.view import (
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.ballistics import ShotOutcome
 from survival_sim.config.combat import RANGED
-from survival_sim.config.levels import FULL
+from survival_sim.config.levels import FULL, NEEDS
 from survival_sim.meddling import meddle
 from survival_sim.simulation import Survival
 from survival_sim.view import captions, figures, scenery, symbols
@@ -134,7 +134,9 @@ class SurvivalScene(Scene):
             )
             for need, colour in colours_of(drives).items()
         ]
-        return [*gauges, Gauge("Health", agent.facts["health"], top=FULL, colour=HEALTH)]
+        # Before any added needs, as the panel leaves out the last if there are too many.
+        gauges.insert(len(NEEDS), Gauge("Health", agent.facts["health"], top=FULL, colour=HEALTH))
+        return gauges
 
     def portrait(self, agent: Agent) -> Picture:
         return self._creatures.portrait(agent)
