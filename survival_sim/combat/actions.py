@@ -123,6 +123,7 @@ class AttackMelee(AgainstFoe):
     def on_arrive(self, agent: Survivor, foe: Danger) -> None:
         super().on_arrive(agent, foe)
         self._attacks.strike(agent, foe.subject)
+        agent.memory.notice(foe.subject)  # it sees what the blow has done
 
     def on_finish(self, agent: Survivor, foe: Danger) -> None:
         super().on_finish(agent, foe)

@@ -18,6 +18,7 @@ _TIME_WEIGHT = 0.15  # what a second of fighting counts for, beside the wounds
 _EXPOSED_WEIGHT = 0.5  # of fighting a covered foe from the open; at 1 nobody would try
 _PREDATOR_WEIGHT = 4  # nothing is won by killing a predator, so wounds from one weigh more
 _FIT_BITES = 2.5  # the health that a fighter keeps: two bites at their worst
+_CAUTION = 1.2  # times a predator's health that a party must expect to deal
 _MOST_ROUNDS = 200
 
 
@@ -56,18 +57,15 @@ def can_shoot_unhurt(rules: CombatRules, survivor: Survivor, predator: Danger, g
     return gap > rules.predator_sight or (survivor.speed > predator.speed and gap > head_start)
 
 
-def is_fit(rules: CombatRules, fighter: Survivor, predator: Danger) -> bool:
-    """Whether it can fight hand to hand, be bitten, and still get away."""
-    reserve = _FIT_BITES * rules.melee_damage * predator.strength
-    return MELEE in fighter.weapons and fighter.facts["health"] > reserve
+def health_to_spare(rules: CombatRules, survivor: Survivor, predator: Danger) -> float:
+    """What it can lose to bites, and still get away."""
+    return float(survivor.facts["health"] - _FIT_BITES * rules.melee_damage * predator.strength)
 
 
-def would_win(
-    rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger], caution: float
-) -> bool:
+def would_win(rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger]) -> bool:
     """Hand to hand and with no deaths: each predator bites one fighter until that one retires."""
     health = {fighter: fighter.facts["health"] for fighter in party}
-    left = {predator: predator.health * caution for predator in pack}
+    left = {predator: predator.health * _CAUTION for predator in pack}
     for _ in range(_MOST_ROUNDS):
         if not (health and left):
             break

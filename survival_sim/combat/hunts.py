@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from operator import attrgetter
 
 import attrs
 
@@ -12,10 +13,16 @@ from survival_sim.body import costs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.combat.estimates import Danger, can_shoot_unhurt, is_fit, shot_rate, would_win
+from survival_sim.combat.estimates import (
+    Danger,
+    can_shoot_unhurt,
+    health_to_spare,
+    shot_rate,
+    would_win,
+)
 from survival_sim.combat.threat import is_desperate, place_of, reach_of
-from survival_sim.combat.trips import FRESH_SECONDS, Trips
-from survival_sim.config.combat import COVER
+from survival_sim.combat.trips import Trips, Way, is_surely_there
+from survival_sim.config.combat import COVER, MELEE
 from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
 from survival_sim.land.navigator import cell_of
 
@@ -27,7 +34,7 @@ _MILD_LEVEL = 50  # of a need that does not kill: worth arrows, but not wounds
 _BLIND_LEVEL = 70  # from which, with no source known, any guard may be hiding one
 _CHARGE_LEVEL, _PER_BRAVERY = 75, 20  # from which it would fight hand to hand
 _IMPATIENT_LEVEL = 85  # from which enough of a party do not wait for the rest
-_CAUTION = 1.2  # times a predator's health that a party must expect to deal, to start
+_RUSH_LEVEL = 75  # from which those who cannot fight it gather to dash together
 _STAND_OFF = 2.0  # cells beyond a predator's reach at which to wait
 _DIRECTIONS = 24
 
@@ -41,6 +48,15 @@ class Part(Enum):
     """For the rest of the party, or for others to clear the way."""
 
 
+@attrs.frozen
+class Barrier:
+    """A need at `level` with no safe source. `way` leads to the least guarded, if any is known."""
+
+    level: float
+    predators: list[Danger]
+    way: Way | None
+
+
 @attrs.define(eq=False)
 class Member:
     """One survivor's share in a hunt, which is as urgent as a need at `level`."""
@@ -49,7 +65,8 @@ class Member:
     level: float
     until: float
     party: dict[Survivor, "Member"]
-    is_in_need: bool = False
+    barrier: Barrier | None = None
+    """None for one that only helps."""
     part: Part | None = None
     stand: Point | None = None
     """Where it shoots from, or waits."""
@@ -92,6 +109,7 @@ class Hunts:
         """Call for help if its way is barred, and settle its part. Returns its quarry, if any."""
         now = survivor.world.time
         if now >= self._asked_at.get(survivor, -math.inf) + _CALL_PERIOD:
+            self._asked_at[survivor] = now
             self._call_if_barred(survivor)
         if (member := self.members.get(survivor)) is None:
             return None
@@ -102,6 +120,8 @@ class Hunts:
             self.release(survivor)
             self._asked_at.pop(survivor, None)
             return None
+        for fallen in [other for other in member.party if not other.alive]:
+            self.release(fallen)
         if not quarry.is_predator:
             member.part = Part.CHARGE if survivor.weapons else None
         else:
@@ -110,10 +130,12 @@ class Hunts:
         return quarry if member.part else None
 
     def _call_if_barred(self, survivor: Survivor) -> None:
-        if (barred := max(self._barriers(survivor), key=_level, default=None)) is None:
+        barrier = max(self._barriers(survivor), key=attrgetter("level"), default=None)
+        if barrier is None:
+            if survivor in self.members:
+                self.members[survivor].barrier = None
             return
-        self._asked_at[survivor] = survivor.world.time
-        (level, predators), here = barred, survivor.position
+        level, predators, here = barrier.level, barrier.predators, survivor.position
         hunted = [each for each in predators if self._parties.get((survivor.team, each.subject))]
         quarry = min(hunted or predators, key=lambda each: math.dist(here, each.position))
         comrades = []
@@ -126,30 +148,26 @@ class Hunts:
             ]
         comrades.sort(key=lambda o: (not shot_rate(self._rules, o), math.dist(here, o.position)))
         self.call((survivor, *comrades[:PARTY]), quarry.subject, level, 3 * _CALL_PERIOD)
-        self.members[survivor].is_in_need = True
+        self.members[survivor].barrier = barrier
 
-    def _barriers(self, survivor: Survivor) -> Iterator[tuple[float, list[Danger]]]:
-        """For each need with no safe source: its level, and the predators in the way."""
-        now, facts = survivor.world.time, survivor.facts
-        present = [
-            each
-            for each in survivor.memory[CREATURE]
-            if each.is_predator and (each.post or now - each.seen_at < FRESH_SECONDS)
-        ]
-        for drive in survivor.drives.values() if present else ():
+    def _barriers(self, survivor: Survivor) -> Iterator[Barrier]:
+        facts, trips = survivor.facts, self._trips
+        known = [e for e in survivor.memory[CREATURE] if e.is_predator and is_surely_there(e)]
+        for drive in survivor.drives.values() if known else ():
             if drive.name == HEALTH or not facts.get(drive.feeling):
                 continue
             level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
-            ways = []
+            found = []
             for place in _sources(survivor, drive.name):
-                along = self._trips.predators_along(survivor, self._trips.way_to(survivor, place))
-                ways.append([each for each in along if each in present])
-                if not ways[-1]:
+                way = trips.way_to(survivor, place)
+                passed = [each for each in trips.predators_along(survivor, way) if each in known]
+                found.append(Barrier(level, passed, way))
+                if not passed:
                     break
-            if not ways and level >= _BLIND_LEVEL:
-                ways = [[each for each in present if each.post]]
-            if ways and all(ways):
-                yield level, min(ways, key=len)
+            if not found and level >= _BLIND_LEVEL:
+                found = [Barrier(level, [each for each in known if each.post], None)]
+            if found and found[-1].predators:
+                yield min(found, key=lambda barrier: len(barrier.predators))
 
     def _choose_stand(self, survivor: Survivor, member: Member, quarry: Danger) -> None:
         """The nearest place that it can safely walk to: one with a clear shot if it can shoot."""
@@ -188,39 +206,64 @@ class Hunts:
 
     def _part_of(self, survivor: Survivor, member: Member, quarry: Danger) -> Part | None:
         rules, party = self._rules, member.party
+        if self._trips.is_rushing(survivor):
+            return None
         if member.has_a_shot:
             return Part.SHOOT
         can_wait = member.stand is not None and not is_desperate(survivor)
-        onlooker = Part.WAIT if can_wait and member.is_in_need else None
-        if any(other.alive and share.has_a_shot for other, share in party.items()):
+        onlooker = Part.WAIT if can_wait and member.barrier else None
+        if any(share.has_a_shot for share in party.values()):
             return onlooker
-        middle, reach = place_of(quarry), reach_of(rules, quarry)
-        pack = [quarry] + [
-            each
-            for each in survivor.memory[CREATURE]
-            if each is not quarry and math.dist(place_of(each), middle) < reach_of(rules, each) + 1
-        ]
         willing = [
             other
             for other, share in party.items()
-            if is_fit(rules, other, quarry)
+            if MELEE in other.weapons
+            and health_to_spare(rules, other, quarry) > 0
             and share.level >= _CHARGE_LEVEL - _PER_BRAVERY * other.bravery
         ]
-        has_begun = any(party[other].part is Part.CHARGE for other in willing)
-        caution = 1 if has_begun else _CAUTION
-        if not would_win(rules, willing, pack, caution):
-            return None
+        gathered = self._gathered(willing, quarry)
+        if any(party[other].part is Part.CHARGE for other in willing):
+            return Part.CHARGE if survivor in gathered else onlooker  # its wounds never mend
+        pack = [quarry] + [
+            each
+            for each in survivor.memory[CREATURE]
+            if each is not quarry
+            and math.dist(place_of(each), place_of(quarry)) < reach_of(rules, each) + 1
+        ]
+        if not would_win(rules, willing, pack):
+            return self._part_in_rush(survivor, member, quarry)
         if survivor not in willing:
             return onlooker
-        gathered = [o for o in willing if math.dist(o.position, middle) < reach + _STAND_OFF + 1]
-        is_time = has_begun or gathered == willing or member.level >= _IMPATIENT_LEVEL
-        if survivor in gathered and is_time and would_win(rules, gathered, pack, caution):
+        is_time = gathered == willing or member.level >= _IMPATIENT_LEVEL
+        if survivor in gathered and is_time and would_win(rules, gathered, pack):
             return Part.CHARGE
         return None if member.stand is None else Part.WAIT
 
+    def _part_in_rush(self, survivor: Survivor, member: Member, quarry: Danger) -> Part | None:
+        """A predator bites one at a time, so several may survive a dash that would kill one."""
+        needy = {o: share.barrier for o, share in member.party.items() if share.barrier}
+        way = member.barrier and member.barrier.way
+        if not (way and member.stand and self._trips.is_deadly(survivor, way)):
+            return None
+        level, wounds = (
+            max(each.level for each in needy.values()),
+            self._trips.wounds(survivor, way),
+        )
+        spare = {o: max(0, health_to_spare(self._rules, o, quarry)) for o in needy if o.speed}
+        if level < _RUSH_LEVEL or len(spare) < 2 or sum(spare.values()) < wounds:
+            return None
+        gathered = self._gathered(spare, quarry)
+        is_time = len(gathered) == len(spare) or level >= _IMPATIENT_LEVEL
+        if is_time and survivor in gathered and sum(map(spare.__getitem__, gathered)) >= wounds:
+            for other in gathered:
+                self._trips.rush(other, self._trips.way_to(other, way[-1]))
+            return None
+        member.level = max(member.level, level)
+        return Part.WAIT
 
-def _level(barrier: tuple[float, list[Danger]]) -> float:
-    return barrier[0]
+    def _gathered(self, survivors: Iterable[Survivor], quarry: Danger) -> list[Survivor]:
+        middle, radius = place_of(quarry), reach_of(self._rules, quarry) + _STAND_OFF + 1
+        return [each for each in survivors if math.dist(each.position, middle) < radius]
 
 
 def _recall(survivor: Survivor, creature: Creature) -> Danger | None:

@@ -76,7 +76,7 @@ class CombatSystem:
         if (member := self.hunts.members.get(survivor)) is None:
             return "the way was barred a moment ago"
         who = _the(member.quarry.name)
-        return f"{who} bars the way" if member.is_in_need else f"a comrade wants {who} gone"
+        return f"{who} bars the way" if member.barrier else f"a comrade wants {who} gone"
 
     def _danger(self, survivor: Survivor) -> str:
         if survivor not in self._assessments or not (foe := self._assessments[survivor].foe):

@@ -54,6 +54,8 @@ class Assessment:
     frights: dict[Point, Fright] = attrs.Factory(dict)
     """By the places that it was heading for when a danger was in the way."""
     dash: Dash | None = None
+    rushes_until: float = -math.inf
+    """The end of a dash with others, who share its wounds."""
     known: tuple[Danger, ...] = ()
     """The dangers that it knew of at its last look."""
     threatened_at: float = -math.inf

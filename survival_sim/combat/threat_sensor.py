@@ -11,7 +11,13 @@ from goap import Goal
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.combat.estimates import FLIGHT_COST, Danger, FightCosts, fight_costs
+from survival_sim.combat.estimates import (
+    FLIGHT_COST,
+    Danger,
+    FightCosts,
+    can_shoot_unhurt,
+    fight_costs,
+)
 from survival_sim.combat.flee_point import find_flee_point
 from survival_sim.combat.hunts import Hunts, Part
 from survival_sim.combat.threat import (
@@ -62,6 +68,16 @@ class ThreatSensor:
         if was_calm and state.is_calm and not state.frights:
             return {}
         member = self.hunts.members[survivor] if quarry else None
+        if (
+            member
+            and quarry
+            and quarry in near
+            and member.part is Part.SHOOT
+            and quarry.is_predator
+        ):
+            gap = math.dist(survivor.position, quarry.position)
+            if can_shoot_unhurt(self._rules, survivor, quarry, gap):
+                near.remove(quarry)
         is_after_it = member and (not near or (member.part is Part.CHARGE and quarry in near))
         self._choose_foe(survivor, state, [quarry] if quarry and is_after_it else near or enemies)
         if member and quarry and state.foe is quarry and quarry.is_predator:
@@ -107,6 +123,8 @@ class ThreatSensor:
     def _fear_on_its_way(self, survivor: Survivor, state: Assessment, fear: float) -> int:
         if not survivor.is_heading_for("food", "drink"):
             return PANIC
+        if self.trips.is_rushing(survivor):
+            fear = 0
         if (dash := state.dash) is None:
             return round(fear)
         is_deadly = self.trips.is_deadly(survivor, self._field.route(survivor, dash.to))

@@ -10,15 +10,16 @@ from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.dash import wounds_of_dash
-from survival_sim.combat.estimates import Danger
+from survival_sim.combat.estimates import Danger, health_to_spare
 from survival_sim.combat.threat import Assessments, exposure, fear_of, is_desperate, zone_of
 from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
 from survival_sim.land.detours import Detours
 
 # Plain choices. `test_danger.py` and `test_guards.py` check what comes of them.
-FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
+_FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
 DEADLY = 1e6  # seconds: more than any other way, as a cost must be finite
 _WARY_PENALTY = 30  # seconds
+_RUSH_SLACK = 2  # seconds
 _BAD_LUCK = 1.15  # times the expected wounds, which a dash must leave room for
 
 Way = tuple[Point, ...]
@@ -79,6 +80,8 @@ class Trips:
         """
         risk = 0.0
         if survivor.memory[CREATURE]:
+            if self.is_rushing(survivor) and _stay_at(survivor, point) is not None:
+                return 0
             direct = self._field.route(survivor, point)
             if risk := self.risk_along(survivor, direct):
                 way = self.way_round(survivor, direct) or direct
@@ -100,25 +103,55 @@ class Trips:
 
     def is_deadly(self, survivor: Survivor, way: Way) -> bool:
         """Whether predators would kill it on its way to use the object at the end, or there."""
-        stays = [
-            place.kind.seconds if place.kind.cooked is None else place.kind.gather_seconds
-            for tag in RESOURCE_TAGS
-            for place in survivor.memory[tag]
-            if place.position == way[-1]
-        ]
-        if not stays or not survivor.speed:
+        if (stay := _stay_at(survivor, way[-1])) is None:
             return False
-        now, stay, margin = survivor.world.time, max(stays), _BAD_LUCK
-        if (dash := self._assessments[survivor].dash) is not None and dash.to == way[-1]:
-            margin = 1  # it is too late to be careful
-            if not survivor.is_walking:
-                way, stay = (survivor.position,) * 2, max(0, stay - (now - dash.walked_at))
-        wounds = sum(
+        rules, dash = self._field.rules, self._assessments[survivor].dash
+        if not (passed := self.predators_along(survivor, way)):
+            return False
+        if self.is_rushing(survivor) and health_to_spare(rules, survivor, passed[0]) > 0:
+            return False
+        health = float(survivor.facts[HEALTH])
+        if dash is None or dash.to != way[-1]:
+            return (
+                self.wounds(survivor, way) * (1 if is_desperate(survivor) else _BAD_LUCK) >= health
+            )
+        if not survivor.is_walking:
+            way, stay = (survivor.position,) * 2, stay - (survivor.world.time - dash.walked_at)
+        # To turn back now would cost a bite too.
+        bite = rules.melee_damage * passed[0].strength
+        return self.wounds(survivor, way, max(0, stay)) - bite >= health
+
+    def wounds(self, survivor: Survivor, way: Way, stay: float | None = None) -> float:
+        """Those to expect from a dash. By default it stays to use the object at the end."""
+        stay = (_stay_at(survivor, way[-1]) or 0) if stay is None else stay
+        return sum(
             wounds_of_dash(self._field, way, survivor.speed, stay, predator)
             for predator in self.predators_along(survivor, way)
-            if predator.post or now - predator.seen_at < FRESH_SECONDS
+            if survivor.speed and is_surely_there(predator)
         )
-        return bool(wounds * (1 if is_desperate(survivor) else margin) >= survivor.facts[HEALTH])
+
+    def rush(self, survivor: Survivor, way: Way) -> None:
+        """Let it dash whatever it fears, for as long as it has health to spare."""
+        seconds = _length(way) / survivor.speed + (_stay_at(survivor, way[-1]) or 0)
+        self._assessments[survivor].rushes_until = survivor.world.time + seconds + _RUSH_SLACK
+
+    def is_rushing(self, survivor: Survivor) -> bool:
+        return survivor.world.time < self._assessments[survivor].rushes_until
+
+
+def is_surely_there(predator: Danger) -> bool:
+    return bool(predator.post) or predator.owner.world.time - predator.seen_at < _FRESH_SECONDS
+
+
+def _stay_at(survivor: Survivor, point: Point) -> float | None:
+    """The seconds that it takes to use the object there, if it knows of one."""
+    stays = (
+        place.kind.seconds if place.kind.cooked is None else place.kind.gather_seconds
+        for tag in RESOURCE_TAGS
+        for place in survivor.memory[tag]
+        if place.position == point
+    )
+    return max(stays, default=None)
 
 
 def _length(way: Way) -> float:
