@@ -7,6 +7,7 @@ import gc
 import json
 import runpy
 import sys
+from pathlib import Path
 from time import process_time
 
 import attrs
@@ -15,6 +16,7 @@ from goap import AStarPlanner
 
 SLICE, TIMEOUT, FRAME = 0.002, 0.05, 1 / 60
 GC_THRESHOLD = 20_000  # as the demos' commands set it
+ISLAND = str(Path(__file__).with_name("island.toml"))  # the same for both versions
 
 
 def timed(call, *args, **options):
@@ -54,7 +56,7 @@ def survivors():
     from survival_sim.crowd import with_agents
 
     gc.set_threshold(GC_THRESHOLD)
-    crowd = Survival(attrs.evolve(with_agents(load_scenario(), 1000), seconds=99), seed=1)
+    crowd = Survival(attrs.evolve(with_agents(load_scenario(ISLAND), 1000), seconds=99), seed=1)
     crowd.update(20)  # by when all have started
     updates = [timed(crowd.update, FRAME)[0] for _ in range(1200)]
     return {"20 s of play, s": sum(updates), "99th update, ms": 1000 * percentile_99(updates)}
@@ -72,7 +74,9 @@ def island():
             return found
 
     gc.disable()
-    took = sum(timed(Survival(load_scenario(), seed=n, planner=Timed()).run)[0] for n in (1, 2))
+    took = sum(
+        timed(Survival(load_scenario(ISLAND), seed=n, planner=Timed()).run)[0] for n in (1, 2)
+    )
     return {"two runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
 
 
