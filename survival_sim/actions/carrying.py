@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from goap import State, Task, Wording, add, at_least, less_than, subtract
+from goap import State, Task, add, at_least, less_than, subtract
 from survival_sim.actions.effects import effects_of, survived
 from survival_sim.actions.resource_use import CommittedTask, UseResource
 from survival_sim.body import costs
@@ -26,11 +26,14 @@ def carrying(kinds: Mapping[str, Kind], drives: Mapping[str, Drive]) -> Iterator
 
 
 class Pack(UseResource):
-    wording = Wording("pack some {target.kind_name}")
-
     def __init__(self, sort: str, kinds: Mapping[str, Kind]) -> None:
         self._kinds = kinds
-        super().__init__(name=f"pack_{sort}", target=sort, writes=[*map(packed, kinds)])
+        super().__init__(
+            name=f"pack_{sort}",
+            wording=f"pack {sort} from {{target}}",
+            target=sort,
+            writes=[*map(packed, kinds)],
+        )
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
         at_hand = supplies_at_hand(survivor, str(self.target))
@@ -61,7 +64,7 @@ class Unpack(CommittedTask):
         used = {packed(name): subtract(1), unpacked(kind.kind): True}
         super().__init__(
             name=f"{verb}_packed_{name}",
-            wording=f"{verb} some of the packed {name.replace('_', ' ')}",
+            wording=f"{verb} from the pack",
             pre={packed(name): at_least(1), **survived(kind)},
             effects={**used, **effects_of(kind, drives)},
             duration=kind.seconds,

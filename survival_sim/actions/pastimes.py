@@ -76,7 +76,7 @@ class Sightsee(Explore):
 
 
 class Relax(Wait):
-    wording = Wording("sit and rest")
+    wording = Wording("take a rest")
     effects = {RELAXED: True}
     duration = cost = 6
 

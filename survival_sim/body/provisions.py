@@ -22,6 +22,7 @@ DETOUR = 10  # seconds to a supply that is at hand, its queue and risk included
 HURRIED_DETOUR = 3  # the same, while a need that kills is critical
 _STOCKING, _UNPACKING = 4, 5  # priorities above any need's, as each takes only seconds
 _PERIOD = 0.5
+_NO_STOCKING = "no long walk is ahead, or no more can be packed here"
 
 
 def packed(kind_name: str) -> str:
@@ -102,16 +103,20 @@ class Provisions:
                 [{packed(name): at_least(most)} for name, most in room.items()],
                 _STOCKING,
                 when=partial(_is_due, f"wants_packed_{sort}"),
-                wording=Wording(f"stock up on {sort}", reason="a long walk is ahead"),
+                wording=Wording(
+                    f"stock up on {sort}", reason="a long walk is ahead", otherwise=_NO_STOCKING
+                ),
             )
-            reason = f"no {sort} is at hand"
+            reason, otherwise = f"no {sort} is at hand", "it can wait, or the pack is of no help"
             unpacking = Goal(
                 f"packed_{sort}",
                 {unpacked(sort): True},
                 _UNPACKING,
                 repeat=True,
                 when=partial(_should_unpack, sort, drive, tuple(map(packed, room))),
-                wording=Wording(f"see to {drive.name} on the way", reason=reason),
+                wording=Wording(
+                    f"see to {drive.name} on the way", reason=reason, otherwise=otherwise
+                ),
             )
             goals += stocked, unpacking
         return goals

@@ -60,7 +60,10 @@ def test_one_who_is_provided_for_rests_until_curious(planner):
 
 
 @each_planner
-@pytest.mark.parametrize("bush", [{"portions": 1}, {"harms": {"health": 30}}, None])
+@pytest.mark.parametrize(
+    "bush",
+    [{"portions": 1}, {"portions": 1, "regrow_seconds": 200}, {"harms": {"health": 30}}, None],
+)
 def test_nobody_rests_without_knowing_a_lasting_wholesome_supply(planner, bush):
     kinds = {**KINDS, "bush": {**KINDS["bush"], **(bush or {})}}
     agent = {"rates": {"curiosity": 0}}
