@@ -124,6 +124,7 @@ def _varied(model: AgentSpec, walking: Grid, random: Random) -> AgentSpec:
     return attrs.evolve(
         model,
         position=(x, y),
+        leader=False,
         facing=round((model.facing + random.uniform(-60, 60)) % 360),
         hunger=near(model.hunger, 15, 0, FULL),
         thirst=near(model.thirst, 15, 0, FULL),

@@ -28,6 +28,7 @@ def violations(sim: Survival) -> list[str]:
         _portions,
         _capacities,
         _meals,
+        _orders,
     )
     return [violation for check in checks for violation in check(sim)]
 
@@ -106,6 +107,13 @@ def _beliefs(sim: Survival) -> Iterator[str]:
             for place in survivor.memory[tag]:
                 if place.kind != survivor.knowledge.kind_of(place.subject):
                     yield f"{survivor.name} does not believe of {place.name} what its team does"
+
+
+def _orders(sim: Survival) -> Iterator[str]:
+    for name, team in sim.teams.items():
+        for member, order in team.orders.items():
+            if order.leader is not team.leader or member.team != name:
+                yield f"{member.name} has an order from {order.leader.name}, who does not lead it"
 
 
 def _meals(sim: Survival) -> Iterator[str]:

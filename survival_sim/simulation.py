@@ -27,6 +27,7 @@ from survival_sim.config.terrain import Terrain
 from survival_sim.land.navigator import ApproximateNavigator
 from survival_sim.land.resources import ResourceNode
 from survival_sim.land.waypoints import Waypoints
+from survival_sim.team.system import led_teams
 
 if TYPE_CHECKING:
     from goap.cli import Plugin
@@ -111,6 +112,10 @@ class Survival(Simulation):
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
         self._options = Leisure(self.drives), Provisions(self.kinds, self.drives)
         self._add_options()
+        self.teams = led_teams(
+            self.survivors, self.survivor_template, self.kinds, field, combat.assessments
+        )
+        """Those that have a leader, by name."""
         for plugin in plugins:
             plugin.setup(self)
         try:

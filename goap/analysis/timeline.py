@@ -18,6 +18,7 @@ _PHRASES = {
     "see": ("sees", " {target}", " ({tag})"),
     "hear": ("hears", " of {target}", " ({tag})", " from {teller}"),
     "order": ("is ordered", " to {goal}", " (worth {worth})", ": {why}"),
+    "lead": ("takes the lead", " of {team}", " after {after}"),
     "meddle": ("meddling", ": {what}"),
     "end": ("the run ends",),
 }

@@ -72,6 +72,9 @@ class Explorer:
             if now - seen_at.get(cell, _NEVER) > _SAME_VIEW_SECONDS and cell in cells:
                 seen_at[cell] = now
 
+    def has_seen(self, waypoint: Cell) -> bool:
+        return waypoint in self._seen_at
+
     def has_turned_risky(self, lookout: Lookout) -> bool:
         return self._risk_to(lookout.position) > self._accepted_risk + RISK_MARGIN
 

@@ -46,7 +46,7 @@ class Attacks:
         if isinstance(victim, Survivor):
             victim.memory.notice(attacker)
             victim.facts.update(self._sensor.sense(victim))
-            if not victim.is_walking and victim.goal not in self._sensor.goals:
+            if not victim.is_walking and not self._sensor.is_in_combat(victim):
                 victim.facing = bearing(victim.position, attacker.position)
 
     def _wound(self, victim: Creature, attacker: Creature, damage: float) -> None:

@@ -44,7 +44,7 @@ class CombatSystem:
         sensor, random = ThreatSensor(field, self.goals, detours), world.stream("combat")
         self.is_survivable = sensor.trips.is_survivable
         self.hunts, self.way_round = sensor.hunts, sensor.trips.way_round
-        self._assessments = sensor.assessments
+        self.assessments = sensor.assessments
         self.sensors = (Sensor(sensor.sense, period=self._period),)
         self.attacks = Attacks(field, sensor, random)
         self.actions = combat_actions(field, sensor, self.attacks)
@@ -79,7 +79,7 @@ class CombatSystem:
         return f"{who} bars the way" if member.barrier else f"a comrade wants {who} gone"
 
     def _danger(self, survivor: Survivor) -> str:
-        if survivor not in self._assessments or not (foe := self._assessments[survivor].foe):
+        if survivor not in self.assessments or not (foe := self.assessments[survivor].foe):
             return "there was a threat a moment ago"
         who = _the(foe.name)
         if survivor.facts.get("cornered"):

@@ -50,6 +50,10 @@ class Assessment:
 
     foe: Danger | None = None
     """The greatest danger: one within reach if there is any."""
+    ordered_foe: Creature | None = None
+    """Whom its leader has told it to attack."""
+    attackers: int = 0
+    """How many fighters its leader has, itself included, while it has that order."""
     costs: FightCosts = attrs.Factory(FightCosts)
     frights: dict[Point, Fright] = attrs.Factory(dict)
     """By the places that it was heading for when a danger was in the way."""

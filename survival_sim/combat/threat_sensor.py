@@ -79,7 +79,11 @@ class ThreatSensor:
             if can_shoot_unhurt(self._rules, survivor, quarry, gap):
                 near.remove(quarry)
         is_after_it = member and (not near or (member.part is Part.CHARGE and quarry in near))
-        self._choose_foe(survivor, state, [quarry] if quarry and is_after_it else near or enemies)
+        ordered = [enemy for enemy in enemies if enemy.subject is state.ordered_foe]
+        if any(danger.is_predator for danger in near):
+            ordered = []
+        foes = [quarry] if quarry and is_after_it else ordered or near or enemies
+        self._choose_foe(survivor, state, foes)
         if member and quarry and state.foe is quarry and quarry.is_predator:
             state.costs = _costs_in_hunt(state.costs, member.part, is_near=bool(near))
         best = min(state.costs.melee, state.costs.in_the_open)
@@ -97,7 +101,9 @@ class ThreatSensor:
         }
         # Hysteresis: it takes better odds to set out after an enemy than to keep on.
         worth_it = FLIGHT_COST * (0.9 if facts.get("enemy_at_large") else 0.7)
-        if facts.get("wary"):
+        if ordered:
+            worth_it = FLIGHT_COST  # the leader has settled it, unless flight is cheaper
+        elif facts.get("wary"):
             worth_it /= 2
         return {
             "threatened": bool(near),
@@ -108,6 +114,11 @@ class ThreatSensor:
             "enemy_at_large": bool(enemies) and best < worth_it,
             "in_position": state.foe is not None and self._holds_position(survivor, state.foe),
         }
+
+    def is_in_combat(self, survivor: Survivor) -> bool:
+        """Whether its goal is one of `goals`, or an order to attack."""
+        goal = survivor.goal
+        return goal is not None and (goal in self.goals or "enemy_at_large" in goal.conditions)
 
     def _keep_clear(self, survivor: Survivor) -> None:
         """Turn aside from a predator that it has seen, or that has moved, since it set off."""
@@ -158,7 +169,7 @@ class ThreatSensor:
             survivor,
             foe,
             foes=sum(math.dist(danger.position, foe.position) < EARSHOT for danger in known),
-            friends=1 if foe.is_predator else _count_friends(survivor),
+            friends=1 if foe.is_predator else max(state.attackers, _count_friends(survivor)),
             foe_in_cover=self._field.is_covered(foe.position, against=survivor.position),
         )
         if foe is not before and before is not None and survivor.facts.get("threatened"):
@@ -168,7 +179,7 @@ class ThreatSensor:
         self, survivor: Survivor, state: Assessment, near: list[Danger], fear: float
     ) -> None:
         step, dash, state.dash = survivor.step, state.dash, None
-        if not near or survivor.goal in self.goals or step is None or step.target is None:
+        if not near or self.is_in_combat(survivor) or step is None or step.target is None:
             return
         route, to = survivor.path or (survivor.position,), step.target.position
         if passed := [danger for danger in near if exposure(self._field, route, danger)]:

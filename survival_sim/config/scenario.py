@@ -78,6 +78,7 @@ class Rates:
 class AgentSpec(Positioned):
     name: str
     team: str = "islanders"
+    leader: bool = False
     facing: float = within(-360, 360, 0)
     hunger: float = within(0, FULL, 20)
     thirst: float = within(0, FULL, 20)
@@ -176,10 +177,15 @@ class Scenario:
     def _check_teams(self) -> None:
         """Teams fight each other, so a misspelt name must not make a second team."""
         spellings: dict[str, str] = {}
+        leaders: dict[str, str] = {}
         for index, spec in enumerate(self.agents):
             first = spellings.setdefault(" ".join(spec.team.casefold().split()), spec.team)
             cause = f"{spec.team!r} differs from the team {first!r} only in case or spaces"
             require(spec.team == first, f"agents[{index}].team", cause)
+            if spec.leader:
+                leader = leaders.setdefault(spec.team, spec.name)
+                cause = f"the team {spec.team!r} already has a leader, {leader!r}"
+                require(leader == spec.name, f"agents[{index}].leader", cause)
 
     def _check_placed(self) -> None:
         try:
