@@ -33,7 +33,6 @@ _WIDE: dict[str, Any] = {
 }
 _SAMPLE_BYTES = 32  # whole characters in any of these, as a trace starts in ASCII
 _BINARY = "[\x00-\x08\x0e-\x19]|^\xef\xbb\xbf"  # or marked as UTF-8, and not valid as that
-_NOT_NARROW = rb"[\x01-\x08\x0e-\x19]|^\xff\xfe|^\xfe\xff"
 _NOT_TEXT = "this is a binary file, or text in an encoding that is not read; save it as UTF-8"
 _DOS_END_OF_FILE = "\x1a"
 
@@ -46,7 +45,6 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     with _opened(path) as stream:
         data = stream.read(max_bytes + 1)
     _require_at_most(len(data), max_bytes, path)
-    _refuse_stray_nul(data, path)
     text = str(_decoded(data, path))
     if re.search(_BINARY, text):
         raise InputError(_NOT_TEXT, file=path)
@@ -87,13 +85,6 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
             if number == 1 and re.search(_BINARY, line):
                 raise InputError(_NOT_TEXT, file=path)
             yield composed(line)
-
-
-def _refuse_stray_nul(data: bytes, path: str | PathLike[str]) -> None:
-    """With a few in it, narrow text would be taken for UTF-16, and read as nonsense."""
-    if 0 < data.count(0) < len(data) / 8 and not re.search(_NOT_NARROW, data):
-        line = len(data[: data.index(0) + 1].splitlines())
-        raise InputError("there is a NUL byte, which is not text", file=path, place=f"line {line}")
 
 
 def _decoded(data: bytes, path: str | PathLike[str]) -> CharsetMatch:

@@ -22,7 +22,7 @@ from goap.grid.smoothing import smooth_path
 from goap.grid.terrain import cost_of, least_factor
 
 # The limits of caches that grow with the map. Plain choices, which `benchmarks.crowds` exercises.
-_ROUTES = 512, 8_192
+_ROUTES = 1_024, 8_192
 _DISTANCES = 2_048, 65_536
 
 
