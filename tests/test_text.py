@@ -70,15 +70,6 @@ def test_what_is_not_text_is_refused(saved, data, cause):
         read_text(saved(data))
 
 
-<<<<<<< HEAD
-@pytest.mark.parametrize("name", ["Al\0", "Al\0f", "\0Zoë"])
-def test_a_stray_nul_is_refused_with_its_line(saved, name):
-    with pytest.raises(InputError, match=r"line 2.*NUL byte"):
-        read_text(saved(f"name,wage\r\n{name},12\r\n".encode()))
-
-
-=======
->>>>>>> parent of 874c7f6 (Refuse a stray NUL byte by its line)
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
     with pytest.raises(InputError, match=r"gone\.txt: no such file"):
         read_text(tmp_path / "gone.txt")
