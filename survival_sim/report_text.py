@@ -9,6 +9,7 @@ from rich.table import Table
 from goap.cli import console, printable
 
 _LEVELS = {"health": "Health", "hunger": "Hunger", "thirst": "Thirst", "tiredness": "Tired"}
+_NEEDS_ABREAST = 5  # as many as fit 80 columns
 
 
 def print_report(report: Mapping[str, Any]) -> None:
@@ -19,7 +20,9 @@ def print_report(report: Mapping[str, Any]) -> None:
         f"{printable(report['scenario'])}: {alive} of {len(agents)} alive after "
         f"{_clock(report['seconds'])} (seed {report['seed']})\n"
     )
-    screen.print(_table(agents, report["needs"]))
+    screen.print(_table(agents))
+    for first in range(0, len(own := report["needs"]), _NEEDS_ABREAST):
+        screen.print("", _own_needs(agents, own[first : first + _NEEDS_ABREAST]))
     dead = sorted((agent for agent in agents if not agent["alive"]), key=lambda a: a["died_at"])
     if dead:
         screen.print()
@@ -35,20 +38,29 @@ def print_report(report: Mapping[str, Any]) -> None:
         screen.print(f"Added objects: {printable(objects)}")
 
 
-def _table(agents: list[Mapping[str, Any]], own_needs: list[str]) -> Table:
-    titles = _LEVELS | {need: printable(need.capitalize()) for need in own_needs}
+def _table(agents: list[Mapping[str, Any]]) -> Table:
     table = Table(box=None, pad_edge=False)
     table.add_column("Name", overflow="fold")
     table.add_column("Team", overflow="fold")
-    for title in (*titles.values(), "Meals", "Drinks"):
+    for title in (*_LEVELS.values(), "Meals", "Drinks"):
         table.add_column(title, justify="right", no_wrap=True)
     for agent in agents:
         taken = Counter(entry["kind"] for entry in agent["consumed"])
-        levels = [f"{agent[level]:.0f}" for level in titles]
+        levels = [f"{agent[level]:.0f}" for level in _LEVELS]
         if not agent["alive"]:
             levels[0] = "dead"
         who = map(printable, (agent["name"], agent["team"]))
         table.add_row(*who, *levels, f"{taken['food']:,}", f"{taken['drink']:,}")
+    return table
+
+
+def _own_needs(agents: list[Mapping[str, Any]], needs: list[str]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Name", overflow="fold")
+    for title in (need.replace("_", " ").capitalize() for need in needs):
+        table.add_column(printable(title), justify="right", overflow="fold")
+    for agent in agents:
+        table.add_row(printable(agent["name"]), *(f"{agent[need]:.0f}" for need in needs))
     return table
 
 

@@ -13,7 +13,7 @@ from goap.view.render.layout import Rect
 from goap.view.scene.scene import Scene
 from goap.view.session.viewer import Viewer
 
-_MOST_FIGURES, _MOST_CHARTS, _MOST_GAUGES = 6, 4, 4
+_MOST_FIGURES, _MOST_CHARTS, _MOST_GAUGES = 6, 4, 12
 _MARGIN = 16
 _LEAST_PAGE = 290  # the height in which the inspector can show a sentence, a long goal and step
 _HINT = 30
