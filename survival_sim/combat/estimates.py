@@ -17,7 +17,7 @@ FLIGHT_COST = 3 * EVEN_FIGHT_COST  # so that one runs from odds worse than about
 _TIME_WEIGHT = 0.15  # what a second of fighting counts for, beside the wounds
 _EXPOSED_WEIGHT = 0.5  # of fighting a covered foe from the open; at 1 nobody would try
 _PREDATOR_WEIGHT = 4  # nothing is won by killing a predator, so wounds from one weigh more
-_FIT_BITES = 2.5  # the health that a fighter keeps: two bites at their worst
+_WORST_BITE = 1.25  # times the usual one
 _CAUTION = 1.2  # times a predator's health that a party must expect to deal
 _MOST_ROUNDS = 200
 
@@ -57,15 +57,21 @@ def can_shoot_unhurt(rules: CombatRules, survivor: Survivor, predator: Danger, g
     return gap > rules.predator_sight or (survivor.speed > predator.speed and gap > head_start)
 
 
-def health_to_spare(rules: CombatRules, survivor: Survivor, predator: Danger) -> float:
+def health_to_spare(
+    rules: CombatRules, survivor: Survivor, predator: Danger, *, is_last_stand: bool = False
+) -> float:
     """What it can lose to bites, and still get away."""
-    return float(survivor.facts["health"] - _FIT_BITES * rules.melee_damage * predator.strength)
+    bites = _WORST_BITE * (1 if is_last_stand else 2)
+    return float(survivor.facts["health"] - bites * rules.melee_damage * predator.strength)
 
 
-def would_win(rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger]) -> bool:
+def would_win(
+    rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger], *, is_last_stand: bool
+) -> bool:
     """Hand to hand and with no deaths: each predator bites one fighter until that one retires."""
+    caution, reserve = (1, _WORST_BITE) if is_last_stand else (_CAUTION, 2 * _WORST_BITE)
     health = {fighter: fighter.facts["health"] for fighter in party}
-    left = {predator: predator.health * _CAUTION for predator in pack}
+    left = {predator: predator.health * caution for predator in pack}
     for _ in range(_MOST_ROUNDS):
         if not (health and left):
             break
@@ -74,7 +80,7 @@ def would_win(rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Dang
             bite = rules.melee_damage * predator.strength
             if victim in health:
                 health[victim] -= bite
-                if health[victim] <= _FIT_BITES * bite:
+                if health[victim] <= reserve * bite:
                     del health[victim]
         left[first := next(iter(left))] -= blows
         if left[first] <= 0:

@@ -34,6 +34,7 @@ _MILD_LEVEL = 50  # of a need that does not kill: worth arrows, but not wounds
 _BLIND_LEVEL = 70  # from which, with no source known, any guard may be hiding one
 _CHARGE_LEVEL, _PER_BRAVERY = 75, 20  # from which it would fight hand to hand
 _IMPATIENT_LEVEL = 85  # from which enough of a party do not wait for the rest
+_LAST_STAND_LEVEL = 92  # from which they fight with no margin for bad luck
 _RUSH_LEVEL = 75  # from which those who cannot fight it gather to dash together
 _STAND_OFF = 2.0  # cells beyond a predator's reach at which to wait
 _DIRECTIONS = 24
@@ -214,11 +215,12 @@ class Hunts:
         onlooker = Part.WAIT if can_wait and member.barrier else None
         if any(share.has_a_shot for share in party.values()):
             return onlooker
+        is_last = member.level >= _LAST_STAND_LEVEL
         willing = [
             other
             for other, share in party.items()
             if MELEE in other.weapons
-            and health_to_spare(rules, other, quarry) > 0
+            and health_to_spare(rules, other, quarry, is_last_stand=is_last) > 0
             and share.level >= _CHARGE_LEVEL - _PER_BRAVERY * other.bravery
         ]
         gathered = self._gathered(willing, quarry)
@@ -230,12 +232,16 @@ class Hunts:
             if each is not quarry
             and math.dist(place_of(each), place_of(quarry)) < reach_of(rules, each) + 1
         ]
-        if not would_win(rules, willing, pack):
+        if not would_win(rules, willing, pack, is_last_stand=is_last):
             return self._part_in_rush(survivor, member, quarry)
         if survivor not in willing:
             return onlooker
         is_time = gathered == willing or member.level >= _IMPATIENT_LEVEL
-        if survivor in gathered and is_time and would_win(rules, gathered, pack):
+        if (
+            survivor in gathered
+            and is_time
+            and would_win(rules, gathered, pack, is_last_stand=is_last)
+        ):
             return Part.CHARGE
         return None if member.stand is None else Part.WAIT
 

@@ -11,7 +11,7 @@ from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.dash import wounds_of_dash
 from survival_sim.combat.estimates import Danger, health_to_spare
-from survival_sim.combat.threat import Assessments, exposure, fear_of, is_desperate, zone_of
+from survival_sim.combat.threat import Assessments, Dash, exposure, fear_of, is_desperate, zone_of
 from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
 from survival_sim.land.detours import Detours
 
@@ -89,6 +89,8 @@ class Trips:
                     risk = self.risk_along(survivor, way)
                 if risk and self.is_deadly(survivor, way):
                     return DEADLY
+                if _has_arrived(survivor, self._assessments[survivor].dash, point):
+                    return 0
                 risk += max(0, _length(way) - _length(direct)) / survivor.speed
         is_wary = survivor.facts.get("wary") if state is None else state["wary"]
         fright = self._assessments[survivor].frights.get(point) if is_wary else None
@@ -137,6 +139,10 @@ class Trips:
 
     def is_rushing(self, survivor: Survivor) -> bool:
         return survivor.world.time < self._assessments[survivor].rushes_until
+
+
+def _has_arrived(survivor: Survivor, dash: Dash | None, point: Point) -> bool:
+    return dash is not None and dash.to == point and not survivor.is_walking
 
 
 def is_surely_there(predator: Danger) -> bool:
