@@ -23,8 +23,9 @@ class Attacks:
     def strike(self, attacker: Creature, victim: Creature) -> None:
         attacker.walk_to(attacker.position)  # it recovers on the spot, even if the victim runs
         if victim.alive and math.dist(attacker.position, victim.position) <= STRIKE_RANGE:
-            self._alert(victim, attacker)
             self._wound(victim, attacker, self._field.rules.melee_damage)
+            if victim.alive:
+                self._alert(victim, attacker)
 
     def shoot(self, shooter: Survivor, victim: Creature) -> None:
         field, start, end = self._field, shooter.position, victim.position

@@ -66,7 +66,11 @@ def health_to_spare(
 
 
 def would_win(
-    rules: CombatRules, party: Sequence[Survivor], pack: Sequence[Danger], *, is_last_stand: bool
+    rules: CombatRules,
+    party: Sequence[Survivor],
+    pack: Sequence[Danger],
+    *,
+    is_last_stand: bool = False,
 ) -> bool:
     """Hand to hand and with no deaths: each predator bites one fighter until that one retires."""
     caution, reserve = (1, _WORST_BITE) if is_last_stand else (_CAUTION, 2 * _WORST_BITE)

@@ -215,23 +215,18 @@ class Hunts:
         onlooker = Part.WAIT if can_wait and member.barrier else None
         if any(share.has_a_shot for share in party.values()):
             return onlooker
-        is_last = member.level >= _LAST_STAND_LEVEL
-        willing = [
-            other
-            for other, share in party.items()
-            if MELEE in other.weapons
-            and health_to_spare(rules, other, quarry, is_last_stand=is_last) > 0
-            and share.level >= _CHARGE_LEVEL - _PER_BRAVERY * other.bravery
-        ]
-        gathered = self._gathered(willing, quarry)
-        if any(party[other].part is Part.CHARGE for other in willing):
-            return Part.CHARGE if survivor in gathered else onlooker  # its wounds never mend
         pack = [quarry] + [
             each
             for each in survivor.memory[CREATURE]
             if each is not quarry
             and math.dist(place_of(each), place_of(quarry)) < reach_of(rules, each) + 1
         ]
+        willing, is_last = self._willing(party, quarry, is_last_stand=False), False
+        if member.level >= _LAST_STAND_LEVEL and not would_win(rules, willing, pack):
+            willing, is_last = self._willing(party, quarry, is_last_stand=True), True
+        gathered = self._gathered(willing, quarry)
+        if any(party[other].part is Part.CHARGE for other in willing):
+            return Part.CHARGE if survivor in gathered else onlooker  # its wounds never mend
         if not would_win(rules, willing, pack, is_last_stand=is_last):
             return self._part_in_rush(survivor, member, quarry)
         if survivor not in willing:
@@ -266,6 +261,17 @@ class Hunts:
             return None
         member.level = max(member.level, level)
         return Part.WAIT
+
+    def _willing(
+        self, party: dict[Survivor, Member], quarry: Danger, *, is_last_stand: bool
+    ) -> list[Survivor]:
+        return [
+            other
+            for other, share in party.items()
+            if MELEE in other.weapons
+            and health_to_spare(self._rules, other, quarry, is_last_stand=is_last_stand) > 0
+            and share.level >= _CHARGE_LEVEL - _PER_BRAVERY * other.bravery
+        ]
 
     def _gathered(self, survivors: Iterable[Survivor], quarry: Danger) -> list[Survivor]:
         middle, radius = place_of(quarry), reach_of(self._rules, quarry) + _STAND_OFF + 1
