@@ -27,6 +27,7 @@ def violations(sim: Survival) -> list[str]:
         _reservations,
         _portions,
         _capacities,
+        _hunts,
         _meals,
         _orders,
     )
@@ -114,6 +115,14 @@ def _orders(sim: Survival) -> Iterator[str]:
         for member, order in team.orders.items():
             if order.leader is not team.leader or member.team != name:
                 yield f"{member.name} has an order from {order.leader.name}, who does not lead it"
+
+
+def _hunts(sim: Survival) -> Iterator[str]:
+    for survivor, member in sim.combat.hunts.members.items():
+        if member.party.get(survivor) is not member:
+            yield f"{survivor.name} hunts {member.quarry.name}, but is not in the party"
+        if any(other.team != survivor.team for other in member.party):
+            yield f"{survivor.name} hunts {member.quarry.name} with a rival"
 
 
 def _meals(sim: Survival) -> Iterator[str]:

@@ -128,7 +128,9 @@ class Survivor(Creature):
 
         A resource is left out of plans while a predator would kill whoever went to use it.
         """
-        if tag in RESOURCE_TAGS and self.memory[CREATURE]:
+        # For speed, the healthy of a crowd leave that to the cost, which any search beats.
+        is_careful = not self._template.is_crowded or self.facts.get("injured")
+        if is_careful and tag in RESOURCE_TAGS and self.memory[CREATURE]:
             is_survivable = self._template.is_survivable
             return tuple(each for each in self.memory[tag] if is_survivable(self, each.position))
         if tag in self.memory or tag not in self._template.added_tags:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from goap import Point
-from goap.agents.movement.navigation import Route
+from goap.agents import Route
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import Danger
 from survival_sim.config.combat import CHASE_SECONDS, MELEE_REACH

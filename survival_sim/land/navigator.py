@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from goap import Point
-from goap.agents import GridNavigator, Journey
-from goap.agents.movement.navigation import Route
+from goap.agents import GridNavigator, Journey, Route
 from goap.grid import Cell, Grid, Walkways, centre, centres_see, line_of_sight
 
 SIDESTEP = 0.75

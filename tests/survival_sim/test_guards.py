@@ -141,6 +141,17 @@ def test_a_guard_behind_a_wall_is_no_danger():
     assert done(sim, "run_away") == [0]
 
 
+def test_cover_that_a_predator_watches_is_not_run_for():
+    rows = [row if y != 9 else "." * 12 + "o" + "." * 17 for y, row in enumerate(PLAIN)]
+    duel = waterhole(BOW, rows=rows, predators=[], thirst=0, bravery=1, facing=20)
+    rival = AgentSpec(name="Rex", team="rivals", position=(18, 9), weapons=BOW, speed=0.5)
+    duel = attrs.evolve(duel, agents=(*duel.agents, rival))
+    for predators, takes_cover in (((), True), ((lion(position=(13, 13)),), False)):
+        _, events = run(attrs.evolve(duel, predators=predators), "needs", seconds=4)
+        started = [e["action"] for e in events if (e["agent"], e["event"]) == ("P0", "start")]
+        assert ("take_cover" in started) == takes_cover
+
+
 def test_an_attack_can_be_ordered_and_goes_on_in_a_copy():
     sim = Survival(waterhole(BOW, BOW, thirst=0, facing=180, aim=1))
     sim.update(0.1)
