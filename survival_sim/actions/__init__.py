@@ -36,7 +36,10 @@ def survivor_actions(
         if drive.kills or (drive.is_own and drive.met_by != EXPLORING):
             usual = f"find_{drive.name}", f"go_without_{drive.name}"
             search, wait = _SEARCHES.get(drive.name, usual)
-            tasks += SearchFor(senses, search, drive), WaitInNeed(senses, wait, drive)
+            tasks += (
+                SearchFor(senses, search, drive, drives),
+                WaitInNeed(senses, wait, drive, drives),
+            )
     tasks += Explore(senses), KeepWatch(senses), *_with_raw_food(kinds, drives, fastest)
     tasks += *pastimes(senses, drives), *carrying(kinds, drives)
     tasks += tries_for(kinds, drives)

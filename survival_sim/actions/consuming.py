@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from goap import State, Wording, subtract
-from survival_sim.actions.effects import effects_of, not_starving, survived
+from survival_sim.actions.effects import effects_of, last_resort, not_starving, survived
 from survival_sim.actions.resource_use import TRIP_READS, CommittedTask, UseResource
 from survival_sim.body import costs
 from survival_sim.body.resource_memory import KnownResource
@@ -30,7 +30,10 @@ class Consume(UseResource):
         self, name: str, tag: str, kinds: Mapping[str, Kind], drives: Mapping[str, Drive]
     ) -> None:
         self._wounds = drives[HEALTH].quantised
-        self._pre = {kind_name: survived(kind) for kind_name, kind in kinds.items()}
+        self._pre = {
+            kind_name: survived(kind) | last_resort(kind, kind.purpose(kind.kind), drives)
+            for kind_name, kind in kinds.items()
+        }
         self._effects = {kind_name: effects_of(kind, drives) for kind_name, kind in kinds.items()}
         self._costs = {kind_name: self.base_cost(kind) for kind_name, kind in kinds.items()}
         helped = (level for kind in kinds.values() for level in kind.helps)

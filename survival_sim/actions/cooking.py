@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from goap import State, Wording
-from survival_sim.actions.effects import effects_of, survived
+from survival_sim.actions.effects import effects_of, last_resort, survived
 from survival_sim.actions.resource_use import CommittedTask, UseResource
 from survival_sim.body import costs
 from survival_sim.body.resource_memory import KnownResource
@@ -71,7 +71,11 @@ class EatCarried(CommittedTask):
         super().__init__(
             name=f"eat_{how}_{food}",
             wording=f"eat the {how} {food.replace('_', ' ')}",
-            pre={f"has_{how}_{food}": True, **survived(use)},
+            pre={
+                f"has_{how}_{food}": True,
+                **survived(use),
+                **last_resort(use, use.purpose("food"), drives),
+            },
             effects={f"has_{how}_{food}": False, **effects_of(use, drives)},
             duration=use.seconds,
             min_cost=costs.of_use(use, use.purpose("food")),

@@ -1,13 +1,14 @@
 """Exploring, searching in the hope of meeting a need, and waiting."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from goap import Entity, State, Task, Wording
+from survival_sim.actions.effects import others_can_wait
 from survival_sim.actions.resource_use import TRIP_READS, risk_of_trip
 from survival_sim.body import costs
 from survival_sim.body.exploring import Lookout
-from survival_sim.body.survivor import Survivor
+from survival_sim.body.survivor import CAN_SEARCH, Survivor
 from survival_sim.combat.threat import RISK_READS
 from survival_sim.config.needs import EXPLORING, TALKING, Drive
 from survival_sim.config.scenario import Senses
@@ -65,12 +66,15 @@ class Explore(LookRound):
 class SearchFor(Explore):
     """Explore in the hope of meeting a need. What it finds makes a cheaper plan."""
 
-    pre = effects = {}
+    effects = {}
     min_cost = costs.SEARCH
 
-    def __init__(self, senses: Senses, name: str, drive: Drive) -> None:
+    def __init__(
+        self, senses: Senses, name: str, drive: Drive, drives: Mapping[str, Drive]
+    ) -> None:
         self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
-        super().__init__(senses, name=name, hopes=hopes, reads=(*TRIP_READS, self._level))
+        pre, reads = others_can_wait(drive, drives), (*TRIP_READS, self._level)
+        super().__init__(senses, name=name, pre=pre, hopes=hopes, reads=reads)
         search = f"for {_supply_for(drive)}"
         self.wording = Wording(f"look round {search}", going=f"searching {search}")
 
@@ -96,14 +100,20 @@ class KeepWatch(Wait):
 
 
 class WaitInNeed(Wait):
-    """Wait in the hope that things change, when nowhere is both safe and worth a look."""
+    """Wait in the hope that things change, when nowhere is both safe and worth a look.
+
+    It takes no walk, so planners would otherwise prefer it whenever another need is near critical.
+    """
 
     duration = SEARCH_SECONDS
     min_cost = costs.SEARCH + costs.GOING_WITHOUT
 
-    def __init__(self, senses: Senses, name: str, drive: Drive) -> None:
+    def __init__(
+        self, senses: Senses, name: str, drive: Drive, drives: Mapping[str, Drive]
+    ) -> None:
         self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
-        super().__init__(senses, name=name, hopes=hopes, reads=(self._level,))
+        pre = {CAN_SEARCH: False, **others_can_wait(drive, drives)}
+        super().__init__(senses, name=name, pre=pre, hopes=hopes, reads=(self._level,))
         reason = "nowhere is both safe and worth a search"
         self.wording = Wording(f"go without {_supply_for(drive)}", reason=reason)
 

@@ -7,7 +7,9 @@ from survival_sim.config.levels import FULL, HEALTH, NEEDS
 PER_POINT_SHORT = 1  # by which a use falls short of relieving its need in full
 PER_POINT_OF_NEED = 0.5  # added to another need
 PER_POINT_OF_HEALTH = 3
-FRAILTY = 600  # for a harm that takes all the health that is left, by the square of its share
+# Set by `benchmarks.worlds`, so that a grave harm is a last resort, but still beats starving.
+GRAVITY = 1500  # for a harm, by the square of its share of the health that is left
+MOST_GRAVITY = 480
 
 SEARCH = 300  # more than any ordinary meal across the map, since a search may find nothing
 PER_POINT_OVER_HALF = 10  # of need, added to a search, so that poor or risky food wins at last
@@ -28,13 +30,17 @@ def of_use(use: Use, purpose: str | None) -> float:
         + PER_POINT_SHORT * (FULL - (0 if purpose is None else use.relief(purpose)))
         + PER_POINT_OF_NEED * sum(harms.values())
         + PER_POINT_OF_HEALTH * use.harms.health
+        + _of_gravity(use, FULL)
     )
 
 
 def of_frailty(use: Use, wounds: float) -> float:
     """How much more its harm matters to one who has already lost `wounds` of their health."""
-    harm = -use.relief(HEALTH)
-    return FRAILTY * (min(1, harm / max(1, FULL - wounds)) ** 2 - (harm / FULL) ** 2)
+    return _of_gravity(use, max(1, FULL - wounds)) - _of_gravity(use, FULL)
+
+
+def _of_gravity(use: Use, health: float) -> float:
+    return min(MOST_GRAVITY, GRAVITY * (min(0, use.relief(HEALTH)) / health) ** 2)
 
 
 def of_best_use(kind: Kind) -> float:
@@ -46,6 +52,11 @@ def of_best_use(kind: Kind) -> float:
 
 def of_search(severity: float) -> float:
     return SEARCH + PER_POINT_OVER_HALF * max(0, severity - FULL / 2)
+
+
+def severity_worth(cost: float) -> float | None:
+    """That of a need from which a search costs more than this. None if it always does."""
+    return FULL / 2 + (cost - SEARCH) / PER_POINT_OVER_HALF if cost > SEARCH else None
 
 
 def is_wholesome(use: Use) -> bool:

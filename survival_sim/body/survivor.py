@@ -13,7 +13,7 @@ import attrs
 from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.agents import MemoryList, Sight
 from goap.grid import Grid
-from survival_sim.body import needs
+from survival_sim.body import costs, needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
 from survival_sim.body.knowledge import TeamKnowledge
@@ -28,6 +28,8 @@ BODY_PERIOD = 1.0  # a plain choice: seconds between updates of feelings and hea
 MEALS_KEPT = 1_000  # the most entries in `consumed`: on the island, those of about half a day
 TURN_AT = "turn_at"
 """The fact that names the object, if any, in whose queue the survivor's turn has come."""
+CAN_SEARCH = "can_search"
+"""The fact that it has a lookout, and a safe enough way there."""
 
 
 @attrs.frozen(kw_only=True)
@@ -196,6 +198,8 @@ class Survivor(Creature):
     def choose_lookout(self) -> None:
         before = self.explorer.lookout
         self.explorer.choose(self.world.time, self.position, self.facing, self.speed)
+        is_safe = self.explorer.accepted_risk < costs.GOING_WITHOUT
+        self.facts[CAN_SEARCH] = is_safe and self.explorer.lookout is not None
         if before is not None and before is not self.explorer.lookout:
             self.actions.forget(before)  # or the actions bound to old lookouts pile up
 
@@ -235,6 +239,8 @@ class Survivor(Creature):
         with nullcontext() if affects_plan else self.world.acting_as(self):
             for fact, level in changes.items():
                 self.facts[fact] = level
+        if starts_starving and self.in_world:
+            self.reconsider("a need has begun to cost health")
 
     def _may_be_searching(self) -> bool:
         if self.plan is None:

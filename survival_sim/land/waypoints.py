@@ -19,8 +19,9 @@ class Waypoints:
         squares: dict[Cell, list[Cell]] = {}
         for x, y in terrain.cells("grass", "sand"):
             squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
-        self._by_square = {square: _most_central(cells) for square, cells in squares.items()}
+        self._by_square = {square: most_central(cells) for square, cells in squares.items()}
         self._ground = terrain.walking
+        self._cells = {self._by_square[square]: cells for square, cells in squares.items()}
         self._by_region: dict[int, dict[Cell, Cell]] = {}
         self._revision = -1
         self._around: dict[tuple[int, int, int], tuple[Cell, ...]] = {}
@@ -58,6 +59,12 @@ class Waypoints:
             if not left:
                 return
 
+    def cells_of(self, waypoint: Cell) -> list[Cell]:
+        """Those of its square that can be walked to from it."""
+        ground, region = self._ground, region_of(self._ground, waypoint)
+        cells = (cell for cell in self._cells[waypoint] if not ground.is_blocked(*cell))
+        return [cell for cell in cells if region_of(ground, cell) == region]
+
     def guess_walk(self, start: Point, goal: Point) -> float:
         """Its length, with no search. The guess favours straight walks, which need none later."""
         is_straight = line_of_sight(self._ground, start, goal)
@@ -74,6 +81,6 @@ class Waypoints:
         return self._by_region.get(region_of(ground, cells[0]), {}) if cells else {}
 
 
-def _most_central(cells: list[Cell]) -> Cell:
+def most_central(cells: list[Cell]) -> Cell:
     middle = [sum(axis) / len(cells) for axis in zip(*cells, strict=True)]
     return min(cells, key=lambda cell: math.dist(cell, middle))

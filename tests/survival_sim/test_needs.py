@@ -55,7 +55,7 @@ def test_nobody_dies_of_what_they_knew_would_kill_them(planner, health, harm, re
 @each_planner
 def test_the_wounded_look_further_for_wholesome_food(planner):
     kinds = {
-        "toadstool": {"kind": "food", "benefits": {"hunger": 80}, "harms": {"health": 40}},
+        "toadstool": {"kind": "food", "benefits": {"hunger": 80}, "harms": {"health": 25}},
         "berries": {"kind": "food", "benefits": {"hunger": 50}},
     }
 

@@ -36,7 +36,7 @@ def test_a_map_of_one_cell_can_be_lived_on(planner):
 
 def test_with_food_only_across_water_she_goes_hungry_and_dies_of_it(planner):
     sim, events = play(planner, MOAT, creature("Ada", 0, 0, hunger=99, health=9), dates=[(6, 1)])
-    assert set(starts(events, "Ada")) == {"starve"}
+    assert set(starts(events, "Ada")) == {"find_food", "starve"}
     assert sim.survivors[0].cause_of_death == "hunger"
 
 

@@ -127,7 +127,7 @@ def test_food_across_the_water_is_not_gone_for(planner):
 
 def test_with_nowhere_left_to_look_it_goes_hungry_and_keeps_to_that(planner):
     _, events = run(meadow(ground=["...."] * 4, position=[0, 2], hunger=60), planner, seconds=40)
-    assert started(events) == ["starve"]
+    assert started(events) == ["find_food", "starve"]  # after a look at what is behind it
 
 
 def test_a_hopeless_search_does_not_keep_it_from_food(planner):
