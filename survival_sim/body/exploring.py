@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 
 from goap import Entity, Point
 from goap.grid import Cell, centre
+from survival_sim.body import costs
 from survival_sim.body.survey import Survey
 from survival_sim.land.waypoints import Waypoints
 
@@ -61,9 +62,8 @@ class Explorer:
         self._survey = None if guesses else Survey(waypoints)
         self._lookouts: WeakValueDictionary[Cell, Lookout] = WeakValueDictionary()
         self._last_view: tuple[float, Point, float] | None = None
-        self._pruned_at = 0.0
-        self.accepted_risk = 0.0
-        """That of the way to `lookout`, when it was chosen."""
+        self._accepted_risk = self._pruned_at = 0.0
+        self._is_new = False
         self.lookout: Lookout | None = None
 
     def see(self, cells: Set[Cell], now: float, here: Point, facing: float, radius: float) -> None:
@@ -81,11 +81,21 @@ class Explorer:
             if now - seen_at.get(cell, _NEVER) > _SAME_VIEW_SECONDS and cell in cells:
                 seen_at[cell] = now
 
+    @property
+    def has_new_ground(self) -> bool:
+        """Whether its lookout is both safe and somewhere that it has not seen."""
+        return self._is_new and self.is_safe
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether it has a lookout, and the way there is worth its risk to one in need."""
+        return self.lookout is not None and self._accepted_risk < costs.GOING_WITHOUT
+
     def has_seen(self, waypoint: Cell) -> bool:
         return waypoint in self._seen_at
 
     def has_turned_risky(self, lookout: Lookout) -> bool:
-        return self._risk_to(lookout.position) > self.accepted_risk + RISK_MARGIN
+        return self._risk_to(lookout.position) > self._accepted_risk + RISK_MARGIN
 
     def choose(self, now: float, here: Point, facing: float, speed: float) -> None:
         """Choose the next lookout: near, long unseen, ahead and safe."""
@@ -105,7 +115,9 @@ class Explorer:
         self.lookout = None
         if best is not None:
             _, cell = best
-            self.accepted_risk = self._risk_to(centre(cell))
+            survey = self._survey
+            self._is_new = not (self.has_seen(cell) if survey is None else survey.has_seen(cell))
+            self._accepted_risk = self._risk_to(centre(cell))
             self.lookout = self._lookouts.get(cell) or Lookout(cell, self._risk_to)
             self._lookouts[cell] = self.lookout
 

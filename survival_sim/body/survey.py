@@ -29,6 +29,10 @@ class Survey:
                 square = x // SPACING, y // SPACING
                 seen[square] = seen.get(square, 0) | _bit(x, y)
 
+    def has_seen(self, cell: Cell) -> bool:
+        x, y = cell
+        return bool(self._seen.get((x // SPACING, y // SPACING), 0) & _bit(x, y))
+
     def unseen_by(self, waypoint: Cell) -> Unseen | None:
         if waypoint in self._complete:
             return None

@@ -13,7 +13,7 @@ import attrs
 from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.agents import MemoryList, Sight
 from goap.grid import Grid
-from survival_sim.body import costs, needs
+from survival_sim.body import needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
 from survival_sim.body.knowledge import TeamKnowledge
@@ -198,8 +198,7 @@ class Survivor(Creature):
     def choose_lookout(self) -> None:
         before = self.explorer.lookout
         self.explorer.choose(self.world.time, self.position, self.facing, self.speed)
-        is_safe = self.explorer.accepted_risk < costs.GOING_WITHOUT
-        self.facts[CAN_SEARCH] = is_safe and self.explorer.lookout is not None
+        self.facts[CAN_SEARCH] = self.explorer.is_safe
         if before is not None and before is not self.explorer.lookout:
             self.actions.forget(before)  # or the actions bound to old lookouts pile up
 

@@ -153,8 +153,9 @@ class Hunts:
 
     def _barriers(self, survivor: Survivor) -> Iterator[Barrier]:
         facts, trips = survivor.facts, self._trips
-        known = [e for e in survivor.memory[CREATURE] if e.is_predator and is_surely_there(e)]
-        for drive in survivor.drives.values() if known else ():
+        predators = [each for each in survivor.memory[CREATURE] if each.is_predator]
+        known = list(filter(is_surely_there, predators))
+        for drive in survivor.drives.values() if predators else ():
             if drive.name == HEALTH or not facts.get(drive.feeling):
                 continue
             level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
@@ -166,7 +167,10 @@ class Hunts:
                 if not passed:
                     break
             if not found and level >= _BLIND_LEVEL:
-                found = [Barrier(level, [each for each in known if each.post], None)]
+                # With all the safe ground searched, one that roams may be hiding it too.
+                has_hope = survivor.explorer.has_new_ground
+                suspects = [each for each in predators if each.post or not has_hope]
+                found = [Barrier(level, suspects, None)]
             if found and found[-1].predators:
                 yield min(found, key=lambda barrier: len(barrier.predators))
 

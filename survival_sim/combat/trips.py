@@ -126,10 +126,12 @@ class Trips:
     def wounds(self, survivor: Survivor, way: Way, stay: float | None = None) -> float:
         """Those to expect from a dash. By default it stays to use the object at the end."""
         stay = (_stay_at(survivor, way[-1]) or 0) if stay is None else stay
+        # One that has just fled does not count on a predator having left while it can search.
+        is_shy = survivor.facts.get("wary") and survivor.explorer.has_new_ground
         return sum(
             wounds_of_dash(self._field, way, survivor.speed, stay, predator)
             for predator in self.predators_along(survivor, way)
-            if survivor.speed and is_surely_there(predator)
+            if survivor.speed and (is_shy or is_surely_there(predator))
         )
 
     def rush(self, survivor: Survivor, way: Way) -> None:

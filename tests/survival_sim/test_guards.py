@@ -161,3 +161,12 @@ def test_an_attack_can_be_ordered_and_goes_on_in_a_copy():
     for each in (sim, twin):
         each.update(15)
     assert sim.predators[0].died_at == twin.predators[0].died_at < math.inf
+
+
+@both_planners
+def test_with_all_safe_ground_searched_they_hunt_one_that_roams_before_the_rest(planner):
+    rows = ["." * 19 + ("." if y == 9 else "#") + "." * 10 for y in range(19)]
+    weak = lion(range=2, strength=0.6)
+    scenario = waterhole(SPEAR, SPEAR, SPEAR, predators=[weak], rows=rows, well=(20, 2), thirst=72)
+    sim, _ = run(scenario, planner, seconds=90)
+    assert all(have_drunk(sim))
