@@ -17,8 +17,9 @@ from goap import InputError
 from goap.files import MAX_NAME
 from goap.grid import Cell, Grid
 from survival_sim.config.kinds import MAX_PORTIONS, Kind
-from survival_sim.config.levels import FULL
+from survival_sim.config.levels import FULL, LEVELS
 from survival_sim.config.scenario import (
+    FEW,
     MAX_CREATURES,
     MAX_OBJECTS,
     AgentSpec,
@@ -43,6 +44,9 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
     group = scenario.agents
     if count <= len(group):
         return attrs.evolve(scenario, agents=group[:count])
+    if is_plain := scenario.plain_crowd and count > FEW:
+        scenario = _plain(scenario)
+        group = scenario.agents
 
     terrain = Terrain(scenario.map)
     copies = _count_copies(scenario, terrain, count)
@@ -61,9 +65,12 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
     predators = list(scenario.predators)
     for corner, predator in product(corners[1:], scenario.predators):
         predators.append(_moved(predator, corner, names.after(predator.name)))
-    newcomers = []
+    newcomers, models = [], list(group)
     for number in range(len(group), count):
-        agent = _varied(group[number % len(group)], terrain.walking, Random(number))
+        turn = number % len(group)
+        agent = _varied(models[turn], terrain.walking, Random(number))
+        if is_plain:  # the next walks on from there, so that they spread over the map
+            models[turn] = attrs.evolve(group[turn], position=agent.position)
         newcomers.append(_moved(agent, corners[number * copies // count], names.after(agent.name)))
     groups_per_copy = math.ceil(count / copies / len(group))
     return attrs.evolve(
@@ -77,6 +84,19 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
             period=max(scenario.senses.period, CROWD_SENSES.period),
             radius=min(scenario.senses.radius, CROWD_SENSES.radius),
         ),
+    )
+
+
+def _plain(scenario: Scenario) -> Scenario:
+    """With no leader, packs, queues or unknown kinds, and with nobody in need at the start."""
+    levels = {level: attrs.fields_dict(AgentSpec)[level].default for level in LEVELS}
+    return attrs.evolve(
+        scenario,
+        agents=tuple(attrs.evolve(spec, leader=False, **levels) for spec in scenario.agents),
+        kinds={
+            name: attrs.evolve(kind, carry=0, capacity=None, known=True)
+            for name, kind in scenario.kinds.items()
+        },
     )
 
 

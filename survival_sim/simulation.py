@@ -22,7 +22,7 @@ from survival_sim.combat.system import CombatSystem
 from survival_sim.config.kinds import Kind
 from survival_sim.config.levels import RESOURCE_TAGS
 from survival_sim.config.needs import MAX_NEEDS, NeedSpec, drives_of, own_drive, require_need_name
-from survival_sim.config.scenario import MAX_KINDS, Scenario, require_known_levels
+from survival_sim.config.scenario import FEW, MAX_KINDS, Scenario, require_known_levels
 from survival_sim.config.terrain import Terrain
 from survival_sim.land.navigator import ApproximateNavigator
 from survival_sim.land.resources import ResourceNode
@@ -39,7 +39,6 @@ WAKES_PER_TICK = 2
 CREATURES_PER_NODE = 5
 """A crowd decides within a node a tick for so many, so that bursts are spread over a few ticks."""
 _LEAST_NODES = 200  # a plain choice: about three decisions
-_FEW = 20  # a plain choice: more survivors than this are a crowd
 _OWN_TAGS = (*RESOURCE_TAGS, CREATURE, "survivor", "predator", "lookout")
 
 
@@ -64,7 +63,7 @@ class Survival(Simulation):
         self.kinds, self.drives = dict(scenario.kinds), drives_of(scenario.body, scenario.needs)
         """The scenario's, and those that plugins add."""
         self.navigator = ApproximateNavigator(self.terrain.walking, self.terrain.sight)
-        is_crowded = len(scenario.agents) > _FEW
+        is_crowded = len(scenario.agents) > FEW
         world = World(
             seed,
             planner=NeedsPlanner() if planner is None else planner,

@@ -39,6 +39,12 @@ def carried_by(survivor: Survivor, kinds: Mapping[str, Kind]) -> dict[str, int]:
     return {name: int(count) for name in kinds if (count := survivor.facts.get(packed(name)))}
 
 
+def in_hand(survivor: Survivor) -> list[str]:
+    """The kinds of food that it has gathered and not yet eaten, whether raw or cooked."""
+    has = survivor.facts.get
+    return [n for n in survivor.gathered_from if has(f"has_raw_{n}") or has(f"has_cooked_{n}")]
+
+
 def count_on_pack(survivor: Survivor, sort: str, kinds: Mapping[str, Kind]) -> None:
     """Put off the level that plans must not pass by as much as the pack can relieve.
 
@@ -128,7 +134,9 @@ class Provisions:
         is_hurried = any(d.kills and survivor.is_critical(d) for d in self._drives.values())
         for sort, room in self._portable().items():
             at_hand, wanted = supplies_at_hand(survivor, sort), f"wants_packed_{sort}"
-            sensed[f"has_no_{sort}_at_hand"] = not at_hand
+            sensed[f"has_no_{sort}_at_hand"] = not (
+                at_hand or (sort == "food" and in_hand(survivor))
+            )
             if is_hurried and not facts.get(wanted):
                 at_hand = supplies_at_hand(survivor, sort, HURRIED_DETOUR)
             sensed[wanted] = (

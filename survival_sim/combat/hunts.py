@@ -56,6 +56,7 @@ class Barrier:
     level: float
     predators: list[Danger]
     way: Way | None
+    need: str
 
 
 @attrs.define(eq=False)
@@ -163,14 +164,14 @@ class Hunts:
             for place in _sources(survivor, drive.name):
                 way = trips.way_to(survivor, place)
                 passed = [each for each in trips.predators_along(survivor, way) if each in known]
-                found.append(Barrier(level, passed, way))
+                found.append(Barrier(level, passed, way, drive.name))
                 if not passed:
                     break
             if not found and level >= _BLIND_LEVEL:
                 # With all the safe ground searched, one that roams may be hiding it too.
                 has_hope = survivor.explorer.has_new_ground
                 suspects = [each for each in predators if each.post or not has_hope]
-                found = [Barrier(level, suspects, None)]
+                found = [Barrier(level, suspects, None, drive.name)]
             if found and found[-1].predators:
                 yield min(found, key=lambda barrier: len(barrier.predators))
 

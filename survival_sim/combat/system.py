@@ -19,6 +19,7 @@ from survival_sim.land.detours import Detours
 
 _VICTORY_LEVEL = 60  # a plain choice: a need at this level is as urgent as a beatable enemy
 _HEAD_START = 8  # points by which clearing the way outranks the need, beyond weight and margin
+_SUPPLIES = {"hunger": "food", "thirst": "water", "tiredness": "shelter"}
 
 
 class CombatSystem:
@@ -75,8 +76,16 @@ class CombatSystem:
     def _barrier(self, survivor: Survivor) -> str:
         if (member := self.hunts.members.get(survivor)) is None:
             return "the way was barred a moment ago"
-        who = _the(member.quarry.name)
-        return f"{who} bars the way" if member.barrier else f"a comrade wants {who} gone"
+        target = None if survivor.step is None else survivor.step.target
+        is_named = getattr(target, "subject", None) is member.quarry  # by the step's own words
+        who = "it" if is_named and member.quarry.team is None else _the(member.quarry.name)
+        # One who roams bars the way only now and then, so there may be no barrier just now.
+        for needy, share in ((survivor, member), *member.party.items()):
+            if share.barrier is not None:
+                whose = "the" if needy is survivor else f"{needy.name}'s"
+                supply = _SUPPLIES.get(share.barrier.need)
+                return f"{who} bars {whose} way" + (f" to {supply}" if supply else "")
+        return f"{who} must be cleared away"
 
     def _danger(self, survivor: Survivor) -> str:
         if survivor not in self.assessments or not (foe := self.assessments[survivor].foe):

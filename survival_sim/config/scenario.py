@@ -37,6 +37,7 @@ from survival_sim.config.terrain import Terrain
 
 DATA = Path(__file__).parents[1] / "data"
 DEFAULT_SCENARIO = "island"
+FEW = 20  # a plain choice: more survivors than this are a crowd
 
 MAX_KINDS = 50
 MAX_OBJECTS = 5_000
@@ -143,6 +144,8 @@ class Scenario:
     predators: tuple[PredatorSpec, ...] = up_to(MAX_CREATURES, ())
     body: BodySettings = attrs.Factory(BodySettings)
     senses: Senses = Senses()
+    plain_crowd: bool = False
+    """Whether a crowd made from it leaves out what suits only a few, and would slow it."""
     combat: CombatRules = attrs.Factory(CombatRules)
 
     def __attrs_post_init__(self) -> None:

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from goap import ActionFailed, Entity, Task, Wording, at_least, subtract
 from survival_sim.body import costs
-from survival_sim.body.provisions import carried_by, count_on_pack, packed, supplies_at_hand
+from survival_sim.body.provisions import (
+    carried_by,
+    count_on_pack,
+    in_hand,
+    packed,
+    supplies_at_hand,
+)
 from survival_sim.body.survivor import Survivor
 from survival_sim.config.kinds import Kind
 from survival_sim.config.levels import NEED_MET_BY
@@ -27,7 +33,8 @@ class Fetch(Order):
         super().__init__(leader, needy, _WORTH)
 
     def grounds(self) -> str:
-        return f"wants {SUPPLIES[self.sort]} brought to {self.target.name}"
+        where = "" if self.target is self.leader else f" to {self.target.name}"
+        return f"wants {SUPPLIES[self.sort]} brought{where}"
 
     def cost(self, member: Survivor) -> float:
         if member.facts[self._drive.feeling]:
@@ -96,4 +103,6 @@ def _carries(member: Survivor, sort: str, kinds: Mapping[str, Kind]) -> bool:
 
 def _lacks(member: Survivor, sort: str, kinds: Mapping[str, Kind]) -> bool:
     is_felt = member.facts[member.drives[NEED_MET_BY[sort]].feeling]
-    return is_felt and not _carries(member, sort, kinds) and not supplies_at_hand(member, sort)
+    if not is_felt or _carries(member, sort, kinds) or (sort == "food" and in_hand(member)):
+        return False
+    return not supplies_at_hand(member, sort)

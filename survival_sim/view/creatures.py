@@ -13,6 +13,7 @@ from survival_sim.config.levels import FULL
 from survival_sim.simulation import Survival
 from survival_sim.view import figures, symbols
 from survival_sim.view.captions import STRIKE, is_asleep
+from survival_sim.view.equipment import Equipment
 from survival_sim.view.palette import HEALTH, INK, RED, SHADOW, UNSEEN, WHITE, colours_of
 
 _LEAST_DETAILED = 10  # pixels to a figure's unit of size
@@ -42,6 +43,7 @@ class Creatures:
             fixtures=lambda: (resource.position for resource in sim.resources),
         )
         self.spot = self._spacing.spot
+        self.equipment = Equipment(sim, size)
         self._alarm = symbols.badge("!", RED).scaled(0.8 * size)
 
     def portrait(self, agent: Agent, gaze: int = 0, *, asleep: bool = False) -> Picture:
@@ -100,10 +102,14 @@ class Creatures:
             pen.box(x - 0.55 * size, y + 0.55 * size, 1.1 * size, 0.36 * size, SHADOW, size)
         y -= size * (0.1 + agent.is_walking * 0.08 * abs(math.sin(2.5 * (x + y))))
         pen.picture(self.portrait(agent, gaze, asleep=asleep), (x, y), tint=tint)
+        if not isinstance(agent, Survivor):
+            return
+        side = 1 if across >= 0 else -1
+        self.equipment.draw(pen, agent, (x, y), side)
         if asleep:
             pen.picture(self._painted(symbols.snore), (x + size, y - 0.5 * size))
-        elif isinstance(agent, Survivor):
-            self._draw_weapon(pen, agent, (x, y + 0.3 * size), 1 if across >= 0 else -1)
+        else:
+            self._draw_weapon(pen, agent, (x, y + 0.3 * size), side)
 
     def _draw_weapon(self, pen: Pen, survivor: Survivor, at: Point, side: int) -> None:
         is_striking = survivor.step is not None and survivor.step.name == STRIKE

@@ -12,7 +12,7 @@ from survival_sim.simulation import Survival
 from survival_sim.view import symbols
 from survival_sim.view.creatures import Creatures, is_far, is_remote
 from survival_sim.view.palette import INK, RED, STALE, WHITE
-from survival_sim.view.props import prop
+from survival_sim.view.props import prop_of
 
 _MOST_PIPS = 6
 _STRAYED = 1.5  # cells from where it was last seen, at which a memory of a creature is stale
@@ -40,8 +40,7 @@ class Places:
     def _picture_of(self, resource: ResourceNode) -> Picture:
         name = resource.kind_name
         if name not in self.pictures:
-            category = resource.kind.kind if resource.kind.cooked is None else "raw"
-            self.pictures[name] = prop(name, category).scaled(self._size)
+            self.pictures[name] = prop_of(name, resource.kind).scaled(self._size)
         return self.pictures[name]
 
     def draw_memory(self, pen: Pen, survivor: Survivor, creatures: Creatures) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from goap.view import Colour, Picture, Sketch, darker, lighter
+from survival_sim.config.kinds import Kind
 from survival_sim.view.palette import (
     BLUE,
     INK,
@@ -30,6 +31,10 @@ def prop(kind: str, category: str) -> Picture:
     sketch = Sketch.centred(3, 3, detail=128)
     paint(sketch)
     return sketch.picture()
+
+
+def prop_of(name: str, kind: Kind) -> Picture:
+    return prop(name, kind.kind if kind.cooked is None else "raw")
 
 
 def _blob(sketch: Sketch, x: float, y: float, rx: float, ry: float, colour: Colour) -> None:

@@ -36,6 +36,7 @@ from survival_sim.view.shots import Shots
 from survival_sim.view.vision import WEDGE, Vision
 
 MOST_CONES = 16  # in view: more would hide the ground, and a crowd must stay quick to draw
+MOST_NAMED = 8  # survivors: with more, a name in each label would hide them
 MOST_CHARTS = 3
 MOST_TEAMS = 5  # in the panel and the legend
 _SHOT_WORDS = {ShotOutcome.HIT: "hit", ShotOutcome.MISS: "miss", ShotOutcome.COVER: "stopped"}
@@ -58,7 +59,7 @@ class SurvivalScene(Scene):
             size = 1.3
         self.agent_radius = 0.85 * size
         self.ground: Ground = Ground(sim.terrain, earlier.ground if earlier else None)
-        self._size = size
+        self._size, self._names_all = size, len(sim.survivors) <= MOST_NAMED
         self._places, self._shots = Places(sim, size), Shots(self._teams, size)
         self._creatures, self._vision = Creatures(sim, self._teams, size), Vision(sim.terrain)
         self._added = AddedObjects(sim, 1.6 * size)
@@ -116,10 +117,10 @@ class SurvivalScene(Scene):
         return self._creatures.spot(agent)
 
     def label(self, agent: Agent) -> Label | None:
-        return captions.caption(agent)
+        return captions.caption(agent, is_named=self._names_all)
 
     def describe(self, agent: Agent) -> str:
-        return captions.describe(agent)
+        return captions.describe(agent, self.sim.teams)
 
     def gauges(self, agent: Agent) -> list[Gauge]:
         drives = agent.drives if isinstance(agent, Survivor) else {}
@@ -156,6 +157,9 @@ class SurvivalScene(Scene):
             (self.portrait(member), team) for team, member in islice(members.items(), MOST_TEAMS)
         ]
         entries += [(self.portrait(predator), "predator") for predator in sim.predators[:1]]
+        if sim.teams:
+            equipment = self._creatures.equipment
+            entries += [(equipment.star, "leader"), (equipment.pennant, "on an order")]
         entries += [(symbols.brackets(INK), "remembered"), (self._places.stale, "stale")]
         if sim.terrain.cover:
             entries.append((scenery.low_wall(), "cover"))

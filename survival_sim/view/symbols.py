@@ -40,6 +40,35 @@ def triangle(side: float) -> Picture:
     return sketch.picture().scaled(side / 2)
 
 
+def star() -> Picture:
+    sketch = Sketch.centred(1.2, 1.2, detail=128)
+    spokes = [(0.2 if i % 2 else 0.46, i * math.pi / 5) for i in range(10)]
+    edge = [(r * math.sin(turn), -r * math.cos(turn)) for r, turn in spokes]
+    sketch.line([*edge, edge[0]], INK, 0.14)
+    sketch.polygon(edge, YELLOW)
+    return sketch.picture()
+
+
+def pennant() -> Picture:
+    """It flies towards -x, from a pole in the middle of the picture."""
+    sketch = Sketch.centred(1.8, 1.8, detail=128)
+    cloth = [(0, -0.72), (-0.72, -0.46), (0, -0.2)]
+    sketch.line([(0, -0.72), (0, 0.7)], INK, 0.11)
+    sketch.line([*cloth, cloth[0]], INK, 0.12)
+    sketch.polygon(cloth, YELLOW)
+    return sketch.picture()
+
+
+def on_plate(thing: Picture) -> Picture:
+    """A thing that is carried. The plate tells it from one on the ground."""
+    sketch = Sketch.centred(2.2, 2.2, detail=64)
+    sketch.disc(0, 0, 1.08, INK)
+    sketch.disc(0, 0, 0.94, WHITE)
+    thing = thing.trimmed()
+    sketch.stamp(thing, 0, 0, scale=1.6 / max(thing.width, thing.height))
+    return sketch.picture()
+
+
 def shield() -> Picture:
     sketch = Sketch.centred(1.2, 1.2, detail=128)
     edge = [(0, -0.46), (0.38, -0.32), (0.33, 0.16), (0, 0.48), (-0.33, 0.16), (-0.38, -0.32)]

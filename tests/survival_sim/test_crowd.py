@@ -41,7 +41,7 @@ def test_a_count_out_of_range_is_refused(count):
 
 @pytest.mark.parametrize("name", ["island", "war", "danger", "foresight"])
 def test_a_crowd_keeps_the_teams_and_everybody_can_reach_food(name):
-    scenario = load_scenario(name)
+    scenario = attrs.evolve(load_scenario(name), plain_crowd=False)
     crowd = with_agents(scenario, 61)
     assert len(crowd.agents) == 61 and crowd.agents[: len(scenario.agents)] == scenario.agents
     assert {spec.team for spec in crowd.agents} == {spec.team for spec in scenario.agents}
@@ -51,6 +51,26 @@ def test_a_crowd_keeps_the_teams_and_everybody_can_reach_food(name):
     foods = sim.world.tagged("food")
     assert all(any(each.can_reach(food.position) for food in foods) for each in sim.survivors)
     assert crowd.senses.period == 1 and max(each.sight.radius for each in sim.survivors) == 10
+
+
+def test_a_plain_crowd_leaves_out_what_suits_only_a_few():
+    def extras(scenario):
+        kinds, agents = scenario.kinds.values(), scenario.agents
+        return [
+            any(spec.leader for spec in agents),
+            any(spec.thirst > 50 or spec.health < 100 for spec in agents),
+            any(kind.carry for kind in kinds),
+            any(kind.capacity for kind in kinds),
+            any(not kind.known for kind in kinds),
+        ]
+
+    def spread(crowd):
+        return len({(x % 64 // 8, y % 48 // 8) for x, y in (s.position for s in crowd.agents)})
+
+    as_given = with_agents(attrs.evolve(ISLAND, plain_crowd=False), 200)
+    assert all(extras(with_agents(ISLAND, 20))) and all(extras(as_given))
+    assert not any(extras(with_agents(ISLAND, 21)))
+    assert spread(with_agents(ISLAND, 200)) > spread(as_given)
 
 
 def test_a_hundred_and_a_thousand_live_at_equal_density():

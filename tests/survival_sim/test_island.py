@@ -7,6 +7,7 @@ from collections import Counter
 import attrs
 import pytest
 
+from goap.analysis import why
 from survival_sim.config.scenario import load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run, varied
@@ -29,21 +30,38 @@ def test_they_explore_eat_drink_cook_sleep_and_mostly_live(runs):
                 assert {entry["kind"] for entry in survivor.consumed} == {"food", "drink"}
 
 
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_the_opening_has_a_chase_a_hunt_an_order_and_a_lesson_with_their_reasons(planner):
+    sim, said = Survival(load_scenario(), seed=1, planner=PLANNERS[planner]()), set()
+    for _ in range(40):
+        sim.update(1)
+        said |= {why(survivor).now for survivor in sim.survivors}
+    assert {
+        "Running away: the grey wolf is too close.",
+        "Shooting at the grey wolf: it bars the way to water.",
+        "Standing guard over Dov: Ada wants a watch kept while Dov sleeps.",
+        "Trying a little of the mushrooms: nobody knows yet what it does.",
+        "Cooking the fish: Cleo is hungry.",
+    } <= said
+    assert all(survivor.alive for survivor in sim.survivors)
+    assert sim.world["Ada"].consumed[0]["object"] == "the east spring"
+
+
 def test_they_run_from_predators(runs):
     starts = [event for _, events in runs for event in events if event["event"] == "start"]
     assert any(event["action"] == "run_away" for event in starts)
 
 
-def test_nobody_acts_on_what_it_has_not_seen(runs):
+def test_nobody_acts_on_what_it_has_not_seen_or_heard_of(runs):
     for sim, events in runs:
         real = {thing.name: thing for thing in sim.resources}
-        names = {*real, *(creature.name for creature in (*sim.survivors, *sim.predators))}
+        names = {*real, *(predator.name for predator in sim.predators)}
         seen = {survivor.name: set() for survivor in sim.survivors}
         checked = 0
         for event in events:
             if event["agent"] not in seen or event.get("target") not in names:
                 continue
-            if event["event"] == "see":
+            if event["event"] in ("see", "hear"):
                 seen[event["agent"]].add(event["target"])
             else:
                 assert event["target"] in seen[event["agent"]], event

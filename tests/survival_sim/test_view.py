@@ -1,5 +1,6 @@
 import math
 from itertools import combinations
+from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -15,6 +16,7 @@ from survival_sim.config.scenario import load_scenario, scenario_names
 from survival_sim.crowd import with_agents
 from survival_sim.simulation import Survival
 from survival_sim.view import SurvivalScene, captions, figures, scenery
+from survival_sim.view.equipment import Equipment
 from survival_sim.view.ground import _paint
 from survival_sim.view.palette import TEAMS
 from survival_sim.view.places import is_stale
@@ -171,10 +173,31 @@ def test_a_wedge_lies_only_on_the_map_and_on_cells_that_no_wall_hides(glade, fac
 
 
 def test_the_actions_and_the_goal_that_the_view_knows_by_name_exist():
-    sim = Survival(load_scenario("danger"))
-    known = {captions.STRIKE, captions.SHOOT, captions.FLIGHT, *captions.AT_FOOD, *captions.SLEEPS}
-    assert known <= {action.name for action in sim.survivors[0].actions}
+    sim = Survival(load_scenario("island"))
+    known = {*captions.WORDS, captions.FLIGHT, *captions.AT_FOOD, *captions.SLEEPS}
+    names = {action.name for action in sim.survivors[0].actions}
+    assert known <= names and any(name.startswith(captions.TRY) for name in names)
     assert captions.HUNT in {goal.name for goal in sim.predators[0].goals}
+
+
+def test_names_the_leader_an_order_and_what_is_carried_are_drawn():
+    sim = Survival(load_scenario("island"))
+    scene, equipment = SurvivalScene(sim), Equipment(sim, 1)
+
+    def drawn_on(name):
+        drawn = []
+        pen = SimpleNamespace(picture=lambda picture, at: drawn.append(picture))
+        equipment.draw(pen, sim.world[name], (0, 0), 1)
+        return drawn
+
+    sim.update(10)
+    assert scene.label(sim.world["Bram"]).text == "Bram: stand guard"
+    assert drawn_on("Ada") == [equipment.star] and drawn_on("Bram") == [equipment.pennant]
+    assert drawn_on("Cleo") == drawn_on("Dov") == []
+    sim.update(8)
+    sim.world["Cleo"].facts["packed_fruit"] = 1
+    fish, fruit = drawn_on("Cleo")
+    assert fish.image != fruit.image
 
 
 def test_a_place_emptied_out_of_sight_is_marked_stale(glade):
