@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from goap.agents import (
         ActionFailed,
         Agent,
+        EngineNavigator,
         Entity,
         GridNavigator,
         Sensor,
@@ -60,8 +61,8 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "agents": "ActionFailed Agent Entity GridNavigator Sensor Task Trace World action"
-            " sensor",
+            "agents": "ActionFailed Agent EngineNavigator Entity GridNavigator Sensor Task Trace"
+            " World action sensor",
             "errors": "CallbackError GoapError InputError ModelError",
             "files": "load_domain load_problem",
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
@@ -80,6 +81,7 @@ __all__ = [
     "Agent",
     "AnytimePlanner",
     "CallbackError",
+    "EngineNavigator",
     "Entity",
     "ExhaustivePlanner",
     "Goal",

@@ -11,6 +11,7 @@ from goap.agents.knowledge.experience import Estimate, Experience
 from goap.agents.knowledge.memory import MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensor, sensor
 from goap.agents.knowledge.sight import Sight
+from goap.agents.movement.engine import EngineNavigator
 from goap.agents.movement.navigation import GridNavigator, Journey, Navigator, Route
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.trace import Trace
@@ -21,6 +22,7 @@ __all__ = [
     "ActionFailed",
     "Agent",
     "Deed",
+    "EngineNavigator",
     "Entity",
     "Estimate",
     "Experience",

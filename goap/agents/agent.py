@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from inspect import getattr_static
 from typing import Any
@@ -24,6 +24,7 @@ from goap.agents.knowledge.memory import Memory, MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensing, Sensor, SensorSchedule
 from goap.agents.movement.body import Body
 from goap.agents.movement.door_watch import DoorWatch
+from goap.agents.movement.engine import EngineNavigator
 from goap.agents.movement.navigation import GridNavigator, Navigator, door_map_of
 from goap.agents.runtime.blackboard import OwnBlackboard
 from goap.agents.runtime.clock import Timer
@@ -58,6 +59,24 @@ class _Default:
 
     def __set__(self, agent: object, value: object) -> None:
         self._live.__set__(agent, value)
+
+
+class _EngineReport:
+    """A method that only agents under an `EngineNavigator` have, as other games use its name."""
+
+    def __init__(self, method: Callable[..., None]) -> None:
+        self._method = method
+
+    def __get__(self, agent: Any, owner: object = None) -> Any:
+        if agent is None:
+            return self._method
+        name = self._method.__name__
+        with suppress(ModelError):  # it is in no world yet
+            if isinstance(agent.navigator, EngineNavigator):
+                return partial(self._method, agent)
+        with suppress(AttributeError):
+            return getattr(super(Agent, agent), name)
+        raise AttributeError(f"only an agent with an EngineNavigator has {name!r}")
 
 
 class Agent(Entity):
@@ -310,6 +329,9 @@ class Agent(Entity):
         point = as_point(position)
         if point == self._body.tracked_position:
             return
+        if self.in_world and self._body.follow_engine(point):
+            self._world_runtime.spatial.moved(self)
+            return
         if self.in_world:
             self.__context.beliefs.leave_place()
             self.actions.cooldowns.end_those_with_no_way()
@@ -404,7 +426,17 @@ class Agent(Entity):
             raise ModelError(f"{self.name!r} has not been added to a world")
         if self.__runner:
             self.__runner.sent_walking()
-        return self._body.walk_to(point, reach)
+        return self._body.walk_to(point if type(point) is tuple else as_point(point), reach)
+
+    @_EngineReport
+    def arrived(self) -> None:
+        """Tell it that the engine has finished its walk. With none under way, nothing happens."""
+        self._body.report_arrival()
+
+    @_EngineReport
+    def blocked(self, why: str = "the way is blocked") -> None:
+        """Tell it that the engine has given its walk up, so that the step fails for this cause."""
+        self._body.report_block(why)
 
     def _ground_changed(self, at: Point | None) -> None:
         throttle = self._world_runtime.throttle

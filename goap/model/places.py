@@ -11,7 +11,8 @@ from goap.errors import ModelError
 from goap.model.table import Table, as_table
 from goap.model.values import Value, as_name, as_number, as_value
 
-Point: TypeAlias = tuple[float, float]
+Point: TypeAlias = tuple[float, ...]
+"""`(x, y)` or, where there is no grid, `(x, y, z)`."""
 
 AT = "at"
 """The fact that holds the name of the target where the last targeted step ended."""

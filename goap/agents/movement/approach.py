@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from goap.agents.actions.task import ActionFailed
-from goap.agents.movement.body import Body
+from goap.agents.movement.body import NUDGE, Body
 from goap.agents.movement.navigation import GridNavigator
 from goap.agents.movement.reach import Walk, gap, is_within_reach, walk_for
 from goap.agents.runtime.clock import TICK
@@ -15,11 +15,9 @@ from goap.errors import ModelError
 from goap.model import Action
 from goap.model.places import Point, as_point
 
-# These four are plain choices, which the manual states.
+# These three are plain choices, which the manual states.
 CHASE_PERIOD = 0.25
 """Seconds between looks at a target that moves. That much walking still counts as within reach."""
-NUDGE = 0.1
-"""The seconds of walking by which an agent may be pushed without stopping work."""
 PROGRESS_PERIOD = 5.0
 """Seconds in which a chase should close the gap by the share `LEAST_PROGRESS` of its walking."""
 LEAST_PROGRESS = 0.02
@@ -68,7 +66,7 @@ class Approach:
                 raise NoWay("it cannot move")
         walk = walk_for(body.estimator(navigator), here, goal, self._action)
         if walk is None or not self._walk_to(walk.goal, reach=walk.reach):
-            raise NoWay("there is no way there")
+            raise NoWay((walk and body.blocked_by) or "there is no way there")
         self._walk = body.walk
         if not body.is_under_way:
             return self._arrive()
@@ -83,9 +81,13 @@ class Approach:
             if body.walk is self._walk and self.has_target_moved and not self._holds_course():
                 return self.set_off()
             return self._until_next_look()  # if the game has sent it elsewhere, that comes first
+        if body.walk is self._walk and body.blocked_by is not None:
+            raise NoWay(body.blocked_by)
         if body.walk is not self._walk or body.was_cut_short:
             return self.set_off()
-        if not self.has_target_moved or self._gap() <= self._action.reach + self._slack():
+        if not self.has_target_moved or (body.is_moved_by_engine and self._holds_course()):
+            return self._arrive()
+        if self._gap() <= self._action.reach + self._slack():
             return self._arrive()
         return self.set_off()
 
@@ -140,7 +142,12 @@ class Approach:
         allowed = self._action.reach + self._slack()
         # A game's own navigator may take the agent to have arrived some way off. That is measured
         # in a straight line, as the ground may since have changed.
-        if allowed < (arrived_at := math.dist(*self._arrival)):
+        arrived_at = math.dist(*self._arrival)
+        if self._body.is_moved_by_engine:  # whose bodies never stand quite still
+            allowed = max(self._action.reach, arrived_at) + self._slack()
+            is_as_near = math.dist(self._body.position, self._goal_now()) <= allowed
+            return is_as_near and (reach_by != "sight" or self._gap() < math.inf)
+        if allowed < arrived_at:
             is_as_near = math.dist(self._body.position, self._goal_now()) <= arrived_at
             return is_as_near and self._gap() < math.inf
         return self._gap() <= allowed

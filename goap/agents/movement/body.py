@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from goap.agents.movement.navigation import Journey, Navigator, Route
+from goap.agents.movement.engine import EngineNavigator, Order
+from goap.agents.movement.navigation import Journey, Navigator, Route, bearing
 from goap.agents.movement.reach import Walk
 from goap.agents.movement.wayfinder import Wayfinder, is_large_grid
 from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
@@ -14,6 +15,8 @@ from goap.errors import ModelError
 from goap.model.places import Place, Point, as_point
 from goap.model.values import as_amount, as_number
 
+NUDGE = 0.1
+"""The seconds of walking by which an agent may be pushed without stopping work: a plain choice."""
 _WORTH_A_CHANGE = 0.1  # of what is left of a walk: the least saving, or shift of its goal, to heed
 
 
@@ -30,7 +33,7 @@ class Body:
     ) -> None:
         self._actor, self.navigator, self.speed = actor, navigator, speed
         self._locate = locate
-        self._position = position
+        self._position = self._rested_at = position
         self._facing = 0.0
         self._journey: Journey | None = None
         self._clock = Clock()
@@ -43,6 +46,9 @@ class Body:
         """Where it was last sent."""
         self.was_cut_short = False
         """Whether that walk ended before it arrived."""
+        self.blocked_by: str | None = None
+        """Why, if the game's engine ended it."""
+        self._orders_issued = 0
         self.is_paused = False
         self.wayfinder: Wayfinder | None = None
         """In a world with a planning budget."""
@@ -58,7 +64,8 @@ class Body:
     ) -> None:
         """`on_depart` is called for each journey, and `on_leave` if it is no longer at a target.
 
-        `on_route` is called when a search that took time has changed its walk.
+        `on_route` is called when the game's engine, or a search that took time, has changed
+        its walk.
         """
         self.wayfinder, self._on_route = wayfinder, on_route
         self._clock, self._on_depart, self._on_leave = clock, on_depart, on_leave
@@ -96,12 +103,19 @@ class Body:
         if self.is_finding_way and self.walk == (point, reach):
             return True
         path = () if self.wayfinder is None else self.path
-        self.stop()
-        self.walk = Walk(point, reach)
-        return self._depart(self.walk, path)
+        replaced = self._journey
+        if type(replaced) is Order:  # the engine keeps its momentum, if a new order follows
+            self._journey = None
+        try:
+            self.stop()
+            self.walk = Walk(point, reach)
+            return self._depart(self.walk, path)
+        finally:
+            if type(replaced) is Order:
+                replaced.stop()
 
     def _depart(self, walk: Walk, path: Sequence[Point] = ()) -> bool:
-        self.was_cut_short = True  # until it is known to be under way
+        self.blocked_by, self.was_cut_short = None, True  # until it is known to be under way
         if self.is_paused or not self.speed():
             distance = self.distance_to(walk.goal)
             if distance <= walk.reach and self.waits_for_routes:  # a guess may be too low
@@ -125,6 +139,8 @@ class Body:
             if self.is_finding_way:
                 self._is_waiting, self.was_cut_short = True, False
                 return True
+        if type(journey) is Order:
+            return self._issue(journey)
         if journey is not None:
             self._follow(journey)
             self._on_depart()
@@ -132,6 +148,47 @@ class Body:
         if journey is None or self.is_walking:  # cut off, it is no longer `at` its target
             self._on_leave()
         return journey is not None
+
+    def _issue(self, order: Order) -> bool:
+        """The engine may move the agent, and report, before this returns."""
+        self._follow(order)
+        self._placed_until, self.was_cut_short = math.inf, False
+        self._orders_issued += 1
+        self._on_leave()
+        order.issue(self._order_ended)
+        return self.blocked_by is None
+
+    def _order_ended(self, why: str | None) -> None:
+        self._journey, self._rested_at = None, self._position
+        self.blocked_by, self.was_cut_short = why, why is not None
+        self._on_route()
+
+    def report_arrival(self) -> None:
+        if type(order := self._journey) is Order:
+            if self._orders_issued > 1 and order.could_be_late(self.position):
+                self._clock.after(0, order.repeat)
+            else:
+                order.arrived()
+
+    def report_block(self, why: str) -> None:
+        if type(order := self._journey) is Order:
+            order.blocked(why)
+
+    @property
+    def is_moved_by_engine(self) -> bool:
+        return isinstance(self.navigator(), EngineNavigator)
+
+    def follow_engine(self, position: Point) -> bool:
+        """Take a position that is only progress on an order, or jitter at rest, and say if so."""
+        if type(self._journey) is Order:
+            self._facing = bearing(self._position, position, self._facing)
+        elif self.is_moved_by_engine and not self.is_walking:
+            if math.dist(self._rested_at, position) > self.speed() * NUDGE:
+                return False
+        else:
+            return False
+        self._position, self._placed_until = position, math.inf
+        return True
 
     def _depart_again(self) -> None:
         assert self.walk is not None
@@ -149,7 +206,7 @@ class Body:
     def holds_course(self, shift: float) -> bool:
         """Whether its goal has moved too little to be worth the wait for another route."""
         if not self.waits_for_routes:
-            return False
+            return self.is_moved_by_engine and shift <= self.speed() * NUDGE
         is_new = self.is_finding_way or self._departure == self._clock.tick
         return is_new or shift < self.seconds_left * self.speed() * _WORTH_A_CHANGE
 
@@ -158,7 +215,10 @@ class Body:
         journey, walk = self._journey, self.walk
         if walk is None or not self.is_under_way:
             return
-        if type(journey) is Route and self.speed() and not self.is_paused:
+        can_walk = self.speed() and not self.is_paused
+        if type(journey) is Order and can_walk:  # the engine reads the speed for itself
+            return
+        if type(journey) is Route and can_walk:
             self._position, self._facing = self.tracked_position, self._heading
             self._follow(
                 journey.rest(self._elapsed, self.speed(), walk.reach)
@@ -193,7 +253,7 @@ class Body:
                 self.was_cut_short = self.is_walking
                 self._position, self._facing = self.tracked_position, self._heading
             finally:
-                self._journey = None
+                self._journey, self._rested_at = None, self._position
                 journey.stop()
 
     def halt(self) -> None:
@@ -205,7 +265,8 @@ class Body:
         """Put it somewhere else, from where any walk goes on."""
         walk = self.walk if self.is_under_way else None
         self.stop()
-        self._position, self.was_cut_short = position, True
+        self._position = self._rested_at = position
+        self.was_cut_short = True
         if walk is not None:
             self._depart(walk)
 
@@ -267,9 +328,7 @@ class Body:
     def facing(self) -> float:
         if self._gaze is not None:
             gaze = self._gaze if isinstance(self._gaze, tuple) else self._gaze.position
-            (x0, y0), (x1, y1) = self.tracked_position, gaze
-            if (x0, y0) != (x1, y1):
-                return math.degrees(math.atan2(y1 - y0, x1 - x0)) % 360
+            return bearing(self.tracked_position, gaze, self._heading)
         return self._heading
 
     @property
@@ -281,4 +340,6 @@ class Body:
     def path(self) -> tuple[Point, ...]:
         if isinstance(self._journey, Route) and self.is_walking:
             return (self.tracked_position, *self._journey.ahead(self._elapsed))
+        if type(self._journey) is Order:  # only the engine knows the corners
+            return self._position, self._journey.goal
         return ()

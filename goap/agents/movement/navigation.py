@@ -10,7 +10,7 @@ from copy import copy
 from functools import partial
 from itertools import accumulate
 from operator import mul
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from goap.model.places import Point
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from goap.grid import Cell, Grid
     from goap.grid.sliced_routes import SlicedRoutes
     from goap.grid.walkways import Ways
+
+T = TypeVar("T")
 
 
 class Journey(Protocol):
@@ -87,27 +89,33 @@ class Route:
         index, walked = self._progress(math.inf if elapsed >= self.seconds else elapsed)
         if walked == self._marks[index]:
             return self.points[index]
-        (x0, y0), (x1, y1) = self.points[index - 1 : index + 1]
+        a, b = self.points[index - 1], self.points[index]
         share = (walked - self._marks[index - 1]) / (self._marks[index] - self._marks[index - 1])
-        return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+        x, y = a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
+        return (x, y) if len(a) == 2 else (x, y, a[2] + (b[2] - a[2]) * share)
 
     def ahead(self, elapsed: float) -> tuple[Point, ...]:
         """The points still to pass."""
         return self.points[max(1, self._progress(elapsed)[0]) :]
 
     def heading(self, elapsed: float) -> float | None:
-        """Degrees from +x towards +y, or None for a route that goes nowhere."""
+        """Degrees from +x towards +y, or None where it goes nowhere, or only along z."""
         if not self._marks[-1]:
             return None
         index = max(1, self._progress(elapsed)[0])
-        (x0, y0), (x1, y1) = self.points[index - 1 : index + 1]
-        return math.degrees(math.atan2(y1 - y0, x1 - x0)) % 360
+        return bearing(self.points[index - 1], self.points[index], None)
 
     def has_arrived(self, elapsed: float) -> bool:
         return elapsed >= self.seconds
 
     def stop(self) -> None:
         """Nothing outside the route needs telling."""
+
+
+def bearing(start: Point, goal: Point, otherwise: T) -> float | T:
+    """Degrees from +x towards +y, or `otherwise` if the points differ in neither."""
+    dx, dy = goal[0] - start[0], goal[1] - start[1]
+    return math.degrees(math.atan2(dy, dx)) % 360 if dx or dy else otherwise
 
 
 def _interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
