@@ -36,7 +36,7 @@ from goap.errors import ModelError
 from goap.model import Action, Goal, Need, Plan, Point, Step
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
-from goap.model.places import as_point
+from goap.model.places import ORIGIN, as_point
 from goap.model.values import as_amount, as_extent, as_number
 from goap.planners import Planner
 
@@ -106,7 +106,7 @@ class Agent(Entity):
     def __init__(
         self,
         name: str,
-        position: Point = (0, 0),
+        position: Point = ORIGIN,
         tags: str | Iterable[str] = (),
         *,
         actions: Iterable[Task | type[Task] | Action] = (),
@@ -326,7 +326,7 @@ class Agent(Entity):
 
     @position.setter
     def position(self, position: Point) -> None:
-        point = as_point(position)
+        point = self._as_own_position(position)
         if point == self._body.tracked_position:
             return
         if self.in_world and self._body.follow_engine(point):
@@ -341,6 +341,25 @@ class Agent(Entity):
         self._body.place(point)
         if self.in_world:
             self._world_runtime.spatial.moved(self)
+
+    def _navigator_in(self, world: World) -> object:
+        return world.navigator if self._navigator is None else self._navigator
+
+    def _add_z_to_origin(self) -> None:
+        self._body.place((0, 0, 0))
+        super()._add_z_to_origin()
+
+    def check_before_joining(self, world: World, runtime: Runtime) -> None:
+        self._position = self._body.tracked_position
+        super().check_before_joining(world, runtime)
+
+    def _as_point_here(self, what: str, point: Point) -> Point:
+        """A plain tuple, of the same length as the other points in its world."""
+        if type(point) is not tuple:
+            point = as_point(point)
+        if self._world is not None and len(point) != self._world_runtime.dimensions.count:
+            self._world_runtime.dimensions.require(what, as_point(point))
+        return point
 
     @property
     def speed(self) -> float:
@@ -375,7 +394,9 @@ class Agent(Entity):
 
     def look_at(self, what: Entity | Point | None) -> None:
         """Keep facing an entity or a point as it walks. None, or setting `facing`, ends that."""
-        self._body.look_at(what if what is None or isinstance(what, Entity) else as_point(what))
+        if what is not None and not isinstance(what, Entity):
+            what = self._as_point_here("the point to look at", as_point(what))
+        self._body.look_at(what)
 
     @property
     def is_walking(self) -> bool:
@@ -391,7 +412,7 @@ class Agent(Entity):
 
         Where only shut doors cut the point off, it is the distance with every door open.
         """
-        navigator = self._navigator_as_now()
+        navigator, point = self._navigator_as_now(), self._as_point_here("the point", point)
         distance = navigator.distance(self.position, point)
         if distance == math.inf and door_map_of(navigator):
             return self.navigator.distance(self.position, point)
@@ -424,9 +445,10 @@ class Agent(Entity):
         """
         if self.__controller is None:
             raise ModelError(f"{self.name!r} has not been added to a world")
+        point = self._as_point_here("the destination", point)
         if self.__runner:
             self.__runner.sent_walking()
-        return self._body.walk_to(point if type(point) is tuple else as_point(point), reach)
+        return self._body.walk_to(point, reach)
 
     @_EngineReport
     def arrived(self) -> None:

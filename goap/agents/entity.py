@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from goap.agents.actions.near_misses import warn_of_near_misses
+from goap.agents.movement.navigation import GridNavigator
 from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.services import Runtime
 from goap.errors import ModelError
 from goap.model.callbacks import blame, require_run
-from goap.model.places import Point, as_point, as_tags
+from goap.model.places import ORIGIN, Point, Unplaced, as_point, as_tags, not_on_a_grid
 from goap.model.values import as_name
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Entity:
     def __init__(
         self,
         name: str,
-        position: Point = (0, 0),
+        position: Point = ORIGIN,
         tags: str | Iterable[str] = (),
         *,
         capacity: int = 1,
@@ -53,6 +54,7 @@ class Entity:
         self.capacity = capacity
         self.removed = False
         self._position = as_point(position)
+        self._is_unplaced = isinstance(position, Unplaced)
         self._tags = as_tags(tags)
         self._world: World | None = None
         self._world_runtime: Runtime
@@ -89,13 +91,44 @@ class Entity:
 
     @position.setter
     def position(self, position: Point) -> None:
-        self._position = as_point(position)
+        self._position = self._as_own_position(position)
         if self._world is not None:
             self._world_runtime.spatial.moved(self)
             self._world_runtime.entities.moved(self)
             self._world_runtime.events.send(("moved", self))
             for tag in self._tags:  # it may now be nearer, or no longer cut off
                 self._world_runtime.events.send(("tag", tag))
+
+    def _as_own_position(self, position: Point) -> Point:
+        point = as_point(position)
+        if self._world is not None and len(point) != self._world_runtime.dimensions.count:
+            self._require_fit(point, self._world, self._world_runtime)
+        if self._is_unplaced:
+            self._is_unplaced = False
+        return point
+
+    def _require_fit(self, point: Point, world: World, runtime: Runtime) -> None:
+        what = f"the position of {self.name!r}"
+        if len(point) != 2 and isinstance(self._navigator_in(world), GridNavigator):
+            raise not_on_a_grid(what, point)
+        runtime.dimensions.require(what, point)
+
+    def _navigator_in(self, world: World) -> object:
+        return world.navigator
+
+    def _add_z_to_origin(self) -> None:
+        self._position, self._is_unplaced = (0, 0, 0), False
+        if self.in_world:
+            self._world_runtime.spatial.moved(self)
+            self._world_runtime.entities.moved(self)
+
+    def check_before_joining(self, world: World, runtime: Runtime) -> None:
+        """For `World.add`."""
+        if self._is_unplaced:
+            what = f"the position of {self.name!r}"
+            runtime.dimensions.admit_unplaced(what, self._add_z_to_origin)
+        else:
+            self._require_fit(self._position, world, runtime)
 
     def touch(self) -> None:
         """Tell the agents that care that one of this entity's attributes has changed."""

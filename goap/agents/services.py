@@ -11,6 +11,7 @@ from goap.agents.movement.wayfinder import Wayfinder
 from goap.agents.runtime.blackboard import SharedBlackboard
 from goap.agents.runtime.claims import Claims
 from goap.agents.runtime.clock import Clock
+from goap.agents.runtime.dimensions import Dimensions
 from goap.agents.runtime.entity_facts import FactMirror
 from goap.agents.runtime.entity_index import EntityIndex
 from goap.agents.runtime.events import OFFERS, Events
@@ -42,6 +43,7 @@ class Runtime:
         self.offers = Offers()
         self.claims = Claims(self.events)
         self.reservations = Reservations(self.events, clock)
+        self.dimensions = Dimensions(clock)
         self.spatial = SpatialIndex(clock)
         self.grounding = GroundingCache()
         self.budget = None if nodes_per_tick is None else PlanningBudget(clock, nodes_per_tick)

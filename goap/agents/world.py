@@ -16,6 +16,7 @@ from goap.errors import ModelError, did_you_mean
 from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
 from goap.model.callbacks import require_plain
+from goap.model.places import as_point
 from goap.planners import AStarPlanner, Planner
 
 E = TypeVar("E", bound=Entity)
@@ -97,6 +98,7 @@ class World:
             raise ModelError(f"only an Entity or an Agent can be added, not {entity!r}")
         if entity.in_world or entity.name in self._entities:
             raise ModelError(f"there is already something named {entity.name!r} in the world")
+        entity.check_before_joining(self, self._runtime)
         entity.attach_to_runtime(self, self._runtime)
         self._runtime.admit(entity)
         entity.touch()
@@ -139,6 +141,9 @@ class World:
         Only those that pass `where` are given, which spares working out where the rest are.
         Those with a tag in `ignoring` cost nothing at all, but each value of it keeps an index.
         """
+        if type(point) is not tuple or len(point) != self._runtime.dimensions.count:
+            point = as_point(point)
+            self._runtime.dimensions.require("the point given to near", point)
         return self._runtime.spatial.ignoring(ignoring).near(point, radius, where)
 
     def __getitem__(self, name: str) -> Any:

@@ -21,6 +21,7 @@ from goap.files.validation import ValidationError, under
 from goap.model import Goal, State
 from goap.model.conditions import Condition, SameAs
 from goap.model.parameters import TARGET
+from goap.model.places import ORIGIN
 from goap.model.static_facts import are_same
 from goap.model.values import common_kind, kind_name, kind_of
 
@@ -88,7 +89,7 @@ class Domain:
             warnings.warn(str(doubt.in_file(path)), stacklevel=3)
         self._settings, self._entities = settings, file.entities
         self.start, self.needs, self.bounds = file.start, needs, bounds_of(file)
-        self.position, self.speed = file.position or (0, 0), file.speed
+        self.position, self.speed = file.position or ORIGIN, file.speed
         self.actions.redefine(tasks)
         self.goals.redefine(goals)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from goap.files.converter import ReadBy, reader
 from goap.files.facts import FactValue, Number, read_condition, read_effect, read_value
@@ -13,6 +13,7 @@ from goap.model.chance import as_chance
 from goap.model.conditions import Condition
 from goap.model.effects import Effect
 from goap.model.parameters import TARGET, parameter_of
+from goap.model.places import ORIGIN, Point
 
 MAX_ALTERNATIVES = 1_000
 
@@ -57,6 +58,18 @@ def _amount(raw: object) -> float:
     if (amount := number(raw)) < 0:
         raise unexpected(raw, "zero or more")
     return amount
+
+
+def _position(raw: object) -> object:
+    if not isinstance(raw, list | tuple):
+        raise unexpected(raw, "a list, [x, y] or [x, y, z]")
+    if len(raw) not in (2, 3):
+        raise ValidationError(f"expected a list of 2 or 3 values, not of {len(raw)}")
+    return reader(tuple[Number, ...])(raw)
+
+
+def _start(raw: object) -> object:
+    return None if raw is None else _position(raw)
 
 
 def _ways(raw: object) -> object:
@@ -137,7 +150,7 @@ class ActionTable:
 @frozen
 class EntityTable:
     tags: Annotated[list[str], ReadBy(_tags)] = Factory(list)
-    position: tuple[Number, Number] = (0, 0)
+    position: Annotated[Point, ReadBy(_position)] = ORIGIN
     facts: dict[Name, FactValue] = Factory(dict)
 
 
@@ -168,6 +181,21 @@ class ProblemFile:
     bounds: dict[Name, Annotated[BoundsTable, ReadBy(_bounds)]] = Factory(dict)
     needs: dict[Name, NeedTable] = Factory(dict)
     entities: dict[Annotated[str, ReadBy(_entity_name)], EntityTable] = Factory(dict)
-    position: tuple[Number, Number] | None = None
+    position: Annotated[Point | None, ReadBy(_start)] = None
     speed: Positive = 1
     format: int = 1
+
+    def __attrs_post_init__(self) -> None:
+        """Points are all of one length, which an entity with no position then takes too."""
+        points: list[tuple[tuple[str, ...], Point | None]] = [(("position",), self.position)]
+        points += [(("entities", n, "position"), e.position) for n, e in self.entities.items()]
+        placed = [(place, point) for place, point in points if point and point is not ORIGIN]
+        for place, point in placed:
+            if len(point) != len(placed[0][1]):
+                cause = f"this has {len(point)} numbers, but {'.'.join(placed[0][0])} has"
+                advice = "use [x, y] throughout, or [x, y, z]"
+                raise ValidationError(f"{cause} {len(placed[0][1])}; {advice}", *place)
+        if placed and len(placed[0][1]) == 3:
+            for name, entity in self.entities.items():
+                if entity.position is ORIGIN:
+                    self.entities[name] = evolve(entity, position=(0, 0, 0))

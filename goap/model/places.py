@@ -11,8 +11,15 @@ from goap.errors import ModelError
 from goap.model.table import Table, as_table
 from goap.model.values import Value, as_name, as_number, as_value
 
-Point: TypeAlias = tuple[float, ...]
+Point: TypeAlias = tuple[Any, ...]  # unlike `tuple[float, ...]`, it may be passed as a pair
 """`(x, y)` or, where there is no grid, `(x, y, z)`."""
+
+
+class Unplaced(tuple[float, ...]):
+    """The default position: an origin that takes a z if the points round it have one."""
+
+
+ORIGIN = Unplaced((0, 0))
 
 AT = "at"
 """The fact that holds the name of the target where the last targeted step ended."""
@@ -31,10 +38,31 @@ class Place(Protocol):
 
 def as_point(raw: Iterable[float]) -> Point:
     try:
-        x, y = raw
-    except (TypeError, ValueError):
-        raise ModelError(f"a position must be (x, y), not {raw!r}") from None
-    return as_number(x, "a position's x"), as_number(y, "a position's y")
+        point = tuple(raw)
+    except TypeError:
+        point = ()
+    if len(point) == 2:
+        return as_number(point[0], "a position's x"), as_number(point[1], "a position's y")
+    if len(point) != 3:
+        raise ModelError(f"a position must be (x, y) or (x, y, z), not {raw!r}")
+    return (*as_point(point[:2]), as_number(point[2], "a position's z"))
+
+
+def carried(point: Point, was: Point, now: Point) -> Point:
+    """`point`, moved as far as something that has gone from `was` to `now`."""
+    if point == was:
+        return now
+    return tuple(p + n - w for p, w, n in zip(point, was, now, strict=True))
+
+
+def mixed_points(one: tuple[str, Point], other: tuple[str, Point]) -> ModelError:
+    """For two points of different lengths, each with words for whose it is."""
+    first, second = (f"{what} is {len(point)}D, {tuple(point)}" for what, point in (one, other))
+    return ModelError(f"{first}, but {second}: use (x, y) throughout, or (x, y, z)")
+
+
+def not_on_a_grid(what: str, point: Point) -> ModelError:
+    return ModelError(f"{what} is {tuple(point)}, but on a grid a point must be (x, y)")
 
 
 def as_tags(raw: Iterable[str]) -> tuple[str, ...]:

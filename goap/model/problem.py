@@ -19,7 +19,7 @@ from goap.model.effects import Add, Assign
 from goap.model.goal import Goal
 from goap.model.grounding import entities_by_tag, grounded
 from goap.model.need import Need
-from goap.model.places import AT, Place, Point, Target, as_point
+from goap.model.places import AT, Place, Point, Target, as_point, mixed_points
 from goap.model.result import Step
 from goap.model.state import State, checked_facts
 from goap.model.values import Kinds, Value, as_amount, as_extent, plain, tidy
@@ -109,6 +109,8 @@ class Problem:
             if isinstance(target, Target):
                 for fact, value in target.facts.items():
                     values.setdefault(f"{target.name}.{fact}", value)
+        if self.targets or self.actions.lookup.places:
+            self._refuse_mixed_points()
         bound, ground = self.aimed_actions(values), self.given_goals
         if bound.lookup.needs_binding or any(map(_template_of, ground)):
             entities = entities_by_tag(self.targets)
@@ -119,6 +121,14 @@ class Problem:
         for fact in self.bounds:
             values[fact] = self.bounds.clamp(fact, values.get(fact, 0))
         object.__setattr__(self, "state", State.trusting(values, kinds))
+
+    def _refuse_mixed_points(self) -> None:
+        places = *self.targets, *self.actions.lookup.places.values()
+        first = self.position or places[0].position
+        for place in places:
+            if len(place.position) != len(first):
+                whose = "the start" if self.position else f"target {places[0].name!r}"
+                raise mixed_points((f"target {place.name!r}", place.position), (whose, first))
 
     def aimed_actions(self, values: Mapping[str, Value]) -> ActionSet:
         """`actions`, each bound to its targets from this start, but with no parameter bound."""

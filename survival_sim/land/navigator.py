@@ -47,7 +47,7 @@ class ApproximateNavigator(GridNavigator):
 
     def distance(self, start: Point, goal: Point) -> float:
         if self.door_map is not None:  # the answer then depends on which doors are open
-            return self._find_length(*start, *goal, self.grid.revision)
+            return self._find_length(start[0], start[1], goal[0], goal[1], self.grid.revision)
         return self._trip_lengths(*start, *goal, self.grid.revision)
 
     def _find_length(self, x0: float, y0: float, x1: float, y1: float, _revision: int) -> float:

@@ -476,9 +476,11 @@ class StepRunner:
         return setting(self.actor, self.target) if callable(setting) else setting
 
     def _record(self, event: str, **details: object) -> None:
-        x, y = self._body.position
+        here = self._body.position
         target = None if self.target is None else self.target.name
-        at = [round(x, 2), round(y, 2)]
+        at = [round(here[0], 2), round(here[1], 2)]
+        if len(here) == 3:
+            at.append(round(here[2], 2))
         if params := self.step.params:
             details = {"params": {name: each.name for name, each in params.items()}, **details}
         self._context.record(event, action=self.step.name, target=target, at=at, **details)

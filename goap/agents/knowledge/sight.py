@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from goap.model import Point
-from goap.model.places import as_tags
+from goap.model.places import as_tags, not_on_a_grid
 
 if TYPE_CHECKING:
     from goap.grid import Cell, Grid
@@ -55,6 +55,8 @@ class Sight:
         return view
 
     def _view(self, eye: Point, facing: float) -> Set[Cell]:
+        if len(eye) != 2:
+            raise not_on_a_grid("the position of an agent with Sight", eye)
         x, y = floor(eye[0]), floor(eye[1])
         if not self.grid.is_blocked(x, y):
             return self._lens.view((x, y), facing)

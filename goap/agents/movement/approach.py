@@ -13,7 +13,7 @@ from goap.agents.movement.reach import Walk, gap, is_within_reach, walk_for
 from goap.agents.runtime.clock import TICK
 from goap.errors import ModelError
 from goap.model import Action
-from goap.model.places import Point, as_point
+from goap.model.places import Point, as_point, carried, mixed_points
 
 # These three are plain choices, which the manual states.
 CHASE_PERIOD = 0.25
@@ -58,6 +58,8 @@ class Approach:
         if goal is None:
             return self._arrive()
         navigator, here = body.navigator(), body.position
+        if len(goal) != len(here):
+            raise mixed_points(("the destination", goal), ("the agent's position", here))
         if not body.speed():
             if is_within_reach(navigator, here, goal, self._action):
                 body.stop()
@@ -114,8 +116,7 @@ class Approach:
         assert self._goal is not None
         if self._target_was is None or not self.has_target_moved:
             return self._goal
-        (x, y), (x0, y0), (x1, y1) = self._goal, self._target_was, self._target.position
-        return (x1, y1) if (x, y) == (x0, y0) else (x + x1 - x0, y + y1 - y0)
+        return carried(self._goal, self._target_was, self._target.position)
 
     def _gap(self) -> float:
         body, goal, action = self._body, self._goal_now(), self._action
@@ -179,4 +180,5 @@ def _as_destination(raw: Any) -> Point:
     try:
         return as_point(raw)
     except ModelError:
-        raise ModelError(f"destination must return (x, y) or None, not {raw!r}") from None
+        cause = f"destination must return (x, y), (x, y, z) or None, not {raw!r}"
+        raise ModelError(cause) from None

@@ -12,7 +12,8 @@ from itertools import accumulate
 from operator import mul
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
-from goap.model.places import Point
+from goap.errors import ModelError
+from goap.model.places import Point, not_on_a_grid
 
 if TYPE_CHECKING:
     from goap.agents.movement.door_map import DoorMap
@@ -219,6 +220,8 @@ class GridNavigator:
         return bool(self.grid.factors)
 
     def distance(self, start: Point, goal: Point) -> float:
+        if len(start) + len(goal) != 4:
+            raise _off_the_grid(start, goal)
         ways = self._walkways if self.door_map is None else self._ways  # spares a call
         return ways.distance(start, goal)
 
@@ -266,6 +269,8 @@ class GridNavigator:
 
     def timed_route(self, start: Point, goal: Point, speed: float, reach: float) -> Route | None:
         """The walk, slower or faster wherever the ground has a cost."""
+        if len(start) + len(goal) != 4:
+            raise _off_the_grid(start, goal)
         points = self._ways.route(start, goal)
         if points is None or not self.is_weighted:
             return None if points is None else Route(points, speed, reach)
@@ -273,6 +278,10 @@ class GridNavigator:
 
         cut, factors = split_by_factor(self.grid, points)
         return Route(cut, speed, reach, factors)
+
+
+def _off_the_grid(start: Point, goal: Point) -> ModelError:
+    return not_on_a_grid("an end of the walk", start if len(start) != 2 else goal)
 
 
 def door_map_of(navigator: Navigator) -> DoorMap | None:

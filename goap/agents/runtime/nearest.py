@@ -12,12 +12,16 @@ _Bucket = tuple[int, int]
 
 
 class NearestIndex:
-    """Square buckets, searched in rings. They are sized afresh as the things grow or dwindle."""
+    """Square buckets, searched in rings. They are sized afresh as the things grow or dwindle.
+
+    In 3D they are columns across the two axes along which the things are most spread out.
+    """
 
     def __init__(self) -> None:
         self._bucket_of: dict[Any, _Bucket] = {}
         self._buckets: dict[_Bucket, dict[Any, None]] = {}
         self._side, self._sized_for = math.inf, _PER_BUCKET
+        self._axes = 0, 1
 
     def __len__(self) -> int:
         return len(self._bucket_of)
@@ -36,12 +40,18 @@ class NearestIndex:
             del self._buckets[bucket]
 
     def _bucket_at(self, point: Point) -> _Bucket:
-        return math.floor(point[0] / self._side), math.floor(point[1] / self._side)
+        across, along = self._axes
+        return math.floor(point[across] / self._side), math.floor(point[along] / self._side)
 
     def _resize(self) -> None:
         entities = list(self._bucket_of)
-        xs, ys = ([entity.position[axis] for entity in entities] for axis in (0, 1))
-        width, height, share = max(xs) - min(xs), max(ys) - min(ys), _PER_BUCKET / len(entities)
+        by_axis = zip(*(entity.position for entity in entities), strict=True)
+        spans = [max(values) - min(values) for values in by_axis]
+        if len(spans) == 3:
+            _, across, along = sorted(range(3), key=spans.__getitem__)
+            self._axes = across, along
+        width, height = (spans[axis] for axis in self._axes)
+        share = _PER_BUCKET / len(entities)
         self._side = max(math.sqrt(width * height * share), max(width, height) * share) or math.inf
         self._sized_for, self._buckets = len(entities), {}
         for entity in entities:

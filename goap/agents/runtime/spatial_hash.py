@@ -13,9 +13,9 @@ from goap.model.places import Point, as_tags
 
 SIDE = 8.0
 """Of a bucket. A plain choice, near the range of sight; `benchmarks.crowds` exercises it."""
-_TO_THE_CORNER = 0.71 * SIDE  # from the middle of a bucket, rounded up
+_TO_THE_CORNER = {2: 0.71 * SIDE, 3: 0.87 * SIDE}  # from the middle of a bucket, rounded up
 _MOST_NEIGHBOURHOODS = 4096  # a limit on memory, not measured
-_Bucket = tuple[int, int]
+_Bucket = tuple[int, ...]
 
 
 class Located(Protocol):
@@ -32,7 +32,7 @@ _Buckets = dict[_Bucket, dict[Located, _Entry]]
 
 
 class SpatialHash:
-    """Entities by the square bucket that they were last seen in.
+    """Entities by the square or cubic bucket that they were last seen in.
 
     A walker reports no moves, so it is updated only when it may have gone `SIDE / 2`, and a
     search looks that much further. Those with any of the tags in `ignoring` are left out.
@@ -47,15 +47,15 @@ class SpatialHash:
         self._due: dict[Located, float] = {}
         self._walkers: _Buckets = {}
         self._still: _Buckets = {}
-        self._neighbourhoods: dict[tuple[float, float, float], list[_Entry] | None] = {}
+        self._neighbourhoods: dict[tuple[_Bucket, float], list[_Entry] | None] = {}
         self._bucket_of: dict[Located, tuple[_Buckets, _Bucket, int]] = {}
         self._serials = count()
 
     def update(self, entity: Located) -> None:
         if not self._ignoring.isdisjoint(entity.tags):
             return
-        x, y = position = entity.position
-        bucket = int(x // SIDE), int(y // SIDE)
+        position = entity.position
+        bucket = _bucket_at(position)
         buckets = self._walkers if entity.moves_by_itself else self._still
         was_in, before, serial = self._bucket_of.get(entity) or (None, None, next(self._serials))
         if bucket != before or buckets is not was_in:
@@ -111,7 +111,7 @@ class SpatialHash:
 
     def _still_around(self, point: Point, radius: float) -> Iterable[_Entry]:
         """Those within `radius` of the point's bucket, kept from the second time of asking."""
-        key = x, y, _ = point[0] // SIDE, point[1] // SIDE, radius
+        key = _bucket_at(point), radius
         if (kept := self._neighbourhoods.get(key)) is not None:
             return kept
         if key not in self._neighbourhoods:
@@ -119,7 +119,8 @@ class SpatialHash:
                 self._neighbourhoods.clear()
             self._neighbourhoods[key] = None
             return _entries_around(self._still, point, radius)
-        middle, reach = ((x + 0.5) * SIDE, (y + 0.5) * SIDE), radius + _TO_THE_CORNER
+        middle = tuple([(index + 0.5) * SIDE for index in key[0]])
+        reach = radius + _TO_THE_CORNER[len(point)]
         around = _entries_around(self._still, middle, reach)
         kept = self._neighbourhoods[key] = [e for e in around if dist(middle, e[2]) <= reach]
         return kept
@@ -155,12 +156,18 @@ class SpatialIndex:
             spatial_hash.remove(entity)
 
 
+def _bucket_at(point: Point) -> _Bucket:
+    if len(point) == 2:
+        return int(point[0] // SIDE), int(point[1] // SIDE)
+    return int(point[0] // SIDE), int(point[1] // SIDE), int(point[2] // SIDE)
+
+
 def _entries_around(buckets: _Buckets, point: Point, reach: float) -> Iterable[_Entry]:
     """All that are within `reach`, and some that are not."""
     chosen: Iterable[dict[Located, _Entry]] = buckets.values()
-    if (2 * reach / SIDE) * (2 * reach / SIDE) <= len(buckets):
-        x, y = point
-        columns = range(int((x - reach) // SIDE), int((x + reach) // SIDE) + 1)
-        rows = range(int((y - reach) // SIDE), int((y + reach) // SIDE) + 1)
-        chosen = filter(None, map(buckets.get, product(columns, rows)))
+    if 2 * reach / SIDE <= len(buckets) ** (1 / len(point)):
+        spans = []
+        for at in point:
+            spans.append(range(int((at - reach) // SIDE), int((at + reach) // SIDE) + 1))
+        chosen = filter(None, map(buckets.get, product(*spans)))
     return chain.from_iterable(map(dict.values, chosen))

@@ -7,6 +7,7 @@ from typing import Any
 
 from goap.agents import Agent, GridNavigator, Task, World
 from goap.model import Point, Step
+from goap.model.places import carried
 from goap.testing.worlds.answers import (
     Offers,
     claims,
@@ -205,18 +206,17 @@ class StepLaws:
         agent, task, navigator = self.agent, self.task, self.agent.navigator
         if self._destination is None or self.may_leave or type(navigator) not in _KNOWN_NAVIGATORS:
             return None
-        (x, y), target_was = self._destination
+        goal, target_was = tuple(self._destination[0]), self._destination[1]
         if target_was is None and task.until:  # such a wait may end on the way
             return None
         if target_was is not None and (now := self.target.position) != target_was:
-            is_on_target = (x, y) == target_was
-            x, y = now if is_on_target else (x + now[0] - target_was[0], y + now[1] - target_was[1])
+            goal = carried(goal, target_was, now)
         needs_sight = task.reach_by == "sight" and isinstance(navigator, GridNavigator)
-        if needs_sight and not navigator.sees(agent.position, (x, y)):  # type: ignore[attr-defined]
+        if needs_sight and not navigator.sees(agent.position, goal):  # type: ignore[attr-defined]
             return math.inf
-        gap = math.dist(agent.position, (x, y)) - task.reach
+        gap = math.dist(agent.position, goal) - task.reach
         if isinstance(navigator, GridNavigator) and navigator.door_map is not None:
-            gap -= navigator.door_map.extent_from((x, y))  # a door is used from beside it
+            gap -= navigator.door_map.extent_from(goal)  # a door is used from beside it
         return gap if gap > max(self._top_speed, agent.speed) * SLACK + _ROUNDING else None
 
 

@@ -29,7 +29,7 @@ _MOST_DOTS = 200  # on one leg of a route
 def draw_selection(pen: Pen, scene: Scene, agent: Agent) -> None:
     """A ring round the agent, and dots along the rest of its walk."""
     spot, radius = scene.spot(agent), max(scene.agent_radius, 8 / pen.scale)
-    route = agent.path[::-1]  # from the far end, so that the dots stay put as the agent walks
+    route = [point[:2] for point in agent.path[::-1]]  # from the far end, so the dots stay put
     for (x0, y0), (x1, y1) in pairwise(route):
         length = math.hypot(x1 - x0, y1 - y0)
         spacing = max(0.7 * radius, length / _MOST_DOTS)

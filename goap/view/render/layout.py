@@ -32,7 +32,7 @@ class Rect(NamedTuple):
         return self.top + self.height
 
     @property
-    def centre(self) -> Point:
+    def centre(self) -> tuple[float, float]:
         return self.left + self.width / 2, self.top + self.height / 2
 
     def inset(self, margin: float) -> Rect:
@@ -43,7 +43,7 @@ class Rect(NamedTuple):
         """The part from this height down."""
         return Rect(self.left, top, self.width, self.bottom - top)
 
-    def contains(self, point: Point) -> bool:
+    def contains(self, point: tuple[float, float]) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
     def overlaps(self, other: Rect) -> bool:

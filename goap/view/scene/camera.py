@@ -33,7 +33,7 @@ class Camera:
         (x, y), scale = self.viewport.centre, self.scale
         return x + (point[0] - self.centre[0]) * scale, y + (point[1] - self.centre[1]) * scale
 
-    def to_world(self, pixel: Point) -> Point:
+    def to_world(self, pixel: Point) -> tuple[float, float]:
         (x, y), scale = self.viewport.centre, self.scale
         return self.centre[0] + (pixel[0] - x) / scale, self.centre[1] + (pixel[1] - y) / scale
 

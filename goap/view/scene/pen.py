@@ -35,7 +35,7 @@ class Pen:
         self._detail: float = camera.fitted_scale * 2 ** math.ceil(math.log2(camera.zoom) - 1e-6)
         self._specs: dict[Picture, PictureTexture] = {}
 
-    def shows(self, point: Point, reach: float = 0) -> bool:
+    def shows(self, point: tuple[float, float], reach: float = 0) -> bool:
         """Whether anything within `reach` cells of a point may be on the screen.
 
         Each stroke asks this itself. Ask first to skip all the strokes of a thing at once.
@@ -128,7 +128,7 @@ class Pen:
         spec = self._specs[picture] = PictureTexture(picture, columns, rows)
         return spec
 
-    def _at(self, point: Point) -> Point:
+    def _at(self, point: Point) -> tuple[float, float]:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale
 
     def _shows(self, x: float, y: float, reach: float) -> bool:

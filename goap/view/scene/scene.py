@@ -131,7 +131,7 @@ class Scene(Protocol):
 
     def spot(self, agent: Agent) -> Point:
         """Where the agent is drawn, and so where its ring and label go and a click finds it."""
-        return agent.position
+        return agent.position[:2]
 
     def label(self, agent: Agent) -> Label | None:
         return None if agent.step is None else Label(agent.step.name.replace("_", " "))

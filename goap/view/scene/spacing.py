@@ -55,19 +55,19 @@ class Spacing:
 
     def spot(self, agent: Agent) -> Point:
         if self.view is None:
-            return agent.position
+            return agent.position[:2]
         now = self._world.time, self.view
         if now != self._arranged_for or (agent not in self._offsets and agent.in_world):
             self._arranged_for = now
             self._arrange(self.view.inset(-2 * _FARTHEST * self._room))
-        (x, y), (dx, dy) = agent.position, self._offsets.get(agent, (0, 0))
+        (x, y), (dx, dy) = agent.position[:2], self._offsets.get(agent, (0, 0))
         return x + dx, y + dy
 
     def _arrange(self, area: Rect) -> None:
         """Start from the last frame's offsets, so that each keeps to the side that it chose."""
         kept = math.exp(min(0, self._time - self._world.time) / _RETURN_SECONDS)
         self._time, agents = self._world.time, self._world.agents
-        figures = {a: self._figure(a, kept) for a in agents if area.contains(a.position)}
+        figures = {a: self._figure(a, kept) for a in agents if area.contains(a.position[:2])}
         fixed = [_Figure(point, point) for point in self._fixtures() if area.contains(point)]
         for _ in range(_ROUNDS):
             pairs = list(self._neighbours(figures.values(), fixed))
@@ -80,7 +80,7 @@ class Spacing:
             self._offsets[agent] = figure.at[0] - figure.home[0], figure.at[1] - figure.home[1]
 
     def _figure(self, agent: Agent, kept: float) -> _Figure:
-        figure = _Figure(agent.position, agent.position, _STANDING_GIVE)
+        figure = _Figure(agent.position[:2], agent.position[:2], _STANDING_GIVE)
         if agent.is_walking:
             angle = math.radians(agent.facing)
             figure.give, figure.heading = 1, (math.cos(angle), math.sin(angle))
