@@ -125,8 +125,7 @@ class Entity:
     def check_before_joining(self, world: World, runtime: Runtime) -> None:
         """For `World.add`."""
         if self._is_unplaced:
-            what = f"the position of {self.name!r}"
-            runtime.dimensions.admit_unplaced(what, self._add_z_to_origin)
+            runtime.dimensions.admit_unplaced(self.name, self._add_z_to_origin)
         else:
             self._require_fit(self._position, world, runtime)
 

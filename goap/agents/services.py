@@ -89,6 +89,7 @@ class Runtime:
         if self.throttle is not None:
             self.throttle.leave(entity)
         self.spatial.remove(entity)
+        self.dimensions.forget(entity.name)
         groups = self.entities.groups_of(entity)
         self.entities.remove(entity)
         self._drop_unoffered(groups)

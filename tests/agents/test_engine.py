@@ -58,7 +58,7 @@ def level(engine, task=Eat, **options):
 
 
 def ends(world):
-    events = [e for e in world.trace.events if e["event"] in ("finish", "abort")]
+    events = [e for e in world.trace.tail if e["event"] in ("finish", "abort")]
     return [(e["target"], e.get("cause", "finish")) for e in events]
 
 
@@ -269,7 +269,7 @@ def test_a_copy_in_mid_walk_has_its_own_engine(clone):
     twin.update(2)
     assert ann.is_walking
     world.update(2)
-    assert twin.trace.events == world.trace.events
+    assert twin.trace.tail == world.trace.tail
     assert ends(twin) == [("near", "finish")]
 
 

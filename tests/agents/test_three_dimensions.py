@@ -82,7 +82,7 @@ def test_a_walk_climbs_and_is_traced_with_its_height():
     ann.look_at((-5, 1.5, 9))
     assert ann.facing == pytest.approx(180)
     world.update(2)
-    assert [e["at"] for e in world.trace.events if e["event"] == "finish"] == [[0, 2.4, 3.2]]
+    assert [e["at"] for e in world.trace.tail if e["event"] == "finish"] == [[0, 2.4, 3.2]]
 
 
 def test_the_laws_hold():
