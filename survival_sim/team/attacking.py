@@ -13,6 +13,7 @@ from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import Danger, blow_rate, shot_rate
 from survival_sim.combat.threat import DANGERS_KEPT, Assessments
 from survival_sim.combat.threat_sensor import is_in_cover
+from survival_sim.config.levels import HEALTH
 from survival_sim.team.orders import Order, can_obey
 from survival_sim.team.sharing import latest_sightings
 
@@ -23,6 +24,7 @@ _UNDER_FIRE = 3  # for each second of walking
 _NO_SHOT = 20  # for an archer who must move first
 _BLUNDER = 30  # for leaving cover, chasing the uncatchable, or ignoring a foe at arm's length
 _STALE = 3  # the age of a sighting that is too old to aim at
+_FIT = 55  # health. With less, a member would weigh only its weak foe, and run too late
 _ABOVE_FEAR = 1.25  # times the urgency of safety: more than an agent's margin between goals
 
 
@@ -74,7 +76,7 @@ class Attack(Order):
 
     def _seconds_to_kill(self, member: Survivor) -> float:
         """Alone, the way there included."""
-        if not (member.speed and can_obey(member)):
+        if not (member.speed and can_obey(member)) or member.facts[HEALTH] < _FIT:
             return math.inf
         gap = math.dist(member.position, self.target.position)
         is_beset = gap > STRIKE_RANGE and any(
