@@ -48,6 +48,11 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     text = str(_decoded(data, path))
     if re.search(_BINARY, text):
         raise InputError(_NOT_TEXT, file=path)
+    return plain_text(text)
+
+
+def plain_text(text: str) -> str:
+    """With no byte order mark, in NFC, and with plain newlines."""
     text = composed(text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE))
     # Two carriage returns are left by a line end that was converted twice.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -9,11 +9,12 @@ from goap.cli.graph import graph
 from goap.cli.path import path
 from goap.cli.plan import plan
 from goap.cli.schema import schema
+from goap.cli.serve import serve
 from goap.cli.trace import trace
 from goap.version import VERSION
 
 
-@click.group(cls=Group, commands=[check, explain, graph, path, plan, schema, trace])
+@click.group(cls=Group, commands=[check, explain, graph, path, plan, schema, serve, trace])
 @click.version_option(VERSION, prog_name="goap-toolkit", message="%(prog)s %(version)s")
 def main() -> None:
     """Goal-oriented action planning.

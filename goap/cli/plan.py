@@ -9,7 +9,8 @@ from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.planners import make_planner, planner_option
 from goap.cli.terminal import print_json, printable
 from goap.files import load_problem
-from goap.model import NoPlan, Plan, Problem, Reason
+from goap.model import NoPlan, Plan, Problem
+from goap.serve.plans import explanation_of, result_as_json
 
 
 @click.command(cls=Command)
@@ -29,25 +30,12 @@ def plan(
     problem = load_problem(file)
     result = make_planner(planner, max_nodes=max_nodes, timeout=timeout).plan(problem)
     if as_json:
-        print_json(_as_json(problem, result))
+        print_json(result_as_json(problem, result))
     else:
         for line in _as_lines(problem, result):
             print(printable(line))
     if not result:
         sys.exit(Exit.FAILED)
-
-
-def _as_json(problem: Problem, result: Plan | NoPlan) -> dict[str, object]:
-    figures = {
-        "expanded": result.expanded,
-        "seconds": result.seconds,
-        "goal": None if result.goal is None else result.goal.name,
-    }
-    if isinstance(result, Plan):
-        steps = [str(step) for step in result.steps]
-        return {"found": True, "cost": result.cost, "steps": steps, **figures}
-    explanation = "\n".join(_explanation(problem, result))
-    return {"found": False, "reason": result.reason, "explanation": explanation, **figures}
 
 
 def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:
@@ -58,7 +46,7 @@ def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:
         if several_goals and failure.goal is not None
     ]
     if isinstance(result, NoPlan):
-        lines += ["No plan.", *_explanation(problem, result)]
+        lines += ["No plan.", *explanation_of(problem, result)]
     elif result.goal is None:
         return [f"Nothing to do: {'every' if several_goals else 'the'} goal is already met."]
     else:
@@ -75,19 +63,6 @@ def _step_lines(found: Plan) -> list[str]:
         f"{number:4}. {name:{width}}  {step.cost:.12g}"
         for number, (name, step) in enumerate(zip(names, found.steps, strict=True), start=1)
     ]
-
-
-def _explanation(problem: Problem, result: NoPlan) -> tuple[str, ...]:
-    from goap.analysis import explain  # slow to import, and a plan that is found needs none of it
-
-    explanation = explain(problem, result)
-    if any(
-        failure.reason is Reason.BUDGET and failure.goal.name not in explanation.unreachable
-        for failure in result.failures
-        if failure.goal is not None
-    ):
-        return (*explanation.lines, "Allow more with --max-nodes or --timeout.")
-    return explanation.lines
 
 
 def _count(number: int, noun: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from goap.errors import InputError
 from goap.files.syntax import RepeatedKey, parse_json, parse_toml
 from goap.files.validation import ValidationError, number, under, unexpected, whole_number
-from goap.text import MEGABYTE, composed, read_text
+from goap.text import MEGABYTE, composed, plain_text, read_text
 
 FORMAT = 1
 MAX_BYTES = 8 * MEGABYTE
@@ -41,18 +41,30 @@ def read_document(
     """
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        parsed = _parse(text, Path(path).suffix.lower(), most or {})
-        if not isinstance(parsed, dict):
-            raise unexpected(parsed, "a table at the top of the file")
-        for key, limit in (most or {}).items():
-            if isinstance(parsed.get(key), dict):
-                _check_count(key, len(parsed[key]), limit)
-        document: dict[str, Any] = _cleaned(parsed, 1)
-        under("format", check_format, document.pop("format", FORMAT))
+        return _top_table(_parse(text, Path(path).suffix.lower(), most or {}), most or {})
     except ValidationError as error:
         raise error.in_file(path) from None
     except InputError as error:
         raise InputError(error.cause, file=path, place=error.place) from None
+
+
+def given_document(given: object, most: Mapping[str, int]) -> dict[str, Any]:
+    """The same, from a file's text or from parsed JSON. Nothing is opened."""
+    if isinstance(given, str):
+        if len(given) > MAX_BYTES:
+            raise InputError(f"the text is larger than the limit of {MAX_BYTES // MEGABYTE} MB")
+        given = _parse(plain_text(given), "", most)
+    return _top_table(given, most)
+
+
+def _top_table(parsed: object, most: Mapping[str, int]) -> dict[str, Any]:
+    if not isinstance(parsed, dict):
+        raise unexpected(parsed, "a table at the top of the file")
+    for key, limit in most.items():
+        if isinstance(parsed.get(key), dict):
+            _check_count(key, len(parsed[key]), limit)
+    document: dict[str, Any] = cleaned(parsed)
+    under("format", check_format, document.pop("format", FORMAT))
     return document
 
 
@@ -94,7 +106,7 @@ def _check_count(key: str, count: int, limit: int) -> None:
         raise ValidationError(f"there are more {key} than the limit of {limit:,}", key)
 
 
-def _cleaned(value: object, depth: int) -> Any:
+def cleaned(value: object, depth: int = 1) -> Any:
     """Refuse what the parsers let through: repeated keys, NaN, infinity and deep nesting."""
     if isinstance(value, str):
         return _cleaned_text(value)
@@ -106,13 +118,13 @@ def _cleaned(value: object, depth: int) -> Any:
         if len(value) > MAX_ENTRIES:
             raise ValidationError(f"there are more entries than the limit of {MAX_ENTRIES:,}")
     if isinstance(value, list):
-        return [under(index, _cleaned, item, depth + 1) for index, item in enumerate(value)]
+        return [under(index, cleaned, item, depth + 1) for index, item in enumerate(value)]
     if isinstance(value, dict):
         table = {}
         for written, item in value.items():
             if (key := _cleaned_text(written)) in table:
                 raise ValidationError(_TWICE, key)
-            table[key] = under(key, _cleaned, item, depth + 1)
+            table[key] = under(key, cleaned, item, depth + 1)
         return table
     return number(value) if type(value) in (int, float) else value
 

@@ -16,7 +16,7 @@ from goap.errors import ModelError, did_you_mean
 from goap.files.converter import reader
 from goap.files.cross_checks import Checked, Parameters, cross_check, parameters_of
 from goap.files.domain_schema import AgentGoalTable, DomainFile
-from goap.files.problem import bounds_of, faults_in, goal_of, needs_of, read_tables
+from goap.files.problem import bounds_of, faults_in, given_tables, goal_of, needs_of, read_tables
 from goap.files.validation import ValidationError, under
 from goap.model import Goal, State
 from goap.model.conditions import Condition, SameAs
@@ -63,12 +63,15 @@ class Domain:
     @property
     def entities(self) -> list[Entity]:
         """New ones each time, to add to a world."""
-        tables = self._entities.items()
+        tables = self.entity_tables.items()
         return [Entity(name, e.position, e.tags, facts=dict(e.facts)) for name, e in tables]
+
+    def _read(self, path: str | PathLike[str]) -> dict[str, Any]:
+        return read_tables(path)
 
     def _load(self, path: str | PathLike[str]) -> None:
         with faults_in(path):
-            document = read_tables(path)
+            document = self._read(path)
             if not document:  # as it may be for a moment while an editor saves it
                 raise ValidationError("the file is empty")
             file: DomainFile = reader(DomainFile)(document)
@@ -87,7 +90,7 @@ class Domain:
             needs = needs_of(file)
         for doubt in checked.doubts:
             warnings.warn(str(doubt.in_file(path)), stacklevel=3)
-        self._settings, self._entities = settings, file.entities
+        self._settings, self.entity_tables, self.kinds = settings, file.entities, checked.kinds
         self.start, self.needs, self.bounds = file.start, needs, bounds_of(file)
         self.position, self.speed = file.position or ORIGIN, file.speed
         self.actions.redefine(tasks)
@@ -132,6 +135,17 @@ class Domain:
         goal = goal_of(name, table, repeat=table.repeat, when=when, wording=table.wording)
         old = self.goals.get(name)
         return old if old is not None and old == goal else goal
+
+
+class GivenDomain(Domain):
+    """From a file's text or data, with nothing opened. `label` stands for the file in errors."""
+
+    def __init__(self, given: object, label: str) -> None:
+        self._given, self._label = given, label
+        super().__init__(label, ())
+
+    def _read(self, path: str | PathLike[str]) -> dict[str, Any]:
+        return given_tables(self._given, self._label)
 
 
 def _check(task: Task) -> None:

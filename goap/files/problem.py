@@ -11,7 +11,7 @@ import attrs
 from goap.errors import InputError, ModelError
 from goap.files.converter import reader
 from goap.files.cross_checks import cross_check, parameters_of
-from goap.files.document import read_document
+from goap.files.document import given_document, read_document
 from goap.files.domain_schema import AgentGoalTable, TaskTable
 from goap.files.dotted_keys import join_dotted_keys
 from goap.files.problem_schema import ActionTable, GoalTable, ProblemFile
@@ -23,6 +23,7 @@ from goap.model.grounding import MAX_GROUND
 MAX_ACTIONS = 50_000
 MAX_GOALS = 1_000
 MAX_ENTITIES = 10_000
+_MOST = {"actions": MAX_ACTIONS, "goals": MAX_GOALS, "entities": MAX_ENTITIES}
 
 
 def load_problem(path: str | PathLike[str]) -> Problem:
@@ -32,6 +33,12 @@ def load_problem(path: str | PathLike[str]) -> Problem:
     """
     with faults_in(path):
         return _problem(read_tables(path))
+
+
+def given_problem(given: object, label: str) -> Problem:
+    """The same, from a file's text or data. `label` stands for the file in errors."""
+    with faults_in(label):
+        return _problem(given_tables(given, label))
 
 
 @contextmanager
@@ -46,8 +53,17 @@ def faults_in(path: str | PathLike[str]) -> Iterator[None]:
 
 
 def read_tables(path: str | PathLike[str]) -> dict[str, Any]:
-    most = {"actions": MAX_ACTIONS, "goals": MAX_GOALS, "entities": MAX_ENTITIES}
-    document = read_document(path, most=most)
+    return _tables(read_document(path, most=_MOST))
+
+
+def given_tables(given: object, label: str) -> dict[str, Any]:
+    try:
+        return _tables(given_document(given, _MOST))
+    except InputError as error:
+        raise InputError(error.cause, file=label, place=error.place) from None
+
+
+def _tables(document: dict[str, Any]) -> dict[str, Any]:
     under("$schema", text, document.pop("$schema", ""))
     if "goal" in document and "goals" in document:
         raise ValidationError("give either goal or goals, not both", "goals")

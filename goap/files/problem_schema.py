@@ -99,6 +99,8 @@ def _bounds(raw: object) -> object:
 
 
 Name = Annotated[str, ReadBy(_name)]
+EntityName = Annotated[str, ReadBy(_entity_name)]
+Tags = Annotated[list[str], ReadBy(_tags)]
 Amount = Annotated[float, ReadBy(_amount)]
 Positive = Annotated[float, ReadBy(_positive)]
 Chance = Annotated[float, ReadBy(lambda raw: as_chance(number(raw), "a chance"))]
@@ -149,7 +151,7 @@ class ActionTable:
 
 @frozen
 class EntityTable:
-    tags: Annotated[list[str], ReadBy(_tags)] = Factory(list)
+    tags: Tags = Factory(list)
     position: Annotated[Point, ReadBy(_position)] = ORIGIN
     facts: dict[Name, FactValue] = Factory(dict)
 
@@ -180,7 +182,7 @@ class ProblemFile:
     )
     bounds: dict[Name, Annotated[BoundsTable, ReadBy(_bounds)]] = Factory(dict)
     needs: dict[Name, NeedTable] = Factory(dict)
-    entities: dict[Annotated[str, ReadBy(_entity_name)], EntityTable] = Factory(dict)
+    entities: dict[EntityName, EntityTable] = Factory(dict)
     position: Annotated[Point | None, ReadBy(_start)] = None
     speed: Positive = 1
     format: int = 1

@@ -1,0 +1,109 @@
+"""What the engine is told to do, and its reports of how that ended."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import attrs
+
+from goap.agents import Agent, EngineNavigator, StepHandle, Task
+from goap.model import Point
+from goap.serve.messages import Report
+from goap.serve.rpc import Json
+
+
+@attrs.define
+class OpenAction:
+    """A `start` that has had no `finish` or `abort`. With no `handle`, it ends by itself."""
+
+    id: int
+    started: float
+    handle: StepHandle | None
+    report: Report | None = None
+
+
+class Orders:
+    """The hooks of a world's tasks and navigator. `ids` never repeat, so a late report is harmless."""
+
+    def __init__(self, ids: Iterator[int], timed: Collection[str]) -> None:
+        self.navigator = EngineNavigator(move=self._move, stop=self._stop)
+        self.actions: dict[str, OpenAction] = {}
+        """By the agent's name, like `_walks`."""
+        self._walks: dict[str, int] = {}
+        self._unreported: dict[int, Any] = {}  # by id: an `OpenAction`, or the navigator's walk
+        self._unsent: list[Json] = []
+        self._ids, self._timed = ids, timed
+
+    def hand_over(self, task: Task) -> None:
+        """Have the engine carry out this task's steps."""
+        vars(task).update(on_arrive=self.start, on_finish=self._finish, on_abort=self._abort)
+
+    def take(self) -> list[Json]:
+        """Those given since the last call."""
+        orders, self._unsent = self._unsent, []
+        return orders
+
+    def report(self, report: Report) -> None:
+        order, is_done = self._unreported.pop(report.id, None), report.status == "done"
+        if isinstance(order, OpenAction):
+            order.report = report
+            if order.handle is not None and is_done:
+                order.handle.finish()
+            elif order.handle is not None:
+                order.handle.fail(report.why or "it failed")
+        elif order is not None and is_done:
+            order.arrived()
+        elif order is not None:
+            order.blocked(report.why or "the way is blocked")
+
+    def _send(self, order: str, number: int, agent: Agent, **details: object) -> None:
+        self._unsent.append({"order": order, "id": number, "agent": agent.name, **details})
+
+    # Walks
+
+    def _move(self, agent: Agent, goal: Point, reach: float) -> None:
+        self._stop(agent, "it has a new destination")
+        self._walks[agent.name] = number = next(self._ids)
+        self._unreported[number] = self.navigator.order_of(agent)
+        target = _name_of(agent.step and agent.step.target)
+        self._send("walk", number, agent, to=goal, reach=reach, target=target)
+
+    def _stop(self, agent: Agent, why: str = "the walk is called off") -> None:
+        number = self._walks.pop(agent.name, 0)
+        if self._unreported.pop(number, None) is not None:
+            self._send("abort", number, agent, why=why)
+
+    # Actions
+
+    def start(self, agent: Agent, target: object, elapsed: float = 0) -> None:
+        step, now = agent.step, agent.world.time
+        assert step is not None
+        is_held = step.name not in self._timed and not agent.actions[step.name].until
+        action = OpenAction(next(self._ids), now - elapsed, agent.hold_step() if is_held else None)
+        self.actions[agent.name] = self._unreported[action.id] = action
+        self._send(
+            "start",
+            action.id,
+            agent,
+            action=step.name,
+            target=_name_of(target),
+            params={name: entity.name for name, entity in step.params.items()},
+            duration=step.duration,
+            elapsed=elapsed,
+        )
+
+    def _finish(self, agent: Agent, target: object) -> None:
+        assert agent.step is not None
+        state = agent.introspect().state
+        self._end("finish", agent, facts={fact: state[fact] for fact in agent.step.action.effects})
+
+    def _abort(self, agent: Agent, target: object, cause: str) -> None:
+        self._end("abort", agent, why=cause)
+
+    def _end(self, order: str, agent: Agent, **details: object) -> None:
+        if (action := self.actions.pop(agent.name, None)) is not None:
+            self._unreported.pop(action.id, None)
+            self._send(order, action.id, agent, **details)
+
+
+def _name_of(target: Any) -> str | None:
+    return None if target is None else str(target.name)
