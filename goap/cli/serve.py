@@ -31,7 +31,7 @@ _TOKEN_LENGTHS = range(8, 257)
     help="With --port, give up if no client has come in S seconds.",
 )
 def serve(port: int | None, wait: float) -> None:
-    """Run agents for a game engine: JSON-RPC 2.0 on standard input and output, one message a line."""
+    """Run agents for a game engine, by JSON-RPC 2.0 on standard input and output."""
     from goap.serve.rpc import encode  # slow to import, and no other command needs them
     from goap.serve.session import Session
     from goap.serve.transport import listen, serve_socket, serve_streams

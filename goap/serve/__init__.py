@@ -1,1 +1,1 @@
-"""`goap serve`: the runtime over JSON-RPC, as docs/protocol.md describes. Nothing here is public."""
+"""`goap serve`: the runtime over JSON-RPC, as docs/protocol.md describes."""

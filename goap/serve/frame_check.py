@@ -82,7 +82,9 @@ class FrameCheck:
 
     def _choices(self, given: Addition | Update, *place: Key) -> None:
         if given.actions:
-            require_among(given.actions, names_of(self._domain.actions), "action", *place, "actions")
+            require_among(
+                given.actions, names_of(self._domain.actions), "action", *place, "actions"
+            )
         if given.goals:
             require_among(given.goals, names_of(self._domain.goals), "goal", *place, "goals")
 

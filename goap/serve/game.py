@@ -21,7 +21,7 @@ MAX_FAULTS = 100
 
 
 class Game:
-    """It starts with no entities. `cast` has those it gains, with what an agent can do and wants."""
+    """It starts with no entities. `cast` has each as added, with its latest actions and goals."""
 
     def __init__(self, settings: Load, planner: Planner, ids: Iterator[int]) -> None:
         self.settings = settings
@@ -57,6 +57,8 @@ class Game:
     def apply(self, frame: Frame) -> None:
         """Make the frame's changes, or refuse them all. No time passes."""
         world = self.world
+        if self._dimensions is None and self.cast and world.time:
+            self._dimensions = 2  # as the world decides for those that have no position
         self._dimensions = FrameCheck(self.domain, world, self.cast).run(frame, self._dimensions)
         for name in frame.remove:
             world.remove(world[name])
@@ -84,7 +86,8 @@ class Game:
         """One agent's fault must not hold up the rest, nor lose the orders given so far."""
         for _ in range(MAX_FAULTS):
             try:
-                return self.world.update(seconds)
+                self.world.update(seconds)
+                return
             except GoapError as error:
                 self._faults.append(str(error))
                 seconds = 0
@@ -102,7 +105,8 @@ class Game:
         self._events.append(event)
 
     def _entity(self, given: Addition) -> Entity:
-        domain, position = self.domain, given.position or ORIGIN
+        origin = ORIGIN if self._dimensions is None else (0,) * self._dimensions
+        domain, position = self.domain, given.position or origin
         if not given.agent:
             facts = dict(given.facts)
             return Entity(given.name, position, given.tags, capacity=given.capacity, facts=facts)

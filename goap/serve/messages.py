@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 from goap.files.checks import require, within
 from goap.files.converter import ReadBy, reader
 from goap.files.document import cleaned
-from goap.files.facts import FactValue, Number
+from goap.files.facts import FactValue
 from goap.files.problem_schema import Amount, EntityName, Name, Positive, Tags
 from goap.files.validation import ValidationError, number, under, unexpected
 from goap.model import Point
@@ -22,10 +22,8 @@ T = TypeVar("T")
 
 def read(cls: type[T], params: dict[str, Any], *, apart: str = "") -> T:
     """Held to the rules of a file. The key `apart` is left to its own reader, which does so."""
-    if apart not in params:
-        made: T = reader(cls)(cleaned(params))
-        return made
-    made = reader(cls)(cleaned({**params, apart: None}) | {apart: params[apart]})
+    kept = {key: value for key, value in params.items() if key == apart}
+    made: T = reader(cls)(cleaned(params | dict.fromkeys(kept) if kept else params) | kept)
     return made
 
 
@@ -125,7 +123,7 @@ class Frame:
     facts: Facts = Factory(dict)
     update: dict[Name, Update] = Factory(dict)
     reports: list[Report] = Factory(list)
-    dt: Number = within(0, MAX_DT, 0)
+    dt: float = within(0, MAX_DT, 0)
 
 
 @frozen

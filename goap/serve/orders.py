@@ -7,6 +7,7 @@ import attrs
 
 from goap.agents import Agent, EngineNavigator, StepHandle, Task
 from goap.model import Point
+from goap.model.places import AT
 from goap.serve.messages import Report
 from goap.serve.rpc import Json
 
@@ -22,7 +23,7 @@ class OpenAction:
 
 
 class Orders:
-    """The hooks of a world's tasks and navigator. `ids` never repeat, so a late report is harmless."""
+    """The hooks of a world's tasks and navigator. No id repeats, so a late report is harmless."""
 
     def __init__(self, ids: Iterator[int], timed: Collection[str]) -> None:
         self.navigator = EngineNavigator(move=self._move, stop=self._stop)
@@ -93,8 +94,8 @@ class Orders:
 
     def _finish(self, agent: Agent, target: object) -> None:
         assert agent.step is not None
-        state = agent.introspect().state
-        self._end("finish", agent, facts={fact: state[fact] for fact in agent.step.action.effects})
+        state, effects = agent.introspect().state, agent.step.action.effects
+        self._end("finish", agent, facts={fact: state[fact] for fact in effects if fact != AT})
 
     def _abort(self, agent: Agent, target: object, cause: str) -> None:
         self._end("abort", agent, why=cause)

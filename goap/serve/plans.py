@@ -27,5 +27,3 @@ def explanation_of(problem: Problem, result: NoPlan) -> tuple[str, ...]:
     ):
         return (*explanation.lines, "Allow more with --max-nodes or --timeout.")
     return explanation.lines
-
-

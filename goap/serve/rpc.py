@@ -78,7 +78,9 @@ def parse(line: bytes) -> Any:
 
 def encode(**members: object) -> bytes:
     """In ASCII, so that a client may decode any piece of it as it comes."""
-    return json.dumps({"jsonrpc": "2.0", **members}, allow_nan=False, separators=(",", ":")).encode()
+    return json.dumps(
+        {"jsonrpc": "2.0", **members}, allow_nan=False, separators=(",", ":")
+    ).encode()
 
 
 def refusal(request: object, error: RpcError) -> bytes:
