@@ -1,14 +1,14 @@
 """Who comes, when, and for what. Nothing that happens in the shop changes it."""
 
-import heapq
 import math
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from random import Random
+from typing import Self
 
 import attrs
 
 from shop_sim.config.self_checkouts import SelfCheckouts
-from shop_sim.config.timetable import Timetable
 from shop_sim.config.units import HOUR
 from shop_sim.floor_plan import Tile
 from shop_sim.settings import ShopSettings
@@ -43,23 +43,42 @@ class Shopper:
 
 def arrival_times(settings: ShopSettings, random: Random) -> Iterator[float]:
     """Those who came early, and a Poisson process whose rate changes from interval to interval."""
-    return heapq.merge(_early_times(settings, random), _steady_times(settings.timetable, random))
+    early = settings.customers.early if settings.footfall is None else 0  # its counts include them
+    expected = early and settings.customers.arrivals[0] * early / HOUR
+    entry, timetable = min(ENTRY_TIME, settings.minutes * 60), settings.timetable
+    entries = [(time, time + entry, expected / ENTRY_TIME) for time, _ in timetable.openings]
+    steady = [(start, end, rate / HOUR) for start, end, rate in timetable.intervals]
+    return _PoissonProcesses(random, entries, steady)
 
 
-def _early_times(settings: ShopSettings, random: Random) -> Iterator[float]:
-    if settings.footfall is not None:  # its counts include them
-        return
-    expected = settings.customers.arrivals[0] * settings.customers.early / HOUR
-    for time, _ in settings.timetable.openings:
-        end = time + min(ENTRY_TIME, settings.minutes * 60)
-        while expected and (time := time + random.expovariate(expected / ENTRY_TIME)) < end:
-            yield time
+class _PoissonProcesses:
+    """Merged in order of time. Each is given as intervals: a start, an end and a rate a second.
 
+    It is no generator, as a shop must be able to copy it.
+    """
 
-def _steady_times(timetable: Timetable, random: Random) -> Iterator[float]:
-    for time, end, rate in timetable.intervals:
-        while rate and (time := time + random.expovariate(rate / HOUR)) < end:
-            yield time
+    def __init__(self, random: Random, *processes: Iterable[tuple[float, float, float]]) -> None:
+        self._random = random
+        self._intervals = [deque(each) for each in processes]
+        self._next_times = [self._draw(each) for each in self._intervals]
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> float:
+        if (time := min(self._next_times)) == math.inf:
+            raise StopIteration
+        process = self._next_times.index(time)
+        self._next_times[process] = self._draw(self._intervals[process])
+        return time
+
+    def _draw(self, intervals: deque[tuple[float, float, float]]) -> float:
+        while intervals:
+            time, end, rate = intervals.popleft()
+            if rate and (time := time + self._random.expovariate(rate)) < end:
+                intervals.appendleft((time, end, rate))
+                return time
+        return math.inf
 
 
 def draw_shopper(settings: ShopSettings, random: Random) -> Shopper:

@@ -20,7 +20,7 @@ SHARED_FLAG = "daylight"
 
 
 class RandomGame:
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, nodes_per_tick: int | None = None) -> None:
         self.random = random
         self.grid = Grid(SIZE, SIZE) if self.chance(0.3) else None
         for _ in range(0 if self.grid is None else random.randint(0, 25)):
@@ -31,7 +31,7 @@ class RandomGame:
             bounds={"gold": (0, 6), "hunger": (0, 20)},
             navigator=None if self.grid is None else GridNavigator(self.grid),
             planner=AStarPlanner(max_nodes=200),
-            nodes_per_tick=random.choice([None, None, None, 2, 20]),
+            nodes_per_tick=random.choice([None, None, None, 2, 20]) or nodes_per_tick,
             wakes_per_tick=random.choice([None, None, None, 1]),
         )
         self._made = 0
@@ -138,9 +138,9 @@ class RandomGame:
         if self.chance(0.4):
             settings["targets"] = partial(random.choice([_open, _open, _nearby, _unheld]), tag)
         if self.chance(0.3):
-            settings["pre"] = lambda thing: {**pre, needs: True} if thing.is_locked else pre
+            settings["pre"] = partial(_more_if_locked, pre, needs)
         if self.chance(0.3):
-            settings["effects"] = lambda thing: {gives: True, "gold": add(thing.worth)}
+            settings["effects"] = partial(_gold_by_worth, gives)
         elif self.chance(0.15):
             settings["keeps"] = "tool"
         elif self.chance(0.15):
@@ -195,6 +195,14 @@ class RandomGame:
 
 def _drift(thing: Entity, pace: float) -> None:
     thing.position = (thing.position[0] + pace, thing.position[1])
+
+
+def _more_if_locked(pre: dict[str, Any], needs: str, thing: Any) -> dict[str, Any]:
+    return {**pre, needs: True} if thing.is_locked else pre
+
+
+def _gold_by_worth(gives: str, thing: Any) -> dict[str, Any]:
+    return {gives: True, "gold": add(thing.worth)}
 
 
 def _is_daylight(state: State) -> bool:

@@ -17,6 +17,7 @@ from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.trace import Trace
 from goap.agents.snapshot import Snapshot
 from goap.agents.world import World
+from goap.memoised import memoised
 
 __all__ = [
     "ActionFailed",
@@ -46,6 +47,7 @@ __all__ = [
     "action",
     "as_task",
     "assign",
+    "memoised",
     "plan_cost",
     "sensor",
 ]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from goap.agents.actions.near_misses import warn_of_near_misses
 from goap.agents.movement.navigation import GridNavigator
+from goap.agents.runtime.copying import Reduced, may_be_a_shell, shell
 from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.services import Runtime
 from goap.errors import ModelError
@@ -155,6 +157,16 @@ class Entity:
     @property
     def label_in_errors(self) -> str:
         return f"entity {self.name!r}"
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """One in a world is a shell, which the copy of that world fills in. See `copying`."""
+        world = getattr(self, "_world", None)
+        if world is None or self not in world or not may_be_a_shell(type(self)):
+            return super().__reduce_ex__(protocol)
+        return shell, (type(self), self.name), {"_world": world}
+
+    def __copy__(self) -> Self:
+        return copy(Reduced(*super().__reduce_ex__(4)))  # type: ignore[return-value]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from goap.agents.entity import Entity, call_hook
 from goap.agents.movement.navigation import Navigator, StraightNavigator
 from goap.agents.runtime.clock import Timer
+from goap.agents.runtime.copying import contents, may_be_a_shell
 from goap.agents.runtime.trace import Trace
 from goap.agents.services import Runtime
 from goap.errors import ModelError, did_you_mean
@@ -167,6 +168,16 @@ class World:
     def acting_as(self, agent: Entity) -> AbstractContextManager[None]:
         """Changes made in this block are the agent's own doing, so do not disturb its plan."""
         return self._runtime.events.acting_as(agent)
+
+    # Copying
+
+    def __getstate__(self) -> dict[str, Any]:
+        shells = [each for each in self._entities.values() if may_be_a_shell(type(each))]
+        return {**vars(self), "_filled_shells": list(map(contents, shells))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        del vars(self)["_filled_shells"]
 
 
 def _as_call(callback: Callable[[], object]) -> Callable[[], object]:

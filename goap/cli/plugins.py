@@ -31,7 +31,8 @@ class Plugin:
             raise self.error_at(f"{type(error).__name__}: {error.msg}", error.lineno) from None
         except (RecursionError, MemoryError):
             raise self.error_at("the code is nested too deeply", None) from None
-        self._module = ModuleType(f"<plugin {file} {id(self)}>")  # threads may each load it
+        # Threads may each load it. With a dot in the name, pickle would look for a package.
+        self._module = ModuleType(f"<plugin {file.replace('.', '_')} {id(self)}>")
         self._module.__file__ = file
 
     def setup(self, simulation: object) -> None:

@@ -53,6 +53,12 @@ class Domain:
         self._settings: dict[str, dict[str, Any]] = {}
         self._load(path)
 
+    def __getstate__(self) -> tuple[dict[str, Any], object, object]:
+        return vars(self), self.actions.with_versions(), self.goals.with_versions()
+
+    def __setstate__(self, state: tuple[dict[str, Any], object, object]) -> None:
+        vars(self).update(state[0])
+
     def reload(self) -> None:
         """Read the file again, and update the agents and entities that use its actions or goals.
 

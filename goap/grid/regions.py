@@ -1,15 +1,14 @@
 """Connected-component labelling, which tells without a search if one point can reach another."""
 
-import re
 from bisect import bisect_right
 
 from goap.grid.geometry import Cell, Point
 from goap.grid.grid import Grid, PersistentTable
+from goap.grid.labelling import Labelling
 from goap.grid.work import CELLS_PER_NODE, Work
 
 # Past either limit, labelling the map afresh is taken to be quicker. Plain choices.
 _MOST_REPAIRS, _MOST_FLOODED = 32, 400
-_RUNS_PER_NODE = 12  # set by the time of a node on a cluttered 512 x 512 map
 
 
 def region_of(grid: Grid, cell: Cell) -> int:
@@ -18,7 +17,7 @@ def region_of(grid: Grid, cell: Cell) -> int:
 
 
 class Regions(PersistentTable):
-    """Open cells that are joined by their sides, found by union-find over the runs in each row.
+    """Open cells that are joined by their sides.
 
     A changed cell is repaired by looking round it, unless that leaves a doubt. A question first
     does whatever is left of `update`.
@@ -28,7 +27,9 @@ class Regions(PersistentTable):
         self._grid, self._sides = grid, (1, -1, grid.row_stride, -grid.row_stride)
         self.is_ready = False
         self._changed: list[int] | None = None  # None if it must all be labelled
-        self._updating: Work[None] | None = None
+        self._labelling: Labelling | None = None
+        self._beside: list[int] = []  # a new wall's neighbours, which may no longer be joined
+        self._large: set[int] = set()  # cells flooded from one of those, of a region with more
         self._walls = bytearray()  # as they were when the labels held
         self._starts: list[int] = []
         self._labels: list[int] = []
@@ -67,24 +68,30 @@ class Regions(PersistentTable):
     def update(self) -> Work[None]:
         """Catch up with the grid. Any number of callers may take turns at it."""
         while not self.is_ready:
-            work, self._updating = self._updating or self._catch_up(), None
             try:
-                nodes = next(work, None)
+                nodes = self._advance()
             except BaseException:  # Ctrl-C must not leave half the labels in use
-                self._changed = None
+                self._changed, self._labelling, self._beside = None, None, []
                 raise
-            if nodes is not None:
-                self._updating = work
+            if nodes:
                 yield nodes
 
-    def _catch_up(self) -> Work[None]:
-        while self._changed != []:
-            if self._changed is None:
-                self._changed = []
-                yield from self._label_all()
-            elif not (yield from self._repair(self._changed.pop(0))):
-                self._changed = None
-        self.is_ready = True
+    def _advance(self) -> int:
+        if (labelling := self._labelling) is not None:
+            if nodes := labelling.advance():
+                return nodes
+            self._walls, self._starts = labelling.walls, labelling.starts
+            self._labels, self._last_label = labelling.labels, len(labelling.labels)
+            self._relabelled, self._merged, self._labelling = {}, {}, None
+        elif len(self._beside) > (0 if self._large else 1):
+            return self._look_for_a_cut()
+        elif self._changed is None:
+            self._changed, self._labelling = [], Labelling(self._grid)
+        elif self._changed:
+            self._repair(self._changed.pop(0))
+        else:
+            self.is_ready = True
+        return 0
 
     def _label(self, index: int) -> int:
         label = self._relabelled.get(index)
@@ -94,62 +101,30 @@ class Regions(PersistentTable):
             label = self._merged[label]
         return label
 
-    def _label_all(self) -> Work[None]:
-        walls, stride = bytearray(self._grid.wall_flags), self._grid.row_stride
-        starts, ends, parents = list[int](), list[int](), list[int]()
-        above, find_runs = 0, re.compile(b"\0+").finditer
-
-        def root(run: int) -> int:
-            while parents[run] != run:
-                parents[run] = parents[parents[run]]
-                run = parents[run]
-            return run
-
-        for row in range(stride, len(walls), stride):
-            first = len(starts)
-            for run, found in enumerate(find_runs(walls, row, row + stride), first):
-                start, end = found.span()
-                starts.append(start)
-                ends.append(end)
-                while ends[above] <= start - stride:
-                    above += 1
-                touching, joined = above, run
-                parents.append(run)
-                while starts[touching] < end - stride:
-                    parents[joined] = joined = root(touching)
-                    touching += 1
-            yield 1 + (len(starts) - first) // _RUNS_PER_NODE
-        labels = list[int]()
-        while len(labels) < len(starts):
-            labels += map(root, range(len(starts))[len(labels) :][: 8 * _RUNS_PER_NODE])
-            yield 1
-        self._walls, self._starts, self._labels = walls, starts, labels
-        self._relabelled, self._merged, self._last_label = {}, {}, len(labels)
-
-    def _repair(self, index: int) -> Work[bool]:
-        """Catch up with one cell. False if it may have cut a large region in two."""
+    def _repair(self, index: int) -> None:
+        """Catch up with one cell, or begin to."""
         walls = self._walls
         if walls[index] == self._grid.wall_flags[index]:
-            return True
+            return
         walls[index] ^= 1
         beside = [index + side for side in self._sides if not walls[index + side]]
-        if not walls[index]:
+        if walls[index]:
+            self._beside, self._large = beside, set()
+        else:
             label, *others = sorted(set(map(self._label, beside))) or [self._new_label()]
             self._relabelled[index] = label
             self._merged.update(dict.fromkeys(others, label))
-            return True
-        large = set[int]()
-        while len(beside) > (0 if large else 1):
-            cells, is_whole = self._flood(beside[0], beside)
-            yield 1 + len(cells) // CELLS_PER_NODE
-            beside = [cell for cell in beside if cell not in cells]
-            if is_whole:
-                self._relabelled.update(dict.fromkeys(cells, self._new_label()))
-            elif large and large.isdisjoint(cells):
-                return False
-            else:
-                large |= cells
-        return True
+
+    def _look_for_a_cut(self) -> int:
+        cells, is_whole = self._flood(self._beside[0], self._beside)
+        self._beside = [cell for cell in self._beside if cell not in cells]
+        if is_whole:
+            self._relabelled.update(dict.fromkeys(cells, self._new_label()))
+        elif self._large and self._large.isdisjoint(cells):  # a large region may be cut in two
+            self._changed, self._beside = None, []
+        else:
+            self._large |= cells
+        return 1 + len(cells) // CELLS_PER_NODE
 
     def _flood(self, first: int, sought: list[int]) -> tuple[set[int], bool]:
         """The cells round `first`, and whether they are its whole region.

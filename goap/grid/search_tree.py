@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from math import inf, sqrt
 
 from goap.grid.grid import Grid
-from goap.grid.work import CELLS_PER_NODE, Work
+from goap.grid.work import CELLS_PER_NODE
 
 WEIGHTS = (0, 1.1), (2_000, 1.3), (4_000, 2), (10_000, 3)
 """The weight on the estimate, from so many cells expanded for one start. The manual states them.
@@ -51,17 +51,23 @@ class SearchTree:
         self._aim, self._weight, self._expanded = root, 0.0, 0
         self._waiting: deque[int] = deque()
 
-    def chain_from(self, start: int) -> Work[list[int] | None]:
-        """The cells from `start` to the root, or None. Those who wait all work for the first."""
-        reached_by = self._reached_by
+    def join(self, start: int) -> None:
         self._waiting.append(start)
-        try:
-            while not reached_by[start]:
-                if not self._costs:
-                    return None
-                yield self._grow_towards(next(c for c in self._waiting if not reached_by[c]))
-        finally:
-            self._waiting.remove(start)
+
+    def leave(self, start: int) -> None:
+        self._waiting.remove(start)
+
+    def grow_for(self, start: int) -> int:
+        """The nodes spent, or zero if it has its answer. Those who wait all work for the first."""
+        if self._reached_by[start] or not self._costs:
+            return 0
+        return self._grow_towards(next(c for c in self._waiting if not self._reached_by[c]))
+
+    def chain_from(self, start: int) -> list[int] | None:
+        """The cells from `start` to the root, or None if it has not been reached."""
+        reached_by = self._reached_by
+        if not reached_by[start]:
+            return None
         chain = [start]
         while (number := reached_by[chain[-1]]) != _ROOT:
             chain.append(chain[-1] - self._steps[number - 1][1])

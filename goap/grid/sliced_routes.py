@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise, product
-from math import dist, inf
+from math import dist
 from typing import NamedTuple
 
 from goap.grid.cell_routes import direct_ways
@@ -15,13 +16,11 @@ from goap.grid.grid import Grid
 from goap.grid.regions import Regions
 from goap.grid.search_tree import SearchTree
 from goap.grid.sight import line_of_sight
-from goap.grid.smoothing import is_no_dearer
+from goap.grid.sliced_smoothing import CELLS_PER_NODE_OF_LINE, SlicedSmoothing
 from goap.grid.terrain import cost_of, least_factor
-from goap.grid.work import Work
 
 # Plain choices, to bound memory.
 _ROUTES_KEPT, _TREES_KEPT, _CHANGES_KEPT = 2_048, 16, 256
-_CELLS_PER_NODE = 12  # along a line that is checked or priced
 _ROUNDING = 1e-9
 WORTH_A_CHANGE = 0.1
 """The share of a route's cost that a short cut must save. A plain choice."""
@@ -34,6 +33,39 @@ class FoundRoute(NamedTuple):
     cost: float
     changes: int
     version: int
+
+
+class RouteSearch:
+    """Iterate it for the nodes that each piece spends. Unlike a generator, it can be copied.
+
+    At its end, `route` holds at that moment, or is None if there is then no way.
+    """
+
+    def __init__(self, start: Point, goal: Point, stage: Callable[[RouteSearch], int]) -> None:
+        self.start, self.goal = start, goal
+        self.route: FoundRoute | None = None
+        self.stage: Callable[[RouteSearch], int] | None = stage
+        """Does the next piece, sets the stage after it, and gives the nodes spent."""
+        self.changes = 0
+        """The walls that had changed when it set out."""
+        self.wide_ends: tuple[Sequence[Point], Point] | None = None
+        """For a wide body, its way to where it fits, and where it stops."""
+        self.waiting_at: tuple[SearchTree, int] | None = None
+
+    def __iter__(self) -> RouteSearch:
+        return self
+
+    def __next__(self) -> int:
+        while self.stage is not None:
+            if nodes := self.stage(self):
+                return nodes
+        raise StopIteration
+
+    def close(self) -> None:
+        self.stage = None
+        if self.waiting_at is not None:
+            (tree, cell), self.waiting_at = self.waiting_at, None
+            tree.leave(cell)
 
 
 class SlicedRoutes:
@@ -161,40 +193,39 @@ class SlicedRoutes:
 
     # Searching
 
-    def find(self, start: Point, goal: Point) -> Work[FoundRoute | None]:
-        """A route that holds at the moment when this returns, or None if there is none then."""
-        while True:
-            self.catch_up()
-            yield from self._regions.update()
-            if self.is_cut_off(start, goal):
-                return None
-            if route := self.known(start, goal):
-                return route
-            changes = self._space.revision
-            points = yield from self._points_between(start, goal)
-            self.catch_up()
-            if points is not None and not self._is_touched(points, changes):
-                route = self._routes[start, goal] = self._as_found(points)
-                if len(self._routes) > _ROUTES_KEPT:
-                    del self._routes[next(iter(self._routes))]
-                return route
-            yield 1
+    def find(self, start: Point, goal: Point) -> RouteSearch:
+        """A search, whose stages are the methods below."""
+        return RouteSearch(start, goal, self._begin)
 
-    def _points_between(self, start: Point, goal: Point) -> Work[Sequence[Point] | None]:
+    def _begin(self, search: RouteSearch) -> int:
+        self.catch_up()
+        search.stage = self._set_out
+        return 0
+
+    def _set_out(self, search: RouteSearch) -> int:
+        if nodes := next(self._regions.update(), 0):
+            return nodes
+        start, goal, search.stage = search.start, search.goal, None
+        if self.is_cut_off(start, goal):
+            return 0
+        if route := self.known(start, goal):
+            search.route = route
+            return 0
+        search.changes, search.wide_ends = self._space.revision, None
         if start == goal:
-            return (start,)
-        if self._eroded is None:
-            return (yield from self._search(start, goal))
-        ends = self._eroded.ends(start, goal)
-        assert ends is not None
-        out, stop = ends
-        if out[-1] == stop:
-            return out
-        points = yield from self._search(*self._in_space((out[-1], stop)))
-        return None if points is None else (*out, *self._on_map(points[1:-1]), stop)
+            return self._end((start,), search)
+        if self._eroded is not None:
+            ends = self._eroded.ends(start, goal)
+            assert ends is not None
+            out, stop = ends
+            if out[-1] == stop:
+                return self._end(out, search)
+            search.wide_ends, (start, goal) = ends, self._in_space((out[-1], stop))
+        self._join_a_tree(start, goal, search)
+        return 0
 
-    def _search(self, start: Point, goal: Point) -> Work[list[Point] | None]:
-        """Between two points of the space that connect. None if a change has spoilt the search."""
+    def _join_a_tree(self, start: Point, goal: Point, search: RouteSearch) -> None:
+        """For two points of the space that connect."""
         space, region = self._space, self._regions.of
         pairs = product(space.open_cells_at(start), space.open_cells_at(goal))
         first, last = next((a, b) for a, b in pairs if region(a) == region(b))
@@ -204,17 +235,49 @@ class SlicedRoutes:
         self._trees[last] = tree
         if len(self._trees) > _TREES_KEPT:
             del self._trees[next(iter(self._trees))]
-        chain = yield from tree.chain_from(space.index_of(*first))
-        if chain is None or not self._is_open(chain):
-            if self._trees.get(last) is tree:
-                del self._trees[last]
-            return None
+        search.waiting_at = tree, space.index_of(*first)
+        tree.join(space.index_of(*first))
+        search.stage = partial(self._grow, last, way_in, way_out)
+
+    def _grow(
+        self, root: Cell, way_in: Sequence[Point], way_out: Sequence[Point], search: RouteSearch
+    ) -> int:
+        assert search.waiting_at is not None
+        tree, cell = search.waiting_at
+        if nodes := tree.grow_for(cell):
+            return nodes
+        search.close()
+        chain = tree.chain_from(cell)
+        if chain is None or not self._is_open(chain):  # a change has spoilt the search
+            if self._trees.get(root) is tree:
+                del self._trees[root]
+            return self._end(None, search)
         bends = [b for a, b, c in zip(chain, chain[1:], chain[2:], strict=False) if b - a != c - b]
-        points = [*way_in, *(centre(space.position_of(bend)) for bend in bends), *way_out]
-        yield 1 + len(chain) // (4 * _CELLS_PER_NODE)
+        points = [*way_in, *(centre(self._space.position_of(bend)) for bend in bends), *way_out]
         if self._moves == 4:
-            return turning_points(points)
-        return (yield from self._smoothed(points))
+            search.stage = partial(self._end, turning_points(points))
+        else:
+            price = self._price_in_space if self.ground.factors else None
+            search.stage = partial(self._smooth, SlicedSmoothing(points, self._has_room, price))
+        return 1 + len(chain) // (4 * CELLS_PER_NODE_OF_LINE)
+
+    def _smooth(self, smoothing: SlicedSmoothing, search: RouteSearch) -> int:
+        return smoothing.advance() or self._end(smoothing.kept, search)
+
+    def _end(self, points: Sequence[Point] | None, search: RouteSearch) -> int:
+        """Keep the route if it still holds, and else begin again."""
+        if points is not None and search.wide_ends is not None:
+            out, stop = search.wide_ends
+            points = *out, *self._on_map(points[1:-1]), stop
+        self.catch_up()
+        if points is None or self._is_touched(points, search.changes):
+            search.stage = self._begin
+            return 1
+        search.route = self._routes[search.start, search.goal] = self._as_found(points)
+        search.stage = None
+        if len(self._routes) > _ROUTES_KEPT:
+            del self._routes[next(iter(self._routes))]
+        return 0
 
     def _new_tree(self, root: Cell) -> SearchTree:
         # A wide body's costs are those of a cell under its centre.
@@ -230,27 +293,8 @@ class SlicedRoutes:
                 return False
         return True
 
-    def _smoothed(self, points: list[Point]) -> Work[list[Point]]:
-        """Without each bend that a straight line with room can replace at no more cost."""
-        kept, costs, is_weighted = [points[0]], list[float](), bool(self.ground.factors)
-        for before, point in pairwise(points):
-            if point == before:
-                continue
-            cost = self._price(self._on_map((before, point))) if is_weighted else inf
-            while costs:
-                line = kept[-2], point
-                yield 1 + int(dist(*line)) // _CELLS_PER_NODE
-                if not self._has_room(*line):
-                    break
-                if is_weighted:
-                    straight = self._price(self._on_map(line))
-                    if not is_no_dearer(straight, costs[-1] + cost):
-                        break
-                    cost = straight
-                del kept[-1], costs[-1]
-            kept.append(point)
-            costs.append(cost)
-        return kept
+    def _price_in_space(self, a: Point, b: Point) -> float:
+        return self._price(self._on_map((a, b)))
 
     def _has_room(self, a: Point, b: Point) -> bool:
         """Whether the lines swept by a square body's centre and outermost corners are all clear."""

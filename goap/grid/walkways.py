@@ -1,7 +1,6 @@
 """Routes and walking distances for bodies, between any two points."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from math import dist, inf
 from typing import Protocol
@@ -20,6 +19,7 @@ from goap.grid.regions import Regions
 from goap.grid.sight import line_of_sight
 from goap.grid.smoothing import smooth_path
 from goap.grid.terrain import cost_of, least_factor
+from goap.memoised import memoised
 
 # The limits of caches that grow with the map. Plain choices, which `benchmarks.crowds` exercises.
 _ROUTES = 1_024, 8_192
@@ -111,8 +111,8 @@ class Walkways:
     def _reset_caches(self) -> None:
         self._revision = self.grid.revision
         cells = self.grid.width * self.grid.height
-        self._routes = lru_cache(_clamped(*_ROUTES, cells // 2))(self._find_route)
-        self._distances = lru_cache(_clamped(*_DISTANCES, 2 * cells))(self._find_distance)
+        self._routes = memoised(self._find_route, _clamped(*_ROUTES, cells // 2))
+        self._distances = memoised(self._find_distance, _clamped(*_DISTANCES, 2 * cells))
         grid, radius, moves = self.grid, self._radius, self._moves
         self._eroded = eroded = ErodedGrid(grid, radius, moves) if radius >= 0.5 else None
         self._space = grid if eroded is None else eroded.grid

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 from goap.errors import ModelError
+from goap.memoised import memoised
 from goap.model.action import Action
 from goap.model.effects import Effect
 from goap.model.places import AT, Place
@@ -85,7 +86,7 @@ class ActionIndex:
     @cached_property
     def reliance(self) -> Callable[[tuple[str, ...]], Reliance]:
         """A function from a goal's facts to the facts that a plan for it can depend on."""
-        return lru_cache(_MOST_RELIANCES)(partial(_work_back, self.actions, self.writers))
+        return memoised(partial(_work_back, self.actions, self.writers), _MOST_RELIANCES)
 
     def moves_without_walking(self) -> bool:
         """Whether an action with no target sets `at`."""

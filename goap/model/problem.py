@@ -60,6 +60,10 @@ class Problem:
     """Prices every walk instead, by the doors that are open in the state where it begins."""
     top_speed: float | None
     """If known, a speed that no walk beats in a straight line. It lets A* estimate the walks."""
+    repeatable: bool
+    """Whether the plan chosen, and the work counted, must owe nothing to earlier searches."""
+    positions: Mapping[str, Point] | None = attrs.field(eq=False, repr=False)
+    """By name, where the actions' targets are taken to be, wherever they have gone since."""
     bound_actions: ActionSet = attrs.field(init=False, eq=False, repr=False)
     """What planners choose from: `actions`, with each tagged one bound to its targets."""
 
@@ -80,6 +84,8 @@ class Problem:
         walk_seconds: Callable[[Point, Action], float] | None = None,
         doors: Doors | None = None,
         top_speed: float | None = None,
+        repeatable: bool = False,
+        positions: Mapping[str, Point] | None = None,
     ) -> None:
         if not isinstance(state, (dict, Mapping)):
             raise ModelError(f"the state must be a dict of facts, not {state!r}")
@@ -102,6 +108,8 @@ class Problem:
             walk_seconds,
             doors,
             top_speed,
+            repeatable,
+            positions,
         )
         if doors is not None:
             values.setdefault(STANDS_AT, point_as_value(self.position))
@@ -188,7 +196,7 @@ class Problem:
         try:
             if self.walk_seconds is not None:
                 return self.walk_seconds(start, action)
-            distance = as_extent(measure(start, place.position), "the distance")
+            distance = as_extent(measure(start, self.locate(place)), "the distance")
         except Exception as error:
             raise blame(error, f"the walk of action {action.label!r}") from error
         return max(0, distance - action.reach) / self.speed
@@ -226,8 +234,12 @@ class Problem:
             return self.position
         place = self.bound_actions.lookup.places.get(at)
         if place is not None:
-            return place.position
+            return self.locate(place)
         return next((t.position for t in self.targets if t.name == at), self.position)
+
+    def locate(self, place: Place) -> Point:
+        """Where an action's target is. Planners ask this, as a live one may move mid-search."""
+        return place.position if self.positions is None else self.positions[place.name]
 
     def successor(
         self, state: State, action: Action, *, mind_needs: bool = False

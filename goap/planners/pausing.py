@@ -97,17 +97,34 @@ class SharedWork(Generic[T]):
         self._begin, self._lock = begin, Lock()
         self._steps: Pausable[T] | None = None
         self._result: T | None = None
+        self.pauses: list[float] = []
 
-    def result(self) -> Pausable[T]:
-        while True:
+    def result(self, *, in_full: bool = False) -> Pausable[T]:
+        """With `in_full`, it pauses as if it did all the work, whoever has done that."""
+        paused = 0
+        while self._result is None:
             with self._lock:  # never held over a pause
+                if not in_full and self._result is None:
+                    self._take_step()
+                    paused = len(self.pauses) - 1
+                while self._result is None and paused >= len(self.pauses):
+                    self._take_step()
                 if self._result is not None:
-                    return self._result
-                steps, self._steps = self._steps or self._begin(), None
-                try:
-                    work = next(steps)
-                except StopIteration as end:
-                    self._result = end.value
-                    return end.value  # type: ignore[no-any-return]
-                self._steps = steps  # not after an error, so that the next to ask begins afresh
+                    break
+                work = self.pauses[paused]
+            paused += 1
             yield work
+        if in_full:
+            yield from self.pauses[paused:]
+        return self._result
+
+    def _take_step(self) -> None:
+        steps, self._steps = self._steps, None
+        if steps is None:
+            steps, self.pauses = self._begin(), []
+        try:
+            self.pauses.append(next(steps))
+        except StopIteration as end:
+            self._result = end.value
+        else:
+            self._steps = steps  # not after an error, so that the next to ask begins afresh

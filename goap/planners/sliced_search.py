@@ -22,8 +22,9 @@ adds its work to `StateSpace.work_per_move`, and raises `pausing.NotReady` if on
 """
 
 import math
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from time import perf_counter
+from typing import Any
 
 from goap.errors import ModelError
 from goap.model import NoPlan, Plan
@@ -41,18 +42,20 @@ class Outdated(ModelError):
 class Search:
     """Made by a planner's `start`. Give it slices with `run` until that returns a result.
 
-    The result is as good as that of a single call of `plan`.
+    The result is as good as that of a single call of `plan`. A generator cannot be copied, so a
+    copy of a search begins again, and catches up at its first slice.
     """
 
-    def __init__(self, begin: Callable[..., Planning], *caches: object) -> None:
-        """`begin` is given a function for the seconds spent, and then the planner's `caches`."""
+    def __init__(self, begin: Callable[..., Planning]) -> None:
+        """`begin` is given a function for the seconds spent."""
         self.result: Plan | NoPlan | None = None
         self.expanded = 0
         """The nodes expanded so far."""
         self._best: Plan | None = None
         self._work: float = 0
-        self._begin, self._caches = begin, caches
-        self._planning: Planning | None = begin(self._seconds, *caches)
+        self._begin = begin
+        self._planning: Planning | None = begin(self._seconds)
+        self._must_catch_up = False
         self._is_node_next = False
         self._origin = self._spent = 0.0
 
@@ -68,7 +71,7 @@ class Search:
     @property
     def is_running(self) -> bool:
         """False once it has a result, was cancelled, or has raised."""
-        return self._planning is not None
+        return self._planning is not None or self._must_catch_up
 
     def run(
         self, nodes: int | None = None, *, seconds: float | None = None
@@ -81,27 +84,30 @@ class Search:
 
     def spend(self, nodes: int) -> int:
         """For a world: as `run`, but other work counts as nodes too. Gives how many were spent."""
-        before = self._effort()
+        before = self.effort
         self._run(math.inf, before + nodes, None)
-        return self._effort() - before
+        return self.effort - before
 
-    def use_caches(self, own: MutableMapping[object, object]) -> None:
-        """For a world, before the first slice: use its `own` stand-ins for the planner's caches.
-
-        What a search spends then depends on nothing that was planned outside that world.
-        """
-        if self._caches and self.is_running and not self._spent:
-            for cache in self._caches:
-                if cache not in own:
-                    own[cache] = type(cache)()
-            self._planning = self._begin(self._seconds, *[own[cache] for cache in self._caches])
-
-    def _effort(self) -> int:
+    @property
+    def effort(self) -> int:
+        """All that it has spent. For a `repeatable` problem, this tells how far it has got."""
         return self.expanded + int(self._work / WORK_PER_NODE)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_planning": None, "_must_catch_up": self.is_running}
+
+    def _catch_up(self) -> None:
+        effort, self._must_catch_up = self.effort, False
+        self.expanded, self._work, self._is_node_next, self._spent = 0, 0, False, 0
+        self._planning = self._begin(self._seconds)
+        if effort:
+            self._run(math.inf, effort, None)
 
     def _run(
         self, last_node: float, most_effort: float, until: float | None
     ) -> Plan | NoPlan | None:
+        if self._must_catch_up:
+            self._catch_up()
         if self.result is not None:
             return self.result
         if self._planning is None:
@@ -121,7 +127,7 @@ class Search:
                     self._is_node_next = True
                     if self.expanded >= last_node:
                         break
-                if self._effort() >= most_effort if until is None else perf_counter() >= until:
+                if self.effort >= most_effort if until is None else perf_counter() >= until:
                     break
         except StopIteration as end:
             self.result = end.value
@@ -131,6 +137,7 @@ class Search:
 
     def cancel(self) -> None:
         """Stop for good, and free what the search has stored."""
+        self._must_catch_up = False
         if self._planning is not None:
             self._planning.close()
             self._planning = None

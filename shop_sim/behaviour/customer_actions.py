@@ -19,23 +19,21 @@ _PAY = Wording("pay", reason=reasons.to_pay, otherwise=reasons.not_to_pay)
 _GO_HOME = Wording("go home", reason=reasons.to_go_home)
 
 
-def customer_goals() -> list[Goal]:
-    def has_to_pay(state: State) -> bool:
-        if not state["has_goods"]:
-            return False
-        return bool(not state["fed_up"] or state["has_till"] or state["has_machine"])
+def _has_to_shop(state: State) -> bool:
+    return bool(state["shelves_to_visit"] > 0)
 
+
+def _has_to_pay(state: State) -> bool:
+    if not state["has_goods"]:
+        return False
+    return bool(not state["fed_up"] or state["has_till"] or state["has_machine"])
+
+
+def customer_goals() -> list[Goal]:
     return [
         Goal("make do", {"missing": False}, priority=4, wording=_MAKE_DO),
-        Goal(
-            "shop",
-            {"picked": True},
-            3,
-            repeat=True,
-            when=lambda s: s["shelves_to_visit"] > 0,
-            wording=_SHOP,
-        ),
-        Goal("pay", {"paid": True}, priority=2, when=has_to_pay, wording=_PAY),
+        Goal("shop", {"picked": True}, 3, repeat=True, when=_has_to_shop, wording=_SHOP),
+        Goal("pay", {"paid": True}, priority=2, when=_has_to_pay, wording=_PAY),
         Goal("go home", {"outside": True}, priority=1, wording=_GO_HOME),
     ]
 

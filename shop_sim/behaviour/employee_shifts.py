@@ -130,22 +130,23 @@ def _why_work_on(employee: Employee) -> str:
     return _QUEUE_FIRST if employee.facts[BREAK_DUE] else "none is due"
 
 
+def _may_stop(state: State) -> bool:
+    return not state[SERVING_OUT]
+
+
+def _may_leave(state: State) -> bool:
+    return state[SHIFT_OVER] and _may_stop(state)
+
+
 def shift_goals() -> list[Goal]:
     """Of goals with equal priority the first wins."""
-
-    def may_stop(state: State) -> bool:
-        return not state[SERVING_OUT]
-
-    def may_leave(state: State) -> bool:
-        return state[SHIFT_OVER] and may_stop(state)
-
     home = Wording("go home", reason="the shift is over", otherwise=_why_stay)
     start = Wording("start work", reason="the shift is starting", otherwise="the shift has begun")
     pause = Wording("take a break", reason="the rota has a break now", otherwise=_why_work_on)
     move = Wording("change halls", reason="another hall is short", otherwise="nobody has asked")
     return [
-        Goal("go home", {GONE_HOME: True}, ABOVE_ALL_WORK, when=may_leave, wording=home),
-        Goal("start work", {CLOCKED_IN: True}, ABOVE_ALL_WORK, when=may_stop, wording=start),
-        Goal("go on break", {BREAK_DUE: False}, ABOVE_ALL_WORK, when=may_stop, wording=pause),
+        Goal("go home", {GONE_HOME: True}, ABOVE_ALL_WORK, when=_may_leave, wording=home),
+        Goal("start work", {CLOCKED_IN: True}, ABOVE_ALL_WORK, when=_may_stop, wording=start),
+        Goal("go on break", {BREAK_DUE: False}, ABOVE_ALL_WORK, when=_may_stop, wording=pause),
         Goal("change halls", {WANTED_ELSEWHERE: False}, ABOVE_ALL_WORK, wording=move),
     ]

@@ -35,23 +35,22 @@ class PuttingAway(HallJob):
             return rank.bare_shelf
         return rank.storeroom_low if shelf.pallet.stock < shelf.room else rank.delivery
 
+    def _priority(self, state: State) -> float:
+        rank = self.zone.settings.priorities
+        urgency: float = state[f"{self.consignment.name}.urgency"]
+        if state["job"] == self.name:
+            return max(urgency, rank.delivery + rank.goods_in_hand * bool(state["crates"]))
+        return urgency
+
     @property
     def goal(self) -> Goal:
-        consignment, rank = self.consignment.name, self.zone.settings.priorities
-
-        def priority(state: State) -> float:
-            urgency: float = state[f"{consignment}.urgency"]
-            if state["job"] == self.name:
-                return max(urgency, rank.delivery + rank.goods_in_hand * bool(state["crates"]))
-            return urgency
-
         done = {f"{self.shelf.pallet.name}.crates_wanted": at_most(0)}
         wording = Wording(
             self.name,
             reason="a delivery has come",
             otherwise=partial(not_to_do, self, "no crates need moving yet"),
         )
-        return Goal(self.name, done, priority, when=self.is_open, wording=wording)
+        return Goal(self.name, done, self._priority, when=self.is_open, wording=wording)
 
     def review(self) -> None:
         self.on_review()

@@ -1,6 +1,7 @@
 """One person's shifts: when they come in, what falls due, and which of their time is paid."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
@@ -36,7 +37,7 @@ class Attendance:
         self.last_end = max((duty.end for duty in duties if duty.end < math.inf), default=0)
         self.employee = employee
         """As on their present or last visit. Each visit is a new agent with the same name."""
-        self._events = self._timeline(duties, early)
+        self._events = deque(self._timeline(duties, early))
         self._timer: Timer | None = None
         self._end_of_break: Timer | None = None
         self._catch_up()
@@ -64,7 +65,8 @@ class Attendance:
         """Run the events whose time has come, and wait for the next."""
         if due is not None:
             due()
-        for time, event in self._events:
+        while self._events:
+            time, event = self._events.popleft()
             if time > self._world.time:
                 wait = time - self._world.time
                 self._timer = self._world.after(wait, partial(self._catch_up, event))

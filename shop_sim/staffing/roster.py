@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import count, groupby
+from itertools import groupby
 
 from goap import Point, World
 from shop_sim.config.shifts import Shift
@@ -46,7 +46,7 @@ class Roster:
         """When the last of their duties ends."""
         self._handovers = {hall: Handover(hall) for hall in halls} if self.has_shifts else {}
         self._cover = Cover(world, halls) if settings.rota and len(halls) > 1 else None
-        self._numbers = count(1)
+        self._last_number = 0
 
     def open(self) -> None:
         """Take on the staff that the settings give."""
@@ -128,8 +128,11 @@ class Roster:
         return [Duty(shift, day_at(start), start, end, None) for start, end in days]
 
     def _next_name(self) -> str:
-        names: Iterator[str] = (f"employee {number}" for number in self._numbers)
-        return next(name for name in names if name not in self.people and name not in self._world)
+        while True:
+            self._last_number += 1
+            name = f"employee {self._last_number}"
+            if name not in self.people and name not in self._world:
+                return name
 
     def _unused(self, name: str) -> str:
         """A rota may name someone as the shop names a thing, such as "till 1"."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from heapq import heappop, heappush
 from itertools import islice
 from random import Random
+from typing import Any
 from weakref import WeakValueDictionary
 
 from goap import Entity, Point
@@ -65,6 +66,12 @@ class Explorer:
         self._accepted_risk = self._pruned_at = 0.0
         self._is_new = False
         self.lookout: Lookout | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_lookouts": dict(self._lookouts)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lookouts=WeakValueDictionary(state["_lookouts"]))
 
     def see(self, cells: Set[Cell], now: float, here: Point, facing: float, radius: float) -> None:
         if self._last_view is not None:

@@ -1,9 +1,9 @@
 """The geometry of a fight: routes, lines of fire and cover."""
 
 import math
-from functools import lru_cache
 
 from goap import Agent, Point
+from goap.agents import memoised
 from goap.grid import line_of_sight
 from survival_sim.combat.ballistics import COVER_RANGE, cover_between
 from survival_sim.config.combat import CombatRules
@@ -19,7 +19,7 @@ class Battlefield:
     ) -> None:
         self.rules, self.terrain, self._navigator = rules, terrain, navigator
         self.cover = frozenset(terrain.cover)
-        self._firing_spots = lru_cache(_FIRING_SPOTS_KEPT)(self._is_firing_spot)
+        self._firing_spots = memoised(self._is_firing_spot, _FIRING_SPOTS_KEPT)
 
     def route(self, agent: Agent, point: Point) -> tuple[Point, ...]:
         """The route that the agent is walking to `point`, or roughly the one that it would."""

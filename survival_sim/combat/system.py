@@ -1,6 +1,7 @@
 """Assembles combat for one world. Every survivor shares its actions, goals, memory and sensor."""
 
 from functools import partial
+from typing import Any
 
 from goap import Goal, Need, Sensor, State, Wording, World
 from goap.agents import MemoryList
@@ -10,7 +11,7 @@ from survival_sim.combat import threat
 from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.combat.cover import cover_spots, rate_cover
+from survival_sim.combat.cover import CoverSpot, cover_spots, rate_cover
 from survival_sim.combat.predator import Bite, Predator, Roam
 from survival_sim.combat.threat_sensor import ThreatSensor
 from survival_sim.config.combat import COVER
@@ -37,7 +38,7 @@ class CombatSystem:
         self._urgency = urgency
         clear = Wording("clear the way", reason=self._barrier, otherwise="nothing bars the way")
         self.goals = (
-            Goal("safety", {"threatened": False}, lambda s: urgency(s["fear"]), wording=safety),
+            Goal("safety", {"threatened": False}, self._urgency_of_safety, wording=safety),
             Goal("victory", {"enemy_at_large": False}, urgency(_VICTORY_LEVEL), wording=victory),
             Goal("clear_way", {"way_barred": 0}, self._urgency_of_clearing, wording=clear),
         )
@@ -62,13 +63,16 @@ class CombatSystem:
             MemoryList(
                 COVER,
                 rate=partial(rate_cover, field, sensor.assessments),
-                note=lambda spot: {"occupant": spot.occupant},
-                accepts=lambda survivor, _: survivor.shoots_from_cover,
+                note=_note_cover,
+                accepts=_uses_cover,
             ),
         )
         self._predator_actions = Bite(self.attacks, field.rules.melee_seconds), Roam(random)
         for spot in cover_spots(field.terrain):
             world.add(spot)
+
+    def _urgency_of_safety(self, state: State) -> float:
+        return self._urgency(state["fear"])
 
     def _urgency_of_clearing(self, state: State) -> float:
         return self._urgency(state["way_barred"] + _HEAD_START)
@@ -101,3 +105,11 @@ class CombatSystem:
 
 def _the(name: str) -> str:
     return f"the {name}" if name.isalpha() and name.islower() else name
+
+
+def _note_cover(spot: CoverSpot) -> dict[str, Any]:
+    return {"occupant": spot.occupant}
+
+
+def _uses_cover(survivor: Survivor, _spot: CoverSpot) -> bool:
+    return survivor.shoots_from_cover

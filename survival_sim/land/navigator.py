@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from goap import Point
-from goap.agents import GridNavigator, Journey, Route
+from goap.agents import GridNavigator, Journey, Route, memoised
 from goap.grid import Cell, Grid, Walkways, centre, centres_see, line_of_sight
 
 SIDESTEP = 0.75
@@ -34,9 +33,9 @@ class ApproximateNavigator(GridNavigator):
     def __init__(self, grid: Grid, sight: Grid | None = None) -> None:
         super().__init__(grid, sight=sight)
         self.walkways = Walkways(grid)
-        self._bends = lru_cache(_BENDS_KEPT)(self._find_bend)
-        self._trip_lengths = lru_cache(_TRIPS_KEPT)(self._find_length)
-        self._sketches = lru_cache(_TRIPS_KEPT)(self._find_sketch)
+        self._bends = memoised(self._find_bend, _BENDS_KEPT)
+        self._trip_lengths = memoised(self._find_length, _TRIPS_KEPT)
+        self._sketches = memoised(self._find_sketch, _TRIPS_KEPT)
 
     def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         journey = super().depart(agent, goal, reach)

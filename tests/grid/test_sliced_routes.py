@@ -25,8 +25,8 @@ def finish(work, between=None):
     while True:
         try:
             pieces.append(next(work))
-        except StopIteration as end:
-            return end.value, pieces
+        except StopIteration:
+            return work.route, pieces
         if between:
             between()
 

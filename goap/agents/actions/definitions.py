@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakValueDictionary
 
 import attrs
 
+from goap.agents.runtime.copying import Reduced
 from goap.errors import ModelError, did_you_mean
 
 T = TypeVar("T", bound="Named")
@@ -27,12 +28,23 @@ class Holder(Protocol):
     def __getitem__(self, name: str, /) -> Any: ...
 
 
-@attrs.define
+@attrs.define(eq=False, slots=False)
 class _Share:
-    """What one holder was given."""
+    """What one holder or offerer was given. The user keeps it, so a copy of the user has one."""
 
+    source: Definitions[Any]
+    user: Any
+    is_holder: bool
+    number: int
     names: set[str] = attrs.Factory(set)
     is_whole: bool = False
+
+    def __getstate__(self) -> tuple[dict[str, Any], Reduced]:
+        return vars(self), self.source.with_versions()
+
+    def __setstate__(self, state: tuple[dict[str, Any], object]) -> None:
+        vars(self).update(state[0])
+        self.source.shares[self.number] = self
 
 
 class Definitions(Sequence[T]):
@@ -43,34 +55,47 @@ class Definitions(Sequence[T]):
         self._latest: dict[str, T] = {}
         self.versions: WeakValueDictionary[int, T] = WeakValueDictionary()
         """Old and new, by `id`. A game's copy of one is not among them."""
-        self._holders: WeakKeyDictionary[Holder, _Share] = WeakKeyDictionary()
-        self._offerers: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+        self.shares: WeakValueDictionary[int, _Share] = WeakValueDictionary()
+        self._shares_given = 0
+
+    def _shares_of(self, *, holders: bool) -> list[_Share]:
+        return [share for _, share in sorted(self.shares.items()) if share.is_holder == holders]
+
+    def _share_of(self, user: object, *, is_holder: bool) -> _Share:
+        kept: tuple[_Share, ...] = vars(user).get("_shares_of_definitions", ())
+        share = next((s for s in kept if s.source is self and s.user is user), None)
+        if share is None:
+            number = self._shares_given = self._shares_given + 1
+            share = self.shares[number] = _Share(self, user, is_holder, number)
+            vars(user)["_shares_of_definitions"] = (*kept, share)
+        return share
 
     @property
     def holders(self) -> list[Any]:
-        return list(self._holders)
+        return [share.user for share in self._shares_of(holders=True)]
 
     def give_all_to(self, holder: Holder) -> None:
         """Have it gain those that are added later, even if there are none yet."""
-        self._holders.setdefault(holder, _Share()).is_whole = True
+        self._share_of(holder, is_holder=True).is_whole = True
 
     def give_to(self, holder: Holder, item: T) -> T:
         """Keep the holder's `item` up to date. Returns its latest version."""
-        share = self._holders.setdefault(holder, _Share())
+        share = self._share_of(holder, is_holder=True)
         share.names.add(item.name)
         share.is_whole = share.is_whole or self._latest.keys() <= share.names
         return self._latest.get(item.name, item)
 
     def offered_by(self, entity: Any, item: T) -> T | None:
         """The latest version, if there still is one. The entity is touched when that changes."""
-        self._offerers.setdefault(entity, set()).add(item.name)
+        self._share_of(entity, is_holder=False).names.add(item.name)
         return self._latest.get(item.name)
 
     def would_be_held(self, name: str) -> bool:
         """Whether a new version with this name would go to any holder."""
-        return any(self._is_due(name, *entry) for entry in self._holders.items())
+        return any(self._is_due(name, share) for share in self._shares_of(holders=True))
 
-    def _is_due(self, name: str, holder: Holder, share: _Share) -> bool:
+    def _is_due(self, name: str, share: _Share) -> bool:
+        holder: Holder = share.user
         if name in holder:  # the game may have put one of its own in that place
             return definitions_of(holder[name]) is self
         return name not in self._latest and (share.is_whole or name in share.names)
@@ -83,10 +108,10 @@ class Definitions(Sequence[T]):
             self.versions[id(item)] = item
         changed = [n for n in self._latest | new if self._latest.get(n) is not new.get(n)]
         due = [
-            (holder, name)
-            for holder, share in self._holders.items()
+            (share.user, name)
+            for share in self._shares_of(holders=True)
             for name in changed
-            if self._is_due(name, holder, share)
+            if self._is_due(name, share)
         ]
         self._latest = new
         for holder, name in due:
@@ -94,7 +119,8 @@ class Definitions(Sequence[T]):
                 holder.add(new[name])
             elif name in holder:
                 holder.remove(name)
-        for entity, names in list(self._offerers.items()):
+        for share in self._shares_of(holders=False):
+            entity, names = share.user, share.names
             is_affected = changed if entity.offers is self else names.intersection(changed)
             if is_affected and entity.in_world:
                 entity.touch()
@@ -129,11 +155,21 @@ class Definitions(Sequence[T]):
         return [*others, *self]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy has no users."""
-        return Definitions, (self._noun,), {"_latest": self._latest}
+        """A copy's only users are those that are copied with it."""
+        state = {"_latest": self._latest, "_shares_given": self._shares_given}
+        return Definitions, (self._noun,), state
+
+    def with_versions(self) -> Reduced:
+        """Copying this has the copy know its own versions, as a copy of one task must not."""
+        return Reduced(_note_versions, (self, list(self.versions.values())))
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+
+def _note_versions(source: Definitions[T], versions: list[T]) -> Definitions[T]:
+    source.versions.update({id(item): item for item in versions})
+    return source
 
 
 def definitions_of(item: object) -> Definitions[Any] | None:

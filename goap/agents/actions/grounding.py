@@ -186,6 +186,9 @@ class _Recent(Generic[V]):
         self._young: dict[object, V] = {}
         self._old: dict[object, V] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Recent, (self.size,)  # a copy starts empty, as some keys are ids
+
     def get(self, key: object) -> V | None:
         value = self._young.get(key)
         if value is None and key in self._old:

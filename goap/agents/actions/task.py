@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from goap.agents.actions.near_misses import warn_of_near_misses
+from goap.agents.runtime.copying import note_decorated
 from goap.errors import ModelError, did_you_mean
 from goap.model.action import NEAREST, REACH_BY, Action
 from goap.model.callbacks import require_plain
@@ -228,6 +229,7 @@ def action(**settings: Unpack[TaskSettings]) -> Callable[[Callable[[Any, Any], N
 
     def make_task(function: Callable[[Any, Any], None]) -> Task:
         named: TaskSettings = {"name": function.__name__, **settings, "on_finish": function}
+        note_decorated(function, "on_finish")
         return Task(**named)
 
     return make_task

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from heapq import merge
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.navigation import door_map_of
 from goap.agents.movement.reach import top_speed
+from goap.agents.runtime.copying import FirstAnswers
 from goap.agents.runtime.entity_index import Group
 from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
@@ -199,7 +200,7 @@ class Targets:
         door_map, here = door_map_of(self._body.navigator()), self._body.position
         for conditions in () if door_map is None else door_map.conditions:
             mentions.add_conditions(conditions)
-        has_way_to = cache(self._has_way_to)
+        has_way_to = FirstAnswers(self._has_way_to)
         is_usable = partial(self._is_usable, has_way_to)
         shut_room_of = None if door_map is None else partial(self._shut_room_of, has_way_to)
         return Selection(self._runtime, mentions, values, here, is_usable, shut_room_of)

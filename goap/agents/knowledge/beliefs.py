@@ -137,6 +137,7 @@ class Beliefs:
             least_distance=getattr(navigator, "least_distance", None),
             walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
             doors=doors,
+            repeatable=True,  # or a copy of the world, with no caches, might choose otherwise
         )
 
     def _deduct_claims(self, facts: dict[str, Any], goals: Sequence[Goal]) -> None:

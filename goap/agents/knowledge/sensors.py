@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from goap.agents.runtime.clock import TICK, Clock, Timer
+from goap.agents.runtime.copying import note_decorated
 from goap.errors import ModelError
 from goap.model.callbacks import name_of, require_plain
 from goap.model.values import as_amount
@@ -43,7 +44,12 @@ class Sensor:
 
 def sensor(*, period: float) -> Callable[[Sensing], Sensor]:
     """Decorate a function of the agent to give it a period of its own."""
-    return lambda sense: Sensor(sense, period=period)
+
+    def make_sensor(sense: Sensing) -> Sensor:
+        note_decorated(sense, "sense")
+        return Sensor(sense, period=period)
+
+    return make_sensor
 
 
 @attrs.define(eq=False)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from goap.agents.movement.layout import SIDES, cell_of
 from goap.grid import Cell, Grid
 from goap.grid.regions import region_of
+from goap.memoised import memoised
 from goap.model.places import Point
 
 _PAIRS_KEPT = 4_096  # a limit on memory, not measured
@@ -34,8 +34,8 @@ class Rooms:
                 if shut.factors or not goes_on:
                     self._edges[~door].append(other)
                     self._edges.setdefault(other, []).append(~door)
-        self.at = lru_cache(_POINTS_KEPT)(self._at)
-        self._between = lru_cache(_PAIRS_KEPT)(self._without_dead_ends)
+        self.at = memoised(self._at, _POINTS_KEPT)
+        self._between = memoised(self._without_dead_ends, _PAIRS_KEPT)
 
     def _node(self, cell: Cell) -> int | None:
         if cell in self._door_at:

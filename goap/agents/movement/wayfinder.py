@@ -7,20 +7,21 @@ Shortest Path (Dellin and Srinivasa, 2016).
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from goap.agents.movement.estimates import Estimates
 from goap.agents.movement.navigation import GridNavigator, Navigator, Route
 from goap.agents.movement.reach import Walk
 from goap.agents.runtime.clock import Clock
+from goap.agents.runtime.copying import FirstAnswers
 from goap.agents.runtime.planning_budget import PlanningBudget
 from goap.model.places import Point
 
 if TYPE_CHECKING:
-    from goap.grid.sliced_routes import FoundRoute, SlicedRoutes
-    from goap.grid.work import Work
+    from goap.grid.sliced_routes import FoundRoute, RouteSearch, SlicedRoutes
 
 SMALL_MAP = 64 * 64
 """The cells up to which a search is short enough to run at once. The manual states it."""
@@ -41,14 +42,22 @@ class RouteRequest:
     ) -> None:
         self.is_open = True
         self.on_answer = on_answer
-        self._work = _find_each(tuple(legs), found)
+        self._found = found
+        self._searches: deque[tuple[Leg, RouteSearch]] = deque(
+            (leg, leg.routes.find(leg.start, leg.goal)) for leg in legs
+        )
 
-    def work(self, nodes: int, _planners_caches: object) -> int:
+    def work(self, nodes: int) -> int:
         spent = 0
-        for piece in self._work:
-            spent += piece
-            if spent >= nodes:
-                return spent
+        while self._searches:
+            leg, search = self._searches[0]
+            for piece in search:
+                spent += piece
+                if spent >= nodes:
+                    return spent
+            self._searches.popleft()
+            if search.route:
+                self._found[leg] = search.route
         self.is_open = False
         return max(1, spent)
 
@@ -62,13 +71,8 @@ class RouteRequest:
 
     def cancel(self) -> None:
         self.is_open = False
-        self._work.close()
-
-
-def _find_each(legs: Sequence[Leg], found: dict[Leg, FoundRoute]) -> Work[None]:
-    for leg in legs:
-        if route := (yield from leg.routes.find(leg.start, leg.goal)):
-            found[leg] = route
+        while self._searches:
+            self._searches.pop()[1].close()
 
 
 def is_large_grid(navigator: Navigator) -> TypeGuard[GridNavigator]:
@@ -99,7 +103,7 @@ class Wayfinder:
     def _view(
         self, navigator: GridNavigator, recall: Callable[..., FoundRoute | None]
     ) -> GridNavigator:
-        return navigator.answered_by(cache(partial(self._estimates, navigator, recall)))
+        return navigator.answered_by(FirstAnswers(partial(self._estimates, navigator, recall)))
 
     def _estimates(
         self, navigator: GridNavigator, recall: Callable[..., FoundRoute | None], opened: int | None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from heapq import heapify, heappop, heappush
 
 from goap.errors import GoapError, ModelError
@@ -98,11 +99,7 @@ class Clock:
 
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
         """Raise later in this tick, or in the next advance, so that nothing is left half done."""
-
-        def report() -> None:
-            raise fault from cause
-
-        self.after(0, report)
+        self.after(0, partial(_raise, fault, cause))
 
     def _schedule(self, timer: Timer, delay: int) -> None:
         if not delay:
@@ -164,6 +161,10 @@ class Clock:
             self.tick, self.time = self._goal_tick, self.goal_time
         finally:
             self._running, self._current, self.origin = False, None, None
+
+
+def _raise(fault: GoapError, cause: BaseException | None) -> None:
+    raise fault from cause
 
 
 def _ticks(seconds: float) -> int:

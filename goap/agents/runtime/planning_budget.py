@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict, deque
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Callable, Hashable
 from typing import Protocol
-from weakref import WeakKeyDictionary
 
 from goap.agents.runtime.clock import TICK, Clock
+from goap.agents.runtime.frozen_problem import frozen
 from goap.errors import ModelError
 from goap.model import NoPlan, Plan, Problem
 from goap.planners import Planner, Search
@@ -28,7 +28,7 @@ class Request(Protocol):
     def is_open(self) -> bool: ...
     @property
     def on_answer(self) -> Callable[[], object]: ...
-    def work(self, nodes: int, caches: MutableMapping[object, object], /) -> int: ...
+    def work(self, nodes: int, /) -> int: ...
     def offer_best(self) -> bool: ...
 
 
@@ -39,12 +39,12 @@ class PlanRequest:
         self.is_open = True
         self.has_answer = False
         self.on_answer = on_answer
-        self._planner, self._problem = planner, problem
+        self._planner, self._problem = planner, frozen(problem)
         self._search: Search | None = None
         self._answer: Plan | NoPlan | Exception | None = None
         self._offered = math.inf  # the cost of the last early answer
 
-    def work(self, nodes: int, caches: MutableMapping[object, object]) -> int:
+    def work(self, nodes: int) -> int:
         """Plan for about `nodes`, or other work to their worth, and return how many were spent.
 
         A planner that cannot be paused runs to its end, however many that takes.
@@ -53,8 +53,6 @@ class PlanRequest:
         try:
             if self._search is None and hasattr(self._planner, "start"):
                 self._search = self._planner.start(self._problem)
-                if isinstance(self._search, Search):
-                    self._search.use_caches(caches)
             if self._search is None:
                 self._answer = self._planner.plan(self._problem)
                 spent = self._answer.expanded
@@ -115,7 +113,6 @@ class PlanningBudget:
         self._polls: OrderedDict[Hashable, Callable[[], None]] = OrderedDict()
         self._slices_owed, self._improved_at = 0, clock.tick
         self._is_due = False
-        self._caches: MutableMapping[object, object] = WeakKeyDictionary()
 
     def has_room(self) -> bool:
         """Whether an agent may decide now: nodes are left, and nobody is ahead of it."""
@@ -159,7 +156,7 @@ class PlanningBudget:
             self._serve_later()
 
     def _work_on(self, request: Request, spare: int = 0) -> None:
-        self._left -= request.work(min(SLICE, self._left - spare), self._caches)
+        self._left -= request.work(min(SLICE, self._left - spare))
 
     def _refill(self) -> None:
         ticks, self._as_of = self._clock.tick - self._as_of, self._clock.tick

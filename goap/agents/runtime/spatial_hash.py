@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
-from itertools import chain, count, product
+from itertools import chain, product
 from math import dist, inf
 from typing import Protocol
 
@@ -49,7 +49,7 @@ class SpatialHash:
         self._still: _Buckets = {}
         self._neighbourhoods: dict[tuple[_Bucket, float], list[_Entry] | None] = {}
         self._bucket_of: dict[Located, tuple[_Buckets, _Bucket, int]] = {}
-        self._serials = count()
+        self._serial = 0
 
     def update(self, entity: Located) -> None:
         if not self._ignoring.isdisjoint(entity.tags):
@@ -57,7 +57,7 @@ class SpatialHash:
         position = entity.position
         bucket = _bucket_at(position)
         buckets = self._walkers if entity.moves_by_itself else self._still
-        was_in, before, serial = self._bucket_of.get(entity) or (None, None, next(self._serials))
+        was_in, before, serial = self._bucket_of.get(entity) or (None, None, self._next_serial())
         if bucket != before or buckets is not was_in:
             self.remove(entity)
             self._bucket_of[entity] = buckets, bucket, serial
@@ -69,7 +69,11 @@ class SpatialHash:
             due = self._clock.time + SIDE / 2 / speed
             if due < self._due.get(entity, inf):
                 self._due[entity] = due
-                heappush(self._refresh_queue, (due, next(self._serials), entity))
+                heappush(self._refresh_queue, (due, self._next_serial(), entity))
+
+    def _next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
 
     def _refresh_walkers(self) -> None:
         while self._refresh_queue and self._refresh_queue[0][0] < self._clock.time:

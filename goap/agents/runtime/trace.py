@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections import deque
 from collections.abc import Callable
+from io import StringIO
 from typing import Any, TextIO, TypeAlias
 
 from goap.agents.runtime.clock import Clock
+from goap.agents.runtime.copying import copyable
 from goap.errors import GoapError
 from goap.model.callbacks import blame, name_of
 from goap.model.values import plain
@@ -54,6 +56,12 @@ class Trace:
             except Exception as error:
                 culprit = f"the trace listener {name_of(listener)!r}, {_at(event)}"
                 clock.raise_later(blame(error, culprit), error)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must not write to the original's file. Text in memory can be copied with it."""
+        stream = self._stream
+        stream = stream if isinstance(stream, StringIO) and not stream.closed else None
+        return {**vars(self), "_stream": stream, "_listeners": list(map(copyable, self._listeners))}
 
     def _write(self, event: Event) -> None:
         if self._stream is not None:

@@ -10,7 +10,7 @@ from goap.planners.anytime.operators import OperatorTables
 from goap.planners.anytime.portfolio import Portfolio
 from goap.planners.anytime.task import SearchTask
 from goap.planners.astar import planner as astar
-from goap.planners.astar.cache import CompiledCache
+from goap.planners.astar.cache import Cache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import Query
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
@@ -35,9 +35,7 @@ class AnytimePlanner(astar.AStarPlanner):
     def __init__(self, *, max_nodes: int = MAX_NODES, timeout: float | None = None) -> None:
         super().__init__(max_nodes=max_nodes, timeout=timeout)
 
-    def _planning(
-        self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
-    ) -> Planning:
+    def _planning(self, problem: Problem, elapsed: Callable[[], float], cache: Cache) -> Planning:
         failures: list[NoPlan] = []
 
         def search(goal: Goal) -> Generator[object, None, GoalResult]:
@@ -56,7 +54,7 @@ class AnytimePlanner(astar.AStarPlanner):
         return try_goals(problem, search, elapsed)
 
     def _solve(
-        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: Cache
     ) -> Generator[object, None, GoalResult]:
         """Yields a `GoalResult` whenever the plan or its bound is better.
 
@@ -111,7 +109,7 @@ class AnytimePlanner(astar.AStarPlanner):
         self,
         problem: Problem,
         elapsed: Callable[[], float],
-        cache: CompiledCache,
+        cache: Cache,
         query: Query,
         *,
         mind_needs: bool,

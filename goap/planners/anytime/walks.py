@@ -38,7 +38,7 @@ class Walks:
         self.seconds: Memo[Value, list[float]] = Memo(lambda _: [0] * size)
         """By the place where the walk starts, and then by the operator. That to -1 takes none."""
         spots = {
-            index: (action.place.position, action.reach)
+            index: (problem.locate(action.place), action.reach)
             for index, action in self._actions.items()
             if action.place is not None
         }

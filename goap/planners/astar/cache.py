@@ -2,13 +2,16 @@
 
 Threads and sliced searches share all this. So a table holds only pure functions of its domain, and
 is stored once it is whole: a race can repeat work, but not change an answer.
+
+Earlier searches do change how long a search takes, and which of two equally cheap plans it finds.
+One for a `repeatable` problem therefore goes through a `ColdView`, which hides them.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from goap.planners.astar.compile.domain import Domain, Operator
 from goap.planners.astar.compile.relevance import Query
@@ -27,6 +30,8 @@ DOMAINS_KEPT = 256  # a limit on memory, not measured
 class Compiled(BuiltInSteps[...]):
     """One query's domain and tables, and the nodes that all its searches have `expanded`."""
 
+    is_cold_view = False
+
     def _build(
         self, query: Query, max_bytes: float = math.inf, max_work: float = math.inf
     ) -> Pausable[None]:
@@ -39,18 +44,29 @@ class Compiled(BuiltInSteps[...]):
         self.expanded = 0
         self.tables: dict[Callable[[Domain], Any], Any] = {}
         self._begun: dict[object, SharedWork[Any]] = {}
+        self._built_at_once: dict[Callable[[Domain], Any], Any] = {}
+        self.pauses: Sequence[float] = ()
+        """Those of compiling it."""
+
+    def cold_view(self) -> "Compiled":
+        """As it was when just compiled. Its tables are still built only once."""
+        view = Compiled.__new__(Compiled)
+        vars(view).update(vars(self), expanded=0, tables={}, is_cold_view=True)
+        return view
 
     def table(self, build: Callable[[Domain], T]) -> T:
         """`build(domain)`, computed on first use."""
         if build not in self.tables:
-            self.tables.setdefault(build, build(self.domain))
+            if build not in self._built_at_once:
+                self._built_at_once.setdefault(build, build(self.domain))
+            self.tables.setdefault(build, self._built_at_once[build])
         return self.tables[build]  # type: ignore[no-any-return]
 
     def table_in_steps(self, kind: type[Table]) -> Pausable[Table]:
         """`table(kind)`, with pauses."""
         if kind not in self.tables:
             work = self._begun.setdefault(kind, SharedWork(partial(kind.in_steps, self.domain)))
-            self.tables.setdefault(kind, (yield from work.result()))
+            self.tables.setdefault(kind, (yield from work.result(in_full=self.is_cold_view)))
         return self.tables[kind]  # type: ignore[no-any-return]
 
     def estimate(self, state: int) -> float:
@@ -69,16 +85,21 @@ class CompiledCache:
         self._latest: tuple[Query, Compiled] | None = None
         self._begun: dict[tuple[Query, float, float], SharedWork[Compiled]] = {}
 
-    def compiled(self, query: Query, max_bytes: float, max_work: float) -> Pausable[Compiled]:
-        """Find it, or compile it from where the last search left off."""
+    def compiled(
+        self, query: Query, max_bytes: float, max_work: float, *, in_full: bool = False
+    ) -> Pausable[Compiled]:
+        """Find it, or compile it from where the last search left off. See `SharedWork.result`."""
         if (compiled := self.get(query)) is not None:
+            if in_full:
+                yield from compiled.pauses
             return compiled
         key = query, max_bytes, max_work
         with self._lock:
             work = self._begun.setdefault(key, SharedWork(partial(Compiled.in_steps, *key)))
             if len(self._begun) > DOMAINS_KEPT:
                 del self._begun[next(iter(self._begun))]
-        compiled = yield from work.result()
+        compiled = yield from work.result(in_full=in_full)
+        compiled.pauses = work.pauses
         self.put(query, compiled)
         with self._lock:
             self._begun.pop(key, None)
@@ -108,3 +129,25 @@ class CompiledCache:
 
     def __reduce__(self) -> tuple[type["CompiledCache"], tuple[()]]:
         return CompiledCache, ()  # a copy compiles for itself
+
+
+class ColdView:
+    """One call's view of a cache, in which all is as if the cache had been empty."""
+
+    def __init__(self, cache: CompiledCache) -> None:
+        self._cache = cache
+        self._latest: tuple[Query, Compiled] | None = None
+
+    def get(self, query: Query) -> Compiled | None:
+        latest = self._latest
+        return latest[1] if latest is not None and latest[0] == query else None
+
+    def compiled(self, query: Query, max_bytes: float, max_work: float) -> Pausable[Compiled]:
+        if (view := self.get(query)) is None:
+            shared = yield from self._cache.compiled(query, max_bytes, max_work, in_full=True)
+            view = shared.cold_view()
+            self._latest = query, view
+        return view
+
+
+Cache: TypeAlias = CompiledCache | ColdView

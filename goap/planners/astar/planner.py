@@ -13,7 +13,7 @@ from goap.model.places import AT
 from goap.model.reachability import is_shut_out
 from goap.model.values import as_number
 from goap.planners.astar.any_of import BudgetedSearch, cheapest_of
-from goap.planners.astar.cache import CompiledCache
+from goap.planners.astar.cache import Cache, ColdView, CompiledCache
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
@@ -58,20 +58,22 @@ class AStarPlanner:
     def plan(self, problem: Problem) -> Plan | NoPlan:
         """Plan for the most urgent unmet goal that has a plan."""
         began = perf_counter()
-        return finish(self._planning(problem, lambda: perf_counter() - began, self._compiled))
+        return finish(self._begin(problem, lambda: perf_counter() - began))
 
     def start(self, problem: Problem) -> Search:
         """Begin what `plan` does, to be run a slice at a time. Only slices count as time."""
-        return Search(partial(self._planning, problem), self._compiled)
+        return Search(partial(self._begin, problem))
 
-    def _planning(
-        self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
-    ) -> Planning:
+    def _begin(self, problem: Problem, elapsed: Callable[[], float]) -> Planning:
+        cache = ColdView(self._compiled) if problem.repeatable else self._compiled
+        return self._planning(problem, elapsed, cache)
+
+    def _planning(self, problem: Problem, elapsed: Callable[[], float], cache: Cache) -> Planning:
         search = partial(self._plan_for, problem, elapsed, cache)
         return try_goals(problem, search, elapsed, self.weight)
 
     def _plan_for(
-        self, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache, goal: Goal
+        self, problem: Problem, elapsed: Callable[[], float], cache: Cache, goal: Goal
     ) -> Generator[object, None, GoalResult]:
         try:
             if may_take_one_step(goal, problem) and (
@@ -89,7 +91,7 @@ class AStarPlanner:
         return (yield from self._solve(_query(goal, problem, doors), problem, elapsed, cache))
 
     def _solve(
-        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: CompiledCache
+        self, query: Query, problem: Problem, elapsed: Callable[[], float], cache: Cache
     ) -> Generator[object, None, GoalResult]:
         # The unconstrained search comes first, as it can mostly ignore needs. If its plan keeps
         # the rule on needs anyway, that is also the cheapest need-constrained plan.
@@ -116,7 +118,7 @@ class AStarPlanner:
         query: Query,
         problem: Problem,
         elapsed: Callable[[], float],
-        cache: CompiledCache,
+        cache: Cache,
         *,
         mind_needs: bool,
     ) -> BudgetedSearch:
@@ -137,7 +139,7 @@ class AStarPlanner:
         query: Query,
         problem: Problem,
         elapsed: Callable[[], float],
-        cache: CompiledCache,
+        cache: Cache,
         *,
         mind_needs: bool,
         restarts: int = 0,

@@ -21,7 +21,7 @@ from goap.planners.astar.heuristics.errands import NO_ERRANDS, ErrandBounds, err
 from goap.planners.astar.heuristics.lm_cut import LandmarkCut
 from goap.planners.astar.heuristics.numeric import numeric_in_steps
 from goap.planners.astar.heuristics.operator_counting import counted_plan, order_adds_cost
-from goap.planners.astar.heuristics.perimeter import Perimeter
+from goap.planners.astar.heuristics.perimeter import Perimeter, ShortPerimeter
 from goap.planners.astar.heuristics.straight_line import with_straight_line
 from goap.planners.astar.lazy_walks import astar_with_lazy_walks, has_least_walks
 from goap.planners.astar.search import Heuristic, Searching, astar
@@ -99,6 +99,8 @@ def _escalating(
             yield progress
             if expanded == short_perimeter_at:
                 search = (yield from _short_perimeter(space, compiled)) or search
+            if expanded == perimeter_at and compiled.is_cold_view:
+                search = (yield from _whole_perimeter(space, compiled)) or search
             if expanded == escalate_at:
                 escalate = partial(_escalate, search, space, compiled, floor, weight)
                 search = race(search, errand_bounds(space, compiled.landmarks), escalate)
@@ -139,9 +141,18 @@ def _short_perimeter(space: StateSpace, compiled: Compiled) -> Pausable[Searchin
     domain = space.domain
     if not domain.plain or len(domain.operators) > FEW_OPERATORS or Perimeter in compiled.tables:
         return None
+    if compiled.is_cold_view:  # it never gets the whole one at once, so this one is worth keeping
+        return (yield from compiled.table_in_steps(ShortPerimeter)).exact_descent(space.start)
     perimeter = yield from Perimeter.in_steps(domain, until=space.start)
     compiled.expanded += perimeter.size
     return perimeter.exact_descent(space.start)
+
+
+def _whole_perimeter(space: StateSpace, compiled: Compiled) -> Pausable[Searching | None]:
+    """The plan, if the perimeter is exact and reaches the start."""
+    if not space.domain.plain or _size(space) > MAX_TABLE_SIZE:
+        return None
+    return (yield from compiled.table_in_steps(Perimeter)).exact_descent(space.start)
 
 
 def _escalate(

@@ -36,7 +36,7 @@ def applies_to(problem: Problem) -> bool:
     return not lookup.moves_without_walking() and all(
         action.reach_by == "walk"
         and action.least_cost >= action.reach * pace
-        and action.place.position == lookup.places[action.place.name].position
+        and problem.locate(action.place) == problem.locate(lookup.places[action.place.name])
         for action in lookup.actions
         if action.place is not None
     )
@@ -139,7 +139,7 @@ def _spots(domain: Domain, problem: Problem) -> Pausable[dict[int, tuple[Point, 
     for index, operator in enumerate(domain.operators):
         if operator.number < len(actions) and (action := actions[operator.number]).place:
             short_by = action.reach if doors is None else doors.leeway(action)[0]
-            spots[index] = action.place.position, short_by
+            spots[index] = problem.locate(action.place), short_by
         if tally.add(1 if doors is None else OTHER_WALK):
             yield tally.take()
     return spots

@@ -29,6 +29,8 @@ class Perimeter(BuiltInSteps[...]):
     A state that matches no entry lies beyond the perimeter, or is a dead end if nothing does.
     """
 
+    _most_entries = MAX_ENTRIES
+
     def _build(self, domain: Domain, *, until: int | None = None) -> Pausable[None]:
         """With `until`, make only a short search, and stop at the first entry that matches it."""
         all_bits = (1 << domain.width) - 1  # plain steps take no time, so even needs are fixed
@@ -37,7 +39,8 @@ class Perimeter(BuiltInSteps[...]):
             (o.number, o.pre, o.keep & all_bits, o.gain, o.least_cost) for o in domain.operators
         ]
         self._is_exact = domain.plain
-        entries, costs, beyond = yield from _search_back(domain, self._pattern, until)
+        most = self._most_entries if until is None else SHORT_ENTRIES
+        entries, costs, beyond = yield from _search_back(domain, self._pattern, until, most)
         self.is_whole = beyond == math.inf and (domain.plain or not domain.varying_facts())
         """Whether it covers every fact and every state, so that no other heuristic is needed."""
         # Costliest first, so that a set's highest bit is its cheapest entry, and 0 is none.
@@ -78,13 +81,19 @@ class Perimeter(BuiltInSteps[...]):
         return path
 
 
+class ShortPerimeter(Perimeter):
+    """Reaches each start that a search with `until` does, and gives it the same plan."""
+
+    _most_entries = SHORT_ENTRIES
+
+
 def _allowed_by(moves: list[_Move], entries: list[int], rank: int) -> list[_Move]:
     entry = entries[rank]
     return [move for move in moves if move[1] & entry == move[1]]
 
 
 def _search_back(
-    domain: Domain, pattern: int, until: int | None
+    domain: Domain, pattern: int, until: int | None, max_entries: int
 ) -> Pausable[tuple[list[int], list[float], float]]:
     """The entries and their costs, cheapest first, and a lower bound for all other states."""
     mutexes = yield from _mutexes(domain)
@@ -105,7 +114,6 @@ def _search_back(
     costs: list[float] = []
     frontier: list[tuple[float, int, int]] = [(0, 0, domain.goal & pattern)]
     cheapest: dict[int, float] = {}
-    max_entries = MAX_ENTRIES if until is None else SHORT_ENTRIES
     room = min(max_entries, 1 + MAX_TRIES // max(1, len(operators)))
     work: float = 0  # not a `Tally`, whose call would slow a first plan
     per_pop = 1.0

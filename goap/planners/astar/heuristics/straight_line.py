@@ -51,7 +51,7 @@ class StraightLine(BuiltInSteps[StateSpace, LandmarkHeuristic, Heuristic]):
             action = problem.bound_actions[operator.number]
             if action.place is not None:
                 short_by, gained = doors.leeway(action)
-                spots[index] = action.place.position, short_by
+                spots[index] = problem.locate(action.place), short_by
                 if free := gained * self._pace:
                     share = max(share, free / action.least_cost if action.least_cost else math.inf)
                 yield OTHER_WALK
