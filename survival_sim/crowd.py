@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count as counting
 from itertools import product
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import attrs
 
@@ -89,7 +89,8 @@ def with_agents(scenario: Scenario, count: int) -> Scenario:
 
 def _plain(scenario: Scenario) -> Scenario:
     """With no leader, packs, queues or unknown kinds, and with nobody in need at the start."""
-    levels = {level: attrs.fields_dict(AgentSpec)[level].default for level in LEVELS}
+    fields = attrs.fields_dict(AgentSpec)
+    levels: dict[str, Any] = {level: fields[level].default for level in LEVELS}
     return attrs.evolve(
         scenario,
         agents=tuple(attrs.evolve(spec, leader=False, **levels) for spec in scenario.agents),

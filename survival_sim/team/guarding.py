@@ -36,7 +36,7 @@ class StandGuard(LookRound):
     target = "survivor"
     effects = {DONE: True}
     writes = (DONE,)
-    reach = 2
+    reach = 3
     duration = 30
 
     def __init__(self, senses: Senses, orders: Orders) -> None:

@@ -59,7 +59,7 @@ def is_leader(survivor: Survivor, team: Team | None) -> bool:
 
 def is_obeying(survivor: Survivor, team: Team | None) -> bool:
     """An order that it holds, but has put after a need of its own, does not count."""
-    order, goal = team and team.orders.get(survivor), survivor.goal
+    order, goal = team.orders.get(survivor) if team else None, survivor.goal
     return order is not None and goal is not None and goal.name == order.goal.name
 
 

@@ -108,7 +108,7 @@ def test_a_sleeper_is_guarded_while_a_danger_is_known(planner, is_wolf_known):
     play(sim, 12)
     assert pursues(leader, "guard Bram") == is_wolf_known
     if is_wolf_known:
-        assert leader.distance_to(bram.position) < 2.5
+        assert leader.distance_to(bram.position) < 3.5
         assert "Ada, who leads, wants a watch kept while Bram sleeps" in why(leader).now
         assert play(sim, 15, lambda: leader.action_counts["stand_guard"])
 
