@@ -34,13 +34,14 @@ def serve(port: int | None, wait: float) -> None:
     """Run agents for a game engine, by JSON-RPC 2.0 on standard input and output."""
     from goap.serve.rpc import encode  # slow to import, and no other command needs them
     from goap.serve.session import Session
-    from goap.serve.transport import listen, serve_socket, serve_streams
+    from goap.serve.transport import exit_when_unread, listen, serve_socket, serve_streams
 
     if sys.stdout is None or (port is None and sys.stdin is None):
         raise InputError("standard input or output is closed")
     methods, output = Session(PLANNERS).methods, sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # so that nothing but the protocol is ever written there
         if port is None:
+            exit_when_unread(output)
             serve_streams(sys.stdin.buffer, output, methods)
             return
         token, listener = _token(), listen(port)

@@ -92,8 +92,10 @@ class FrameCheck:
 
     def _facts_of(self, entity: Addition, facts: Mapping[str, Value], *place: Key) -> None:
         is_here = entity.name in self._before and entity.name not in self._removed
-        known = self._world[entity.name].facts if is_here else ()
+        known = self._world[entity.name].facts if is_here else {}
         for key, value in facts.items():
+            if key in known and type(known[key]) is type(value):
+                continue
             published = f"{entity.name}.{key}"
             for fact in (published, *((tag, key) for tag in entity.tags)):
                 self._kind(fact, value, *place, key)

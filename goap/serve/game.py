@@ -1,5 +1,7 @@
 """One world that a client's frames drive."""
 
+import json
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,7 +27,9 @@ class Game:
 
     def __init__(self, settings: Load, planner: Planner, ids: Iterator[int]) -> None:
         self.settings = settings
-        self.domain = domain = GivenDomain(settings.domain, "domain")
+        with warnings.catch_warnings(record=True, action="always") as doubts:
+            self.domain = domain = GivenDomain(settings.domain, "domain")
+        self.warnings = [str(doubt.message) for doubt in doubts]
         require_among(settings.timed, names_of(domain.actions), "action", "timed")
         self.orders = Orders(ids, settings.timed)
         for task in domain.actions:
@@ -76,9 +80,11 @@ class Game:
             else:
                 world.facts[fact] = value
         for name, update in frame.update.items():
-            world[name].facts.update(update.facts)
+            entity = world[name]
+            for key, value in update.facts.items():
+                entity.facts[key] = value
             if self.cast[name].agent:
-                self._update(world[name], update)
+                self._update(entity, update)
         for report in frame.reports:
             self.orders.report(report)
 
@@ -102,7 +108,8 @@ class Game:
         return news
 
     def _note(self, event: Json) -> None:
-        self._events.append(event)
+        """An infinity becomes null, as one would spoil the reply and so lose its orders."""
+        self._events.append(json.loads(json.dumps(event), parse_constant=lambda _: None))
 
     def _entity(self, given: Addition) -> Entity:
         origin = ORIGIN if self._dimensions is None else (0,) * self._dimensions

@@ -1,14 +1,16 @@
 """The parameters of each method, as attrs classes. A new key is a new field with a default."""
 
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 from attrs import Factory, frozen
 
 from goap.files.checks import require, within
-from goap.files.converter import ReadBy, reader
+from goap.files.converter import ReadBy, Reader, reader
 from goap.files.document import cleaned
 from goap.files.facts import FactValue
 from goap.files.problem_schema import Amount, EntityName, Name, Positive, Tags
+from goap.files.syntax import RepeatedKey
 from goap.files.validation import ValidationError, number, under, unexpected
 from goap.model import Point
 from goap.text import composed
@@ -20,10 +22,11 @@ _NUMBERS = int, float
 T = TypeVar("T")
 
 
-def read(cls: type[T], params: dict[str, Any], *, apart: str = "") -> T:
-    """Held to the rules of a file. The key `apart` is left to its own reader, which does so."""
-    kept = {key: value for key, value in params.items() if key == apart}
-    made: T = reader(cls)(cleaned(params | dict.fromkeys(kept) if kept else params) | kept)
+def read(cls: type[T], params: dict[str, Any], *apart: str) -> T:
+    """Held to the rules of a file. The keys `apart` are left to their own readers, which do so."""
+    kept = {key: params[key] for key in apart if key in params}
+    rest = params if isinstance(params, RepeatedKey) else params | dict.fromkeys(kept)
+    made: T = reader(cls)(cleaned(rest) | kept)
     return made
 
 
@@ -37,11 +40,11 @@ def _point(raw: Any) -> Point:
     return tuple(raw)
 
 
-def _positions(raw: object) -> dict[str, Point]:
-    """Most of a frame, so it is read in one pass."""
+def _by_name(read_item: Reader, raw: object) -> dict[str, Any]:
+    """These tables are most of a frame, so they are read in one pass."""
     if type(raw) is not dict:
         raise unexpected(cleaned(raw), "a table")
-    return {composed(name): under(name, _point, point) for name, point in raw.items()}
+    return {composed(name): under(name, read_item, item) for name, item in raw.items()}
 
 
 Position = Annotated[Point, ReadBy(_point)]
@@ -108,6 +111,19 @@ class Update:
     interrupt: Name | None = None
 
 
+def _update(raw: object) -> object:
+    """Plain facts alone, which a game may send for each agent in each frame, need no cleaning."""
+    if type(raw) is dict and len(raw) == 1 and type(facts := raw.get("facts")) is dict:
+        for fact, value in facts.items():
+            kind = type(value)
+            is_plain = -_HUGE < value < _HUGE if kind in _NUMBERS else kind is bool
+            if not (fact and fact.isascii() and (is_plain or (kind is str and value.isascii()))):
+                break
+        else:
+            return Update(facts)
+    return reader(Update)(cleaned(raw))
+
+
 @frozen
 class Report:
     id: int
@@ -119,9 +135,9 @@ class Report:
 class Frame:
     remove: list[Name] = Factory(list)
     add: list[Addition] = Factory(list)
-    positions: Annotated[dict[str, Point], ReadBy(_positions)] = Factory(dict)
+    positions: Annotated[dict[str, Point], ReadBy(partial(_by_name, _point))] = Factory(dict)
     facts: Facts = Factory(dict)
-    update: dict[Name, Update] = Factory(dict)
+    update: Annotated[dict[str, Update], ReadBy(partial(_by_name, _update))] = Factory(dict)
     reports: list[Report] = Factory(list)
     dt: float = within(0, MAX_DT, 0)
 

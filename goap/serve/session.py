@@ -51,21 +51,22 @@ class Session:
         return {"protocol": PROTOCOL, "version": VERSION}
 
     def _plan(self, params: Json) -> Json:
-        query = read(messages.PlanQuery, params, apart="problem")
+        query = read(messages.PlanQuery, params, "problem")
         planner = self._planner(query.planner, max_nodes=query.max_nodes, timeout=query.timeout)
         problem = given_problem(query.problem, "problem")
         return result_as_json(problem, planner.plan(problem))
 
     def _load(self, params: Json) -> Json:
-        game = self._new_game(read(messages.Load, params, apart="domain"))
+        game = self._new_game(read(messages.Load, params, "domain"))
         game.add_domain_entities()
         self._game = game
         actions, goals = names_of(game.domain.actions), names_of(game.domain.goals)
-        return {"actions": actions, "goals": goals, "entities": list(game.cast)}
+        loaded = {"actions": actions, "goals": goals, "entities": list(game.cast)}
+        return loaded | {"warnings": game.warnings} if game.warnings else loaded
 
     def _frame(self, params: Json) -> Callable[[], Json]:
         """Sent as a notification, it keeps its orders for the next reply."""
-        game, frame = self.game, read(messages.Frame, params, apart="positions")
+        game, frame = self.game, read(messages.Frame, params, "positions", "update")
         game.apply(frame)
         game.advance(frame.dt)
         return game.take_news

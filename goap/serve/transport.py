@@ -1,8 +1,12 @@
 """Carrying lines: over a pair of streams, or a loopback socket that one client may use."""
 
 import hmac
+import os
+import select
 import selectors
 import socket
+import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -24,6 +28,23 @@ def serve_streams(source: IO[bytes], sink: IO[bytes], methods: Mapping[str, Meth
         for line in _lines(source):
             sink.write(answer(line, methods))
             sink.flush()
+
+
+def exit_when_unread(sink: IO[bytes]) -> None:
+    """So that a game which crashes during a long search leaves no process behind.
+
+    Windows cannot poll a pipe, so there the search first runs to the end of its budget.
+    """
+
+    def watch() -> None:
+        if sys.platform != "win32":
+            with suppress(OSError):  # it is no real file
+                poller = select.poll()
+                poller.register(sink, 0)  # a hang-up is reported without being asked for
+                if poller.poll()[0][1] & (select.POLLERR | select.POLLHUP):
+                    os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _lines(source: IO[bytes]) -> Iterator[bytes]:

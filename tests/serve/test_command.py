@@ -4,6 +4,7 @@ import json
 import os
 import re
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -31,13 +32,17 @@ def test_the_session_in_the_manual(start_server):
     assert (server.returncode, errors) == (0, b"")
 
 
-def test_it_ends_quietly_when_nobody_reads_its_replies(start_server):
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot poll a pipe")
+def test_it_ends_with_its_client_even_in_an_endless_search(start_server):
     server = start_server()
+    assert server.client.call("hello")["protocol"] == 1
+    endless = "goal.n = -1\nactions.count.effects.n.add = 1"
+    server.stdin.write(message("plan", problem=endless, planner="exhaustive", max_nodes=10**9))
+    server.stdin.close()
+    with pytest.raises(subprocess.TimeoutExpired):  # the end of input alone does not stop it
+        server.wait(0.3)
     server.stdout.close()
-    server.stdin.write(message("hello"))
-    server.stdin.flush()
-    assert server.wait(60) in (0, 141)
-    assert server.stderr.read() == b""
+    assert (server.wait(20), server.stderr.read()) == (0, b"")
 
 
 def test_only_a_client_with_the_token_is_served(start_server):

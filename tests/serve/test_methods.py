@@ -88,6 +88,19 @@ def test_a_domain_is_text_or_data_and_a_bad_one_leaves_the_world(client):
     assert client.call("inspect")["entities"] == ["sword"]
 
 
+def test_a_likely_typo_in_a_domain_is_a_warning(client):
+    tags = {"a": "weapon", "b": "weapon", "c": "wepon"}
+    domain = {"actions": {name: {"target": tag} for name, tag in tags.items()}}
+    assert "did you mean 'weapon'" in client.call("load", domain=domain)["warnings"][0]
+
+
+def test_finish_gives_the_facts_that_were_set(client):
+    client.call("load", domain=ARMOURY + 'effects."{target}.uses".add = 1')
+    client.call("frame", dt=0.1, add=[ANN | {"position": [3, 4]}])
+    (finish,) = client.call("frame", dt=0.1, reports=done(1))["orders"]
+    assert finish["facts"] == {"armed": True, "sword.uses": 1}
+
+
 def test_an_action_lasts_until_it_is_reported(client):
     assert orders(acting(client), dt=30) == []
     assert orders(client, reports=done(2.0) * 2) == [("finish", 2)]
@@ -198,6 +211,9 @@ def test_a_fault_in_an_update_is_told_and_holds_nobody_up(client):
         ({"facts": {"at": "home"}}, "facts.at: agents have"),
         ({"facts": {"new": 1}, "update": {"ann": {"facts": {"new": 1}}}}, "update.ann.facts.new:"),
         ({"update": {"post": {"paused": True}}}, "update.post.paused: this is only for an agent"),
+        ({"update": {"ann": {"facts": {"a": [1]}}}}, "update.ann.facts.a: expected true, false"),
+        ({"update": {"ann": {"facts": {"": 1}}}}, 'update.ann.facts."": a name may not be'),
+        ({"update": {"ann": {"facts": {"armed": 0}}}}, "update.ann.facts.armed: the fact is a n"),
         ({"reports": [{"id": 1, "status": "ok"}]}, "reports[0].status: expected one of"),
         ({"position": {}}, "position: unknown key; did you mean 'positions'?"),
     ],
