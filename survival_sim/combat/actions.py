@@ -14,6 +14,7 @@ from survival_sim.combat.estimates import FLIGHT_COST, Danger
 from survival_sim.combat.flee_point import find_flee_point
 from survival_sim.combat.hunts import Part
 from survival_sim.combat.threat_sensor import ThreatSensor, is_in_cover
+from survival_sim.combat.trips import DEADLY
 from survival_sim.config.combat import COVER, MELEE, MELEE_REACH, RANGED
 
 # The tasks' numbers are plain choices. `test_war.py` checks what comes of them.
@@ -118,7 +119,7 @@ class AttackMelee(AgainstFoe):
     def cost(self, state: State, foe: Danger) -> float:
         # A ranged step leaves it `at` the foe, so the planner adds no walk for the charge.
         gap = foe.owner.distance_to(foe.position) if state["at"] == foe.name else 0
-        return self._assessments[foe.owner].costs.melee + min(gap, _FAR) / foe.owner.speed
+        return _finite(self._assessments[foe.owner].costs.melee) + min(gap, _FAR) / foe.owner.speed
 
     def on_arrive(self, agent: Survivor, foe: Danger) -> None:
         super().on_arrive(agent, foe)
@@ -139,7 +140,7 @@ class AttackRanged(AgainstFoe):
     reach, reach_by = _FAR, "line"  # it shoots from where it stands
 
     def cost(self, state: State, foe: Danger) -> float:
-        return self._assessments[foe.owner].costs.from_cover
+        return _finite(self._assessments[foe.owner].costs.from_cover)
 
     def on_finish(self, agent: Survivor, foe: Danger) -> None:
         super().on_finish(agent, foe)
@@ -172,6 +173,8 @@ class StandGround(AgainstFoe):
 
     def cost(self, state: State, foe: Danger) -> float:
         costs = self._assessments[foe.owner].costs
+        if costs.in_the_open == math.inf:
+            return DEADLY
         return self.min_cost + (costs.in_the_open - costs.from_cover)
 
     def destination(self, agent: Survivor, foe: Danger) -> Point | None:
@@ -203,6 +206,11 @@ class TakeCover(CombatTask):
         if spot.subject.occupant not in (None, agent.name):
             raise ActionFailed("it is taken")
         spot.subject.holder = agent
+
+
+def _finite(cost: float) -> float:
+    """A step under way is priced again, even once that way of fighting is ruled out."""
+    return min(cost, DEADLY)
 
 
 def _knows_a_predator(survivor: Survivor) -> bool:

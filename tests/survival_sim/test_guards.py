@@ -7,6 +7,8 @@ import attrs
 import pytest
 
 from survival_sim.combat import risk
+from survival_sim.combat.actions import AgainstFoe
+from survival_sim.combat.trips import DEADLY
 from survival_sim.config.scenario import AgentSpec, ObjectSpec, PredatorSpec, load_scenario
 from survival_sim.simulation import Survival
 from tests.survival_sim.varying import PLANNERS, run
@@ -170,3 +172,13 @@ def test_with_all_safe_ground_searched_they_hunt_one_that_roams_before_the_rest(
     scenario = waterhole(SPEAR, SPEAR, SPEAR, predators=[weak], rows=rows, well=(20, 2), thirst=72)
     sim, _ = run(scenario, planner, seconds=90)
     assert all(have_drunk(sim))
+
+
+def test_an_attack_that_is_ruled_out_can_still_be_priced():
+    """The step under way is priced again whenever another plan might beat it."""
+    sim = Survival(waterhole(NOTHING))
+    sim.update(1)
+    (unarmed,) = sim.survivors
+    (foe,) = unarmed.memory["creature"]
+    attacks = [task for task in sim.combat.actions if isinstance(task, AgainstFoe)]
+    assert [task.cost({"at": None}, foe) for task in attacks] == [DEADLY] * 3
