@@ -35,6 +35,10 @@ class EngineNavigator:
         self._move, self._stop, self._distance = move, stop, distance
         self._orders: dict[Any, Order] = {}
 
+    @property
+    def is_straight(self) -> bool:
+        return self._distance is math.dist
+
     def distance(self, start: Point, goal: Point) -> float:
         if start == goal:  # some engines find no path from a point to itself
             return 0

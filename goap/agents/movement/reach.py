@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple, TypeGuard
 
+from goap.agents.movement.engine import EngineNavigator
 from goap.agents.movement.navigation import GridNavigator, Navigator, StraightNavigator
 from goap.model import Action, Point
 
@@ -27,6 +28,8 @@ def top_speed(navigator: Navigator, speed: float) -> float | None:
     """See `Problem.top_speed`. A game's own navigator may know of teleports, so it has none."""
     if type(navigator) is GridNavigator:
         return navigator.top_speed(speed)
+    if type(navigator) is EngineNavigator:
+        return speed if navigator.is_straight else None
     return speed if type(navigator) is StraightNavigator else None
 
 
