@@ -41,7 +41,9 @@ $(READY): pyproject.toml $(BIN)/python
 
 $(READY)-dev: $(READY)
 	@echo "Installing the test and lint tools into .venv ..." >&2
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2 || { \
+	  echo "Trying again without Panda3D and pygame-ce, whose examples will be skipped ..." >&2; \
+	  $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[tools]' >&2; }
 	@touch $@
 
 # With no recipe, a missing or broken interpreter counts as changed and .venv is built again.

@@ -28,7 +28,7 @@ class Yard:
         self.nodes: dict[Agent, Any] = {}
         self.flights: dict[Agent, Any] = {}
         self.world = World(navigator=EngineNavigator(move=self.move, stop=self.stop))
-        self.box((0, 0, -0.2), (22, 12, 0.2), (0.4, 0.6, 0.4))
+        self.box((0, 0, -0.2), (18, 12, 0.2), (0.6, 0.85, 0.6))
         self.box((-2, 0, 0), (2, 2, 8.8), (0.7, 0.7, 0.75))
         for name, spot in {"tower": Point3(-2, 0, 9), "ground pad": Point3(-7, -4, 0.2)}.items():
             self.box(spot - (0, 0, 0.2), (2.4, 2.4, 0.2), (1, 0.85, 0.2))
@@ -40,7 +40,7 @@ class Yard:
         sun = base.render.attach_new_node(DirectionalLight("sun"))
         sun.set_hpr(-25, -50, 0)
         base.render.set_light(sun)
-        base.set_background_color(0.65, 0.8, 0.95)
+        base.set_background_color(0.65, 0.8, 0.95, 1)
         base.disable_mouse()
         base.camera.set_pos(-10, -34, 17)
         base.camera.look_at(-1, 0, 4.5)

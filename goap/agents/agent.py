@@ -412,8 +412,10 @@ class Agent(Entity):
 
         Where only shut doors cut the point off, it is the distance with every door open.
         """
-        navigator, point = self._navigator_as_now(), self._as_point_here("the point", point)
-        distance = navigator.distance(self.position, point)
+        navigator, here = self._navigator_as_now(), self.position
+        if type(point) is not tuple or len(point) != len(here):
+            point = self._as_point_here("the point", point)
+        distance = navigator.distance(here, point)
         if distance == math.inf and door_map_of(navigator):
             return self.navigator.distance(self.position, point)
         return distance

@@ -37,6 +37,7 @@ class Entity:
 
     facts: Any
     offers: Any = ()
+    _is_unplaced = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -56,7 +57,8 @@ class Entity:
         self.capacity = capacity
         self.removed = False
         self._position = as_point(position)
-        self._is_unplaced = isinstance(position, Unplaced)
+        if isinstance(position, Unplaced):
+            self._is_unplaced = True
         self._tags = as_tags(tags)
         self._world: World | None = None
         self._world_runtime: Runtime

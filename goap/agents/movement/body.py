@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from goap.agents.movement.engine import EngineNavigator, Order
+from goap.agents.movement.engine import EngineNavigator, MoveOrder
 from goap.agents.movement.navigation import Journey, Navigator, Route, bearing
 from goap.agents.movement.reach import Walk
 from goap.agents.movement.wayfinder import Wayfinder, is_large_grid
@@ -104,14 +104,14 @@ class Body:
             return True
         path = () if self.wayfinder is None else self.path
         replaced = self._journey
-        if type(replaced) is Order:  # the engine keeps its momentum, if a new order follows
+        if type(replaced) is MoveOrder:  # the engine keeps its momentum, if a new order follows
             self._journey = None
         try:
             self.stop()
             self.walk = Walk(point, reach)
             return self._depart(self.walk, path)
         finally:
-            if type(replaced) is Order:
+            if type(replaced) is MoveOrder:
                 replaced.stop()
 
     def _depart(self, walk: Walk, path: Sequence[Point] = ()) -> bool:
@@ -139,7 +139,7 @@ class Body:
             if self.is_finding_way:
                 self._is_waiting, self.was_cut_short = True, False
                 return True
-        if type(journey) is Order:
+        if type(journey) is MoveOrder:
             return self._issue(journey)
         if journey is not None:
             self._follow(journey)
@@ -149,7 +149,7 @@ class Body:
             self._on_leave()
         return journey is not None
 
-    def _issue(self, order: Order) -> bool:
+    def _issue(self, order: MoveOrder) -> bool:
         """The engine may move the agent, and report, before this returns."""
         self._follow(order)
         self._placed_until, self.was_cut_short = math.inf, False
@@ -164,14 +164,14 @@ class Body:
         self._on_route()
 
     def report_arrival(self) -> None:
-        if type(order := self._journey) is Order:
+        if type(order := self._journey) is MoveOrder:
             if self._orders_issued > 1 and order.could_be_late(self.position):
                 self._clock.after(0, order.repeat)
             else:
                 order.arrived()
 
     def report_block(self, why: str) -> None:
-        if type(order := self._journey) is Order:
+        if type(order := self._journey) is MoveOrder:
             order.blocked(why)
 
     @property
@@ -180,7 +180,7 @@ class Body:
 
     def follow_engine(self, position: Point) -> bool:
         """Take a position that is only progress on an order, or jitter at rest, and say if so."""
-        if type(self._journey) is Order:
+        if type(self._journey) is MoveOrder:
             self._facing = bearing(self._position, position, self._facing)
         elif self.is_moved_by_engine and not self.is_walking:
             if math.dist(self._rested_at, position) > self.speed() * NUDGE:
@@ -216,7 +216,7 @@ class Body:
         if walk is None or not self.is_under_way:
             return
         can_walk = self.speed() and not self.is_paused
-        if type(journey) is Order and can_walk:  # the engine reads the speed for itself
+        if type(journey) is MoveOrder and can_walk:  # the engine reads the speed for itself
             return
         if type(journey) is Route and can_walk:
             self._position, self._facing = self.tracked_position, self._heading
@@ -340,6 +340,6 @@ class Body:
     def path(self) -> tuple[Point, ...]:
         if isinstance(self._journey, Route) and self.is_walking:
             return (self.tracked_position, *self._journey.ahead(self._elapsed))
-        if type(self._journey) is Order:  # only the engine knows the corners
+        if type(self._journey) is MoveOrder:  # only the engine knows the corners
             return self._position, self._journey.goal
         return ()

@@ -33,7 +33,7 @@ class EngineNavigator:
                 raise ModelError(f"the navigator's {name} must be a function, not {function!r}")
             require_plain(function, f"the navigator's {name}")
         self._move, self._stop, self._distance = move, stop, distance
-        self._orders: dict[Any, Order] = {}
+        self._orders: dict[Any, MoveOrder] = {}
 
     @property
     def is_straight(self) -> bool:
@@ -52,14 +52,14 @@ class EngineNavigator:
             return None
         if distance <= reach:
             return Route((start,), agent.speed)
-        return Order(agent, goal, reach, self._orders, self._move, self._stop)
+        return MoveOrder(agent, goal, reach, self._orders, self._move, self._stop)
 
-    def order_of(self, agent: Any) -> Order | None:
+    def order_of(self, agent: Any) -> MoveOrder | None:
         """The walk that the engine has been given for this agent, and has not reported on."""
         return self._orders.get(agent)
 
 
-class Order:
+class MoveOrder:
     """One walk given to an engine. A report on it does nothing once it is over or replaced."""
 
     seconds = None
@@ -69,7 +69,7 @@ class Order:
         agent: Any,
         goal: Point,
         reach: float,
-        standing: dict[Any, Order],
+        standing: dict[Any, MoveOrder],
         move: Callable[[Any, Point, float], object],
         stop: Callable[[Any], object],
     ) -> None:

@@ -47,7 +47,7 @@ class SpatialHash:
         self._due: dict[Located, float] = {}
         self._walkers: _Buckets = {}
         self._still: _Buckets = {}
-        self._neighbourhoods: dict[tuple[_Bucket, float], list[_Entry] | None] = {}
+        self._neighbourhoods: dict[tuple[float, ...], list[_Entry] | None] = {}
         self._bucket_of: dict[Located, tuple[_Buckets, _Bucket, int]] = {}
         self._serial = 0
 
@@ -55,7 +55,9 @@ class SpatialHash:
         if not self._ignoring.isdisjoint(entity.tags):
             return
         position = entity.position
-        bucket = _bucket_at(position)
+        bucket: _Bucket = int(position[0] // SIDE), int(position[1] // SIDE)
+        if len(position) == 3:
+            bucket += (int(position[2] // SIDE),)
         buckets = self._walkers if entity.moves_by_itself else self._still
         was_in, before, serial = self._bucket_of.get(entity) or (None, None, self._next_serial())
         if bucket != before or buckets is not was_in:
@@ -115,7 +117,8 @@ class SpatialHash:
 
     def _still_around(self, point: Point, radius: float) -> Iterable[_Entry]:
         """Those within `radius` of the point's bucket, kept from the second time of asking."""
-        key = _bucket_at(point), radius
+        layer = 0 if len(point) == 2 else point[2] // SIDE
+        key = point[0] // SIDE, point[1] // SIDE, layer, radius
         if (kept := self._neighbourhoods.get(key)) is not None:
             return kept
         if key not in self._neighbourhoods:
@@ -123,7 +126,7 @@ class SpatialHash:
                 self._neighbourhoods.clear()
             self._neighbourhoods[key] = None
             return _entries_around(self._still, point, radius)
-        middle = tuple([(index + 0.5) * SIDE for index in key[0]])
+        middle = tuple([(index + 0.5) * SIDE for index in key[: len(point)]])
         reach = radius + _TO_THE_CORNER[len(point)]
         around = _entries_around(self._still, middle, reach)
         kept = self._neighbourhoods[key] = [e for e in around if dist(middle, e[2]) <= reach]
@@ -160,18 +163,17 @@ class SpatialIndex:
             spatial_hash.remove(entity)
 
 
-def _bucket_at(point: Point) -> _Bucket:
-    if len(point) == 2:
-        return int(point[0] // SIDE), int(point[1] // SIDE)
-    return int(point[0] // SIDE), int(point[1] // SIDE), int(point[2] // SIDE)
-
-
 def _entries_around(buckets: _Buckets, point: Point, reach: float) -> Iterable[_Entry]:
     """All that are within `reach`, and some that are not."""
     chosen: Iterable[dict[Located, _Entry]] = buckets.values()
-    if 2 * reach / SIDE <= len(buckets) ** (1 / len(point)):
-        spans = []
-        for at in point:
-            spans.append(range(int((at - reach) // SIDE), int((at + reach) // SIDE) + 1))
-        chosen = filter(None, map(buckets.get, product(*spans)))
+    across, is_flat = 2 * reach / SIDE, len(point) == 2
+    if across * across * (1 if is_flat else across) <= len(buckets):
+        x, y = point[0], point[1]
+        columns = range(int((x - reach) // SIDE), int((x + reach) // SIDE) + 1)
+        rows = range(int((y - reach) // SIDE), int((y + reach) // SIDE) + 1)
+        if is_flat:
+            chosen = filter(None, map(buckets.get, product(columns, rows)))
+        else:
+            layers = range(int((point[2] - reach) // SIDE), int((point[2] + reach) // SIDE) + 1)
+            chosen = filter(None, map(buckets.get, product(columns, rows, layers)))
     return chain.from_iterable(map(dict.values, chosen))
