@@ -260,6 +260,8 @@ class Action:
     ) -> Any:
         view = state if reads is None else state.limited_to(reads, self.name)
         try:
+            if (recording := state.kinds.recording) is not None:
+                return recording.call(function, view, self.target)
             return function(view, self.target)
         except Exception as error:
             if isinstance(error, ModelError) and f"action {self.name!r}" in str(error):

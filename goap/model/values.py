@@ -11,6 +11,7 @@ from types import NoneType
 from typing import Any, TypeAlias
 
 from goap.errors import MixedKindsError, ModelError
+from goap.model.recording import Recording
 
 Value: TypeAlias = bool | int | float | str | Enum | None
 Kind: TypeAlias = type
@@ -128,11 +129,13 @@ class Kinds:
     to the table of its actions without copying that.
     """
 
-    __slots__ = ("_base", "uses")
+    __slots__ = ("_base", "recording", "uses")
 
     def __init__(self, base: Kinds | None = None) -> None:
         self.uses: dict[str, tuple[Kind, str]] = {}
         self._base = {} if base is None else base.uses
+        self.recording: Recording | None = None
+        """If set, actions' functions are called through it. A problem's states all share this."""
 
     def use_of(self, fact: str) -> tuple[Kind, str] | None:
         return self.uses.get(fact) or self._base.get(fact)

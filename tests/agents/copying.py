@@ -74,10 +74,17 @@ def colony(seed, planner="astar"):
     return Run(world)
 
 
-class Errands(World):
-    """Searches last many ticks, while their targets move and walls come and go."""
+class Errand(Task):
+    duration, min_cost = 0.1, 1
 
-    def __init__(self, seed, planner="astar", ground="open", nodes=25):
+    def cost(self, state, target):
+        return target.price
+
+
+class Errands(World):
+    """Searches last many ticks, while targets move, prices change and walls come and go."""
+
+    def __init__(self, seed, planner="astar", ground="open", nodes=25, is_still=False):
         side = 70 if ground.startswith("large") else 16
         dice, self.side = Random(seed), side
         rocks = [cell for cell in product(range(side), repeat=2) if dice.random() < 0.04]
@@ -92,13 +99,14 @@ class Errands(World):
         planner = PLANNERS[planner](max_nodes=400)
         super().__init__(seed, planner=planner, navigator=navigator, nodes_per_tick=nodes)
         names = [f"done {n}" for n in range(3 if side > 16 else 5)]
-        tasks = [Task(name=n, target=n, effects={n: True}, duration=0.1) for n in names]
+        tasks = [Errand(name=n, target=n, effects={n: True}) for n in names]
         for n, name in enumerate(names * 2):
-            self.add(Entity(f"spot {n}", self._somewhere(), name))
+            self.add(Entity(f"spot {n}", self._somewhere(), name, price=1))
         goal = Goal("all", dict.fromkeys(names, True), repeat=True)
         for n in range(2):
             self.add(Agent(f"walker {n}", self._somewhere(), actions=tasks, goals=goal, speed=side))
-        self.every(0.15, self._change)
+        if not is_still:
+            self.every(0.05, self._change)
 
     def _somewhere(self):
         while self.grid.is_blocked(*(cell := self._cell())):
@@ -109,8 +117,11 @@ class Errands(World):
         return self.random.randrange(self.side), self.random.randrange(self.side)
 
     def _change(self):
-        if self.random.random() < 0.5:
-            self[f"spot {self.random.randrange(6)}"].position = self._somewhere()
+        spot, draw = self[f"spot {self.random.randrange(6)}"], self.random.random()
+        if draw < 0.2:
+            spot.position = self._somewhere()
+        elif draw < 0.7:
+            spot.price = self.random.choice([1, 2, 3])
         else:
             cell = self._cell()
             (self.grid.unblock if self.grid.is_blocked(*cell) else self.grid.block)(*cell)

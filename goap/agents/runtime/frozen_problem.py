@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from copy import copy
 from typing import Any, Generic, TypeVar
 
-from goap.model import Action, Point, Problem
+from goap.model import Action, Point, Problem, State
 from goap.model.doors import Doors
 
 T = TypeVar("T")
@@ -16,7 +16,7 @@ T = TypeVar("T")
 def frozen(problem: Problem) -> Problem:
     """Targets stay where they now are, and each question about a walk keeps its first answer."""
     places = problem.bound_actions.lookup.places
-    changes: dict[str, Any] = {"positions": {name: p.position for name, p in places.items()}}
+    changes: dict[str, Any] = {"positions": {n: problem.locate(p) for n, p in places.items()}}
     for name in ("distance", "least_distance"):
         if (measure := getattr(problem, name)) not in (None, math.dist):
             changes[name] = _Answers(measure)
@@ -24,6 +24,7 @@ def frozen(problem: Problem) -> Problem:
         changes["walk_seconds"] = _Answers(problem.walk_seconds)
     if problem.doors is not None:
         changes["doors"] = _FrozenDoors(problem.doors)
+    changes["state"] = State.trusting(problem.state.stored, copy(problem.state.kinds))
     problem = copy(problem)  # `attrs.evolve` would ground it again
     for name, value in changes.items():
         object.__setattr__(problem, name, value)
