@@ -279,3 +279,15 @@ def test_the_laws_hold_under_an_engine():
             food.position = [world.random.uniform(-9, 9) for _ in "xyz"]
 
     check_world(lambda: level(Engine())[0], changes=[shift], seconds=5, examples=25)
+
+
+def test_another_agent_is_chased_and_caught():
+    world, ann = level(engine := Engine(), type("Eat", (Eat,), {"reach": 1, "duration": 0}))
+    for food in world.tagged("food"):
+        world.remove(food)
+    hare = world.add(Agent("hare", (5, 0, 0), "food", speed=2))
+    hare.walk_to((5, 40, 9))
+    world.update(4)
+    assert ends(world) == [("hare", "finish")]
+    assert list(engine.walks) == [hare]
+    assert not ann.is_walking
