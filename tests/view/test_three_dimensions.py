@@ -19,7 +19,7 @@ def test_a_world_with_heights_is_drawn_from_above_and_inspected():
     viewer.click(viewer.camera.to_screen(ann.position))
     assert viewer.selected is ann
     composer = FrameComposer(viewer)
-    assert "ann" in " ".join(texts(composer.world()[1]))
+    assert texts(composer.world()[1]) == ["fetch"]
     for viewer.inspector.page in PAGES:
         assert_legible(composer.surround(), viewer.layout.window)
     viewer.inspector.page = "Plan"
