@@ -4,7 +4,7 @@ Click a colonist to see their plan, and press B to lay out a bed.
 """
 
 from functools import cache, partial
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ class Colony(World):
         navigator = GridNavigator(self.grid)
         navigator.door([GATE], open_when={"gate.open": True})
         super().__init__(seed, navigator=navigator, nodes_per_tick=400)  # half a frame
-        self._numbers = count(1)
+        self._placed = 0
         self.add(Entity("gate", centre(GATE), "lock", facts={"open": False}))
         self.add(Entity("key", (WIDTH - 1.5, HEIGHT - 1.5), "key", facts={"taken": False}))
         for spot in product((2.5, 3.5, 4.5, 5.5), (2.5, 3.5)):
@@ -89,7 +89,8 @@ class Colony(World):
             self.add(colonist)
 
     def place(self, tag: str, spot: tuple[float, float] | None = None, /, **facts: Any) -> None:
-        name, offers = f"{facts.get('kind', tag)} {next(self._numbers)}", [Sleep] * (tag == "bed")
+        self._placed += 1
+        name, offers = f"{facts.get('kind', tag)} {self._placed}", [Sleep] * (tag == "bed")
         self.add(Entity(name, spot or self.free_spot(), tag, facts=facts, offers=offers))
 
     def free_spot(self) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from benchmarks.games.random_games import RandomGame
 from benchmarks.soak.cases import Case
 from examples.colony import Colony
 from goap import Agent, Entity, Goal, GridNavigator, Task, World
+from goap.agents import Experience
 from goap.cli import PLANNERS
 from goap.grid import Grid
 
@@ -104,7 +105,8 @@ class Errands(World):
             self.add(Entity(f"spot {n}", self._somewhere(), name, price=1))
         goal = Goal("all", dict.fromkeys(names, True), repeat=True)
         for n in range(2):
-            self.add(Agent(f"walker {n}", self._somewhere(), actions=tasks, goals=goal, speed=side))
+            walker = Agent(f"walker {n}", self._somewhere(), actions=tasks, goals=goal, speed=side)
+            self.add(walker).experience = Experience() if n else None
         if not is_still:
             self.every(0.05, self._change)
 

@@ -10,6 +10,7 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,6 +37,10 @@ from survival_sim import Survival, load_scenario
 from survival_sim.crowd import with_agents
 from tests.agents import copying
 from tests.agents.copying import WAYS, Run, pickled, reachable, shared_by
+from tests.shop_sim.building import small_settings
+from tests.shop_sim.test_deliveries import NEAR_MAP
+from tests.shop_sim.test_shifts import shift
+from tests.survival_sim.test_learning import BERRIES, TOADSTOOL, meadow, unknown
 
 ROOT = Path(__file__).parent.parent.parent
 seeds, planners = st.integers(0, 10**6), st.sampled_from(list(PLANNERS))
@@ -124,6 +129,26 @@ def test_a_pickle_runs_alike_in_another_process_under_another_hash_seed(tmp_path
 def test_an_example_shop(name):
     shop = load_shop(ROOT / f"examples/shops/{name}.toml")
     assert len(assert_copies_run_alike(lambda: Run(Shop(shop)), 3000, 3000)) > 50
+
+
+@settings(max_examples=4)
+@given(st.integers(0, 8 * 3600))
+def test_a_managed_shop_with_a_rota_and_a_delivery(tick):
+    rota = shift("Ann", 0, 9, (2, 3)), shift("Bob", 1, 6), shift("Cy", 5, 12)
+    changes = {"manager": {"on": True}, "customers": {"arrivals": [60]}}
+    deliveries = {"times": ["09:01"], "order_up_to": {"milk": 1100}}
+    shop = small_settings(map=NEAR_MAP, minutes=10, deliveries=deliveries, **changes)
+    shop = attrs.evolve(shop, rota=rota)
+    trace = "".join(assert_copies_run_alike(lambda: Run(Shop(shop)), tick, 15 * 3600 - tick))
+    assert tick or all(word in trace for word in ("put away", "go on break", "Cy"))
+
+
+@settings(max_examples=4)
+@given(st.integers(0, 600))
+def test_survivors_who_learn(tick):
+    scenario = meadow(("red", unknown(TOADSTOOL), 3), ("blue", unknown(BERRIES), 6))
+    trace = "".join(assert_copies_run_alike(lambda: Run(Survival(scenario)), tick, 1200))
+    assert tick or "learn" in trace
 
 
 @pytest.mark.parametrize("name", ["island", "war"])
