@@ -52,7 +52,7 @@ class Triggers:
             return
         self._changed |= topics
         self.foreseen.discard(topic)
-        if self._events.actor is not self._actor or topic is OWN_ACTIONS:
+        if self._events.actor is not self._actor or topic == OWN_ACTIONS:
             self.external |= topics
         self._wake()
 
