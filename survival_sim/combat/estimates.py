@@ -9,6 +9,7 @@ from goap import Point
 from goap.agents import Recollection
 from survival_sim.body.creature import Creature
 from survival_sim.body.survivor import Survivor
+from survival_sim.combat.ballistics import bearing
 from survival_sim.config.combat import MELEE, MELEE_REACH, RANGED, CombatRules
 
 # The numbers are plain choices. `test_war.py` checks who fights, takes cover and flees.
@@ -20,6 +21,10 @@ _PREDATOR_WEIGHT = 4  # nothing is won by killing a predator, so wounds from one
 _WORST_BITE = 1.25  # times the usual one
 _CAUTION = 1.2  # times a predator's health that a party must expect to deal
 _MOST_ROUNDS = 200
+# Under orders, in seconds. They were chosen with `benchmarks.leader --first-seed 1000`.
+_COVER_WORTH = 6  # so that no shots are lost on a long walk to cover
+_CHARGING = 6  # lost in a charge, besides the walk
+_LONGEST = 0.6 * FLIGHT_COST  # so that it holds its ground
 
 
 class Danger(Recollection):
@@ -144,3 +149,27 @@ def fight_costs(
         costs["in_the_open"] = cost(seconds, in_the_open)
         costs["from_cover"] = cost(seconds, from_cover)
     return FightCosts(**costs)
+
+
+def costs_under_orders(
+    rules: CombatRules, survivor: Survivor, foe: Danger, foe_in_cover: bool
+) -> FightCosts:
+    """The leader has weighed the odds, so each way costs the seconds that it would take."""
+    costs = {}
+    if blows := blow_rate(rules, survivor):
+        gap = math.dist(survivor.position, foe.position)
+        lost = math.inf if is_getting_away(foe, survivor) else _CHARGING * (gap > 2)
+        costs["melee"] = min(_LONGEST + 1, foe.health / blows + lost)
+    if shots := shot_rate(rules, survivor):
+        hits = shots * (1 - rules.cover_protection * foe_in_cover)
+        seconds = foe.health / hits if hits else math.inf
+        costs["from_cover"] = min(_LONGEST - _COVER_WORTH, seconds)
+        costs["in_the_open"] = costs["from_cover"] + _COVER_WORTH * bool(shot_rate(rules, foe))
+    return FightCosts(**costs)
+
+
+def is_getting_away(foe: Danger, member: Survivor) -> bool:
+    """Whether it is seen to be moving off, too fast to be caught."""
+    if not (foe.in_sight and foe.subject.is_walking) or foe.speed < member.speed:
+        return False
+    return math.cos(math.radians(foe.subject.facing - bearing(member.position, foe.position))) > 0

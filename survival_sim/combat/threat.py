@@ -52,8 +52,6 @@ class Assessment:
     """The greatest danger: one within reach if there is any."""
     ordered_foe: Creature | None = None
     """Whom its leader has told it to attack."""
-    attackers: int = 0
-    """How many fighters its leader has, itself included, while it has that order."""
     costs: FightCosts = attrs.Factory(FightCosts)
     frights: dict[Point, Fright] = attrs.Factory(dict)
     """By the places that it was heading for when a danger was in the way."""

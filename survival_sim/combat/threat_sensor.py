@@ -16,6 +16,7 @@ from survival_sim.combat.estimates import (
     Danger,
     FightCosts,
     can_shoot_unhurt,
+    costs_under_orders,
     fight_costs,
 )
 from survival_sim.combat.flee_point import find_flee_point
@@ -86,6 +87,9 @@ class ThreatSensor:
         self._choose_foe(survivor, state, foes)
         if member and quarry and state.foe is quarry and quarry.is_predator:
             state.costs = _costs_in_hunt(state.costs, member.part, is_near=bool(near))
+        if ordered and state.foe is ordered[0]:
+            is_covered = self._field.is_covered(state.foe.position, against=survivor.position)
+            state.costs = costs_under_orders(self._rules, survivor, state.foe, is_covered)
         best = min(state.costs.melee, state.costs.in_the_open)
         if enemies and not quarry and best > FLIGHT_COST and not facts.get("wary"):
             near = near or enemies  # it flees once, without waiting for them to come close
@@ -169,7 +173,7 @@ class ThreatSensor:
             survivor,
             foe,
             foes=sum(math.dist(danger.position, foe.position) < EARSHOT for danger in known),
-            friends=1 if foe.is_predator else max(state.attackers, _count_friends(survivor)),
+            friends=1 if foe.is_predator else _count_friends(survivor),
             foe_in_cover=self._field.is_covered(foe.position, against=survivor.position),
         )
         if foe is not before and before is not None and survivor.facts.get("threatened"):

@@ -11,6 +11,7 @@ from survival_sim.config.needs import Drive
 
 ORDER_LEVEL = 65  # a plain choice: an order is as urgent as a need at this level
 _PATIENCE = 60  # a plain choice: seconds after which an errand is called off
+_ABOVE_FEAR = 1.25  # times the urgency of safety: more than an agent's margin between goals
 SUPPLIES = {"food": "food", "drink": "water"}
 """What the things with each tag are called."""
 DONE = "order_done"
@@ -73,6 +74,19 @@ class Order:
         if can_obey(member):
             return f"there is no more to be done about {self.leader.name}'s order"
         return f"{member.name}'s own need comes before {self.leader.name}'s order"
+
+
+class CombatOrder(Order):
+    """While it stands, it is the member's way out of danger too."""
+
+    def priority(self, state: State) -> float:
+        usual = super().priority(state)
+        if not state["threatened"]:
+            return usual
+        return max(usual, _ABOVE_FEAR * self._urgency(state["fear"]))
+
+    def is_over(self, member: Survivor) -> bool:
+        return True  # a fight changes quickly, so these are given afresh each time
 
 
 Orders: TypeAlias = dict[Survivor, Order]

@@ -7,11 +7,12 @@ from survival_sim.body.survivor import Survivor, SurvivorTemplate
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.threat import Assessments
 from survival_sim.config.kinds import Kind
-from survival_sim.team.attacking import attacks
 from survival_sim.team.fetching import fetching
 from survival_sim.team.guarding import StandGuard, guarding
 from survival_sim.team.orders import Orders
+from survival_sim.team.rallying import CloseRanks
 from survival_sim.team.scouting import Reconnoitre, scouting
+from survival_sim.team.tactics import Tactics
 from survival_sim.team.team import Team
 
 
@@ -26,14 +27,14 @@ def led_teams(
     for leader in (survivor for survivor in survivors if survivor.spec.leader):
         members = [survivor for survivor in survivors if survivor.team == leader.team]
         orders: Orders = {}
-        for task in (Reconnoitre(senses, orders), StandGuard(senses, orders)):
+        for task in (Reconnoitre(senses, orders), StandGuard(senses, orders), CloseRanks(orders)):
             for member in members:
                 member.actions.add(task)
         teams[leader.team] = Team(
             leader,
             members,
             orders,
-            attacks=partial(attacks, field=field, assessments=assessments),
+            attacks=Tactics(field, assessments),
             errands=(
                 partial(fetching, kinds=kinds, orders=orders),
                 guarding,
