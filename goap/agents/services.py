@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any
 
 from goap.agents.actions.grounding import GroundingCache
@@ -15,9 +15,11 @@ from goap.agents.runtime.dimensions import Dimensions
 from goap.agents.runtime.entity_facts import FactMirror
 from goap.agents.runtime.entity_index import EntityIndex
 from goap.agents.runtime.events import OFFERS, Events
+from goap.agents.runtime.level import Given, Level
 from goap.agents.runtime.planning_budget import PlanningBudget
 from goap.agents.runtime.reservations import Reservations
 from goap.agents.runtime.spatial_hash import SpatialIndex
+from goap.agents.runtime.streams import Streams
 from goap.agents.runtime.throttle import Throttle
 from goap.model import Point
 
@@ -50,6 +52,11 @@ class Runtime:
         self.throttle = None if wakes_per_tick is None else Throttle(clock, wakes_per_tick)
         self.agents: dict[object, Callable[[Point | None], None]] = {}
         """Each agent, with what to call when the ground changes."""
+        self.streams = Streams()
+        self.kept: dict[str, Any] = {}
+        """What the game has named, for saves to refer to."""
+        self.level: Level | None = None
+        """None until the world first runs, or is saved or restored."""
         self._phase = 0.0
         self._routes: dict[Hashable, SlicedRoutes] = {}
 
@@ -98,7 +105,35 @@ class Runtime:
         for holder in self.reservations.holders(entity):
             self.reservations.revoke(entity, holder)
         self.grounding.forget(entity)
+        if self.level is not None:
+            self.level.forget(entity)
         self.events.send(entity)
+
+    def close_level(self) -> Level:
+        self.level = self.level or self.level_so_far()
+        return self.level
+
+    def level_so_far(self) -> Level:
+        given = {entity: self.given_to(entity) for entity in self.entities.by_name.values()}
+        return Level(self.own_facts(), given, self.clock)
+
+    def given_to(self, entity: Any) -> Given:
+        """What it has now."""
+        facts, offers = vars(entity).get("facts"), self.offers_of(entity)
+        facts = getattr(facts, "by_name", facts)
+        facts = dict(facts) if isinstance(facts, dict) else {}
+        if entity not in self.agents:
+            return Given(facts, offers)
+        sensors = tuple(entity.sensors) if isinstance(entity.sensors, Collection) else ()
+        return Given(facts, offers, tuple(entity.actions), tuple(entity.goals), sensors)
+
+    def offers_of(self, entity: Any) -> tuple[Any, ...]:
+        return tuple([g for g in self.entities.groups_of(entity) if not isinstance(g, str)])
+
+    def own_facts(self) -> dict[str, Any]:
+        """The shared facts that belong to no entity."""
+        owner_of = self.mirror.owner_of
+        return {fact: value for fact, value in self.facts.by_name.items() if not owner_of(fact)}
 
     def next_phase(self) -> float:
         """A share of a period, from 0 to 1, that keeps one agent's timers apart from the rest."""

@@ -18,9 +18,11 @@ from goap.model import Point
 from goap.model.bounds import BoundsGiven, as_bounds
 from goap.model.callbacks import require_plain
 from goap.model.places import as_point
+from goap.model.values import as_name
 from goap.planners import AStarPlanner, Planner
 
 E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
 
 
 class World:
@@ -70,6 +72,8 @@ class World:
 
     def update(self, dt: float) -> None:
         """Advance by `dt` seconds. How time is cut into calls does not change the outcome."""
+        if self._runtime.level is None:
+            self._runtime.close_level()
         self._clock.advance(dt)
 
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
@@ -82,7 +86,7 @@ class World:
 
     def stream(self, name: str) -> Random:
         """A new random stream that depends only on the seed and `name`."""
-        return Random(f"{self.seed}/{name}")
+        return self._runtime.streams.new(self.seed, name)
 
     def _draw_a_number(self) -> float:
         return self.random.random()
@@ -104,6 +108,8 @@ class World:
         self._runtime.admit(entity)
         entity.touch()
         call_hook(entity, "on_added")
+        if (level := self._runtime.level) is not None and entity.in_world:
+            level.given.setdefault(entity, self._runtime.given_to(entity))
         return entity
 
     def remove(self, entity: Entity) -> None:
@@ -168,6 +174,35 @@ class World:
     def acting_as(self, agent: Entity) -> AbstractContextManager[None]:
         """Changes made in this block are the agent's own doing, so do not disturb its plan."""
         return self._runtime.events.acting_as(agent)
+
+    # Saving
+
+    def keep(self, name: str, thing: T) -> T:
+        """Name an object, a class or a function of the game's, so that saves can refer to it.
+
+        The attributes that an object lists in `saved` are saved with the world.
+        """
+        if self._runtime.kept.setdefault(as_name(name, "a name to keep"), thing) is not thing:
+            raise ModelError(f"the world already keeps something else as {name!r}")
+        return thing
+
+    def save(self) -> dict[str, Any]:
+        """The world's state as plain JSON data, which holds no code."""
+        from goap.agents.saving.save import save  # a game that never saves never loads it
+
+        return save(self)
+
+    def restore(
+        self, data: object, *, spawn: Callable[[str, tuple[str, ...]], Entity | None] | None = None
+    ) -> list[str]:
+        """Load a save, and return a sentence for each thing in it that did not fit this world.
+
+        `spawn(name, tags)` makes an entity that the level lacks, or gives None to leave it out.
+        Data that is damaged or too new raises `InputError`, and changes nothing.
+        """
+        from goap.agents.saving.restore import restore
+
+        return restore(self, data, spawn)
 
     # Copying
 

@@ -36,6 +36,12 @@ class Timer:
         self.callback = None
 
 
+class GameTimer(Timer):
+    """One that the game set, so whose call the runtime cannot make again by itself."""
+
+    __slots__ = ()
+
+
 class Clock:
     """Runs calls in order of time, and those of one tick in the order they were scheduled."""
 
@@ -65,7 +71,7 @@ class Clock:
 
     def after_exactly(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """For the game's own timers. One set by another counts from when that was truly due."""
-        timer, current = Timer(callback), self._current
+        timer, current = GameTimer(callback), self._current
         timer.origin = self.origin
         if seconds != math.inf:
             ticks = _ticks(seconds)
@@ -81,9 +87,12 @@ class Clock:
 
     def every(self, period: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
         """Call once a period, but at most once a tick. The first call is after `phase` of one."""
+        return self._repeat(Timer(callback), period, phase)
+
+    def _repeat(self, timer: Timer, period: float, phase: float) -> Timer:
         as_amount(phase, "the phase of a timer")
         ticks = as_amount(period, "a time in seconds") * TICKS_PER_SECOND
-        timer = Timer(callback, max(1, round(ticks, 9)))
+        timer.period = max(1, round(ticks, 9))
         first = timer.period if phase == 1 else math.ceil(timer.period * phase)
         self._schedule(timer, round(first))
         timer.due += first - round(first)
@@ -93,9 +102,14 @@ class Clock:
         self, period: float, callback: Callable[[], object], *, phase: float = 1
     ) -> Timer:
         """As `every`, but it remembers the step whose hook set it."""
-        timer = self.every(period, callback, phase=phase)
+        timer = self._repeat(GameTimer(callback), period, phase)
         timer.origin = self.origin
         return timer
+
+    def game_timers(self) -> list[Timer]:
+        """Those that are waiting, in the order in which they will run."""
+        timers = (timer for tick in sorted(self._due) for timer in self._due[tick])
+        return [each for each in timers if type(each) is GameTimer and each.callback is not None]
 
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
         """Raise later in this tick, or in the next advance, so that nothing is left half done."""

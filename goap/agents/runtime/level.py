@@ -1,0 +1,94 @@
+"""What a game built before its world first ran.
+
+A save is read against this. It tells what play has changed from what a new version of the game
+has, and it holds the code that a save cannot: entities since removed, and timers since run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+from typing import Any, NamedTuple
+
+from goap.agents.runtime.clock import Clock, Timer
+
+
+class Given(NamedTuple):
+    """What one entity began with."""
+
+    facts: Mapping[Any, Any]
+    offers: tuple[Any, ...] = ()
+    tasks: tuple[Any, ...] = ()
+    goals: tuple[Any, ...] = ()
+    sensors: tuple[Any, ...] = ()
+    """As they were given, so some may be bare functions."""
+
+
+class LevelTimer(NamedTuple):
+    timer: Timer
+    callback: Callable[[], object] | None
+    due: float
+
+
+class Level:
+    def __init__(self, facts: Mapping[str, Any], given: dict[Any, Given], clock: Clock) -> None:
+        self.facts, self._clock = facts, clock
+        self.entities = {entity.name: entity for entity in given}
+        self.given = given
+        """For its entities, and for later ones while they are in the world."""
+        self.timers: dict[str, list[LevelTimer]] = {}
+        for timer in clock.game_timers():
+            entry = LevelTimer(timer, timer.callback, timer.due)
+            self.timers.setdefault(name_of_call(timer.callback), []).append(entry)
+
+    def forget(self, entity: Any) -> None:
+        if self.entities.get(entity.name) is not entity:
+            self.given.pop(entity, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A local function that has had its day must not keep the world from being pickled."""
+        waiting = set(self._clock.game_timers())
+        timers = {
+            name: [
+                LevelTimer(Timer(None), None, each.due)
+                if "<" in name and each.timer not in waiting
+                else each
+                for each in entries
+            ]
+            for name, entries in self.timers.items()
+        }
+        return {**vars(self), "timers": timers}
+
+
+def name_of_call(call: Any) -> str:
+    """Such as "drift(boat, 2)". It is only ever compared, to find the like call in another run."""
+    arguments: list[object] = []
+    while isinstance(call, partial):
+        arguments[:0] = *call.args, *call.keywords.values()
+        call = call.func
+    if hasattr(call, "__self__") and _is_entity(call.__self__):
+        arguments.insert(0, call.__self__)
+    name = getattr(call, "__qualname__", type(call).__qualname__)
+    is_lambda = name.endswith("<lambda>")
+    if is_lambda:
+        arguments += *call.__code__.co_names, *(call.__defaults__ or ())
+    for cell in getattr(call, "__closure__", None) or ():
+        with suppress(ValueError):  # it is not yet filled
+            if is_lambda or _is_entity(cell.cell_contents):
+                arguments.append(cell.cell_contents)
+    return f"{name}({', '.join(map(_word_for, arguments))})"
+
+
+def _is_entity(value: object) -> bool:
+    return hasattr(type(value), "moves_by_itself")
+
+
+def _word_for(value: Any) -> str:
+    if _is_entity(value) or isinstance(value, Enum):
+        return str(value.name)
+    if type(value) is tuple:
+        return f"({', '.join(map(_word_for, value))})"
+    is_plain = value is None or isinstance(value, str | int | float)
+    return str(value) if is_plain else type(value).__name__

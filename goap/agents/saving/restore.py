@@ -1,0 +1,235 @@
+"""`World.restore`: checking all of a save, and only then putting it in place of the world's state.
+
+The save is read twice. The first reading only checks it. The second follows the coming and going of
+entities, whose hooks may give the world tasks and timers that the save names.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, TypeAlias
+
+from goap.agents.agent import Agent
+from goap.agents.deciding.step_runner import Phase
+from goap.agents.entity import Entity
+from goap.agents.knowledge.experience import Experience
+from goap.agents.runtime.level import Level
+from goap.agents.runtime.streams import seeded
+from goap.agents.runtime.trace import Trace
+from goap.agents.saving import restore_services as services
+from goap.agents.saving.checks import check, require, require_distinct
+from goap.agents.saving.format import CAST, FORMAT
+from goap.agents.saving.parts import parts_of
+from goap.agents.saving.reader import Reader
+from goap.agents.saving.restore_agent import RestoredAgent
+from goap.agents.saving.restore_entity import restore_entity, restore_facts, with_gains
+from goap.agents.saving.shapes import Number, Record, Unfit, Values
+from goap.agents.saving.values import EXPERIENCE, set_attributes
+from goap.agents.world import World
+from goap.errors import InputError, ModelError
+from goap.model.callbacks import blame
+
+Spawn: TypeAlias = Callable[[str, tuple[str, ...]], Entity | None]
+_Found: TypeAlias = dict[str | int, Entity]
+"""The world's entities, by their names in the save or their rows among the absent."""
+
+_HEADER = Record(format=Number(1, whole=True))
+
+
+def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
+    runtime = world._runtime
+    if runtime.clock._running or runtime.events.actor is not None:
+        raise ModelError("a save cannot be restored from inside an update or a hook")
+    level = runtime.level or runtime.level_so_far()
+    try:
+        cast = _read_cast(data, world)
+        found = _match(cast, world, level)
+        reader = Reader(world, level, data, cast, found)
+        check(reader.read(), reader)
+    except Unfit as unfit:
+        raise InputError(unfit.cause, place=unfit.place or "the save") from None
+    except RecursionError:
+        raise InputError("it is nested too deeply", place="the save") from None
+    runtime.level, trace, world.trace = level, world.trace, Trace(tail=0)
+    try:
+        _spawn_the_rest(cast, found, spawn)
+        gained = _gained(cast, world, level)
+        _seat(
+            world,
+            cast,
+            [*(found[e["name"]] for e in cast["entities"] if e["name"] in found), *gained],
+        )
+        reader = Reader(world, level, data, cast, found)
+        agents = _put(world, reader.read(), reader, gained)
+    finally:
+        world.trace = trace
+    for agent in agents:
+        agent.go_on()
+    for thing in (*world.entities, *runtime.kept.values(), world):
+        _call_on_restored(thing)
+    for agent in agents:
+        agent.end_step_if_stranded()
+    return [*reader.notes]
+
+
+def _read_cast(data: Any, world: World) -> Values:
+    if (number := _HEADER.read(data, None)["format"]) > FORMAT:
+        cause = f"this is format {number}, which is newer than the {FORMAT} that this version reads"
+        raise Unfit(cause, "format")
+    cast: Values = CAST.read(data, None)
+    require_distinct((each["name"] for each in cast["entities"]), "entities")
+    saved, own = cast["dimensions"], world._runtime.dimensions.count
+    require(
+        not own or (saved or own) == own, f"the world's points have {own} numbers", "dimensions"
+    )
+    return cast
+
+
+def _match(cast: Values, world: World, level: Level) -> _Found:
+    found: _Found = {}
+    present = world._runtime.entities.by_name
+    for each in cast["entities"]:
+        name = each["name"]
+        if entity := present.get(name) or level.entities.get(name):
+            found[name] = entity
+    in_save = {each["name"] for each in cast["entities"]}
+    for number, each in enumerate(cast["absent"]):
+        name = each["name"]
+        entity = level.entities.get(name) or present.get(name)
+        if entity and each["was_removed"] and name not in in_save:
+            found[number] = entity
+            in_save.add(name)
+    return found
+
+
+def _spawn_the_rest(cast: Values, found: _Found, spawn: Spawn | None) -> None:
+    wanted: dict[str | int, Values] = {each["name"]: each for each in cast["entities"]}
+    names = {*wanted, *(entity.name for entity in found.values())}
+    for number, each in enumerate(cast["absent"]):
+        if each["was_removed"] and each["kept_as"] is None and each["name"] not in names:
+            wanted[number] = each
+            names.add(each["name"])
+    for key, each in wanted.items():
+        if key not in found and spawn is not None:
+            name = each["name"]
+            try:
+                entity = spawn(name, tuple(each["tags"]))
+            except Exception as error:
+                raise blame(error, f"spawn, for {name!r}") from error
+            if entity is None:
+                continue
+            if not isinstance(entity, Entity) or entity.name != name:
+                raise ModelError(
+                    f"spawn must give an entity named {name!r} or None, not {entity!r}"
+                )
+            found[key] = entity
+
+
+def _gained(cast: Values, world: World, level: Level) -> list[Entity]:
+    """Those of the level that the saved game never had."""
+    known = {*(each["name"] for each in cast["entities"]), *cast["removed_entities"]}
+    return [entity for name, entity in level.entities.items() if name not in known]
+
+
+def _seat(world: World, cast: Values, wanted: list[Entity]) -> None:
+    """Have these in the world, and no others. Steps end with no word to their hooks."""
+    for agent in world.agents:
+        controller = parts_of(agent).controller
+        if controller.step is not None:
+            controller.step.phase = Phase.OVER
+        controller.step = controller.plan = None
+    staying = set(wanted)
+    for entity in world.entities:
+        if entity not in staying and entity in world:
+            world.remove(entity)
+    for entity in wanted:
+        if entity not in world:
+            if entity.name in world:  # a hook has added one
+                world.remove(world[entity.name])
+            world.add(entity)
+    for entity in world.entities:
+        if entity not in staying and entity in world:
+            world.remove(entity)
+    runtime = world._runtime
+    runtime.entities.by_name.clear()
+    runtime.entities.by_name.update((entity.name, entity) for entity in wanted)
+    if cast["dimensions"]:
+        runtime.dimensions.require("a point in the save", (0,) * cast["dimensions"])
+
+
+def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> list[RestoredAgent]:
+    runtime, level = world._runtime, reader.level
+    states = {reader.entities[each["name"]]: each for each in values["entities"]}
+    for entity in [entity for entity in states if entity not in world]:
+        reader.note(f"{entity.name!r} is not in the level, and was not spawned")
+        del states[entity]
+    is_changed = bool(gained) or len(states) < len(values["entities"])
+
+    # The game's attributes come first, as their setters may disturb the runtime.
+    services.set_time(runtime.clock, values)
+    world.seed = values["seed"]
+    for thing, attributes in (
+        (world, values["attributes"]),
+        *((runtime.kept.get(name), each) for name, each in values["kept"].items()),
+        *((entity, each["attributes"]) for entity, each in (*states.items(), *reader.absent)),
+    ):
+        set_attributes(thing, attributes)
+    for entity, state in reader.absent:
+        entity.removed = state["was_removed"]
+        if entity.removed:
+            entity._world, entity._world_runtime = world, runtime
+        restore_entity(entity, state, state["facts"])
+
+    services.clear(runtime)
+    facts = with_gains(values["facts"], level.facts, values["deleted_facts"])
+    restore_facts(world, facts, states, reader)
+    services.restore_indexes(runtime, values, states, reader)
+    agents = [
+        RestoredAgent(entity, state["agent"], reader, is_changed=is_changed)
+        for entity, state in states.items()
+        if isinstance(entity, Agent) and state["agent"] is not None
+    ]
+    services.restore_reservations(runtime, values, agents, reader)
+    for agent in agents:
+        agent.restore_decisions()
+    services.restore_queues(runtime, values, agents)
+    services.restore_listeners(runtime, values, agents)
+    services.restore_timers(runtime, values, agents, reader)
+    _restore_chance(world, values, reader)
+
+    restored = {each.agent for each in agents}
+    for newcomer in world.agents:
+        if newcomer not in restored:
+            newcomer.inventory._reserved.clear()
+            newcomer._start()
+    return agents
+
+
+def _restore_chance(world: World, values: Values, reader: Reader) -> None:
+    """Last, as the game's functions that have been called meanwhile may have drawn numbers."""
+    streams, kept = world._runtime.streams, world._runtime.kept
+    world.random.setstate(values["random"])
+    for key, stream in streams.live.items():
+        stream.setstate(seeded(world.seed, key[0]).getstate())
+    held = {*streams.live} - streams.unclaimed.keys() | reader.streams_in_use
+    streams.unclaimed = {}
+    for key, state in values["streams"].items():
+        stream = streams.live[key] = reader.streams.get(key) or Random(0)
+        stream.setstate(state)
+        if key not in held:
+            streams.unclaimed[key] = stream
+    for name, state in values["kept_randoms"].items():
+        if isinstance(kept.get(name), Random):
+            kept[name].setstate(state)
+    for name, state in values["kept_experiences"].items():
+        if isinstance(kept.get(name), Experience):
+            EXPERIENCE.put(kept[name], state)
+
+
+def _call_on_restored(thing: object) -> None:
+    if not isinstance(thing, type) and callable(hook := getattr(thing, "on_restored", None)):
+        try:
+            hook()
+        except Exception as error:
+            raise blame(error, f"{thing!r}, on_restored") from error
