@@ -22,7 +22,8 @@ class Streams:
     def new(self, seed: object, name: str) -> Random:
         keys = ((str(name), nth) for nth in count())
         key = next(key for key in keys if key in self.unclaimed or key not in self.live)
-        stream = self.live[key] = self.unclaimed.pop(key, None) or seeded(seed, name)
+        stream = self.unclaimed.pop(key) if key in self.unclaimed else seeded(seed, name)
+        self.live[key] = stream
         return stream
 
     def __getstate__(self) -> Any:

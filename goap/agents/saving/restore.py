@@ -185,25 +185,26 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     facts = with_gains(values["facts"], level.facts, values["deleted_facts"])
     restore_facts(world, facts, states, reader)
     services.restore_indexes(runtime, values, states, reader)
-    agents = [
-        RestoredAgent(entity, state["agent"], reader, is_changed=is_changed)
+    agents = {
+        entity: RestoredAgent(entity, state["agent"], reader, is_changed=is_changed)
         for entity, state in states.items()
         if isinstance(entity, Agent) and state["agent"] is not None
-    ]
+    }
     services.restore_reservations(runtime, values, agents, reader)
-    for agent in agents:
+    for agent in agents.values():
         agent.restore_decisions()
-    services.restore_queues(runtime, values, agents)
+    runtime._phase = values["next_phase"]
+    services.restore_throttle(runtime, values["throttle"], agents)
+    services.restore_budget(runtime, values["budget"], agents)
     services.restore_listeners(runtime, values, agents)
     services.restore_timers(runtime, values, agents, reader)
     _restore_chance(world, values, reader)
 
-    restored = {each.agent for each in agents}
     for newcomer in world.agents:
-        if newcomer not in restored:
+        if newcomer not in agents:
             newcomer.inventory._reserved.clear()
             newcomer._start()
-    return agents
+    return [*agents.values()]
 
 
 def _restore_chance(world: World, values: Values, reader: Reader) -> None:

@@ -177,9 +177,9 @@ class RestoredDecisions:
         keys.SEARCH.put(requests, saved)
         requests._planner, requests._problem = self._agent.planner, problem
         request = PlanRequest(requests._planner, problem, requests._on_answer)
-        if request._problem.positions:
-            positions = {**request._problem.positions, **saved["positions"]}
-            object.__setattr__(request._problem, "positions", positions)
+        if request.problem.positions:
+            positions = {**request.problem.positions, **saved["positions"]}
+            object.__setattr__(request.problem, "positions", positions)
         if saved["effort"] != 0:
             request.work(saved["effort"] or sys.maxsize)
         has_best = getattr(request._search, "best", None) is not None
@@ -201,7 +201,9 @@ class RestoredDecisions:
 
     def _step(self, saved: Values) -> Step | None:
         action = self._rebinder.action(saved["action"])
-        return action and Step(action, saved["cost"], saved["duration"], saved["walk"])
+        if action is None:
+            return None
+        return Step(action, saved["cost"], saved["duration"], saved["walk"])
 
     def _restore_plan(self, saved: Values, running: Values | None, claims: Values) -> None:
         """With as many of its steps as the game still has. It is then checked as any plan is."""

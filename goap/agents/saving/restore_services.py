@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from goap.agents.entity import Entity
 from goap.agents.movement.wayfinder import RouteRequest
@@ -18,9 +18,13 @@ from goap.agents.saving.format import BUDGET
 from goap.agents.saving.parts import parts_of
 from goap.agents.saving.reader import Reader
 from goap.agents.saving.restore_agent import RestoredAgent
+from goap.agents.saving.restore_decisions import set_call
 from goap.agents.saving.shapes import Values
 from goap.agents.saving.values import LACKING
 from goap.agents.services import Runtime
+
+Restored: TypeAlias = dict[Any, RestoredAgent]
+"""By agent."""
 
 
 def set_time(clock: Clock, world: Values) -> None:
@@ -49,6 +53,7 @@ def clear(runtime: Runtime) -> None:
         for queue in (budget._searches, budget._improving, budget._turns, budget._polls):
             queue.clear()
         budget._as_of = budget._improved_at = runtime.clock.tick
+        budget.timer = None
 
 
 def _in_order(items: Iterable[Any], order: Sequence[Any]) -> list[Any]:
@@ -89,9 +94,9 @@ def _restore_offers(entity: Entity, state: Values, reader: Reader) -> None:
 
 
 def restore_reservations(
-    runtime: Runtime, world: Values, agents: list[RestoredAgent], reader: Reader
+    runtime: Runtime, world: Values, restored: Restored, reader: Reader
 ) -> None:
-    reservations, restored = runtime.reservations, {each.agent: each for each in agents}
+    reservations = runtime.reservations
     for each in world["reservations"]:
         entity = each["entity"]
         if entity.removed and reader.entities.get(entity.name) is entity:  # the level lacks it
@@ -118,49 +123,43 @@ def restore_reservations(
             reservations._waits[agent] = awaited, on_turn
 
 
-def restore_queues(runtime: Runtime, world: Values, agents: list[RestoredAgent]) -> None:
+def restore_throttle(runtime: Runtime, saved: Values | None, agents: Restored) -> None:
     """An agent that waited in a queue that this world does not have is served at once."""
-    restored = {each.agent: each for each in agents}
-    runtime._phase = world["next_phase"]
     if (throttle := runtime.throttle) is not None:
         throttle._queue.clear()
-        throttle._is_due = _give_call(world["throttle"], throttle._make_calls)
-    for agent in world["throttle"]["queue"] if world["throttle"] else ():
-        if agent in restored:
-            has_started = restored[agent].values["phase"] is not None
-            call = partial(agent._ground_changed, None) if has_started else agent._start
-            if throttle is not None and throttle._is_due:
-                throttle._queue[agent] = call
-            else:
-                restored[agent].overdue.append(call)
+        throttle._is_due = bool(saved and saved["timer"])
+        set_call(saved["timer"] if saved else None, throttle._make_calls)
+    for each in [agents[agent] for agent in (saved["queue"] if saved else ()) if agent in agents]:
+        call: Callable[[], None] = partial(each.agent._ground_changed, None)
+        if each.values["phase"] is None:
+            call = each.agent._start
+        if throttle is not None and throttle._is_due:
+            throttle._queue[each.agent] = call
+        else:
+            each.overdue.append(call)
 
-    budget, saved = runtime.budget, world["budget"]
-    if budget is not None:
-        budget._is_due = _give_call(saved, budget._serve)
-    if saved is None:
-        return
-    turns, polls = ([restored[a].controller for a in saved[k] if a in restored] for k in _WAITS)
-    if budget is None or not budget._is_due:
-        for controller in turns:
-            restored[controller._context.actor].overdue.append(controller.wake)  # type: ignore[index]
-    if budget is None:
-        return
-    BUDGET.put(budget, saved)
-    for controller in turns if budget._is_due else ():
-        controller._turn.is_awaited = True
-        budget._turns[controller._turn] = controller._turn._begin
-    for controller in polls if budget._is_due else ():
-        budget._polls[controller._idle_watch] = controller._idle_watch._look
-    searches = {agent: each.search for agent, each in restored.items() if each.search}
-    for key, queue in (("searches", budget._searches), ("improving", budget._improving)):
-        for agent in saved[key] if budget._is_due else ():
-            queue.append(searches.pop(agent, None) or _cancelled_request())
+
+def restore_budget(runtime: Runtime, saved: Values | None, agents: Restored) -> None:
+    budget, searches = runtime.budget, {a: each.search for a, each in agents.items() if each.search}
+    turns = [agents[agent] for agent in (saved["turns"] if saved else ()) if agent in agents]
+    if budget is not None and saved is not None:
+        BUDGET.put(budget, saved)
+        set_call(budget.timer, budget.serve)
+    if budget is not None and saved is not None and budget.timer is not None:
+        for turn in [each.controller._turn for each in turns]:
+            turn.is_awaited, budget._turns[turn] = True, turn._begin
+        for watch in [agents[a].controller._idle_watch for a in saved["polls"] if a in agents]:
+            budget._polls[watch] = watch._look
+        for key, queue in (("searches", budget._searches), ("improving", budget._improving)):
+            queue.extend(
+                searches.pop(a) if a in searches else _cancelled_request() for a in saved[key]
+            )
+    else:
+        for each in turns:
+            each.overdue.append(each.controller.wake)
     for agent, request in searches.items():
-        if request.is_open:
-            restored[agent].overdue.append(partial(budget.submit, request))
-
-
-_WAITS = "turns", "polls"
+        if budget is not None and request.is_open:
+            agents[agent].overdue.append(partial(budget.submit, request))
 
 
 def _cancelled_request() -> RouteRequest:
@@ -170,16 +169,8 @@ def _cancelled_request() -> RouteRequest:
     return request
 
 
-def _give_call(saved: Values | None, call: Any) -> bool:
-    """Give a service's timer its call, and say whether it has one."""
-    if saved is None or saved["timer"] is None:
-        return False
-    saved["timer"].callback = call
-    return True
-
-
-def restore_listeners(runtime: Runtime, world: Values, agents: list[RestoredAgent]) -> None:
-    listeners = {each.agent: each.listeners() for each in agents}
+def restore_listeners(runtime: Runtime, world: Values, agents: Restored) -> None:
+    listeners = {agent: each.listeners() for agent, each in agents.items()}
     runtime.events._listeners.clear()
     for topic, listening in world["listeners"]:
         for agent, part in listening:
@@ -191,15 +182,13 @@ def restore_listeners(runtime: Runtime, world: Values, agents: list[RestoredAgen
         news = parts_of(agent).controller._news if agent in listeners else None
         if news is not None and news._outlook is not None:
             runtime.entities.watch(news._outlook.groups, news._notice)
-    for each in agents:  # for the doors that the level has gained
+    for each in agents.values():  # for the doors that the level has gained
         for fact in each.doors._facts:
             runtime.events.subscribe(fact, each.doors.notice)
 
 
-def restore_timers(
-    runtime: Runtime, world: Values, agents: list[RestoredAgent], reader: Reader
-) -> None:
-    clock, restored = runtime.clock, {each.agent: each for each in agents}
+def restore_timers(runtime: Runtime, world: Values, restored: Restored, reader: Reader) -> None:
+    clock = runtime.clock
     for timers in clock._due.values():
         for timer in timers:
             timer.cancel()
@@ -207,7 +196,7 @@ def restore_timers(
         step = restored[each["agent"]].controller.step if each["agent"] in restored else None
         if step is not None:
             options = {"failed": True, "is_own_fault": True} if each["has_failed"] else {}
-            _give_call(each, partial(step.abort, each["cause"], **options))
+            set_call(each["timer"], partial(step.abort, each["cause"], **options))
     for each, (timer, like) in zip(world["timers"], reader.timers, strict=True):
         call = each["call"] if callable(each["call"]) else like
         is_for_the_lost = reader.is_stand_in(getattr(getattr(call, "func", call), "__self__", None))

@@ -214,7 +214,6 @@ def _budget(world: World, writer: Writer) -> Values | None:
         budget,
         searches=[owners.get(request) for request in budget._searches],
         improving=[owners.get(request) for request in budget._improving],
-        timer=_timer_for(budget._serve, writer),
         turns=[owners[turn] for turn in budget._turns],
         polls=[owners[watch] for watch in budget._polls],
     )

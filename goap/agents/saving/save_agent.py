@@ -210,8 +210,8 @@ def _search(requests: PlanRequests, ground: Callable[[Action], Ground]) -> Value
     request = requests.pending or requests._improving
     if not isinstance(request, PlanRequest):
         return None
-    problem, search = request._problem, request._search
-    effort = search._effort() if isinstance(search, Search) else 0
+    problem, search = request.problem, request._search
+    effort = search.effort if isinstance(search, Search) else 0
     return keys.SEARCH.take(
         requests,
         facts=dict(problem.state.stored),
@@ -227,7 +227,10 @@ def _search(requests: PlanRequests, ground: Callable[[Action], Ground]) -> Value
 
 
 def _ranked(goals: Sequence[Ranked], agent: Agent) -> list[tuple[Held, float, Held | None]]:
-    return [(Held(g, agent), priority, root and Held(root, agent)) for g, priority, root in goals]
+    return [
+        (Held(g, agent), priority, None if root is None else Held(root, agent))
+        for g, priority, root in goals
+    ]
 
 
 def _last_seen(outcome: Any, agent: Agent) -> list[tuple[Ground, object, object]] | None:
