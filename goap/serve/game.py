@@ -44,6 +44,7 @@ class Game:
             navigator=self.orders.navigator,
             nodes_per_tick=settings.nodes_per_tick,
         )
+        self.world.keep("orders", self.orders)
         self.cast: dict[str, Addition] = {}
         self._dimensions: int | None = None
         self._events: list[Json] = []

@@ -153,5 +153,13 @@ class Inspect:
 
 
 @frozen
+class SavedAction:
+    """One that the engine was carrying out, and its report if no tick had yet acted on that."""
+
+    started: Amount
+    report: Report | None
+
+
+@frozen
 class Restore:
     save: Any

@@ -6,9 +6,10 @@ from typing import Any
 import attrs
 
 from goap.agents import Agent, EngineNavigator, StepHandle, Task
+from goap.agents.movement.engine import MoveOrder
 from goap.model import Point
 from goap.model.places import AT
-from goap.serve.messages import Report
+from goap.serve.messages import Report, SavedAction
 from goap.serve.rpc import Json
 
 
@@ -25,18 +26,21 @@ class OpenAction:
 class Orders:
     """The hooks of a world's tasks and navigator. No id repeats, so a late report is harmless."""
 
+    saved = ()
+    """The world keeps this only to call `on_restored`."""
+
     def __init__(self, ids: Iterator[int], timed: Collection[str]) -> None:
         self.navigator = EngineNavigator(move=self._move, stop=self._stop)
-        self.actions: dict[str, OpenAction] = {}
-        """By the agent's name, like `_walks`."""
+        self.to_resume: list[tuple[Agent, SavedAction]] = []
+        self._actions: dict[str, OpenAction] = {}  # by the agent's name, like the walks' ids
         self._walks: dict[str, int] = {}
-        self._unreported: dict[int, Any] = {}  # by id: an `OpenAction`, or the navigator's walk
+        self._unreported: dict[int, OpenAction | MoveOrder | None] = {}  # by id
         self._unsent: list[Json] = []
         self._ids, self._timed = ids, timed
 
     def hand_over(self, task: Task) -> None:
         """Have the engine carry out this task's steps."""
-        vars(task).update(on_arrive=self.start, on_finish=self._finish, on_abort=self._abort)
+        vars(task).update(on_arrive=self._start, on_finish=self._finish, on_abort=self._abort)
 
     def take(self) -> list[Json]:
         """Those given since the last call."""
@@ -75,12 +79,12 @@ class Orders:
 
     # Actions
 
-    def start(self, agent: Agent, target: object, elapsed: float = 0) -> None:
+    def _start(self, agent: Agent, target: object, elapsed: float = 0) -> None:
         step, now = agent.step, agent.world.time
         assert step is not None
         is_held = step.name not in self._timed and not agent.actions[step.name].until
         action = OpenAction(next(self._ids), now - elapsed, agent.hold_step() if is_held else None)
-        self.actions[agent.name] = self._unreported[action.id] = action
+        self._actions[agent.name] = self._unreported[action.id] = action
         self._send(
             "start",
             action.id,
@@ -101,9 +105,23 @@ class Orders:
         self._end("abort", agent, why=cause)
 
     def _end(self, order: str, agent: Agent, **details: object) -> None:
-        if (action := self.actions.pop(agent.name, None)) is not None:
+        if (action := self._actions.pop(agent.name, None)) is not None:
             self._unreported.pop(action.id, None)
             self._send(order, action.id, agent, **details)
+
+    # Saving
+
+    def open_actions(self) -> dict[str, SavedAction]:
+        return {name: SavedAction(a.started, a.report) for name, a in self._actions.items()}
+
+    def on_restored(self) -> None:
+        """Order again each action whose step has survived. The navigator does so for walks."""
+        for agent, action in self.to_resume:
+            if agent.step is not None:
+                self._start(agent, agent.step.target, round(agent.world.time - action.started, 6))
+                if action.report is not None:
+                    self.report(attrs.evolve(action.report, id=self._actions[agent.name].id))
+        self.to_resume = []
 
 
 def _name_of(target: Any) -> str | None:

@@ -11,7 +11,7 @@ from goap.errors import did_you_mean
 from goap.files.problem import given_problem
 from goap.files.validation import ValidationError, shown, under
 from goap.planners import Planner
-from goap.serve import messages
+from goap.serve import messages, saves
 from goap.serve.frame_check import names_of
 from goap.serve.game import Game
 from goap.serve.messages import read
@@ -36,6 +36,8 @@ class Session:
             "frame": self._frame,
             "why": self._why,
             "inspect": self._inspect,
+            "save": self._save,
+            "restore": self._restore,
         }
 
     @property
@@ -90,6 +92,19 @@ class Session:
             mind = entity.snapshot()
             found.update(goal=mind.goal, steps=[str(step) for step in mind.steps], done=mind.done)
         return found
+
+    def _save(self, params: Json) -> Json:
+        read(messages.Nothing, params)
+        return {"save": saves.save(self.game)}
+
+    def _restore(self, params: Json) -> Callable[[], Json]:
+        """Onto a new world, which takes the place of the old only once all has gone well."""
+        game = self._new_game(self.game.settings)
+        given = read(messages.Restore, params, "save").save
+        misfits = under("save", saves.restore, game, given)
+        self._game = game
+        positions = {entity.name: entity.position for entity in game.world.entities}
+        return lambda: {**game.take_news(), "positions": positions, "misfits": misfits}
 
     def _new_game(self, settings: messages.Load) -> Game:
         return Game(settings, self._planner(settings.planner), self._ids)

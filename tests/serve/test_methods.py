@@ -274,3 +274,14 @@ def test_any_frame_is_applied_whole_or_not_at_all(new_client, frames):
         if "error" in reply:
             assert reply["error"]["code"] == -32602
             assert everything(client) == before
+
+
+def test_a_save_keeps_a_pause_a_choice_of_goals_and_a_memory_of_what_is_gone(client):
+    client.call("load", domain=ARMOURY.replace('pre."{target}.sharp" = true', ""))
+    sees = {"ann": {"sees": ["sword"]}}
+    assert orders(client, add=[ANN | {"memory": {"weapon": 2}}], update=sees) == [("walk", 1)]
+    orders(client, remove=["sword"], update={"ann": {"paused": True, "actions": ["take"]}})
+    before = everything(client)
+    restored = client.call("restore", save=as_godot_sends(json.loads(client.call("save")["save"])))
+    assert (restored["orders"], restored["misfits"], everything(client)) == ([], [], before)
+    assert orders(client, update={"ann": {"paused": False}}) == [("walk", 2)]

@@ -115,6 +115,8 @@ class Engine:
     def take(self, news):
         self.events += news.get("events", ())
         for order in news["orders"]:
+            if order["order"] == "start":  # this engine counts whole frames
+                order["elapsed"] = int(order["elapsed"] / DT + 0.01) * DT
             if order["order"] in ("walk", "start"):
                 self.orders[order["id"]] = order
             else:
@@ -160,3 +162,73 @@ def test_the_game_has_something_of_everything(decisions):
 
 def test_the_same_decisions_through_the_server(decisions, start_server):
     assert Engine(loaded(start_server().client)).run_to(FRAMES).events == decisions
+
+
+def moved_to(engine, client):
+    news = client.call("restore", save=engine.client.call("save")["save"])
+    engine.client, engine.orders = client, {}
+    engine.take(news)
+    return news
+
+
+def test_the_same_decisions_after_a_move_to_another_server(decisions, start_server):
+    engine = Engine(loaded(start_server().client)).run_to(42)
+    news = moved_to(engine, loaded(start_server().client))
+    assert news["positions"].items() >= engine.bodies.items()
+    assert news["misfits"] == []
+    assert engine.run_to(FRAMES).events == decisions
+
+
+def test_the_same_decisions_whenever_it_is_saved(decisions, client):
+    engine = Engine(loaded(client))
+    for frame in range(1, FRAMES, 7):
+        moved_to(engine.run_to(frame), client)
+    assert engine.run_to(FRAMES).events == decisions
+
+
+def until_an_action(client):
+    engine = Engine(loaded(client))
+    while not (started := [o for o in engine.orders.values() if o["order"] == "start"]):
+        engine.run_to(engine.frame + 1)
+    return engine, started[0]
+
+
+def test_a_report_from_before_a_restore_is_ignored(client):
+    engine, order = until_an_action(client)
+    moved_to(engine, client)
+    late = {"id": order["id"], "status": "failed"}
+    assert client.call("frame", dt=DT, reports=[late])["orders"] == []
+
+
+def test_a_report_that_no_tick_has_acted_on_is_saved(client):
+    engine, order = until_an_action(client)
+    client.call("frame", reports=[{"id": order["id"], "status": "failed", "why": "it broke"}])
+    moved_to(engine, client)
+    assert client.call("frame", dt=DT)["orders"][0]["why"] == "it broke"
+
+
+def test_a_save_loads_after_the_action_under_way_is_renamed(client, new_client):
+    engine, order = until_an_action(client)
+    changed = DOMAIN.replace(f"actions.{order['action']} ", "actions.other ")
+    assert moved_to(engine, loaded(new_client(), changed))["misfits"]
+    engine.events.clear()
+    assert "other" in {e["action"] for e in engine.run_to(40).events if e["event"] == "finish"}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[: len(text) // 2],
+        lambda text: "[" * 100_000,
+        lambda text: None,
+        lambda text: json.loads(text) | {"format": 2},
+        lambda text: json.loads(text) | {"world": {}},
+        lambda text: json.loads(text) | {"cast": []},
+        lambda text: text.replace('"agent":true', '"agent":false'),
+    ],
+)
+def test_a_damaged_save_leaves_the_game_running(decisions, client, damage):
+    engine = Engine(loaded(client)).run_to(42)
+    code, message = client.refusal("restore", save=damage(client.call("save")["save"]))
+    assert (code, message[:4]) == (-32602, "save")
+    assert engine.run_to(FRAMES).events == decisions
