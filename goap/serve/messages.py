@@ -153,11 +153,12 @@ class Inspect:
 
 
 @frozen
-class SavedAction:
-    """One that the engine was carrying out, and its report if no tick had yet acted on that."""
+class SavedOrder:
+    """A walk, or an action that has `started`, with any report that no tick has yet acted on."""
 
-    started: Amount
-    report: Report | None
+    agent: Name
+    started: Amount | None = None
+    report: Report | None = None
 
 
 @frozen

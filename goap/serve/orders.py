@@ -9,7 +9,7 @@ from goap.agents import Agent, EngineNavigator, StepHandle, Task
 from goap.agents.movement.engine import MoveOrder
 from goap.model import Point
 from goap.model.places import AT
-from goap.serve.messages import Report, SavedAction
+from goap.serve.messages import Report, SavedOrder
 from goap.serve.rpc import Json
 
 
@@ -31,7 +31,7 @@ class Orders:
 
     def __init__(self, ids: Iterator[int], timed: Collection[str]) -> None:
         self.navigator = EngineNavigator(move=self._move, stop=self._stop)
-        self.to_resume: list[tuple[Agent, SavedAction]] = []
+        self.to_resume: list[tuple[Agent, SavedOrder]] = []
         self._actions: dict[str, OpenAction] = {}  # by the agent's name, like the walks' ids
         self._walks: dict[str, int] = {}
         self._unreported: dict[int, OpenAction | MoveOrder | None] = {}  # by id
@@ -111,16 +111,26 @@ class Orders:
 
     # Saving
 
-    def open_actions(self) -> dict[str, SavedAction]:
-        return {name: SavedAction(a.started, a.report) for name, a in self._actions.items()}
+    def still_open(self) -> list[SavedOrder]:
+        """In the order given, which decides the order of an engine's reports, and so ties."""
+        by_id = {n: SavedOrder(name) for name, n in self._walks.items() if n in self._unreported}
+        by_id |= {a.id: SavedOrder(name, a.started, a.report) for name, a in self._actions.items()}
+        return [by_id[number] for number in sorted(by_id)]
 
     def on_restored(self) -> None:
-        """Order again each action whose step has survived. The navigator does so for walks."""
-        for agent, action in self.to_resume:
-            if agent.step is not None:
-                self._start(agent, agent.step.target, round(agent.world.time - action.started, 6))
-                if action.report is not None:
-                    self.report(attrs.evolve(action.report, id=self._actions[agent.name].id))
+        """Give those orders again, if their steps have survived."""
+        # The navigator has just ordered the walks, but by agent.
+        walks = {order["agent"]: order for order in self.take() if order["order"] == "walk"}
+        for agent, saved in self.to_resume:
+            if saved.started is None and agent.name in walks:
+                del self._unreported[self._walks.pop(agent.name)]
+                walk = walks.pop(agent.name)
+                self._move(agent, walk["to"], walk["reach"])
+            elif saved.started is not None and agent.step and agent.name not in self._actions:
+                self._start(agent, agent.step.target, round(agent.world.time - saved.started, 6))
+                if saved.report is not None:
+                    self.report(attrs.evolve(saved.report, id=self._actions[agent.name].id))
+        self._unsent += walks.values()
         self.to_resume = []
 
 

@@ -11,7 +11,7 @@ from goap.files.document import check_format
 from goap.files.syntax import parse_json
 from goap.files.validation import ValidationError, under, unexpected
 from goap.serve.game import Game
-from goap.serve.messages import Addition, Frame, SavedAction, read
+from goap.serve.messages import Addition, Frame, SavedOrder, read
 from goap.serve.rpc import MAX_BYTES
 from goap.text import MEGABYTE
 
@@ -23,7 +23,7 @@ _ENVELOPE = 1024  # bytes left for the rest of the message that brings a save ba
 class Save:
     format: int
     cast: list[Addition]
-    actions: dict[str, SavedAction]
+    orders: list[SavedOrder]
     world: Any
 
 
@@ -31,7 +31,7 @@ def save(game: Game) -> str:
     cast = [
         attrs.evolve(each, position=game.world[each.name].position) for each in game.cast.values()
     ]
-    data = attrs.asdict(Save(FORMAT, cast, game.orders.open_actions(), None))
+    data = attrs.asdict(Save(FORMAT, cast, game.orders.still_open(), None))
     text = json.dumps(data | {"world": game.world.save()}, allow_nan=False, separators=(",", ":"))
     if len(json.dumps(text)) > MAX_BYTES - _ENVELOPE:
         limit = f"{MAX_BYTES // MEGABYTE} MB"
@@ -44,9 +44,9 @@ def restore(game: Game, given: object) -> list[str]:
     saved = _read(given)
     game.apply(Frame(add=[_fitted(each, game) for each in saved.cast]))
     game.orders.to_resume = [
-        (game.world[name], action)
-        for name, action in saved.actions.items()
-        if name in game.cast and game.cast[name].agent
+        (game.world[order.agent], order)
+        for order in saved.orders
+        if order.agent in game.cast and game.cast[order.agent].agent
     ]
     misfits = under("world", lambda: game.world.restore(saved.world, spawn=_departed))
     if game.cast.keys() != {entity.name for entity in game.world.entities}:

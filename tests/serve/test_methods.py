@@ -285,3 +285,12 @@ def test_a_save_keeps_a_pause_a_choice_of_goals_and_a_memory_of_what_is_gone(cli
     restored = client.call("restore", save=as_godot_sends(json.loads(client.call("save")["save"])))
     assert (restored["orders"], restored["misfits"], everything(client)) == ([], [], before)
     assert orders(client, update={"ann": {"paused": False}}) == [("walk", 2)]
+
+
+def test_a_save_takes_up_what_the_domain_has_gained(client):
+    client.call("load", domain=ARMOURY)
+    assert orders(client, add=[ANN]) == [("walk", 1)]
+    save = client.call("save")["save"]
+    client.call("load", domain="actions.conjure.effects.armed = true\n" + ARMOURY)
+    client.call("restore", save=save)
+    assert client.call("frame", dt=2)["orders"][-1]["action"] == "conjure"
