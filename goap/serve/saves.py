@@ -68,8 +68,8 @@ def _read(given: object) -> Save:
 def _fitted(entity: Addition, game: Game) -> Addition:
     """Without the actions and goals that the domain has lost."""
     domain = game.domain
-    actions = entity.actions and [name for name in entity.actions if name in domain.actions]
-    goals = entity.goals and [name for name in entity.goals if name in domain.goals]
+    actions = entity.actions and [name for name in entity.actions if domain.actions.get(name)]
+    goals = entity.goals and [name for name in entity.goals if domain.goals.get(name)]
     return attrs.evolve(entity, actions=actions, goals=goals)
 
 
