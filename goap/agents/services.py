@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any
 
+from goap.agents.actions.definitions import definitions_of
 from goap.agents.actions.grounding import GroundingCache
 from goap.agents.actions.offers import Offers
 from goap.agents.movement.wayfinder import Wayfinder
@@ -15,7 +16,7 @@ from goap.agents.runtime.dimensions import Dimensions
 from goap.agents.runtime.entity_facts import FactMirror
 from goap.agents.runtime.entity_index import EntityIndex
 from goap.agents.runtime.events import OFFERS, Events
-from goap.agents.runtime.level import Given, Level
+from goap.agents.runtime.level import Given, Level, containers_of
 from goap.agents.runtime.planning_budget import PlanningBudget
 from goap.agents.runtime.reservations import Reservations
 from goap.agents.runtime.spatial_hash import SpatialIndex
@@ -105,8 +106,9 @@ class Runtime:
         for holder in self.reservations.holders(entity):
             self.reservations.revoke(entity, holder)
         self.grounding.forget(entity)
-        if self.level is not None:
-            self.level.forget(entity)
+        if self.level is not None and (given := self.level.given.get(entity)):
+            sources = map(definitions_of, (*given.offers, *given.tasks, *given.goals))
+            self.level.forget(entity, follows_a_file=any(each is not None for each in sources))
         self.events.send(entity)
 
     def close_level(self) -> Level:
@@ -115,17 +117,18 @@ class Runtime:
 
     def level_so_far(self) -> Level:
         given = {entity: self.given_to(entity) for entity in self.entities.by_name.values()}
-        return Level(self.own_facts(), given, self.clock)
+        return Level(self.own_facts(), given, self.kept.values(), self.clock)
 
     def given_to(self, entity: Any) -> Given:
         """What it has now."""
         facts, offers = vars(entity).get("facts"), self.offers_of(entity)
         facts = getattr(facts, "by_name", facts)
         facts = dict(facts) if isinstance(facts, dict) else {}
+        containers = containers_of(entity)
         if entity not in self.agents:
-            return Given(facts, offers)
+            return Given(facts, containers, offers)
         sensors = tuple(entity.sensors) if isinstance(entity.sensors, Collection) else ()
-        return Given(facts, offers, tuple(entity.actions), tuple(entity.goals), sensors)
+        return Given(facts, containers, offers, tuple(entity.actions), tuple(entity.goals), sensors)
 
     def offers_of(self, entity: Any) -> tuple[Any, ...]:
         return tuple([g for g in self.entities.groups_of(entity) if not isinstance(g, str)])

@@ -80,9 +80,19 @@ class World:
         """Call once, later. Zero seconds from outside an update means the next tick."""
         return self._clock.after_exactly(seconds, _as_call(callback))
 
-    def every(self, seconds: float, callback: Callable[[], object], *, phase: float = 1) -> Timer:
-        """Call once a period until cancelled, starting after the fraction `phase` of one."""
-        return self._clock.every_for_game(seconds, _as_call(callback), phase=phase)
+    def every(
+        self,
+        seconds: float,
+        callback: Callable[[], object],
+        *,
+        phase: float = 1,
+        saved: bool = True,
+    ) -> Timer:
+        """Call once a period until cancelled, starting after the fraction `phase` of one.
+
+        One that is not `saved`, as for a chart or an autosave, is left running by `restore`.
+        """
+        return self._clock.every_for_game(seconds, _as_call(callback), phase=phase, saved=saved)
 
     def stream(self, name: str) -> Random:
         """A new random stream that depends only on the seed and `name`."""

@@ -42,6 +42,12 @@ class GameTimer(Timer):
     __slots__ = ()
 
 
+class UnsavedTimer(GameTimer):
+    """One that only watches the game, so is in no save, and goes on after a restore."""
+
+    __slots__ = ()
+
+
 class Clock:
     """Runs calls in order of time, and those of one tick in the order they were scheduled."""
 
@@ -99,10 +105,10 @@ class Clock:
         return timer
 
     def every_for_game(
-        self, period: float, callback: Callable[[], object], *, phase: float = 1
+        self, period: float, callback: Callable[[], object], *, phase: float = 1, saved: bool = True
     ) -> Timer:
         """As `every`, but it remembers the step whose hook set it."""
-        timer = self._repeat(GameTimer(callback), period, phase)
+        timer = self._repeat((GameTimer if saved else UnsavedTimer)(callback), period, phase)
         timer.origin = self.origin
         return timer
 

@@ -6,7 +6,9 @@ has, and it holds the code that a save cannot: entities since removed, and timer
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import partial
@@ -19,6 +21,7 @@ class Given(NamedTuple):
     """What one entity began with."""
 
     facts: Mapping[Any, Any]
+    containers: tuple[Any, ...] = ()
     offers: tuple[Any, ...] = ()
     tasks: tuple[Any, ...] = ()
     goals: tuple[Any, ...] = ()
@@ -33,9 +36,17 @@ class LevelTimer(NamedTuple):
 
 
 class Level:
-    def __init__(self, facts: Mapping[str, Any], given: dict[Any, Given], clock: Clock) -> None:
+    def __init__(
+        self,
+        facts: Mapping[str, Any],
+        given: dict[Any, Given],
+        kept: Iterable[object],
+        clock: Clock,
+    ) -> None:
+        self.containers = [each for thing in kept for each in containers_of(thing)]
         self.facts, self._clock = facts, clock
         self.entities = {entity.name: entity for entity in given}
+        self.names, self.has_saves = tuple(self.entities), False
         self.given = given
         """For its entities, and for later ones while they are in the world."""
         self.timers: dict[str, list[LevelTimer]] = {}
@@ -43,7 +54,10 @@ class Level:
             entry = LevelTimer(timer, timer.callback, timer.due)
             self.timers.setdefault(name_of_call(timer.callback), []).append(entry)
 
-    def forget(self, entity: Any) -> None:
+    def forget(self, entity: Any, *, follows_a_file: bool) -> None:
+        """Reloading a file updates all who follow it, so those are kept only for a game's saves."""
+        if self.entities.get(entity.name) is entity and follows_a_file and not self.has_saves:
+            del self.entities[entity.name]
         if self.entities.get(entity.name) is not entity:
             self.given.pop(entity, None)
 
@@ -60,6 +74,35 @@ class Level:
             for name, entries in self.timers.items()
         }
         return {**vars(self), "timers": timers}
+
+
+def saved_names(thing: object) -> list[str]:
+    """Those in its `saved` and its classes'. Any other value of that name is the game's own."""
+    names: dict[str, None] = {}
+    for holder in (*reversed(type(thing).__mro__), thing):
+        listed = getattr(holder, "__dict__", {}).get("saved")
+        listed = [listed] if isinstance(listed, str) else listed
+        listed = sorted(listed, key=str) if isinstance(listed, set | frozenset) else listed
+        if isinstance(listed, tuple | list):
+            names.update((name, None) for name in listed if isinstance(name, str) and name)
+    return [*names]
+
+
+def containers_of(thing: object) -> tuple[tuple[object, str, Any], ...]:
+    """Each saved list, dict or set, with its owner and its name. Others may share it."""
+    if not hasattr(thing, "saved") or isinstance(thing, type):
+        return ()
+    found, owners = [], [thing]
+    for owner in owners:  # which grows
+        for name in saved_names(owner):
+            value = getattr(owner, "__dict__", {}).get(name)
+            if isinstance(value, list | dict | set | deque | array):
+                found.append((owner, name, value))
+            elif (
+                not _is_entity(value) and saved_names(value) and all(value is not o for o in owners)
+            ):
+                owners.append(value)
+    return tuple(found)
 
 
 def name_of_call(call: Any) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+import attrs
+
 from goap.agents.actions.definitions import definitions_of
 from goap.agents.actions.task import Task
 from goap.agents.runtime.level import Given, Level
@@ -14,13 +16,14 @@ from goap.agents.saving.shapes import Unfit, Values
 from goap.agents.services import Runtime
 from goap.errors import ModelError
 from goap.model import Goal
+from goap.model.game_wording import Wording
 
 
 class Catalogue:
     """Of several with one name it prefers one that is unchanged, and then its holder's own."""
 
     def __init__(self, runtime: Runtime, level: Level) -> None:
-        self._level, self._digest_of = level, cache(digest_of)
+        self._level, self._kept, self._digest_of = level, runtime.kept, cache(digest_of)
         self._now = {each: runtime.given_to(each) for each in runtime.entities.by_name.values()}
         self._anywhere: dict[str, dict[int, Any]] = {}
         kept = [thing for thing in runtime.kept.values() if isinstance(thing, Task | Goal)]
@@ -35,6 +38,8 @@ class Catalogue:
         # What an agent began with and no longer has is lost to it, whoever else has one.
         if not row["is_given"] or holder not in self._now:
             things += self._anywhere.get(name, {}).values()
+        if isinstance(kept := self._kept.get(row["kept_as"]), Task | Goal):
+            things = [kept]
         for thing in things:
             is_alike = thing.name == name and isinstance(thing, Goal) == (kind == "goals")
             if is_alike and (found := latest(thing)) is not None:
@@ -49,14 +54,16 @@ class Catalogue:
         return next(iter(found), None), False
 
     def goal(self, row: Values) -> tuple[Goal | None, bool]:
-        """One that was given in play, and has no function, is made from the save."""
+        """One that was given in play is made from the save, if that has all of it."""
+        if isinstance(row["functions"], dict):
+            return goal_as_saved(row), True
         found = [*self._candidates(row, "goals")]
         for goal in found:
             if definition_of(goal).items() <= row.items():
                 return goal, True
         if row["is_given"] or row["has_function"]:
             return next(iter(found), None), False
-        return plain_goal(row), True
+        return goal_as_saved(row), True
 
 
 def latest(thing: Any) -> Any:
@@ -65,10 +72,15 @@ def latest(thing: Any) -> Any:
     return thing if source is None else source.get(thing.name)
 
 
-def plain_goal(row: Values) -> Goal:
+def goal_as_saved(row: Values) -> Goal:
     options = {key: row[key] for key in ("repeat", "ways", "for_any", "for_all")}
+    options["priority"] = row["priority"] or 0
+    if isinstance(functions := row["functions"], dict):
+        options.update(functions)
     try:
-        return Goal.any_of(row["name"], row["alternatives"], row["priority"] or 0, **options)
+        if isinstance(parts := row["wording"], dict):
+            options["wording"] = Wording(**{k: parts.get(k) for k in attrs.fields_dict(Wording)})
+        return Goal.any_of(row["name"], row["alternatives"], **options)
     except ModelError as error:
         raise Unfit(str(error)) from None
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 
 from goap.agents.deciding.step_runner import Phase
+from goap.agents.saving.attributes import ATTRIBUTES, FIELDS
 from goap.agents.saving.shapes import (
     AMOUNT,
     COUNT,
@@ -56,9 +57,7 @@ from goap.agents.saving.terms import (
     in_fixed_order,
 )
 from goap.agents.saving.values import (
-    ATTRIBUTES,
     EXPERIENCE,
-    FIELDS,
     RANDOM_STATE,
     STEP_OF,
     VALUE,
@@ -367,12 +366,22 @@ RECOLLECTION = Record(
     tag=NAME,
     attributes=FIELDS,
 )
-TASK_ROW = Record(name=NAME, holder=Maybe(ENTITY), is_offered=FLAG, is_given=FLAG, digest=TEXT)
+TASK_ROW = Record(
+    name=NAME,
+    kept_as=Maybe(NAME),
+    holder=Maybe(ENTITY),
+    is_offered=FLAG,
+    is_given=FLAG,
+    digest=TEXT,
+)
 GOAL_ROW = Record(
     name=NAME,
     holder=Maybe(ENTITY),
     is_given=FLAG,
+    kept_as=Maybe(NAME),
     has_function=FLAG,
+    functions=Maybe(Lenient(Record(priority=VALUE, when=VALUE))),
+    wording=Maybe(Lenient(ByName(VALUE))),
     alternatives=ListOf(CONDITIONS, least=1),
     priority=Maybe(NUMBER),
     repeat=FLAG,

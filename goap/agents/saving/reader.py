@@ -13,12 +13,13 @@ from goap.agents.entity import Entity
 from goap.agents.knowledge.memory import Recollection, _tell_nobody
 from goap.agents.runtime.clock import GameTimer, Timer
 from goap.agents.runtime.entity_facts import EntityFacts
-from goap.agents.runtime.level import Level, name_of_call
-from goap.agents.saving.catalogue import Catalogue, plain_goal
+from goap.agents.runtime.level import Level, name_of_call, saved_names
+from goap.agents.saving.attributes import attributes_of, field_names
+from goap.agents.saving.catalogue import Catalogue, goal_as_saved
 from goap.agents.saving.enums import Enums
 from goap.agents.saving.format import RECOLLECTION, TABLES, WORLD
 from goap.agents.saving.shapes import Unfit, Values, expected
-from goap.agents.saving.values import Lacking, attributes_of, field_names, saved_names
+from goap.agents.saving.values import Lacking
 from goap.agents.world import World
 from goap.model import Goal
 
@@ -95,7 +96,7 @@ class Reader:
         yield self.world.facts
         for thing in (self.world, *self._runtime.kept.values(), *self.level.given):
             yield thing
-            yield None if isinstance(thing, type) else attributes_of(thing)
+            yield None if isinstance(thing, type) else attributes_of(thing, {})
         for given in self.level.given.values():
             yield given.facts
             yield [goal.alternatives for goal in given.goals]
@@ -153,7 +154,8 @@ class Reader:
             raise expected(f"one of the {len(self._data[table])} rows of {table!r}", number)
         if (table, number) not in self._rows:
             try:
-                self._rows[table, number] = getattr(self, f"_of_{table}")(number)
+                # In a circle of references, reading the row may already have made it.
+                self._rows.setdefault((table, number), getattr(self, f"_of_{table}")(number))
             except Unfit as unfit:
                 unfit.within(table, number).is_placed = True
                 raise
@@ -203,7 +205,7 @@ class Reader:
 
     def _of_goals(self, number: int) -> Goal:
         row = self._read_row("goals", number)
-        as_saved = plain_goal(row)
+        as_saved = goal_as_saved(row)
         goal, is_unchanged = self._catalogue.goal(row)
         if goal is not None and not is_unchanged:
             self._changed[id(goal)] = goal

@@ -18,6 +18,7 @@ from goap.agents.runtime.level import Level
 from goap.agents.runtime.streams import seeded
 from goap.agents.runtime.trace import Trace
 from goap.agents.saving import restore_services as services
+from goap.agents.saving.attributes import containers_in, set_attributes
 from goap.agents.saving.checks import check, require, require_distinct
 from goap.agents.saving.format import CAST, FORMAT
 from goap.agents.saving.parts import parts_of
@@ -25,7 +26,7 @@ from goap.agents.saving.reader import Reader
 from goap.agents.saving.restore_agent import RestoredAgent
 from goap.agents.saving.restore_entity import restore_entity, restore_facts, with_gains
 from goap.agents.saving.shapes import Number, Record, Unfit, Values
-from goap.agents.saving.values import EXPERIENCE, set_attributes
+from goap.agents.saving.values import EXPERIENCE
 from goap.agents.world import World
 from goap.errors import InputError, ModelError
 from goap.model.callbacks import blame
@@ -52,6 +53,7 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
     except RecursionError:
         raise InputError("it is nested too deeply", place="the save") from None
     runtime.level, trace, world.trace = level, world.trace, Trace(tail=0)
+    level.has_saves = True
     try:
         _spawn_the_rest(cast, found, spawn)
         gained = _gained(cast, world, level)
@@ -60,7 +62,8 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
             cast,
             [*(found[e["name"]] for e in cast["entities"] if e["name"] in found), *gained],
         )
-        reader = Reader(world, level, data, cast, found)
+        enums, reader = reader.enums, Reader(world, level, data, cast, found)
+        reader.enums = enums  # so that what the first reading found, the second finds
         agents = _put(world, reader.read(), reader, gained)
     finally:
         world.trace = trace
@@ -168,13 +171,13 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
 
     # The game's attributes come first, as their setters may disturb the runtime.
     services.set_time(runtime.clock, values)
-    world.seed = values["seed"]
+    world.seed, containers = values["seed"], containers_in(level)
     for thing, attributes in (
         (world, values["attributes"]),
         *((runtime.kept.get(name), each) for name, each in values["kept"].items()),
         *((entity, each["attributes"]) for entity, each in (*states.items(), *reader.absent)),
     ):
-        set_attributes(thing, attributes)
+        set_attributes(thing, attributes, containers)
     for entity, state in reader.absent:
         entity.removed = state["was_removed"]
         if entity.removed:

@@ -200,13 +200,14 @@ class RestoredAgent:
             controller.step.is_held = False
 
     def end_step_if_stranded(self) -> None:
-        """A step must not wait for a handle or a timer that the game no longer has."""
+        """A held step must not wait for a handle or a timer that the game no longer has."""
         step, saved = self.controller.step, self.values["step"]
         if step is None or step.is_held:
             return
         step.is_held = saved["is_held"]
         has_its_own_end = step.awaited is not None or overrides(step.task, "on_update")
         is_set_by_step = any(t.origin is step for t, _ in self._reader.timers if t.callback)
-        may_end = self.agent in self._reader.handled or is_set_by_step or has_its_own_end
-        if self.has_lost_a_timer or (step.is_held and not may_end):
+        may_end = (is_set_by_step or has_its_own_end) and not self.has_lost_a_timer
+        has_handle = self.agent in self._reader.handled
+        if step.is_held and not (may_end or has_handle or saved["is_told_to_finish"]):
             self.agent.interrupt("what it waited for was not saved")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
 from goap.agents.entity import Entity
 from goap.agents.movement.wayfinder import RouteRequest
-from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock
+from goap.agents.runtime.clock import TICKS_PER_SECOND, Clock, UnsavedTimer
 from goap.agents.runtime.entity_index import Partition
 from goap.agents.saving.catalogue import latest
 from goap.agents.saving.format import BUDGET
@@ -130,9 +130,8 @@ def restore_throttle(runtime: Runtime, saved: Values | None, agents: Restored) -
         throttle._is_due = bool(saved and saved["timer"])
         set_call(saved["timer"] if saved else None, throttle._make_calls)
     for each in [agents[agent] for agent in (saved["queue"] if saved else ()) if agent in agents]:
-        call: Callable[[], None] = partial(each.agent._ground_changed, None)
-        if each.values["phase"] is None:
-            call = each.agent._start
+        has_started = each.values["phase"] is not None
+        call = partial(each.agent._ground_changed, None) if has_started else each.agent._start
         if throttle is not None and throttle._is_due:
             throttle._queue[each.agent] = call
         else:
@@ -191,7 +190,11 @@ def restore_timers(runtime: Runtime, world: Values, restored: Restored, reader: 
     clock = runtime.clock
     for timers in clock._due.values():
         for timer in timers:
-            timer.cancel()
+            if type(timer) is UnsavedTimer:
+                due = clock.tick + timer.period
+                reader.turns[timer] = _last_in_its_tick(due, timer.period)
+            else:
+                timer.cancel()
     for each in world["aborts"]:
         step = restored[each["agent"]].controller.step if each["agent"] in restored else None
         if step is not None:
@@ -227,5 +230,8 @@ def _keep_gained_timers(clock: Clock, world: Values, reader: Reader) -> None:
                 due += max(0, math.ceil((clock.tick + 1 - due) / timer.period)) * timer.period
             if timer not in reader.turns:
                 due, timer.callback = max(due, clock.tick + 1), callback
-                turn = {"tick": round(due), "order": math.inf, "due": due, "period": timer.period}
-                reader.turns[timer] = turn
+                reader.turns[timer] = _last_in_its_tick(due, timer.period)
+
+
+def _last_in_its_tick(due: float, period: float) -> Values:
+    return {"tick": round(due), "order": math.inf, "due": due, "period": period}

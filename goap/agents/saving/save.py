@@ -13,12 +13,13 @@ from goap.agents.entity import Entity
 from goap.agents.knowledge.experience import Experience
 from goap.agents.runtime.clock import GameTimer, Timer
 from goap.agents.runtime.level import name_of_call
+from goap.agents.saving.attributes import attributes_of
 from goap.agents.saving.format import BUDGET, FORMAT, WORLD
 from goap.agents.saving.parts import facts_of, parts_of
 from goap.agents.saving.save_agent import agent_values
 from goap.agents.saving.shapes import Unfit, Values
 from goap.agents.saving.terms import in_fixed_order
-from goap.agents.saving.values import EXPERIENCE, VALUE, attributes_of
+from goap.agents.saving.values import EXPERIENCE, can_be_written
 from goap.agents.saving.writer import Held, Writer
 from goap.agents.world import World
 from goap.errors import ModelError
@@ -27,10 +28,11 @@ from goap.errors import ModelError
 def save(world: World) -> dict[str, Any]:
     runtime = world._runtime
     clock = runtime.clock
-    is_mid_change = clock._running and type(clock._current) is not GameTimer
+    is_mid_change = clock._running and not isinstance(clock._current, GameTimer)
     if is_mid_change or runtime.events.actor is not None:
         raise ModelError("a world cannot be saved from a hook or a sensor; use world.after(0, ...)")
     writer = Writer(world, runtime.close_level())
+    writer.level.has_saves = True
     try:
         return {**WORLD.write(_world_values(world, writer), writer), **writer.tables()}
     except Unfit as unfit:
@@ -65,12 +67,13 @@ def _world_values(world: World, writer: Writer) -> Values:
         "facts": facts,
         "deleted_facts": [fact for fact in level.facts if fact not in facts],
         "entities": [_entity_values(entity, writer, experiences) for entity in world.entities],
-        "removed_entities": [name for name in level.entities if name not in world],
-        "attributes": attributes_of(world),
+        "removed_entities": [name for name in level.names if name not in world],
+        "attributes": attributes_of(world, writer.containers),
         "kept": {
             name: attributes
             for name, thing in kept.items()
-            if not isinstance(thing, type | Entity) and (attributes := attributes_of(thing))
+            if not isinstance(thing, type | Entity)
+            and (attributes := attributes_of(thing, writer.containers))
         },
         "kept_randoms": {n: r.getstate() for n, r in kept.items() if isinstance(r, Random)},
         "kept_experiences": {
@@ -121,7 +124,7 @@ def _entity_values(entity: Entity, writer: Writer, experiences: list[Experience]
         "shared_facts": runtime.mirror._keys.get(entity.name, (None, ()))[1],
         "offers": [Held(task, entity) for task in offers],
         "dropped_offers": [task.name for task in given.offers if task not in offers],
-        "attributes": attributes_of(entity),
+        "attributes": attributes_of(entity, writer.containers),
         "agent": agent_values(entity, writer, experiences) if isinstance(entity, Agent) else None,
     }
 
@@ -148,18 +151,9 @@ def _game_timers(writer: Writer) -> Iterator[Values]:
             "name": name,
             "nth_in_level": nth,
             "turn": writer.turns[timer],
-            "call": timer.callback if _can_be_written(timer.callback, writer) else None,
+            "call": timer.callback if can_be_written(timer.callback, writer) else None,
             "set_by": writer.step_of(origin) if is_steps else None,  # type: ignore[arg-type]
         }
-
-
-def _can_be_written(call: object, writer: Writer) -> bool:
-    with writer.trying():
-        try:
-            VALUE.write(call, writer)
-        except Unfit:
-            return False
-    return True
 
 
 def _aborts(writer: Writer) -> Iterator[Values]:

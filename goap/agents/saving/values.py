@@ -6,27 +6,24 @@ JSON's own values stand for themselves. Any other is an object with one key, whi
 from __future__ import annotations
 
 import math
+from array import array
 from base64 import b64decode, b64encode
 from collections import deque
-from collections.abc import Mapping
-from contextlib import suppress
-from copy import copy
 from enum import Enum
 from functools import partial
 from inspect import getattr_static, isfunction, ismethod
 from random import Random
 from struct import Struct
 from struct import error as StructError
-from typing import Any, NamedTuple
-
-import attrs
+from typing import Any
 
 from goap.agents.actions.task import Task
 from goap.agents.agent import Agent
 from goap.agents.deciding.step_runner import StepHandle
 from goap.agents.entity import Entity
-from goap.agents.knowledge.experience import Experience, _Record
+from goap.agents.knowledge.experience import _Record
 from goap.agents.runtime.clock import Timer
+from goap.agents.runtime.level import saved_names
 from goap.agents.saving.shapes import (
     AMOUNT,
     COUNT,
@@ -67,59 +64,13 @@ class Lacking(Exception):
     """The data is sound, but refers to something that this version of the game does not have."""
 
 
-class InPlace(NamedTuple):
-    """State for the object that an attribute already holds."""
-
-    kind: str
-    state: Any
-
-
-def saved_names(thing: object) -> list[str]:
-    """Those in its `saved` and its classes'. Any other value of that name is the game's own."""
-    names: dict[str, None] = {}
-    for holder in (*reversed(type(thing).__mro__), thing):
-        listed = getattr(holder, "__dict__", {}).get("saved")
-        listed = [listed] if isinstance(listed, str) else listed
-        listed = sorted(listed, key=str) if isinstance(listed, set | frozenset) else listed
-        if isinstance(listed, tuple | list):
-            names.update((name, None) for name in listed if isinstance(name, str) and name)
-    return [*names]
-
-
-def _is_method(thing: object, name: str) -> bool:
+def is_method(thing: object, name: str) -> bool:
     return isfunction(getattr_static(type(thing), name, None))
 
 
 def _may_call(owner: object, name: str) -> bool:
     is_toolkits = any(isinstance(owner, c) and name in ns for c, ns in _TOOLKITS_METHODS.items())
-    return is_toolkits or (name in saved_names(owner) and _is_method(owner, name))
-
-
-def attributes_of(thing: object) -> dict[str, Any]:
-    names = [name for name in saved_names(thing) if not _is_method(thing, name)]
-    return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
-
-
-def set_attributes(thing: object, values: Mapping[str, Any]) -> None:
-    """Only those that it lists, in that order."""
-    for name in saved_names(thing):
-        if name not in values or _is_method(thing, name):
-            continue
-        value, now = values[name], getattr(thing, name, None)
-        if isinstance(value, InPlace):
-            if value.kind == "part":
-                set_attributes(now, value.state)
-            elif isinstance(now, Experience):
-                EXPERIENCE.put(now, value.state)
-        elif type(value) is dict and isinstance(now, dict) and type(now) is not dict:
-            like = copy(now)  # so that a defaultdict or a Counter stays one
-            like.clear()
-            for key, item in value.items():
-                like[key] = item
-            setattr(thing, name, like)
-        elif value is not now:
-            with suppress(AttributeError):  # a property with no setter is only written
-                setattr(thing, name, value)
+    return is_toolkits or (name in saved_names(owner) and is_method(owner, name))
 
 
 class _RandomState(Shape):
@@ -201,6 +152,8 @@ class _Value(Shape):
         match value:
             case deque():
                 return "deque", (value, value.maxlen)
+            case array():
+                return "array", (value.typecode, value)
             case Random():
                 key = links.key_of_stream(value)
                 return ("random", value.getstate()) if key is None else ("stream", key)
@@ -242,6 +195,11 @@ class _Value(Shape):
                 return tuple.__new__(cls, items)
             case "deque":
                 return deque(*content)
+            case "array":
+                try:
+                    return array(*content)
+                except (TypeError, ValueError, OverflowError):
+                    raise expected("an array's type and items", content) from None
             case "random":
                 (stream := Random(0)).setstate(content)
                 return stream
@@ -283,6 +241,7 @@ _KINDS: dict[str, Shape] = {
     "set": ListOf(VALUE, set, sort_by=in_fixed_order),
     "frozenset": ListOf(VALUE, frozenset, sort_by=in_fixed_order),
     "deque": Row(_LIST, Maybe(COUNT)),
+    "array": Row(NAME, _LIST),
     "entity": ENTITY,
     "kept": NAME,
     "object": RowOf("objects"),
@@ -301,6 +260,15 @@ _KINDS: dict[str, Shape] = {
 LACKING: Any = object()
 
 
+def can_be_written(value: object, links: Links) -> bool:
+    with links.trying():
+        try:
+            VALUE.write(value, links)
+        except Unfit:
+            return False
+    return True
+
+
 class Lenient(Shape):
     """Read as `LACKING`, and noted, if the game no longer has what the value refers to."""
 
@@ -316,43 +284,3 @@ class Lenient(Shape):
         except Lacking as lack:
             links.note(f"the game has no {lack}")
             return LACKING
-
-
-class _Attribute(Shape):
-    """A value or else, for an object that only the game can make, its state."""
-
-    def write(self, value: Any, links: Links) -> Any:
-        is_named = links.kept_name(value) is not None or links.kept_name(type(value)) is not None
-        if isinstance(value, Experience) and not is_named:
-            return {"experience": EXPERIENCE.write(EXPERIENCE.take(value), links)}
-        if not (is_named or isinstance(value, Entity | Task | type)) and saved_names(value):
-            return {"part": at("part", ATTRIBUTES.write, attributes_of(value), links)}
-        return VALUE.write(value, links)
-
-    def read(self, data: Any, links: Links) -> Any:
-        for kind, shape in (("part", ATTRIBUTES), ("experience", EXPERIENCE)):
-            if isinstance(data, dict) and kind in data:
-                return InPlace(kind, at(kind, shape.read, data[kind], links))
-        return VALUE.read(data, links)
-
-
-class _Attributes(ByName):
-    def read(self, data: Any, links: Links) -> Any:
-        return {k: v for k, v in super().read(data, links).items() if v is not LACKING}
-
-
-ATTRIBUTES: Shape = _Attributes(Lenient(_Attribute()))
-FIELDS = _Attributes(Lenient(VALUE))
-
-
-def fields_of(thing: object) -> dict[str, Any]:
-    """All the state of an instance of a kept class."""
-    if saved_names(thing):
-        return attributes_of(thing)
-    return {name: getattr(thing, name) for name in field_names(type(thing)) or vars(thing)}
-
-
-def field_names(cls: type) -> list[str]:
-    if attrs.has(cls):
-        return [field.name for field in attrs.fields(cls)]
-    return list(getattr(cls, "__dataclass_fields__", None) or getattr(cls, "__slots__", ()))

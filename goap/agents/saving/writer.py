@@ -7,18 +7,21 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, NamedTuple
 
+import attrs
+
 from goap.agents.actions.definitions import definitions_of
 from goap.agents.actions.task import Task
 from goap.agents.agent import Agent
 from goap.agents.deciding.step_runner import StepRunner
 from goap.agents.entity import Entity
 from goap.agents.knowledge.memory import Recollection
-from goap.agents.runtime.clock import GameTimer, Timer
+from goap.agents.runtime.clock import GameTimer, Timer, UnsavedTimer
 from goap.agents.runtime.level import Given, Level
+from goap.agents.saving.attributes import attributes_of, containers_in, fields_of
 from goap.agents.saving.format import RECOLLECTION, TABLES
 from goap.agents.saving.parts import definition_of, digest_of, facts_of
 from goap.agents.saving.shapes import Unfit, Values
-from goap.agents.saving.values import attributes_of, fields_of
+from goap.agents.saving.values import can_be_written
 from goap.agents.world import World
 from goap.model import Action, Goal
 
@@ -45,9 +48,11 @@ class Ground(NamedTuple):
 class Writer:
     def __init__(self, world: World, level: Level) -> None:
         self.world, self.level, self._runtime = world, level, world._runtime
+        self.containers = containers_in(level)
         self.turns: dict[Timer, Values] = {}
         for tick, timers in sorted(self._runtime.clock._due.items()):
-            for order, timer in enumerate(t for t in timers if t.callback is not None):
+            saved = [t for t in timers if t.callback is not None and type(t) is not UnsavedTimer]
+            for order, timer in enumerate(saved):
                 due = timer.due if timer.period or type(timer) is GameTimer else tick
                 self.turns[timer] = {
                     "tick": tick,
@@ -120,7 +125,7 @@ class Writer:
         return written
 
     def _row_of_absent(self, entity: Entity) -> Values:
-        attributes = attributes_of(entity)
+        attributes = attributes_of(entity, self.containers)
         extras = vars(entity).keys() - _OF_EVERY_ENTITY - attributes.keys() - {"facts", "saved"}
         return {
             "name": entity.name,
@@ -150,6 +155,7 @@ class Writer:
         given = self.given_to(holder)
         return {
             "name": task.name,
+            "kept_as": self.kept_name(task),
             "holder": holder,
             "is_offered": is_offered,
             "is_given": task in (*given.tasks, *given.offers) or definitions_of(task) is not None,
@@ -160,7 +166,16 @@ class Writer:
         goal, holder = held
         is_given = any(each is goal for each in self.given_to(holder).goals)
         is_given = is_given or definitions_of(goal) is not None
-        return {**definition_of(goal), "holder": holder, "is_given": is_given}
+        row = {**definition_of(goal), "holder": holder, "is_given": is_given}
+        row.update(kept_as=self.kept_name(goal), functions=None, wording=None)
+        if not is_given and row["kept_as"] is None:
+            functions = {"priority": goal.priority, "when": goal.when}
+            if row["has_function"] and can_be_written(functions, self):
+                row["functions"] = functions
+            wording = goal.given_wording and attrs.asdict(goal.given_wording, recurse=False)
+            if wording and can_be_written(wording, self):
+                row["wording"] = wording
+        return row
 
     def _row_of_actions(self, ground: Ground) -> Values:
         action = ground.action
