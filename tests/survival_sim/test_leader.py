@@ -178,11 +178,11 @@ def test_a_team_has_one_leader_even_as_a_crowd():
 @both_planners
 def test_a_team_closes_ranks_and_then_goes_after_an_enemy_that_will_not_come(planner):
     ours = ada(6, 1, sight=30), person("Bram", 4, 10, sight=30), person("Cleo", 2, 5, sight=30)
-    sentry = person("Zed", 24, 5, team="raiders", speed=0.01, sight=2)
+    sentry = person("Zed", 24, 5, team="raiders", speed=0.1, sight=2)
     sim = start(field(*ours, sentry), planner)
     team, enemy = sim.survivors[:3], sim.survivors[3]
     play(sim, 6)
     assert all(pursues(member, "rally against Zed") for member in team)
-    assert "Ada wants everyone together" in why(team[1])
+    assert "Ada wants everyone together" in str(why(team[1]))
     assert max(math.dist(a.position, b.position) for a in team for b in team) < 4
     assert play(sim, 30, until=lambda: not enemy.alive)
