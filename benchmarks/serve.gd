@@ -1,0 +1,119 @@
+extends SceneTree
+## The game of serve.py. It prints a line of JSON for each phase.
+
+const SIDE := 3000.0
+const ROUNDS := 10  # of four posts each
+
+var _settings: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://settings.json"))
+var _world := TimedWorld.new()
+var _random := RandomNumberGenerator.new()
+
+
+class TimedWorld:
+	extends GoapWorld
+	var calls: Array[float] = []
+	var longest_wait := 0.0
+	var _sent_at := 0
+
+	func _physics_process(delta: float) -> void:
+		var began := Time.get_ticks_usec()
+		super(delta)
+		calls.append((Time.get_ticks_usec() - began) / 1e6)
+
+	func _take_changes() -> Dictionary:
+		longest_wait = maxf(longest_wait, (Time.get_ticks_usec() - _sent_at) / 1e6)
+		_sent_at = Time.get_ticks_usec()
+		return super()
+
+
+class Guard:
+	extends Node2D
+	var agent := GoapAgent.new()
+	var _played := 0.0
+
+	func _ready() -> void:
+		agent.action_started.connect(func(_order: GoapOrder) -> void: _played = 0)
+		agent.action_finished.connect(_on_finished)
+
+	func _physics_process(delta: float) -> void:
+		if agent.walk:
+			position = position.move_toward(agent.walk.to, agent.speed * delta)
+			if position.distance_to(agent.walk.to) <= agent.walk.reach:
+				agent.walk.done()
+		_played += delta
+		if agent.action and _played >= agent.action.duration:
+			agent.action.done()
+
+	func _on_finished(order: GoapOrder) -> void:
+		if order.action == "fetch":
+			order.target.queue_free()
+
+
+func _initialize() -> void:
+	OS.unset_environment("GOAP_PYTHON")
+	_random.seed = 0
+	_world.domain_file = "res://sample/guards.toml"
+	_world.command = PackedStringArray(_settings.server)
+	_world.failed.connect(func(_why: String) -> void: quit(1))
+	root.add_child(_world)
+	_build_level()
+	await _world.started
+	await create_timer(2).timeout
+	await _measure("Patrol")
+	_add(Node2D.new(), GoapEntity.new(), "thief", Vector2(SIDE, SIDE), "intruder")
+	_world.set_fact("alarm", true)
+	await _measure("Alarm")
+	quit()
+
+
+func _build_level() -> void:
+	var centres: Array[Vector2] = []
+	for round_ in ROUNDS:
+		centres.append(_near(Vector2.ZERO, SIDE / 2))
+		for corner in 4:
+			var post := GoapEntity.new()
+			post.facts = {"next": "post%d" % (4 * round_ + (corner + 1) % 4)}
+			_add(Node2D.new(), post, "post%d" % (4 * round_ + corner), _near(centres[-1]), "post")
+	for index in int(_settings.agents):
+		var guard := Guard.new()
+		var post := index % (4 * ROUNDS)
+		guard.agent.speed = 130
+		guard.agent.facts = {"armed": false, "post": "post%d" % post}
+		_add(guard, guard.agent, "guard%d" % index, _near(centres[post / 4]), "guard")
+		_add(Node2D.new(), GoapEntity.new(), "weapon%d" % index, _near(centres[post / 4]), "weapon")
+
+
+func _near(centre: Vector2, spread := 300.0) -> Vector2:
+	return centre + spread * Vector2(_random.randf_range(-1, 1), _random.randf_range(-1, 1))
+
+
+func _add(body: Node2D, entity: GoapEntity, called: String, at: Vector2, tag: String) -> void:
+	body.name = called
+	body.position = at
+	entity.tags = [tag]
+	body.add_child(entity)
+	root.add_child(body)
+
+
+func _measure(phase: String) -> void:
+	var before := await _totals()
+	_world.calls.clear()
+	_world.longest_wait = 0
+	await create_timer(_settings.seconds).timeout
+	var added := await _totals()
+	for key: String in added:
+		added[key] -= before[key]
+	_world.calls.sort()
+	added.add_on_median = _world.calls[_world.calls.size() / 2]
+	print(JSON.stringify(added.merged({"name": phase, "longest_wait": _world.longest_wait})))
+
+
+func _totals() -> Dictionary:
+	var reply := await _world._request("times", {})  # ahead of the changes, which `ask` would follow
+	var stat := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line()
+	var fields := stat.get_slice(") ", 1).split(" ")
+	return reply.result.merged({
+		"godot": (int(fields[11]) + int(fields[12])) / 100.0,  # user and system time
+		"wall": Time.get_ticks_usec() / 1e6,
+		"frames": Engine.get_physics_frames(),
+	})
