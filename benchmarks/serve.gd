@@ -2,7 +2,7 @@ extends SceneTree
 ## The game of serve.py. It prints a line of JSON for each phase.
 
 const SIDE := 3000.0
-const ROUNDS := 10  # of four posts each
+const YARDS := 10  # of four posts each
 
 var _settings: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://settings.json"))
 var _world := TimedWorld.new()
@@ -54,13 +54,15 @@ func _initialize() -> void:
 	_random.seed = 0
 	_world.domain_file = "res://sample/guards.toml"
 	_world.command = PackedStringArray(_settings.server)
+	_world.options = _settings.options
 	_world.failed.connect(func(_why: String) -> void: quit(1))
 	root.add_child(_world)
 	_build_level()
 	await _world.started
+	await _world.ask("hello")  # by then the first frame, which adds them all, is answered
 	await create_timer(2).timeout
 	await _measure("Patrol")
-	_add(Node2D.new(), GoapEntity.new(), "thief", Vector2(SIDE, SIDE), "intruder")
+	_add(Node2D.new(), GoapEntity.new(), Vector2(SIDE, SIDE), "intruder")
 	_world.set_fact("alarm", true)
 	await _measure("Alarm")
 	quit()
@@ -68,27 +70,24 @@ func _initialize() -> void:
 
 func _build_level() -> void:
 	var centres: Array[Vector2] = []
-	for round_ in ROUNDS:
+	for yard in YARDS:
 		centres.append(_near(Vector2.ZERO, SIDE / 2))
-		for corner in 4:
-			var post := GoapEntity.new()
-			post.facts = {"next": "post%d" % (4 * round_ + (corner + 1) % 4)}
-			_add(Node2D.new(), post, "post%d" % (4 * round_ + corner), _near(centres[-1]), "post")
+		for tag: String in ["gate", "tower", "well", "stable"]:
+			_add(Node2D.new(), GoapEntity.new(), _near(centres[-1]), tag)
 	for index in int(_settings.agents):
 		var guard := Guard.new()
-		var post := index % (4 * ROUNDS)
 		guard.agent.speed = 130
-		guard.agent.facts = {"armed": false, "post": "post%d" % post}
-		_add(guard, guard.agent, "guard%d" % index, _near(centres[post / 4]), "guard")
-		_add(Node2D.new(), GoapEntity.new(), "weapon%d" % index, _near(centres[post / 4]), "weapon")
+		guard.agent.facts = {"armed": false}
+		_add(guard, guard.agent, _near(centres[index % YARDS]), "guard")
+		_add(Node2D.new(), GoapEntity.new(), _near(centres[index % YARDS]), "weapon")
 
 
 func _near(centre: Vector2, spread := 300.0) -> Vector2:
 	return centre + spread * Vector2(_random.randf_range(-1, 1), _random.randf_range(-1, 1))
 
 
-func _add(body: Node2D, entity: GoapEntity, called: String, at: Vector2, tag: String) -> void:
-	body.name = called
+func _add(body: Node2D, entity: GoapEntity, at: Vector2, tag: String) -> void:
+	entity.entity_name = tag
 	body.position = at
 	entity.tags = [tag]
 	body.add_child(entity)

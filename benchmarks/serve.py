@@ -54,11 +54,11 @@ class TimedServer:
         return self._totals | {"server": process_time()}
 
 
-def measure(project: Project, agents: int, seconds: int) -> list[Json]:
+def measure(project: Project, agents: int, seconds: int, **options: int) -> list[Json]:
     """What each phase added to the totals."""
     server = [sys.executable, "-c", "import benchmarks.serve as b; b.TimedServer().serve()"]
-    settings = json.dumps({"agents": agents, "seconds": seconds, "server": server})
-    (project.folder / "settings.json").write_text(settings, encoding="utf-8")
+    settings = {"agents": agents, "seconds": seconds, "server": server, "options": options}
+    (project.folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
     output = project.run("--script", "serve.gd", timeout=120 + 10 * seconds)
     phases = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     if "ERROR" in output or not phases:
@@ -85,12 +85,13 @@ def row(phase: Json) -> str:
 @click.command(cls=Command, help=__doc__)
 @click.option("--agents", type=WholeNumber(1, 5000), default=200, show_default=True)
 @click.option("--seconds", type=WholeNumber(1, 600), default=10, show_default=True)
-def main(agents: int, seconds: int) -> None:
+@click.option("--nodes-per-tick", type=WholeNumber(1, 10**9), default=200, show_default=True)
+def main(agents: int, seconds: int, nodes_per_tick: int) -> None:
     if (godot := find_godot()) is None:
         raise click.ClickException(f"this {MISSING}")
     with tempfile.TemporaryDirectory() as folder:
         project = Project(godot, Path(folder), Path(__file__).with_suffix(".gd"))
-        phases = measure(project, agents, seconds)
+        phases = measure(project, agents, seconds, nodes_per_tick=nodes_per_tick)
     click.echo(
         "| Phase | Frames/s | Replies/s | Orders/s | Longest wait, ms | Runtime, ms | Protocol, ms"
         " | Godot, ms | Add-on, ms | Share of a core |"

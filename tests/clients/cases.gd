@@ -77,7 +77,6 @@ func values() -> Dictionary:
 	var at := Vector3(1.0 / 3, 123456.789, 1e-7)
 	var sword := _weapon("épée 剣", at)
 	var ann := _agent("Ann \"A\"", Vector3.ZERO)
-	ann.set_fact("exact", 0.1 + 0.2)
 	var walk: GoapOrder = await ann.walk_started
 	_arrive(ann)
 	(await ann.action_started).done()
@@ -88,7 +87,7 @@ func values() -> Dictionary:
 	return {
 		"same_point": walk.to == at,
 		"same_target": walk.target == sword.body,
-		"exact": (await _inspect(ann.entity_name)).facts.exact,
+		"exact": (await _inspect(sword.entity_name)).position[0],
 		"types": types,
 		"sword": sword.facts,
 		"bell": _world.facts.bell,

@@ -41,8 +41,8 @@ func _on_action_started(order: GoapOrder) -> void:
 
 func _on_action_finished(order: GoapOrder) -> void:
 	if order.target:
-		_log("finishes %s %s" % [order.action, order.target.name])
-		if order.action != "patrol":
+		_log("finishes %s at %s" % [order.action, order.target.name])
+		if order.action in ["fetch", "chase"]:
 			order.target.get_parent().remove_child(order.target)
 			order.target.queue_free()
 
