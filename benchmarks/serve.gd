@@ -11,18 +11,24 @@ var _random := RandomNumberGenerator.new()
 
 class TimedWorld:
 	extends GoapWorld
-	var calls: Array[float] = []
-	var longest_wait := 0.0
-	var _sent_at := 0
+	var calls: Array[float] = []  # the seconds of each that sent a frame, less any waiting
+	var _has_sent := false
 
 	func _physics_process(delta: float) -> void:
+		var spent := 0
+		while lockstep and connection.is_busy():
+			OS.delay_usec(1000)
+			var polled := Time.get_ticks_usec()
+			connection.poll()
+			spent = Time.get_ticks_usec() - polled  # the last poll is the one with the orders
 		var began := Time.get_ticks_usec()
+		_has_sent = false
 		super(delta)
-		calls.append((Time.get_ticks_usec() - began) / 1e6)
+		if _has_sent:
+			calls.append((spent + Time.get_ticks_usec() - began) / 1e6)
 
 	func _take_changes() -> Dictionary:
-		longest_wait = maxf(longest_wait, (Time.get_ticks_usec() - _sent_at) / 1e6)
-		_sent_at = Time.get_ticks_usec()
+		_has_sent = true
 		return super()
 
 
@@ -55,6 +61,7 @@ func _initialize() -> void:
 	_world.domain_file = "res://sample/guards.toml"
 	_world.command = PackedStringArray(_settings.server)
 	_world.options = _settings.options
+	_world.lockstep = _settings.lockstep
 	_world.failed.connect(func(_why: String) -> void: quit(1))
 	root.add_child(_world)
 	_build_level()
@@ -97,21 +104,23 @@ func _add(body: Node2D, entity: GoapEntity, at: Vector2, tag: String) -> void:
 func _measure(phase: String) -> void:
 	var before := await _totals()
 	_world.calls.clear()
-	_world.longest_wait = 0
 	await create_timer(_settings.seconds).timeout
 	var added := await _totals()
 	for key: String in added:
-		added[key] -= before[key]
+		if key != "slowest":
+			added[key] -= before[key]
 	_world.calls.sort()
-	added.add_on_median = _world.calls[_world.calls.size() / 2]
-	print(JSON.stringify(added.merged({"name": phase, "longest_wait": _world.longest_wait})))
+	added.add_on = _world.calls[_world.calls.size() / 2]
+	added.name = phase + (", lockstep" if _world.lockstep else ", real time")
+	print(JSON.stringify(added))
 
 
 func _totals() -> Dictionary:
 	var reply := await _world._request("times", {})  # ahead of the changes, which `ask` would follow
 	var stat := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line()
 	var fields := stat.get_slice(") ", 1).split(" ")
-	return reply.result.merged({
+	return reply.result.totals.merged({
+		"slowest": reply.result.slowest,
 		"godot": (int(fields[11]) + int(fields[12])) / 100.0,  # user and system time
 		"wall": Time.get_ticks_usec() / 1e6,
 		"frames": Engine.get_physics_frames(),

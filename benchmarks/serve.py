@@ -1,11 +1,13 @@
-"""The sample's guards, in Godot and in real time: `python -m benchmarks.serve`.
+"""The sample's guards, in Godot: `python -m benchmarks.serve`.
 
-They patrol, and then all hear one alarm. It needs Linux and Godot 4, on the PATH or in GODOT.
+They patrol, and then all hear one alarm: in lockstep as fast as it goes, and again in real time.
+It needs Linux and Godot 4, on the PATH or in GODOT.
 """
 
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from time import process_time
 
@@ -25,6 +27,7 @@ class TimedServer:
 
     def __init__(self) -> None:
         self._session = Session(PLANNERS)
+        self._slowest = 0.0
         self._totals = dict.fromkeys(("runtime", "replies", "orders"), 0.0)
 
     def serve(self) -> None:
@@ -39,7 +42,9 @@ class TimedServer:
         def timed_advance(seconds: float) -> None:
             began = process_time()
             advance(seconds)
-            self._totals["runtime"] += process_time() - began
+            spent = process_time() - began
+            self._slowest = max(self._slowest, spent)
+            self._totals["runtime"] += spent
             self._totals["replies"] += 1
 
         def counted_take() -> list[Json]:
@@ -51,15 +56,21 @@ class TimedServer:
         return loaded
 
     def _times(self, params: Json) -> Json:
-        return self._totals | {"server": process_time()}
+        slowest, self._slowest = self._slowest, 0.0
+        return {"totals": self._totals | {"server": process_time()}, "slowest": slowest}
 
 
-def measure(project: Project, agents: int, seconds: int, **options: int) -> list[Json]:
+def measure(
+    project: Project, agents: int, seconds: int, *, lockstep: bool, **options: int
+) -> list[Json]:
     """What each phase added to the totals."""
     server = [sys.executable, "-c", "import benchmarks.serve as b; b.TimedServer().serve()"]
     settings = {"agents": agents, "seconds": seconds, "server": server, "options": options}
-    (project.folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
-    output = project.run("--script", "serve.gd", timeout=120 + 10 * seconds)
+    pace = ("--fixed-fps" if lockstep else "--max-fps", "60")
+    (project.folder / "settings.json").write_text(
+        json.dumps(settings | {"lockstep": lockstep}), encoding="utf-8"
+    )
+    output = project.run(*pace, "--script", "serve.gd", timeout=120 + 30 * seconds)
     phases = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     if "ERROR" in output or not phases:
         raise RuntimeError(output)
@@ -71,12 +82,13 @@ def row(phase: Json) -> str:
     runtime, protocol = ms * phase["runtime"], ms * (phase["server"] - phase["runtime"])
     cells = [
         phase["name"],
-        *(f"{phase[key] / phase['wall']:.1f}" for key in ("frames", "replies", "orders")),
-        f"{phase['longest_wait'] * 1000:.0f}",
+        *(f"{phase[key] / phase['wall']:.0f}" for key in ("frames", "replies")),
+        f"{phase['orders'] / phase['frames']:.1f}",
         f"{runtime:.2f}",
+        f"{phase['slowest'] * 1000:.0f}",
         f"{protocol:.2f}",
         f"{ms * phase['godot']:.2f}",
-        f"{phase['add_on_median'] * 1000:.2f}",
+        f"{phase['add_on'] * 1000:.2f}",
         f"{(runtime + protocol + ms * phase['godot']) / FRAME_MS:.0%}",
     ]
     return f"| {' | '.join(cells)} |"
@@ -91,9 +103,10 @@ def main(agents: int, seconds: int, nodes_per_tick: int) -> None:
         raise click.ClickException(f"this {MISSING}")
     with tempfile.TemporaryDirectory() as folder:
         project = Project(godot, Path(folder), Path(__file__).with_suffix(".gd"))
-        phases = measure(project, agents, seconds, nodes_per_tick=nodes_per_tick)
+        run = partial(measure, project, agents, seconds, nodes_per_tick=nodes_per_tick)
+        phases = run(lockstep=True) + run(lockstep=False)
     click.echo(
-        "| Phase | Frames/s | Replies/s | Orders/s | Longest wait, ms | Runtime, ms | Protocol, ms"
+        "| Phase | Frames/s | Replies/s | Orders | Runtime, ms | Its slowest | Protocol, ms"
         " | Godot, ms | Add-on, ms | Share of a core |"
     )
     click.echo("|---|" + "--:|" * 9)

@@ -31,7 +31,7 @@ def play(project):
 
 
 def test_guards_patrol_fetch_plan_again_after_a_theft_and_chase(project):
-    output = project.run("--fixed-fps", "60", "--quit-after", "1200")
+    output = project.run("--fixed-fps", "60", "--quit-after", "1500")
     assert "ERROR" not in output
     assert "WARNING" not in output
     lines = iter(output.splitlines())
@@ -44,7 +44,8 @@ def test_guards_patrol_fetch_plan_again_after_a_theft_and_chase(project):
         "Ann finishes fetch at Spear",
         "Ann goes to Thief",
         "Ann finishes chase at Thief",
-        "Bob finishes check_",
+        "Bob finishes check_stable",
+        "Bob goes to",  # a second round
     ]:
         assert any(line.startswith(event) for line in lines), f"no {event!r} in turn:\n{output}"
 
@@ -130,11 +131,11 @@ class TestOnLinux:
         assert not is_running(server)
 
     def test_the_benchmark_divides_the_time(self, project):
-        patrol, alarm = serve.measure(project, agents=5, seconds=1)
-        assert 0 < patrol["replies"] <= patrol["frames"] + 1
+        patrol, alarm = serve.measure(project, agents=5, seconds=1, lockstep=True)
+        assert patrol["replies"] == pytest.approx(60, abs=3)
         assert 0 < alarm["runtime"] < alarm["server"]
         assert alarm["orders"] >= 5
-        assert serve.row(alarm).startswith("| Alarm | ")
+        assert serve.row(alarm).startswith("| Alarm, lockstep | ")
 
 
 def is_running(process):
