@@ -132,7 +132,7 @@ private:
     // Each of these takes what it reads off the front of `in`.
 
     static std::string_view& skip_space(std::string_view& in) {
-        while (!in.empty() && std::string_view(" \t\r\n").find(in[0]) != in.npos) in.remove_prefix(1);
+        while (take(in, " ") || take(in, "\t") || take(in, "\r") || take(in, "\n")) continue;
         return in;
     }
 
@@ -237,9 +237,9 @@ public:
     explicit Client(Transport& transport) : transport_(transport) {}
 
     Reply call(const std::string& method, const Json& params = Json::object()) {
-        std::string line =
-            Json::object({{"jsonrpc", "2.0"}, {"id", ++id_}, {"method", method}, {"params", params}})
-                .dump();
+        Json request = Json::object({{"jsonrpc", "2.0"}, {"id", ++id_}, {"method", method}});
+        request["params"] = params;
+        std::string line = request.dump();
         if (!transport_.exchange(line)) return {{}, line, 0};
         const Json reply = Json::parse(line).value_or(Json());
         if (const Json& error = reply["error"]; !error["message"].text().empty())
@@ -266,7 +266,7 @@ public:
                 if (other != name) changes[key][other] = before[other];
         }
     }
-    void move(const std::string& name, Json point) { changes["positions"][name] = std::move(point); }
+    void move(const std::string& name, Json to) { changes["positions"][name] = std::move(to); }
     void set(const std::string& fact, Json value) { changes["facts"][fact] = std::move(value); }
     void set(const std::string& name, const std::string& fact, Json value) {
         changes["update"][name]["facts"][fact] = std::move(value);
@@ -319,7 +319,8 @@ public:
         posix_spawn_file_actions_init(&streams);
         posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
-        if (const int error = posix_spawnp(&pid_, argv[0], &streams, nullptr, argv.data(), environ)) {
+        const int error = posix_spawnp(&pid_, argv[0], &streams, nullptr, argv.data(), environ);
+        if (error != 0) {
             pid_ = 0;
             failure_ = "cannot start " + command[0] + ": " + std::strerror(error);
         }

@@ -144,7 +144,7 @@ func coming_and_going() -> Dictionary:
 
 
 func saved_while_paused() -> Dictionary:
-	_start()
+	_start({}, DOMAIN + "[entities.well]\nposition = [9, 9]")
 	_weapon("sword", Vector2(5, 0))
 	var ann := _agent("ann", Vector2.ZERO)
 	await ann.walk_started
@@ -157,11 +157,12 @@ func saved_while_paused() -> Dictionary:
 	var is_still: bool = saved == await _world.save()
 	paused = false
 	ann.set_fact("weight", 9.5)
+	ann.set_fact("mood", "late")
 	ann.body.position = Vector2(5, 0.01)
 	_weapon("later", Vector2(50, 0))
 	var results := [await _world.restore("{}"), await _world.restore(saved)]
 	var seen := {"still": is_still, "results": results, "weight": ann.facts.weight}
-	seen.merge({"y": ann.body.position.y, "elapsed": ann.action.elapsed})
+	seen.merge({"y": ann.body.position.y, "elapsed": ann.action.elapsed, "mood": ann.facts.get("mood")})
 	ann.action.done()
 	await ann.action_finished
 	return seen.merged({"names": (await _world.ask("inspect")).result.entities})

@@ -88,7 +88,8 @@ def test_entities_come_and_go_within_a_frame(play):
 def test_a_paused_game_is_saved_and_restored_in_mid_action(play):
     seen = play("saved_while_paused")
     assert seen.pop("elapsed") == pytest.approx(0.5, abs=0.3)
-    names = ["sword", "ann", "later"]
+    assert seen.pop("mood") is None
+    names = ["well", "sword", "ann", "later"]
     assert seen == {"still": True, "results": [False, True], "weight": 0.5, "y": 0, "names": names}
 
 
@@ -143,6 +144,12 @@ def is_running(process):
         return ") Z " not in Path(f"/proc/{process}/stat").read_text()
     except OSError:
         return False
+
+
+def test_the_manuals_script_compiles(project):
+    manual = (ROOT / "docs/engines.md").read_text(encoding="utf-8")
+    (project.folder / "manual.gd").write_text(re.search(r"```gdscript\n(.*?)```", manual, re.S)[1])
+    assert "ERROR" not in project.run("--check-only", "--script", "manual.gd")
 
 
 def test_a_script_error_is_noticed(project):

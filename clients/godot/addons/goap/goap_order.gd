@@ -5,7 +5,7 @@ extends RefCounted
 signal reported(report: Dictionary)
 
 var id: int
-## The body that it is aimed at, or null.
+## The body that it is aimed at. It is null for none, and for an entity of the domain file.
 var target: Node
 
 ## For a walk: a Vector2 or a Vector3, and how near to it is near enough.

@@ -16,7 +16,7 @@ const _PROTOCOL := 1
 const _MAX_DT := 60.0
 
 @export_file("*.toml", "*.json") var domain_file := ""
-## What starts the server. The environment variable GOAP_PYTHON, naming an interpreter, overrides it.
+## What starts the server. An interpreter named in the variable GOAP_PYTHON overrides it.
 @export var command := PackedStringArray(["goap", "serve"])
 ## More parameters of the protocol's `load`, such as `seed` and `nodes_per_tick`.
 @export var options := {}
@@ -30,6 +30,7 @@ var facts := {}
 var connection: GoapConnection
 
 var _entities: Dictionary[String, GoapEntity] = {}
+var _domain_entities := []  # those of the domain file, which have no nodes
 var _positions := {}  # as last sent, for each entity that the server has been told of
 var _changes := {}  # the next frame
 var _dt := 0.0
@@ -113,7 +114,7 @@ func restore(saved: String) -> bool:
 			body.global_position = _vector_of(result.positions[entity_name])
 			_positions[entity_name] = body.global_position
 			connection.request("inspect", {"name": entity_name}, _on_restored.bind(entity_name))
-		else:
+		elif entity_name not in _domain_entities:
 			_changes.get_or_add("remove", []).append(entity_name)
 	var world := await _request("inspect", {})
 	if "error" in world:
@@ -126,7 +127,11 @@ func restore(saved: String) -> bool:
 
 func _on_restored(reply: Dictionary, entity_name: String) -> void:
 	if "result" in reply and entity_name in _entities:
-		_learn_own(_entities[entity_name], reply.result.facts)
+		var entity := _entities[entity_name]
+		_learn_own(entity, reply.result.facts)
+		for fact: String in entity.facts.keys():
+			if fact not in reply.result.facts and fact not in _unsent_facts_of(entity):
+				entity.facts.erase(fact)
 
 
 func _result_of(method: String, params: Dictionary) -> Dictionary:
@@ -194,6 +199,7 @@ func _on_greeted(reply: Dictionary) -> void:
 
 func _on_loaded(reply: Dictionary) -> void:
 	if _can_go_on(reply, domain_file + ": "):
+		_domain_entities = reply.result.entities
 		for warning: String in reply.result.get("warnings", []):
 			push_warning("%s: %s" % [domain_file, warning])
 		connection.request("inspect", {}, _on_inspected)
@@ -370,8 +376,11 @@ func _learn_shared(told: Dictionary) -> void:
 
 
 func _learn_own(entity: GoapEntity, told: Dictionary) -> void:
-	var update: Dictionary = _changes.get("update", {}).get(entity.entity_name, {})
-	_learn_all(entity.facts, told, update.get("facts", {}))
+	_learn_all(entity.facts, told, _unsent_facts_of(entity))
+
+
+func _unsent_facts_of(entity: GoapEntity) -> Dictionary:
+	return _changes.get("update", {}).get(entity.entity_name, {}).get("facts", {})
 
 
 ## What the game has set since, and not yet sent, is newer than what it is told.
