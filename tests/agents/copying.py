@@ -85,7 +85,7 @@ class Errand(Task):
 class Errands(World):
     """Searches last many ticks, while targets move, prices change and walls come and go."""
 
-    def __init__(self, seed, planner="astar", ground="open", nodes=25, is_still=False):
+    def __init__(self, seed, planner="astar", ground="open", nodes=25):
         side = 70 if ground.startswith("large") else 16
         dice, self.side = Random(seed), side
         rocks = [cell for cell in product(range(side), repeat=2) if dice.random() < 0.04]
@@ -107,8 +107,7 @@ class Errands(World):
         for n in range(2):
             walker = Agent(f"walker {n}", self._somewhere(), actions=tasks, goals=goal, speed=side)
             self.add(walker).experience = Experience() if n else None
-        if not is_still:
-            self.every(0.05, self._change)
+        self.every(0.05, self._change)
 
     def _somewhere(self):
         while self.grid.is_blocked(*(cell := self._cell())):

@@ -295,28 +295,3 @@ def test_a_search_with_no_world_can_be_copied(way):
     search = PLANNERS["astar"]().start(switches(12, ()))
     search.cancel()
     assert not pickled(search).is_running
-
-
-@pytest.mark.parametrize("planner", ["astar", "anytime"])
-@pytest.mark.parametrize("tick", [1, 3, 6, 11])
-def test_a_saved_search_resumes_with_cold_caches(planner, tick):
-    run, control = (copying.errands(1, planner, is_still=True) for _ in range(2))
-    run.go(tick), control.go(tick)
-    budget, cold = run.world._runtime.budget, PLANNERS[planner](max_nodes=400)
-    requests = {agent: controller_of(agent).requests for agent in run.world.agents}
-    saved = {agent: each.save_search() for agent, each in requests.items()}
-    assert any(saved.values())
-    turns = dict(budget._turns)
-    places = {key: budget.place_of(key) for key in turns}
-    budget.restore(budget.save())
-    run.world.planner = cold
-    for key in reversed(turns):
-        budget.put_back_turn(key, turns[key], places[key])
-    for agent in reversed(run.world.agents):
-        if saved[agent]:
-            assert requests[agent].restore_search(saved[agent], cold, {"all": agent.goals["all"]})
-    assert run.go(90) == control.go(90)
-
-
-def controller_of(agent):
-    return next(each for each in vars(agent).values() if type(each).__name__ == "Controller")

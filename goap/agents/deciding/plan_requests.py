@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import attrs
 
@@ -137,55 +136,6 @@ class PlanRequests:
             self.pending.cancel()
             self.pending = None
         self._end_decision()
-
-    def save_search(self) -> dict[str, Any] | None:
-        """The search that is pending or improving, unless it is for a route."""
-        request = self.pending or self._improving
-        if not isinstance(request, PlanRequest) or self._budget is None:
-            return None
-        problem = request.problem
-        places = problem.bound_actions.lookup.places.items()
-        return {
-            **request.progress(),
-            "is_pending": request is self.pending,
-            "place": self._budget.place_of(request),
-            "goals": {goal.name: goal.priority for goal in self._tried},
-            "width": self._width,
-            "rounds": self._rounds,
-            "one_by_one": list(self._one_by_one),
-            "done_since": [action.label for action in self._done_since],
-            "facts": dict(problem.state.stored),
-            "position": problem.position,
-            "speed": problem.speed,
-            "positions": {name: problem.locate(place) for name, place in places},
-        }
-
-    def restore_search(
-        self, saved: Mapping[str, Any], planner: Planner, goals: Mapping[str, Goal]
-    ) -> bool:
-        """Go on with it over the tasks' present binding. False if it no longer fits."""
-        self.pending = self._improving = None
-        if self._budget is None or not saved["goals"].keys() <= goals.keys():
-            return False
-        binding = self._tasks.binding
-        try:
-            problem = self._beliefs.problem_as_it_was(binding.goals, binding.actions, saved)
-        except ModelError:  # as when a fact is now of another kind
-            return False
-        request = PlanRequest(planner, problem, self._on_answer)
-        if not request.catch_up(saved) or (request.is_open and saved["place"] is None):
-            return False
-        # Guessed walks are measured from where the targets now are.
-        self._problem = attrs.evolve(problem, positions=None)
-        self._tried = [goals[name].settled(priority) for name, priority in saved["goals"].items()]
-        self._planner, self._width, self._rounds = planner, saved["width"], saved["rounds"]
-        self._one_by_one = list(saved["one_by_one"])
-        by_label = {action.label: action for action in binding.actions}
-        self._done_since = [by_label[label] for label in saved["done_since"] if label in by_label]
-        self.pending, self._improving = (request, None) if saved["is_pending"] else (None, request)
-        if request.is_open:
-            self._budget.put_back(request, saved["place"], is_improving=saved["offered"] < math.inf)
-        return True
 
     def _end_decision(self) -> None:
         if (wayfinder := self._context.body.wayfinder) is not None:

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-import attrs
-
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.door_walks import doors_for
@@ -140,22 +138,6 @@ class Beliefs:
             walk_seconds=None if is_plain else partial(walk_seconds, navigator, here, speed),
             doors=doors,
             repeatable=True,  # or a copy of the world, with no caches, might choose otherwise
-        )
-
-    def problem_as_it_was(
-        self, goals: Sequence[Goal], actions: ActionSet, start: Mapping[str, Any]
-    ) -> Problem:
-        """With the "facts", "position", "speed" and targets' "positions" of a saved search."""
-        here, speed = start["position"], start["speed"]
-        now = self.problem_as_it_stands(goals, actions, speed=speed, may_guess=True)
-        places = actions.lookup.places.items()
-        return attrs.evolve(
-            now,
-            state=start["facts"],
-            position=here,
-            positions={name: start["positions"].get(name, p.position) for name, p in places},
-            walk_seconds=now.walk_seconds
-            and partial(walk_seconds, self._body.estimator(), here, speed),
         )
 
     def _deduct_claims(self, facts: dict[str, Any], goals: Sequence[Goal]) -> None:

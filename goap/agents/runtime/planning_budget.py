@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict, deque
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Hashable
+from typing import Protocol
 
 from goap.agents.runtime.clock import TICK, Clock, Timer
 from goap.agents.runtime.frozen_problem import frozen
@@ -40,7 +40,7 @@ class PlanRequest:
         self.is_open = True
         self.has_answer = False
         self.on_answer = on_answer
-        self._planner, self._spent = planner, 0
+        self._planner = planner
         self.problem = frozen(problem) if hasattr(planner, "start") else problem
         self._search: Search | None = None
         self._answer: Plan | NoPlan | Exception | None = None
@@ -71,7 +71,6 @@ class PlanRequest:
             self._answer = error
         self.is_open = self._answer is None
         self.has_answer |= not self.is_open
-        self._spent += spent
         return max(1, spent)
 
     def offer_best(self) -> bool:
@@ -96,40 +95,6 @@ class PlanRequest:
         self.is_open = False
         if self._search is not None:
             self._search.cancel()
-
-    def progress(self) -> dict[str, Any]:
-        """How far it has got. With its problem, that is all that there is to save of a search."""
-        return {
-            "spent": self._spent,
-            "is_open": self.is_open,
-            "has_answer": self.has_answer,
-            "offered": self._offered,
-        }
-
-    def catch_up(self, progress: Mapping[str, Any]) -> bool:
-        """Do a saved search's work again, at no charge. False if that now goes otherwise."""
-        if progress["spent"] or not progress["is_open"]:
-            self.work(progress["spent"] + (not progress["is_open"]))
-        best = self._search.best if isinstance(self._search, Search) else None
-        is_as_saved = self.is_open == progress["is_open"]
-        if not is_as_saved or (self.is_open and progress["has_answer"] and best is None):
-            return False
-        self.has_answer, self._offered = progress["has_answer"], progress["offered"]
-        return True
-
-
-class _Withdrawn:
-    """Holds a place in a restored queue."""
-
-    is_open = False
-
-    def on_answer(self) -> None: ...
-
-    def work(self, nodes: int, /) -> int:
-        return 0
-
-    def offer_best(self) -> bool:
-        return False
 
 
 class PlanningBudget:
@@ -260,59 +225,3 @@ class PlanningBudget:
             served[self._give_slice(self._improving, spare)] = None
         for request in served:
             request.offer_best()
-
-    # Saved games. Whoever waits saves its own place, and is put back there after `restore`.
-
-    def save(self) -> dict[str, Any]:
-        return {
-            "left": self._left,
-            "left_for_polls": self._left_for_polls,
-            "as_of": self._as_of,
-            "slices_owed": self._slices_owed,
-            "improved_at": self._improved_at,
-            "searches": len(self._searches),
-            "improving": len(self._improving),
-            "turns": len(self._turns),
-            "polls": len(self._polls),
-        }
-
-    def restore(self, saved: Mapping[str, Any]) -> None:
-        """The caller sets `timer`."""
-        self._left, self._left_for_polls = saved["left"], saved["left_for_polls"]
-        self._as_of, self._improved_at = saved["as_of"], saved["improved_at"]
-        self._slices_owed, nobody = saved["slices_owed"], _Withdrawn()
-        self._searches = deque([nobody] * saved["searches"])
-        self._improving = deque([nobody] * saved["improving"])
-        self._turns = OrderedDict.fromkeys(range(saved["turns"]), nobody.on_answer)
-        self._polls = OrderedDict.fromkeys(range(saved["polls"]), nobody.on_answer)
-
-    def place_of(self, waiting: Any) -> int | None:
-        """For a request or a key, its place in the one queue that it is in."""
-        for queue in self._searches, self._improving, self._turns, self._polls:
-            if waiting in queue:
-                return list(queue).index(waiting)
-        return None
-
-    def put_back(self, request: Request, place: int, *, is_improving: bool) -> None:
-        queue = self._improving if is_improving else self._searches
-        if place < len(queue) and not queue[place].is_open:
-            queue[place] = request
-        else:
-            queue.append(request)
-
-    def put_back_turn(self, key: Hashable, decide: Callable[[], None], place: int) -> None:
-        self._turns = _in_place_of(place, key, decide, self._turns)
-
-    def put_back_poll(self, key: Hashable, poll: Callable[[], None], place: int) -> None:
-        self._polls = _in_place_of(place, key, poll, self._polls)
-
-
-def _in_place_of(
-    place: int,
-    key: Hashable,
-    call: Callable[[], None],
-    queue: Mapping[Hashable, Callable[[], None]],
-) -> OrderedDict[Hashable, Callable[[], None]]:
-    filled = OrderedDict((key if old == place else old, queue[old]) for old in queue)
-    filled[key] = call
-    return filled
