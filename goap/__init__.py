@@ -46,6 +46,7 @@ if TYPE_CHECKING:
         less_than,
         more_than,
         one_of,
+        only_if,
         same_as,
         subtract,
     )
@@ -67,7 +68,7 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
             "files": "load_domain load_problem",
             "model": "Action ActionSet Goal Need NoPlan Plan Point Problem Reason State Step Target"
             " Wording add at_least at_most between computed is_not less_than more_than one_of"
-            " same_as subtract",
+            " only_if same_as subtract",
             "planners": "AnytimePlanner AStarPlanner ExhaustivePlanner NeedsPlanner Planner plan",
         },
     )
@@ -118,6 +119,7 @@ __all__ = [
     "load_problem",
     "more_than",
     "one_of",
+    "only_if",
     "plan",
     "same_as",
     "sensor",

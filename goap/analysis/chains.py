@@ -12,7 +12,7 @@ from goap.analysis.reachability import Blocker, Reachability, direction
 from goap.model import Action, Goal, Problem
 from goap.model.conditions import Condition
 from goap.model.doors import STANDS_AT, doors_to_open
-from goap.model.effects import Add, Assign, Effect
+from goap.model.effects import Add, Assign, Conditional, Effect, cases_of
 from goap.model.lost_bindings import Loss
 from goap.model.places import AT
 from goap.model.reachability import helps
@@ -129,7 +129,8 @@ class Chains:
                 continue
             followed.add(wanted)
             achievers = self._achievers(fact, condition)
-            blocked = [index for index in achievers if index not in self._reach.usable]
+            usable = self._reach.usable
+            blocked = [n for n in achievers if n not in usable or self._missing_for(n, *wanted)]
             if not blocked or len(blocked) < len(achievers):
                 yield self._dead_end(goal, link, fact, condition, bool(achievers))
             elif tried.issuperset(blocked) and any(up.action in blocked for up in _upwards(link)):
@@ -139,7 +140,16 @@ class Chains:
                     tried.add(index)
                     below = _Link(index, wanted, link)
                     lacking = self._reach.missing(self._reach.actions[index].pre)
+                    lacking = lacking or self._missing_for(index, *wanted)
                     stack += [(below, w) for w in reversed(lacking.items())] or [(below, None)]
+
+    def _missing_for(self, index: int, fact: str, condition: Condition) -> dict[str, Condition]:
+        """What keeps an achiever's effect from helping, if that is conditional and never does."""
+        cases = cases_of(self._reach.actions[index].effects[fact])
+        missing = [
+            self._reach.missing(c) for c, each in cases if self._helps(fact, each, condition)
+        ]
+        return missing[0] if missing and all(missing) else {}
 
     def _one_binding_each(self, indices: list[int]) -> list[int]:
         """Of a lifted action the first, since the others would mostly say the same."""
@@ -160,6 +170,8 @@ class Chains:
         return [n for n, effect in helpful if helps(self._problem.bounds, fact, effect, condition)]
 
     def _helps(self, fact: str, effect: Effect, condition: Condition) -> bool:
+        if isinstance(effect, Conditional):
+            return any(self._helps(fact, outcome, condition) for _, outcome in effect.cases)
         if common_kind(effect.kind or condition.kind, condition.kind) is None:
             return False
         sign = direction(condition, start := self._problem.state[fact])
@@ -229,7 +241,7 @@ class Chains:
 
     def value_meant(self, fact: str, condition: Condition) -> str | None:
         """The string that `fact` can be and that `condition` probably misspells."""
-        effects = [effect for _, effect in self._reach.writers.get(fact, ())]
+        effects = [e for _, given in self._reach.writers.get(fact, ()) for _, e in cases_of(given)]
         given = [self._problem.state[fact], *(e.value for e in effects if isinstance(e, Assign))]
         unknown = [v for v in condition.allowed or () if isinstance(v, str) and v not in given]
         if not unknown:
@@ -275,7 +287,7 @@ def facts_named(problem: Problem) -> list[str]:
         *(each for g in problem.goals for each in g.alternatives),
     ]
     for action in (*problem.bound_actions, *without_targets(problem)):
-        tables += [action.pre, action.effects]
+        tables += [action.pre, action.effects, *action.effect_conditions]
     return list(dict.fromkeys(fact for table in tables for fact in table))
 
 

@@ -99,7 +99,8 @@ class _Checker:
             for conditions in () if goal.name in lifted_goals else goal.alternatives:
                 self._note(title(goal), conditions)
         for action in (*problem.bound_actions, *self._chains.unbound):
-            self._note(action.label, {} if action.origin else action.pre)
+            for conditions in () if action.origin else (action.pre, *action.effect_conditions):
+                self._note(action.label, conditions)
         for user, unlifted in flat:
             self._note(user, unlifted)
         self._read = {*self._users, *(need.fact for need in problem.needs), AT}
@@ -107,6 +108,7 @@ class _Checker:
         for action in problem.bound_actions:
             if action.origin is not None:
                 self._read.update(action.pre, action.reads or (), action.function_reads or ())
+                self._read.update(*action.effect_conditions)
         for action in problem.actions:
             self._read.update(action.reads or (), action.function_reads or ())
 

@@ -11,11 +11,12 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from goap.analysis.story import minds_needs, states_along, story
-from goap.model import Plan, Problem, State, Step
+from goap.model import Action, Plan, Problem, State, Step
 from goap.model.conditions import Condition
+from goap.model.effects import cases_of
 from goap.model.reachability import helps
 from goap.model.values import as_code, tidy
-from goap.model.wording import phrase
+from goap.model.wording import phrase, phrases
 from goap.planners.budget import Budget, bytes_of_step
 
 if TYPE_CHECKING:
@@ -45,8 +46,8 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
     for number, step in enumerate(plan.steps if plan else (), start=1):
         numbers.setdefault(step.action, []).append(number)
 
-    def require(node: object, conditions: Mapping[str, Condition]) -> None:
-        in_plan = graph.nodes[node]["in_plan"]
+    def require(node: object, conditions: Mapping[str, Condition], *, is_sure: bool = True) -> None:
+        in_plan = graph.nodes[node]["in_plan"] and is_sure
         for fact, condition in conditions.items():
             needed = ("condition", fact, condition)
             if needed not in graph:
@@ -60,10 +61,14 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
         cost = "cost varies" if callable(action.cost) else f"cost {action.cost:.12g}"
         cost += " + walk" * (action.target is not None)
         label: tuple[str, ...] = (action.label, f"{cost}, {_steps_text(steps)}" if steps else cost)
+        label += _conditional_lines(action)
         node = ("action", index)
         graph.add_node(node, kind="action", label=label, in_plan=bool(steps))
         graph.nodes[node].update(action=action, steps=steps)
         require(node, action.pre)
+        for conditions in action.effect_conditions:
+            tests = {fact: c for fact, c in conditions.items() if action.pre.get(fact) != c}
+            require(node, tests, is_sure=False)
     for index, goal in enumerate(problem.goals):
         label = ("goal",) if goal.name == "goal" else (goal.name, "goal")
         in_plan = plan is not None and bool(plan) and goal == plan.goal
@@ -99,6 +104,17 @@ def _causal_links(problem: Problem, plan: Plan) -> set[object]:
                 tables += [each.conditions for each in plan.goal.split() if each.is_met(end)]
             links.update((entry.step.action, change.fact, t.get(change.fact)) for t in tables)
     return links
+
+
+def _conditional_lines(action: Action) -> tuple[str, ...]:
+    return _shortened(
+        [
+            f"changes {fact} if {phrases(conditions)}"
+            for fact, effect in action.effects.items()
+            for conditions, _ in cases_of(effect)
+            if conditions
+        ]
+    )
 
 
 def _steps_text(steps: tuple[int, ...]) -> str:
@@ -155,8 +171,11 @@ def search_graph(
     return graph
 
 
-def _differences(before: State, after: State) -> list[str]:
-    lines = [f"{fact} = {as_code(after[fact])}" for fact in after if after[fact] != before[fact]]
+def _differences(before: State, after: State) -> tuple[str, ...]:
+    return _shortened([f"{f} = {as_code(after[f])}" for f in after if after[f] != before[f]])
+
+
+def _shortened(lines: list[str]) -> tuple[str, ...]:
     if len(lines) > _LINES_SHOWN:
-        return [*lines[: _LINES_SHOWN - 1], f"and {len(lines) - _LINES_SHOWN + 1} more"]
-    return lines
+        return *lines[: _LINES_SHOWN - 1], f"and {len(lines) - _LINES_SHOWN + 1} more"
+    return tuple(lines)

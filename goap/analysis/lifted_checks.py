@@ -7,7 +7,7 @@ from goap.analysis.causes import CauseKind
 from goap.analysis.findings import Finding, no_target, typo
 from goap.analysis.lifted import Lifted
 from goap.model.conditions import Condition
-from goap.model.effects import Assign, Computed
+from goap.model.effects import Assign, Computed, Conditional
 from goap.model.lost_bindings import Schema
 from goap.model.parameters import entity_fact, parameter_of, texts_of
 from goap.model.spelling import Spelling
@@ -125,7 +125,7 @@ def _needed(schema: Schema) -> Iterator[tuple[str, str]]:
     """Each parameter and key that a condition tests or an effect reads."""
     facts = [each for item in schema.conditions.items() for each in texts_of(*item)[0]]
     for effect in schema.effects.values():
-        facts += sorted(effect.reads or ()) if isinstance(effect, Computed) else ()
+        facts += sorted(effect.reads or ()) if isinstance(effect, Computed | Conditional) else ()
     return (parts for parts in map(entity_fact, facts) if parts and parts[0] in schema.choices)
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from goap.model import Action, Problem
 from goap.model.conditions import Condition
-from goap.model.effects import Assign
+from goap.model.effects import Assign, Conditional
 from goap.model.value_set import ValueSet
 from goap.planners.astar.compile.bitsets import bit_positions
 
@@ -15,7 +15,8 @@ MOST_VALUES, MOST_WORK = 3000, 400_000  # limits, not measured
 class Mutexes:
     """Gives each value a bit, and finds for each the mask of those that it may hold with.
 
-    Facts with endless values are left out, which can only make more pairs look possible.
+    Facts with endless values or conditional effects are left out, which can only make more pairs
+    look possible.
     """
 
     def __init__(
@@ -23,10 +24,11 @@ class Mutexes:
     ) -> None:
         self._bits: dict[str, dict[object, int]] = {}
         self._partners: list[int] = []
+        conditional = {f for a in actions for f, e in a.effects.items() if type(e) is Conditional}
         for fact, reached in values.items():
             first, count = len(self._partners), len(reached.values)
             is_finite = reached.interval is None and not reached.anything
-            if is_finite and 1 < count <= MOST_VALUES - first:
+            if is_finite and fact not in conditional and 1 < count <= MOST_VALUES - first:
                 self._bits[fact] = {value: 1 << n for n, value in enumerate(reached.values, first)}
                 self._partners += [0] * count
         self._reached = self._work = 0

@@ -9,7 +9,7 @@ from goap.files.facts import NO_VALUE
 from goap.files.problem_schema import ProblemFile
 from goap.files.validation import Key, ValidationError, dotted
 from goap.model.conditions import Condition
-from goap.model.effects import as_effect
+from goap.model.effects import Conditional, as_effect
 from goap.model.parameters import TARGET, entity_fact, parameters_in, placeholders, texts_of
 from goap.model.spelling import Spelling
 from goap.model.values import Kind, common_kind, kind_name, kind_of
@@ -69,9 +69,22 @@ def _uses(file: ProblemFile, parameters: Mapping[str, Parameters]) -> Iterator[U
     for place, table, declared in _tables(file, parameters):
         for fact, given in table.items():
             entry = given if isinstance(given, Condition) else as_effect(given, fact)
-            yield Use((*place, fact), fact, entry, entry.kind, declared)
+            if isinstance(entry, Conditional):
+                yield from _uses_in_cases((*place, fact), fact, entry, declared)
+            else:
+                yield Use((*place, fact), fact, entry, entry.kind, declared)
     yield from (Use(("bounds", fact), fact, None, float, {}) for fact in file.bounds)
     yield from (Use(("needs", fact), fact, None, float, {}) for fact in file.needs)
+
+
+def _uses_in_cases(
+    place: Place, fact: str, effect: Conditional, declared: Parameters
+) -> Iterator[Use]:
+    for conditions, outcome in effect.cases:
+        for tested, condition in conditions.items():
+            yield Use((*place, "if", tested), tested, condition, condition.kind, declared)
+        yield Use((*place, "then") if conditions else place, fact, outcome, outcome.kind, declared)
+        place = *place, "else"
 
 
 def _tables(

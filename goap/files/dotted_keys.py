@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from goap.errors import did_you_mean
-from goap.files.facts import OPERATORS, RESERVED
+from goap.files.facts import CONDITIONAL, OPERATORS, RESERVED
 from goap.files.validation import Key, ValidationError, shortened, shown
 from goap.model.parameters import parameter_of
 from goap.model.spelling import Spelling
 
 _KEYS = {"bounds": ("min", "max"), "needs": ("rate", "critical")}
 _OF_ACTIONS = "pre", "effects", "when", "hopes", "until", "on_failure"
+_OF_EFFECTS = "effects", "on_failure"
 
 
 def join_dotted_keys(document: dict[str, Any]) -> None:
@@ -21,8 +22,19 @@ def join_dotted_keys(document: dict[str, Any]) -> None:
     for place, table in _tables_of_facts(document):
         own = _KEYS.get(str(place[0]), RESERVED)
         for head, inner in list(table.items()):
-            if isinstance(inner, dict) and not inner.keys() <= {*own}:
+            if not isinstance(inner, dict) or inner.keys() <= {*own}:
+                continue
+            if not _is_conditional(place, head, inner, entities):
                 _join(table, head, own, entities, place)
+
+
+def _is_conditional(
+    place: tuple[Key, ...], head: str, inner: dict[str, Any], entities: Collection[str]
+) -> bool:
+    """An entity may have a fact with the name of one of its keys."""
+    if place[-1] not in _OF_EFFECTS or inner.keys().isdisjoint(CONDITIONAL):
+        return False
+    return {"if", "then"} <= inner.keys() or not (head in entities or parameter_of(head))
 
 
 def _join(
@@ -62,8 +74,18 @@ def _tables_of_facts(document: dict[str, Any]) -> Iterator[tuple[tuple[Key, ...]
             for key, given in _table(entry).items():
                 if key in keys:
                     yield (section, name, key), _table(given)
+                    for fact, effect in _table(given).items() if key in _OF_EFFECTS else ():
+                        yield from _tables_of_cases((section, name, key, fact), _table(effect))
                 elif key == "any_of" and isinstance(given, list):
                     yield from (((section, name, key, n), _table(t)) for n, t in enumerate(given))
+
+
+def _tables_of_cases(
+    place: tuple[Key, ...], effect: dict[str, Any]
+) -> Iterator[tuple[tuple[Key, ...], dict[str, Any]]]:
+    while effect:
+        yield (*place, "if"), _table(effect.get("if"))
+        place, effect = (*place, "else"), _table(effect.get("else"))
 
 
 def _table(raw: object) -> dict[str, Any]:

@@ -57,6 +57,7 @@ _EFFECTS: Mapping[str, Reader] = {
     "subtract": lambda raw: model.subtract(number(raw)),
     "same_as": lambda raw: as_effect(model.same_as(text(raw)), "the value"),
 }
+CONDITIONAL = "if", "then", "else"
 OPERATORS = (*{**_CONDITIONS, **_EFFECTS},)
 RESERVED = (*OPERATORS, "none", "computed", "set")
 """The keys that mean something in a fact's table, if only a mistake with a message of its own."""
@@ -87,6 +88,8 @@ def read_effect(raw: object) -> Effect:
     if not isinstance(raw, dict) or _is_no_value(raw):
         return as_effect(read_value(raw), "the value")
     _refuse_misplaced(raw, _CONDITIONS, "a condition, so it belongs in pre or in a goal")
+    if not raw.keys().isdisjoint(CONDITIONAL):
+        return _read_conditional(raw)
     if "computed" in raw:
         raise ValidationError("a computed effect can only be written in Python", "computed")
     if "set" in raw:
@@ -97,6 +100,29 @@ def read_effect(raw: object) -> Effect:
             "an effect is a plain value, or exactly one of add, subtract and same_as"
         )
     return effects[0]
+
+
+def _read_conditional(raw: dict[str, object]) -> Effect:
+    parts = read_keys(raw, {"if": _read_tests, "then": _read_outcome, "else": read_effect})
+    for key in ("if", "then"):
+        if key not in parts:
+            raise ValidationError("this key is required but missing", key)
+    return model.only_if(*[parts[key] for key in CONDITIONAL if key in parts])
+
+
+def _read_test(raw: object) -> Condition:
+    if isinstance(raw, dict) and "same_as" in raw:
+        raise ValidationError("an effect can only depend on a fixed value or range", "same_as")
+    return read_condition(raw)
+
+
+def _read_outcome(raw: object) -> Effect:
+    if isinstance(raw, dict) and "if" in raw:
+        raise ValidationError("only else may have another if; join the two conditions", "if")
+    return read_effect(raw)
+
+
+_read_tests = reader(dict[str, Annotated[Condition, ReadBy(_read_test)]])
 
 
 def _refuse_misplaced(raw: Mapping[str, object], others: Mapping[str, object], what: str) -> None:

@@ -12,7 +12,7 @@ from goap.model.conditions import (
     one_of,
     same_as,
 )
-from goap.model.effects import add, computed, subtract
+from goap.model.effects import add, computed, only_if, subtract
 from goap.model.game_wording import Wording
 from goap.model.goal import Goal
 from goap.model.need import Need
@@ -44,6 +44,7 @@ __all__ = [
     "less_than",
     "more_than",
     "one_of",
+    "only_if",
     "same_as",
     "subtract",
 ]

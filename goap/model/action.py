@@ -11,7 +11,7 @@ import attrs
 from goap.errors import ModelError
 from goap.model.callbacks import StateFunction, as_reads, blame, of_state_and_target
 from goap.model.conditions import Condition, as_condition
-from goap.model.effects import Assign, Computed, Copy, Effect, as_effect
+from goap.model.effects import Assign, Computed, Conditional, Copy, Effect, as_effect
 from goap.model.parameters import (
     TARGET,
     Template,
@@ -190,14 +190,20 @@ class Action:
 
     @property
     def function_reads(self) -> frozenset[str] | None:
-        """The facts that this action's functions read, or None if they may read any."""
+        """The facts that its functions and conditional effects read. None if that may be any."""
         has_function = callable(self.cost) or callable(self.duration) or self.when is not None
         facts = self.reads if has_function else frozenset()
         for effect in self.effects.values():
-            if isinstance(effect, Computed):
+            if isinstance(effect, Computed | Conditional):
                 reads = self.reads if effect.reads is None else effect.reads
                 facts = None if facts is None or reads is None else facts | reads
         return facts
+
+    @property
+    def effect_conditions(self) -> list[Table[Condition]]:
+        """The conditions of each case of its conditional effects."""
+        conditional = [each for each in self.effects.values() if isinstance(each, Conditional)]
+        return [conditions for each in conditional for conditions, _ in each.cases if conditions]
 
     def allows(self, state: State) -> bool:
         """Whether the preconditions hold and the `when=` check passes."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from goap.errors import ModelError
 from goap.memoised import memoised
 from goap.model.action import Action
-from goap.model.effects import Effect
+from goap.model.effects import Conditional, Effect, unnested
 from goap.model.places import AT, Place
 from goap.model.result import Step
 from goap.model.values import Kind, Kinds
@@ -35,7 +35,7 @@ class ActionIndex:
         self.actions = actions
         self.kinds = Kinds()
         self.places: dict[str, Place] = {}
-        self.needs_binding = False
+        self.needs_binding = self.has_conditional_effects = False
         self._fixed_steps: dict[int, Step] = {}
         noted: dict[str, Kind] = {}  # skips building an error's text for a kind already noted
         for action in actions:
@@ -46,13 +46,22 @@ class ActionIndex:
                 continue
             for part, table in (("preconditions", action.pre), ("effects", action.effects)):
                 for fact, entry in table.items():
-                    if (kind := entry.kind) is not noted.get(fact) and kind is not None:
+                    if (kind := entry.kind) is None:
+                        if isinstance(entry, Conditional):
+                            self._note_cases(action, fact, entry)
+                    elif kind is not noted.get(fact):
                         self.kinds.note(fact, kind, f"the {part} of action {action.label!r}")
                         noted[fact] = kind
             if isinstance(action.target, str):
                 self.needs_binding = True
             elif action.target is not None:
                 self._note_place(action.target)
+
+    def _note_cases(self, action: Action, fact: str, effect: Conditional) -> None:
+        self.has_conditional_effects = True
+        for each, entry in unnested({fact: effect}):
+            if entry.kind is not None:
+                self.kinds.note(each, entry.kind, f"the effects of action {action.label!r}")
 
     def _note_place(self, place: Place) -> None:
         known = self.places.setdefault(place.name, place)

@@ -135,6 +135,18 @@ def as_condition(raw: object, what: str) -> Condition:
     return Condition(kind_of(value), (value,))
 
 
+def conjunction(
+    entries: Iterable[tuple[str, Condition]], into: dict[str, Condition] | None = None
+) -> dict[str, Condition]:
+    """One table for these conditions, of which several may be on one fact."""
+    merged = {} if into is None else into
+    for fact, condition in entries:
+        merged[fact] = (
+            merged[fact] & condition if merged.get(fact, condition) != condition else condition
+        )
+    return merged
+
+
 def is_not(value: Value) -> Condition:
     """Anything but `value`."""
     value = as_value(value, "the value of is_not")

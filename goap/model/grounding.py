@@ -12,8 +12,8 @@ import attrs
 from goap.errors import ModelError
 from goap.model.action import Action
 from goap.model.action_set import ActionSet
-from goap.model.conditions import Condition, SameAs, as_condition
-from goap.model.effects import Add, Assign, Computed, Copy, Effect, as_effect
+from goap.model.conditions import Condition, SameAs, as_condition, conjunction
+from goap.model.effects import Assign, Computed, Copy, Effect, as_effect, combined
 from goap.model.goal import Goal
 from goap.model.join_index import JoinIndex
 from goap.model.parameters import (
@@ -32,7 +32,7 @@ from goap.model.places import Place
 from goap.model.state import State
 from goap.model.static_facts import StaticFacts, are_same
 from goap.model.table import Table
-from goap.model.values import kind_of, tidy
+from goap.model.values import kind_of
 
 # Limits, so that a refusal comes within about a second.
 MAX_GROUND = 50_000
@@ -204,7 +204,7 @@ class Grounder:
     def conjoined(self, parts: list[Part], goal: Goal) -> list[dict[str, Condition]]:
         """All the parts as one. Comparing two facts that change makes one for each shared value."""
         entries = [entry for part in parts for entry in part]
-        options = [_merged([entry for entry in entries if not isinstance(entry[1], SameAs)])]
+        options = [conjunction([entry for entry in entries if not isinstance(entry[1], SameAs)])]
         for fact, condition in entries:
             if not isinstance(condition, SameAs) or fact == condition.fact:
                 continue
@@ -214,7 +214,7 @@ class Grounder:
                 copies = [(dict(option), each) for option in options for each in equal]
             else:
                 copies = [(option, each) for option in options for each in equal]
-            made = [_merged([(side, c) for side in sides], into=option) for option, c in copies]
+            made = [conjunction([(side, c) for side in sides], into=option) for option, c in copies]
             possible = [o for o in made if all(o[side].allowed for side in sides)]
             options = possible or made[:1] or options
             if len(options) > MAX_GROUND:
@@ -290,9 +290,8 @@ def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Actio
         if (source := _copied_by(effect)) in known:
             entries.append((source, as_condition(known[source], "")))
             effect = as_effect(known[source], "")
-        if isinstance(effect, Add) and isinstance(before := effects.get(fact), Add):
-            effect = Add(tidy(before.amount + effect.amount))  # two parameters, one entity
-        effects[fact] = effect
+        # Two effects are on one fact if two parameters are one entity.
+        effects[fact] = combined(effects[fact], effect) if fact in effects else effect
     parts = "cost", "duration", "when"
     functions = {part: bound_to_params(getattr(action, part), binding) for part in parts}
     changes: dict[str, Any] = {**functions, "reads": in_reads(action.reads, names)}
@@ -301,7 +300,7 @@ def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Actio
         if action.function_reads is not None:
             changes["reads"] = (changes["reads"] or frozenset()).union(*compared)
     return action.replaced(
-        pre=Table(_merged(entries)),
+        pre=Table(conjunction(entries)),
         effects=Table(effects),
         params=Table(binding),
         template=None,
@@ -344,12 +343,3 @@ def _names(binding: Binding) -> dict[str, str]:
 
 def _substituted(conditions: Mapping[str, Condition], names: Names) -> Part:
     return [(in_fact(fact, names), in_condition(c, names)) for fact, c in conditions.items()]
-
-
-def _merged(entries: Part, into: dict[str, Condition] | None = None) -> dict[str, Condition]:
-    merged = {} if into is None else into
-    for fact, condition in entries:
-        merged[fact] = (
-            merged[fact] & condition if merged.get(fact, condition) != condition else condition
-        )
-    return merged

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from goap.model.action import Action
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Assign, Effect
+from goap.model.effects import Assign, Effect, cases_of
 from goap.model.goal import Goal
 from goap.model.grounding import Entities, entities_by_tag
 from goap.model.parameters import (
@@ -77,7 +77,8 @@ class Schema(NamedTuple):
 
     def bindings_for(self, fact: str, condition: Condition, bounds: Bounds) -> Iterator[Choices]:
         """For each effect that could meet the condition, the choices with which it does."""
-        for lifted, effect in self.effects.items():
+        outcomes = ((f, each) for f, given in self.effects.items() for _, each in cases_of(given))
+        for lifted, effect in outcomes:
             if (names := _unified(lifted, fact, self.tags)) is None:
                 continue
             choices = {**self.choices, **{p: [n] for p, n in names.items()}}

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from goap.errors import ModelError, did_you_mean
-from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Assign, Computed, Copy, Effect
+from goap.model.conditions import Condition, SameAs, conjunction
+from goap.model.effects import Assign, Computed, Conditional, Copy, Effect, Outcome, unnested
 from goap.model.state import State
 from goap.model.table import Table
 from goap.model.values import as_name
@@ -61,6 +61,16 @@ def in_condition(condition: Condition, names: Names) -> Condition:
 
 
 def in_effect(effect: Effect, names: Names) -> Effect:
+    if not isinstance(effect, Conditional):
+        return _in_outcome(effect, names)
+    cases = []
+    for conditions, outcome in effect.cases:
+        tests = [(in_fact(fact, names), in_condition(c, names)) for fact, c in conditions.items()]
+        cases.append((Table(conjunction(tests)), _in_outcome(outcome, names)))
+    return Conditional(tuple(cases))
+
+
+def _in_outcome(effect: Outcome, names: Names) -> Outcome:
     if isinstance(effect, Assign):
         return Assign(in_value(effect.value, names), str) if effect.kind is str else effect
     if not isinstance(effect, Computed):
@@ -80,6 +90,10 @@ def texts_of(fact: str, entry: Condition | Effect | None) -> tuple[list[str], li
         return [fact, entry.fact], []
     if isinstance(entry, Condition):
         return [fact], [*(entry.allowed or ()), *entry.excluded]
+    if isinstance(entry, Conditional):
+        parts = [texts_of(*each) for each in unnested({fact: entry})]
+        facts = dict.fromkeys([fact, *(each for names, _ in parts for each in names)])
+        return list(facts), [value for _, values in parts for value in values]
     if isinstance(entry, Computed):
         return [fact, *sorted(entry.reads or ())], []
     return [fact], [entry.value] if isinstance(entry, Assign) else []
@@ -104,7 +118,7 @@ def may_be_lifted(*tables: Mapping[str, Any]) -> bool:
     for table in tables:
         for fact, entry in table.items():
             kind = entry.kind
-            if "{" in fact or kind is None:  # as for `same_as` and computed effects
+            if "{" in fact or kind is None:  # `same_as`, and computed or conditional effects
                 return True
             if kind is str and "{" in repr(texts_of(fact, entry)[1]):
                 return True

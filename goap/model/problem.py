@@ -15,7 +15,7 @@ from goap.model.action_set import ActionSet
 from goap.model.bounds import Bounds, BoundsGiven, as_bounds
 from goap.model.callbacks import blame
 from goap.model.doors import STANDS_AT, Doors, doors_where, point_as_value, value_as_point
-from goap.model.effects import Add, Assign
+from goap.model.effects import Add, Assign, Conditional
 from goap.model.goal import Goal
 from goap.model.grounding import entities_by_tag, grounded
 from goap.model.need import Need
@@ -301,7 +301,10 @@ def changes_made(
     `drifted` holds the needs' levels at the step's end, which is when effects apply.
     """
     changes = {}
-    for fact, effect in action.effects.items():
+    for fact, given in action.effects.items():
+        effect = given.outcome_in(state) if isinstance(given, Conditional) else given
+        if effect is None:
+            continue
         if isinstance(effect, Assign):
             value = effect.value
         elif isinstance(effect, Add):

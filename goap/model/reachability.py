@@ -14,7 +14,7 @@ from goap.model.action import Action
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.doors import STANDS_AT, doors_where
-from goap.model.effects import Add, Assign, Effect
+from goap.model.effects import Add, Assign, Conditional, Effect, cases_of
 from goap.model.goal import Goal
 from goap.model.places import AT
 from goap.model.problem import Problem
@@ -41,7 +41,7 @@ class _Waiting:
     def wake(self, fact: str, value: object) -> list[int]:
         by_value = self._actions.get(fact, {})
         values = list(by_value) if value is _ANY else [value, _ANY]
-        return [index for value in values for index in by_value.pop(value, ())]
+        return list(dict.fromkeys(index for value in values for index in by_value.pop(value, ())))
 
 
 class RelaxedReachability:
@@ -96,10 +96,14 @@ class RelaxedReachability:
                 continue
             self.usable.add(index)
             for fact, effect in action.effects.items():
-                if self._apply(action, fact, effect):
-                    reached = self.values_of(fact)
-                    is_one = reached.interval is None and not reached.anything
-                    queue += waiting.wake(fact, next(reversed(reached.values)) if is_one else _ANY)
+                for conditions, outcome in cases_of(effect):
+                    if conditions and tries > 0 and (missing := self.missing(conditions)):
+                        waiting.add(index, *missing.popitem())
+                    elif self._apply(action, fact, outcome):
+                        reached = self.values_of(fact)
+                        is_one = reached.interval is None and not reached.anything
+                        newest = next(reversed(reached.values)) if is_one else _ANY
+                        queue += waiting.wake(fact, newest)
 
     def _initial_values(self, fact: str) -> ValueSet:
         reached = ValueSet(self.problem.state[fact], whole=False)
@@ -178,6 +182,8 @@ def is_shut_out(goal: Goal, problem: Problem) -> Generator[float, None, bool]:
 
 def helps(bounds: Bounds, fact: str, effect: Effect, condition: Condition) -> bool:
     """Whether `effect` can turn `condition` from false to true."""
+    if isinstance(effect, Conditional):
+        return any(helps(bounds, fact, outcome, condition) for _, outcome in effect.cases)
     if common_kind(effect.kind or condition.kind, condition.kind) is None:
         return False
     if isinstance(effect, Assign):

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from goap.errors import MixedKindsError
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Assign, Effect
+from goap.model.effects import Assign, Effect, cases_of
 from goap.model.parameters import Names, Template, in_condition, in_fact, parameter_of, placeholders
 from goap.model.values import Kind, common_kind, kind_name, kind_of
 
@@ -44,9 +44,11 @@ class StaticFacts:
             for fact, effect in action.effects.items():
                 if action.template is not None and placeholders(fact):
                     ends = fact[: fact.index("{")], fact[fact.rindex("}") + 1 :]
-                    by_ends.setdefault(ends, {})[effect] = None
+                    known = by_ends.setdefault(ends, {})
                 else:
-                    by_fact.setdefault(fact, {})[effect] = None
+                    known = by_fact.setdefault(fact, {})
+                for _, outcome in cases_of(effect):
+                    known[outcome] = None
         return by_fact, by_ends
 
     def effects_on(self, fact: str) -> list[Effect]:

@@ -12,6 +12,7 @@ import attrs
 
 from goap.model import Action, Goal, Problem, State
 from goap.model.conditions import Condition
+from goap.model.effects import Assign
 from goap.model.values import tidy
 from goap.planners.partial_plan import PartialPlan
 from goap.testing import vocabulary
@@ -117,7 +118,9 @@ def _fitted(step: StepSpec, here: State, needed: Sequence[str]) -> Action:
         step.action,
         pre={fact: _condition_on(here, fact, step.style) for fact in needed},
         effects={
-            fact: not here[fact] if fact in vocabulary.FLAGS else effect
+            fact: not here[fact]
+            if fact in vocabulary.FLAGS and isinstance(effect, Assign)
+            else effect
             for fact, effect in step.action.effects.items()
         },
         when=step.action.when if step.action.passes_check(here) else None,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import attrs
 from hypothesis import strategies as st
 
-from goap.model import Action, Goal, Problem, State
+from goap.model import Action, Goal, Problem, State, only_if
 from goap.planners import ExhaustivePlanner
 from goap.planners.budget import as_count
 from goap.testing import vocabulary
@@ -29,7 +29,12 @@ def states(*, numbers: bool = True, strings: bool = True) -> st.SearchStrategy[S
 
 
 def actions(
-    *, numbers: bool = True, strings: bool = True, zero_costs: bool = True, functions: bool = True
+    *,
+    numbers: bool = True,
+    strings: bool = True,
+    zero_costs: bool = True,
+    functions: bool = True,
+    conditional_effects: bool = False,
 ) -> st.SearchStrategy[Action]:
     """Actions on the facts of `states()`.
 
@@ -41,10 +46,13 @@ def actions(
     effects = [(f, e) for f in facts for e in vocabulary.effects_on(f, functions=functions)]
     costs = st.sampled_from([cost for cost in COSTS if cost or zero_costs])
     reading = st.sampled_from(readings)
+    effect = _by_fact(effects)
+    if conditional_effects:
+        effect = _often_conditional(effect, _by_fact(conditions), functions)
     return st.builds(
         _action,
         _few(_by_fact(conditions), 2),
-        st.tuples(_by_fact(effects), _few(_by_fact(effects), 2)),
+        st.tuples(effect, _few(effect, 2)),
         costs,
         _seldom(st.tuples(reading, costs, st.booleans())) if functions else st.none(),
         _seldom(reading) if functions else st.none(),
@@ -62,6 +70,7 @@ def problems(
     zero_costs: bool = True,
     functions: bool = True,
     entities: bool = False,
+    conditional_effects: bool = False,
 ) -> st.SearchStrategy[Problem]:
     """Small problems with finitely many states, which Hypothesis prints as code.
 
@@ -72,7 +81,13 @@ def problems(
     as_count(max_actions, "max_actions")
     as_count(max_goals, "max_goals")
     as_count(max_alternatives, "max_alternatives")
-    action = actions(numbers=numbers, strings=strings, zero_costs=zero_costs, functions=functions)
+    action = actions(
+        numbers=numbers,
+        strings=strings,
+        zero_costs=zero_costs,
+        functions=functions,
+        conditional_effects=conditional_effects,
+    )
     state = states(numbers=numbers, strings=strings)
     small = st.sampled_from(range(4))
     fact = st.sampled_from(list(vocabulary.facts(numbers=numbers, strings=strings)))
@@ -115,7 +130,7 @@ def problems(
         return attrs.evolve(made, actions=named)
 
     costs = [cost for cost in COSTS if cost or zero_costs]
-    things = Things(max_actions, costs, numbers, strings, functions)
+    things = Things(max_actions, costs, numbers, strings, functions, conditional_effects)
 
     @st.composite
     def problem_with_entities(draw: st.DrawFn) -> Problem:
@@ -131,6 +146,24 @@ def _by_fact(pairs: Sequence[tuple[str, T]]) -> st.SearchStrategy[tuple[str, T]]
         groups.setdefault(pair[0], []).append(pair)
     rounds = range(max(map(len, groups.values())))
     return st.sampled_from([group[n % len(group)] for n in rounds for group in groups.values()])
+
+
+def _often_conditional(
+    effects: st.SearchStrategy[tuple[str, Any]],
+    conditions: st.SearchStrategy[tuple[str, Any]],
+    functions: bool,
+) -> st.SearchStrategy[tuple[str, Any]]:
+    @st.composite
+    def entry(draw: st.DrawFn) -> tuple[str, Any]:
+        fact, effect = draw(effects)
+        outcomes = st.sampled_from(vocabulary.effects_on(fact, functions=functions))
+        otherwise = [effect] if draw(st.booleans()) else []
+        for tests in draw(_few(st.lists(conditions, min_size=1, max_size=2), 2)):
+            effect = only_if(dict(tests), draw(outcomes), *otherwise)
+            otherwise = [effect]
+        return fact, effect
+
+    return entry()
 
 
 def _few(items: st.SearchStrategy[T], most: int) -> st.SearchStrategy[list[T]]:

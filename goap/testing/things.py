@@ -9,7 +9,8 @@ from typing import Any
 import attrs
 from hypothesis import strategies as st
 
-from goap.model import Action, Goal, Problem, State, Target, add, at_least, is_not, same_as
+from goap.model import Action, Goal, Problem, State, Target, add, at_least, is_not, only_if, same_as
+from goap.model.conditions import SameAs
 from goap.model.parameters import TARGET
 from goap.model.places import AT
 from goap.testing import vocabulary
@@ -32,6 +33,7 @@ class Things:
     numbers: bool
     strings: bool
     functions: bool
+    conditional_effects: bool
 
     def problem(self, draw: st.DrawFn) -> Problem:
         """A problem whose one goal is unmet and has a plan."""
@@ -61,6 +63,10 @@ class Things:
         who = [f"{{{parameter}}}" for parameter in params]
         pre = draw(st.lists(st.sampled_from(list(self._conditions(who))), max_size=2))
         effects = draw(st.lists(st.sampled_from(list(self._effects(who))), min_size=1, max_size=2))
+        if self.conditional_effects:
+            tests = [each for each in self._conditions(who) if not isinstance(each[1], SameAs)]
+            fact, effect = draw(st.sampled_from(list(self._effects(who))))
+            effects.append((fact, only_if(dict([draw(st.sampled_from(tests))]), effect)))
         cost, target = draw(st.sampled_from(self.costs)), params.pop(TARGET, None)
         return Action(name, dict(pre), dict(effects), cost, target=target, params=params)
 

@@ -7,7 +7,8 @@ from typing import Any
 import attrs
 
 from goap.model import Action, Goal, Problem, Target
-from goap.model.effects import Computed
+from goap.model.effects import Computed, Conditional, unnested
+from goap.model.table import Table
 from goap.testing.formulas import Formula
 
 
@@ -41,8 +42,11 @@ def facts_used(problem: Problem) -> list[str] | None:
         if action.target is not None or action.template is not None:
             return None
         used += [*action.pre, *action.effects, *sorted(action.function_reads or ())]
+        for _, entry in unnested(action.effects):
+            used += sorted(entry.reads or ()) if isinstance(entry, Computed) else ()
+        used += [fact for conditions in action.effect_conditions for fact in conditions]
         functions += [action.cost, action.duration, action.when]
-        functions += [e.function for e in action.effects.values() if isinstance(e, Computed)]
+        functions += [e.function for _, e in unnested(action.effects) if isinstance(e, Computed)]
     for function in functions:
         if isinstance(function, Formula):
             used.append(function.fact)
@@ -74,6 +78,8 @@ def renamed(problem: Problem) -> Problem | None:
         return None if old is None else frozenset(names[fact] for fact in old if fact in names)
 
     def part(old: Any) -> Any:
+        if isinstance(old, Conditional):
+            return Conditional(tuple((Table(table(c)), part(each)) for c, each in old.cases))
         if isinstance(old, Computed):
             return Computed(part(old.function), reads(old.reads))
         return attrs.evolve(old, fact=names[old.fact]) if isinstance(old, Formula) else old

@@ -25,7 +25,7 @@ from goap.model import Action, ActionSet, Goal, Step
 from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Computed, Copy
+from goap.model.effects import Computed, Copy, cases_of, unnested
 from goap.model.grounding import Grounder, Part, ground_goal, pinned_in
 from goap.model.static_facts import StaticFacts
 from goap.model.thinning import best_few
@@ -261,7 +261,7 @@ class Binder:
         targets, mentions = self._targets, Mentions()
         counts: dict[Group, float] = {}
         for task, actions in lifted.items():
-            for action in {(a.pre, tuple(a.effects)): a for a in actions}.values():
+            for action in {(a.pre, *a.effects, *a.effect_conditions): a for a in actions}.values():
                 mentions.add_action(action, targets.group_of(task))
             for tag in actions[0].params.values():
                 counts[tag] = max(counts.get(tag, 0), task.nearest or math.inf)
@@ -335,11 +335,14 @@ def _is_told_by_facts(task: Task) -> bool:
     if any(map(callable, (*tables, task.cost, task.duration, task.when, task.chance))):
         return False
     effects: Any = task.effects
-    return all(isinstance(e.function, Copy) for e in effects.values() if isinstance(e, Computed))
+    return all(
+        isinstance(e.function, Copy) for _, e in unnested(effects) if isinstance(e, Computed)
+    )
 
 
 def _has_something_to_reserve(action: Action) -> bool:
-    return bool(action.params) or any(effect.kind is float for effect in action.effects.values())
+    outcomes = (each for effect in action.effects.values() for _, each in cases_of(effect))
+    return bool(action.params) or any(each.kind is float for each in outcomes)
 
 
 def _may_hold(conditions: Iterable[tuple[str, Condition]], static: StaticFacts) -> bool:

@@ -14,7 +14,7 @@ from goap.agents.runtime.entity_index import Group, Signature, class_of
 from goap.agents.services import Runtime
 from goap.model import Action, Goal, Point
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Computed, Copy
+from goap.model.effects import Computed, Copy, unnested
 from goap.model.parameters import TARGET, entity_fact, parameter_of, placeholders, texts_of
 
 FEW = 12
@@ -50,7 +50,7 @@ class Mentions:
         self._add(conditions, {})
 
     def _add(self, table: Mapping[str, Any], groups: Mapping[str, Group]) -> None:
-        for fact, entry in table.items():
+        for fact, entry in unnested(table):
             facts, values = texts_of(fact, entry)
             is_copy = isinstance(entry, Computed) and isinstance(entry.function, Copy)
             by_value = is_copy or isinstance(entry, SameAs) or any(map(parameter_of, values))

@@ -9,9 +9,10 @@ from typing import TypeVar
 from goap.errors import GoapError
 from goap.model import Action, Need, Point, Problem, State
 from goap.model.doors import STANDS_AT
+from goap.model.effects import Add, Assign, Computed, Outcome
 from goap.model.places import AT
 from goap.model.values import Value, tidy
-from goap.planners.astar.compile.domain import NO_SLOT, Domain, Fact, Operator, Row
+from goap.planners.astar.compile.domain import NO_SLOT, Cases, Domain, Fact, Operator, Row
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
 from goap.planners.budget import MAX_BYTES, BudgetExceeded
@@ -260,20 +261,30 @@ class StateSpace:
         if walk == math.inf:
             return None
 
+        before = bits
         if self._needs:
             seconds = walk + action.duration_in(view)
             for fact, need in self._needs:
                 level = values[fact.slot] = fact.clamp(tidy(row[fact.slot] + need.rate * seconds))
                 bits = bits & ~fact.mask | fact.bits_for[level]
             drifted = tuple(values)
-        bits = bits & keep | gain
+        unchanged, bits = bits, bits & keep | gain
         for fact, value in assigns:
             values[fact.slot] = value
         for fact, amount in adds:
             value = values[fact.slot] = fact.clamp(tidy(values[fact.slot] + amount))
             bits |= fact.bits_for[value]
-        for fact, effect in computes:
-            value = fact.clamp(action.compute(fact.name, effect, view))
+        for fact, given in computes:
+            effect = given if isinstance(given, Computed) else _outcome(given, before)
+            if effect is None:
+                bits |= unchanged & fact.mask
+                continue
+            if isinstance(effect, Assign):
+                value = fact.clamp(effect.value)
+            elif isinstance(effect, Add):
+                value = fact.clamp(tidy(values[fact.slot] + effect.amount))
+            else:
+                value = fact.clamp(action.compute(fact.name, effect, view))
             bits |= fact.bits_for[value]
             if fact.slot != NO_SLOT:
                 values[fact.slot] = value
@@ -323,6 +334,13 @@ class StateSpace:
         """Count bytes that are held besides the nodes."""
         self._room -= size
         self.max_stored = self._room // self._node_bytes
+
+
+def _outcome(cases: Cases, bits: int) -> Outcome | None:
+    for conditions, outcome in cases:
+        if bits & conditions == conditions:
+            return outcome
+    return None
 
 
 def _walks_from(problem: Problem, at: Value) -> dict[int, float]:

@@ -7,10 +7,10 @@ from goap.agents.actions.own_settings import chance_of
 from goap.analysis.outline import Node, Outline, pursued_goal
 from goap.model import Action, Goal
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Add, Assign, Computed, Copy, Effect
+from goap.model.effects import Add, Assign, Computed, Conditional, Copy, Effect
 from goap.model.parameters import parameters_in
 from goap.model.places import AT
-from goap.model.wording import listed, phrase
+from goap.model.wording import listed, phrase, phrases
 from goap.view.inspector.formatting import number, plain, value_text
 from goap.view.inspector.graph_page import steps_of
 from goap.view.inspector.rows import Sheet
@@ -105,6 +105,11 @@ def _write_conditions(
 
 
 def _effect_text(effect: Effect) -> str:
+    if isinstance(effect, Conditional):
+        return ", else ".join(
+            _effect_text(outcome) + f" if {phrases(conditions)}" * bool(conditions)
+            for conditions, outcome in effect.cases
+        )
     if isinstance(effect, Assign):
         return f"→ {value_text(effect.value)}"
     if isinstance(effect, Computed) and isinstance(effect.function, Copy):

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from goap.model import Action
 from goap.model.conditions import Condition, as_condition
 from goap.model.doors import STANDS_AT
-from goap.model.effects import Add, Assign, Computed
+from goap.model.effects import Add, Assign, Computed, Conditional, Outcome
 from goap.model.places import AT
 from goap.model.values import tidy
 from goap.planners.astar.compile.memo import Memo, size_for
@@ -26,6 +26,8 @@ from goap.planners.pausing import STRIDE, BuiltInSteps, Pausable, Tally, finish
 
 Row = tuple[Any, ...]
 Sums = Memo[float, tuple[float, int]]
+Cases = tuple[tuple[int, Outcome], ...]
+"""A conditional effect, with each case's conditions as a mask."""
 
 NO_SLOT = -1
 _GOAL_MET = {"\0goal met": as_condition(True, "")}  # no user types such a name
@@ -79,6 +81,14 @@ class Fact:
         value = self.clamp(tidy(value + amount))
         return value, self.bits_for[value]
 
+    def gained_by(self, effect: Outcome) -> int:
+        """The conditions that `effect` may make true."""
+        if isinstance(effect, Assign):
+            return self.bits_for[self.clamp(effect.value)]
+        if isinstance(effect, Add):
+            return self.rising if effect.amount > 0 else self.falling
+        return self.mask
+
     def thresholds(self) -> list[Any]:
         """The numbers at which some condition changes its answer."""
         numbers: list[Any] = []
@@ -121,7 +131,8 @@ class Operator(NamedTuple):
     least_cost: float
     assigns: tuple[tuple[Fact, Any], ...]
     adds: tuple[tuple[Fact, float], ...]
-    computes: tuple[tuple[Fact, Computed], ...]
+    computes: tuple[tuple[Fact, Computed | Cases], ...]
+    """The effects that depend on the state. Heuristics and proofs know only their `may_gain`."""
     calls: bool  # whether it calls a user's function
     plain: bool  # whether `keep`, `gain` and `least_cost` describe it fully
     sums: tuple[tuple[int, Sums], ...] = ()
@@ -220,7 +231,7 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         return shared
 
     def varying_facts(self) -> set[Fact]:
-        """Those that change by more than `keep` and `gain`: needs, sums and computed effects."""
+        """Those that change by more than `keep` and `gain`: needs, `adds` and `computes`."""
         changed = (fact for op in self.operators for fact, _ in (*op.adds, *op.computes))
         return {*self.needs, *changed}
 
@@ -265,7 +276,8 @@ class Domain(BuiltInSteps[Query, float, Meter]):
 
     def _compile(self, number: int, action: Action) -> Operator:
         touched = gain = may_gain = 0
-        assigns, adds, computes = [], [], []
+        assigns, adds, calls = [], [], False
+        computes: list[tuple[Fact, Computed | Cases]] = []
         for name, effect in action.effects.items():
             fact = self.facts.get(name)
             if fact is None:
@@ -277,20 +289,29 @@ class Domain(BuiltInSteps[Query, float, Meter]):
                 if fact.slot != NO_SLOT:
                     assigns.append((fact, value))
             elif isinstance(effect, Add):
-                may_gain |= fact.rising if effect.amount > 0 else fact.falling
+                may_gain |= fact.gained_by(effect)
                 adds.append((fact, effect.amount))
+            elif isinstance(effect, Conditional):
+                for _, outcome in effect.cases:
+                    may_gain |= fact.gained_by(outcome)
+                    calls = calls or isinstance(outcome, Computed)
+                computes.append((fact, tuple([(self._mask_of(c), o) for c, o in effect.cases])))
             else:
-                may_gain |= fact.mask
+                may_gain, calls = may_gain | fact.mask, True
                 computes.append((fact, effect))
         timed = bool(self.needs) and takes_time(action)
         if timed:
             may_gain |= sum(need.helped_by_time for need in self.needs)
         pre = self._mask_of(action.pre)
         has_dynamic_cost = callable(action.cost) or (timed and callable(action.duration))
-        calls = bool(computes or action.when or has_dynamic_cost)
+        calls = bool(calls or action.when or has_dynamic_cost)
         # Adding to a need must pass the need constraints, so it cannot use `sums`.
         only_adds = not (
-            calls or timed or assigns or (adds and any(f in self.needs for f, _ in adds))
+            calls
+            or computes
+            or timed
+            or assigns
+            or (adds and any(f in self.needs for f, _ in adds))
         )
         return Operator(
             number,

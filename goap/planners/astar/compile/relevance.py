@@ -11,7 +11,7 @@ from goap.model import Action, ActionSet
 from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
 from goap.model.doors import DoorConditions, numbers_in
-from goap.model.effects import Add, Assign, Computed, Effect
+from goap.model.effects import Add, Assign, Computed, Conditional, Effect
 from goap.model.places import AT
 from goap.model.table import Table
 from goap.planners.budget import Meter
@@ -64,6 +64,9 @@ class Relevance(BuiltInSteps[Query, Meter]):
         self._door_set = 0
         self.reads_everything = self._all_time_matters = False
         self._pending: list[int] = []
+        self._conditional: set[tuple[int, str]] = set()  # effects that matter, by action and fact
+        self._pending_cases: list[tuple[str, Conditional]] = []
+        self._tested: dict[str, set[Condition]] = {}  # by conditional effects
         self._restoring: dict[int, tuple[str, Condition]] = {}  # see `_keep_restoring`
         self._partly_followed: dict[tuple[str, Condition], Condition] = {}
         self._assigning: dict[str, dict[Any, list[tuple[int, Effect]]]] = {}
@@ -103,7 +106,12 @@ class Relevance(BuiltInSteps[Query, Meter]):
 
     def _follow_pending(self) -> Pausable[None]:
         actions, doors = self.query.actions, self.query.doors
-        while self._pending:
+        while self._pending or self._pending_cases:
+            if self._pending_cases:
+                self._follow_cases(*self._pending_cases.pop())
+                if self._tally.add(4):
+                    yield self._tally.take()
+                continue
             action = actions.lookup.actions[index := self._pending.pop()]
             restored, wanted = self._restoring.get(index, (None, None))
             if self._tally.add(2 + len(action.pre)):
@@ -120,6 +128,21 @@ class Relevance(BuiltInSteps[Query, Meter]):
                 if not self._pending and self._may_shut_between_walks():
                     for walking, _ in actions.lookup.writers[AT]:
                         self._keep(walking)  # it may be the way to get through in time
+
+    def _follow_cases(self, fact: str, effect: Conditional) -> None:
+        """A plan may need a case's conditions to fail as well as to hold."""
+        for conditions, outcome in effect.cases:
+            for tested, condition in conditions.items():
+                if condition not in self._tested.setdefault(tested, set()):
+                    self._tested[tested].add(condition)
+                    self._keep_achievers(tested, condition)
+                    self._keep_writers(tested)
+                if tested in self.needs:  # more relief is then not always better
+                    self._read([tested])
+            if isinstance(outcome, Computed):
+                self._read(outcome.reads)
+            if isinstance(outcome, Add) or fact in self.needs:
+                self._read([fact])
 
     def _keep_openers(self, doors: DoorQuery, index: int) -> None:
         """A door's conditions are like preconditions that a walk may do without."""
@@ -186,8 +209,8 @@ class Relevance(BuiltInSteps[Query, Meter]):
                     self._keep_restoring(index, fact, condition)
                 else:
                     self._keep(index)
-            elif isinstance(effect, Computed):
-                self._keep_computing(index, effect)
+            elif isinstance(effect, Computed | Conditional):
+                self._keep_computing(index, fact, effect)
             elif condition.helped_by(1 if effect.amount > 0 else -1):
                 self._keep(index)
         if fact in self.needs and condition.helped_by(self.needs[fact]):
@@ -212,6 +235,10 @@ class Relevance(BuiltInSteps[Query, Meter]):
             self.read.update(query.actions.lookup.writers, self.needs)
             for index in range(len(query.actions)):
                 self._keep(index)
+            for fact, writers in query.actions.lookup.writers.items():
+                for index, effect in writers:
+                    if isinstance(effect, Conditional):
+                        self._keep_computing(index, fact, effect)
             return
         for fact in sorted(facts):
             if fact in self.read:
@@ -221,16 +248,20 @@ class Relevance(BuiltInSteps[Query, Meter]):
 
     def _keep_writers(self, fact: str) -> None:
         for index, effect in self.query.actions.lookup.writers.get(fact, ()):
-            if isinstance(effect, Computed):
-                self._keep_computing(index, effect)
+            if isinstance(effect, Computed | Conditional):
+                self._keep_computing(index, fact, effect)
             else:
                 self._keep(index)
         if fact in self.needs:
             self._keep_all_that_take_time()
 
-    def _keep_computing(self, index: int, effect: Computed) -> None:
+    def _keep_computing(self, index: int, fact: str, effect: Computed | Conditional) -> None:
         self._keep(index)
-        self._read(self.query.actions[index].reads if effect.reads is None else effect.reads)
+        if isinstance(effect, Computed):
+            self._read(self.query.actions[index].reads if effect.reads is None else effect.reads)
+        elif (index, fact) not in self._conditional:
+            self._conditional.add((index, fact))
+            self._pending_cases.append((fact, effect))
 
     def _keep_all_that_take_time(self) -> None:
         if not self._all_time_matters:
@@ -243,8 +274,8 @@ class Relevance(BuiltInSteps[Query, Meter]):
         """Keep the actions that may be worth taking only for where they leave the agent."""
         actions = self.query.actions
         for index, effect in actions.lookup.writers[AT]:
-            if isinstance(effect, Computed):
-                self._keep_computing(index, effect)
+            if isinstance(effect, Computed | Conditional):
+                self._keep_computing(index, AT, effect)
             elif self._may_be_shortcut(actions[index]):
                 self._keep(index)
 
