@@ -40,7 +40,9 @@ def test_astar_finds_the_cheapest_plan_with_each_speed_up_on_and_off(related):
         for planner in planners:
             found = planner.plan(problem)
             assert_as_good(problem, found, best)
-            assert all(step.action in problem.bound_actions for step in found and found.steps or ())
+            assert all(
+                step.action in problem.bound_actions for step in (found and found.steps) or ()
+            )
 
 
 @settings(max_examples=40)
