@@ -6,11 +6,12 @@ import attrs
 import click
 
 from goap.cli.command import Command, Exit
+from goap.cli.problems import is_pddl, load, problem_arguments
 from goap.cli.terminal import print_json, printable
 
 
 @click.command(cls=Command)
-@click.argument("file")
+@problem_arguments
 @click.option(
     "--outside",
     multiple=True,
@@ -18,11 +19,11 @@ from goap.cli.terminal import print_json, printable
     help="A fact, or a pattern, that something other than the actions changes. Repeatable.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def check(file: str, outside: tuple[str, ...], as_json: bool) -> None:
-    """Look for typos, useless actions and goals out of reach in a problem FILE."""
+def check(file: str, task: str | None, outside: tuple[str, ...], as_json: bool) -> None:
+    """Look for typos, useless actions and goals out of reach in FILE, or a PDDL domain and TASK."""
     from goap import analysis  # kept out of the other commands' start-up
 
-    report = analysis.check(file, outside=outside)
+    report = analysis.check(load(file, task) if is_pddl(file, task) else file, outside=outside)
     if as_json:
         print_json({"ok": report.ok, "findings": [attrs.asdict(f) for f in report.findings]})
     else:

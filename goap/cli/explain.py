@@ -7,14 +7,14 @@ import click
 from goap.cli.command import Command, Exit
 from goap.cli.numbers import WholeNumber
 from goap.cli.planners import DEFAULT_PLANNER, make_planner
+from goap.cli.problems import load, problem_arguments
 from goap.cli.terminal import print_json, printable
 from goap.errors import InputError
-from goap.files import load_problem
 from goap.model import NoPlan
 
 
 @click.command(cls=Command)
-@click.argument("file")
+@problem_arguments
 @click.option("--why-not", metavar="ACTION", help="Also give the best plan that uses ACTION.")
 @click.option(
     "--alternatives",
@@ -30,14 +30,19 @@ from goap.model import NoPlan
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def explain(
-    file: str, why_not: str | None, count: int, max_nodes: int | None, as_json: bool
+    file: str,
+    task: str | None,
+    why_not: str | None,
+    count: int,
+    max_nodes: int | None,
+    as_json: bool,
 ) -> None:
-    """Explain the plan for FILE step by step, or why there is none."""
+    """Explain the plan for FILE, or a PDDL domain and TASK, step by step, or why there is none."""
     from goap import analysis  # slow to import
     from goap.analysis.alternatives import MAX_NODES
     from goap.analysis.why_not import actions_named
 
-    problem = load_problem(file)
+    problem = load(file, task)
     if why_not is not None:
         try:
             actions_named(problem, why_not)

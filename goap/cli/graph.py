@@ -6,13 +6,13 @@ from goap.cli.command import Command
 from goap.cli.numbers import WholeNumber
 from goap.cli.options import check_outputs
 from goap.cli.planners import DEFAULT_PLANNER, make_planner
+from goap.cli.problems import load, problem_arguments
 from goap.cli.terminal import note
-from goap.files import load_problem
 from goap.model import NoPlan
 
 
 @click.command(cls=Command)
-@click.argument("file")
+@problem_arguments
 @click.option("--search", is_flag=True, help="Show the states searched, in place of the actions.")
 @click.option(
     "--states",
@@ -27,16 +27,21 @@ from goap.model import NoPlan
 )
 @click.option("-o", "--output", metavar="OUT", help="Write to a .dot, .mmd, .png or .svg file.")
 def graph(
-    file: str, search: bool, states: int | None, format: str | None, output: str | None
+    file: str,
+    task: str | None,
+    search: bool,
+    states: int | None,
+    format: str | None,
+    output: str | None,
 ) -> None:
-    """Write or draw the actions of FILE as a graph, with the plan marked."""
+    """Write or draw the actions of FILE, or a PDDL domain and TASK, with the plan marked."""
     from goap.analysis.drawing import format_of, save_graph, to_dot, to_mermaid  # slow to import
     from goap.analysis.graphs import MAX_STATES, action_graph, search_graph
 
     if output is not None:
-        check_outputs(output, inputs=[file])
+        check_outputs(output, inputs=filter(None, [file, task]))
         format = format_of(output, format)
-    problem = load_problem(file)
+    problem = load(file, task)
     result = make_planner(DEFAULT_PLANNER).plan(problem)
     plan = None if isinstance(result, NoPlan) else result
     if search or states:

@@ -7,14 +7,15 @@ import click
 from goap.cli.command import Command, Exit
 from goap.cli.numbers import FiniteFloat, WholeNumber
 from goap.cli.planners import make_planner, planner_option
+from goap.cli.problems import is_pddl, load, problem_arguments
 from goap.cli.terminal import print_json, printable
-from goap.files import load_problem
 from goap.model import NoPlan, Plan, Problem
+from goap.pddl.plans import competition_lines
 from goap.serve.plans import explanation_of, result_as_json
 
 
 @click.command(cls=Command)
-@click.argument("file")
+@problem_arguments
 @planner_option
 @click.option(
     "--max-nodes", type=WholeNumber(1), metavar="N", help="Stop a search after expanding N nodes."
@@ -23,19 +24,34 @@ from goap.serve.plans import explanation_of, result_as_json
     "--timeout", type=FiniteFloat(0, min_open=True), metavar="S", help="Stop after S seconds."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--ipc", is_flag=True, help="Print a PDDL plan in the competitions' format.")
 def plan(
-    file: str, planner: str, max_nodes: int | None, timeout: float | None, as_json: bool
+    file: str,
+    task: str | None,
+    planner: str,
+    max_nodes: int | None,
+    timeout: float | None,
+    as_json: bool,
+    ipc: bool,
 ) -> None:
-    """Find the cheapest plan for a TOML or JSON problem FILE."""
-    problem = load_problem(file)
+    """Find the cheapest plan for a TOML or JSON problem FILE, or a PDDL domain and TASK."""
+    if ipc and (as_json or not is_pddl(file, task)):
+        raise click.UsageError("--ipc is for DOMAIN.pddl TASK.pddl, without --json")
+    problem = load(file, task)
     result = make_planner(planner, max_nodes=max_nodes, timeout=timeout).plan(problem)
     if as_json:
         print_json(result_as_json(problem, result))
     else:
-        for line in _as_lines(problem, result):
+        for line in (_as_ipc if ipc else _as_lines)(problem, result):
             print(printable(line))
     if not result:
         sys.exit(Exit.FAILED)
+
+
+def _as_ipc(problem: Problem, result: Plan | NoPlan) -> list[str]:
+    if isinstance(result, NoPlan):
+        return [f"; {line}" for line in _as_lines(problem, result)]
+    return competition_lines(result)
 
 
 def _as_lines(problem: Problem, result: Plan | NoPlan) -> list[str]:

@@ -14,8 +14,11 @@ from goap.text import read_text
 
 if TYPE_CHECKING:
     from goap.files.domain import Domain, load_domain
-else:  # only a domain needs the agents, which are slow to import
-    __getattr__, __dir__ = lazy_names(__name__, {"domain": "Domain load_domain"})
+    from goap.files.pddl import load_pddl
+else:  # these need the agents and the PDDL reader, which are slow to import
+    __getattr__, __dir__ = lazy_names(
+        __name__, {"domain": "Domain load_domain", "pddl": "load_pddl"}
+    )
 
 __all__ = [
     "MAX_NAME",
@@ -25,6 +28,7 @@ __all__ = [
     "did_you_mean",
     "inline_map",
     "load_domain",
+    "load_pddl",
     "load_problem",
     "other_numbers",
     "read_document",

@@ -1,0 +1,17 @@
+"""PDDL files."""
+
+from os import PathLike
+
+from goap.errors import InputError, ModelError
+from goap.model import Problem
+from goap.pddl.reader import read
+from goap.pddl.translation import translate
+
+
+def load_pddl(domain: str | PathLike[str], task: str | PathLike[str]) -> Problem:
+    """The ground problem of a PDDL domain and task. Needs the extra `pddl`."""
+    source = read(domain, task)
+    try:
+        return translate(source).problem
+    except (InputError, ModelError) as error:
+        raise InputError(str(error), file=task) from None

@@ -1,0 +1,166 @@
+"""Checking conditions, numbers and effects, and writing them as unified-planning reads them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from goap.pddl.declarations import ROOT, Declarations, undeclared
+from goap.pddl.s_expressions import Node, typed_list
+
+_NEVER = "never--true"
+_NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d{0,30})?|\.\d{1,30})(e[-+]?\d\d?)?", re.ASCII)
+_SCALINGS = {"scale-up": "*", "scale-down": "/"}
+_REFUSED = {
+    "preference": "preferences",
+    "is-violated": "preferences",
+    "probabilistic": "probabilistic effects",
+    "oneof": "uncertainty (oneof)",
+    "unknown": "uncertainty (unknown)",
+}
+
+
+class Variable(NamedTuple):
+    name: str
+    """Unlike any other's, so that quantifiers can be merged."""
+    type: str
+
+    def __str__(self) -> str:
+        return f"{self.name} - {self.type}"
+
+
+Scope = Mapping[str, Variable]
+
+
+class ExpressionWriter:
+    def __init__(self, declared: Declarations) -> None:
+        self._declared, self._count = declared, 0
+
+    def variables(self, node: Node) -> dict[str, Variable]:
+        if node.word:
+            raise node.expected("a list of variables, such as (?x - place)")
+        found: dict[str, Variable] = {}
+        for each, kind in typed_list(node.items):
+            if each.name("?") in found:
+                raise each.error(f"{each.word!r} is declared twice")
+            self._count += 1
+            found[each.word] = Variable(f"{each.word}-{self._count}", self._declared.type_of(kind))
+        return found
+
+    def condition(self, node: Node, scope: Scope) -> str:
+        head, operands = node.head, node.items[1:]
+        if not node.word and not node.items:
+            return "(and)"
+        if head in ("and", "or", "not", "imply"):
+            node.operands({"not": 1, "imply": 2}.get(head, len(operands)))
+            return joined(head, *[self.condition(each, scope) for each in operands])
+        if head in ("forall", "exists"):
+            variables = self.variables(node.operands(2)[0])
+            body = self.condition(operands[1], {**scope, **variables})
+            return joined(head, joined(*variables.values()), body) if variables else body
+        if head == "=" and any(map(self._is_object, node.operands(2))):
+            return joined(head, *[self._argument(each, scope, ROOT) for each in operands])
+        if head in ("<", "<=", "=", ">=", ">"):
+            return joined(head, *[self.number(each, scope) for each in node.operands(2)])
+        return self.atom(node, scope)
+
+    def number(self, node: Node, scope: Scope) -> str:
+        head, operands = node.head, node.items[1:]
+        if _NUMBER.fullmatch(node.word):
+            return node.word
+        if head in ("+", "*", "-", "/"):
+            if len(operands) not in {"-": (1, 2), "/": (2,)}.get(head, range(1, len(node.items))):
+                node.operands(2)
+            return joined(head, *[self.number(each, scope) for each in operands])
+        return self.function(node, scope)
+
+    def function(self, node: Node, scope: Scope) -> str:
+        if node.word in self._declared.functions:
+            node = Node(node.file, node.line, items=[node])
+        if not node.head:
+            raise node.expected("a number, or a function such as (fuel ?x)")
+        return self._call(node, scope, self._declared.functions, "function")
+
+    def atom(self, node: Node, scope: Scope) -> str:
+        if not node.head:
+            raise node.expected("a predicate in brackets, such as (at ?x)")
+        return self._call(node, scope, self._declared.predicates, "predicate")
+
+    def effects(
+        self, node: Node, scope: Scope, over: Sequence[Variable] = (), when: Sequence[str] = ()
+    ) -> Iterator[str]:
+        """Each with one forall and one when at most, as the parser takes no deeper nesting."""
+        if node.head == "and" or not (node.word or node.items):
+            for each in node.items[1:]:
+                yield from self.effects(each, scope, over, when)
+        elif node.head == "forall":
+            new = self.variables(node.operands(2)[0])
+            yield from self.effects(node.items[2], {**scope, **new}, [*over, *new.values()], when)
+        elif node.head == "when":
+            condition = self.condition(node.operands(2)[0], scope)
+            yield from self.effects(node.items[2], scope, over, [*when, condition])
+        else:
+            effect = self._change(node, scope)
+            # The parser drops a variable that is not used, and so would add an amount just once.
+            used = re.findall(r"\?[^ ()]+", effect)
+            when = [*when, *[self._mention(each) for each in over if each.name not in used]]
+            effect = joined("when", joined("and", *when), effect) if when else effect
+            yield joined("forall", joined(*over), effect) if over else effect
+
+    def _change(self, node: Node, scope: Scope) -> str:
+        head = node.head
+        if head == "not":
+            return joined(head, self.atom(node.operands(1)[0], scope))
+        if head not in ("assign", "increase", "decrease", *_SCALINGS):
+            return self.atom(node, scope)
+        changed, amount = (
+            self.function(node.operands(2)[0], scope),
+            self.number(node.items[2], scope),
+        )
+        if head in _SCALINGS:
+            return joined("assign", changed, joined(_SCALINGS[head], changed, amount))
+        return joined(head, changed, amount)
+
+    def _mention(self, variable: Variable) -> str:
+        self._declared.predicates[_NEVER] = [ROOT]
+        return joined("not", joined(_NEVER, variable.name))
+
+    def _call(self, node: Node, scope: Scope, known: Mapping[str, list[str]], what: str) -> str:
+        if node.head not in known:
+            if node.head in _REFUSED:
+                raise node.error(f"not supported: {_REFUSED[node.head]}")
+            if node.head in ("or", "exists", "imply", "when", "=", "and", "not", "forall"):
+                raise node.error(f"{node.head!r} cannot stand here; expected a {what}")
+            raise undeclared(node.items[0], what, known)
+        pairs = zip(node.operands(len(known[node.head])), known[node.head], strict=True)
+        arguments = [self._argument(each, scope, kind) for each, kind in pairs]
+        return joined(self.fluent_name(node.head), *arguments)
+
+    def fluent_name(self, name: str) -> str:
+        """The parser would take an object for the predicate of the same name."""
+        return f"{name}_" if name in self._declared.objects else name
+
+    def _is_object(self, node: Node) -> bool:
+        is_number = _NUMBER.fullmatch(node.word) or node.word in self._declared.functions
+        return bool(node.word) and (node.word in self._declared.objects or not is_number)
+
+    def _argument(self, node: Node, scope: Scope, wanted: str) -> str:
+        objects = self._declared.objects
+        if node.word in scope:
+            name, kind = scope[node.word]
+        elif node.word in objects:
+            name, kind = node.word, objects[node.word]
+        elif node.word.startswith("?"):
+            raise undeclared(node, "variable", scope)
+        else:
+            raise undeclared(node, "object", objects) if node.word else node.expected("an object")
+        if not self._declared.is_a(kind, wanted):
+            raise node.error(f"{node.word!r} is of type {kind!r}, where {wanted!r} is needed")
+        return name
+
+
+def is_number(node: Node) -> bool:
+    return _NUMBER.fullmatch(node.word) is not None
+
+
+def joined(*parts: object) -> str:
+    return f"({' '.join(map(str, parts))})"
