@@ -5,7 +5,7 @@ Each new atom is joined with those before it, so no binding is looked for twice.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from goap.errors import InputError
@@ -49,12 +49,12 @@ class _Relation:
 class _Stage(NamedTuple):
     """One atom of a join."""
 
-    index: dict[Objects, list[Objects]]
+    rows: dict[Objects, list[Objects]]
     key: Atom
     """The arguments that are known by now."""
     binds: list[tuple[int, Argument, frozenset[str]]]
     """For each new variable, its column, its number and the objects of its type."""
-    tests: list[Expression]
+    tests: Sequence[Expression]
     """The static conditions whose last variable this binds."""
 
 
@@ -89,7 +89,7 @@ class _Grounder:
             name, row = self._queue.popleft()
             self._relations[name].add(row)
             for schema, stages in triggers.get(name, ()):
-                if row in stages[0].index.get(stages[0].key.objects({}), ())[-1:]:
+                if row in stages[0].rows.get(stages[0].key.objects({}), ())[-1:]:
                     self._run(schema, stages, row)
         return [each for own in self._found.values() for row in sorted(own) if (each := own[row])]
 
