@@ -7,7 +7,18 @@ from contextlib import contextmanager
 from itertools import product
 from typing import TYPE_CHECKING, Any, TextIO
 
-from goap import Action, Entity, Goal, InputError, ModelError, NeedsPlanner, Planner, Task, World
+from goap import (
+    Action,
+    Entity,
+    Goal,
+    InputError,
+    ModelError,
+    NeedsPlanner,
+    Planner,
+    Sensor,
+    Task,
+    World,
+)
 from goap.agents import Simulation, Trace, as_task
 from goap.files import require, require_name, structure
 from goap.grid import Cell, centre
@@ -16,6 +27,7 @@ from survival_sim.body.creature import CREATURE
 from survival_sim.body.leisure import Leisure
 from survival_sim.body.provisions import Provisions, carried_by
 from survival_sim.body.resource_memory import resource_memory
+from survival_sim.body.sources import SOURCE_SENSOR, takes_steps
 from survival_sim.body.survivor import Survivor, SurvivorTemplate
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.system import CombatSystem
@@ -180,10 +192,16 @@ class Survival(Simulation):
         for option in self._options:
             for goal in (goals := option.goals()):
                 self.add_goal(goal)
-            if goals and option.sensor not in self._sensors:
-                self._sensors.append(option.sensor)
-                for survivor in self.survivors:
-                    survivor.sensors = (*survivor.sensors, option.sensor)
+            if goals:
+                self._add_sensor(option.sensor)
+        if not self.survivor_template.is_crowded and any(map(takes_steps, self.kinds.values())):
+            self._add_sensor(SOURCE_SENSOR)
+
+    def _add_sensor(self, sensor: Sensor) -> None:
+        if sensor not in self._sensors:
+            self._sensors.append(sensor)
+            for survivor in self.survivors:
+                survivor.sensors = (*survivor.sensors, sensor)
 
     def add_object(
         self, tag: str, cell: Cell, *, name: str | None = None, **attributes: Any

@@ -22,7 +22,7 @@ class Gather(UseResource):
         super().__init__(writes=[f"has_raw_{name}" for name in kinds])
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
-        return [place for place in survivor.memory["food"] if place.kind.cooked is not None]
+        return [place for place in survivor.known("food") if place.kind.cooked is not None]
 
     def requires(self, place: KnownResource) -> dict[str, Any]:
         return {f"has_raw_{place.kind_name}": False, f"has_cooked_{place.kind_name}": False}

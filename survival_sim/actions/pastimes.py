@@ -11,7 +11,6 @@ from survival_sim.body.exploring import Lookout
 from survival_sim.body.leisure import RELAXED
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.threat_sensor import EARSHOT
-from survival_sim.config.combat import COVER
 from survival_sim.config.needs import EXPLORING, TALKING, Drive
 from survival_sim.config.scenario import Senses
 
@@ -47,9 +46,8 @@ class Talk(Task):
         here = survivor.position
         mates = [
             other
-            for other in survivor.world.near(here, EARSHOT, ignoring=(COVER,))
-            if isinstance(other, Survivor) and other.team == survivor.team
-            if other is not survivor and _can_listen(other) and survivor.can_reach(other.position)
+            for other in survivor.teammates_within(EARSHOT)
+            if _can_listen(other) and survivor.can_reach(other.position)
         ]
         mates.sort(key=lambda other: math.dist(here, other.position))
         return [mate for mate in mates[:_PARTNERS] if _is_safe(survivor, mate)]

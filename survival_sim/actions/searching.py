@@ -8,6 +8,7 @@ from survival_sim.actions.effects import others_can_wait
 from survival_sim.actions.resource_use import TRIP_READS, risk_of_trip
 from survival_sim.body import costs
 from survival_sim.body.exploring import Lookout
+from survival_sim.body.sources import knows_source
 from survival_sim.body.survivor import CAN_SEARCH, Survivor
 from survival_sim.combat.threat import RISK_READS
 from survival_sim.config.needs import EXPLORING, TALKING, Drive
@@ -73,7 +74,8 @@ class SearchFor(Explore):
         self, senses: Senses, name: str, drive: Drive, drives: Mapping[str, Drive]
     ) -> None:
         self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
-        pre, reads = others_can_wait(drive, drives), (*TRIP_READS, self._level)
+        pre = {knows_source(drive): False, **others_can_wait(drive, drives)}
+        reads = (*TRIP_READS, self._level)
         super().__init__(senses, name=name, pre=pre, hopes=hopes, reads=reads)
         search = f"for {_supply_for(drive)}"
         self.wording = Wording(f"look round {search}", going=f"searching {search}")
@@ -112,7 +114,7 @@ class WaitInNeed(Wait):
         self, senses: Senses, name: str, drive: Drive, drives: Mapping[str, Drive]
     ) -> None:
         self._level, hopes = drive.quantised, {drive.name: drive.level_at(0)}
-        pre = {CAN_SEARCH: False, **others_can_wait(drive, drives)}
+        pre = {CAN_SEARCH: False, knows_source(drive): False, **others_can_wait(drive, drives)}
         super().__init__(senses, name=name, pre=pre, hopes=hopes, reads=(self._level,))
         reason = "nowhere is both safe and worth a search"
         self.wording = Wording(f"go without {_supply_for(drive)}", reason=reason)

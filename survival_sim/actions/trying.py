@@ -10,7 +10,7 @@ from survival_sim.body.knowledge import Untried
 from survival_sim.body.resource_memory import KnownResource
 from survival_sim.body.survivor import Survivor
 from survival_sim.config.kinds import Amounts, Kind, Use
-from survival_sim.config.levels import FULL, HEALTH, NEED_MET_BY, RESOURCE_TAGS
+from survival_sim.config.levels import FULL, HEALTH, NEED_MET_BY
 from survival_sim.config.needs import Drive
 
 # `benchmarks.learning` set TRYING. The rest are plain choices, which `test_learning.py` checks.
@@ -79,8 +79,7 @@ class Try(UseResource):
 def _knows_a_harmless_remedy(survivor: Survivor, need: str) -> bool:
     return any(
         use.relief(need) >= costs.MEAGRE and not use.harms.health
-        for tag in RESOURCE_TAGS
-        for place in survivor.memory[tag]
+        for place in survivor.remembered_resources()
         if survivor.can_reach(place.position)
         for use in place.kind.uses.values()
     )

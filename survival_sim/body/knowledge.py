@@ -37,9 +37,12 @@ class TeamKnowledge:
         """For each kind that has been tried, who tried it."""
         self._untried: dict[str, Untried] = {}
 
+    def knows(self, name: str, kind: Kind) -> bool:
+        return kind.known or name in self.learned
+
     def kind_of(self, resource: ResourceNode) -> Kind:
         kind, name = resource.kind, resource.kind_name
-        if kind.known or name in self.learned:
+        if self.knows(name, kind):
             return kind
         if name not in self._untried:
             self._untried[name] = Untried(kind=kind.kind, capacity=kind.capacity)

@@ -64,7 +64,7 @@ def supplies_at_hand(survivor: Survivor, sort: str, detour: float = DETOUR) -> l
         place
         for place in _supplies(survivor, sort)
         if math.dist(survivor.position, place.position) <= detour * survivor.speed
-        and _seconds_to(survivor, place) <= detour
+        and seconds_to(survivor, place) <= detour
     ]
 
 
@@ -76,7 +76,7 @@ def _supplies(survivor: Survivor, sort: str) -> list[KnownResource]:
     ]
 
 
-def _seconds_to(survivor: Survivor, place: KnownResource) -> float:
+def seconds_to(survivor: Survivor, place: KnownResource) -> float:
     walk = survivor.distance_to(place.position) / survivor.speed
     queue = place.subject.queue
     # A queue is taken to be as long as when last seen, or it would draw the survivor back to look.

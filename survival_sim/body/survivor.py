@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from typing import Any, Protocol
 
 import attrs
@@ -138,6 +139,17 @@ class Survivor(Creature):
         if tag in self.memory or tag not in self._template.added_tags:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
+
+    def remembered_resources(self) -> Iterator[Any]:
+        """Of every sort, and unlike `known`, however dangerous the way there."""
+        return chain.from_iterable(self.memory[tag] for tag in RESOURCE_TAGS)
+
+    def teammates_within(self, radius: float) -> list[Survivor]:
+        return [
+            other
+            for other in self.world.near(self.position, radius, ignoring=(COVER,))
+            if isinstance(other, Survivor) and other.team == self.team and other is not self
+        ]
 
     @property
     def shoots_from_cover(self) -> bool:

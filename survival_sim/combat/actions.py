@@ -107,6 +107,27 @@ class StandOff(CombatTask):
         agent.reconsider("it has watched")
 
 
+class Distract(CombatTask):
+    """Keep nearer to a predator than the comrades who dash past it, as it bites the nearest."""
+
+    wording = Wording("distract {target}", going="running at {target} to distract it")
+    target = CREATURE
+    hopes = _VICTORY
+    reads = ()
+    reach = 0.3
+    cost = 1  # the party has weighed the wounds
+    duration = 0.25
+
+    def targets(self, agent: Survivor) -> Iterable[Entity]:
+        member, foe = self._hunters.get(agent), self._assessments[agent].foe
+        is_decoy = member and foe and member.part is Part.DECOY and member.quarry is foe.subject
+        return (foe,) if foe and is_decoy else ()
+
+    def on_finish(self, agent: Survivor, foe: Danger) -> None:
+        super().on_finish(agent, foe)
+        agent.reconsider("it has drawn the predator")
+
+
 class AttackMelee(AgainstFoe):
     """One blow, after closing in."""
 
@@ -226,4 +247,5 @@ def combat_actions(field: Battlefield, sensor: ThreatSensor, attacks: Attacks) -
         StandGround(*parts, reach=rules.shot_range - 1),
         TakeCover(*parts),
         StandOff(*parts),
+        Distract(*parts),
     ]

@@ -1,7 +1,7 @@
 """Clearing away a predator that bars the way to what someone needs, alone or together."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import Enum, auto
 from operator import attrgetter
 
@@ -22,8 +22,8 @@ from survival_sim.combat.estimates import (
 )
 from survival_sim.combat.threat import is_desperate, place_of, reach_of
 from survival_sim.combat.trips import Trips, Way, is_surely_there
-from survival_sim.config.combat import COVER, MELEE
-from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
+from survival_sim.config.combat import MELEE, RANGED
+from survival_sim.config.levels import HEALTH
 from survival_sim.land.navigator import cell_of
 
 # Plain choices. `test_guards.py` checks what comes of them. Levels are on the scale of the needs.
@@ -45,6 +45,8 @@ class Part(Enum):
 
     SHOOT = auto()
     CHARGE = auto()
+    DECOY = auto()
+    """Stand next to it and take its bites, while others dash."""
     WAIT = auto()
     """For the rest of the party, or for others to clear the way."""
 
@@ -73,6 +75,7 @@ class Member:
     stand: Point | None = None
     """Where it shoots from, or waits."""
     has_a_shot: bool = False
+    decoy_until: float = -math.inf
     surveyed: object = None  # the dangers as they were when `stand` was chosen
 
 
@@ -109,6 +112,13 @@ class Hunts:
 
     def review(self, survivor: Survivor) -> Danger | None:
         """Call for help if its way is barred, and settle its part. Returns its quarry, if any."""
+        quarry, member = self._settle_part(survivor), self.members.get(survivor)
+        barrier = member.barrier if member and not quarry else None
+        is_at_a_loss = barrier is not None and barrier.way is None and barrier.level >= _RUSH_LEVEL
+        self._trips.review_search(survivor, is_at_a_loss=is_at_a_loss)
+        return quarry
+
+    def _settle_part(self, survivor: Survivor) -> Danger | None:
         now = survivor.world.time
         if now >= self._asked_at.get(survivor, -math.inf) + _CALL_PERIOD:
             self._asked_at[survivor] = now
@@ -142,13 +152,10 @@ class Hunts:
         quarry = min(hunted or predators, key=lambda each: math.dist(here, each.position))
         comrades = []
         if len(self._parties.get((survivor.team, quarry.subject), ())) <= 2 * PARTY:
-            comrades = [
-                other
-                for other in survivor.world.near(here, SHOUT, ignoring=(COVER,))
-                if isinstance(other, Survivor) and other is not survivor
-                if other.team == survivor.team and other.weapons and other.can_reach(here)
-            ]
-        comrades.sort(key=lambda o: (not shot_rate(self._rules, o), math.dist(here, o.position)))
+            comrades = [each for each in survivor.teammates_within(SHOUT) if each.can_reach(here)]
+        comrades.sort(
+            key=lambda o: (RANGED not in o.weapons, not o.weapons, math.dist(here, o.position))
+        )
         self.call((survivor, *comrades[:PARTY]), quarry.subject, level, 3 * _CALL_PERIOD)
         self.members[survivor].barrier = barrier
 
@@ -214,6 +221,8 @@ class Hunts:
         rules, party = self._rules, member.party
         if self._trips.is_rushing(survivor):
             return None
+        if survivor.world.time < member.decoy_until:
+            return Part.DECOY if health_to_spare(rules, survivor, quarry) > 0 else None
         if member.has_a_shot:
             return Part.SHOOT
         can_wait = member.stand is not None and not is_desperate(survivor)
@@ -247,25 +256,46 @@ class Hunts:
 
     def _part_in_rush(self, survivor: Survivor, member: Member, quarry: Danger) -> Part | None:
         """A predator bites one at a time, so several may survive a dash that would kill one."""
-        needy = {o: share.barrier for o, share in member.party.items() if share.barrier}
-        way = member.barrier and member.barrier.way
-        if not (way and member.stand and self._trips.is_deadly(survivor, way)):
+        party, trips = member.party, self._trips
+        barriers = {other: share.barrier for other, share in party.items() if share.barrier}
+        ways = {other: barrier.way for other, barrier in barriers.items() if barrier.way}
+        if not (ways and member.stand):
             return None
-        level, wounds = (
-            max(each.level for each in needy.values()),
-            self._trips.wounds(survivor, way),
-        )
-        spare = {o: max(0, health_to_spare(self._rules, o, quarry)) for o in needy if o.speed}
-        if level < _RUSH_LEVEL or len(spare) < 2 or sum(spare.values()) < wounds:
+        level = max(barriers[other].level for other in ways)
+        runner = survivor if survivor in ways else next(iter(ways))
+        if level < _RUSH_LEVEL or not trips.is_deadly(runner, ways[runner]):
             return None
-        gathered = self._gathered(spare, quarry)
-        is_time = len(gathered) == len(spare) or level >= _IMPATIENT_LEVEL
-        if is_time and survivor in gathered and sum(map(spare.__getitem__, gathered)) >= wounds:
-            for other in gathered:
-                self._trips.rush(other, self._trips.way_to(other, way[-1]))
+        spare = {other: max(0, health_to_spare(self._rules, other, quarry)) for other in party}
+        going = [other for other in party if other.speed and (other in ways or spare[other])]
+        wounds = trips.wounds(runner, ways[runner])
+        if survivor not in going or len(going) < 2 or sum(map(spare.__getitem__, going)) < wounds:
+            return None
+        gathered = self._gathered(going, quarry)
+        is_time = len(gathered) == len(going) or level >= _IMPATIENT_LEVEL
+        is_enough = sum(map(spare.__getitem__, gathered)) >= wounds
+        if is_time and is_enough and runner is survivor and survivor in gathered:
+            self._start_rush(party, gathered, ways, ways[runner][-1])
             return None
         member.level = max(member.level, level)
         return Part.WAIT
+
+    def _start_rush(
+        self,
+        party: dict[Survivor, Member],
+        gathered: list[Survivor],
+        needy: Container[Survivor],
+        to: Point,
+    ) -> None:
+        """Those in need dash. The rest draw the bites for as long as that takes."""
+        trips, decoys = self._trips, [other for other in gathered if other not in needy]
+        end = max(
+            trips.rush(other, trips.way_to(other, to), has_decoys=bool(decoys))
+            for other in gathered
+            if other in needy
+        )
+        for decoy in decoys:
+            party[decoy].part, party[decoy].decoy_until = Part.DECOY, end
+            party[decoy].until = max(party[decoy].until, end)
 
     def _willing(
         self, party: dict[Survivor, Member], quarry: Danger, *, is_last_stand: bool
@@ -289,9 +319,8 @@ def _recall(survivor: Survivor, creature: Creature) -> Danger | None:
 
 def _sources(survivor: Survivor, need: str) -> Iterator[Point]:
     """Where it knows of something that is enough for the need, and would not kill it."""
-    for tag in RESOURCE_TAGS:
-        for place in survivor.memory[tag]:
-            use = place.kind.cooked or place.kind
-            is_good = use.relief(need) >= costs.MEAGRE and use.harms.health < survivor.facts[HEALTH]
-            if is_good and survivor.can_reach(place.position):
-                yield place.position
+    for place in survivor.remembered_resources():
+        use = place.kind.cooked or place.kind
+        is_good = use.relief(need) >= costs.MEAGRE and use.harms.health < survivor.facts[HEALTH]
+        if is_good and survivor.can_reach(place.position):
+            yield place.position

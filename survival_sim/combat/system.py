@@ -12,6 +12,7 @@ from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.cover import CoverSpot, cover_spots, rate_cover
+from survival_sim.combat.hunts import Part
 from survival_sim.combat.predator import Bite, Predator, Roam
 from survival_sim.combat.threat_sensor import ThreatSensor
 from survival_sim.config.combat import COVER
@@ -94,6 +95,8 @@ class CombatSystem:
     def _danger(self, survivor: Survivor) -> str:
         if survivor not in self.assessments or not (foe := self.assessments[survivor].foe):
             return "there was a threat a moment ago"
+        if (member := self.hunts.members.get(survivor)) and member.part is Part.DECOY:
+            return self._barrier(survivor)
         who = _the(foe.name)
         if survivor.facts.get("cornered"):
             return f"{who} has {survivor.name} cornered"

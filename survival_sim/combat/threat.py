@@ -58,6 +58,10 @@ class Assessment:
     dash: Dash | None = None
     rushes_until: float = -math.inf
     """The end of a dash with others, who share its wounds."""
+    has_decoys: bool = False
+    """Whether comrades draw the bites in that dash."""
+    dares_to_search: bool = False
+    """Whether it is in such need, with all safe ground searched, that it would pass a predator."""
     known: tuple[Danger, ...] = ()
     """The dangers that it knew of at its last look."""
     threatened_at: float = -math.inf
@@ -124,11 +128,14 @@ def fear_of(survivor: Survivor, danger: Danger) -> float:
     return float(max(LEAST_FEAR, 105 - 55 * survivor.bravery + 8 * outmatched + hurt))
 
 
+def length_of(route: Sequence[Point]) -> float:
+    return math.fsum(map(math.dist, route, route[1:]))
+
+
 def exposure(field: Battlefield, route: Sequence[Point], danger: Danger) -> float:
     """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
     reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)
-    length = math.fsum(map(math.dist, route, route[1:]))
-    if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length:
+    if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length_of(route):
         return 0  # the route is too short to come within reach
     nearest = min((nearest_approach(*leg, place) for leg in pairwise(route)), default=math.inf)
     ends_within = math.dist(route[-1], place) < reach

@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from goap import Goal
+from survival_sim.body.costs import GOING_WITHOUT
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
@@ -33,7 +34,6 @@ from survival_sim.combat.threat import (
     threat,
 )
 from survival_sim.combat.trips import Trips
-from survival_sim.config.combat import COVER
 from survival_sim.land.detours import Detours
 
 # The numbers are plain choices. `test_danger.py` and `test_war.py` check what comes of them.
@@ -79,7 +79,8 @@ class ThreatSensor:
             gap = math.dist(survivor.position, quarry.position)
             if can_shoot_unhurt(self._rules, survivor, quarry, gap):
                 near.remove(quarry)
-        is_after_it = member and (not near or (member.part is Part.CHARGE and quarry in near))
+        closes_in = member and member.part in (Part.CHARGE, Part.DECOY)
+        is_after_it = member and (not near or (closes_in and quarry in near))
         ordered = [enemy for enemy in enemies if enemy.subject is state.ordered_foe]
         if any(danger.is_predator for danger in near):
             ordered = []
@@ -136,6 +137,8 @@ class ThreatSensor:
             survivor.walk_to(path[-1], reach=step.action.reach)
 
     def _fear_on_its_way(self, survivor: Survivor, state: Assessment, fear: float) -> int:
+        if state.dares_to_search and survivor.is_heading_for("lookout") and survivor.path:
+            return 0 if survivor.risk_to(survivor.path[-1]) < GOING_WITHOUT else PANIC
         if not survivor.is_heading_for("food", "drink"):
             return PANIC
         if self.trips.is_rushing(survivor):
@@ -214,9 +217,5 @@ def is_in_cover(field: Battlefield, survivor: Survivor, foe: Danger | None) -> b
 
 def _count_friends(survivor: Survivor) -> int:
     """Itself included, and no more than the dangers that it could remember."""
-    teammates = sum(
-        isinstance(other, Survivor) and other.team == survivor.team and bool(other.weapons)
-        for other in survivor.world.near(survivor.position, EARSHOT, ignoring=(COVER,))
-        if other is not survivor
-    )
+    teammates = sum(bool(other.weapons) for other in survivor.teammates_within(EARSHOT))
     return min(1 + teammates, DANGERS_KEPT)

@@ -1,6 +1,5 @@
 """The way that a survivor takes past the dangers that it remembers, and what that costs."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,14 +10,23 @@ from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.dash import wounds_of_dash
 from survival_sim.combat.estimates import Danger, health_to_spare
-from survival_sim.combat.threat import Assessments, Dash, exposure, fear_of, is_desperate, zone_of
-from survival_sim.config.levels import HEALTH, RESOURCE_TAGS
+from survival_sim.combat.threat import (
+    Assessments,
+    Dash,
+    exposure,
+    fear_of,
+    is_desperate,
+    length_of,
+    zone_of,
+)
+from survival_sim.config.levels import HEALTH
 from survival_sim.land.detours import Detours
 
 # Plain choices. `test_danger.py` and `test_guards.py` check what comes of them.
 _FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
 DEADLY = 1e6  # seconds: more than any other way, as a cost must be finite
 _WARY_PENALTY = 30  # seconds
+_PER_WOUND = 0.5  # seconds, on a search: so unseen ground beyond a predator beats seen ground
 _RUSH_SLACK = 2  # seconds
 _BAD_LUCK = 1.15  # times the expected wounds, which a dash must leave room for
 
@@ -89,14 +97,36 @@ class Trips:
                     risk = self.risk_along(survivor, way)
                 if risk and self.is_deadly(survivor, way):
                     return DEADLY
-                if _has_arrived(survivor, self._assessments[survivor].dash, point):
+                if risk and self._may_search_along(survivor, way):
+                    risk = self._risk_of_search(survivor, way)
+                elif _has_arrived(survivor, self._assessments[survivor].dash, point):
                     return 0
-                risk += max(0, _length(way) - _length(direct)) / survivor.speed
+                risk += max(0, length_of(way) - length_of(direct)) / survivor.speed
         is_wary = survivor.facts.get("wary") if state is None else state["wary"]
         fright = self._assessments[survivor].frights.get(point) if is_wary else None
-        if fright is not None and not is_desperate(survivor):
+        if fright and not (is_desperate(survivor) or self._assessments[survivor].dares_to_search):
             risk = max(risk, costs.of_search(fright.fear)) + _WARY_PENALTY
         return risk
+
+    def _may_search_along(self, survivor: Survivor, way: Way) -> bool:
+        return (
+            self._assessments[survivor].dares_to_search
+            and _stay_at(survivor, way[-1]) is None
+            and not self.predators_along(survivor, way[-1:])
+        )
+
+    def _risk_of_search(self, survivor: Survivor, way: Way) -> float:
+        wounds = self.wounds(survivor, way)
+        return DEADLY if wounds * _BAD_LUCK >= survivor.facts[HEALTH] else wounds * _PER_WOUND
+
+    def review_search(self, survivor: Survivor, *, is_at_a_loss: bool) -> None:
+        """One at a loss may pass a predator to search, from when no safe ground is left unseen."""
+        state = self._assessments[survivor]
+        if not is_at_a_loss:
+            state.dares_to_search = False
+        elif not (state.dares_to_search or survivor.explorer.has_new_ground):
+            state.dares_to_search = True
+            survivor.choose_lookout()
 
     def is_survivable(self, survivor: Survivor, point: Point) -> bool:
         """For speed, the way is looked at only for a place that is watched, or for the injured."""
@@ -110,7 +140,9 @@ class Trips:
         rules, dash = self._field.rules, self._assessments[survivor].dash
         if not (passed := self.predators_along(survivor, way)):
             return False
-        if self.is_rushing(survivor) and health_to_spare(rules, survivor, passed[0]) > 0:
+        has_decoys = self._assessments[survivor].has_decoys
+        spare = health_to_spare(rules, survivor, passed[0], is_last_stand=has_decoys)
+        if self.is_rushing(survivor) and spare > 0:
             return False
         health = float(survivor.facts[HEALTH])
         if dash is None or dash.to != way[-1]:
@@ -134,10 +166,15 @@ class Trips:
             if survivor.speed and (is_shy or is_surely_there(predator))
         )
 
-    def rush(self, survivor: Survivor, way: Way) -> None:
-        """Let it dash whatever it fears, for as long as it has health to spare."""
-        seconds = _length(way) / survivor.speed + (_stay_at(survivor, way[-1]) or 0)
-        self._assessments[survivor].rushes_until = survivor.world.time + seconds + _RUSH_SLACK
+    def rush(self, survivor: Survivor, way: Way, *, has_decoys: bool) -> float:
+        """Let it dash whatever it fears, while it has health to spare. Returns when that ends."""
+        seconds = length_of(way) / survivor.speed + (_stay_at(survivor, way[-1]) or 0)
+        state = self._assessments[survivor]
+        state.rushes_until, state.has_decoys = (
+            survivor.world.time + seconds + _RUSH_SLACK,
+            has_decoys,
+        )
+        return state.rushes_until
 
     def is_rushing(self, survivor: Survivor) -> bool:
         return survivor.world.time < self._assessments[survivor].rushes_until
@@ -153,14 +190,5 @@ def is_surely_there(predator: Danger) -> bool:
 
 def _stay_at(survivor: Survivor, point: Point) -> float | None:
     """The seconds that it takes to use the object there, if it knows of one."""
-    stays = (
-        place.kind.seconds if place.kind.cooked is None else place.kind.gather_seconds
-        for tag in RESOURCE_TAGS
-        for place in survivor.memory[tag]
-        if place.position == point
-    )
-    return max(stays, default=None)
-
-
-def _length(way: Way) -> float:
-    return math.fsum(map(math.dist, way, way[1:]))
+    there = (place for place in survivor.remembered_resources() if place.position == point)
+    return max((place.kind.seconds_there for place in there), default=None)

@@ -99,6 +99,11 @@ class Kind(Use):
             require(self.cooked is None, "carry", "raw food is gathered one portion at a time")
 
     @property
+    def seconds_there(self) -> float:
+        """That a user spends at the object: raw food is only gathered there."""
+        return self.seconds if self.cooked is None else self.gather_seconds
+
+    @property
     def tag(self) -> str:
         return OTHER if self.kind == "other" else self.kind
 

@@ -13,8 +13,7 @@ class ResourceNode(Entity):
         self.kind_name, self.kind = kind_name, kind
         self.portions = kind.portions
         """How many are left, or None if it never runs out."""
-        seconds = kind.seconds if kind.cooked is None else kind.gather_seconds
-        self.queue = Queue(kind.capacity, seconds)
+        self.queue = Queue(kind.capacity, kind.seconds_there)
 
     @property
     def is_spent(self) -> bool:

@@ -87,7 +87,11 @@ def fetching(
     leader: Survivor, members: Sequence[Survivor], kinds: Mapping[str, Kind], orders: Orders
 ) -> Iterator[Fetch]:
     """A plugin may add `kinds` at any time, so the task for each is given out here."""
-    portable = {name: k for name, k in kinds.items() if k.carry and costs.is_wholesome(k)}
+    portable = {
+        name: kind
+        for name, kind in kinds.items()
+        if leader.knowledge.knows(name, kind) and kind.carry and costs.is_wholesome(kind)
+    }
     for member in members:
         for name in portable:
             if f"hand_over_{name}" not in member.actions:

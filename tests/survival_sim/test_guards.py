@@ -11,7 +11,7 @@ from survival_sim.combat.actions import AgainstFoe
 from survival_sim.combat.trips import DEADLY
 from survival_sim.config.scenario import AgentSpec, ObjectSpec, PredatorSpec, load_scenario
 from survival_sim.simulation import Survival
-from tests.survival_sim.varying import PLANNERS, run
+from tests.survival_sim.varying import PLANNERS, run, with_subject
 
 BASE = load_scenario("danger")
 PLAIN = ["." * 30] * 19
@@ -105,6 +105,30 @@ def test_even_the_timid_dash_in_the_end_but_never_to_their_death(planner, sip, s
     assert have_drunk(sim) == [survives]
     assert sim.survivors[0].alive
     assert sum(e["event"] == "start" and e["action"] == "drink" for e in events) == survives
+
+
+@both_planners
+def test_those_who_are_not_thirsty_distract_it_while_one_drinks(planner):
+    scenario = with_subject(waterhole(*[NOTHING] * 4, thirst=0), thirst=76)
+    sim, _ = run(scenario, planner, seconds=35)
+    assert have_drunk(sim) == [True, False, False, False]
+    assert any(done(sim, "distract"))
+    assert all(healths(sim))
+
+
+@both_planners
+@pytest.mark.parametrize(("strength", "passes"), [(1.5, True), (9, False)])
+def test_with_all_safe_ground_searched_it_passes_a_guard_unless_that_kills(
+    planner, strength, passes
+):
+    wall, gap = "." * 12 + "###" + "." * 15, "." * 30
+    rows = [wall] * 8 + [gap] * 3 + [wall] * 8
+    guard = lion(position=(13, 8), speed=1, strength=strength)
+    scenario = waterhole(NOTHING, predators=[guard], rows=rows, well=(27, 1), thirst=70, sight=12)
+    scenario = with_subject(scenario, position=(3, 9))
+    sim, _ = run(scenario, planner, seconds=70)
+    assert have_drunk(sim) == [passes]
+    assert all(healths(sim))
 
 
 @both_planners

@@ -8,6 +8,7 @@ from goap.files import structure
 from survival_sim import Survival
 from survival_sim.config.scenario import Scenario
 from survival_sim.invariants import violations
+from survival_sim.team.fetching import fetching
 from tests.survival_sim.varying import PLANNERS, run
 
 BERRIES = {"kind": "food", "benefits": {"hunger": 60}}
@@ -128,3 +129,12 @@ def test_a_plugin_may_add_an_unknown_kind():
 def test_known_must_be_true_or_false():
     with pytest.raises(InputError, match=r"kinds\.red\.known"):
         meadow(("red", {**BERRIES, "known": "no"}, 3))
+
+
+def test_a_leader_has_nothing_fetched_of_a_kind_that_nobody_has_tried():
+    figs = unknown({"kind": "food", "benefits": {"hunger": 50}, "carry": 1})
+    sim, _ = run(meadow(("figs", figs, 39), leader=True), "needs", seconds=1)
+    (ada,) = sim.survivors
+    assert not list(fetching(ada, [ada], sim.kinds, {}))
+    ada.knowledge.learn("figs", ada)
+    assert list(fetching(ada, [ada], sim.kinds, {}))

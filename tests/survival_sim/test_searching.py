@@ -71,3 +71,24 @@ def test_poison_is_not_eaten_to_gain_time_for_a_search(planner):
 def test_one_who_starves_eats_though_thirst_is_as_bad_and_weighs_more(planner):
     ada = play(planner, PLAIN, {"apple": (3, 0)}, 10, hunger=100, thirst=100)
     assert ada["hunger"] < 50
+
+
+@pytest.mark.parametrize(
+    ("need", "kind"),
+    [
+        ("thirst", {"kind": "drink", "benefits": {"thirst": 70}, "capacity": 1}),
+        ("hunger", {"kind": "food", "cooked": {"benefits": {"hunger": 70}}}),
+    ],
+)
+def test_just_under_critical_it_goes_to_a_source_of_several_steps(planner, need, kind):
+    data = {
+        "map": "\n".join(["." * 40] * 9),
+        "kinds": {"source": kind, "fire": {"kind": "fire"}},
+        "objects": [{"kind": "source", "position": [11, 4]}, {"kind": "fire", "position": [9, 4]}],
+        "agents": [{"name": "Ada", "position": [1, 4], need: 78.5}],
+    }
+    sim, events = run(structure(data, Scenario), planner, seconds=28)
+    plans = [event for event in events if event["event"] == "plan"]
+    settled = [plan for plan in plans if plan["t"] <= 1][-1]
+    assert settled["steps"][0].endswith("(source 1)")
+    assert sim.survivors[0].consumed

@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
 from goap import ModelError
 from goap.view import Key
 from goap.view.hud.frame import FrameComposer
+from goap.view.hud.replan_markers import _breaks_off
 from goap.view.session.controls import click, type_text
 from goap.view.session.viewer import NOTICE_SECONDS, Viewer
 from tests.view.marks import assert_legible, texts
@@ -88,3 +91,13 @@ def test_a_plan_that_is_replaced_is_marked_briefly_and_one_that_is_finished_is_n
     assert sum(marks_after(0.25) for _ in range(100)) == 0 < viewer.scene.shed.logs
     viewer.scene.world["bob"].interrupt()
     assert [marks_after(0.5) for _ in range(5)] == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("then", "is_marked"), [(["aim", "shoot"], False), (["flee"], True)])
+def test_working_up_to_the_same_step_again_is_not_marked(then, is_marked):
+    def monitor(names, done):
+        steps = [SimpleNamespace(name=name) for name in names]
+        plan = SimpleNamespace(steps=steps)
+        return SimpleNamespace(plan=plan, done=done, steps_left=steps[done:], goal="victory")
+
+    assert _breaks_off(monitor(["aim", "shoot", "rest"], 2), monitor(then, 0)) is is_marked

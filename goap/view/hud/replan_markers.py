@@ -42,9 +42,9 @@ class ReplanMarkers:
         return {agent: (time - since) / span for agent, since in self._marked.items()}
 
     def draw(self, canvas: Canvas, at: Point, radius: float, faded: float) -> Rect:
-        """At the top left of an agent with this radius. Returns the room that it takes."""
+        """At the top left of an agent of this radius, clear of its head. Returns the room taken."""
         side = max(10, min(22, 1.5 * radius))
-        box = Rect.around((at[0] - radius, at[1] - 0.7 * radius), side, side)
+        box = Rect.around((at[0] - 0.55 * radius - side / 2, at[1] - 0.7 * radius), side, side)
         canvas.icon(self.badge, box)
         tint = theme.faded(theme.WHITE, min(1, 3 * (1 - faded)))
         canvas.marks[-1] = canvas.marks[-1]._replace(angle=360 * faded, tint=tint)
@@ -52,9 +52,9 @@ class ReplanMarkers:
 
 
 def _breaks_off(old: PlanMonitor, new: PlanMonitor) -> bool:
-    """Planning to repeat the step just finished, for the same goal, is no change of course."""
+    """Planning the step just finished again, for the same goal, is no change of course."""
     just_done = [step.name for step in old.plan.steps[: old.done][-1:]]
-    repeats = new.goal is old.goal and just_done == [step.name for step in new.plan.steps[:1]]
+    repeats = new.goal is old.goal and any(step.name in just_done for step in new.plan.steps)
     return bool(old.steps_left) and not repeats
 
 

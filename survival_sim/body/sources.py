@@ -1,0 +1,53 @@
+"""Whether a survivor knows of a good source that takes more than one step to use.
+
+Planners refuse a step that turns a need critical without relieving it, as queueing or gathering
+may. A search hopes to relieve it, so would be chosen instead, were it not ruled out by these facts.
+"""
+
+from goap import Sensor
+from survival_sim.body import costs
+from survival_sim.body.provisions import in_hand, seconds_to
+from survival_sim.body.resource_memory import KnownResource
+from survival_sim.body.survivor import Survivor
+from survival_sim.config.kinds import Kind
+from survival_sim.config.needs import Drive
+
+
+def knows_source(drive: Drive) -> str:
+    """The fact, which is true only while the need is felt and not yet critical."""
+    return f"knows_source_for_{drive.name}"
+
+
+def takes_steps(kind: Kind) -> bool:
+    return kind.capacity is not None or kind.cooked is not None
+
+
+def _sense(survivor: Survivor) -> dict[str, bool]:
+    return {
+        knows_source(drive): bool(survivor.facts.get(drive.feeling))
+        and not survivor.is_critical(drive)
+        and _has_source(survivor, drive)
+        for drive in survivor.drives.values()
+    }
+
+
+def _has_source(survivor: Survivor, drive: Drive) -> bool:
+    if drive.name == "hunger" and in_hand(survivor) and survivor.known("fire"):
+        return True
+    return any(_beats_a_search(survivor, each, drive) for each in survivor.remembered_resources())
+
+
+def _beats_a_search(survivor: Survivor, place: KnownResource, drive: Drive) -> bool:
+    kind = place.kind
+    use, rate = kind.cooked or kind, abs(survivor.spec.rate_of(drive))
+    return (
+        takes_steps(kind)
+        and use.relief(drive.name) >= costs.MEAGRE + rate * use.seconds
+        and costs.is_wholesome(use)
+        and (kind.cooked is None or bool(survivor.known("fire")))
+        and survivor.speed > 0
+        and costs.of_best_use(kind) + seconds_to(survivor, place) < costs.SEARCH
+    )
+
+
+SOURCE_SENSOR = Sensor(_sense, period=0.5)
