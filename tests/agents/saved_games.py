@@ -239,6 +239,58 @@ class Village(World):
                 villager.look_at(dice.choice([None, self["bed"], (3, 3)]))
 
 
+def places_in(data, path=()):
+    """The path to every value, however deep."""
+    if isinstance(data, dict | list):
+        for key in data if isinstance(data, dict) else range(len(data)):
+            yield (*path, key)
+            yield from places_in(data[key], (*path, key))
+
+
+GONE = object()
+JUNK = (
+    GONE,
+    None,
+    True,
+    False,
+    0,
+    1,
+    2,
+    -1,
+    0.5,
+    1e9,
+    10**400,
+    float("nan"),
+    "",
+    "x",
+    "inf",
+    "bed",
+)
+JUNK += (
+    "never",
+    [],
+    [[]],
+    [1, 2],
+    ["x", 1],
+    {},
+    {"x": 1},
+    {"absent": 0},
+    {"enum": ["os", "system"]},
+)
+
+
+def damaged(data, path, junk):
+    """A copy with one value replaced, or left out."""
+    copy, (key, *rest) = data.copy(), path
+    if rest:
+        copy[key] = damaged(data[key], rest, junk)
+    elif junk is GONE:
+        del copy[key]
+    else:
+        copy[key] = junk
+    return copy
+
+
 def build(kind, seed):
     """The world, and its `spawn`."""
     game = kind(seed)

@@ -37,6 +37,7 @@ from goap.agents.saving.terms import (
     ACTION,
     AGENT_NAME,
     CONDITIONS,
+    DOOR_SET,
     EFFECTS,
     ENTITIES,
     ENTITY,
@@ -246,6 +247,16 @@ BINDING = Record(
     has_outlook_of_news=FLAG,
     outlook=Maybe(OUTLOOK),
 )
+_TO_TARGET = Row(Maybe(NAME), AMOUNT, TEXT)
+WALKS = Record(
+    distance=Pairs(Row(POINT, POINT), EXTENT),
+    least_distance=Pairs(Row(POINT, POINT), EXTENT),
+    seconds=Pairs(Row(POINT, _TO_TARGET), EXTENT),
+    door_leeway=Pairs(Row(_TO_TARGET), Row(EXTENT, EXTENT)),
+    doors_on_the_way=Pairs(Row(POINT, _TO_TARGET), DOOR_SET),
+    among_doors=Pairs(Row(POINT, _TO_TARGET, DOOR_SET), Row(EXTENT, Maybe(POINT))),
+)
+"""The questions that a search has asked about walks, with the answers that it had."""
 SEARCH = Record(
     width=Field("_width", Number(1, 8, whole=True)),
     rounds=Field("_rounds", COUNT),
@@ -254,6 +265,7 @@ SEARCH = Record(
     position=POINT,
     speed=EXTENT,
     positions=ByName(POINT),
+    walks=WALKS,
     effort=Maybe(COUNT),
     is_improving=FLAG,
     has_answer=FLAG,

@@ -16,7 +16,8 @@ from goap.agents.knowledge.sensors import Sensor, SensorSchedule
 from goap.agents.movement.door_watch import DoorWatch
 from goap.agents.runtime.blackboard import Blackboard
 from goap.agents.runtime.entity_facts import _is_a_fact
-from goap.model import Goal
+from goap.agents.runtime.frozen_problem import _Answers
+from goap.model import Goal, Problem
 from goap.model.values import as_value
 
 _DIGESTED = "target", "pre", "effects", "hopes", "until", "cost", "duration", "reserves", "keeps"
@@ -55,6 +56,19 @@ def facts_of(entity: Entity) -> dict[str, Any]:
         [key for key in facts if key and _is_a_fact(key, facts)] if isinstance(facts, dict) else []
     )
     return {key: as_value(facts[key], key) for key in keys}  # type: ignore[index]
+
+
+def walks_asked_by(problem: Problem) -> dict[str, dict[Any, Any]]:
+    """The tables in which a frozen problem keeps its answers, by their keys in a save."""
+    askers = {
+        "distance": problem.distance,
+        "least_distance": problem.least_distance,
+        "seconds": problem.walk_seconds,
+        "door_leeway": problem.doors and problem.doors.leeway,
+        "doors_on_the_way": problem.doors and problem.doors.on_the_way,
+        "among_doors": problem.doors and problem.doors.walk,
+    }
+    return {key: each._given if isinstance(each, _Answers) else {} for key, each in askers.items()}
 
 
 def digest_of(task: Task) -> str:

@@ -25,7 +25,7 @@ from goap.agents.deciding.targets import _Witness
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.agents.saving import format as keys
-from goap.agents.saving.parts import parts_of
+from goap.agents.saving.parts import parts_of, walks_asked_by
 from goap.agents.saving.reader import Reader
 from goap.agents.saving.rebinding import Rebinder
 from goap.agents.saving.shapes import Values
@@ -180,6 +180,8 @@ class RestoredDecisions:
         if request.problem.positions:
             positions = {**request.problem.positions, **saved["positions"]}
             object.__setattr__(request.problem, "positions", positions)
+        for key, answers in walks_asked_by(request.problem).items():
+            answers.update(saved["walks"][key])
         if saved["effort"] != 0:
             request.work(saved["effort"] or sys.maxsize)
         has_best = getattr(request._search, "best", None) is not None

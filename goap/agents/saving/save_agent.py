@@ -21,7 +21,7 @@ from goap.agents.movement.body import Body
 from goap.agents.movement.navigation import Route
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.agents.saving import format as keys
-from goap.agents.saving.parts import as_sensors, parts_of, sensors_of
+from goap.agents.saving.parts import as_sensors, parts_of, sensors_of, walks_asked_by
 from goap.agents.saving.shapes import Values
 from goap.agents.saving.values import EXPERIENCE
 from goap.agents.saving.writer import Ground, Held, Writer
@@ -218,6 +218,7 @@ def _search(requests: PlanRequests, ground: Callable[[Action], Ground]) -> Value
         position=problem.position,
         speed=problem.speed,
         positions=problem.positions or {},
+        walks=walks_asked_by(problem),
         effort=effort if request.is_open else None,
         is_improving=requests.pending is None,
         has_answer=request.has_answer,

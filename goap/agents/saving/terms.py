@@ -20,6 +20,7 @@ from goap.agents.saving.shapes import (
     Links,
     ListOf,
     Maybe,
+    Number,
     Pairs,
     Record,
     Row,
@@ -206,6 +207,21 @@ def _check_agent(entity: Entity, links: Links) -> None:
 ENTITY = _Entity()
 ENTITIES = ListOf(ENTITY)
 AGENT_NAME = Checked(ENTITY, _check_agent)
+
+
+class _Doors(Shape):
+    """A set of doors, as a list of their numbers."""
+
+    _NUMBERS = ListOf(Number(0, 100_000, whole=True), set)
+
+    def write(self, value: int, links: Links) -> Any:
+        return [door for door in range(value.bit_length()) if value >> door & 1]
+
+    def read(self, data: Any, links: Links) -> Any:
+        return sum(1 << door for door in self._NUMBERS.read(data, links))
+
+
+DOOR_SET = _Doors()
 
 
 class _Group(Shape):
