@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,10 +32,13 @@ def check(world: Values, reader: Reader) -> None:
         require(key in world["streams"], f"the stream {key[0]!r} is missing", "streams")
     require_distinct((each["entity"] for each in world["reservations"]), "reservations")
     holders = {each["entity"]: each["holders"] for each in world["reservations"]}
+    shared = dict(world["facts"])
+    for entity in (each for each in world["entities"] if each["agent"] is None):
+        shared.update((f"{entity['name']}.{key}", v) for key, v in entity["facts"].items())
     for index, entity in enumerate(world["entities"]):
         if entity["agent"] is not None:
             try:
-                _check_agent(entity, world["facts"], holders, reader)
+                _check_agent(entity, shared, holders, reader)
             except Unfit as unfit:
                 unfit.within("entities", index)
                 raise
@@ -68,6 +72,9 @@ def _check_agent(entity: Values, shared: Values, holders: dict[Any, Any], reader
         )
     if step is not None:
         require(plan and not plan["is_cut_short"], "there is no plan for it", "agent", "step")
+        is_periodic = step["timing"]["update_period"] < math.inf
+        is_timed = is_periodic or step["timing"]["next_update"] == math.inf
+        require(is_timed, "an update is due, but has no period", "agent", "step", "timing")
         has_both = step["approach"]["destination"] or not step["approach"]["arrival"]
         require(has_both, "it has arrived, but nowhere", "agent", "step", "approach")
     thinking = agent["thinking"]

@@ -1,12 +1,14 @@
 """`World.restore`: checking all of a save, and only then putting it in place of the world's state.
 
 The save is read twice. The first reading only checks it. The second follows the coming and going of
-entities, whose hooks may give the world tasks and timers that the save names.
+entities, whose hooks may give the world tasks and timers that the save names. If the game's own code
+raises meanwhile, as a setter may for a damaged value, the world is put back from a save of its own.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any, TypeAlias
 
@@ -20,13 +22,16 @@ from goap.agents.runtime.trace import Trace
 from goap.agents.saving import restore_services as services
 from goap.agents.saving.attributes import containers_in, set_attributes
 from goap.agents.saving.checks import check, require, require_distinct
+from goap.agents.saving.enums import Enums
 from goap.agents.saving.format import CAST, FORMAT
 from goap.agents.saving.parts import parts_of
 from goap.agents.saving.reader import Reader
 from goap.agents.saving.restore_agent import RestoredAgent
 from goap.agents.saving.restore_entity import restore_entity, restore_facts, with_gains
+from goap.agents.saving.save import write
 from goap.agents.saving.shapes import Number, Record, Unfit, Values
 from goap.agents.saving.values import EXPERIENCE
+from goap.agents.saving.writer import Writer
 from goap.agents.world import World
 from goap.errors import InputError, ModelError
 from goap.model.callbacks import blame
@@ -52,21 +57,25 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
         raise InputError(unfit.cause, place=unfit.place or "the save") from None
     except RecursionError:
         raise InputError("it is nested too deeply", place="the save") from None
-    runtime.level, trace, world.trace = level, world.trace, Trace(tail=0)
-    level.has_saves = True
+    runtime.level, backup = level, None
+    with suppress(ModelError):  # it has something that a save cannot hold
+        backup = write(world, writer := Writer(world, level))
+        present = writer.entities()
     try:
-        _spawn_the_rest(cast, found, spawn)
-        gained = _gained(cast, world, level)
-        _seat(
-            world,
-            cast,
-            [*(found[e["name"]] for e in cast["entities"] if e["name"] in found), *gained],
-        )
-        enums, reader = reader.enums, Reader(world, level, data, cast, found)
-        reader.enums = enums  # so that what the first reading found, the second finds
-        agents = _put(world, reader.read(), reader, gained)
-    finally:
-        world.trace = trace
+        with _untraced(world):
+            _spawn_the_rest(cast, found, spawn)
+            reader, agents = _replace_state(world, data, cast, found, reader.enums)
+    except Exception:
+        if backup is not None:
+            with _untraced(world):
+                _, agents = _replace_state(
+                    world, backup, _read_cast(backup, world), present, reader.enums
+                )
+            for agent in agents:
+                agent.go_on()
+            for agent in agents:
+                agent.end_step_if_stranded()
+        raise
     for agent in agents:
         agent.go_on()
     for thing in (*world.entities, *runtime.kept.values(), world):
@@ -74,6 +83,27 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
     for agent in agents:
         agent.end_step_if_stranded()
     return [*reader.notes]
+
+
+@contextmanager
+def _untraced(world: World) -> Iterator[None]:
+    trace, world.trace = world.trace, Trace(tail=0)
+    try:
+        yield
+    finally:
+        world.trace = trace
+
+
+def _replace_state(
+    world: World, data: Any, cast: Values, found: _Found, enums: Enums
+) -> tuple[Reader, list[RestoredAgent]]:
+    level = world._runtime.close_level()
+    gained = _gained(cast, world, level)
+    saved = [found[each["name"]] for each in cast["entities"] if each["name"] in found]
+    _seat(world, cast, [*saved, *gained])
+    reader = Reader(world, level, data, cast, found)
+    reader.enums = enums  # so that what the first reading found, this one finds
+    return reader, _put(world, reader.read(), reader, gained)
 
 
 def _read_cast(data: Any, world: World) -> Values:
@@ -172,12 +202,19 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     # The game's attributes come first, as their setters may disturb the runtime.
     services.set_time(runtime.clock, values)
     world.seed, containers = values["seed"], containers_in(level)
-    for thing, attributes in (
-        (world, values["attributes"]),
-        *((runtime.kept.get(name), each) for name, each in values["kept"].items()),
-        *((entity, each["attributes"]) for entity, each in (*states.items(), *reader.absent)),
+    for owner, thing, attributes in (
+        ("the world", world, values["attributes"]),
+        *((f"kept {name!r}", runtime.kept.get(name), a) for name, a in values["kept"].items()),
+        *(
+            (e.label_in_errors, e, each["attributes"])
+            for e, each in (*states.items(), *reader.absent)
+        ),
     ):
-        set_attributes(thing, attributes, containers)
+        try:
+            set_attributes(thing, attributes, containers)
+        except Exception as error:
+            cause = f"the game refused an attribute: {type(error).__name__}: {error}"
+            raise InputError(cause, place=owner) from error
     for entity, state in reader.absent:
         entity.removed = state["was_removed"]
         if entity.removed:

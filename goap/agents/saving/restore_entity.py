@@ -26,8 +26,8 @@ def restore_entity(entity: Entity, state: Values, facts: Values) -> None:
     """Nobody is told of the change."""
     entity._position = state["position"]
     entity._is_unplaced &= not any(state["position"])
-    if entity.capacity != state["capacity"]:
-        entity.capacity = state["capacity"]
+    if entity.capacity != (capacity := state["capacity"]):
+        entity.capacity = int(capacity) if capacity % 1 == 0 else capacity
     if isinstance(entity, Agent):
         entity._body._journey, entity._body._position = None, state["position"]
     own = vars(entity).get("facts")

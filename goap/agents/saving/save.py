@@ -31,7 +31,10 @@ def save(world: World) -> dict[str, Any]:
     is_mid_change = clock._running and not isinstance(clock._current, GameTimer)
     if is_mid_change or runtime.events.actor is not None:
         raise ModelError("a world cannot be saved from a hook or a sensor; use world.after(0, ...)")
-    writer = Writer(world, runtime.close_level())
+    return write(world, Writer(world, runtime.close_level()))
+
+
+def write(world: World, writer: Writer) -> dict[str, Any]:
     writer.level.has_saves = True
     try:
         return {**WORLD.write(_world_values(world, writer), writer), **writer.tables()}

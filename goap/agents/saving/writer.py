@@ -110,6 +110,10 @@ class Writer:
                 return agent  # type: ignore[no-any-return]
         return None
 
+    def entities(self) -> dict[str | int, Entity]:
+        """All that has been written, by name or else by its row among the absent."""
+        return {**{e.name: e for e in self.world.entities}, **dict(enumerate(self._rows["absent"]))}
+
     def tables(self) -> dict[str, list[Any]]:
         """Writing one row may add others."""
         written: dict[str, list[Any]] = {table: [] for table in TABLES}
