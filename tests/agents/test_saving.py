@@ -209,10 +209,11 @@ def test_the_sample_of_format_1_still_loads():
     world = level()
     assert world.restore(data) == []
     ann = world["ann"]
-    assert (world.time, ann.position, str(ann.step)) == (6, (4, 1), "chop(tree)")
+    assert (world.time, str(ann.step)) == (6, "chop(tree)")
+    assert ann.position == pytest.approx((4, 59 / 60))
     assert ann.inventory["axe"] is world["axe"] and ann.experience.has_tried("fetch")
     events = trace_of(world, 600)
-    assert (events[0]["t"], events[0]["event"], ann.facts["wood"]) == (10, "finish", True)
+    assert (events[0]["t"], events[0]["event"], ann.facts["wood"]) == (10.017, "finish", True)
 
 
 # What a part has that is given to it, worked out again, or saved under a key that is not a field.

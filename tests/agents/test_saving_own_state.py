@@ -85,6 +85,14 @@ def test_a_container_of_the_level_is_refilled_but_not_one_that_was_replaced():
     assert (box.other, north) == (["south"], ["north"])
 
 
+def test_an_attribute_that_was_not_yet_set_is_unset_again():
+    world = with_a_box(other=Entity("coin"))  # at (0, 0), in a world of three dimensions
+    data = through_json(world.save())
+    world["box"].held = 1
+    assert world.restore(data) == []
+    assert not hasattr(world["box"], "held") and world["box"].other.name == "coin"
+
+
 def test_what_cannot_be_saved_is_named():
     with pytest.raises(ModelError, match=r"entity 'box', attributes.held\[0\]: .* hold a complex"):
         with_a_box(held=[1j]).save()

@@ -35,7 +35,9 @@ def containers_in(level: Level) -> Containers:
 def attributes_of(thing: object, first: Containers) -> dict[str, Any]:
     values = {}
     for name in saved_names(thing):
-        if not is_method(thing, name) and hasattr(thing, name):
+        if not hasattr(thing, name):
+            values[name] = InPlace("unset", True)
+        elif not is_method(thing, name):
             value = getattr(thing, name)
             is_first = value is not None and first.get((id(thing), name)) is value
             values[name] = InPlace("contents", value) if is_first else value
@@ -47,8 +49,11 @@ def set_attributes(thing: object, values: Mapping[str, Any], first: Containers) 
     for name in saved_names(thing):
         if name not in values or is_method(thing, name):
             continue
-        now = getattr(thing, name, None)
+        now = getattr(thing, name, LACKING)
         match value := values[name]:
+            case InPlace("unset", _):
+                getattr(thing, "__dict__", {}).pop(name, None)
+                continue
             case InPlace("part", state):
                 set_attributes(now, state, first)
                 continue
@@ -83,11 +88,11 @@ def _refilled(container: Any, contents: Any) -> Any:
 
 
 class _Attribute(Shape):
-    """A value, or an object with one of the keys `contents`, `part` and `experience`."""
+    """A value, or an object with one of the keys in `_IN_PLACE`."""
 
     def write(self, value: Any, links: Links) -> Any:
         if isinstance(value, InPlace):
-            return {"contents": VALUE.write(value.state, links)}
+            return {value.kind: VALUE.write(value.state, links)}
         is_named = links.kept_name(value) is not None or links.kept_name(type(value)) is not None
         if isinstance(value, Experience) and not is_named:
             return {"experience": EXPERIENCE.write(EXPERIENCE.take(value), links)}
@@ -96,7 +101,7 @@ class _Attribute(Shape):
         return VALUE.write(value, links)
 
     def read(self, data: Any, links: Links) -> Any:
-        for kind, shape in (("contents", VALUE), ("part", ATTRIBUTES), ("experience", EXPERIENCE)):
+        for kind, shape in _IN_PLACE.items():
             if isinstance(data, dict) and kind in data:
                 return InPlace(kind, at(kind, shape.read, data[kind], links))
         return VALUE.read(data, links)
@@ -108,13 +113,14 @@ class _WithoutTheLacking(ByName):
 
 
 ATTRIBUTES: Shape = _WithoutTheLacking(Lenient(_Attribute()))
+_IN_PLACE = {"contents": VALUE, "part": ATTRIBUTES, "experience": EXPERIENCE, "unset": VALUE}
 FIELDS = _WithoutTheLacking(Lenient(VALUE))
 
 
 def fields_of(thing: object) -> dict[str, Any]:
     """All the state of an instance of a kept class."""
     if saved_names(thing):
-        return attributes_of(thing, {})
+        return {k: v for k, v in attributes_of(thing, {}).items() if not isinstance(v, InPlace)}
     return {name: getattr(thing, name) for name in field_names(type(thing)) or vars(thing)}
 
 

@@ -6,9 +6,11 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from goap.agents.entity import Entity
 from goap.agents.knowledge.memory import Recollection
 from goap.agents.saving.reader import Reader
 from goap.agents.saving.shapes import Unfit, Values
+from goap.agents.saving.values import LACKING
 from goap.errors import ModelError
 from goap.model import Need
 from goap.model.bounds import as_bounds
@@ -31,28 +33,27 @@ def check(world: Values, reader: Reader) -> None:
     for key in reader.streams_in_use:
         require(key in world["streams"], f"the stream {key[0]!r} is missing", "streams")
     require_distinct((each["entity"] for each in world["reservations"]), "reservations")
-    holders = {each["entity"]: each["holders"] for each in world["reservations"]}
     shared = dict(world["facts"])
     for entity in (each for each in world["entities"] if each["agent"] is None):
         shared.update((f"{entity['name']}.{key}", v) for key, v in entity["facts"].items())
     for index, entity in enumerate(world["entities"]):
         if entity["agent"] is not None:
             try:
-                _check_agent(entity, shared, holders, reader)
+                _check_agent(entity, shared, reader)
             except Unfit as unfit:
                 unfit.within("entities", index)
                 raise
 
 
-def _check_agent(entity: Values, shared: Values, holders: dict[Any, Any], reader: Reader) -> None:
+def _check_agent(entity: Values, shared: Values, reader: Reader) -> None:
     agent, itself = entity["agent"], reader.entities[entity["name"]]
     for fact in entity["facts"]:
         require(fact not in shared, "the world has this fact too", "facts", fact)
     _check_kinds(entity, shared)
     for slot in agent["inventory"]["reserved"]:
         thing = agent["inventory"]["things"].get(slot)
-        is_held = any(thing is each and itself in holders[each] for each in holders)
-        require(is_held, f"it has not reserved what is in {slot!r}", "agent", "inventory")
+        is_fit = isinstance(thing, Entity) or thing is LACKING
+        require(is_fit, f"there is no entity to reserve in {slot!r}", "agent", "inventory")
     for index, known in enumerate(agent["memory"]["known"]):
         is_own = isinstance(known, Recollection) and known.owner is itself
         require(is_own, "it is not a recollection of its own", "agent", "memory", "known", index)

@@ -36,6 +36,8 @@ from goap.agents.saving.shapes import (
 from goap.agents.saving.terms import (
     ACTION,
     AGENT_NAME,
+    ANY_POINT,
+    CONDITION,
     CONDITIONS,
     DOOR_SET,
     EFFECTS,
@@ -70,7 +72,7 @@ FORMAT = 1
 
 _POSITIVE = Number(1e-12, math.inf)
 _FACTS = ByName(FACT)
-_ALTERNATIVES = ListOf(GROUND_CONDITIONS, least=1)
+_ALTERNATIVES = ListOf(CONDITIONS, least=1)
 
 # Walking
 
@@ -293,9 +295,7 @@ THINKING = Record(
         NAME, Choice(unreachable=Reason.UNREACHABLE, budget=Reason.BUDGET, gave_up=Reason.GAVE_UP)
     ),
     witnesses=ListOf(
-        Record(
-            goal=GOAL, entities=ENTITIES, unmet=ListOf(Row(NAME, GROUND_CONDITION)), topics=TOPICS
-        )
+        Record(goal=GOAL, entities=ENTITIES, unmet=ListOf(Row(NAME, CONDITION)), topics=TOPICS)
     ),
     news=NEWS,
     idle_watch=IDLE_WATCH,
@@ -308,8 +308,8 @@ THINKING = Record(
 
 AGENT = Record(
     speed=Field("_Agent__speed", EXTENT),
-    margin=Field("margin", AMOUNT),
-    rethink_period=Field("rethink_period", AMOUNT),
+    margin=Field("margin", EXTENT),
+    rethink_period=Field("rethink_period", EXTENT),
     phase=Field("_Agent__phase", Maybe(SHARE)),
     needs_timer=Field("_Agent__needs_timer", TIMER),
     inventory=Field("inventory", INVENTORY),
@@ -359,7 +359,7 @@ ABSENT = Record(
     was_removed=FLAG,
     is_plain=FLAG,
     kept_as=Maybe(NAME),
-    position=POINT,
+    position=ANY_POINT,
     capacity=UNBOUNDED,
     facts=_FACTS,
     attributes=ATTRIBUTES,

@@ -1,8 +1,8 @@
 """`World.restore`: checking all of a save, and only then putting it in place of the world's state.
 
 The save is read twice. The first reading only checks it. The second follows the coming and going of
-entities, whose hooks may give the world tasks and timers that the save names. If the game's own code
-raises meanwhile, as a setter may for a damaged value, the world is put back from a save of its own.
+entities, whose hooks may give the world tasks and timers that the save names. If the game's code
+raises meanwhile, as a setter may for a damaged value, the world is put back from its own save.
 """
 
 from __future__ import annotations

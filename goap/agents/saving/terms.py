@@ -50,12 +50,19 @@ def _check_point(point: tuple[float, ...], links: Links) -> None:
         raise expected(f"a point of {links.dimensions} numbers", list(point))
 
 
+def _check_any_point(point: tuple[float, ...], links: Links) -> None:
+    if len(point) not in (2, 3):
+        raise expected("a point of 2 or 3 numbers", list(point))
+
+
 def _check_past(tick: float, links: Links) -> None:
     if tick > links.now:
         raise Unfit("it is later than the time of the save")
 
 
 POINT = Checked(ListOf(NUMBER, tuple), _check_point)
+ANY_POINT = Checked(ListOf(NUMBER, tuple), _check_any_point)
+"""For an entity that is in no world, so may have the default position."""
 PAST_TICK = Checked(COUNT, _check_past)
 PAST_TIME = Checked(AMOUNT, lambda time, links: _check_past(time * TICKS_PER_SECOND - 0.5, links))
 
