@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goap import Agent, Entity, Goal, Task, World
+from goap import Agent, Entity, Goal, Need, Task, World
 from goap.agents import Experience, MemoryList
 from goap.agents.saving import format as keys
 from goap.agents.saving.parts import parts_of
@@ -89,7 +89,7 @@ def test_a_damaged_save_is_refused_with_its_place_or_else_loads(seed, dice):
             before = through_json(world.save())
 
 
-def level(*, tasks=("fetch", "chop"), things=("axe", "tree"), goals=("warm",), cost=1):
+def level(*, tasks=("fetch", "chop"), things=("axe", "tree"), goals=("warm",), cost=1, **options):
     every_task = [
         Task(name="fetch", target="axe", keeps="axe", duration=1, cost=cost),
         Task(name="chop", target="tree", pre={"has_axe": True}, effects={"wood": True}, duration=2),
@@ -97,7 +97,7 @@ def level(*, tasks=("fetch", "chop"), things=("axe", "tree"), goals=("warm",), c
         Task(name="sing", effects={"sung": True}),
     ]
     every_goal = [Goal("warm", {"wood": True}, 2), Goal("merry", {"sung": True}, 1)]
-    world = World(3, facts={"day": True})
+    world = World(3, facts={"day": True}, **options)
     for name in things:
         world.add(Entity(name, (4, 0) if name == "axe" else (4, 3), name.split()[-1]))
     ann = Agent(
@@ -148,6 +148,23 @@ def test_a_save_loads_after_the_game_has_changed(before, after, seconds, finishe
     assert all(text in " ".join(notes) for text in noted)
     assert bool(notes) == bool(noted)
     assert all(each.in_world for each in world.reservations.held_by(world["ann"]))
+
+
+def test_an_agent_that_the_level_has_gained_starts_as_the_save_goes_on():
+    world, thirst = level(), Need("thirst", rate=1, critical=50)
+    drink = Task(name="drink", effects={"thirst": 0})
+    world.add(Agent("bo", actions=[drink], goals=thirst.goal("drink", below=20), needs=[thirst]))
+    assert finished_after(saved_at(2, level()), world) == (["fetch", "chop", "drink"], [])
+
+
+def test_a_save_loads_under_another_budget():
+    def budgeted(nodes):
+        return level(nodes_per_tick=nodes, wakes_per_tick=nodes)
+
+    for before, after in ((1, None), (None, 1)):
+        for ticks in range(6):
+            data = saved_at(ticks / 60, budgeted(before))
+            assert finished_after(data, budgeted(after)) == (["fetch", "chop"], [])
 
 
 def test_what_play_took_away_stays_away_and_what_it_added_goes():

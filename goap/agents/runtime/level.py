@@ -56,10 +56,11 @@ class Level:
 
     def forget(self, entity: Any, *, follows_a_file: bool) -> None:
         """Reloading a file updates all who follow it, so those are kept only for a game's saves."""
-        if self.entities.get(entity.name) is entity and follows_a_file and not self.has_saves:
-            del self.entities[entity.name]
-        if self.entities.get(entity.name) is not entity:
+        name = entity.name
+        if self.entities.get(name) is not entity:
             self.given.pop(entity, None)
+        elif follows_a_file and not self.has_saves:
+            del self.entities[name], self.given[entity]
 
     def __getstate__(self) -> dict[str, Any]:
         """A local function that has had its day must not keep the world from being pickled."""

@@ -243,7 +243,8 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     for newcomer in world.agents:
         if newcomer not in agents:
             newcomer.inventory._reserved.clear()
-            newcomer._start()
+            newcomer._Agent__needs_timer = None
+            newcomer.attach_to_runtime(world, runtime)  # again, now that its timers will last
     return [*agents.values()]
 
 

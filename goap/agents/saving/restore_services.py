@@ -118,9 +118,8 @@ def restore_reservations(
             held = _in_order(reservations._held[agent], own.values["holds"])
             reservations._held[agent] = dict.fromkeys(held)
         if agent in reservations._waits:
-            awaited, on_turn = reservations._waits[agent]
-            awaited = dict.fromkeys(_in_order(awaited, own.values["awaits"]))
-            reservations._waits[agent] = awaited, on_turn
+            awaited = _in_order(reservations._waits[agent][0], own.values["awaits"])
+            reservations._waits[agent] = dict.fromkeys(awaited), own.controller.requests._on_turn
 
 
 def restore_throttle(runtime: Runtime, saved: Values | None, agents: Restored) -> None:
