@@ -57,6 +57,8 @@ class _PoissonProcesses:
     It is no generator, as a shop must be able to copy it.
     """
 
+    saved = ("_intervals", "_next_times")
+
     def __init__(self, random: Random, *processes: Iterable[tuple[float, float, float]]) -> None:
         self._random = random
         self._intervals = [deque(each) for each in processes]

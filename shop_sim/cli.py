@@ -10,7 +10,7 @@ import attrs
 import click
 from click.core import ParameterSource
 
-from goap.cli import DemoOptions, Group, demo_options, print_json, run_demo
+from goap.cli import DemoOptions, Group, demo_options, print_json, run_demo, save_options
 from shop_sim.experiment import experiment
 from shop_sim.meddling import meddle
 from shop_sim.options import ShopOptions, shop_options
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.option("--customers", metavar="FILE.csv", help="Write a row for each customer.")
 @click.option("--hours", metavar="FILE.csv", help="Write a row for each hour.")
 @demo_options
+@save_options()
 def main(
     options: DemoOptions,
     chosen: ShopOptions,
@@ -44,7 +45,7 @@ def main(
     allowed = ("report", "customers", "hours")
     settings = options.replayed("shop", "settings", ShopSettings, allowing=allowed)
     if settings is None:
-        settings = chosen.load()
+        settings = chosen.load(options.loaded("shop", "settings", ShopSettings))
     elif any(outputs.values()):  # they record one run from its start, so it must not be rewound
         options = attrs.evolve(options, headless=True)
     options.check_outputs(*outputs.values(), inputs=() if options.replay else chosen.files())

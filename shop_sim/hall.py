@@ -33,6 +33,8 @@ _MANY, _OFFERED = 12, 2  # of more tills or tools of a kind, only so many are of
 
 
 class Hall:
+    saved = ("employees", "customers", "arrived", "seats")
+
     def __init__(self, zone: Zone) -> None:
         self.zone, site, add = zone, zone.site, zone.world.add
         self.employees: list[Worker] = []

@@ -42,13 +42,15 @@ class ShopOptions:
     def _read(self) -> tuple[ShopSettings, list[Path]]:
         return read_shop(self.file)
 
-    def load(self) -> ShopSettings:
+    def load(self, saved: ShopSettings | None = None) -> ShopSettings:
+        """A save's settings take the place of the default shop's."""
         self._refuse_clashes()
         footfall = None
         if self.footfall is not None:
             scale = 1 if self.scale is None else self.scale
             footfall = read_footfall(self.footfall, day=self.day, scale=scale, dates=self.dates)
-        settings = self._read[0].overridden(
+        base = saved if saved is not None and self.file is None else self._read[0]
+        settings = base.overridden(
             minutes=self.minutes,
             employees=self.employees,
             arrivals=self.arrivals,

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
-from goap import Action, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
+from goap import Action, Entity, Goal, GridNavigator, ModelError, Planner, Point, Task, Trace, World
 from goap.agents import Simulation, as_task
 from goap.grid import Cell, centre
 from shop_sim.arrivals import Shopper, arrival_times, draw_shopper
@@ -22,6 +22,7 @@ from shop_sim.jobs.recurring import RecurringJob
 from shop_sim.manager import Manager
 from shop_sim.people.customer import Customer
 from shop_sim.people.employee import Employee
+from shop_sim.saving import keep_parts
 from shop_sim.self_checkouts import add_self_checkouts
 from shop_sim.settings import MAX_INSIDE, ShopSettings
 from shop_sim.staffing import Roster
@@ -45,6 +46,11 @@ class Shop(Simulation):
 
     `arrivals` gives the seconds at which customers come, in order, in place of the settings' rates.
     """
+
+    saved = (
+        *("employees", "customers", "_arrivals"),
+        *("_let_customer_in", "_send_everyone_home"),
+    )
 
     def __init__(
         self,
@@ -88,6 +94,7 @@ class Shop(Simulation):
         if arrivals is None:
             arrivals = arrival_times(settings, self.world.stream("arrivals"))
         self._arrivals = iter(arrivals)
+        keep_parts(world, self.halls, self.ledger, self.roster, self.supply, self.manager)
         self._open()
         self.manager.switch(settings.manager.on)
         for plugin in plugins:
@@ -278,6 +285,24 @@ class Shop(Simulation):
         task = as_task(action)
         self.ledger.actions[task.name] += 0
         return task
+
+    # Saving
+
+    def spawn_note(self, entity: Entity) -> int:
+        """Their door or their hall, which decides what they can do and want."""
+        if isinstance(entity, Customer):
+            return self.doors.index(entity.door)
+        return self.halls.index(entity.hall) if isinstance(entity, Employee) else 0
+
+    def spawn_saved(self, name: str, tags: tuple[str, ...], note: int) -> Entity | None:
+        if "customer" in tags:
+            return Customer(self, name, Shopper(items=(), door=note))
+        if "employee" in tags:
+            return Employee(self.halls[note], name)
+        if "spill" in tags:
+            floor = next(h.sales_floor for h in self.halls if h.zone.own("spill") in tags)
+            return Spill(floor.zone, name, (0, 0), floor.forget)
+        return None
 
     # The floor
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 import click
+from click.core import ParameterSource
 
 from goap.cli import (
     Command,
@@ -15,6 +16,7 @@ from goap.cli import (
     demo_options,
     print_json,
     run_demo,
+    save_options,
 )
 from survival_sim.config.kinds import MAX_SECONDS
 from survival_sim.config.scenario import (
@@ -55,12 +57,15 @@ if TYPE_CHECKING:
     help="How many survivors there are. The world grows to hold a crowd.",
 )
 @demo_options
+@save_options(may_differ=["scenario.seconds"])
 def main(
     options: DemoOptions, name_or_file: str, seconds: float | None, agents: int | None
 ) -> None:
     """Agents who must eat, drink, sleep and stay alive, knowing only what they have seen."""
     scenario = options.replayed("survival", "scenario", Scenario)
-    if scenario is None:
+    source = click.get_current_context().get_parameter_source("name_or_file")
+    scenario = scenario or options.loaded("survival", "scenario", Scenario)
+    if scenario is None or source is ParameterSource.COMMANDLINE:
         scenario, files = read_scenario(name_or_file, for_plugins=bool(options.plugins))
         options.check_outputs(inputs=files)
     if seconds is not None:

@@ -19,11 +19,13 @@ from goap import (
     Task,
     World,
 )
-from goap.agents import Simulation, Trace, as_task
+from goap.agents import Simulation, Trace, as_task, keep_all
 from goap.files import require, require_name, structure
 from goap.grid import Cell, centre
 from survival_sim.actions import survivor_actions
 from survival_sim.body.creature import CREATURE
+from survival_sim.body.exploring import Lookout
+from survival_sim.body.knowledge import Untried
 from survival_sim.body.leisure import Leisure
 from survival_sim.body.provisions import Provisions, carried_by
 from survival_sim.body.resource_memory import resource_memory
@@ -34,11 +36,18 @@ from survival_sim.combat.system import CombatSystem
 from survival_sim.config.kinds import Kind
 from survival_sim.config.levels import RESOURCE_TAGS
 from survival_sim.config.needs import MAX_NEEDS, NeedSpec, drives_of, own_drive, require_need_name
-from survival_sim.config.scenario import FEW, MAX_KINDS, Scenario, require_known_levels
+from survival_sim.config.scenario import (
+    FEW,
+    MAX_KINDS,
+    PredatorSpec,
+    Scenario,
+    require_known_levels,
+)
 from survival_sim.config.terrain import Terrain
 from survival_sim.land.navigator import ApproximateNavigator
 from survival_sim.land.resources import ResourceNode
 from survival_sim.land.waypoints import Waypoints
+from survival_sim.team.fetching import give_hand_overs
 from survival_sim.team.system import led_teams
 
 if TYPE_CHECKING:
@@ -56,6 +65,8 @@ _OWN_TAGS = (*RESOURCE_TAGS, CREATURE, "survivor", "predator", "lookout")
 
 class Survival(Simulation):
     """Over when the scenario's seconds have passed. The planner is by default `NeedsPlanner`."""
+
+    saved = ("plans", "resources", "predators", "_by_name")
 
     def __init__(
         self,
@@ -119,6 +130,9 @@ class Survival(Simulation):
             is_crowded=is_crowded,
             added_tags=self.object_counts,
         )
+        keep_all(world, self.terrain, self.survivor_template, Lookout)
+        for name, kind in self.kinds.items():
+            self._enrol_kind(name, kind)
         self._by_name = {spec.name: world.add(Survivor(self, spec)) for spec in scenario.agents}
         self.predators = tuple(self.combat.spawn_predator(spec) for spec in scenario.predators)
         self._options = Leisure(self.drives), Provisions(self.kinds, self.drives)
@@ -177,7 +191,17 @@ class Survival(Simulation):
             require(len(self.kinds) < MAX_KINDS, "name", f"there can be at most {MAX_KINDS} kinds")
             require_known_levels(kind := structure(keys, Kind), self.drives)
         self.kinds[name] = kind
+        self._enrol_kind(name, kind)
         self._rebuild_actions()
+        for team in self.teams.values():
+            give_hand_overs(team.members, self.kinds, team.orders)
+
+    def _enrol_kind(self, name: str, kind: Kind) -> None:
+        """Memories hold the kind, or what can be seen of it, so a save needs a name for each."""
+        untried = Untried(kind=kind.kind, capacity=kind.capacity)
+        self.survivor_template.untried[name] = untried
+        self.world.keep(f"kind/{name}", kind)
+        self.world.keep(f"untried/{name}", untried)
 
     def _rebuild_actions(self) -> None:
         rebuilt = survivor_actions(self.scenario, self.kinds, self.drives)
@@ -235,6 +259,25 @@ class Survival(Simulation):
         if objection is None and not any(s.can_reach(centre(cell)) for s in self.survivors):
             return f"no survivor can walk to {list(cell)}"
         return objection
+
+    # Saving
+
+    def restore(self, data: Mapping[str, Any]) -> list[str]:
+        """The scenario may be longer or shorter than the saved run's."""
+        misfits = super().restore(data)
+        if self.world.time > self.earliest_end():
+            cause = f"it was saved at {self.world.time:g} s, which is after this run's end"
+            raise InputError(cause, place="tick")
+        self.is_over = self.world.time == self.earliest_end()
+        return misfits
+
+    def spawn_saved(self, name: str, tags: tuple[str, ...], note: int) -> Entity | None:
+        if "predator" in tags:
+            return self.combat.spawn_predator(PredatorSpec(name=name, position=(0, 0)))
+        for kind_name, kind in self.kinds.items():
+            if kind.tag in tags:
+                return ResourceNode(name, (0, 0), kind_name, kind)
+        return None
 
     # The report
 

@@ -6,7 +6,7 @@ from goap.agents.assignment import Offer, assign, plan_cost
 from goap.agents.deciding.step_runner import StepHandle
 from goap.agents.entity import Entity
 from goap.agents.harness.interventions import Deed, Meddler
-from goap.agents.harness.simulation import Simulation
+from goap.agents.harness.simulation import Simulation, keep_all
 from goap.agents.knowledge.experience import Estimate, Experience
 from goap.agents.knowledge.memory import MemoryList, Recollection
 from goap.agents.knowledge.sensors import Sensor, sensor
@@ -47,6 +47,7 @@ __all__ = [
     "action",
     "as_task",
     "assign",
+    "keep_all",
     "memoised",
     "plan_cost",
     "sensor",

@@ -7,6 +7,7 @@ from goap.cli.options import DemoOptions, check_outputs, demo_options
 from goap.cli.planners import PLANNERS
 from goap.cli.plugins import Plugin, loaded_plugins
 from goap.cli.progress import Progress
+from goap.cli.saving import save_options
 from goap.cli.terminal import console, note, print_json, printable
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "print_json",
     "printable",
     "run_demo",
+    "save_options",
 ]

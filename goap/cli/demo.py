@@ -5,20 +5,19 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
 import click
 
-from goap.agents.harness.replay import Replay, S, record_end
+from goap.agents.harness.replay import Replay, S
 from goap.agents.runtime.clock import TICK
 from goap.cli.command import Exit
+from goap.cli.live_run import LiveRun, built
 from goap.cli.options import DemoOptions
 from goap.cli.progress import Progress
 from goap.cli.replaying import note_differences
 from goap.cli.terminal import note, prints_to_stderr
 from goap.errors import InputError
-from goap.files import text_output
 from goap.files.trace import TraceFile
 
 if TYPE_CHECKING:
@@ -46,7 +45,8 @@ def run_demo(
 
     `seconds` is the run's length as far as it is known, and the moment of the screenshot.
     `scene` is also given the last scene that it made, if any, so as not to paint a map twice.
-    The run happens inside `watching`. A replay that departs from its trace exits with 1.
+    The run happens inside `watching`, until the window loads another. A replay that departs from
+    its trace exits with 1.
     """
     latest: V | None = None
 
@@ -58,18 +58,19 @@ def run_demo(
     with ExitStack() as stack:
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(GC_THRESHOLD)
-        run: _Live[S] | Replay[S]
+        run: LiveRun[S] | Replay[S]
+        outputs = stack.enter_context(ExitStack())
         if options.replay is None:
-            run = _Live(build(stack.enter_context(_trace_stream(options.trace))))
+            run = LiveRun(options, build, outputs)
         else:
-            run = _replay_of(options.replay, build, meddle)
+            run = _replay_of(options.replay, _from_its_start(options, build), meddle)
             note_differences(options.replay, [plugin.name for plugin in options.plugins])
             seconds = min(seconds, run.duration)
-        stack.enter_context(watching(run.simulation))
-        if options.headless or not _watch(run, next_scene):
+        outputs.enter_context(watching(run.simulation))
+        if options.headless or not _watch(run, options, next_scene):
             _run_headless(run, options, seconds, next_scene, status)
-        if options.trace is not None:
-            record_end(run.simulation.world)
+        if isinstance(run, LiveRun):
+            run.finish()
     report(run.simulation)
     if isinstance(run, Replay) and run.departure is not None:
         note(run.departure)
@@ -78,23 +79,18 @@ def run_demo(
         note(f"The run matches the trace up to {run.time:g} s.")
 
 
-class _Live(Generic[S]):
-    """A live run, with the interface of a `Replay`."""
+def _from_its_start(
+    options: DemoOptions, build: Callable[[TextIO | None], S]
+) -> Callable[[TextIO], S]:
+    if options.saving is None or (save := options.saving.start) is None:
+        return build
 
-    def __init__(self, simulation: S) -> None:
-        self.simulation, self.advance = simulation, simulation.update
+    def build_and_load(stream: TextIO) -> S:
+        simulation, _ = built(options, build, save)
+        simulation.world.trace.redirect(stream)
+        return simulation
 
-    @property
-    def is_over(self) -> bool:
-        return self.simulation.is_over
-
-
-def _trace_stream(path: Path | None) -> AbstractContextManager[TextIO | None]:
-    """A new file is written as the run goes, so that it outlives a crash.
-
-    An existing one is replaced only by a run that ends well.
-    """
-    return nullcontext() if path is None else text_output(path, in_place=not path.exists())
+    return build_and_load
 
 
 def _replay_of(
@@ -106,11 +102,13 @@ def _replay_of(
         raise InputError(error.cause, file=error.file or trace.path, place=error.place) from None
 
 
-def _watch(run: _Live[S] | Replay[S], scene: Callable[[S], Scene]) -> bool:
+def _watch(run: LiveRun[S] | Replay[S], options: DemoOptions, scene: Callable[[S], Scene]) -> bool:
     from goap.view import NoDisplay, show
 
+    replay = run if isinstance(run, Replay) else None
+    saves = run if isinstance(run, LiveRun) and options.saving is not None else None
     try:
-        show(lambda: scene(run.simulation), replay=run if isinstance(run, Replay) else None)
+        show(lambda: scene(run.simulation), replay=replay, saves=saves)
     except NoDisplay as error:
         note(f"Running headless: {error}")
         return False
@@ -118,13 +116,14 @@ def _watch(run: _Live[S] | Replay[S], scene: Callable[[S], Scene]) -> bool:
 
 
 def _run_headless(
-    run: _Live[S] | Replay[S],
+    run: LiveRun[S] | Replay[S],
     options: DemoOptions,
     seconds: float,
     scene: Callable[[S], Scene],
     status: Callable[[S], str],
 ) -> None:
     world = run.simulation.world
+    start, length = world.time, max(0, seconds - world.time)
 
     def run_to(time: float) -> None:
         while (left := time - world.time) > TICK / 2 and not run.is_over:
@@ -141,11 +140,11 @@ def _run_headless(
         if options.record is not None:
             from goap.view.output.recording import Recording
 
-            recording = stack.enter_context(Recording(scene(run.simulation), seconds=seconds))
+            recording = stack.enter_context(Recording(scene(run.simulation), seconds=length))
         progress = stack.enter_context(Progress("Simulating", total=seconds))
         if options.record is not None:
-            for frame in range(int(seconds / recording.interval) + 1):
-                run_to(frame * recording.interval)
+            for frame in range(int(length / recording.interval) + 1):
+                run_to(start + frame * recording.interval)
                 recording.capture()
             recording.save(options.record)
         run_to(seconds)

@@ -4,7 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 import click
@@ -14,12 +14,22 @@ from goap.cli.plugins import Plugin, loaded_plugins
 from goap.cli.replaying import recorded_planner, recorded_settings, refuse_other_settings
 from goap.errors import InputError
 from goap.files import check_writable
+from goap.files.saves import SaveFile
 from goap.files.trace import TraceFile
 from goap.planners import Planner
 
 T = TypeVar("T")
 
 DEFAULT_SEED = 1
+
+
+class Saving(NamedTuple):
+    """`--save`, `--save-at` and `--load`, and the settings that need not be the save's."""
+
+    file: Path | None = None
+    time: float | None = None
+    start: SaveFile | None = None
+    may_differ: tuple[str, ...] = ()
 
 
 @attrs.frozen(kw_only=True)
@@ -39,6 +49,8 @@ class DemoOptions:
     record: Path | None = None
     replay: TraceFile | None = None
     plugins: tuple[Plugin, ...] = ()
+    saving: Saving | None = None
+    """None for a command without `save_options`."""
 
     def make_planner(self, *, max_nodes: int | None = None) -> Planner:
         return make_planner(self.planner, max_nodes=max_nodes)
@@ -55,12 +67,21 @@ class DemoOptions:
         refuse_other_settings(allowing)
         return recorded_settings(self.replay, demo, key, cls)
 
+    def loaded(self, demo: str, key: str, cls: type[T]) -> T | None:
+        """The settings under `key` in the save being loaded, if one is."""
+        save = None if self.saving is None else self.saving.start
+        return None if save is None else recorded_settings(save, demo, key, cls)
+
     def check_outputs(self, *others: str | None, inputs: Iterable[str | Path] = ()) -> None:
         """Refuse an output, shared or not, that is unwritable or that the run already uses."""
         in_use = [*inputs, *(plugin.file for plugin in self.plugins)]
         if self.replay is not None:
             in_use.append(Path(self.replay.path))
-        check_outputs(self.screenshot, self.record, self.trace, *others, inputs=in_use)
+        outputs = self.screenshot, self.record, self.trace, *others
+        file, _, start, _ = self.saving or Saving()
+        check_outputs(*outputs, file, inputs=in_use)
+        if start is not None:  # only a new save may replace it
+            check_outputs(*outputs, inputs=[Path(start.path)])
 
 
 def demo_options(command: Callable[..., T]) -> Callable[..., T]:

@@ -1,4 +1,4 @@
-"""What `--replay` takes from a trace's header. The header is data, and never loads code."""
+"""What is taken from the header of a trace or a save. It is data, and never loads code."""
 
 from collections.abc import Collection, Sequence
 from typing import TypeVar
@@ -10,16 +10,17 @@ from goap.cli.planners import PLANNERS
 from goap.cli.terminal import note
 from goap.errors import InputError
 from goap.files import structure
+from goap.files.saves import SaveFile
 from goap.files.trace import TraceFile
 from goap.version import VERSION
 
 T = TypeVar("T")
 
-_GO_WITH_A_REPLAY = ("replay", "headless", "json", "screenshot", "record", "plugin_files")
+_GO_WITH_A_REPLAY = ("replay", "headless", "json", "screenshot", "record", "plugin_files", "load")
 _LONGEST_NAME = 60
 
 
-def recorded_planner(trace: TraceFile) -> str:
+def recorded_planner(trace: TraceFile | SaveFile) -> str:
     """The name by which `--planner` knows the planner that made the trace."""
     recorded = trace.header.get("planner")
     for name, planner in PLANNERS.items():
@@ -29,11 +30,16 @@ def recorded_planner(trace: TraceFile) -> str:
     raise InputError(cause, file=trace.path, place="planner")
 
 
-def recorded_settings(trace: TraceFile, demo: str, key: str, cls: type[T]) -> T:
-    if trace.header.get("demo") != demo:
-        other = trace.header.get("demo")
+def require_demo(trace: TraceFile | SaveFile, demo: str) -> None:
+    if (other := trace.header.get("demo")) != demo:
         maker = "a program of its own" if other is None else f"the {_brief(other)} demo"
-        raise InputError(f"this trace is of {maker}, not of the {demo!r} demo", file=trace.path)
+        noun, place = ("save", "demo") if isinstance(trace, SaveFile) else ("trace", None)
+        cause = f"this {noun} is of {maker}, not of the {demo!r} demo"
+        raise InputError(cause, file=trace.path, place=place)
+
+
+def recorded_settings(trace: TraceFile | SaveFile, demo: str, key: str, cls: type[T]) -> T:
+    require_demo(trace, demo)
     try:
         return structure(trace.header.get(key), cls)
     except InputError as error:

@@ -41,7 +41,7 @@ def read_document(
     """
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        return _top_table(_parse(text, Path(path).suffix.lower(), most or {}), most or {})
+        return _top_table(parse_document(text, Path(path).suffix.lower(), most or {}), most or {})
     except ValidationError as error:
         raise error.in_file(path) from None
     except InputError as error:
@@ -53,7 +53,7 @@ def given_document(given: object, most: Mapping[str, int]) -> dict[str, Any]:
     if isinstance(given, str):
         if len(given) > MAX_BYTES:
             raise InputError(f"the text is larger than the limit of {MAX_BYTES // MEGABYTE} MB")
-        given = _parse(plain_text(given), "", most)
+        given = parse_document(plain_text(given), "", most)
     return _top_table(given, most)
 
 
@@ -68,7 +68,7 @@ def _top_table(parsed: object, most: Mapping[str, int]) -> dict[str, Any]:
     return document
 
 
-def _parse(text: str, suffix: str, most: Mapping[str, int]) -> Any:
+def parse_document(text: str, suffix: str, most: Mapping[str, int]) -> Any:
     opening = text.lstrip()[:1]
     try:
         if suffix == ".json" or (suffix != ".toml" and opening == "{"):

@@ -16,6 +16,8 @@ CONSIGNMENT = "consignment"
 class Dock:
     """The hall's back door that is nearest to its racks or, if it has none, such a front door."""
 
+    saved = ("crates",)
+
     def __init__(self, zone: Zone) -> None:
         self.zone, site = zone, zone.site
         doors = blocks(site.marked[Tile.BACK_DOOR] or site.marked[Tile.DOOR])
@@ -24,10 +26,13 @@ class Dock:
         self.fronts = inside or self.cells
         self.crates = Level(zone.world)
         """Of all products."""
+        zone.world.keep(zone.own("dock"), self)
 
 
 class Consignment(Entity):
     """The full crates for one shelf that wait at the dock."""
+
+    saved = ("crates", "delivered")
 
     def __init__(self, dock: Dock, shelf: Shelf) -> None:
         name = dock.zone.own(f"{shelf.product} delivery")

@@ -18,6 +18,7 @@ BETWEEN_ORDERS = 0.05
 class PuttingAway(HallJob):
     """Each order is at most one trolley's load, so its worker is soon free for other work."""
 
+    saved = ("_is_between_orders", "_reopen")
     role = "restock"
 
     def __init__(self, consignment: Consignment, staff: Sequence[Worker]) -> None:

@@ -6,11 +6,14 @@ from shop_sim.store.shelves import Shelf
 class Stockouts:
     """One shelf's seconds with nothing on it, counted only while the doors are open."""
 
+    saved = ("_bare", "_sold_out", "_since", "_state")
+
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self._timetable = shelf, shelf.zone.settings.timetable
         self._bare = self._sold_out = self._since = 0.0
         self._state = False, False
         shelf.on_change.append(self._follow)
+        shelf.world.keep(f"stockouts of the {shelf.name}", self)
 
     @property
     def seconds(self) -> tuple[float, float]:

@@ -21,6 +21,8 @@ from shop_sim.store.shelves import Shelf
 class Supply:
     """In a run with no deliveries, it adds nothing to the world or to anyone's plans."""
 
+    saved = ("_arrived", "_crates", "_deliver")
+
     def __init__(self, world: World, halls: Sequence[Hall], settings: ShopSettings) -> None:
         self._world, self._timetable = world, settings.timetable
         self._times = delivery_times(settings)

@@ -56,6 +56,8 @@ class Worker(Protocol):
 class Job(ABC):
     """Work for `wanted` of the `staff` at once. It has the name of the goal that does it."""
 
+    saved: tuple[str, ...] = ("wanted", "workers", "is_managed", "_called", "_announce")
+
     role: Role | None = None
     """What a worker's shift must allow, if anything."""
 
@@ -68,6 +70,7 @@ class Job(ABC):
         self._shown_to: Worker | None = None
         self._called: tuple[Worker, Timer] | None = None
         world.facts[call_fact] = NOBODY
+        world.keep(call_fact, self)
 
     @property
     def permit_fact(self) -> str:

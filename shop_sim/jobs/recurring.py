@@ -16,6 +16,8 @@ REVIEW_PERIOD = 5
 class RecurringJob(Job):
     """`action` is the task, limited to the targets that are due. `goal` is to do it once more."""
 
+    saved = ("_due", "_done", "review", "_fall_due")
+
     def __init__(
         self,
         world: World,

@@ -12,6 +12,7 @@ from shop_sim.store.zone import Zone
 class Serving(HallJob):
     """A longer queue wants more cashiers at once. A shorter one releases them one by one."""
 
+    saved = ("_linger", "_release_one")
     role = "serve"
 
     def __init__(self, zone: Zone, staff: Sequence[Worker], queue: Queue) -> None:

@@ -39,6 +39,8 @@ class Order(NamedTuple):
 class Manager:
     """Runs the tills, the shelves and the cleaning. Added jobs go by their own priorities."""
 
+    saved = ("is_on",)
+
     def __init__(self, world: World, halls: Sequence[Hall], settings: ShopSettings) -> None:
         self._world, self.is_on = world, False
         self._dispatchers = {h: Dispatcher(h, Forecast(h, halls), settings.manager) for h in halls}
@@ -61,6 +63,11 @@ class Manager:
 class Dispatcher:
     """Hands out the jobs of one hall."""
 
+    saved = (
+        *("_orders", "_forecast", "_matching", "_all_tills_needed_at", "_asked", "_asked_at"),
+        *("_timer", "_phase", "_is_on", "_is_due", "_is_asleep", "_review"),
+    )
+
     def __init__(self, hall: Hall, forecast: Forecast, policy: Management) -> None:
         self.hall, self._world, self._policy = hall, hall.zone.world, policy
         self._orders: dict[Employee, Order] = {}
@@ -74,6 +81,7 @@ class Dispatcher:
         hall.on_staff_change.append(self._review_soon)
         hall.on_employee_free.append(self._review_if_awake)
         hall.queue.on_change.append(self._wake)
+        self._world.keep(hall.zone.own("dispatcher"), self)
 
     def switch(self, on: bool, *, phase: float) -> None:
         self._is_on, self._phase = on, phase

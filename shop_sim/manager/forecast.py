@@ -27,6 +27,8 @@ TILLS_SAMPLED = 16
 class Forecast:
     """Money is in cents, and rates are per second."""
 
+    saved = ("_opening", "_counted", "_counted_at", "footfall", "trading_left")
+
     def __init__(self, hall: Hall, all_halls: Sequence[Hall]) -> None:
         settings = hall.zone.settings
         self._hall, self._world, self._timetable = hall, hall.zone.world, settings.timetable

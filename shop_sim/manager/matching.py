@@ -21,6 +21,8 @@ SHORTLIST = 2
 class Matching:
     """Work must repay the preparation for it in `stint` seconds."""
 
+    saved = ("_plan_costs",)
+
     def __init__(self, hall: Hall, stint: float) -> None:
         self._hall, self._stint, self._plan_costs = hall, stint, PlanCosts(hall)
 

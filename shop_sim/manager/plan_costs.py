@@ -34,9 +34,11 @@ class PlanCosts:
     That serves for all who have the same things in hand, wherever they stand, and for any shelf.
     """
 
+    saved = ("_extras", "_since")
+
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._extras: dict[type[Job], dict[Hashable, float]] = {}
+        self._extras: dict[str, dict[Hashable, float]] = {}
         self._since = 0.0
 
     def preparation(self, employee: Employee, valued: ValuedJob, most: float = math.inf) -> float:
@@ -50,9 +52,9 @@ class PlanCosts:
         if (walk := least_walk(employee, job)) >= most:
             return math.inf
         if now > self._since + LIFETIME:
-            self._extras.pop(type(self._hall.cleaning), None)
+            self._extras.pop(type(self._hall.cleaning).__name__, None)
             self._since = now
-        extras, tool = self._extras.setdefault(type(job), {}), employee.tool
+        extras, tool = self._extras.setdefault(type(job).__name__, {}), employee.tool
         in_hand = tool and tool.kind, "till" in employee.inventory, len(employee.load)
         key = in_hand, tuple(employee.actions), self._resources(employee, valued)
         if key not in extras:

@@ -27,6 +27,12 @@ class Premises(Protocol):
 class Customer(Agent):
     """Plans with private facts alone: a shelf is found to be bare only by going there."""
 
+    saved = (
+        *("shopper", "to_buy", "basket", "missing", "complaint"),
+        *("arrived_at", "ticket", "queued_at", "waited", "bought", "spent"),
+        *("_is_comparing_queues", "stop_missing", "_spill_here"),
+    )
+
     def __init__(self, shop: Premises, name: str, shopper: Shopper) -> None:
         self.door = shop.doors[shopper.door % len(shop.doors)]
         self.hall = hall = shop.hall_at(self.door)
@@ -87,6 +93,15 @@ class Customer(Agent):
         if shelf is self.missing:
             self.stop_missing()
         if not self.to_buy and self.basket and self.hall.checkout_sensors:
+            self._is_comparing_queues = True
+
+    @property
+    def _is_comparing_queues(self) -> bool:
+        return any(sensor in self.hall.checkout_sensors for sensor in self.sensors)
+
+    @_is_comparing_queues.setter
+    def _is_comparing_queues(self, is_comparing: bool) -> None:
+        if is_comparing:
             self.sensors = (*self.sensors, *self.hall.checkout_sensors)
 
     def stop_missing(self) -> None:

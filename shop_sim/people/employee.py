@@ -24,6 +24,11 @@ _ALWAYS = Duty(Shift(name="anyone", start=0, end=DAY), 0, 0, math.inf, None)
 class Employee(Agent):
     """Without a `duty`, they have every role and never leave."""
 
+    saved = (
+        *("hall", "next_hall", "seat", "job", "job_taken_at", "sales", "calls", "load"),
+        *("duty", "roles", "wage", "_is_on_the_clock"),
+    )
+
     def __init__(
         self, hall: Hall, name: str, position: Point | None = None, duty: Duty = _ALWAYS
     ) -> None:

@@ -82,7 +82,7 @@ class DayRecording:
         """Both True and False if the manager was turned on or off on the way."""
         self._activity_of = _activities_by_goal(shop)
         self._read_levels()
-        self._timer = shop.world.every(PERIOD, self._sample)
+        self._timer = shop.world.every(PERIOD, self._sample, saved=False)
 
     def stop(self) -> None:
         self._timer.cancel()

@@ -17,6 +17,7 @@ BESIDE = 0.8
 class Helping(HallJob):
     """Wants a worker for each machine whose light is on."""
 
+    saved = ("calling",)
     role = "serve"
 
     def __init__(self, hall: Hall) -> None:

@@ -23,6 +23,12 @@ class Attendance:
     They are paid from its start to its end, less the length of its break, and while serving out.
     """
 
+    saved = (
+        *("_world", "_admit", "_handovers", "last_end", "employee"),
+        *("_events", "_timer", "_end_of_break"),
+        *("_catch_up", "_come_in", "_start", "_call_break", "_finish", "_stopped"),
+    )
+
     def __init__(
         self,
         world: World,

@@ -14,9 +14,12 @@ RETRY = 5.0
 class Cover:
     """Shares those who may serve among the halls, in proportion to their doors."""
 
+    saved = ("_is_due", "_review")
+
     def __init__(self, world: World, halls: Sequence[Hall]) -> None:
         self._world, self._halls = world, halls
         self._is_due = False
+        world.keep("cover", self)
         for hall in halls:
             hall.on_staff_change.append(self._review_soon)
 

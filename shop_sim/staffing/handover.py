@@ -21,7 +21,7 @@ WAIT_FOR_RELIEF = 120.0
 """How long past the overrun a cashier stays with a queue, if a colleague could take over."""
 
 
-class _Leaver(NamedTuple):
+class Leaver(NamedTuple):
     deadline: float
     on_release: Callable[[], object]
 
@@ -29,15 +29,18 @@ class _Leaver(NamedTuple):
 class Handover:
     """Watches over those who are serving out in one hall."""
 
+    saved = ("_leavers", "_timer", "_review", "_review_again")
+
     def __init__(self, hall: Hall) -> None:
         self._hall, self._world, self._settings = hall, hall.zone.world, hall.zone.settings
-        self._leavers: dict[Employee, _Leaver] = {}
+        self._leavers: dict[Employee, Leaver] = {}
         self._timer: Timer | None = None
         hall.on_employee_free.append(self._review_soon)
+        self._world.keep(hall.zone.own("handover"), self)
 
     def begin(self, employee: Employee, on_release: Callable[[], object]) -> None:
         deadline = self._world.time + self._settings.staff.overrun
-        self._leavers[employee] = _Leaver(deadline, on_release)
+        self._leavers[employee] = Leaver(deadline, on_release)
         if _is_at_a_till(employee):
             employee.till.touch()  # it can now be taken over
         self._review_soon()

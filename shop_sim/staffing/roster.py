@@ -35,6 +35,8 @@ class Roster:
     In a run of one day, the flat staff stay until the run ends.
     """
 
+    saved = ("people", "last_end", "_last_number", "_admit")
+
     def __init__(self, world: World, halls: Sequence[Hall], settings: ShopSettings) -> None:
         self._world, self._halls, self._settings = world, halls, settings
         self._days = _working_days(settings.timetable)

@@ -63,6 +63,8 @@ def sell_basket(customer: Buyer, checkout: str, ledger: Ledger) -> int:
 class Till(Entity):
     """`position` is the cashier's place, `counter` the till's cell, and `takings` are cents."""
 
+    saved = ("cashier", "customer", "takings", "_is_calling", "_timeout", "turn_away", "send_back")
+
     def __init__(self, zone: Zone, queue: Queue, number: int, site: TillSite) -> None:
         super().__init__(zone.own(f"till {number}"), centre(site.cashier), zone.tags("till"))
         self._ledger, self._queue = zone.ledger, queue
@@ -158,6 +160,8 @@ class Queue(Entity):
 
     `member_fact` is true of those who are in it.
     """
+
+    saved = ("tickets_issued", "_line", "_free_checkouts")
 
     def __init__(self, zone: Zone, name: str, cells: Sequence[Cell], member_fact: str) -> None:
         self.places, self.member_fact = tuple(map(centre, cells)), member_fact

@@ -42,6 +42,8 @@ class CustomerVisit:
 class SelfCheckoutCounts:
     """Customers who paid at a machine, who called for an employee, and to whom one came."""
 
+    saved = ("served", "needed_help", "helped")
+
     served: int = 0
     needed_help: int = 0
     helped: int = 0
@@ -49,6 +51,13 @@ class SelfCheckoutCounts:
 
 class Ledger:
     """Money is in cents and waits are in seconds."""
+
+    saved = (
+        *("arrived", "served", "lost", "revenue", "cost_of_goods", "items_sold"),
+        *("lost_customers", "lost_sales", "self_checkouts", "actions", "plans", "longest_queue"),
+        *("cleanliness", "bare_shelves", "employees", "hourly_wages", "periods"),
+        *("_waits", "_total_wait"),
+    )
 
     def __init__(self, world: World, timetable: Timetable) -> None:
         self.arrived = self.served = self.lost = 0

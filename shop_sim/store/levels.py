@@ -7,6 +7,8 @@ from shop_sim.config.units import HOUR
 
 
 class Level:
+    saved: tuple[str, ...] = ("value", "lowest", "highest", "_since", "_area")
+
     def __init__(self, world: World, value: float = 0) -> None:
         self.value = self.lowest = self.highest = value
         self._world, self._since, self._area = world, world.time, 0.0
@@ -33,6 +35,8 @@ class Level:
 
 class HourlyLevel(Level):
     """Also knows each hour's share. Hours count from 0, at the start of the run."""
+
+    saved = ("_areas_before",)
 
     def __init__(self, world: World, value: float = 0) -> None:
         super().__init__(world, value)

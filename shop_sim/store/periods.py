@@ -33,6 +33,8 @@ class Tally:
 class Periods:
     """Hours count from 0, at the start of the run, which is on the hour."""
 
+    saved = ("_tallies",)
+
     def __init__(
         self, world: World, timetable: Timetable, staff: HourlyLevel, hourly_wages: HourlyLevel
     ) -> None:

@@ -16,6 +16,11 @@ from shop_sim.store.zone import Zone
 class SelfCheckout(Entity):
     """`position` is the customer's place, `cell` the machine's, and `takings` are cents."""
 
+    saved = (
+        *("takings", "customer", "helper", "needs_help", "_waiting_since", "_patience_left"),
+        *("_timeout", "release", "_give_up_on_help"),
+    )
+
     def __init__(self, zone: Zone, queue: Queue, number: int, site: SelfCheckoutSite) -> None:
         name, tags = zone.own(f"self-checkout {number}"), zone.tags("self-checkout")
         super().__init__(name, centre(site.customer), tags)

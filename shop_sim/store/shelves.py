@@ -16,6 +16,8 @@ from shop_sim.store.zone import Zone
 class Pallet(Entity):
     """One product's goods in the storeroom, on the rack at `cell`."""
 
+    saved = ("stock",)
+
     def __init__(self, shelf: Shelf, cell: Cell, stock: int) -> None:
         zone, front = shelf.zone, centre(shelf.zone.floor.beside([cell])[0])
         super().__init__(zone.own(f"{shelf.product} pallet"), front, zone.tags("pallet"))
@@ -41,6 +43,8 @@ class Pallet(Entity):
 
 class Shelf(Entity):
     """One product's shelf, which covers `cells`. Prices are in cents."""
+
+    saved = ("stock", "sold", "waiting", "_was_bare")
 
     def __init__(self, zone: Zone, name: str, rack: Cell) -> None:
         self.zone, self.on_change, product = zone, Listeners(), zone.settings.products[name]

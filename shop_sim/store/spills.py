@@ -16,8 +16,10 @@ MAX_SPILL = 100
 class Spill(Entity):
     """`size` units of dirt on one cell."""
 
-    def __init__(self, zone: Zone, cell: Cell, on_gone: Callable[[Spill], None]) -> None:
-        super().__init__(f"spill at {cell[0]},{cell[1]}", centre(cell), zone.tags("spill"))
+    saved = ("cell", "size")
+
+    def __init__(self, zone: Zone, name: str, cell: Cell, on_gone: Callable[[Spill], None]) -> None:
+        super().__init__(name, centre(cell), zone.tags("spill"))
         self.cell, self.size, self._on_gone = cell, 0, on_gone
         self.facts["dirty"] = True
 
@@ -28,6 +30,8 @@ class Spill(Entity):
 class SalesFloor:
     """The dirt in one hall."""
 
+    saved = ("spills", "is_filthy", "_dirt")
+
     def __init__(self, zone: Zone) -> None:
         self.zone, self.on_change = zone, Listeners()
         self.spills_fact, self.filthy_fact = zone.own("spills"), zone.own("filthy")
@@ -36,6 +40,7 @@ class SalesFloor:
         self.random = zone.world.stream(zone.own("dirt"))
         self.saturation = zone.settings.dirt.saturation * len(zone.site.sales_floor)
         self._dirt = 0
+        zone.world.keep(zone.own("sales floor"), self)
 
     @property
     def cleanliness(self) -> float:
@@ -46,7 +51,8 @@ class SalesFloor:
         if size is None:
             size = self.random.randint(1, self.zone.settings.dirt.largest_spill)
         if cell not in self.spills:
-            self.spills[cell] = self.zone.world.add(Spill(self.zone, cell, self._forget))
+            name = f"spill at {cell[0]},{cell[1]}"
+            self.spills[cell] = self.zone.world.add(Spill(self.zone, name, cell, self.forget))
         spill = self.spills[cell]
         size = min(size, MAX_SPILL - spill.size)
         spill.size += size
@@ -54,7 +60,7 @@ class SalesFloor:
         self.publish()
         return spill
 
-    def _forget(self, spill: Spill) -> None:
+    def forget(self, spill: Spill) -> None:
         del self.spills[spill.cell]
         self._dirt -= spill.size
         self.publish()

@@ -27,6 +27,8 @@ class StandingRoom:
     A cell is held for as long as its holder is on it or bound for it, so nobody gives one back.
     """
 
+    saved = ("_holders", "set_aside")
+
     def __init__(self, floor: FloorPlan, site: HallSite) -> None:
         self._floor = floor
         self._holders: dict[Cell, Person] = {}
@@ -83,6 +85,8 @@ class StandingRoom:
 
 class Seats:
     """Each employee's own place in the break room: a seat or, when those run out, the floor."""
+
+    saved = ("_taken",)
 
     def __init__(self, cells: Sequence[Cell], room: StandingRoom) -> None:
         self.first = centre(cells[0])

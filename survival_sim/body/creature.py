@@ -7,6 +7,8 @@ CREATURE = "creature"
 
 
 class Creature(Agent):
+    saved: tuple[str, ...] = ("alive", "died_at", "cause_of_death")
+
     team: str | None
     strength: float
     aim: float

@@ -35,6 +35,8 @@ _NEVER = -math.inf
 class Lookout(Entity):
     """A place that one survivor means to look round from. `risk_to` is that survivor's."""
 
+    saved = ("cell", "risk_to")
+
     def __init__(self, cell: Cell, risk_to: Callable[..., float]) -> None:
         super().__init__(f"lookout {cell[0]},{cell[1]}", centre(cell), "lookout")
         self.cell, self.risk_to = cell, risk_to
@@ -46,6 +48,11 @@ class Explorer:
     One that `guesses` compares lookouts without searching for the way to each, and takes a square
     as seen once its waypoint is. Any other looks into every corner before it looks anywhere twice.
     """
+
+    saved = (
+        *("lookout", "_lookouts_in_use", "_seen_at", "_survey", "_last_view"),
+        *("_accepted_risk", "_pruned_at", "_is_new"),
+    )
 
     def __init__(
         self,
@@ -66,6 +73,14 @@ class Explorer:
         self._accepted_risk = self._pruned_at = 0.0
         self._is_new = False
         self.lookout: Lookout | None = None
+
+    @property
+    def _lookouts_in_use(self) -> dict[Cell, Lookout]:
+        return dict(self._lookouts)
+
+    @_lookouts_in_use.setter
+    def _lookouts_in_use(self, lookouts: dict[Cell, Lookout]) -> None:
+        self._lookouts = WeakValueDictionary(lookouts)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_lookouts": dict(self._lookouts)}

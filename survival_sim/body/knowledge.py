@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -31,22 +31,20 @@ class TeamKnowledge:
     Memories hold the believed kind, and plans and ratings read only memories.
     """
 
-    def __init__(self) -> None:
+    saved = ("learned",)
+
+    def __init__(self, untried: Mapping[str, Untried]) -> None:
         self.members: list[Agent] = []
         self.learned: dict[str, str] = {}
         """For each kind that has been tried, who tried it."""
-        self._untried: dict[str, Untried] = {}
+        self._untried = untried
 
     def knows(self, name: str, kind: Kind) -> bool:
         return kind.known or name in self.learned
 
     def kind_of(self, resource: ResourceNode) -> Kind:
         kind, name = resource.kind, resource.kind_name
-        if self.knows(name, kind):
-            return kind
-        if name not in self._untried:
-            self._untried[name] = Untried(kind=kind.kind, capacity=kind.capacity)
-        return self._untried[name]
+        return kind if self.knows(name, kind) else self._untried[name]
 
     def notes_on(self, resource: ResourceNode) -> dict[str, Any]:
         """An untried thing has no `kind_name`, so no action for that kind can be aimed at it."""

@@ -16,6 +16,8 @@ class Unseen(NamedTuple):
 
 
 class Survey:
+    saved = ("_seen", "_complete")
+
     def __init__(self, waypoints: Waypoints) -> None:
         self._waypoints = waypoints
         self._seen: dict[Cell, int] = {}  # by square, with a bit for each of its cells

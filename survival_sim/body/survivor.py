@@ -17,7 +17,7 @@ from goap.grid import Grid
 from survival_sim.body import needs
 from survival_sim.body.creature import CREATURE, Creature
 from survival_sim.body.exploring import Explorer
-from survival_sim.body.knowledge import TeamKnowledge
+from survival_sim.body.knowledge import TeamKnowledge, Untried
 from survival_sim.config.combat import COVER, RANGED
 from survival_sim.config.levels import FULL, HEALTH, NEEDS, RESOURCE_TAGS
 from survival_sim.config.needs import Drive
@@ -37,6 +37,8 @@ CAN_SEARCH = "can_search"
 class SurvivorTemplate:
     """What all the survivors of one world are given."""
 
+    saved = ("added_objects",)
+
     scenario: Scenario
     drives: Mapping[str, Drive]
     sight_grid: Grid
@@ -48,6 +50,7 @@ class SurvivorTemplate:
     memory: Sequence[MemoryList]
     resource_memory: Callable[[TeamKnowledge], Sequence[MemoryList]]
     knowledge: dict[str, TeamKnowledge] = attrs.Factory(dict)  # by team
+    untried: dict[str, Untried] = attrs.Factory(dict)  # by kind
     risk_to: Callable[..., float]
     risk_along: Callable[[Survivor, Sequence[Point]], float]
     is_survivable: Callable[[Survivor, Point], bool]
@@ -67,13 +70,18 @@ class HasTemplate(Protocol):
 class Survivor(Creature):
     """Its facts `hunger`, `thirst`, `tiredness`, `health` and any other needs run from 0 to 100."""
 
+    saved = (
+        *("explorer", "consumed", "consumed_counts", "action_counts", "gathered_from"),
+        *("knowledge", "_discovered", "_queue_at", "_health_timer", "_update_health"),
+    )
+
     team: str
     explorer: Explorer
 
     def __init__(self, sim: HasTemplate, spec: AgentSpec) -> None:
         template = self._template = sim.survivor_template
         self.spec, self.team = spec, spec.team
-        self.knowledge = template.knowledge.setdefault(spec.team, TeamKnowledge())
+        self.knowledge = template.knowledge.setdefault(spec.team, TeamKnowledge(template.untried))
         self.knowledge.members.append(self)
         self.bravery, self.strength, self.aim = spec.bravery, spec.strength, spec.aim
         self.weapons, self.uses_cover = spec.weapons, spec.uses_cover

@@ -15,6 +15,8 @@ STRIKE_RANGE = 2 * MELEE_REACH  # a blow still lands on someone who has just ste
 
 
 class Attacks:
+    saved = ("shots",)
+
     def __init__(self, field: Battlefield, sensor: ThreatSensor, random: Random) -> None:
         self._field, self._sensor, self._random = field, sensor, random
         self.shots: deque[Shot] = deque(maxlen=32)

@@ -19,6 +19,8 @@ _USELESS = 1000.0  # more than any distance on a map
 class CoverSpot(Entity):
     """An open cell beside low cover. `holder` is the last survivor to have set off for it."""
 
+    saved = ("holder",)
+
     holder: Survivor | None = None
 
     @property

@@ -65,6 +65,8 @@ class Barrier:
 class Member:
     """One survivor's share in a hunt, which is as urgent as a need at `level`."""
 
+    saved = ("quarry", "level", "until", "barrier", "part", "stand", "has_a_shot", "surveyed")
+
     quarry: Creature
     level: float
     until: float
@@ -82,11 +84,18 @@ class Member:
 class Hunts:
     """Who is after which creature. `call` is also how to order an attack."""
 
+    saved = ("members", "_parties", "_asked_at")
+
     def __init__(self, field: Battlefield, trips: Trips) -> None:
         self._field, self._rules, self._trips = field, field.rules, trips
         self.members: dict[Survivor, Member] = {}
         self._parties: dict[tuple[str, Creature], dict[Survivor, Member]] = {}
         self._asked_at: dict[Survivor, float] = {}
+
+    def on_restored(self) -> None:
+        for party in self._parties.values():
+            for member in party.values():
+                member.party = party
 
     def call(
         self, survivors: Iterable[Survivor], quarry: Creature, level: float, seconds: float

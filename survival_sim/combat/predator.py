@@ -23,6 +23,7 @@ _HUNTING = Wording("hunt", reason="prey is in sight", otherwise="there is no pre
 class Predator(Creature):
     """Roams within `range` of `home`, and chases a little beyond. With no range it stands guard."""
 
+    saved = ("strength", "range", "home", "post", "prey", "_hunting_since")
     team = None
     aim = 0.0
     weapons = (MELEE,)

@@ -4,15 +4,17 @@ from functools import partial
 from typing import Any
 
 from goap import Goal, Need, Sensor, State, Wording, World
-from goap.agents import MemoryList
+from goap.agents import MemoryList, keep_all
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat import threat
 from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
+from survival_sim.combat.ballistics import Shot, ShotOutcome
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.cover import CoverSpot, cover_spots, rate_cover
-from survival_sim.combat.hunts import Part
+from survival_sim.combat.estimates import FightCosts
+from survival_sim.combat.hunts import Barrier, Member, Part
 from survival_sim.combat.predator import Bite, Predator, Roam
 from survival_sim.combat.threat_sensor import ThreatSensor
 from survival_sim.config.combat import COVER
@@ -22,6 +24,10 @@ from survival_sim.land.detours import Detours
 _VICTORY_LEVEL = 60  # a plain choice: a need at this level is as urgent as a beatable enemy
 _HEAD_START = 8  # points by which clearing the way outranks the need, beyond weight and margin
 _SUPPLIES = {"hunger": "food", "thirst": "water", "tiredness": "shelter"}
+_MADE_IN_PLAY = (
+    *(threat.Assessment, threat.Dash, threat.Fright, FightCosts),
+    *(Barrier, Member, Part, Shot, ShotOutcome),
+)
 
 
 class CombatSystem:
@@ -71,6 +77,7 @@ class CombatSystem:
         self._predator_actions = Bite(self.attacks, field.rules.melee_seconds), Roam(random)
         for spot in cover_spots(field.terrain):
             world.add(spot)
+        keep_all(world, sensor, sensor.trips, self.hunts, self.attacks, *_MADE_IN_PLAY)
 
     def _urgency_of_safety(self, state: State) -> float:
         return self._urgency(state["fear"])

@@ -48,11 +48,23 @@ _CHARGE_COST = FLIGHT_COST / 4  # of a blow, to one of a party that expects to w
 class ThreatSensor:
     """Shared by all survivors. `goals` are the ones that they pursue in combat."""
 
+    saved = ("_conclusions",)
+
     def __init__(self, field: Battlefield, goals: Sequence[Goal], detours: Detours | None) -> None:
         self._field, self._rules, self.goals = field, field.rules, goals
         self.assessments: defaultdict[Survivor, Assessment] = defaultdict(Assessment)
         self.trips = Trips(field, self.assessments, detours)
         self.hunts = Hunts(field, self.trips)
+
+    @property
+    def _conclusions(self) -> dict[Survivor, Assessment]:
+        """A copy, as a save refers to the table itself by name."""
+        return dict(self.assessments)
+
+    @_conclusions.setter
+    def _conclusions(self, saved: dict[Survivor, Assessment]) -> None:
+        self.assessments.clear()
+        self.assessments.update(saved)
 
     def sense(self, survivor: Survivor) -> dict[str, Any]:
         """Returns no facts if the survivor is calm, and was the last time too."""

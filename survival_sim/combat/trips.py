@@ -36,6 +36,8 @@ Way = tuple[Point, ...]
 class Trips:
     """Shared by all survivors. Without `detours`, nobody looks for a way round."""
 
+    saved = ("risk_to",)
+
     def __init__(
         self, field: Battlefield, assessments: Assessments, detours: Detours | None
     ) -> None:

@@ -10,6 +10,8 @@ LEGEND = {".": "grass", ",": "sand", "~": "water", "#": "rock", "T": "tree", "o"
 class Terrain:
     """The map's `rows` of marks, and a grid each of the cells that block `walking` and `sight`."""
 
+    saved = ("_walls",)
+
     def __init__(self, text: str) -> None:
         drawn = MapText(text, "".join(LEGEND), max_side=MAX_SIDE)
         self.rows, self.width, self.height = list(drawn.rows), drawn.width, drawn.height
@@ -31,6 +33,15 @@ class Terrain:
         self.walking.block(x, y)
         self.sight.block(x, y)
         self.built_walls.append(cell)
+
+    @property
+    def _walls(self) -> list[Cell]:
+        return list(self.built_walls)
+
+    @_walls.setter
+    def _walls(self, saved: list[Cell]) -> None:
+        for cell in saved[len(self.built_walls) :]:
+            self.build_wall(cell)
 
     def objection_to(self, cell: Cell) -> str | None:
         """Why nothing can stand in this cell, if nothing can."""

@@ -7,6 +7,8 @@ from itertools import islice
 class Queue:
     """First come, first served. The first `capacity` of its members have their turn."""
 
+    saved = ("_capacity", "_seconds_each", "_members")
+
     def __init__(self, capacity: int | None, seconds_each: float) -> None:
         self._capacity, self._seconds_each = capacity, seconds_each
         self._members: dict[object, Callable[[], None]] = {}

@@ -8,6 +8,8 @@ from survival_sim.land.queue import Queue
 class ResourceNode(Entity):
     """Tagged with `kind.tag`. `kind_name` is its table in the scenario, such as "berries"."""
 
+    saved = ("kind_name", "kind", "portions", "queue", "_grow")
+
     def __init__(self, name: str, position: Point, kind_name: str, kind: Kind) -> None:
         super().__init__(name, position, kind.tag)
         self.kind_name, self.kind = kind_name, kind

@@ -24,6 +24,7 @@ _BLUNDER = 30  # for leaving cover, chasing the uncatchable, or ignoring a foe a
 class Attack(CombatOrder):
     """It chooses the member's foe. How to fight is still the member's choice."""
 
+    saved = ("_field", "_assessments", "_seconds")
     verb = "attack"
     conditions = {"enemy_at_large": False}
     target: Danger

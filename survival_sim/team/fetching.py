@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
 from goap import ActionFailed, Entity, Task, Wording, at_least, subtract
 from survival_sim.body import costs
@@ -23,13 +24,14 @@ _WORTH = 45  # a plain choice: seconds, for a portion brought
 class Fetch(Order):
     """The member's own plan packs a portion first, unless it carries one."""
 
+    saved = ("verb", "sort", "_kinds")
+
     target: Survivor
 
     def __init__(
         self, leader: Survivor, needy: Survivor, sort: str, kinds: Mapping[str, Kind]
     ) -> None:
         self.verb, self.sort, self._kinds = f"fetch {SUPPLIES[sort]} for", sort, kinds
-        self._drive = leader.drives[NEED_MET_BY[sort]]
         super().__init__(leader, needy, _WORTH)
 
     def grounds(self) -> str:
@@ -37,7 +39,7 @@ class Fetch(Order):
         return f"wants {SUPPLIES[self.sort]} brought{where}"
 
     def cost(self, member: Survivor) -> float:
-        if member.facts[self._drive.feeling]:
+        if member.facts[member.drives[NEED_MET_BY[self.sort]].feeling]:
             return math.inf  # it would want the portion itself
         if _carries(member, self.sort, self._kinds):
             return trip_cost(member, self.target)
@@ -83,19 +85,22 @@ class HandOver(Task):
             count_on_pack(each, self._sort, self._kinds)
 
 
+def give_hand_overs(members: Sequence[Survivor], kinds: Mapping[str, Kind], orders: Orders) -> None:
+    """Call it again when a kind is added."""
+    for member, name in product(members, _portable(kinds)):
+        if f"hand_over_{name}" not in member.actions:
+            member.actions.add(HandOver(name, kinds, orders))
+
+
+def _portable(kinds: Mapping[str, Kind]) -> dict[str, Kind]:
+    return {name: kind for name, kind in kinds.items() if kind.carry and costs.is_wholesome(kind)}
+
+
 def fetching(
-    leader: Survivor, members: Sequence[Survivor], kinds: Mapping[str, Kind], orders: Orders
+    leader: Survivor, members: Sequence[Survivor], kinds: Mapping[str, Kind]
 ) -> Iterator[Fetch]:
-    """A plugin may add `kinds` at any time, so the task for each is given out here."""
-    portable = {
-        name: kind
-        for name, kind in kinds.items()
-        if leader.knowledge.knows(name, kind) and kind.carry and costs.is_wholesome(kind)
-    }
+    portable = {n: kind for n, kind in _portable(kinds).items() if leader.knowledge.knows(n, kind)}
     for member in members:
-        for name in portable:
-            if f"hand_over_{name}" not in member.actions:
-                member.actions.add(HandOver(name, kinds, orders))
         for sort in SUPPLIES:
             if any(k.kind == sort for k in portable.values()) and _lacks(member, sort, kinds):
                 yield Fetch(leader, member, sort, kinds)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from goap import Entity, Goal, Need, State, Wording
@@ -21,18 +21,22 @@ DONE = "order_done"
 class Order:
     """What a leader wants done about `target`, which is worth `values[n]` seconds for the nth."""
 
+    saved: tuple[str, ...] = (
+        *("leader", "target", "values", "given_at", "goal"),
+        *("priority", "_is_wanted", "_aim", "reason", "_why_not"),
+    )
+
     verb: str
     conditions: Mapping[str, Any] = {DONE: True}
 
     def __init__(self, leader: Survivor, target: Entity, *values: float) -> None:
         self.leader, self.target, self.values = leader, target, values
         self.given_at = leader.world.time
-        self._urgency = Need("order", 0, leader.drives["hunger"].critical).urgency
         self.goal = Goal(
             f"{self.verb} {target.name}",
             self.conditions,
             self.priority,
-            when=partial(_has_no_critical_need, leader.drives),
+            when=self._is_wanted,
             wording=Wording(self._aim, reason=self.reason, otherwise=self._why_not),
         )
 
@@ -49,6 +53,16 @@ class Order:
 
     def priority(self, state: State) -> float:
         return self._urgency(ORDER_LEVEL)
+
+    def _urgency(self, level: float) -> float:
+        return self._curve.urgency(level)
+
+    @cached_property
+    def _curve(self) -> Need:
+        return Need("order", 0, self.leader.drives["hunger"].critical)
+
+    def _is_wanted(self, state: State) -> bool:
+        return _has_no_critical_need(self.leader.drives, state)
 
     def is_over(self, member: Survivor) -> bool:
         """Until then, the member keeps it unless there is fighting to do."""

@@ -17,6 +17,7 @@ _CLOSE = 1.5  # a plain choice: cells from the middle of the team
 class Rally(CombatOrder):
     """Gather at `point`, and watch `target`."""
 
+    saved = ("point",)
     verb = "rally against"
     target: Danger
 

@@ -18,6 +18,7 @@ _WORTH = 40  # a plain choice: seconds of walking
 
 
 class Scout(Order):
+    saved = ("cell", "_lacking")
     verb = "scout"
 
     def __init__(self, leader: Survivor, cell: Cell, lacking: Sequence[str]) -> None:

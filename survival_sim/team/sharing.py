@@ -10,6 +10,8 @@ from survival_sim.body.survivor import Survivor
 class SharedSightings:
     """Of the things with one tag."""
 
+    saved = ("_held",)
+
     def __init__(self, tag: str) -> None:
         self._tag = tag
         self._held: list[Recollection] = []

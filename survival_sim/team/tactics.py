@@ -24,6 +24,8 @@ _CONTACT = 5  # cells within which a foe is fought, though nobody can shoot
 class Tactics:
     """The team rallies and lets the enemy come. It goes after one that will not."""
 
+    saved = ("_rallied_at",)
+
     def __init__(self, field: Battlefield, assessments: Assessments) -> None:
         self._field, self._assessments = field, assessments
         self._rallied_at: float | None = None

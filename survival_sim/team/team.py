@@ -22,6 +22,8 @@ OrderSource = Callable[[Survivor, Sequence[Survivor]], Iterable[Order]]
 
 
 class Team:
+    saved = ("leader", "orders", "_attacks", "_rounds", "_timer", "_lead")
+
     def __init__(
         self,
         leader: Survivor,
@@ -39,6 +41,8 @@ class Team:
         self._resources = [SharedSightings(tag) for tag in RESOURCE_TAGS]
         self._rounds = 0
         self._timer = leader.world.every(PERIOD, self._lead)
+        for number, part in enumerate((self, self._dangers, *self._resources)):
+            leader.world.keep(f"team/{leader.team}/{number}", part)
 
     def _lead(self) -> None:
         if self.leader is not None and not self.leader.alive:

@@ -83,9 +83,11 @@ class Replay(Generic[S]):
         self._to_come = deque(self.meddlings)
         self.deeds: list[str] = []
         """A few words on each meddling that has been repeated so far."""
-        self._wanted_ticks = 0.0
         self.is_over = False
         self.simulation = self._build(self._comparison)
+        self.start = self.time
+        """Later than 0 for a run that began from a save."""
+        self._wanted_ticks: float = _tick_at(self.start)
 
     @property
     def time(self) -> float:
@@ -95,7 +97,7 @@ class Replay(Generic[S]):
         """Go on by `dt` seconds, but not past the end of the trace."""
         if self.is_over:
             return
-        last = _tick_at(self.duration)
+        last = _tick_at(max(self.start, self.duration))
         self._wanted_ticks = min(self._wanted_ticks + dt * TICKS_PER_SECOND, last)
         wanted = int(self._wanted_ticks + 1e-6)
         while self._to_come and _tick_at(self._to_come[0]["t"]) <= wanted:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -18,11 +18,14 @@ from goap.grid import Cell, centre
 from goap.model import Goal, Point
 
 _STRIDE = 3600.0
+_OF_ANY_ENTITY = frozenset(vars(Entity("any")))
 E = TypeVar("E", bound=Entity)
 
 
 class Simulation(ABC):
     """Call `update(dt)` until `is_over`, or `run()`."""
+
+    saved: tuple[str, ...] = ("is_over", "object_counts", "_objects", "_object_attributes")
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -34,6 +37,7 @@ class Simulation(ABC):
         """For `goap.view.AddedObjects` to draw."""
         self._objects: list[Entity] = []
         world.trace.listen(self._follow)
+        world.keep("simulation", self)
 
     def update(self, dt: float) -> None:
         """Advance by `dt` seconds, but not past the end, which falls alike however time is cut."""
@@ -81,6 +85,50 @@ class Simulation(ABC):
     def objects(self) -> tuple[Entity, ...]:
         """Those from `add_object` that are still there."""
         return tuple(thing for thing in self._objects if thing.in_world)
+
+    # Saving
+
+    def save(self) -> dict[str, Any]:
+        """As `World.save`. Of an added object's attributes, it holds the numbers and the text."""
+        notes = {entity.name: self.spawn_note(entity) for entity in self.world.entities}
+        return {
+            **self.world.save(),
+            "added_objects": [thing.name for thing in self._objects],
+            "spawn_notes": {name: note for name, note in notes.items() if note},
+        }
+
+    def restore(self, data: Mapping[str, Any]) -> list[str]:
+        """As `World.restore`, onto one that was built alike and has yet to run."""
+        if self.world.time:
+            raise ModelError("a save can be restored only onto a simulation that has yet to run")
+
+        def spawn(name: str, tags: tuple[str, ...]) -> Entity | None:
+            if name in data.get("added_objects", ()):
+                return Entity(name, tags=tags)
+            return self.spawn_saved(name, tags, data.get("spawn_notes", {}).get(name, 0))
+
+        misfits = self.world.restore(data, spawn=spawn)
+        by_tag = {thing.tags: picture for thing, picture in self.object_pictures.items()}
+        for thing in self._objects:
+            self.object_pictures.setdefault(thing, by_tag.get(thing.tags))
+        return misfits
+
+    def spawn_note(self, entity: Entity) -> int:
+        """A number for `spawn_saved`, where the name and tags do not say how to make an entity."""
+        return 0
+
+    def spawn_saved(self, name: str, tags: tuple[str, ...], note: int) -> Entity | None:
+        """Make a saved entity that came after the start. Its state is then written over it."""
+        return None
+
+    @property
+    def _object_attributes(self) -> dict[Entity, dict[str, object]]:
+        return {thing: _plain_attributes(thing) for thing in self.objects}
+
+    @_object_attributes.setter
+    def _object_attributes(self, saved: dict[Entity, dict[str, object]]) -> None:
+        for thing, attributes in saved.items():
+            vars(thing).update((k, v) for k, v in attributes.items() if k not in _OF_ANY_ENTITY)
 
     # What each simulation says for itself
 
@@ -138,3 +186,14 @@ class Simulation(ABC):
     def require_goal(goal: object) -> None:
         if not isinstance(goal, Goal):
             raise ModelError(f"expected a Goal, not {goal!r}")
+
+
+def keep_all(world: World, *things: object) -> None:
+    """`world.keep` each class under its name, and each other thing under that of its class."""
+    for thing in things:
+        world.keep(thing.__name__ if isinstance(thing, type) else type(thing).__name__, thing)
+
+
+def _plain_attributes(thing: Entity) -> dict[str, object]:
+    own = ((name, value) for name, value in vars(thing).items() if name not in _OF_ANY_ENTITY)
+    return {name: value for name, value in own if isinstance(value, int | float | str | None)}

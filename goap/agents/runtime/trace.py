@@ -41,6 +41,15 @@ class Trace:
         self._header.update(seed=seed, planner=type(planner).__name__)
         self._write(self._header)
 
+    @property
+    def header(self) -> Event:
+        return dict(self._header)
+
+    def redirect(self, stream: TextIO | None, **extras: Any) -> None:
+        """Write to this stream from now on, beginning with the header and any `extras`."""
+        self._stream = stream
+        self._write({**self._header, **extras})
+
     def append(self, event: Event, clock: Clock) -> None:
         """A fault of the stream or a listener is not the agent's, so must not upset its step."""
         self.tail.append(event)

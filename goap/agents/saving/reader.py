@@ -53,7 +53,7 @@ class Reader:
         self._rows: dict[tuple[str, int], Any] = {}
         self.agents = {each["name"] for each in cast["entities"] if each["agent"] is not None}
         self.entities = {
-            each["name"]: found.get(each["name"]) or self._stand_in_for(each)
+            each["name"]: found[each["name"]] if each["name"] in found else self._stand_in_for(each)
             for each in cast["entities"]
         }
         self._absent_cast = cast["absent"]
@@ -174,7 +174,8 @@ class Reader:
         if entity is None and isinstance(kept, type) and issubclass(kept, Entity):
             entity = kept.__new__(kept)
             Entity.__init__(entity, cast["name"], (0,) * self.dimensions, cast["tags"])
-        entity = entity or self._stand_in_for(cast, is_removed=cast["was_removed"])
+        if entity is None:
+            entity = self._stand_in_for(cast, is_removed=cast["was_removed"])
         self.absent.append((entity, values := self._read_row("absent", number, entity)))
         if self.is_stand_in(entity):
             vars(entity)["saved"] = tuple(name for name in values["attributes"] if name[0] != "_")

@@ -54,9 +54,9 @@ class Rebinder:
 
     def _action(self, row: Values) -> Action | None:
         task, params, is_stand_in = row["task"], row["params"], self._reader.is_stand_in
-        target = row["target"] and self._target(task, row["target"])
+        target = None if row["target"] is None else self._target(task, row["target"])
         if is_stand_in(task) or any(
-            is_stand_in(e) and not e.removed for e in (target, *params.values()) if e
+            is_stand_in(e) and not e.removed for e in (target, *params.values()) if e is not None
         ):
             return None
         now = self._ground(task, target)

@@ -124,13 +124,13 @@ def _match(cast: Values, world: World, level: Level) -> _Found:
     present = world._runtime.entities.by_name
     for each in cast["entities"]:
         name = each["name"]
-        if entity := present.get(name) or level.entities.get(name):
+        if (entity := present.get(name, level.entities.get(name))) is not None:
             found[name] = entity
     in_save = {each["name"] for each in cast["entities"]}
     for number, each in enumerate(cast["absent"]):
         name = each["name"]
-        entity = level.entities.get(name) or present.get(name)
-        if entity and each["was_removed"] and name not in in_save:
+        entity = level.entities.get(name, present.get(name))
+        if entity is not None and each["was_removed"] and name not in in_save:
             found[number] = entity
             in_save.add(name)
     return found

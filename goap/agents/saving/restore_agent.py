@@ -130,7 +130,7 @@ class RestoredAgent:
         body = self.agent._body
         keys.BODY.put(body, saved)
         body.walk = saved["walk"] and Walk(*saved["walk"])
-        body._gaze = saved["looks_at_entity"] or saved["looks_at_point"]
+        body._gaze = saved["looks_at_point"] or saved["looks_at_entity"]
         body._placed_until = -1
         if (route := saved["route"]) is not None:
             journey = Route(route["points"], route["speed"], 0, route["factors"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -33,6 +33,8 @@ def agent_values(agent: Agent, writer: Writer, experiences: list[Experience]) ->
     """One that is shared goes with the first agent to have it, so `experiences` gathers them."""
     controller, context, doors, schedule = parts_of(agent)
     given, goals, runtime = writer.given_to(agent), agent.goals, context.runtime
+    # One that has taken the name of an agent of the level is restored onto that agent.
+    namesakes = writer.given_to(writer.level.entities.get(agent.name))
     experience = agent.actions.learner.experience
     if experience in experiences:
         experience = None
@@ -45,9 +47,9 @@ def agent_values(agent: Agent, writer: Writer, experiences: list[Experience]) ->
         needs=[(need.fact, need.rate, need.critical, need.weight) for need in agent.needs],
         bounds=agent.bounds,
         actions=[Held(task, agent) for task in agent.actions],
-        dropped_actions=[task.name for task in given.tasks if task.name not in agent.actions],
+        dropped_actions=_lacking((*given.tasks, *namesakes.tasks), agent.actions),
         goals=[Held(goal, agent) for goal in goals._goals.values()],
-        dropped_goals=[goal.name for goal in given.goals if goal.name not in goals],
+        dropped_goals=_lacking((*given.goals, *namesakes.goals), goals),
         pushed_goals=[(Held(goal, agent), root) for goal, root in goals._pushed.values()],
         facts_before_goals=goals._before,
         sensors=[
@@ -83,6 +85,10 @@ def agent_values(agent: Agent, writer: Writer, experiences: list[Experience]) ->
         step=controller.step and _step(controller.step, agent),
         thinking=_thinking(agent),
     )
+
+
+def _lacking(given: Sequence[Task | Goal], held: Container[str]) -> list[str]:
+    return [*dict.fromkeys(each.name for each in given if each.name not in held)]
 
 
 def _body(body: Body) -> Values:

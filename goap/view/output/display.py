@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from goap.agents.harness.replay import Replay
 from goap.errors import GoapError
 from goap.view.scene.scene import Scene
-from goap.view.session.viewer import Viewer
+from goap.view.session.viewer import Saves, Viewer
 
 if TYPE_CHECKING:
     import arcade
@@ -29,10 +29,12 @@ def show(
     *,
     size: tuple[int, int] = (1280, 720),
     replay: Replay[Any] | None = None,
+    saves: Saves | None = None,
 ) -> None:
     """Run a scene in a window until the window is closed.
 
     With a `replay`, `make_scene` must show `replay.simulation`: it is called after each rewind.
+    With `saves`, F5 calls its `save()`, and F9 its `load()` and then `make_scene` again.
     Raises `NoDisplay`, before `make_scene` is called, if there can be no window.
     """
     window = open_window(size)
@@ -42,6 +44,8 @@ def show(
         viewer = Viewer(make_scene(), size)
         if replay is not None:
             viewer.play(replay, make_scene)
+        if saves is not None:
+            viewer.offer_saves(saves, make_scene)
         with closing(viewer):
             window.run(SceneView(window, viewer))
     finally:

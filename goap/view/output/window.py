@@ -56,6 +56,10 @@ class SceneView(arcade.View):
             self.window.close()
         elif symbol == arcade.key.TAB:
             self.viewer.turn_page()
+        elif symbol == arcade.key.F5:
+            self.viewer.save()
+        elif symbol == arcade.key.F9:
+            self.viewer.load()
         elif symbol in (arcade.key.LEFT, arcade.key.RIGHT):
             self.viewer.skip(-1 if symbol == arcade.key.LEFT else 1)
         self._surround_age = math.inf

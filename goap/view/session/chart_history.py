@@ -50,7 +50,7 @@ class ChartHistory:
     ) -> None:
         self._quiet_for, self._left_out = quiet_for, 0.0
         self.series = [(chart, Series()) for chart in charts]
-        self._timer = world.every(SAMPLE_PERIOD, self._sample)
+        self._timer = world.every(SAMPLE_PERIOD, self._sample, saved=False)
 
     def _sample(self) -> None:
         if self._quiet_for():

@@ -32,6 +32,7 @@ CONTROLS = (
     Control("H", "Show or hide these keys", "hH?", Viewer.toggle_help),
     Control("Esc", "Quit"),
 )
+_SAVE_CONTROLS = (Control("F5", "Save the game"), Control("F9", "Load the last save"))
 _REPLAY_CONTROLS = (
     Control("←  →", "Skip back or on"),
     Control("Drag", "Move along the timeline"),
@@ -48,7 +49,8 @@ def extra_controls(viewer: Viewer) -> list[Control]:
     """What the help lists beside the window's keys."""
     if viewer.playback is not None:
         return list(_REPLAY_CONTROLS)
-    return [Control(key.character.upper(), key.meaning) for key in own_keys(viewer.scene)]
+    own = [Control(key.character.upper(), key.meaning) for key in own_keys(viewer.scene)]
+    return own if viewer.saves is None else [*own, *_SAVE_CONTROLS]
 
 
 def type_text(viewer: Viewer, text: str) -> None:

@@ -32,7 +32,7 @@ class Playback:
         return self.target is not None or self.is_held
 
     def seek(self, time: float) -> None:
-        self.target = round(max(0, min(time, self.replay.duration)) / TICK) * TICK
+        self.target = round(max(self.replay.start, min(time, self.replay.duration)) / TICK) * TICK
         self._settling = SETTLING
 
     def skip(self, direction: int) -> None:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from goap.agents import Agent
 from goap.agents.harness.replay import Replay
 from goap.agents.runtime.clock import TICK
-from goap.errors import ModelError
+from goap.errors import GoapError, ModelError
 from goap.model import Point
 from goap.view.inspector.state import InspectorState
 from goap.view.render.layout import WindowLayout
@@ -33,10 +33,19 @@ class Notice(NamedTuple):
     is_refusal: bool = False
 
 
+class Saves(Protocol):
+    """Each says what it did, or raises a `GoapError` and leaves the game as it was."""
+
+    def save(self) -> str: ...
+    def load(self) -> str: ...
+
+
 class Viewer:
     def __init__(self, scene: Scene, size: tuple[int, int]) -> None:
         self._show(scene)
         self.playback: Playback | None = None
+        self.saves: Saves | None = None
+        self._make_scene: Callable[[], Scene] = lambda: scene
         self.layout = WindowLayout.of(*size, has_bar=bool(scene.keys))
         self.camera = Camera(scene.size, self.layout.world)
         self.inspector = InspectorState()
@@ -61,14 +70,18 @@ class Viewer:
 
     def play(self, replay: Replay[Any], make_scene: Callable[[], Scene]) -> None:
         """Let a replay drive the scene. `make_scene` is called again after each rewind."""
-
-        def show_anew() -> None:
-            self.history.close()
-            self._show(make_scene())
-            self.notice = None  # it described a time after the rewind
-
-        self.playback = Playback(replay, show_anew)
+        self.playback, self._make_scene = Playback(replay, self._show_anew), make_scene
         self.resize(round(self.layout.window.width), round(self.layout.window.height))
+
+    def offer_saves(self, saves: Saves, make_scene: Callable[[], Scene]) -> None:
+        """`make_scene` is called again after each load."""
+        self.saves, self._make_scene = saves, make_scene
+
+    def _show_anew(self) -> None:
+        self.history.close()
+        self._show(self._make_scene())
+        self.notice = self.pending_key = None  # they were of the scene before
+        self._step_left = 0
 
     def resize(self, width: int, height: int) -> None:
         has_bar = bool(self.scene.keys) or self.playback is not None
@@ -151,6 +164,29 @@ class Viewer:
 
     def slower(self) -> None:
         self.speed = max((speed for speed in SPEEDS if speed < self.speed), default=self.speed)
+
+    # Saving
+
+    def save(self) -> None:
+        if self.saves is not None:
+            self._say_outcome(self.saves.save)
+
+    def load(self) -> None:
+        if self.saves is not None:
+            self._say_outcome(partial(self._load, self.saves))
+
+    def _load(self, saves: Saves) -> str:
+        outcome, selected = saves.load(), self.selected
+        self._show_anew()
+        self._followed = None if selected is None else selected.name
+        return outcome
+
+    def _say_outcome(self, act: Callable[[], str]) -> None:
+        self.pending_key, self.shows_help = None, False  # either would hide it
+        try:
+            self.say(act())
+        except GoapError as error:
+            self.say(f"Not done: {error}", is_refusal=True)
 
     # The scene's own keys
 
