@@ -76,7 +76,7 @@ def run_demo(
         note(run.departure)
         raise click.exceptions.Exit(Exit.FAILED)
     if isinstance(run, Replay):
-        note(f"The run matches the trace up to {run.time:g} s.")
+        note(f"The run matches the trace up to {round(run.time, 3):g} s.")
 
 
 def _from_its_start(
