@@ -57,6 +57,8 @@ def _check_agent(entity: Values, shared: Values, reader: Reader) -> None:
     for index, known in enumerate(agent["memory"]["known"]):
         is_own = isinstance(known, Recollection) and known.owner is itself
         require(is_own, "it is not a recollection of its own", "agent", "memory", "known", index)
+        is_alike = known.name == known.subject.name
+        require(is_alike, "its name is not its subject's", "agent", "memory", "known", index)
     body, plan, step = agent["body"], agent["plan"], agent["step"]
     route = body["route"]
     has_walk = body["walk"] or not (route or body["sets_off_again"] or body["is_waiting"])
@@ -76,6 +78,8 @@ def _check_agent(entity: Values, shared: Values, reader: Reader) -> None:
         is_periodic = step["timing"]["update_period"] < math.inf
         is_timed = is_periodic or step["timing"]["next_update"] == math.inf
         require(is_timed, "an update is due, but has no period", "agent", "step", "timing")
+        is_chase = step["planned"]["action"]["target"] is not None
+        require(is_chase or not step["is_being_given_up"], "it has no target", "agent", "step")
         has_both = step["approach"]["destination"] or not step["approach"]["arrival"]
         require(has_both, "it has arrived, but nowhere", "agent", "step", "approach")
     thinking = agent["thinking"]
@@ -102,5 +106,8 @@ def _check_kinds(entity: Values, shared: Values) -> None:
         try:
             if fact in facts:
                 kinds.check(fact, kind_of(facts[fact]), "the save")
+            for before in agent["facts_before_goals"].values():
+                if before.get(fact) is not None:
+                    kinds.check(fact, kind_of(before[fact]), "facts_before_goals")
         except ModelError as error:
             raise Unfit(str(error), "facts") from None
