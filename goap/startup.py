@@ -43,3 +43,6 @@ def run_command(module: str, name: str) -> None:
         import_module(module).main(prog_name=name)
     except KeyboardInterrupt:
         raise SystemExit(130) from None  # as a `Command` ends, once there is one
+    except MemoryError:
+        sys.stderr.write("error: out of memory\n")
+        raise SystemExit(3) from None

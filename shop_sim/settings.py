@@ -40,6 +40,7 @@ DEFAULT_SHOP = Path(__file__).parent / "data" / "default.toml"
 MAX_MINUTES = 100_000
 MAX_EMPLOYEES = 1_000
 MAX_PRODUCTS = 200
+_ASCII_SYMBOLS = 36
 MAX_INSIDE = 5_000
 """Customers. While there are this many, nobody else comes in."""
 
@@ -256,6 +257,8 @@ class ShopSettings:
             require_name(name, "products")
             owner = owners.setdefault(product.symbol, name)
             cause = f"{product.symbol!r} is already the symbol of {owner!r}"
+            if len(self.products) > _ASCII_SYMBOLS:
+                cause += "; lower-case letters of any alphabet will do, such as 'é' or 'ж'"
             require(owner == name, f"products.{name}.symbol", cause)
             others = [other for other in self.products if other != name]
             if product.substitute is not None and product.substitute not in others:

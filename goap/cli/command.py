@@ -1,11 +1,13 @@
 """How every command ends: a result or one clear line, and an exit code."""
 
 import errno
+import gc
 import io
 import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
@@ -23,6 +25,7 @@ _WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 class Exit(IntEnum):
     FAILED = 1  # no plan, a failed check, or a replay that departs
     BAD_INPUT = 2
+    OUT_OF_MEMORY = 3
     # What a shell reports for a program that SIGINT, SIGPIPE or SIGTERM ended.
     INTERRUPTED = 130
     PIPE_CLOSED = 141
@@ -91,21 +94,38 @@ def _exit_handling() -> Iterator[None]:
         _end(Exit.TERMINATED, "terminated")
     except KeyboardInterrupt:
         _end(Exit.INTERRUPTED, "interrupted")
-    except (GoapError, OSError) as error:
-        if _is_closed_pipe(error):
+    except (GoapError, OSError, MemoryError) as error:
+        cause = _first_cause(error)
+        if isinstance(cause, MemoryError) or getattr(cause, "errno", None) == errno.ENOMEM:
+            _free_memory_held_by(error)
+            where = f" ({error})" if isinstance(error, GoapError) else ""
+            _end(Exit.OUT_OF_MEMORY, f"error: out of memory{where}")
+        if _is_closed_pipe(cause):
             _end(Exit.PIPE_CLOSED, None)
         _end(Exit.BAD_INPUT, f"error: {_message_of(error)}")
 
 
-def _is_closed_pipe(error: BaseException | None) -> bool:
+def _first_cause(error: BaseException | None) -> BaseException | None:
     while isinstance(error, GoapError):  # as when it was a hook that printed
         error = error.__cause__
+    return error
+
+
+def _free_memory_held_by(error: BaseException | None) -> None:
+    """Its traceback keeps all that the work had built, and even a message needs some room."""
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
+    gc.collect()
+
+
+def _is_closed_pipe(error: BaseException | None) -> bool:
     if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
         return error.errno in (errno.EPIPE, errno.EINVAL)
     return isinstance(error, BrokenPipeError)
 
 
-def _message_of(error: GoapError | OSError) -> str:
+def _message_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename is None and error.errno in _WRITE_FAULTS:
         return f"the output cannot be written ({error.strerror})"
     return str(error)

@@ -19,5 +19,6 @@ from goap.version import VERSION
 def main() -> None:
     """Goal-oriented action planning.
 
-    Exit code 0 is success, 1 is no plan, no path or a failed check, and 2 is bad input.
+    Exit code 0 is success, 1 is no plan, no path or a failed check, 2 is bad input, and 3 is
+    running out of memory.
     """

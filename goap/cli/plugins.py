@@ -11,10 +11,23 @@ from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
 from types import ModuleType
 
+import click
+
 from goap.agents import Simulation, Task
 from goap.cli.terminal import prints_to_stderr
 from goap.errors import CallbackError, GoapError, InputError, ModelError, did_you_mean
 from goap.text import MEGABYTE, read_text
+
+# How a command ends for reasons of its own, such as a replay that departs or a refused option.
+_COMMAND_ENDINGS = (
+    GoapError,
+    OSError,
+    MemoryError,
+    SystemExit,
+    click.ClickException,
+    click.Abort,
+    click.exceptions.Exit,
+)
 
 
 class Plugin:
@@ -114,7 +127,7 @@ def loaded_plugins(
         located = _by_traceback(error, plugins) or _by_name(error, plugins)
         if located is not None:
             raise located from error
-        if not plugins or isinstance(error, GoapError | OSError | SystemExit):
+        if not plugins or isinstance(error, _COMMAND_ENDINGS):
             raise
         cause = f"the run failed outside the plugin's own code, with {_message_of(error)}"
         raise InputError(cause, file=", ".join(files)) from error

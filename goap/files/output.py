@@ -10,12 +10,23 @@ from typing import TextIO
 
 from goap.errors import InputError
 
+_LOCKED = "another program has the file open, or it is protected"
+
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise `InputError` now if `atomic_output(path)` would fail later. Leaves nothing behind."""
     with _reported(path):
         if not _is_stream(path):
-            _new_draft(_destination(path)).unlink()
+            destination = _destination(path)
+            _new_draft(destination).unlink()
+            if destination.exists():
+                try:
+                    # It changes nothing, but Windows refuses it just when it would refuse to
+                    # replace the file. `os.access` sees only the read-only flag there.
+                    destination.rename(destination)
+                except PermissionError:
+                    cause = f"{_LOCKED}; close it there, or choose another name"
+                    raise InputError(cause, file=path) from None
 
 
 @contextmanager
@@ -34,7 +45,7 @@ def atomic_output(path: str | os.PathLike[str]) -> Iterator[Path]:
             yield draft
             if destination.exists():
                 draft.chmod(stat.S_IMODE(destination.stat().st_mode))
-            draft.replace(destination)
+            _replace(destination, draft, path)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -57,6 +68,14 @@ def text_output(path: str | os.PathLike[str], *, in_place: bool = False) -> Iter
             raise
         with _reported(path):
             stream.close()
+
+
+def _replace(destination: Path, draft: Path, path: str | os.PathLike[str]) -> None:
+    try:
+        draft.replace(destination)
+    except PermissionError:  # it was opened during the work, which must not be lost
+        kept = draft.rename(destination.with_stem(f"{destination.stem}-{os.urandom(3).hex()}"))
+        raise InputError(f"{_LOCKED}, so the new one is {kept}", file=path) from None
 
 
 class _NamedStream(io.TextIOWrapper):

@@ -8,7 +8,7 @@ from typing import Any
 from goap.errors import InputError
 from goap.files.document import check_format
 from goap.files.syntax import RepeatedKey, as_object
-from goap.files.validation import ValidationError, shown, under
+from goap.files.validation import ValidationError, shown, under, whole_number
 from goap.text import MEGABYTE, read_lines
 
 MAX_BYTES = 4096 * MEGABYTE
@@ -48,10 +48,12 @@ class TraceFile:
             raise InputError("the file is empty", file=self.path)
         if header is None:
             raise self._error("not a trace, or one that is cut off in its header", self.cut_at)
-        if "event" in header or type(header.get("seed")) is not int:
-            raise self._error("a trace begins with a header that gives its seed", number)
         try:
-            under("format", check_format, header.get("format", 1))
+            under("format", check_format, header.get("format", 1))  # a later one may have no seed
+            if "event" in header or "seed" not in header:
+                raise self._error("a trace begins with a header that gives its seed", number)
+            if type(header["seed"]) is not int:  # some JSON tools write 5 as 5.0
+                header["seed"] = under("seed", whole_number, header["seed"])
         except ValidationError as error:
             raise error.in_file(self.path) from None
         return header

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
@@ -219,3 +220,28 @@ def test_workers_that_end_with_cancelled_runs_in_the_queue_leave_no_traceback(mo
         assert runs[-2].cancel()
         assert isinstance(runs[-1].exception(timeout=60), BrokenExecutor)
     assert not crashes
+
+
+@pytest.mark.parametrize("line", [SHOP, SURVIVAL])
+@pytest.mark.parametrize("fault", ["MemoryError", f"OSError({errno.ENOMEM}, 'No memory')"])
+def test_running_out_of_memory_in_a_hook_is_not_bad_input(line, fault):
+    result = run(with_hook(line, f"raise {fault}"))
+    assert result.exit_code == 3
+    assert result.stderr.splitlines()[-1].startswith("error: out of memory (hook.py: line 6: ")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_search_that_runs_out_of_memory_says_so_and_does_not_mean_no_plan():
+    flips = {f"set {n}": {"effects": {f"lamp {n}": True}} for n in range(40)}
+    goal = {f"lamp {n}": True for n in range(40)}
+    Path("wide.json").write_text(json.dumps({"goal": goal, "actions": flips}))
+    script = """
+import resource
+from goap.cli.main import main
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 10_000_000,) * 2)
+main(["plan", "wide.json", "--planner", "exhaustive", "--max-nodes", "100000000"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    # Python may first complain that it had no room to close a generator.
+    assert done.returncode == 3 and done.stderr.endswith(b"error: out of memory\n")

@@ -260,3 +260,28 @@ def test_a_demo_parses_its_file_once(command, length):
     with mock.patch("tomllib.loads", wraps=tomllib.loads) as parse:
         assert run(command, length, 0, "--json").exit_code == 0
     assert parse.call_count == 1
+
+
+def test_a_loaded_plugin_is_not_blamed_for_how_the_command_ends(shop_trace, tmp_path):
+    (tmp_path / "extra.py").write_text(PLUGIN)
+    replay = ["--replay", shop_trace, "--json", "--plugin", "extra.py"]
+    departed = run(shop_cli.main, *replay)
+    assert departed.exit_code == 1 and "error" not in departed.stderr
+    assert departed.stderr.splitlines()[-1].startswith("The run departs")
+    refused = run(shop_cli.main, *replay, "--seed", 1)
+    assert refused.exit_code == 2 and refused.stderr.startswith("error: --seed does not go with")
+
+
+@pytest.mark.parametrize(
+    ("header", "code", "said"),
+    [
+        ({"format": 1.0, "seed": 5.0}, 0, "matches the trace"),
+        ({"format": 1.5}, 2, "format: expected a whole number, not 1.5"),
+        ({"format": 2.0, "seed": None}, 2, "is in format 2,"),
+        ({"seed": 5.5}, 2, "seed: expected a whole number, not 5.5"),
+    ],
+)
+def test_the_numbers_of_a_header_go_by_value(shop_trace, header, code, said):
+    edit(shop_trace, lambda records: records[0].update(header))
+    result = run(shop_cli.main, "--replay", shop_trace, "--json")
+    assert result.exit_code == code and said in result.stderr

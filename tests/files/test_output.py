@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -51,3 +52,36 @@ def test_a_link_and_the_files_mode_survive(saved, tmp_path):
         "new",
         0o600,
     )
+
+
+def lock(monkeypatch, locked):
+    """As on Windows, where a file that a program holds open can be neither moved nor replaced."""
+    for name in ("rename", "replace"):
+
+        def move(source, target, real=getattr(Path, name)):  # noqa: B008
+            if locked in (source, target):
+                raise PermissionError(13, "The file is being used by another process")
+            return real(source, target)
+
+        monkeypatch.setattr(Path, name, move)
+
+
+def test_a_locked_file_is_refused_early_and_checking_leaves_a_file_as_it_was(saved, monkeypatch):
+    path = saved("old")
+    before = path.stat()
+    check_writable(path)
+    assert (path.stat().st_mtime_ns, path.stat().st_ino) == (before.st_mtime_ns, before.st_ino)
+    lock(monkeypatch, path)
+    with pytest.raises(InputError, match="another program has the file open"):
+        check_writable(path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_the_result_is_kept_if_the_file_is_locked_during_the_work(saved, monkeypatch):
+    path = saved("old")
+    with pytest.raises(InputError, match="another program") as caught, atomic_output(path) as draft:
+        draft.write_text("new")
+        lock(monkeypatch, path)
+    (kept,) = set(path.parent.iterdir()) - {path}
+    assert (path.read_text("utf-8"), kept.read_text("utf-8")) == ("old", "new")
+    assert kept.suffix == path.suffix and str(caught.value).endswith(str(kept))
