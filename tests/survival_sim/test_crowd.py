@@ -11,6 +11,7 @@ from goap import InputError
 from goap.files import MAX_NAME, structure
 from survival_sim import Survival
 from survival_sim.body import survivor
+from survival_sim.config.kinds import Amounts, Kind
 from survival_sim.config.scenario import MAX_CREATURES, AgentSpec, Scenario, load_scenario
 from survival_sim.config.terrain import Terrain
 from survival_sim.crowd import with_agents
@@ -139,7 +140,7 @@ def test_a_crowd_that_all_thinks_again_at_once_takes_turns_but_is_soon_done():
 def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
     monkeypatch.setattr(survivor, "MEALS_KEPT", 2)
     glutton = attrs.evolve(PLAIN.agents[0], position=(5, 12), hunger=100)
-    snack = attrs.evolve(ISLAND.kinds["berries"], portions=None, regrow_seconds=None)
+    snack = Kind(kind="food", benefits=Amounts(hunger=30))
     sim = Survival(attrs.evolve(PLAIN, agents=[glutton], kinds={"berries": snack}, seconds=150))
     report = sim.run()["agents"][0]
     assert len(report["consumed"]) == 2 < sim.survivors[0].consumed_counts["food"]
