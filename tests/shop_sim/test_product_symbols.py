@@ -28,5 +28,5 @@ def test_there_are_symbols_for_the_most_products(tmp_path):
 
 
 def test_whoever_has_used_up_ascii_is_told_of_the_other_symbols(tmp_path):
-    with pytest.raises(InputError, match="already the symbol of 'p0'; .* any alphabet"):
+    with pytest.raises(InputError, match=r"already the symbol of 'p0'; .* any alphabet"):
         load_shop(shop_file(tmp_path, [*SYMBOLS[:36], SYMBOLS[0]]))
