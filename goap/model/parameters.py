@@ -132,7 +132,7 @@ def template_of(
     used: dict[str, str] = {}
     compares = False
     for table in tables:
-        for fact, entry in table.items():
+        for fact, entry in unnested(table):
             compares = compares or type(entry) is SameAs
             if "{" in fact or entry is None or entry.kind in (str, None):
                 used.update(dict.fromkeys(parameters_in(fact, entry), fact))

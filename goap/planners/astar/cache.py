@@ -13,8 +13,10 @@ from functools import partial
 from threading import Lock
 from typing import Any, TypeAlias, TypeVar
 
+from goap.model import ActionSet
 from goap.planners.astar.compile.domain import Domain, Operator
 from goap.planners.astar.compile.relevance import Query
+from goap.planners.astar.compile.splitting import SplitActions
 from goap.planners.astar.compile.successor_generator import applicable_in
 from goap.planners.astar.heuristics.landmarks import LandmarkHeuristic
 from goap.planners.astar.heuristics.perimeter import Perimeter
@@ -84,6 +86,14 @@ class CompiledCache:
         self._by_query: dict[Query, Compiled] = {}  # least recently used first
         self._latest: tuple[Query, Compiled] | None = None
         self._begun: dict[tuple[Query, float, float], SharedWork[Compiled]] = {}
+        self._split: SplitActions | None = None
+
+    def split(self, actions: ActionSet) -> Pausable[SplitActions]:
+        """Only the last is kept."""
+        split = self._split
+        if split is None or split.given != actions:
+            split = self._split = yield from SplitActions.in_steps(actions)
+        return split
 
     def compiled(
         self, query: Query, max_bytes: float, max_work: float, *, in_full: bool = False

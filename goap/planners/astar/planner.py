@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from time import perf_counter
 
@@ -65,8 +65,22 @@ class AStarPlanner:
         return Search(partial(self._begin, problem))
 
     def _begin(self, problem: Problem, elapsed: Callable[[], float]) -> Planning:
-        cache = ColdView(self._compiled) if problem.repeatable else self._compiled
-        return self._planning(problem, elapsed, cache)
+        if problem.repeatable:  # its actions are seldom used again, so splitting would not pay
+            return self._planning(problem, elapsed, ColdView(self._compiled))
+        if problem.bound_actions.lookup.has_conditional_effects and problem.doors is None:
+            return self._planning_split(problem, elapsed)
+        return self._planning(problem, elapsed, self._compiled)
+
+    def _planning_split(self, problem: Problem, elapsed: Callable[[], float]) -> Planning:
+        split = yield from self._compiled.split(problem.bound_actions)
+        with closing(self._planning(split.problem(problem), elapsed, self._compiled)) as planning:
+            try:
+                while True:
+                    yielded = next(planning)
+                    yield split.rejoined(yielded, problem) if isinstance(yielded, Plan) else yielded
+            except StopIteration as end:
+                result: Plan | NoPlan = end.value
+        return split.rejoined(result, problem) if isinstance(result, Plan) else result
 
     def _planning(self, problem: Problem, elapsed: Callable[[], float], cache: Cache) -> Planning:
         search = partial(self._plan_for, problem, elapsed, cache)

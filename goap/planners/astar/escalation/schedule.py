@@ -35,6 +35,7 @@ MAX_TABLE_SIZE = 200_000_000  # conditions × operators, for the perimeter and L
 MAX_NUMERIC_SIZE = 200_000  # the same, for the numeric heuristic and proofs: thresholds
 MAX_RESOURCE_SIZE = 2_000_000  # conditions × resources, for the numeric heuristic: wide
 NODES_PER_PROOF_STEP = 8  # crafting
+LM_CUT_SHARE = 0.6  # of the search's bound, for LM-cut to be run among numbers: `benchmarks.pddl`
 
 
 class EscalationPoints(NamedTuple):
@@ -44,6 +45,7 @@ class EscalationPoints(NamedTuple):
     escalation: float = 200  # LM-cut, or the numeric heuristic and proofs: competition, crafting
     perimeter: float = 150  # the perimeter, by the nodes of all the query's searches: combat
     short_perimeter: float = 10  # one that stops at the start state, and is not kept: first-plan
+    numeric_lm_cut: float = 500  # LM-cut among numbers, counted from `escalation`: crafting
 
 
 class WorkRates:
@@ -73,7 +75,7 @@ def scheduled_search(
 def _escalating(
     space: StateSpace, compiled: Compiled, weight: float, thresholds: EscalationPoints
 ) -> Searching:
-    proof_at, escalate_at, perimeter_at, short_perimeter_at = thresholds
+    proof_at, escalate_at, perimeter_at, short_perimeter_at, lm_cut_after = thresholds
     floor: Heuristic = compiled.estimate
     if space.domain.walks and applies_to(space.problem):
         critical_path = yield from CriticalPath.in_steps(space)
@@ -104,6 +106,10 @@ def _escalating(
             if expanded == escalate_at:
                 escalate = partial(_escalate, search, space, compiled, floor, weight)
                 search = race(search, errand_bounds(space, compiled.landmarks), escalate)
+            if expanded == escalate_at + lm_cut_after and (
+                yield from _suits_lm_cut(space, compiled, progress[1] / weight)
+            ):
+                search = _escalate_propositional(search, space, compiled, weight)
             expanded += 1
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
@@ -197,6 +203,22 @@ def _escalate_propositional(
         Member(search, lambda nodes, stored: 6 * nodes + 2 * stored),
     )
     return (yield from portfolio)
+
+
+def _suits_lm_cut(space: StateSpace, compiled: Compiled, bound: float) -> Pausable[bool]:
+    """Whether numbers play a small part in a numeric problem, as fuel does in a delivery.
+
+    LM-cut counts no amounts, so that is when it comes near the `bound` that the search has reached.
+    """
+    domain = space.domain
+    if domain.walks or domain.needs or _size(space) > MAX_TABLE_SIZE:
+        return False
+    if domain.goal & ~domain.boolean_conditions() or not any(op.adds for op in domain.operators):
+        return False
+    relaxation = yield from compiled.table_in_steps(DeleteRelaxation)
+    lm_cut = yield from LandmarkCut.in_steps(domain, relaxation, space.start)
+    cuts = yield from lm_cut.extended(lm_cut.empty(), space.start)
+    return cuts is None or cuts.total / relaxation.units_in_one >= LM_CUT_SHARE * bound
 
 
 def _escalate_numeric(

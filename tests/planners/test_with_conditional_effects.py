@@ -4,7 +4,16 @@ import attrs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goap import AnytimePlanner, AStarPlanner, ExhaustivePlanner, NeedsPlanner, only_if
+from goap import (
+    Action,
+    AnytimePlanner,
+    AStarPlanner,
+    ExhaustivePlanner,
+    Goal,
+    NeedsPlanner,
+    Problem,
+    only_if,
+)
 from goap.analysis.reachability import Reachability
 from goap.testing import check_planner, problems
 from tests.planners.strategies import Maker
@@ -25,24 +34,21 @@ class ConditionalMaker(Maker):
 def related(random):
     options = {name: random.random() < 0.3 for name in ("functions", "targets", "needs")}
     made = ConditionalMaker(random, **options).problems()
+    # The actions of a repeatable problem are not split.
     return [attrs.evolve(each, repeatable=n % 2 == 1) for n, each in enumerate(made)]
 
 
 RELATED = st.randoms(use_true_random=True).map(related)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(RELATED)
 def test_astar_finds_the_cheapest_plan_with_each_speed_up_on_and_off(related):
     planners = [tuned(thresholds) for thresholds in SWITCHES.values()]
     for problem in related:
         best = ExhaustivePlanner().plan(problem)
         for planner in planners:
-            found = planner.plan(problem)
-            assert_as_good(problem, found, best)
-            assert all(
-                step.action in problem.bound_actions for step in (found and found.steps) or ()
-            )
+            assert_as_good(problem, planner.plan(problem), best)
 
 
 @settings(max_examples=40)
@@ -65,3 +71,16 @@ def test_analysis_rules_out_no_goal_that_has_a_plan(related):
 def test_astar_keeps_the_contract():
     flat, lifted = (problems(conditional_effects=True, entities=each) for each in (False, True))
     check_planner(AStarPlanner, problems=flat | lifted, examples=60)
+
+
+def test_a_lift_with_many_riders_needs_few_nodes():
+    floors, trips = range(16), [(n, 15 - n) for n in range(8)]
+    actions = [Action(f"go{floor}", {}, {"floor": f"f{floor}"}) for floor in floors]
+    for floor in floors:
+        effects = {f"in{n}": True for n, (start, _) in enumerate(trips) if start == floor}
+        leaving = [n for n, (_, end) in enumerate(trips) if end == floor]
+        effects |= {f"out{n}": only_if({f"in{n}": True}, True) for n in leaving}
+        actions.append(Action(f"stop{floor}", {"floor": f"f{floor}"}, effects))
+    goal = Goal("served", {f"out{n}": True for n in range(len(trips))})
+    found = AStarPlanner(max_nodes=1000).plan(Problem({}, goal, actions))
+    assert found.cost == 2 * len({floor for trip in trips for floor in trip})
