@@ -5,6 +5,7 @@ import click
 from goap.cli.check import check
 from goap.cli.command import Group
 from goap.cli.explain import explain
+from goap.cli.export import export
 from goap.cli.graph import graph
 from goap.cli.path import path
 from goap.cli.plan import plan
@@ -14,7 +15,7 @@ from goap.cli.trace import trace
 from goap.version import VERSION
 
 
-@click.group(cls=Group, commands=[check, explain, graph, path, plan, schema, serve, trace])
+@click.group(cls=Group, commands=[check, explain, export, graph, path, plan, schema, serve, trace])
 @click.version_option(VERSION, prog_name="goap-toolkit", message="%(prog)s %(version)s")
 def main() -> None:
     """Goal-oriented action planning.

@@ -15,9 +15,10 @@ from goap.text import read_text
 if TYPE_CHECKING:
     from goap.files.domain import Domain, load_domain
     from goap.files.pddl import load_pddl
+    from goap.files.pddl_output import save_pddl
 else:  # these need the agents and the PDDL reader, which are slow to import
     __getattr__, __dir__ = lazy_names(
-        __name__, {"domain": "Domain load_domain", "pddl": "load_pddl"}
+        __name__, {"domain": "Domain load_domain", "pddl": "load_pddl", "pddl_output": "save_pddl"}
     )
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "read_text",
     "require",
     "require_name",
+    "save_pddl",
     "structure",
     "text_output",
     "up_to",

@@ -296,7 +296,7 @@ def instantiated(action: Action, binding: Binding, pinned: Pinned = ()) -> Actio
     functions = {part: bound_to_params(getattr(action, part), binding) for part in parts}
     changes: dict[str, Any] = {**functions, "reads": in_reads(action.reads, names)}
     if compared:
-        changes["when"] = _Comparing(tuple(compared), functions["when"])
+        changes["when"] = Comparing(tuple(compared), functions["when"])
         if action.function_reads is not None:
             changes["reads"] = (changes["reads"] or frozenset()).union(*compared)
     return action.replaced(
@@ -319,7 +319,7 @@ def entity_facts_of(action: Action, facts: Mapping[str, Any]) -> Iterator[tuple[
 
 
 @attrs.frozen
-class _Comparing:
+class Comparing:
     """The `when=` check that stands for `same_as` between two facts that change."""
 
     pairs: tuple[tuple[str, str], ...]
