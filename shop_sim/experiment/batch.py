@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
 from typing import NamedTuple
 
-from goap import GoapError, InputError, __version__
+from goap import GoapError, InputError
+from shop_sim.experiment import worker
+from shop_sim.experiment.digests import Digests
 from shop_sim.experiment.journal import Journal, Report
 
 
@@ -19,6 +21,8 @@ class Run(NamedTuple):
     seed: int
     play: Callable[[], Report]
     """It is sent to a worker, so it must pickle."""
+    code: Digests
+    """What the worker must have."""
 
 
 def run_batch(
@@ -51,16 +55,9 @@ def run_batch(
     return [journal.reports[run.key] for run in runs]
 
 
-def _on_worker(play: Callable[[], Report], version: str) -> Report:
-    """A worker may be another machine with another installation."""
-    if version != __version__:
-        raise ExperimentError(f"a worker has goap-toolkit {__version__}, not {version}")
-    return play()
-
-
 def _submit(executor: Executor, run: Run) -> Future[Report]:
     try:
-        return executor.submit(_on_worker, run.play, __version__)
+        return worker.submit(executor, run.play, run.code)
     except BrokenExecutor as error:
         refused: Future[Report] = Future()
         refused.set_exception(error)
@@ -75,6 +72,8 @@ def _failure(future: Future[Report], run: Run, journal: Journal) -> ExperimentEr
     error = CancelledError() if future.cancelled() else future.exception()
     if isinstance(error, BrokenExecutor | CancelledError):
         message = "a worker died or was cut off"
+    elif refusal := worker.refusal(error):
+        message = refusal
     else:
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         message = f"{run.name} failed on seed {run.seed} ({cause})"

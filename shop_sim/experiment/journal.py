@@ -7,30 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import goap
-from goap import InputError, __version__
+from goap import InputError
 from goap.files import check_writable
 from shop_sim.experiment.variants import Variant
 
 Report = dict[str, Any]
 
 _LINE_START = '{"run": "'
-_PACKAGES = (Path(goap.__file__).parent, Path(__file__).parents[1])
-_NOT_SIMULATION = ("experiment", "reports", "view")
-"""Folders whose code cannot affect a run."""
 
 
-def code_digest() -> str:
-    """A digest of the installed source, so that runs are not reused after the code changes."""
-    digest = hashlib.sha256(__version__.encode())
-    for package in _PACKAGES:
-        for file in sorted(package.rglob("*.py"), key=Path.as_posix):
-            if file.is_file() and file.relative_to(package).parts[0] not in _NOT_SIMULATION:
-                digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
-
-
-def run_key(variant: Variant, seed: int, code: str) -> str:
+def run_key(variant: Variant, seed: int, code: object) -> str:
     """A digest of everything that decides a run. The order of the products is part of that."""
     identity = [code, variant.settings.as_data(), variant.planner, variant.plugins, seed]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()

@@ -9,7 +9,8 @@ import attrs
 
 from goap import InputError
 from shop_sim.experiment.batch import Run, run_batch
-from shop_sim.experiment.journal import Journal, Report, code_digest, run_key
+from shop_sim.experiment.digests import toolkit_digests
+from shop_sim.experiment.journal import Journal, Report, run_key
 from shop_sim.experiment.variants import Variant
 
 
@@ -35,9 +36,15 @@ def run_experiment(
     """
     if not seeds or len(set(seeds)) < len(seeds):
         raise InputError("an experiment needs at least one seed, and no seed twice")
-    code = code_digest()
+    code = toolkit_digests()
     runs = [
-        Run(run_key(variant, seed, code), variant.name, seed, partial(play, variant, seed))
+        Run(
+            run_key(variant, seed, code),
+            variant.name,
+            seed,
+            partial(play, variant, seed),
+            code + variant.imports,
+        )
         for seed in seeds
         for variant in variants
     ]

@@ -5,16 +5,18 @@ import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 import attrs
 
 from goap import InputError
-from goap.cli import PLANNERS, Plugin, loaded_plugins
+from goap.cli import PLANNERS, loaded_plugins
 from goap.files import did_you_mean, read_text, structure
 from shop_sim.csv_files.cells import DateOrder
+from shop_sim.experiment.digests import Digests, imported_digests
 from shop_sim.options import MAX_SCALE, with_rota
 from shop_sim.settings import ShopSettings
 from shop_sim.shop import Shop
@@ -42,6 +44,8 @@ class PluginSource(NamedTuple):
 
     file: str
     text: str
+    imports: Digests = ()
+    """The modules that it imports are not sent, so a worker must have the same."""
 
 
 @attrs.frozen(kw_only=True)
@@ -56,11 +60,16 @@ class Variant:
     def name(self) -> str:
         return " ".join(f"{key}={value}" for key, value in self.choices.items()) or "the shop"
 
+    @property
+    def imports(self) -> Digests:
+        return tuple(pair for plugin in self.plugins for pair in plugin.imports)
+
     @contextmanager
     def shop(self, seed: int) -> Iterator[Shop]:
         """The plugins are loaded afresh, so that no run sees what another left in them."""
         files = [plugin.file for plugin in self.plugins]
-        with loaded_plugins(files, sources=dict(self.plugins)) as plugins:
+        sources = {plugin.file: plugin.text for plugin in self.plugins}
+        with loaded_plugins(files, sources=sources) as plugins:
             yield Shop(self.settings, seed=seed, planner=PLANNERS[self.planner](), plugins=plugins)
 
 
@@ -113,7 +122,9 @@ def make_variants(
 
 
 def _source(file: str | PathLike[str]) -> PluginSource:
-    return PluginSource(fspath(file), Plugin(fspath(file)).source)
+    """The plugin is run first, since it may add to `sys.path`."""
+    with redirect_stdout(StringIO()), loaded_plugins([fspath(file)]) as (plugin,):
+        return PluginSource(plugin.file, plugin.source, imported_digests(plugin.source))
 
 
 def _refuse_overruled(paths: Mapping[str, _Path], shops: Sequence[ShopSettings]) -> None:

@@ -13,7 +13,8 @@ import attrs
 
 from shop_sim.config.units import DAY, MILLION
 from shop_sim.experiment.batch import Run, run_batch
-from shop_sim.experiment.journal import Journal, Report, code_digest, run_key
+from shop_sim.experiment.digests import toolkit_digests
+from shop_sim.experiment.journal import Journal, Report, run_key
 from shop_sim.experiment.variants import DEFAULT_PLANNER, PluginSource, Variant
 from shop_sim.rota.results import Cause, DayResult, Failure, Results, Stock
 from shop_sim.rota.slots import period_of
@@ -53,7 +54,7 @@ class Simulator:
     ) -> None:
         self._executor, self._stage = executor, stage
         self._planner, self._plugins = planner, tuple(plugins)
-        self._journal, self._code = journal or Journal(None), code_digest()
+        self._journal, self._code = journal or Journal(None), toolkit_digests()
         self._seeds = itertools.count(seed * MILLION + MILLION // 2)  # far from any typed by hand
         self.runs = self.resumed = 0
         """How many it was asked for, and how many of those were in the journal."""
@@ -74,7 +75,8 @@ class Simulator:
         variant = Variant(settings=trial.settings, planner=self._planner, plugins=self._plugins)
         for seed in trial.seeds:
             key = run_key(variant, seed, f"{self._code}, late after {float(late_after)}")
-            yield Run(key, variant.name, seed, partial(play, variant, seed, late_after))
+            code = self._code + variant.imports
+            yield Run(key, variant.name, seed, partial(play, variant, seed, late_after), code)
 
 
 def play(variant: Variant, seed: int, late_after: float) -> Report:

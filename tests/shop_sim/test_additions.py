@@ -1,9 +1,9 @@
 from pathlib import Path
-from runpy import run_path
 
 import pytest
 
 from goap import AStarPlanner, Goal, NeedsPlanner, Task
+from goap.cli import loaded_plugins
 from shop_sim import FREE_HANDS, Customer, Employee, Shop
 from shop_sim.arrivals import Shopper
 from shop_sim.invariants import violations
@@ -90,7 +90,8 @@ def test_an_action_replaces_its_namesake_and_one_never_done_is_reported():
 @managed_or_not
 def test_the_example_plugin_keeps_its_plants_watered(planner, manager):
     shop = Shop(load_shop().overridden(minutes=30, manager=manager), planner=planner())
-    run_path(str(Path(__file__).parents[2] / "examples" / "shop_plugin.py"))["setup"](shop)
+    with loaded_plugins([str(Path(__file__).parents[2] / "examples/shop_plugin.py")]) as (plugin,):
+        plugin.setup(shop)
     assert shop.run()["actions"]["water_plant"] >= 6
     assert violations(shop) == []
 

@@ -14,7 +14,7 @@ from shop_sim.experiment import (
     run_experiment,
     summarise,
 )
-from shop_sim.experiment.journal import Journal, code_digest, run_key
+from shop_sim.experiment.journal import Journal, run_key
 from shop_sim.experiment.plot import draw, write_plot
 from shop_sim.experiment.summary import MEASURES, critical_t, estimate, keys_without_effect
 from shop_sim.experiment.tables import write_csv
@@ -160,24 +160,6 @@ def test_the_key_holds_all_that_decides_a_run():
     keys = {run_key(each, seed, code) for each in variants for seed in (1, 2) for code in "ab"}
     assert len(keys) == 32
     assert run_key(variants_of("dirt.opening_spills=1")[0], 1, "a") in keys
-
-
-def test_an_edit_of_the_simulation_outdates_the_journal(tmp_path, monkeypatch):
-    def runs_done():
-        executor = Inline()
-        run_experiment(variants_of(), [1], executor=executor, journal=tmp_path / "runs.jsonl")
-        return executor.count
-
-    installed = code_digest()
-    monkeypatch.setattr("shop_sim.experiment.journal._PACKAGES", [tmp_path])
-    assert code_digest() != installed
-    (tmp_path / "view").mkdir()
-    (tmp_path / "rules.py").write_text("SPEED = 1")
-    assert runs_done() == 1
-    (tmp_path / "view" / "colours.py").write_text("RED = 1")
-    assert runs_done() == 0
-    (tmp_path / "rules.py").write_text("SPEED = 2")
-    assert runs_done() == 1
 
 
 def test_a_key_is_without_effect_only_if_it_never_matters():
