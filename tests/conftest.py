@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,10 +20,6 @@ settings.register_profile(
     "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=2000
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
-
-# Hypothesis also draws the literals of whichever modules are loaded, so a test's examples would
-# depend on the tests before it. It has no setting for this; test_seeding.py checks the effect.
-providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.hookimpl(optionalhook=True)

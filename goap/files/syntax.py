@@ -63,6 +63,8 @@ def parse_json(text: str) -> Any:
         line = _around(text.split("\n")[error.lineno - 1], error.colno)
         if text[error.pos : error.pos + 1] in ("}", "]"):
             line = text[: error.pos].rstrip()[-1:] + line
+        elif text[error.pos : error.pos + 1] == ",":  # where Python 3.13 puts a trailing comma
+            line += "," + text[error.pos + 1 :].lstrip()[:1]
         hint = _hint(re.sub(_STRING, '""', line), _JSON_HINTS)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise _syntax_error("JSON", cause, error.lineno, error.colno, hint) from None
