@@ -12,6 +12,7 @@ BIN := .venv/bin
 READY := .venv/ready-$(firstword $(shell pwd -P | cksum))
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 IS_USABLE := -c 'import pip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+HAS_ARCADE := -c 'import importlib.util, sys; sys.exit(not importlib.util.find_spec("arcade"))'
 
 .PHONY: run test check
 .DELETE_ON_ERROR:
@@ -37,6 +38,10 @@ $(READY): pyproject.toml $(BIN)/python
 	@echo "Installing goap-toolkit into .venv ..." >&2
 	@$(BIN)/python $(IS_USABLE) || $(PYTHON) -m venv --clear .venv >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable . >&2
+	@$(BIN)/python $(HAS_ARCADE) || { \
+	  echo "Building pymunk for the window, as it has no wheel for this Python ..." >&2; \
+	  $(BIN)/python -m pip install --editable '.[window]' >.venv/window.log 2>&1; } || \
+	  echo "That failed (see .venv/window.log), so there will be no window. It needs a C compiler." >&2
 	@touch $@
 
 $(READY)-dev: $(READY)

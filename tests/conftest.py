@@ -9,11 +9,14 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 
+# Hypothesis also draws the literals of whichever modules are loaded, so a seeded test's examples
+# can depend on the tests before it. A failure prints a blob that repeats it anywhere.
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
+    print_blob=True,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile(

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from PIL import Image
@@ -13,6 +14,7 @@ from tests.view.screens import run, virtual_screen
 from tests.view.yard import GRASS, PORTER, Yard
 
 on_x11 = pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="always has a screen")
+with_arcade = pytest.mark.skipif(not find_spec("arcade"), reason="arcade is not installed")
 
 
 def never():
@@ -25,6 +27,7 @@ def test_importing_the_view_does_not_load_arcade():
 
 
 @on_x11
+@with_arcade
 def test_no_display_is_one_clear_error(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("ARCADE_HEADLESS", raising=False)
@@ -32,14 +35,24 @@ def test_no_display_is_one_clear_error(monkeypatch):
         show(never)
 
 
+@with_arcade
 def test_a_window_that_nobody_could_see_is_refused(monkeypatch):
     monkeypatch.setenv("ARCADE_HEADLESS", "1")
     with pytest.raises(NoDisplay, match="ARCADE_HEADLESS"):
         show(never)
 
 
-def test_missing_opengl_is_one_clear_error(monkeypatch):
-    monkeypatch.setitem(sys.modules, "arcade", None)  # its import fails, as it does without libGL
+def test_missing_arcade_is_named_with_the_way_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "arcade", None)
+    for draw in (lambda: show(never), lambda: Photographer(Yard())):
+        with pytest.raises(NoDisplay, match=r"arcade is not installed; .*\[window\]"):
+            draw()
+
+
+def test_missing_opengl_is_one_clear_error(monkeypatch, tmp_path):
+    (tmp_path / "arcade.py").write_text("raise ImportError('Library GL not found')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "arcade", raising=False)
     with pytest.raises(NoDisplay, match="cannot draw a picture: OpenGL"):
         Photographer(Yard())
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from goap.agents.harness.replay import Replay
@@ -21,7 +22,7 @@ _HEADLESS = "ARCADE_HEADLESS"
 
 
 class NoDisplay(GoapError):
-    """There is no screen to open a window on, or no OpenGL to draw with."""
+    """There is no screen to open a window on, or no arcade or OpenGL to draw with."""
 
 
 def show(
@@ -54,6 +55,7 @@ def show(
 
 
 def open_window(size: tuple[int, int]) -> arcade.Window:
+    _require_arcade("cannot open a window")
     if os.environ.get(_HEADLESS):
         raise NoDisplay(f"cannot open a window: {_HEADLESS} is set")
     if not _has_screen():
@@ -66,6 +68,7 @@ def open_window(size: tuple[int, int]) -> arcade.Window:
 
 def open_hidden_window() -> arcade.Window:
     """A window that is never shown, for the sake of its OpenGL context."""
+    _require_arcade("cannot draw a picture")
     with _needing_opengl("cannot draw a picture"):
         if not os.environ.get(_HEADLESS) and not _has_screen():
             os.environ[_HEADLESS] = "1"  # arcade reads it once, as it is imported
@@ -76,6 +79,14 @@ def open_hidden_window() -> arcade.Window:
         import arcade
 
         return arcade.Window(64, 64, visible=False, antialiasing=False)
+
+
+def _require_arcade(failure: str) -> None:
+    if find_spec("arcade") is None:
+        raise NoDisplay(
+            f"{failure}: arcade is not installed; pip install 'goap-toolkit[window]', which needs"
+            " a C compiler on Python 3.14 or later, and on Linux or Windows for ARM"
+        )
 
 
 def _has_screen() -> bool:
