@@ -41,6 +41,10 @@ def run_command(module: str, name: str) -> None:
     """Run the click command `main` of `module`. Ctrl-C in a short run often lands in imports."""
     try:
         import_module(module).main(prog_name=name)
+    except ModuleNotFoundError as error:  # as after an install of the planner alone
+        advice = "install goap-toolkit again, with its dependencies"
+        sys.stderr.write(f"error: {name} needs {error.name}, which is not installed; {advice}\n")
+        raise SystemExit(2) from None
     except KeyboardInterrupt:
         raise SystemExit(130) from None  # as a `Command` ends, once there is one
     except MemoryError:
