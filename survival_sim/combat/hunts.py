@@ -65,8 +65,6 @@ class Barrier:
 class Member:
     """One survivor's share in a hunt, which is as urgent as a need at `level`."""
 
-    saved = ("quarry", "level", "until", "barrier", "part", "stand", "has_a_shot", "surveyed")
-
     quarry: Creature
     level: float
     until: float
@@ -93,6 +91,7 @@ class Hunts:
         self._asked_at: dict[Survivor, float] = {}
 
     def on_restored(self) -> None:
+        """Each member was saved with a copy of the party that they share."""
         for party in self._parties.values():
             for member in party.values():
                 member.party = party
