@@ -6,7 +6,7 @@ import attrs
 import click
 
 from goap.cli.command import Command, Exit
-from goap.cli.problems import is_pddl, load, problem_arguments
+from goap.cli.problems import is_pddl, problem_arguments
 from goap.cli.terminal import print_json, printable
 
 
@@ -22,8 +22,13 @@ from goap.cli.terminal import print_json, printable
 def check(file: str, task: str | None, outside: tuple[str, ...], as_json: bool) -> None:
     """Look for typos, useless actions and goals out of reach in FILE, or a PDDL domain and TASK."""
     from goap import analysis  # kept out of the other commands' start-up
+    from goap.analysis.pddl_checks import check_pddl
+    from goap.files.pddl import load_translation
 
-    report = analysis.check(load(file, task) if is_pddl(file, task) else file, outside=outside)
+    if is_pddl(file, task):
+        report = check_pddl(load_translation(file, task or ""), outside=outside)
+    else:
+        report = analysis.check(file, outside=outside)
     if as_json:
         print_json({"ok": report.ok, "findings": [attrs.asdict(f) for f in report.findings]})
     else:

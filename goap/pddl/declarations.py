@@ -14,6 +14,8 @@ class Declarations:
         self.objects: dict[str, str] = {}
         self.predicates: dict[str, list[str]] = {}
         self.functions: dict[str, list[str]] = {}
+        self.untyped: set[str] = set()
+        """The predicates and functions that some variable of a wider type is given to."""
 
     def add_types(self, items: Sequence[Node]) -> None:
         for node, parent in typed_list(items):

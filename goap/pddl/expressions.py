@@ -47,6 +47,7 @@ class ExpressionWriter:
         return found
 
     def condition(self, node: Node, scope: Scope) -> str:
+        node = _unwrapped(node)
         head, operands = node.head, node.items[1:]
         if not node.word and not node.items:
             return "(and)"
@@ -56,14 +57,15 @@ class ExpressionWriter:
         if head in ("forall", "exists"):
             variables = self.variables(node.operands(2)[0])
             body = self.condition(operands[1], {**scope, **variables})
-            return joined(head, joined(*variables.values()), body) if variables else body
+            return self._quantified(head, list(variables.values()), body) if variables else body
         if head == "=" and any(map(self._is_object, node.operands(2))):
-            return joined(head, *[self._argument(each, scope, ROOT) for each in operands])
+            return joined(head, *[self._argument(each, scope)[0] for each in operands])
         if head in ("<", "<=", "=", ">=", ">"):
             return joined(head, *[self.number(each, scope) for each in node.operands(2)])
         return self.atom(node, scope)
 
     def number(self, node: Node, scope: Scope) -> str:
+        node = _unwrapped(node)
         head, operands = node.head, node.items[1:]
         if _NUMBER.fullmatch(node.word):
             return node.word
@@ -81,6 +83,8 @@ class ExpressionWriter:
         return self._call(node, scope, self._declared.functions, "function")
 
     def atom(self, node: Node, scope: Scope) -> str:
+        if node.word in self._declared.predicates:
+            node = Node(node.file, node.line, items=[node])
         if not node.head:
             raise node.expected("a predicate in brackets, such as (at ?x)")
         return self._call(node, scope, self._declared.predicates, "predicate")
@@ -102,7 +106,7 @@ class ExpressionWriter:
             effect = self._change(node, scope)
             # The parser drops a variable that is not used, and so would add an amount just once.
             used = re.findall(r"\?[^ ()]+", effect)
-            when = [*when, *[self._mention(each) for each in over if each.name not in used]]
+            when = [*when, *[f"(not {self._never(v)})" for v in over if v.name not in used]]
             effect = joined("when", joined("and", *when), effect) if when else effect
             yield joined("forall", joined(*over), effect) if over else effect
 
@@ -120,9 +124,16 @@ class ExpressionWriter:
             return joined("assign", changed, joined(_SCALINGS[head], changed, amount))
         return joined(head, changed, amount)
 
-    def _mention(self, variable: Variable) -> str:
+    def _quantified(self, head: str, variables: list[Variable], body: str) -> str:
+        """In a form that the parser does not simplify, as it would forget the variables' types."""
+        if head == "exists":
+            return joined("not", self._quantified("forall", variables, joined("not", body)))
+        return joined(head, joined(*variables), joined("or", body, *map(self._never, variables)))
+
+    def _never(self, variable: Variable) -> str:
+        """A false condition that uses the variable."""
         self._declared.predicates[_NEVER] = [ROOT]
-        return joined("not", joined(_NEVER, variable.name))
+        return joined(_NEVER, variable.name)
 
     def _call(self, node: Node, scope: Scope, known: Mapping[str, list[str]], what: str) -> str:
         if node.head not in known:
@@ -132,7 +143,14 @@ class ExpressionWriter:
                 raise node.error(f"{node.head!r} cannot stand here; expected a {what}")
             raise undeclared(node.items[0], what, known)
         pairs = zip(node.operands(len(known[node.head])), known[node.head], strict=True)
-        arguments = [self._argument(each, scope, kind) for each, kind in pairs]
+        arguments = []
+        for each, wanted in pairs:
+            name, kind = self._argument(each, scope)
+            if not self._declared.is_a(kind, wanted):
+                if each.word not in scope or not self._declared.is_a(wanted, kind):
+                    raise each.error(f"{each.word!r} is of type {kind!r}, not {wanted!r}")
+                self._declared.untyped.add(node.head)
+            arguments.append(name)
         return joined(self.fluent_name(node.head), *arguments)
 
     def fluent_name(self, name: str) -> str:
@@ -143,19 +161,23 @@ class ExpressionWriter:
         is_number = _NUMBER.fullmatch(node.word) or node.word in self._declared.functions
         return bool(node.word) and (node.word in self._declared.objects or not is_number)
 
-    def _argument(self, node: Node, scope: Scope, wanted: str) -> str:
+    def _argument(self, node: Node, scope: Scope) -> tuple[str, str]:
+        """Its name and its type."""
         objects = self._declared.objects
         if node.word in scope:
-            name, kind = scope[node.word]
-        elif node.word in objects:
-            name, kind = node.word, objects[node.word]
-        elif node.word.startswith("?"):
+            return scope[node.word]
+        if node.word in objects:
+            return node.word, objects[node.word]
+        if node.word.startswith("?"):
             raise undeclared(node, "variable", scope)
-        else:
-            raise undeclared(node, "object", objects) if node.word else node.expected("an object")
-        if not self._declared.is_a(kind, wanted):
-            raise node.error(f"{node.word!r} is of type {kind!r}, where {wanted!r} is needed")
-        return name
+        raise undeclared(node, "object", objects) if node.word else node.expected("an object")
+
+
+def _unwrapped(node: Node) -> Node:
+    """Without the spare brackets of `((p))` or `(5)`."""
+    while len(node.items) == 1 and (not node.head or is_number(node.items[0])):
+        node = node.items[0]
+    return node
 
 
 def is_number(node: Node) -> bool:

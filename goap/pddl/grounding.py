@@ -19,8 +19,8 @@ from goap.pddl.lifted import (
     Objects,
     Same,
     Schema,
-    conjuncts,
-    leaves,
+    arguments_in,
+    members,
 )
 
 MAX_ACTIONS = 50_000
@@ -81,7 +81,7 @@ class _Grounder:
         triggers: dict[str, list[tuple[Schema, list[_Stage]]]] = {}
         for schema in self._task.schemas:
             self._run(schema, self._join_order(schema, None), None)
-            for part in conjuncts(schema.precondition):
+            for part in members(schema.precondition):
                 if isinstance(part, Atom) and part.name in changing:
                     stages = self._join_order(schema, part)
                     triggers.setdefault(part.name, []).append((schema, stages))
@@ -96,9 +96,13 @@ class _Grounder:
     def _join_order(self, schema: Schema, first: Atom | None) -> list[_Stage]:
         """Greedily, the atom with the fewest unbound variables. Last, the variables in no atom."""
         types: dict[Argument, str] = dict(schema.parameters)
-        parts = list(conjuncts(schema.precondition))
+        parts = list(members(schema.precondition))
         atoms = [part for part in parts if isinstance(part, Atom)]
-        tests = [part for part in parts if not isinstance(part, Atom) and self._is_static(part)]
+        tests = [
+            part
+            for part in parts
+            if not isinstance(part, Atom) and self._instantiator.is_static(part)
+        ]
         unbound, stages = dict(types), list[_Stage]()
 
         def effort(atom: Atom) -> tuple[bool, bool, int, int]:
@@ -124,17 +128,11 @@ class _Grounder:
                         (column, ~column, frozenset(self._task.objects.get(types[each], ())))
                     )
                     tests.append(Same(~column, each))
-            due = [test for test in tests if unbound.keys().isdisjoint(_arguments_in(test))]
+            due = [test for test in tests if unbound.keys().isdisjoint(arguments_in(test))]
             tests = [test for test in tests if test not in due]
             key = Atom("", tuple(arguments[column] for column in known))
             stages.append(_Stage(relation.index(known), key, binds, due))
         return stages
-
-    def _is_static(self, condition: Expression) -> bool:
-        changing = self._instantiator.changing
-        return all(
-            isinstance(each, Same) or each.name not in changing for each in leaves(condition)
-        )
 
     def _run(self, schema: Schema, stages: list[_Stage], first: Objects | None) -> None:
         """With `first`, only the bindings that have that row for the first atom."""
@@ -183,7 +181,3 @@ class _Grounder:
         ]
         over = f" ({' × '.join(sizes)})" if sizes else ""
         return InputError(f"grounding passes the limit of {limit}, at action {schema.name!r}{over}")
-
-
-def _arguments_in(condition: Expression) -> list[Argument]:
-    return [a for each in leaves(condition) for a in (each if isinstance(each, Same) else each[1])]

@@ -1,7 +1,6 @@
 """Putting objects in for variables. Quantifiers are expanded, and static atoms worked out."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from goap.model.formula_compiler import Change
@@ -17,7 +16,10 @@ from goap.pddl.lifted import (
     Same,
     Schema,
     Variables,
+    arguments_in,
     ground_name,
+    leaves,
+    members,
 )
 
 MAX_TRIES = 2_000_000  # a few seconds' work
@@ -53,6 +55,7 @@ class Instantiator:
         """The first value of each fact that has been mentioned."""
         self.atoms: dict[str, tuple[str, Objects]] = {}
         """The predicate and the objects of each of those that stands for an atom."""
+        self._tests: dict[Variables, list[list[Expression]]] = {}
         self._tries = 0
 
     def count(self, tries: int) -> None:
@@ -67,7 +70,7 @@ class Instantiator:
             return None
         changes: list[Change] = []
         for variables, lifted, atom, operator, value in schema.effects:
-            for each in self._extended(binding, variables) if variables else (binding,):
+            for each in self._extended(binding, variables, lifted):
                 if (condition := self.condition(lifted, each)) is False:
                     continue
                 if isinstance(value, bool):
@@ -95,7 +98,8 @@ class Instantiator:
         if isinstance(lifted, Same):
             return binding.get(lifted.left, lifted.left) == binding.get(lifted.right, lifted.right)
         if isinstance(lifted, Quantified):
-            bindings = self._extended(binding, lifted.variables)
+            inner = "or" if lifted.operator == "and" else "and"
+            bindings = self._extended(binding, lifted.variables, lifted.body, inner)
             return _junction(lifted.operator, (self.condition(lifted.body, b) for b in bindings))
         if not isinstance(lifted, Operation):
             return lifted
@@ -143,11 +147,32 @@ class Instantiator:
         self.start[has_value := f"{fact} has a value"] = False
         return fact, has_value
 
-    def _extended(self, binding: Binding, variables: Variables) -> Iterator[Binding]:
+    def is_static(self, condition: Expression) -> bool:
+        return all(isinstance(x, Same) or x.name not in self.changing for x in leaves(condition))
+
+    def _extended(
+        self, binding: Binding, variables: Variables, body: Expression, junction: str = "and"
+    ) -> list[Binding]:
+        """A binding is dropped as soon as a static member of `body` decides its `junction`."""
+        if not variables:
+            return [binding]
         numbers = [number for number, _ in variables]
-        for objects in product(*[self._task.objects.get(kind, ()) for _, kind in variables]):
-            self.count(1)
-            yield binding | dict(zip(numbers, objects, strict=True))
+        if variables not in self._tests:
+            self._tests[variables] = [[] for _ in range(len(numbers) + 1)]
+            for test in filter(self.is_static, members(body, junction)):
+                used = arguments_in(test)
+                bound = max((n for n, each in enumerate(numbers, 1) if each in used), default=0)
+                self._tests[variables][bound].append(test)
+        bindings, decisive = [binding], junction == "or"
+        for bound, tests in enumerate(self._tests[variables]):
+            if bound:
+                number, kind = variables[bound - 1]
+                names = self._task.objects.get(kind, ())
+                self.count(len(bindings) * len(names))
+                bindings = [{**each, number: name} for each in bindings for name in names]
+            for test in tests:
+                bindings = [b for b in bindings if self.condition(test, b) is not decisive]
+        return bindings
 
 
 def _junction(operator: str, terms: Iterable[Term]) -> Term:

@@ -84,10 +84,11 @@ def ground_name(name: str, objects: Objects) -> str:
     return f"{name}({', '.join(objects)})" if objects else name
 
 
-def conjuncts(condition: Expression) -> Iterator[Expression]:
-    if isinstance(condition, Operation) and condition.operator == "and":
+def members(condition: Expression, junction: str = "and") -> Iterator[Expression]:
+    """The conjuncts, or with `or` the disjuncts."""
+    if isinstance(condition, Operation) and condition.operator == junction:
         for operand in condition.operands:
-            yield from conjuncts(operand)
+            yield from members(operand, junction)
     else:
         yield condition
 
@@ -100,3 +101,11 @@ def leaves(expression: Expression) -> Iterator[Atom | Same]:
     elif isinstance(expression, Operation):
         for operand in expression.operands:
             yield from leaves(operand)
+
+
+def arguments_in(expression: Expression) -> set[Argument]:
+    return {
+        argument
+        for leaf in leaves(expression)
+        for argument in (leaf if isinstance(leaf, Same) else leaf.arguments)
+    }

@@ -31,6 +31,10 @@ def read(domain: str | PathLike[str], task: str | PathLike[str]) -> Any:
             problem = PDDLReader().parse_problem_string(*texts)
     except UPException as error:
         raise InputError(" ".join(str(error).split()), file=domain) from None
+    except RecursionError:
+        raise InputError("a condition is nested too deeply", file=domain) from None
+    except ZeroDivisionError:
+        raise InputError("a number is divided by zero", file=domain) from None
     finally:
         environment.error_used_name = was_strict
     problem.name = definitions[1].name

@@ -9,7 +9,7 @@ import attrs
 
 from goap.errors import InputError
 
-MAX_DEPTH = 40  # unified-planning's parser is recursive
+MAX_DEPTH = 32  # unified-planning's parser is recursive
 _TOKEN = re.compile(r"[()]|\??[^\s()?]+|\?")
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _LONGEST_SHOWN = 60

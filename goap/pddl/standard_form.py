@@ -4,7 +4,7 @@ unified-planning wants sections in one order and none of them empty, and many of
 no file or line. So mistakes are found here, while the lines are known.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from goap.errors import InputError, did_you_mean
 from goap.pddl.declarations import ROOT, Declarations
@@ -96,17 +96,15 @@ def standard_form(domain: Definition, task: Definition) -> tuple[str, str]:
     atoms += [joined("=", function, value) for function, value in start.items()]
     goal = writer.condition(task.required(":goal").operands(1)[0], {})
 
-    def signatures(table: Mapping[str, list[str]]) -> list[str]:
-        return [
-            joined(writer.fluent_name(name), *[f"?x{n} - {kind}" for n, kind in enumerate(kinds)])
-            for name, kinds in table.items()
-        ]
+    def signature(name: str, kinds: list[str]) -> str:
+        kinds = [ROOT] * len(kinds) if name in declared.untyped else kinds
+        return joined(writer.fluent_name(name), *[f"?x{n} - {k}" for n, k in enumerate(kinds)])
 
     sections = {
         ":types": [*map(" - ".join, declared.parents.items()), ROOT],
         ":constants": list(map(" - ".join, declared.objects.items())),
-        ":predicates": signatures(declared.predicates),
-        ":functions": signatures(declared.functions),
+        ":predicates": [signature(*each) for each in declared.predicates.items()],
+        ":functions": [signature(*each) for each in declared.functions.items()],
     }
     parts = [joined(key, *items) for key, items in sections.items() if items]
     return (

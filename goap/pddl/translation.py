@@ -46,6 +46,11 @@ class Translation:
 def translate(source: Any) -> Translation:
     """A plan costs what it adds to the metric. With no metric, each step costs 1."""
     require_supported(source)
+    return translate_supported(source)
+
+
+def translate_supported(source: Any) -> Translation:
+    """For what `read` gives. Finding a problem's kind is slow, and fails on a division by zero."""
     task = lifted_task(source)
     instantiator = Instantiator(task)
     operators = reachable_operators(task, instantiator)
