@@ -119,7 +119,7 @@ class RemoteWindow:
     """A real window, worked with xdotool. Its script must call `report_each_frame`."""
 
     def __init__(self, process, display):
-        self.process, self._display = process, display
+        self.process, self.display = process, display
         self._lines = queue.Queue()
         threading.Thread(target=self._read, daemon=True).start()
         title = self.until(lambda state: True)["title"]
@@ -133,7 +133,7 @@ class RemoteWindow:
 
     def xdotool(self, *arguments):
         arguments = ["xdotool", *map(str, arguments)]
-        env = environment(self._display)
+        env = environment(self.display)
         return subprocess.check_output(arguments, env=env, text=True, timeout=PATIENCE)
 
     def point_at(self, pixel):

@@ -51,6 +51,7 @@ assert send("on_mouse_scroll", 800, 300, 0, -1) and not send("on_mouse_scroll", 
 assert send("on_key_press", key.TAB, 0) and send("on_key_press", key.I, 0)
 assert not send("on_key_press", key.W, 0)
 assert inspector.page == "Graph" and frame().getpixel((5, 5)) == theme.BACKDROP
+assert send("on_key_press", 31 << 32, 0), "the I key, where it types another alphabet"
 
 inspector.page = "Plan"
 game.clear()
@@ -83,3 +84,34 @@ def test_the_example_game_gets_an_inspector_that_keeps_to_itself(tmp_path):
         run(f"FOLDER = {str(tmp_path)!r}\n{SESSION}", display=display)
     panel = Image.open(tmp_path / "why.png").crop((670, 0, 1000, 600))
     assert len(panel.getcolors(10**6)) > 100, "there is text on it"
+
+
+SCALED = """
+from goap.view.output.display import open_window
+open_window((64, 64)).close()
+import runpy
+from pyglet import gl
+game = runpy.run_path("examples/own_game.py")["Game"]()
+screen = game.ctx.screen
+
+def boxes():
+    screen.use(force=True)
+    found = [(gl.GLint * 4)(), (gl.GLint * 4)()]
+    gl.glGetIntegerv(gl.GL_VIEWPORT, found[0])
+    gl.glGetIntegerv(gl.GL_SCISSOR_BOX, found[1])
+    return [*map(list, found), screen.scissor]
+
+for dpi in (106, 120, 144, 168):
+    game._dpi = dpi  # as pyglet has it from the desktop
+    for scissor in (None, (3, 7, 201, 103)):
+        screen.viewport, screen.scissor = (-7, 5, 499, 301), scissor
+        before = boxes()
+        for _ in range(3):
+            game.inspector.draw()
+        assert boxes() == before, (dpi, boxes(), before)
+"""
+
+
+def test_the_games_viewport_keeps_every_pixel_at_fractional_scaling():
+    with virtual_screen() as display:
+        run(SCALED, display=display)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from goap.agents import Agent
 from goap.model import Point
 from goap.view.inspector.heading import draw_name
 from goap.view.inspector.pages import REDRAW_PERIOD, draw_pages
 from goap.view.inspector.state import PAGES, InspectorState, Page
+from goap.view.keyboard import latin_letter
 from goap.view.render import theme
 from goap.view.render.canvas import Canvas, Mark
 from goap.view.render.fonts import Fonts
@@ -105,7 +106,7 @@ class Inspector:
         from arcade import key
 
         is_chord = modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND)
-        if self._shown is None or is_chord or symbol not in (key.I, key.TAB):
+        if self._shown is None or is_chord or (symbol != key.TAB and latin_letter(symbol) != "i"):
             return False
         self._state.turn_page()
         return True
@@ -151,14 +152,29 @@ class Inspector:
 @contextmanager
 def _plain_settings(window: arcade.Window) -> Iterator[None]:
     """The whole window, with blending and no other test, and then the game's settings again."""
+    from pyglet import gl
+
     context, screen = window.ctx, window.ctx.screen
     kept = context.view_matrix, context.projection_matrix, context.blend_func
-    viewport, scissor = screen.viewport, screen.scissor
-    try:
-        with screen.activate(), context.enabled_only(context.BLEND):
+
+    # arcade rounds a box down both as it is read and as it is set, so at a scale of 125% one that
+    # is put back shrinks. These are read in pixels, and aimed at the middle of each.
+    def in_points(pixels: Iterable[int]) -> Any:
+        ratio = window.get_pixel_ratio()
+        return tuple((each + math.copysign(0.5, each)) / ratio for each in pixels)
+
+    def current(box: int) -> Any:
+        pixels = (gl.GLint * 4)()
+        gl.glGetIntegerv(box, pixels)
+        return in_points(pixels)
+
+    with screen.activate(), context.enabled_only(context.BLEND):
+        screen.use(force=True)
+        viewport, scissor = current(gl.GL_VIEWPORT), screen.scissor and current(gl.GL_SCISSOR_BOX)
+        try:
             screen.scissor = None
-            screen.viewport = (0, 0, *window.get_size())
+            screen.viewport = in_points((0, 0, *window.get_framebuffer_size()))
             yield
-    finally:
-        screen.viewport, screen.scissor = viewport, scissor
-        context.view_matrix, context.projection_matrix, context.blend_func = kept
+        finally:
+            screen.viewport, screen.scissor = viewport, scissor
+            context.view_matrix, context.projection_matrix, context.blend_func = kept

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from goap.agents.harness.replay import Replay
 from goap.errors import GoapError
+from goap.view.output.event_loop import keeping_signal_handlers, orderly_exit
 from goap.view.scene.scene import Scene
 from goap.view.session.viewer import Saves, Viewer
 
@@ -47,7 +48,7 @@ def show(
             viewer.play(replay, make_scene)
         if saves is not None:
             viewer.offer_saves(saves, make_scene)
-        with closing(viewer):
+        with closing(viewer), orderly_exit():
             window.run(SceneView(window, viewer))
     finally:
         if not window.closed:
@@ -108,7 +109,10 @@ def _has_screen() -> bool:
 @contextmanager
 def _needing_opengl(failure: str) -> Iterator[None]:
     try:
-        yield
+        with keeping_signal_handlers():
+            yield
+    except MemoryError:
+        raise
     except Exception as error:  # pyglet's errors differ by platform and share no base class
         detail = " ".join(str(error).split()) or type(error).__name__
         raise NoDisplay(f"{failure}: OpenGL 3.3 is not available ({detail})") from error

@@ -7,6 +7,7 @@ import arcade
 from goap.model import Point
 from goap.view.hud.frame import FrameComposer
 from goap.view.inspector.pages import REDRAW_PERIOD
+from goap.view.keyboard import latin_letter
 from goap.view.render.canvas import Mark
 from goap.view.render.layout import SMALLEST_WINDOW
 from goap.view.render.renderer import Renderer
@@ -26,6 +27,7 @@ class SceneView(arcade.View):
         self._surround_age = math.inf
         self._pressed_at: Point | None = None
         self._dragging = False
+        self._held_key: int | None = None
 
     def on_show_view(self) -> None:
         self.window.set_caption(self.viewer.scene.title)
@@ -50,6 +52,7 @@ class SceneView(arcade.View):
         self._surround_age = math.inf
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._held_key = symbol
         if symbol == arcade.key.ESCAPE and self.viewer.pending_key is not None:
             self.viewer.pending_key = None
         elif symbol == arcade.key.ESCAPE:
@@ -64,8 +67,12 @@ class SceneView(arcade.View):
             self.viewer.skip(-1 if symbol == arcade.key.LEFT else 1)
         self._surround_age = math.inf
 
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        if symbol == self._held_key:
+            self._held_key = None
+
     def on_text(self, text: str) -> None:
-        type_text(self.viewer, text)
+        type_text(self.viewer, text, latin=None if text.isascii() else latin_letter(self._held_key))
         self._surround_age = math.inf
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:

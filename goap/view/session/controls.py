@@ -1,5 +1,6 @@
 """The keys and buttons: one table for both the window and its help."""
 
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from goap.view.session.viewer import Viewer
 
 
 class Control(NamedTuple):
-    """`typed` holds the characters that trigger it, so any keyboard layout works."""
+    """`typed` holds the characters that trigger it, wherever a layout puts them."""
 
     name: str
     meaning: str
@@ -53,7 +54,11 @@ def extra_controls(viewer: Viewer) -> list[Control]:
     return own if viewer.saves is None else [*own, *_SAVE_CONTROLS]
 
 
-def type_text(viewer: Viewer, text: str) -> None:
+def type_text(viewer: Viewer, text: str, *, latin: str | None = None) -> None:
+    """`latin` is the letter on the key, which stands in for a letter of another alphabet."""
+    is_bound = any(text.lower() == key.character.lower() for key in viewer.scene.keys)
+    if latin is not None and not is_bound and any(map(_is_of_another_alphabet, text)):
+        text = latin
     for character in text:
         for control in CONTROLS:
             if control.act is not None and character in control.typed:
@@ -61,6 +66,11 @@ def type_text(viewer: Viewer, text: str) -> None:
         for key in own_keys(viewer.scene):
             if character.lower() == key.character.lower():
                 viewer.use(key, viewer.pointer)
+
+
+def _is_of_another_alphabet(character: str) -> bool:
+    is_letter = unicodedata.category(character)[0] in "LM"  # Indic vowels are marks
+    return is_letter and not unicodedata.name(character, "").startswith("LATIN")
 
 
 def click(viewer: Viewer, pixel: Point) -> None:
