@@ -63,6 +63,8 @@ def stormy_world(kind):
         add_walker(world, f"walker{number}", (5.5, 5.5 + 9 * number), **settings)
 
     def rockfall():
+        if not world.agents:
+            return
         for x, y in dice.choice(world.agents).path[2:3]:
             is_empty = all((int(x), int(y)) != tuple(map(int, a.position)) for a in world.agents)
             if 10 < x < 60 and abs(x - 35) > 5 and is_empty:
