@@ -18,7 +18,7 @@ _STRAIGHT, _DIAGONAL, _KNIGHT = 100_000, 141_422, 223_607
 # memory. `benchmarks.crowds` exercises them.
 _WHOLE_MAPS, _LEAST_CELLS, _MOST_CELLS = 25, 30_000, 1_000_000
 _FIELD_OVERHEAD = 10  # the memory of an empty field, in cells
-_OPEN_WALKS_KEPT = 65_536
+_OPEN_WALKS_KEPT, _BENDS_KEPT = 65_536, 8192
 
 _Moves = tuple[tuple[int, int], ...]
 
@@ -143,6 +143,7 @@ class CellDistances(PersistentTable):
         self._fields: OrderedDict[int, _DistanceField] = OrderedDict()
         room = min(_MOST_CELLS, max(_LEAST_CELLS, _WHOLE_MAPS * grid.width * grid.height))
         self._max_cells = room if max_cells is None else max_cells
+        self._bends: dict[tuple[int, int], list[int]] = {}
         self._last_start = -1
         self._changed: set[int] = set()
         self.size = 0
@@ -170,15 +171,25 @@ class CellDistances(PersistentTable):
         return field.settled[target] / _STRAIGHT
 
     def bends_between(self, start: int, goal: int) -> list[int]:
-        """The cells at which a walk of that distance turns, from `start` to `goal` inclusive."""
-        self.between(start, goal)
-        root, field = next(reversed(self._fields.items()))  # the one that has just answered
-        bends = field.bends_from(start if root == goal else goal, self._moves)
-        return bends if root == goal else bends[::-1]
+        """The cells at which a walk of that distance turns, from `start` to `goal` inclusive.
+
+        It has a search of its own. Of equal walks, a kept field would give one that depends on
+        what had been asked before.
+        """
+        if self._changed:
+            self._drop_outdated()
+        if (start, goal) not in self._bends:
+            if len(self._bends) == _BENDS_KEPT:
+                self._bends.clear()
+            field = _DistanceField(goal)
+            field.grow_to(start, self._moves, self._open_walks)
+            self._bends[start, goal] = field.bends_from(start, self._moves)
+        return self._bends[start, goal]
 
     def _drop_outdated(self) -> None:
         near = {cell for changed in self._changed for cell in self._moves.affected_by(changed)}
         self._changed.clear()
+        self._bends.clear()
         for cell in near:
             self._moves.pop(cell, None)
         for root, field in list(self._fields.items()):

@@ -77,7 +77,7 @@ class Walkways:
     def sketch(self, start: Point, goal: Point) -> tuple[Point, ...] | None:
         """Roughly the route, by way of cells' centres, for judging a walk and not for taking it.
 
-        It comes from the search that `distance` makes, so after that it costs little.
+        It is a walk of the length that `distance` gives, and the same whatever was asked before.
         """
         grid = self.grid
         if grid.factors or self._moves == 4 or self._radius >= 0.5:

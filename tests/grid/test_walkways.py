@@ -115,3 +115,12 @@ def test_a_sketch_is_a_legal_way_wherever_there_is_a_route(rng):
             assert (sketch[0], sketch[-1]) == (start, goal)
             assert all(brute.sees(grid, a, b) for a, b in pairwise(sketch))
             assert length_of(sketch) <= walkways.distance(start, goal) + 2
+
+
+def test_a_sketch_is_the_same_whatever_was_asked_before():
+    text = ".....\n..@..\n....."
+    start, goal = (0.5, 1.5), (4.5, 1.5)
+    for before in product([(0.5, 1.5), (4.5, 1.5), (3.5, 0.5), (1.5, 2.5), (4.5, 2.5)], repeat=2):
+        used = Walkways(Grid.from_text(text))
+        used.distance(*before)
+        assert used.sketch(start, goal) == Walkways(Grid.from_text(text)).sketch(start, goal)
