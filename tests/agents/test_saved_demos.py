@@ -1,6 +1,7 @@
 """A demo that is saved at any tick, and loaded, runs on as the original does."""
 
 import json
+import math
 from contextlib import suppress
 from functools import partial
 
@@ -145,3 +146,13 @@ def test_a_simulation_that_has_run_is_not_restored_onto():
     shop.update(1)
     with pytest.raises(ModelError, match="has yet to run"):
         shop.restore(shop.save())
+
+
+def test_a_field_that_the_save_lacks_takes_its_default():
+    original, loaded = (Survival(load_scenario("war")) for _ in range(2))
+    original.update(1)
+    data = original.save()
+    for row in data["objects"]:
+        row["fields"].pop("rushes_until", None)
+    loaded.restore(data)
+    assert {each.rushes_until for each in loaded.combat.assessments.values()} == {-math.inf}

@@ -124,6 +124,13 @@ def fields_of(thing: object) -> dict[str, Any]:
     return {name: getattr(thing, name) for name in field_names(type(thing)) or vars(thing)}
 
 
+def defaults_of(cls: type) -> dict[str, Any]:
+    """For fields that an attrs class has gained. With slots, the class itself has no default."""
+    fields = attrs.fields(cls) if attrs.has(cls) else ()
+    given = {field.name: field.default for field in fields if field.default is not attrs.NOTHING}
+    return {name: value for name, value in given.items() if not hasattr(value, "factory")}
+
+
 def field_names(cls: type) -> list[str]:
     if attrs.has(cls):
         return [field.name for field in attrs.fields(cls)]

@@ -14,7 +14,7 @@ from goap.agents.knowledge.memory import Recollection, _tell_nobody
 from goap.agents.runtime.clock import GameTimer, Timer
 from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.runtime.level import Level, name_of_call, saved_names
-from goap.agents.saving.attributes import attributes_of, field_names
+from goap.agents.saving.attributes import attributes_of, defaults_of, field_names
 from goap.agents.saving.catalogue import Catalogue, goal_as_saved
 from goap.agents.saving.enums import Enums
 from goap.agents.saving.format import RECOLLECTION, TABLES, WORLD
@@ -224,7 +224,7 @@ class Reader:
             thing = object.__new__(cls)
         except TypeError:
             raise Lacking(f"plain class {name!r}") from None
-        fields = self._read_row("objects", number, thing)["fields"]
+        fields = defaults_of(cls) | self._read_row("objects", number, thing)["fields"]
         for field in saved_names(thing) or field_names(cls) or fields:
             if field in fields and not field.startswith("__"):
                 with suppress(AttributeError):  # a property with no setter
