@@ -16,15 +16,14 @@ from unified_planning.test.examples import get_example_problems
 from goap.pddl.engine import GoapEngine
 
 
-def test_cases(folder: Path) -> dict:
+def python_cases(folder: Path) -> dict:
     """Those written in Python. The sub-packages' PDDL files are not distributed."""
     cases = dict(get_example_problems())
     for sort in ("classical", "numeric"):
         for module in iter_modules([folder / "builtin" / sort]):
             if not module.ispkg:
-                found = import_module(
-                    f"up_test_cases.builtin.{sort}.{module.name}"
-                ).get_test_cases()
+                source = import_module(f"up_test_cases.builtin.{sort}.{module.name}")
+                found = source.get_test_cases()
                 cases |= {f"{module.name}:{name}": case for name, case in found.items()}
     return cases
 
@@ -36,7 +35,7 @@ def main() -> None:
     get_environment().factory.add_engine("goap", "goap.pddl.engine", "GoapEngine")
     folder = Path(find_spec("up_test_cases").origin).parent
     sys.path.append(str(folder))  # the report imports its neighbours by their bare names
-    report, cases = import_module("up_test_cases.report"), test_cases(folder)
+    report, cases = import_module("up_test_cases.report"), python_cases(folder)
     ours = {name: case for name, case in cases.items() if GoapEngine.supports(case.problem.kind)}
     errors = report.report_oneshot(["goap"], ours, timeout, False)
     errors += report.report_anytime(["goap"], ours, timeout, False)

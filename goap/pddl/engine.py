@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack
 from time import perf_counter
 from typing import IO, Any
 from warnings import warn
@@ -13,6 +12,7 @@ from unified_planning.engines import (
     LogLevel,
     LogMessage,
     PlanGenerationResult,
+    SequentialPlanValidator,
 )
 from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.engines.mixins import AnytimePlannerMixin, OneshotPlannerMixin
@@ -21,8 +21,9 @@ from unified_planning.model.problem_kind_versioning import LATEST_PROBLEM_KIND_V
 
 from goap.errors import InputError, ModelError
 from goap.model import NoPlan, Plan, Reason
-from goap.model.values import as_extent
+from goap.model.values import DECIMALS, as_extent
 from goap.pddl.features import SUPPORTED
+from goap.pddl.rounding import may_round
 from goap.pddl.translation import Translation, translate
 from goap.planners import AnytimePlanner, AStarPlanner
 from goap.planners.astar.planner import MAX_NODES
@@ -88,45 +89,69 @@ class GoapEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin):  # type: ign
         """Each better plan that is found on the way, and last the outcome."""
         began = perf_counter()
         deadline = math.inf if timeout is None else began + as_extent(timeout, "the timeout")
-
-        def result(status: Any, plan: Plan | None = None, message: str = "") -> Any:
-            metrics = {"engine_internal_time": str(perf_counter() - began)}
-            if plan is not None:
-                metrics |= {"cost": str(plan.cost), "bound": str(plan.bound)}
-            steps = None if plan is None else translation.sequential_plan(plan)
-            log = [LogMessage(LogLevel.WARNING, message)] if message else []
-            return PlanGenerationResult(status, steps, self.name, metrics, log)
-
         try:
-            translation = translate(problem)
-            search, least = planner.start(translation.problem), math.inf
-            with ExitStack() as stack:
-                stack.callback(search.cancel)
-                while search.result is None and (left := deadline - perf_counter()) > 0:
+            results = _Results(self.name, translate(problem), began)
+            search, least = planner.start(results.translation.problem), math.inf
+            try:
+                while search.is_running and (left := deadline - perf_counter()) > 0:
                     search.run(seconds=min(left, _SLICE))
                     if search.is_running and search.best and search.best.cost < least:
                         least = search.best.cost
-                        yield result(Status.INTERMEDIATE, search.best)
+                        if (found := results.of(Status.INTERMEDIATE, search.best)).plan:
+                            yield found
+            finally:
+                search.cancel()
         except (InputError, ModelError) as error:
-            yield result(Status.UNSUPPORTED_PROBLEM, message=str(error))
+            yield _result(self.name, Status.UNSUPPORTED_PROBLEM, str(error))
         except MemoryError:
-            yield result(Status.MEMOUT)
+            yield _result(self.name, Status.MEMOUT)
         else:
-            status = _status(search.result, translation)
-            is_stopped = status is Status.UNSOLVABLE_INCOMPLETELY
-            advice = f"the search used up its budget; raise max_nodes from {self._max_nodes:,}"
-            yield result(status, search.best, advice * is_stopped)
+            yield results.final(search.result, search.best)
 
 
-def _status(outcome: Plan | NoPlan | None, translation: Translation) -> Any:
-    if outcome is None:
-        return Status.TIMEOUT
-    if isinstance(outcome, NoPlan):
-        is_proved = outcome.reason is Reason.UNREACHABLE
-        return Status.UNSOLVABLE_PROVEN if is_proved else Status.UNSOLVABLE_INCOMPLETELY
-    # With no metric, unified-planning calls no plan optimal.
-    is_optimal = translation.source.quality_metrics and outcome.bound >= outcome.cost
-    return Status.SOLVED_OPTIMALLY if is_optimal else Status.SOLVED_SATISFICING
+class _Results:
+    """Where numbers may have been rounded, nothing is claimed as proved, and plans are checked."""
+
+    def __init__(self, engine: str, translation: Translation, began: float) -> None:
+        self.translation, self._engine, self._began = translation, engine, began
+        self._is_exact = not may_round(translation.problem)
+
+    def final(self, outcome: Plan | NoPlan | None, best: Plan | None) -> Any:
+        if outcome is None:
+            return self.of(Status.TIMEOUT, best)
+        if isinstance(outcome, Plan):
+            # With no metric, unified-planning calls no plan optimal.
+            has_metric = bool(self.translation.source.quality_metrics)
+            is_optimal = has_metric and self._is_exact and outcome.bound >= outcome.cost
+            return self.of(
+                Status.SOLVED_OPTIMALLY if is_optimal else Status.SOLVED_SATISFICING, best
+            )
+        if outcome.reason is not Reason.UNREACHABLE:
+            advice = "the search used up its budget; raise the engine's max_nodes"
+            return _result(self._engine, Status.UNSOLVABLE_INCOMPLETELY, advice)
+        return self.of(
+            Status.UNSOLVABLE_PROVEN if self._is_exact else Status.UNSOLVABLE_INCOMPLETELY
+        )
+
+    def of(self, status: Any, plan: Plan | None = None) -> Any:
+        steps = None if plan is None else self.translation.sequential_plan(plan)
+        if steps is not None and not self._is_exact and not self._is_valid(steps):
+            status, steps = Status.UNSOLVABLE_INCOMPLETELY, None
+        warning = "" if self._is_exact else f"numbers were rounded to {DECIMALS} decimals"
+        seconds = {"engine_internal_time": str(perf_counter() - self._began)}
+        return _result(self._engine, status, warning, steps, seconds)
+
+    def _is_valid(self, steps: Any) -> bool:
+        validator = SequentialPlanValidator(environment=self.translation.source.environment)
+        validator.skip_checks = True  # it does not declare undefined numbers, though it takes them
+        return bool(validator.validate(self.translation.source, steps))
+
+
+def _result(
+    engine: str, status: Any, warning: str = "", plan: Any = None, metrics: object = None
+) -> Any:
+    log = [LogMessage(LogLevel.WARNING, warning)] if warning else []
+    return PlanGenerationResult(status, plan, engine, metrics, log)
 
 
 def _warn_of(**options: object) -> None:
