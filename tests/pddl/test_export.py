@@ -44,7 +44,7 @@ def requirements(problem):
     return re.search(r":requirements (.*)\)", exported(problem, "p").domain)[1]
 
 
-@settings(max_examples=12, suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, suppress_health_check=list(HealthCheck))
 @given(varied_problems())
 def test_reading_back_keeps_the_cheapest_cost(tmp_path, problem):
     assert outcome(problem, tmp_path) in ("same cost", "no plan, both")

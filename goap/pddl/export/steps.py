@@ -1,12 +1,13 @@
 """`Problem.successor` for one action from one place, put as a precondition and changes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
 from goap.errors import ModelError
 from goap.model import Action, Need, Problem
+from goap.model.action import StateDependent
 from goap.model.effects import Add, Assign, Computed, Copy, Outcome, cases_of
 from goap.model.formula_compiler import Change
 from goap.model.formulas import COMPARISONS, Formula, Term, facts_in, formula, substituted
@@ -81,6 +82,7 @@ class SymbolicStep:
 
     def _other_changes(self, when: Term, fact: str, outcome: Any) -> Iterator[Change]:
         variables, known = self._variables, self._known
+        cases: list[tuple[Term, Any]]
         if isinstance(outcome, Assign):
             cases = [(True, outcome.value)]
         elif isinstance(outcome.function, Copy):
@@ -139,10 +141,10 @@ class SymbolicStep:
 
     # Functions
 
-    def _term(self, given: Any, part: str, kind: type) -> Term:
+    def _term(self, given: StateDependent, part: str, kind: Callable[[Any], Term]) -> Term:
         if isinstance(given, Formula):
             return self._formula(given, part)
-        return kind(self._constant(given, part)) if callable(given) else given  # type: ignore[no-any-return]
+        return kind(self._constant(given, part)) if callable(given) else given
 
     def _constant(self, function: Any, part: str) -> Any:
         """The value of a function that is declared to read nothing, as that for a chance is."""

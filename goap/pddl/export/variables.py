@@ -112,15 +112,15 @@ class Variables:
 
     def has(self, fact: str, wanted: list[Value], known: Known) -> Term:
         """Whether a fact other than a number has one of these values. It is never a disjunction."""
-        possible = self.values(fact, known)
-        passing = [value for value in possible if value in wanted]
+        possible, chosen = self.values(fact, known), set(wanted)
+        passing = [value for value in possible if value in chosen]
         if len(passing) in (0, len(possible)):
             return bool(passing)
         if self._is_bool(fact):
             return self.name(fact) if passing[0] else formula("not", self.name(fact))
         if len(passing) == 1:
             return self._predicate(fact, passing[0])
-        others = [self._predicate(fact, value) for value in possible if value not in passing]
+        others = [self._predicate(fact, value) for value in possible if value not in chosen]
         return formula("not", formula("or", *others))
 
     def all_hold(self, conditions: Mapping[str, Condition], known: Known) -> Term:
@@ -134,7 +134,7 @@ class Variables:
         low, high, excluded = condition.low, condition.high, condition.excluded
         tests = [(">" if low in excluded else ">=", low), ("<" if high in excluded else "<=", high)]
         others: list[Any] = [("!=", each) for each in excluded if each not in (low, high)]
-        return formula("and", *[self.compared(fact, *test, known) for test in tests + others])
+        return formula("and", *[self.compared(fact, op, n, known) for op, n in tests + others])
 
     def compared(self, fact: str, operator: str, limit: Any, known: Known) -> Term:
         """A number against a constant. It is a bool if the bounds or `known` settle it."""
