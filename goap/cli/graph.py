@@ -36,6 +36,7 @@ def graph(
 ) -> None:
     """Write or draw the actions of FILE, or a PDDL domain and TASK, with the plan marked."""
     from goap.analysis.drawing import format_of, save_graph, to_dot, to_mermaid  # slow to import
+    from goap.analysis.drawing.text import mermaid_warning
     from goap.analysis.graphs import MAX_STATES, action_graph, search_graph
 
     if output is not None:
@@ -53,5 +54,7 @@ def graph(
         click.echo((to_mermaid if format == "mermaid" else to_dot)(drawn).encode(), nl=False)
     else:
         save_graph(drawn, output, format=format)
+    if format == "mermaid" and (warning := mermaid_warning(drawn)):
+        note(f"{warning} DOT has no such limit.")
     if isinstance(result, NoPlan):
         note(f"No plan is marked ({result.reason}); goap explain says why.")

@@ -10,6 +10,7 @@ from goap import Action, AStarPlanner, Goal, Problem, add
 from goap.analysis.drawing import to_dot, to_mermaid
 from goap.analysis.drawing.layout import lay_out
 from goap.analysis.drawing.pictures import to_svg
+from goap.analysis.drawing.text import mermaid_warning
 from goap.analysis.graphs import action_graph, search_graph
 from tests.planners.strategies import related_problems
 
@@ -47,3 +48,22 @@ def test_names_stay_text(name):
     assert bare.count("->") == 2 and not set(bare) & set('"\\<%')
     labels = re.findall(r'^  n\d+\(?\["(.*)"\]\)?$', to_mermaid(graph), re.MULTILINE)
     assert len(labels) == 3 and not set("".join(labels).replace("<br/>", "")) & set('"<>[]\\`%&')
+
+
+def star(edges, label="x"):
+    graph = nx.DiGraph((0, node) for node in range(1, edges + 1))
+    nx.set_node_attributes(graph, label, "label")
+    return graph
+
+
+def test_mermaids_limits_are_warned_of_just_when_they_are_passed():
+    assert mermaid_warning(star(500, "forty letters " * 3)) is None
+    assert "unless maxEdges is raised from 500 to 501 in" in mermaid_warning(star(501))
+    assert "unless maxTextSize is raised from 50000" in mermaid_warning(
+        star(99, "\U00020000" * 300)
+    )
+
+
+def test_graphviz_is_told_to_settle_for_less_only_on_a_large_graph():
+    assert "nslimit" in to_dot(star(151)) and "nslimit" not in to_dot(star(150))
+    assert "splines=line" in to_dot(star(501)) and "splines" not in to_dot(star(500))

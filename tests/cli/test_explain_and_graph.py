@@ -66,3 +66,10 @@ def test_a_line_break_in_a_name_starts_no_line_of_an_explanation(run, goal, opti
     text += 'actions."knock\\nforged".pre."key\\nforged" = true'
     said = run(explain, *options, text=text).stdout
     assert "key\\nforged" in said and "\nforged" not in said
+
+
+def test_a_graph_that_mermaid_would_refuse_is_written_with_a_warning(run):
+    ways = "".join(f"actions.way{n}.effects.out = true\n" for n in range(500))
+    text = f"goal.out = true\n{ways}"
+    assert "maxEdges" in run(graph, "-o", "a.mmd", text=text).stderr and Path("a.mmd").exists()
+    assert not run(graph, "-o", "a.dot", text=text).stderr

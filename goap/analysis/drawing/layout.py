@@ -77,7 +77,7 @@ def lay_out(graph: Graph, sizes: Mapping[Any, tuple[float, float]]) -> GraphLayo
 
 def _require_small(slots: int) -> None:
     if slots > MAX_SLOTS:
-        raise InputError("this graph is too large for a picture; write DOT or Mermaid instead")
+        raise InputError("this graph is too large for a picture; write DOT instead")
 
 
 def _ranks(graph: Graph) -> dict[Any, int]:

@@ -108,7 +108,7 @@ def to_png(graph: Graph) -> bytes:
     # Pillow's lines are jagged, so the picture is drawn large and shrunk.
     scale = min(4, math.isqrt(_MAX_PIXELS // (shapes.width * shapes.height)))
     if scale < 1:
-        raise InputError("this graph is too large for a PNG; write SVG, DOT or Mermaid instead")
+        raise InputError("this graph is too large for a PNG; write SVG or DOT instead")
 
     def scaled(points: list[Point]) -> list[Point]:
         return [(x * scale, y * scale) for x, y in points]

@@ -9,12 +9,19 @@ from goap.analysis.graphs import Graph
 # and its own marks for entities. An invisible joiner splits them.
 _MERMAID_MARKUP = re.compile(r"\\(?=n)|\$(?=\$)|:(?=fa-)|\ufb02(?=°)|¶(?=ß)")
 
+# Mermaid 11's defaults. Only the page that shows a diagram can raise them, not the diagram.
+_MERMAID_LIMITS = {"maxEdges": 500, "maxTextSize": 50_000}
+# Past so many edges Graphviz can take minutes to place the nodes, and then to curve the edges.
+_DOT_SHORTCUTS = {150: "nslimit=1, mclimit=0.1", 500: "splines=line"}
+
 
 def to_dot(graph: Graph) -> str:
     """The graph in Graphviz's language."""
     names = {node: f"n{number}" for number, node in enumerate(graph)}
     title = _dot_string([visible(graph.graph.get("title", ""))])
     lines = [f"graph [rankdir=LR, labelloc=t, fontname=Helvetica, label={title}]"]
+    edges = graph.number_of_edges()
+    lines += [f"graph [{settings}]" for most, settings in _DOT_SHORTCUTS.items() if edges > most]
     lines.append("node [style=filled, fontname=Helvetica]")
     for node, data in graph.nodes(data=True):
         look = look_of(data)
@@ -39,14 +46,15 @@ def to_mermaid(graph: Graph) -> str:
     """The graph as a Mermaid flowchart."""
     names = {node: f"n{number}" for number, node in enumerate(graph)}
     lines = [f"%% {_mermaid_text(graph.graph.get('title') or 'graph')}"]
+    alike: dict[str, list[str]] = {}
     for node, data in graph.nodes(data=True):
         look = look_of(data)
         label = '["' + "<br/>".join(map(_mermaid_text, lines_of(node, data))) + '"]'
         lines.append(names[node] + (f"({label})" if look.is_round else label))
-        lines.append(
-            f"style {names[node]} fill:{look.fill},stroke:{look.line},"
-            f"stroke-width:{look.width}px,color:#000"
-        )
+        style = f"fill:{look.fill},stroke:{look.line},stroke-width:{look.width}px,color:#000"
+        alike.setdefault(style, []).append(names[node])
+    for number, (style, nodes) in enumerate(alike.items()):  # Mermaid limits the text's length
+        lines += [f"classDef look{number} {style}", f"class {','.join(nodes)} look{number}"]
     marked = []
     for number, (tail, head, data) in enumerate(graph.edges(data=True)):
         lines.append(f"{names[tail]} {'==>' if data.get('in_plan') else '-->'} {names[head]}")
@@ -54,6 +62,20 @@ def to_mermaid(graph: Graph) -> str:
     if marked:
         lines.append(f"linkStyle {','.join(marked)} stroke:{PLAN_LINE}")
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def mermaid_warning(graph: Graph) -> str | None:
+    """Why Mermaid, as it is usually set up, would refuse `to_mermaid(graph)`, if it would."""
+    length = len(to_mermaid(graph).encode("utf-16-le")) // 2  # as JavaScript counts
+    sizes = {"maxEdges": graph.number_of_edges(), "maxTextSize": length}
+    raised = [
+        f"{name} is raised from {limit} to {sizes[name]}"
+        for name, limit in _MERMAID_LIMITS.items()
+        if sizes[name] > limit
+    ]
+    if not raised:
+        return None
+    return f"Mermaid may refuse this graph unless {' and '.join(raised)} in mermaid.initialize."
 
 
 def _mermaid_text(text: str) -> str:
