@@ -15,7 +15,7 @@ MAX_CROWD = 200
 
 
 def meddle(shop: Shop, /, what: str, **details: Any) -> str:
-    """Record and make a change between updates, and say what was done.
+    """Record and make a change, and say what was done.
 
     Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
     """

@@ -19,7 +19,7 @@ _REACTION = 1 / 60  # seconds: a walker finds its new route on the next tick
 
 
 def meddle(sim: Survival, /, what: str, **details: Any) -> str:
-    """Record and make a change between updates, and say what was done.
+    """Record and make a change, and say what was done.
 
     Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
     """

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from goap.agents.entity import Entity, call_hook
 from goap.agents.movement.navigation import Navigator, StraightNavigator
-from goap.agents.runtime.clock import Timer
+from goap.agents.runtime.clock import Clock, Timer
 from goap.agents.runtime.copying import contents, may_be_a_shell
 from goap.agents.runtime.trace import Trace
 from goap.agents.services import Runtime
@@ -69,6 +69,11 @@ class World:
     def time_asked_for(self) -> float:
         """The sum of all updates, in whole ticks. Only a fault leaves `time` behind it."""
         return self._clock.goal_time
+
+    @property
+    def clock_for_replays(self) -> Clock:
+        """Not a promised name: the harness repeats meddling at its place within a tick."""
+        return self._clock
 
     def update(self, dt: float) -> None:
         """Advance by `dt` seconds. How time is cut into calls does not change the outcome."""

@@ -2,12 +2,13 @@ import io
 import json
 import re
 import tomllib
+from functools import partial
 from unittest import mock
 
 import attrs
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from goap import World
@@ -285,3 +286,44 @@ def test_the_numbers_of_a_header_go_by_value(shop_trace, header, code, said):
     edit(shop_trace, lambda records: records[0].update(header))
     result = run(shop_cli.main, "--replay", shop_trace, "--json")
     assert result.exit_code == code and said in result.stderr
+
+
+def rush(shop):
+    meddle_in_shop(shop, "crowd", count=2)
+    meddle_in_shop(shop, "hire")
+
+
+def set_timers(shop, times):
+    for time in times:
+        shop.world.after(time, partial(rush, shop))
+    shop.world.after(times[0], lambda: shop.world.after(0, partial(meddle_in_shop, shop, "hire")))
+
+
+@settings(max_examples=3, deadline=None)
+@given(st.lists(st.sampled_from([0, 1, 2, 2.5, 4]), min_size=1, max_size=3), st.booleans())
+@example([2, 2], False)
+@example([2, 2], True)
+def test_meddling_from_timers_replays_whether_or_not_the_run_has_them(times, is_built_in):
+    def build(stream):
+        shop = a_shop(stream)
+        if is_built_in:
+            meddle_in_shop(shop, "crowd", count=1)
+            set_timers(shop, times)
+        return shop
+
+    stream = io.StringIO()
+    live = build(stream)
+    live.world.every(1, int, saved=False)  # as a window's charts do, which the replay lacks
+    if not is_built_in:
+        set_timers(live, times)
+    live.update(2)
+    meddle_in_shop(live, "hire")
+    live.update(6)
+    record_end(live.world)
+    events = [json.loads(line) for line in stream.getvalue().splitlines()[1:]]
+
+    replay = Replay(build, lambda: iter(events), meddle_in_shop)
+    while not replay.is_over:
+        replay.advance(0.7)
+    assert replay.departure is None
+    assert replay.simulation.report() == live.report()

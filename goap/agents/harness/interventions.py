@@ -13,6 +13,8 @@ from goap.errors import ModelError, did_you_mean
 
 Deed: TypeAlias = Callable[[], str]
 """Makes a change that has been checked, and says in a sentence what it did."""
+IN_CALL = "in-call"
+"""The key of a `meddle` event for the clock's `running_call`. No detail can have this name."""
 
 
 class Meddler:
@@ -26,7 +28,7 @@ class Meddler:
         self._ways = ways
 
     def apply(self, simulation: Any, what: object, details: Mapping[str, Any]) -> str:
-        """Meddle with `simulation`, which has a `world` and `is_over`. Call between updates."""
+        """Meddle with `simulation`, which has a `world` and `is_over`."""
         if not isinstance(what, str) or what not in self._ways:
             hint = did_you_mean(str(what)[:40], self._ways)
             raise ModelError(f"there is no meddling called {reprlib.repr(what)}{hint}")
@@ -36,6 +38,8 @@ class Meddler:
             raise ModelError("the run is over")
         deed = way(simulation, **details)
         world: World = simulation.world
+        if call := world.clock_for_replays.running_call:
+            details = {**details, IN_CALL: call}
         world.record("meddle", what=what, **json.loads(json.dumps(details)))  # as a file holds them
         return deed()
 

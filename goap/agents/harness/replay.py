@@ -6,11 +6,13 @@ import io
 import json
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Generic, NamedTuple, Protocol, TextIO, TypeVar
 from zlib import crc32
 
 from goap.agents.agent import Agent
-from goap.agents.runtime.clock import TICKS_PER_SECOND
+from goap.agents.harness.interventions import IN_CALL
+from goap.agents.runtime.clock import TICKS_PER_SECOND, Call
 from goap.agents.runtime.trace import Event
 from goap.agents.world import World
 from goap.errors import ModelError
@@ -57,7 +59,8 @@ class Replay(Generic[S]):
     """Plays a recorded run. Nothing is restored from the trace: it is simulated again.
 
     `build(stream)` makes the simulation, tracing to that stream, and `events()` reads the
-    recorded events from the first. `meddle(simulation, what, **details)` repeats a `meddle` event.
+    recorded events from the first. `meddle(simulation, what, **details)` repeats a `meddle` event,
+    unless the simulation makes it again by itself, as a plugin's timer does.
     """
 
     def __init__(
@@ -100,9 +103,13 @@ class Replay(Generic[S]):
         last = _tick_at(max(self.start, self.duration))
         self._wanted_ticks = min(self._wanted_ticks + dt * TICKS_PER_SECOND, last)
         wanted = int(self._wanted_ticks + 1e-6)
-        while self._to_come and _tick_at(self._to_come[0]["t"]) <= wanted:
-            self._run_to(_tick_at(self._to_come[0]["t"]))
-            self._repeat(self._to_come.popleft())
+        while self._to_come and (tick := _tick_at(self._to_come[0]["t"])) <= wanted:
+            if _call_of(self._to_come[0]) and _tick_at(self.time) < tick:
+                self._run_to(tick - 1)
+                self._await_call(tick, replaced=0)
+            self._run_to(tick)
+            if self._to_come and _tick_at(self._to_come[0]["t"]) == tick:
+                self._repeat(self._to_come.popleft())
         self._run_to(wanted)
         self.is_over = wanted == last or self.simulation.is_over
         if self.is_over and self._has_end:
@@ -114,8 +121,30 @@ class Replay(Generic[S]):
         while not simulation.is_over and (left := tick - _tick_at(simulation.world.time)) > 0:
             simulation.update(left / TICKS_PER_SECOND)
 
+    def _next_call(self, tick: int) -> Call | None:
+        is_due = self._to_come and _tick_at(self._to_come[0]["t"]) == tick
+        return _call_of(self._to_come[0]) if is_due else None
+
+    def _await_call(self, tick: int, replaced: int) -> None:
+        """Stop within this tick where a timer meddled. The run lacks `replaced` earlier ones."""
+        if call := self._next_call(tick):
+            clock = self.simulation.world.clock_for_replays
+            place = call._replace(games_before=call.games_before - replaced)
+            clock.insert_at(place, partial(self._replace_call, call, tick, replaced))
+
+    def _replace_call(self, call: Call, tick: int, replaced: int) -> None:
+        """Meddle in place of a timer that was set from outside, and so is not in this run."""
+        is_missing = not self.simulation.world.clock_for_replays.is_due_now(call.name)
+        while self._next_call(tick) == call:
+            event = self._to_come.popleft()
+            if is_missing:
+                self._repeat(event)
+        self._await_call(tick, replaced + is_missing)
+
     def _repeat(self, event: Event) -> None:
-        details = {key: value for key, value in event.items() if key not in _COMMON_KEYS}
+        if self._comparison.meddlings_met >= len(self.meddlings) - len(self._to_come):
+            return  # the run has made this one itself
+        details = {k: v for k, v in event.items() if k not in (*_COMMON_KEYS, IN_CALL)}
         what = details.pop("what", None)
         try:
             outcome = self._meddle(self.simulation, what, **details)
@@ -136,12 +165,16 @@ class _Comparison(io.StringIO):
         self._recorded, self._depart = recorded, depart
         self._expected = next(recorded, None)
         self._is_past_header = False
+        self.meddlings_met = 0
 
     def write(self, line: str) -> int:
         if self._is_past_header and self._expected is not None:
             event = json.loads(line)
+            if IN_CALL in self._expected:  # it only says where to repeat the meddling
+                event[IN_CALL] = self._expected[IN_CALL]
             # A trace from an earlier version lacks the keys that events have gained since.
             if self._expected.items() <= event.items():
+                self.meddlings_met += event["event"] == "meddle"
                 self._expected = next(self._recorded, None)
             else:
                 self._differs(self._expected, event)
@@ -177,6 +210,13 @@ def _in_brief(event: Event) -> str:
     subject = next((event[key] for key in ("action", "goal", "what") if key in event), None)
     words = (event["event"], subject, event["agent"] and f"by {event['agent']}")
     return "'" + " ".join(str(word)[:_LONGEST_DETAIL] for word in words if word) + "'"
+
+
+def _call_of(event: Event) -> Call | None:
+    match event.get(IN_CALL):
+        case [int(own_before), int(games_before), str(name)]:
+            return Call(own_before, games_before, name)
+    return None
 
 
 def _tick_at(time: float) -> int:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from heapq import heapify, heappop, heappush
+from typing import NamedTuple
 
 from goap.errors import GoapError, ModelError
 from goap.model.callbacks import blame, name_of
@@ -48,6 +49,14 @@ class UnsavedTimer(GameTimer):
     __slots__ = ()
 
 
+class Call(NamedTuple):
+    """A call's place in its tick: after so many of the runtime's own timers, and of the game's."""
+
+    own_before: int
+    games_before: int
+    name: str
+
+
 class Clock:
     """Runs calls in order of time, and those of one tick in the order they were scheduled."""
 
@@ -60,7 +69,9 @@ class Clock:
         self._waiting = 0
         self._sweep_at = _SMALL_QUEUE
         self._current: Timer | None = None
+        self._current_call: object = None  # a timer forgets its call if that cancels it
         self._running = False
+        self._own_calls = self._game_calls = 0  # made in this tick
         self.origin: object = None
         """The step whose hook is running, or whose hook set the game's timer that is."""
 
@@ -117,6 +128,39 @@ class Clock:
         timers = (timer for tick in sorted(self._due) for timer in self._due[tick])
         return [each for each in timers if type(each) is GameTimer and each.callback is not None]
 
+    @property
+    def running_call(self) -> Call | None:
+        if self._current is None:
+            return None
+        return Call(self._own_calls, self._game_calls, name_of(self._current_call))
+
+    def is_due_now(self, name: str) -> bool:
+        """Whether a call of this name is still to be made in this tick."""
+        calls = (timer.callback for timer in self._due.get(self.tick, ()))
+        return any(call is not None and name_of(call) == name for call in calls)
+
+    def insert_at(self, call: Call, callback: Callable[[], object]) -> None:
+        """Call at that place in this tick, or between updates in the next. One may wait at a time.
+
+        If the game has fewer timers than it had, the place among the runtime's own is still kept.
+        """
+
+        def call_or_give_way() -> None:
+            rest = self._due.get(self.tick)
+            if rest and (
+                self._own_calls < call.own_before
+                or rest[0].callback is None
+                or (isinstance(rest[0], GameTimer) and self._game_calls < call.games_before)
+            ):
+                rest.insert(1, timer)
+                self._waiting += 1
+            else:
+                callback()
+
+        timer = UnsavedTimer(call_or_give_way)
+        self._schedule(timer, 0)
+        self._due[round(timer.due)].rotate()
+
     def raise_later(self, fault: GoapError, cause: BaseException | None) -> None:
         """Raise later in this tick, or in the next advance, so that nothing is left half done."""
         self.after(0, partial(_raise, fault, cause))
@@ -159,8 +203,9 @@ class Clock:
         self._running = True
         try:
             while ticks and ticks[0] <= self._goal_tick:
-                self.tick = ticks[0]
-                self.time = self.tick / TICKS_PER_SECOND
+                if self.tick != ticks[0]:
+                    self.tick, self._own_calls, self._game_calls = ticks[0], 0, 0
+                    self.time = self.tick / TICKS_PER_SECOND
                 timers = due[self.tick]
                 timer = timers.popleft()
                 self._waiting -= 1
@@ -171,16 +216,21 @@ class Clock:
                         next_due = timer.due + timer.period
                         self._schedule(timer, round(next_due) - self.tick or 1)
                         timer.due = next_due
-                    self._current, self.origin = timer, timer.origin
+                    self._current, self._current_call, self.origin = timer, callback, timer.origin
                     try:
                         callback()
                     except GoapError:
                         raise  # it has named its culprit
                     except Exception as error:
                         raise blame(error, f"the timer {name_of(callback)!r}") from error
+                    if type(timer) is Timer:
+                        self._own_calls += 1
+                    elif type(timer) is GameTimer:
+                        self._game_calls += 1
             self.tick, self.time = self._goal_tick, self.goal_time
         finally:
-            self._running, self._current, self.origin = False, None, None
+            self._running = False
+            self._current = self._current_call = self.origin = None
 
 
 def _raise(fault: GoapError, cause: BaseException | None) -> None:
