@@ -134,8 +134,11 @@ def test_the_cheapest_cost_is_the_interpreters(tmp_path_factory, random):
     writer = Writer(random)
     actions = [writer.action() for _ in range(3)]
     start = {writer.atom([], ("q", "r", "link", "link")): True for _ in range(5)}
-    goals = [("and", writer.atom([], "pqr"), writer.condition([], 2)) for _ in range(9)]
-    goal = next((each for each in goals if not value(each, start, {})), goals[0])
+    end = start
+    for _ in range(6):
+        end = random.choice([after for _, after in successors(actions, end)] or [end])
+    goals = [("and", writer.condition([], 0), writer.condition([], 2)) for _ in range(60)]
+    goal = max(goals, key=lambda each: (not value(each, start, {}), value(each, end, {})))
     written = [
         f"(:action a{n} :parameters {text(a)} :precondition {text(b)} :effect {text(c)})"
         for n, (a, b, c) in enumerate(actions)
