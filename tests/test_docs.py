@@ -29,7 +29,7 @@ COMMANDS = {
     "survival-sim": ("survival_sim", survival_main),
 }
 BLOCK = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
-FILE_COMMENT = re.compile(r"(?:#|//) file: (\S+) *\n")
+FILE_COMMENT = re.compile(r"(?:#|//|;) file: (\S+) *\n")
 
 
 def run_page(text, name, namespace):

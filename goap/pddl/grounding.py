@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from goap.errors import InputError
-from goap.pddl.instantiation import MAX_TRIES, Instantiator, Operator, TooManyTriesError
+from goap.pddl.instantiation import Instantiator, LimitError, Operator
 from goap.pddl.lifted import (
     Argument,
     Atom,
@@ -145,9 +145,9 @@ class _Grounder:
                     if operator is not None:
                         self._reach(operator)
                     if self._count > MAX_ACTIONS:
-                        raise self._refusal(schema, f"{MAX_ACTIONS:,} actions")
-        except TooManyTriesError:
-            raise self._refusal(schema, f"{MAX_TRIES:,} tries") from None
+                        raise LimitError(f"{MAX_ACTIONS:,} actions")
+        except LimitError as limit:
+            raise self._refusal(schema, str(limit)) from None
 
     def _matches(
         self, stages: list[_Stage], depth: int, binding: Binding, only: Objects | None = None

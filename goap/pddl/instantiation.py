@@ -22,11 +22,13 @@ from goap.pddl.lifted import (
     members,
 )
 
-MAX_TRIES = 2_000_000  # a few seconds' work
+# Limits, so that a refusal comes within a few seconds.
+MAX_TRIES = 2_000_000
+MAX_EFFECTS = 400_000
 
 
-class TooManyTriesError(Exception):
-    pass
+class LimitError(Exception):
+    """Its text is the limit that grounding has passed."""
 
 
 class Operator(NamedTuple):
@@ -56,12 +58,12 @@ class Instantiator:
         self.atoms: dict[str, tuple[str, Objects]] = {}
         """The predicate and the objects of each of those that stands for an atom."""
         self._tests: dict[Variables, list[list[Expression]]] = {}
-        self._tries = 0
+        self._tries = self._effects = 0
 
     def count(self, tries: int) -> None:
         self._tries += tries
         if self._tries > MAX_TRIES:
-            raise TooManyTriesError
+            raise LimitError(f"{MAX_TRIES:,} tries")
 
     def operator(self, schema: Schema, binding: Binding) -> Operator | None:
         """None if static atoms rule it out."""
@@ -70,7 +72,11 @@ class Instantiator:
             return None
         changes: list[Change] = []
         for variables, lifted, atom, operator, value in schema.effects:
-            for each in self._extended(binding, variables, lifted):
+            bindings = self._extended(binding, variables, lifted)
+            self._effects += len(bindings)
+            if self._effects > MAX_EFFECTS:
+                raise LimitError(f"{MAX_EFFECTS:,} effects")
+            for each in bindings:
                 if (condition := self.condition(lifted, each)) is False:
                     continue
                 if isinstance(value, bool):

@@ -9,7 +9,7 @@ from goap.pddl.s_expressions import parse
 from goap.pddl.standard_form import Definition, standard_form
 from goap.text import MEGABYTE, read_text
 
-MAX_BYTES = MEGABYTE  # the parser takes about half a minute for that
+MAX_BYTES = MEGABYTE  # the parser is slow
 
 
 def read(domain: str | PathLike[str], task: str | PathLike[str]) -> Any:

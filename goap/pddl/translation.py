@@ -11,7 +11,7 @@ from goap.model.formula_compiler import FormulaCompiler
 from goap.model.formulas import Term, facts_in, formula, substituted
 from goap.pddl.features import require_supported
 from goap.pddl.grounding import reachable_operators
-from goap.pddl.instantiation import MAX_TRIES, Instantiator, TooManyTriesError
+from goap.pddl.instantiation import Instantiator, LimitError
 from goap.pddl.lifted import Objects
 from goap.pddl.lifting import lifted_task
 from goap.pddl.simplification import (
@@ -56,8 +56,8 @@ def translate_supported(source: Any) -> Translation:
     operators = reachable_operators(task, instantiator)
     try:
         wanted = instantiator.condition(task.goal, {})
-    except TooManyTriesError:
-        raise InputError(f"grounding the goal passes the limit of {MAX_TRIES:,} tries") from None
+    except LimitError as limit:
+        raise InputError(f"grounding the goal passes the limit of {limit}") from None
     needs: list[Term] = []
     metric = instantiator.number(task.metric, {}, needs)
     operators, constants = without_constants(operators, instantiator.start)

@@ -187,7 +187,10 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
         load_pddl(*saved())
 
 
-@pytest.mark.parametrize(("module", "limit"), [(grounding, "ACTIONS"), (instantiation, "TRIES")])
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(grounding, "ACTIONS"), (instantiation, "TRIES"), (instantiation, "EFFECTS")],
+)
 def test_grounding_stops_at_its_limits(monkeypatch, module, limit):
     monkeypatch.setattr(module, f"MAX_{limit}", 2)
     with pytest.raises(InputError, match=rf"{limit.lower()}, at action 'ride' \(1 vehicle × 3"):
