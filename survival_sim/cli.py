@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import attrs
 import click
 from click.core import ParameterSource
 
+from goap import InputError
 from goap.cli import (
     Command,
     DemoOptions,
@@ -65,22 +66,35 @@ def main(
     scenario = options.replayed("survival", "scenario", Scenario)
     source = click.get_current_context().get_parameter_source("name_or_file")
     scenario = scenario or options.loaded("survival", "scenario", Scenario)
+    recording = options.replay or (options.saving and options.saving.start)
+    origin = recording.path if recording else None
     if scenario is None or source is ParameterSource.COMMANDLINE:
         scenario, files = read_scenario(name_or_file, for_plugins=bool(options.plugins))
         options.check_outputs(inputs=files)
+        origin = str(files[0])
     if seconds is not None:
         scenario = attrs.evolve(scenario, seconds=seconds)
     if agents is not None:
         scenario = with_agents(scenario, agents)
+
+    def build(stream: TextIO | None) -> Survival:
+        planner = options.make_planner(max_nodes=MAX_NODES)
+        try:
+            return Survival(
+                scenario,
+                seed=options.seed,
+                planner=planner,
+                trace_stream=stream,
+                plugins=options.plugins,
+            )
+        except InputError as error:
+            if error.file != scenario.name:  # a scenario knows its name, but not its file
+                raise
+            raise InputError(error.cause, file=origin, place=error.place) from None
+
     run_demo(
         options,
-        lambda stream: Survival(
-            scenario,
-            seed=options.seed,
-            planner=options.make_planner(max_nodes=MAX_NODES),
-            trace_stream=stream,
-            plugins=options.plugins,
-        ),
+        build,
         seconds=scenario.seconds,
         meddle=meddle,
         scene=_scene,

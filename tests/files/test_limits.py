@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from goap import InputError, load_problem, text
-from goap.files import did_you_mean, read_document, structure, trace
+from goap.files import did_you_mean, read_document, saves, structure, trace
 from goap.grid import Grid, tiled
 from shop_sim import settings
 from shop_sim.settings import load_shop
@@ -62,11 +62,14 @@ INPUTS = {
     "Characters in a name in a shop or scenario": lambda n: a_scenario(name="x" * n),
     "Side of a shop's map": lambda n: a_shop(map="." * n),
     "Halls in a shop": lambda n: a_shop(map="DTSR" + "Q" * n),
-    "Products": lambda n: a_shop(products=table(n, {})),
+    "Products (past 36, their symbols need letters such as `é` or `ж`)": lambda n: a_shop(
+        products=table(n, {})
+    ),
     "Employees": lambda n: a_shop(staff={"employees": n}),
     "Customers an hour": lambda n: a_shop(customers={"arrivals": [n]}),
     "Side of a scenario's map": lambda n: a_scenario(map=".\n" * n),
     "Survivors, and likewise predators": lambda n: a_scenario(agents=[{}] * n),
+    "Needs of your own": lambda n: a_scenario(needs=table(n, {})),
     "Objects": lambda n: a_scenario(objects=[{}] * n),
     "Kinds of object": lambda n: a_scenario(kinds=table(n, {})),
     "A plugin": lambda n: (read_plugin, n),
@@ -90,6 +93,7 @@ def test_the_limits_that_are_too_costly_to_reach_are_as_stated():
     assert untried == {
         INSIDE: settings.MAX_INSIDE,
         "A trace": trace.MAX_BYTES,
+        "A demo's save": saves.MAX_BYTES,
         "Layers in a Tiled map": tiled.MAX_LAYERS,
         "Its XML tags, or JSON tables and lists": tiled.MAX_BRACKETS,
         "Tiles, and rows of rectangles, in its blocking layers": tiled.MAX_TILES,

@@ -113,3 +113,10 @@ def test_damaged_bytes(folder, name, data):
 def test_damaged_structure(folder, name, data):
     damaged = redrawn_map(name) if name.endswith(".map") else damaged_structure(name)
     assert_result_or_clean_refusal(folder, name, name.replace(".toml", ".json"), data.draw(damaged))
+
+
+def test_a_misspelt_need_in_a_trace_is_refused_with_the_traces_name(folder):
+    before, harms, after = text_of("survival.jsonl").partition('"harms": {"')
+    assert harms
+    data = f"{before}{harms}x{after}".encode()
+    assert_result_or_clean_refusal(folder, "survival.jsonl", "survival.jsonl", data)
