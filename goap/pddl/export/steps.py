@@ -150,7 +150,8 @@ class SymbolicStep:
         """The value of a function that is declared to read nothing, as that for a chance is."""
         if (self._action.origin or self._action).reads != frozenset():
             raise self._refusal(f"its {part} is a function")
-        return function(self._problem.state, self._action.target)
+        nothing = self._problem.state.limited_to(frozenset(), self._action.name)
+        return function(nothing, self._action.target)
 
     def _formula(self, function: object, part: str) -> Term:
         if not isinstance(function, Formula):
