@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import pairwise, product
 from math import dist
@@ -72,10 +72,13 @@ class SlicedRoutes:
     """For one size of body. `ground` gives the map as it now is, which may be a new `Grid`.
 
     It searches its own copy of the walls, so no other question alters the work that it counts.
-    Only `find` searches. Call `catch_up` before anything else.
+    Only `find` searches. Call `catch_up` before anything else. `key` is its owner's name for it.
     """
 
-    def __init__(self, ground: Callable[[], Grid], clearance: float, moves: int) -> None:
+    def __init__(
+        self, ground: Callable[[], Grid], clearance: float, moves: int, key: Hashable = None
+    ) -> None:
+        self.key = key
         self._ground_now, self._radius, self._moves = ground, clearance, moves
         self.ground = grid = ground()
         self._revision, self._version = grid.revision, 0
@@ -95,8 +98,10 @@ class SlicedRoutes:
         grid = self._ground_now()
         if grid is self.ground and grid.revision == self._revision:
             return
-        changes = grid.revision - self._revision if grid is self.ground else None
+        old, changes = self.ground, grid.revision - self._revision if grid is self.ground else None
         self.ground, self._revision = grid, grid.revision
+        if grid is not old and (grid.wall_flags, grid.factors) == (old.wall_flags, old.factors):
+            return  # a cache has made it again, which must decide nothing
         had_costs, self._has_costs = self._has_costs, bool(grid.factors)
         if self._eroded is None:
             changed = self._space.match_walls(grid)

@@ -117,12 +117,15 @@ class Errands(World):
     def _cell(self):
         return self.random.randrange(self.side), self.random.randrange(self.side)
 
+    def _reprice(self, spot):
+        spot.price = self.random.choice([1, 2, 3])
+
     def _change(self):
         spot, draw = self[f"spot {self.random.randrange(6)}"], self.random.random()
         if draw < 0.2:
             spot.position = self._somewhere()
         elif draw < 0.7:
-            spot.price = self.random.choice([1, 2, 3])
+            self._reprice(spot)
         else:
             cell = self._cell()
             (self.grid.unblock if self.grid.is_blocked(*cell) else self.grid.block)(*cell)

@@ -196,7 +196,7 @@ class GridNavigator:
         ground: Callable[[], Grid] = partial(getattr, self._walkways, "grid")
         if self.door_map is not None and opened is not None:
             ground = partial(self.door_map.grid_with, opened)
-        return SlicedRoutes(ground, self._clearance, self._moves)
+        return SlicedRoutes(ground, self._clearance, self._moves, self.key_of_routes(opened))
 
     def _layout(self, door_map: DoorMap) -> Layout:
         layout = door_map.layout(door_map.every_door if self._opened is None else self._opened)

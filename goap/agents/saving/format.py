@@ -11,6 +11,7 @@ import math
 
 from goap.agents.deciding.step_runner import Phase
 from goap.agents.saving.attributes import ATTRIBUTES, FIELDS
+from goap.agents.saving.route_format import ROUTES
 from goap.agents.saving.shapes import (
     AMOUNT,
     COUNT,
@@ -29,6 +30,7 @@ from goap.agents.saving.shapes import (
     ListOf,
     Maybe,
     Number,
+    Optional,
     Pairs,
     Record,
     Row,
@@ -476,6 +478,7 @@ WORLD = Record(
     next_phase=SHARE,
     budget=Maybe(BUDGET),
     throttle=Maybe(THROTTLE),
+    routes=Optional(ROUTES),
 )
 """A save is this, with a list for each of the `TABLES`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 from goap.agents.actions.own_settings import params_of
@@ -11,14 +11,20 @@ from goap.agents.actions.task import Task
 from goap.agents.agent import Agent
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.controller import Controller
+from goap.agents.deciding.plan_requests import PlanRequests
 from goap.agents.entity import Entity
 from goap.agents.knowledge.sensors import Sensor, SensorSchedule
 from goap.agents.movement.door_watch import DoorWatch
+from goap.agents.movement.navigation import GridNavigator, Navigator
 from goap.agents.runtime.blackboard import Blackboard
 from goap.agents.runtime.entity_facts import _is_a_fact
 from goap.agents.runtime.frozen_problem import _Answers
+from goap.agents.runtime.planning_budget import PlanRequest
 from goap.model import Goal, Problem
 from goap.model.values import as_value
+
+if TYPE_CHECKING:
+    from goap.grid import Grid
 
 _DIGESTED = "target", "pre", "effects", "hopes", "until", "cost", "duration", "reserves", "keeps"
 
@@ -69,6 +75,24 @@ def walks_asked_by(problem: Problem) -> dict[str, dict[Any, Any]]:
         "among_doors": problem.doors and problem.doors.walk,
     }
     return {key: each._given if isinstance(each, _Answers) else {} for key, each in askers.items()}
+
+
+def estimator_of(requests: PlanRequests) -> GridNavigator | None:
+    """The navigator that guesses walks for the search under way, if it is on a large map."""
+    if isinstance(requests.pending or requests._improving, PlanRequest) and requests._problem:
+        navigator = getattr(requests._problem.distance, "__self__", None)
+        if isinstance(navigator, GridNavigator) and navigator._stand_in is not None:
+            return navigator
+    return None
+
+
+def ground_of(navigator: Navigator) -> object:
+    """What the keys of its routes begin with."""
+    return navigator.door_map or navigator.grid if isinstance(navigator, GridNavigator) else None
+
+
+def checksum_of(grid: Grid) -> int:
+    return crc32(ascii((grid.width, sorted(grid.factors.items()))).encode(), crc32(grid.wall_flags))
 
 
 def digest_of(task: Task) -> str:

@@ -236,6 +236,11 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     runtime._phase = values["next_phase"]
     services.restore_throttle(runtime, values["throttle"], agents)
     services.restore_budget(runtime, values["budget"], agents)
+    runtime._routes.clear()
+    if values["routes"] is not None and runtime.budget is not None and values["budget"]:
+        from goap.agents.saving.restore_routes import restore_routes  # it loads the grid
+
+        restore_routes(world, values["routes"], agents)
     services.restore_listeners(runtime, values, agents)
     services.restore_timers(runtime, values, agents, reader)
     _restore_chance(world, values, reader)

@@ -16,7 +16,6 @@ from goap.agents.movement.navigation import Route
 from goap.agents.movement.reach import Walk
 from goap.agents.runtime.clock import TICK, TICKS_PER_SECOND
 from goap.agents.runtime.events import OWN_ACTIONS
-from goap.agents.runtime.planning_budget import PlanRequest
 from goap.agents.saving import format as keys
 from goap.agents.saving.catalogue import latest
 from goap.agents.saving.parts import as_sensors, parts_of, sensors_of
@@ -40,7 +39,6 @@ class RestoredAgent:
         self.agent, self.values, self._reader = agent, values, reader
         self.controller, self._context, self.doors, self._schedule = parts_of(agent)
         self._given, self._is_changed = reader.level.given[agent], is_changed
-        self.search: PlanRequest | None = None
         self.has_lost_a_timer = False
         self.overdue: list[Callable[[], object]] = []
         """What must be called once the world is whole again."""
@@ -148,6 +146,8 @@ class RestoredAgent:
         """The walk was in the hands of the game's navigator, or its route was being sought."""
         body = self.agent._body
         assert body.walk is not None
+        if body.is_finding_way:  # its search was restored
+            return
         was_waiting, body._is_waiting = body._is_waiting, False
         if not body._depart(body.walk) or was_waiting or not body.is_walking:
             body._on_route()
@@ -173,9 +173,8 @@ class RestoredAgent:
         return is_saved and thing not in self.agent.world
 
     def restore_decisions(self) -> None:
-        decisions = RestoredDecisions(self.agent, self.values, self._reader)
-        self.search = decisions.search
-        self.overdue += decisions.overdue
+        self.decisions = RestoredDecisions(self.agent, self.values, self._reader)
+        self.overdue += self.decisions.overdue
 
     def listeners(self) -> dict[str, Any]:
         controller = self.controller

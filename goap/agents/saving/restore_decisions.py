@@ -22,6 +22,7 @@ from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.deciding.step_conditions import _CHECK, _OFFER
 from goap.agents.deciding.step_runner import Phase, StepRunner
 from goap.agents.deciding.targets import _Witness
+from goap.agents.movement.wayfinder import RouteRequest
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.agents.saving import format as keys
@@ -49,6 +50,7 @@ class RestoredDecisions:
         self.search: PlanRequest | None = None
         self.overdue: list[Callable[[], object]] = []
         thinking = values["thinking"]
+        self._asked: Replan | Challenge | None = None
         self._restore_triggers(thinking)
         self._tasks.binding = Binding(ActionSet(), {}, {}, [])
         try:
@@ -56,11 +58,13 @@ class RestoredDecisions:
             self._restore_idle_watch(thinking["idle_watch"])
             if values["plan"] is not None:
                 self._restore_plan(values["plan"], values["step"], values["claims"])
-            if is_whole and thinking["search"] and self._runtime.budget is not None:
-                self._restore_search(thinking["search"], thinking["decision"])
+            if is_whole and self._runtime.budget is not None:
+                self._asked = self._decision(thinking["decision"])
+                if (search := thinking["search"]) and (self._asked or search["is_improving"]):
+                    self._restore_search(search)
         except GoapError:  # the next plan will meet the fault too, and report it
             self._controller.plan = self._controller._cut_short = self._controller.step = None
-            self._tasks.binding = Binding(ActionSet(), {}, {}, [])
+            self._tasks.binding, self._asked = Binding(ActionSet(), {}, {}, []), None
         self._restore_cooldowns(values["cooldowns"])
         self._drop_what_did_not_fit(values)
 
@@ -157,18 +161,32 @@ class RestoredDecisions:
         set_call(watch._timer, watch._poll)
         watch._last = seen and [(self._rebinder.action(row), *rest) for row, *rest in seen]
 
-    def _restore_search(self, saved: Values, decision: Values | None) -> None:
+    def _decision(self, saved: Values | None) -> Replan | Challenge | None:
+        """None too if it was about other goals than the agent has."""
+        if saved is None:
+            return None
+        goals, rivals = ([Ranked(*r) for r in saved[k] or ()] for k in ("goals", "rivals"))
+        if [each.goal.name for each in goals] != [goal.name for goal in self._tasks.binding.asked]:
+            return None
+        if saved["rivals"] is None:
+            return Replan(saved["why"], goals, saved["is_second_look"])
+        return Challenge(saved["why"], goals, rivals, saved["is_second_look"])
+
+    def await_answer(self, request: PlanRequest | RouteRequest) -> None:
+        """Have the saved decision wait for this, or cancel it if there is none."""
+        if self._asked is None:
+            request.cancel()
+            return
+        requests, self._controller._asked = self._controller.requests, self._asked
+        requests.pending, requests._planner = request, self._agent.planner
+
+    def _restore_search(self, saved: Values) -> None:
         """A search is repeatable, so it is run again as far as it had gone."""
         requests, binding, beliefs = (
             self._controller.requests,
             self._tasks.binding,
             self._context.beliefs,
         )
-        if not saved["is_improving"]:
-            assert decision is not None
-            goals, rivals = ([Ranked(*r) for r in decision[k] or ()] for k in ("goals", "rivals"))
-            if [each.goal.name for each in goals] != [goal.name for goal in binding.asked]:
-                return
         with self._context.body.imagined_at(saved["position"]):
             problem = beliefs.problem_as_it_stands(
                 binding.goals, binding.actions, speed=saved["speed"], may_guess=True
@@ -192,12 +210,8 @@ class RestoredDecisions:
             self.overdue.append(self._controller.wake)
         if saved["is_improving"]:
             requests._improving, requests._done_since = request, self._actions(saved["done_since"])
-            return
-        assert decision is not None
-        why, is_second_look = decision["why"], decision["is_second_look"]
-        requests.pending, self._controller._asked = request, Replan(why, goals, is_second_look)
-        if decision["rivals"] is not None:
-            self._controller._asked = Challenge(why, goals, rivals, is_second_look)
+        else:
+            self.await_answer(request)
 
     # What it is doing
 
@@ -271,10 +285,14 @@ class RestoredDecisions:
         controller._giving_up = runner if saved["is_being_given_up"] else None
         return True
 
+    def _decide_unless_waiting(self, why: str) -> None:
+        if self._controller._asked is None:
+            self._controller.alarm(why)
+
     def _drop_what_did_not_fit(self, values: Values) -> None:
         agent, controller, decision = self._agent, self._controller, values["thinking"]["decision"]
-        if decision is not None and controller._asked is None:
-            self.overdue.append(partial(controller.alarm, decision["why"]))
+        if decision is not None:
+            self.overdue.append(partial(self._decide_unless_waiting, decision["why"]))
         if values["plan"] is None or controller.plan or controller._cut_short:
             return
         self._reader.note(f"the plan of {agent.name!r} no longer fits")

@@ -138,7 +138,8 @@ def restore_throttle(runtime: Runtime, saved: Values | None, agents: Restored) -
 
 
 def restore_budget(runtime: Runtime, saved: Values | None, agents: Restored) -> None:
-    budget, searches = runtime.budget, {a: each.search for a, each in agents.items() if each.search}
+    budget = runtime.budget
+    searches = {a: search for a, each in agents.items() if (search := each.decisions.search)}
     turns = [agents[agent] for agent in (saved["turns"] if saved else ()) if agent in agents]
     if budget is not None and saved is not None:
         BUDGET.put(budget, saved)

@@ -17,6 +17,7 @@ from goap.agents.saving.attributes import attributes_of
 from goap.agents.saving.format import BUDGET, FORMAT, WORLD
 from goap.agents.saving.parts import facts_of, parts_of
 from goap.agents.saving.save_agent import agent_values
+from goap.agents.saving.save_routes import route_values
 from goap.agents.saving.shapes import Unfit, Values
 from goap.agents.saving.terms import in_fixed_order
 from goap.agents.saving.values import EXPERIENCE, can_be_written
@@ -102,6 +103,7 @@ def _world_values(world: World, writer: Writer) -> Values:
         **_listeners(world),
         "next_phase": runtime._phase,
         "budget": _budget(world, writer),
+        "routes": route_values(writer),
         "throttle": runtime.throttle
         and {
             "timer": _timer_for(runtime.throttle._make_calls, writer),

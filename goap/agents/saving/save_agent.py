@@ -212,7 +212,7 @@ def _goals_asked(binding: Binding, agent: Agent) -> Iterator[tuple[Held, object,
 
 
 def _search(requests: PlanRequests, ground: Callable[[Action], Ground]) -> Values | None:
-    """None too for a wait for routes, which is begun again."""
+    """None too for a wait for routes, which is saved with them."""
     request = requests.pending or requests._improving
     if not isinstance(request, PlanRequest):
         return None

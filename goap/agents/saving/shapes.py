@@ -137,6 +137,10 @@ class Maybe(Shape):
         return None if data is None else self._shape.read(data, links)
 
 
+class Optional(Maybe):
+    """For a key that a record may lack."""
+
+
 class ListOf(Shape):
     """It is read `into` a collection, and written in the order of `sort_by` if there is one."""
 
@@ -238,10 +242,10 @@ class Record(Shape):
     def read(self, data: Any, links: Links) -> Any:
         if not isinstance(data, dict):
             raise expected("an object", data)
-        for key in self._shapes:
-            if key not in data:
+        for key, shape in self._shapes.items():
+            if key not in data and not isinstance(shape, Optional):
                 raise Unfit("it is missing", key)
-        return {key: at(key, shape.read, data[key], links) for key, shape in self._shapes.items()}
+        return {k: at(k, shape.read, data.get(k), links) for k, shape in self._shapes.items()}
 
 
 class Checked(Shape):
