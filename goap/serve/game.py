@@ -134,6 +134,7 @@ class Game:
     def _update(self, agent: Agent, update: Update) -> None:
         if update.speed is not None:
             agent.speed = update.speed
+            self.orders.explain_stop(agent, "its speed is 0")
         if update.actions is not None:
             _replace(agent.actions, _chosen(self.domain.actions, update.actions))
             self.cast[agent.name] = attrs.evolve(self.cast[agent.name], actions=update.actions)
@@ -148,6 +149,7 @@ class Game:
                     agent.memory.forget(recollection)
         if update.paused:
             agent.pause()
+            self.orders.explain_stop(agent, "it is paused")
         elif update.paused is not None:
             agent.resume()
         if update.interrupt is not None:

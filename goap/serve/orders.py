@@ -12,6 +12,8 @@ from goap.model.places import AT
 from goap.serve.messages import Report, SavedOrder
 from goap.serve.rpc import Json
 
+_NOT_NEEDED = "it need go no further"
+
 
 @attrs.define
 class OpenAction:
@@ -72,10 +74,16 @@ class Orders:
         target = _name_of(agent.step and agent.step.target)
         self._send("walk", number, agent, to=goal, reach=reach, target=target)
 
-    def _stop(self, agent: Agent, why: str = "the walk is called off") -> None:
+    def _stop(self, agent: Agent, why: str = _NOT_NEEDED) -> None:
         number = self._walks.pop(agent.name, 0)
         if self._unreported.pop(number, None) is not None:
             self._send("abort", number, agent, why=why)
+
+    def explain_stop(self, agent: Agent, cause: str) -> None:
+        """For a walk that has just been stopped, if one has. The navigator is not told why."""
+        last = self._unsent[-1] if self._unsent else {}
+        if (last.get("agent"), last.get("why")) == (agent.name, _NOT_NEEDED):
+            last["why"] = cause
 
     # Actions
 
@@ -102,6 +110,7 @@ class Orders:
         self._end("finish", agent, facts={fact: state[fact] for fact in effects if fact != AT})
 
     def _abort(self, agent: Agent, target: object, cause: str) -> None:
+        self.explain_stop(agent, cause)
         self._end("abort", agent, why=cause)
 
     def _end(self, order: str, agent: Agent, **details: object) -> None:

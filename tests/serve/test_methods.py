@@ -155,6 +155,22 @@ def test_a_failure_sends_the_agent_elsewhere_and_why_says_so(client, begin, numb
     assert "a gate is shut" in client.call("why", agent="ann")["text"]
 
 
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"update": {"ann": {"paused": True}}}, "it is paused"),
+        ({"update": {"ann": {"speed": 0}}}, "its speed is 0"),
+        ({"update": {"ann": {"interrupt": "hit"}}}, "hit"),
+        ({"update": {"sword": {"facts": {"sharp": False}}}}, "sword.sharp changed from True"),
+        ({"remove": ["sword"]}, "sword"),
+        ({"remove": ["ann"]}, "removed"),
+    ],
+)
+def test_an_aborted_walk_has_its_cause(client, change, why):
+    abort = walking(client).call("frame", dt=0.1, **change)["orders"][0]
+    assert why in abort["why"]
+
+
 def test_a_pause_stops_the_walk(client):
     assert orders(walking(client), update={"ann": {"paused": True}}) == [("abort", 1)]
     assert orders(client, update={"ann": {"paused": False}}) == [("walk", 2)]
