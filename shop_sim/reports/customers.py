@@ -1,7 +1,7 @@
 """A CSV file with a row for each customer."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import attrs
@@ -16,15 +16,24 @@ def customer_rows(shop: Shop, path: str | os.PathLike[str]) -> Iterator[None]:
     """Write a row as each customer leaves. The file appears if the block ends normally."""
     with csv_output(path, mark_ascii=False) as write_row:
         write_row(attrs.fields_dict(CustomerVisit))
-
-        def write(visit: CustomerVisit) -> None:
-            write_row(_row(visit))
-
-        shop.ledger.on_visit.append(write)
+        shop.ledger.on_visit.append(write := _VisitWriter(write_row))
         try:
             yield
         finally:
             shop.ledger.on_visit.remove(write)
+
+
+class _VisitWriter:
+    def __init__(self, write_row: Callable[[Iterable[object]], object] | None) -> None:
+        self._write_row = write_row
+
+    def __call__(self, visit: CustomerVisit) -> None:
+        if self._write_row is not None:
+            self._write_row(_row(visit))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy of the shop must not write to the original's file."""
+        return _VisitWriter, (None,)
 
 
 def _row(visit: CustomerVisit) -> tuple[str | int, ...]:

@@ -25,7 +25,10 @@ from goap import (
     Trace,
     World,
     action,
+    add,
+    at_least,
     load_domain,
+    only_if,
     sensor,
 )
 from goap.cli import PLANNERS
@@ -33,10 +36,12 @@ from goap.cli.plugins import loaded_plugins
 from goap.grid.sliced_routes import RouteSearch
 from goap.planners import Search
 from shop_sim import Shop, load_shop
+from shop_sim.reports import customer_rows
 from survival_sim import Survival, load_scenario
 from survival_sim.crowd import with_agents
 from tests.agents import copying
 from tests.agents.copying import WAYS, Run, pickled, reachable, shared_by
+from tests.agents.saved_games import through_json
 from tests.shop_sim.building import small_settings
 from tests.shop_sim.test_deliveries import NEAR_MAP
 from tests.shop_sim.test_shifts import shift
@@ -243,6 +248,43 @@ def test_a_copy_writes_to_no_file_or_list_of_the_original(way, tmp_path):
     assert "bell" not in text.getvalue() + (tmp_path / "trace").read_text()
     assert copied_events[0]["event"] == "bell"
     assert "bell" in copied_text.getvalue()
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_copied_shop_writes_no_rows_for_the_original(way, tmp_path):
+    shop = Shop(small_settings(minutes=10, customers={"arrivals": [120]}))
+    with customer_rows(shop, tmp_path / "rows.csv"):
+        (twin := way(shop)).update(200)
+    assert twin.ledger.served + twin.ledger.lost > 0
+    assert len((tmp_path / "rows.csv").read_text().splitlines()) == 1
+
+
+def mine(nodes):
+    """What a dig yields depends on the lamp, and on the seam's own facts."""
+    more = only_if({"{target}.rich": True}, add(2), otherwise=add(1))
+    effects = {
+        "ore": only_if({"lit": True}, add(3), otherwise=more),
+        "dug": only_if({"lit": True}, True),
+    }
+    dig = Task(name="dig", target="seam", effects=effects, duration=0.3)
+    light = Task(name="light", effects={"lit": only_if({"ore": at_least(2)}, True)}, duration=0.3)
+    world = World(nodes_per_tick=nodes)
+    for n in range(2):
+        world.add(Entity(f"seam {n}", (n, 1), "seam", facts={"rich": bool(n)}))
+    goal = Goal("ore", {"ore": at_least(8), "dug": True})
+    world.add(Agent("ann", actions=[dig, light], goals=goal, facts={"ore": 0}, speed=5))
+    return Run(world)
+
+
+@pytest.mark.parametrize("nodes", [None, 2])
+@pytest.mark.parametrize("tick", [2, 12, 30, 50, 70])
+def test_conditional_effects_are_copied_and_saved(nodes, tick):
+    expected = assert_copies_run_alike(lambda: mine(nodes), tick, 300)
+    original, loaded = mine(nodes), mine(nodes)
+    original.go(tick)
+    assert loaded.world.restore(through_json(original.world.save())) == []
+    assert loaded.go(300) == expected
+    assert loaded.world["ann"].facts["ore"] == 8
 
 
 @pytest.mark.parametrize("way", WAYS)
