@@ -10,7 +10,7 @@ from goap.analysis.greedy_search import MOST_WORK, GreedySearch, difference
 from goap.analysis.reachability import Blocker, Reachability
 from goap.errors import ModelError
 from goap.model import Goal, NoPlan, Plan, Problem, Reason
-from goap.model.values import as_code
+from goap.model.values import as_reading
 from goap.model.wording import counted, listed, phrase
 
 MOST_CAUSES = 5
@@ -139,7 +139,7 @@ def _observations(problem: Problem, goal: Goal, search: GreedySearch) -> list[Ca
     conditions = min(goal.alternatives, key=lambda each: difference(each, state))
     unmet = {fact: c for fact, c in conditions.items() if not c.holds(state[fact])}
     lacking = listed(
-        phrase(fact, c) + ("" if c.kind is bool else f" (it is {as_code(state[fact])})")
+        phrase(fact, c) + ("" if c.kind is bool else f" (it is {as_reading(state[fact], c.holds)})")
         for fact, c in unmet.items()
     )
     where = f"nearest after {steps}" if search.depth else "no nearer than the start"

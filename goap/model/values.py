@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from fractions import Fraction
 from numbers import Integral, Real
@@ -120,6 +120,15 @@ def common_kind(first: Kind, second: Kind) -> Kind | None:
 def as_code(value: object) -> str:
     """A value as it would be typed in Python."""
     return f"{type(value).__name__}.{value.name}" if isinstance(value, Enum) else repr(value)
+
+
+def as_reading(value: object, holds: Callable[[Any], bool] = bool) -> str:
+    """Like `as_code`, with a number rounded, but never to 0 nor so that `holds` changes."""
+    if type(value) is float:
+        for places in range(2, 16):
+            if (near := round(value, places)) and holds(near) == holds(value):
+                return as_code(near)
+    return as_code(value)
 
 
 class Kinds:

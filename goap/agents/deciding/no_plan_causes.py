@@ -17,7 +17,7 @@ from goap.model.conditions import Condition
 from goap.model.doors import STANDS_AT, doors_to_open, doors_where, facts_of_doors
 from goap.model.places import AT
 from goap.model.reachability import DirectedReachability, helps
-from goap.model.values import as_code
+from goap.model.values import as_reading
 from goap.model.wording import phrase
 
 _MOST_FOLLOWED = 200  # conditions on the way down; a limit on the work, not measured
@@ -201,13 +201,14 @@ class NoPlanCauses:
 
     def _lack(self, unmet: tuple[str, Condition]) -> str:
         fact, condition = unmet
-        now = "" if condition.kind is bool else f" (it is {as_code(self._state[fact])})"
+        now = f" (it is {as_reading(self._state[fact], condition.holds)})"
         if condition.kind is float and (claimed := self._claimed(fact)):
-            now = f" (it is {as_code(self._values.get(fact, 0))}, but others count on {claimed:g})"
-        return f"{phrase(fact, condition)}{now}"
+            whole = as_reading(self._values.get(fact, 0), condition.holds)
+            now = f" (it is {whole}, but others count on {claimed:g})"
+        return phrase(fact, condition) + ("" if condition.kind is bool else now)
 
     def _reading(self, fact: str) -> str:
-        return f"{fact} is {as_code(self._state[fact])}"
+        return f"{fact} is {as_reading(self._state[fact])}"
 
 
 def _unmet_in(problem: Problem, conditions: Mapping[str, Condition]) -> dict[str, Condition]:

@@ -17,7 +17,7 @@ from goap.model.grounding import entity_facts_of, instantiated, names_in
 from goap.model.parameters import bound_to_params, in_condition, in_fact, in_value, taking_params
 from goap.model.places import AT
 from goap.model.problem import changes_made
-from goap.model.values import as_code, tidy
+from goap.model.values import as_reading, tidy
 
 _CHECK, _OFFER = ("its", "check"), ("its", "offer")  # keys that no fact can have
 
@@ -61,10 +61,11 @@ class StepConditions:
             for fact, condition in action.pre.items():
                 if not condition.holds(value := state[fact]) and fact not in excused:
                     before = self._at_start.get(fact, value)
+                    was, now = (as_reading(each, condition.holds) for each in (before, value))
                     faults[fact] = (
-                        f"{fact} must now be {condition}, but is {as_code(value)}"
-                        if before == value
-                        else f"{fact} changed from {as_code(before)} to {as_code(value)}"
+                        f"{fact} must now be {condition}, but is {now}"
+                        if was == now
+                        else f"{fact} changed from {was} to {now}"
                     )
             # A check may rely on the preconditions, so it is not asked once they are broken.
             if not faults and _CHECK not in excused and not action.passes_check(state):
