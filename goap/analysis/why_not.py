@@ -56,6 +56,8 @@ def actions_named(problem: Problem, name: str) -> list[Action]:
             and action.origin is not None
             and names.items() <= names_in(action, action.params).items()
         ]
+    if found := [action for action in actions if action.name.startswith(f"{name}(")]:
+        return found  # as from PDDL, whose ground actions have their objects in their names
     known = {action.name for action in problem.actions}
     if name not in known:
         known.update(action.label for action in actions)

@@ -218,6 +218,11 @@ def test_other_commands_take_two_files(command):
     assert run.exit_code == 0 and BEST[1] in run.stdout
 
 
+def test_why_not_takes_a_schema_or_one_binding():
+    assert goap("explain", *saved(), "--why-not", "ride").exit_code == 0
+    assert "costs 7" in goap("explain", *saved(), "--why-not", "ride(red, depot, wye)").stdout
+
+
 def test_check_reports_an_action_only_if_no_binding_can_run():
     assert goap("check", *saved()).stdout.startswith("Passed: 0 errors, 0 warnings")
     idle = "(:action pedal :parameters (?b - bike) :effect (at ?b depot)) (:action"
