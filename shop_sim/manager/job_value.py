@@ -61,7 +61,10 @@ def tills(hall: Hall, forecast: Forecast) -> Iterator[ValuedJob]:
 
 
 def refill(job: Restocking, trolley: Trolley, forecast: Forecast) -> Iterator[ValuedJob]:
-    """The margin on the goods, times the risk that the shelf runs out without them."""
+    """The margin on the goods, times the risk that the shelf runs out without them.
+
+    It fetches little more than should sell by closing time.
+    """
     shelf, settings = job.shelf, job.zone.settings
     seconds, policy = settings.durations, settings.manager
     lead = 2 * shelf.trip + seconds.take_trolley + seconds.fill_shelf
