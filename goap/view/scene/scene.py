@@ -100,6 +100,7 @@ class Scene(Protocol):
     """In cells: how near a click must be, and how far off a label stays."""
     charts: Sequence[Chart] = ()
     legend: Sequence[LegendEntry] = ()
+    """Shown under the world."""
     keys: Sequence[Key] = ()
 
     def draw(self, pen: Pen, selected: Agent | None) -> None:
@@ -112,6 +113,7 @@ class Scene(Protocol):
         self.world.update(dt)
 
     def is_over(self) -> bool:
+        """Whether time has stopped. The window stays open."""
         return False
 
     def quiet_for(self) -> float:
@@ -127,6 +129,7 @@ class Scene(Protocol):
         return ""
 
     def figures(self) -> Sequence[Figure]:
+        """The key figures at the top of the panel."""
         return ()
 
     def spot(self, agent: Agent) -> Point:
@@ -134,6 +137,7 @@ class Scene(Protocol):
         return agent.position[:2]
 
     def label(self, agent: Agent) -> Label | None:
+        """The words over an agent, or None for no label."""
         return None if agent.step is None else Label(agent.step.name.replace("_", " "))
 
     def describe(self, agent: Agent) -> str:
@@ -141,9 +145,11 @@ class Scene(Protocol):
         return type(agent).__name__
 
     def gauges(self, agent: Agent) -> Sequence[Gauge]:
+        """The selected agent's levels."""
         return ()
 
     def portrait(self, agent: Agent) -> Picture | None:
+        """A picture by the selected agent's name."""
         return None
 
     def default_selection(self) -> Agent | None:
