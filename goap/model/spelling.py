@@ -1,4 +1,8 @@
-"""Telling a typo from a family of names such as `room_a` and `room_b`."""
+"""Telling a typo from a family of names such as `room_a` and `room_b`.
+
+A typo is a letter added, dropped, changed or swapped, another case or separator, or two words
+swapped.
+"""
 
 import re
 import unicodedata
