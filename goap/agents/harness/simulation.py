@@ -137,20 +137,24 @@ class Simulation(ABC):
         """The next time at which the run might end, which must be a whole number of ticks."""
 
     def may_end(self) -> bool:
+        """Whether the run ends, now that `earliest_end` has come."""
         return True
 
     @abstractmethod
-    def require_free_tag(self, tag: str) -> None: ...
+    def require_free_tag(self, tag: str) -> None:
+        """For `add_object`: raise `ModelError` if the tag is taken."""
 
     @abstractmethod
     def objection_to(self, cell: Cell) -> str | None:
         """Why nothing can be put in this cell, if nothing can."""
 
     @abstractmethod
-    def count_plan(self, agent: str, goal: str) -> None: ...
+    def count_plan(self, agent: str, goal: str) -> None:
+        """Told of each plan that is taken up."""
 
     @abstractmethod
-    def count_action(self, agent: str, action: str) -> None: ...
+    def count_action(self, agent: str, action: str) -> None:
+        """Told of each action that is finished."""
 
     # What they share
 
@@ -163,6 +167,7 @@ class Simulation(ABC):
     def place_entity(
         self, tag: str, cell: object, name: str | None, make: Callable[[str, Point], E]
     ) -> E:
+        """Add `make(name, point)`, checked, named and counted as by `add_object`."""
         refusal = f"cannot put {name or tag!r} there"
         match cell:
             case (int(x), int(y)):
