@@ -216,7 +216,7 @@ class Agent(Entity):
 
     @property
     def sensors(self) -> Any:
-        """As last set. Setting them applies at once."""
+        """As last set. New ones sense at once, and unchanged ones keep their timing."""
         return self.__sensors
 
     @sensors.setter

@@ -17,7 +17,8 @@ class Wording:
     """Each part is text, or a function of `(agent)` or `(agent, target)` that gives text or None.
 
     In text, `{target}`, `{PARAMETER}` and `{FACT}` are filled in. A part that is left out is made
-    from names and facts.
+    from names and facts. A task's `reason` comes before its goal's. Nothing is read until a
+    sentence is asked for.
     """
 
     phrase: Text = None

@@ -15,9 +15,9 @@ from goap.model import ActionSet
 class IdleWatch:
     """A target may walk into range, or a task's own code change its answer with no `touch`.
 
-    While the agent has goals but no plan, its tasks are bound again now and then. That is far
-    cheaper than a search, and `on_hope` is called only if the outcome differs. Under a shared
-    budget, that waits until there are nodes for it.
+    While the agent has goals but no plan, its tasks are bound again once a `rethink_period`. That
+    is far cheaper than a search, and `on_hope` is called only if the outcome differs. Under a
+    shared budget, that waits until there are nodes for it.
     """
 
     def __init__(self, context: StepContext, *, on_hope: Callable[[str], None]) -> None:

@@ -23,7 +23,11 @@ _CHECK, _OFFER = ("its", "check"), ("its", "offer")  # keys that no fact can hav
 
 
 class StepConditions:
-    """What the step itself changes does not count against it: its walk, its time and its hooks."""
+    """What the step itself changes does not count against it: its walk, its time and its hooks.
+
+    Nor does a `targets` that answers at random. A step is checked at its start, on arrival, before
+    each update, at its end, and whenever something that it rests on changes.
+    """
 
     def __init__(self, task: Task, action: Action, context: StepContext) -> None:
         beliefs = self._beliefs = context.beliefs

@@ -62,6 +62,8 @@ class Experience:
     Targets are told apart by their attribute `by`, or not at all if that is None. What a task
     declares counts as `prior` tries. A try counts half after `half_life` seconds.
     Agents that share an experience learn from each other. It holds only names and numbers.
+
+    It changes plans, never what a step does, nor which entities a lifted task is grounded over.
     """
 
     def __init__(

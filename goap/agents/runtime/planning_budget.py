@@ -102,6 +102,9 @@ class PlanningBudget:
 
     Searches run round-robin, a slice each. Turns and polls are calls, which `charge` for their
     work. Nodes are not saved up, but those that a search overspends are taken from later ticks.
+
+    Once a tick's nodes are spent, agents wait in line to decide, so each sees what those before it
+    reserved. One whose turn at a reserved thing has come goes first.
     """
 
     def __init__(self, clock: Clock, nodes_per_tick: int) -> None:

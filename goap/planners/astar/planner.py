@@ -41,7 +41,7 @@ class AStarPlanner:
 
     Each search may expand `max_nodes` states, and each call may take `timeout` seconds. With a
     `weight` above 1 it looks at fewer states, and a plan costs at most `weight` times the least.
-    Threads may share one.
+    Threads may share one. If a timeout ends its compiling, the next call carries that on.
     """
 
     _thresholds = EscalationPoints()

@@ -57,6 +57,10 @@ class MeansEnds:
 
     With `enablers`, an action that a function in code refuses is tried again after other
     actions that change what the function reads.
+
+    An achiever is rated by its walk, its cost and the cost of meeting its preconditions. One that
+    does part of the job is repeated, or rated with what must follow it. Fetching a batch is
+    compared with fetching one at a time.
     """
 
     def __init__(

@@ -16,7 +16,8 @@ class NeedsPlanner:
     """Means-ends analysis with backtracking, under a ranking of the goals by urgency.
 
     It builds one queue of steps for all unmet goals. It is sound, but neither complete nor optimal.
-    Each goal may take `max_nodes` nodes, and each call `timeout` seconds.
+    Each goal may take `max_nodes` nodes, and each call `timeout` seconds. Of a goal's
+    alternatives, it plans for each and keeps the cheapest.
     """
 
     def __init__(self, *, max_nodes: int = MAX_NODES, timeout: float | None = None) -> None:
