@@ -18,11 +18,11 @@ MAX_ENTITIES = 50_000
 
 
 class FrameCheck:
-    """For one frame. `cast` has each entity in the world as it was added, by name."""
+    """For one frame. `added` has each entity in the world as it was given, by name."""
 
-    def __init__(self, domain: Domain, world: World, cast: Mapping[str, Addition]) -> None:
-        self._domain, self._world, self._before = domain, world, cast
-        self._after = cast
+    def __init__(self, domain: Domain, world: World, added: Mapping[str, Addition]) -> None:
+        self._domain, self._world, self._before = domain, world, added
+        self._after = added
         self._removed: set[str] = set()
         self._new_shared: dict[str, tuple[Key, ...]] = {}  # with the place of each
         self._new_own: dict[str, tuple[Key, ...]] = {}
@@ -30,7 +30,7 @@ class FrameCheck:
     def run(self, frame: Frame, dimensions: int | None) -> int | None:
         """Raise a `ValidationError`, or return how many numbers the world's points will have."""
         if frame.remove or frame.add:
-            self._cast(frame)
+            self._removals_and_additions(frame)
         for index, addition in enumerate(frame.add):
             if addition.position is not None:
                 dimensions = _fitting(addition.position, dimensions, "add", index, "position")
@@ -52,7 +52,7 @@ class FrameCheck:
         self._ownership()
         return dimensions
 
-    def _cast(self, frame: Frame) -> None:
+    def _removals_and_additions(self, frame: Frame) -> None:
         self._after = after = dict(self._before)
         for index, name in enumerate(frame.remove):
             del after[self._named(name, "remove", index).name]

@@ -23,7 +23,7 @@ MAX_FAULTS = 100
 
 
 class Game:
-    """It starts with no entities. `cast` has each as added, with its latest actions and goals."""
+    """It starts with no entities. `added` has each as given, with its latest actions and goals."""
 
     def __init__(self, settings: Load, planner: Planner, ids: Iterator[int]) -> None:
         self.settings = settings
@@ -45,7 +45,7 @@ class Game:
             nodes_per_tick=settings.nodes_per_tick,
         )
         self.world.keep("orders", self.orders)
-        self.cast: dict[str, Addition] = {}
+        self.added: dict[str, Addition] = {}
         self._dimensions: int | None = None
         self._events: list[Json] = []
         self._faults: list[str] = []
@@ -62,21 +62,21 @@ class Game:
     def apply(self, frame: Frame) -> None:
         """Make the frame's changes, or refuse them all. No time passes."""
         world = self.world
-        if self._dimensions is None and self.cast and world.time:
+        if self._dimensions is None and self.added and world.time:
             self._dimensions = 2  # as the world decides for those that have no position
-        self._dimensions = FrameCheck(self.domain, world, self.cast).run(frame, self._dimensions)
+        self._dimensions = FrameCheck(self.domain, world, self.added).run(frame, self._dimensions)
         for name in frame.remove:
             world.remove(world[name])
-            del self.cast[name]
+            del self.added[name]
         for addition in frame.add:
             world.add(self._entity(addition))
-            self.cast[addition.name] = attrs.evolve(addition, facts={})
+            self.added[addition.name] = attrs.evolve(addition, facts={})
         for name, point in frame.positions.items():
             if (entity := world[name]).position != point:
                 entity.position = point
         for fact, value in frame.facts.items():
             name, _, key = fact.rpartition(".")
-            if name in self.cast and key:
+            if name in self.added and key:
                 world[name].facts[key] = value
             else:
                 world.facts[fact] = value
@@ -84,7 +84,7 @@ class Game:
             entity = world[name]
             for key, value in update.facts.items():
                 entity.facts[key] = value
-            if self.cast[name].agent:
+            if self.added[name].agent:
                 self._update(entity, update)
         for report in frame.reports:
             self.orders.report(report)
@@ -137,10 +137,10 @@ class Game:
             self.orders.explain_stop(agent, "its speed is 0")
         if update.actions is not None:
             _replace(agent.actions, _chosen(self.domain.actions, update.actions))
-            self.cast[agent.name] = attrs.evolve(self.cast[agent.name], actions=update.actions)
+            self.added[agent.name] = attrs.evolve(self.added[agent.name], actions=update.actions)
         if update.goals is not None:
             _replace(agent.goals, _chosen(self.domain.goals, update.goals))
-            self.cast[agent.name] = attrs.evolve(self.cast[agent.name], goals=update.goals)
+            self.added[agent.name] = attrs.evolve(self.added[agent.name], goals=update.goals)
         for name in update.sees or ():
             agent.memory.notice(self.world[name])
         for recollections in agent.memory.values() if update.forgets else ():

@@ -22,16 +22,16 @@ _ENVELOPE = 1024  # bytes left for the rest of the message that brings a save ba
 @attrs.frozen
 class Save:
     format: int
-    cast: list[Addition]
+    added: list[Addition]
     orders: list[SavedOrder]
     world: Any
 
 
 def save(game: Game) -> str:
-    cast = [
-        attrs.evolve(each, position=game.world[each.name].position) for each in game.cast.values()
+    added = [
+        attrs.evolve(each, position=game.world[each.name].position) for each in game.added.values()
     ]
-    data = attrs.asdict(Save(FORMAT, cast, game.orders.still_open(), None))
+    data = attrs.asdict(Save(FORMAT, added, game.orders.still_open(), None))
     text = json.dumps(data | {"world": game.world.save()}, allow_nan=False, separators=(",", ":"))
     if len(json.dumps(text)) > MAX_BYTES - _ENVELOPE:
         limit = f"{MAX_BYTES // MEGABYTE} MB"
@@ -42,15 +42,15 @@ def save(game: Game) -> str:
 def restore(game: Game, given: object) -> list[str]:
     """Onto a game with no entities, which is spoilt if this fails. Gives what did not fit."""
     saved = _read(given)
-    game.apply(Frame(add=[_fitted(each, game) for each in saved.cast]))
+    game.apply(Frame(add=[_fitted(each, game) for each in saved.added]))
     game.orders.to_resume = [
         (game.world[order.agent], order)
         for order in saved.orders
-        if order.agent in game.cast and game.cast[order.agent].agent
+        if order.agent in game.added and game.added[order.agent].agent
     ]
     misfits = under("world", lambda: game.world.restore(saved.world, spawn=_departed))
-    if game.cast.keys() != {entity.name for entity in game.world.entities}:
-        raise ValidationError("these are not the entities of its world", "cast")
+    if game.added.keys() != {entity.name for entity in game.world.entities}:
+        raise ValidationError("these are not the entities of its world", "added")
     return misfits
 
 

@@ -63,7 +63,7 @@ class Session:
         game.add_domain_entities()
         self._game = game
         actions, goals = names_of(game.domain.actions), names_of(game.domain.goals)
-        loaded = {"actions": actions, "goals": goals, "entities": list(game.cast)}
+        loaded = {"actions": actions, "goals": goals, "entities": list(game.added)}
         return loaded | {"warnings": game.warnings} if game.warnings else loaded
 
     def _frame(self, params: Json) -> Callable[[], Json]:
@@ -76,7 +76,7 @@ class Session:
     def _why(self, params: Json) -> Json:
         game, name = self.game, read(messages.Why, params).agent
         agent = under("agent", game.world.__getitem__, name)
-        if not game.cast[name].agent:
+        if not game.added[name].agent:
             raise ValidationError(f"{shown(name)} is not an agent", "agent")
         reasons = why(agent)
         return {"text": str(reasons), **attrs.asdict(reasons)}
@@ -88,7 +88,7 @@ class Session:
             return {"time": world.time, "facts": dict(world.facts), **names}
         entity = under("name", world.__getitem__, name)
         found = {"position": entity.position, "tags": entity.tags, "facts": dict(entity.facts)}
-        if self.game.cast[name].agent:
+        if self.game.added[name].agent:
             mind = entity.snapshot()
             found.update(goal=mind.goal, steps=[str(step) for step in mind.steps], done=mind.done)
         return found

@@ -55,7 +55,14 @@ def with_a_box(**attributes):
     [
         *(None, True, 10**30, -0.1, math.inf, "inf", "é\ud800", Metal.GOLD, Sides(3), Sides(0)),
         *((1, (2.5, 3, 4)), [(), []], {(1, 2): {Metal.TIN}, "tuple": frozenset("ab")}),
-        *(deque([1], 3), array("d", [0.5]), Price(3, Metal.TIN), Letter("hi", Letter("ho"))),
+        *(
+            deque([1], 3),
+            array("d", [0.5]),
+            b"\0a",
+            bytearray(2),
+            Price(3, Metal.TIN),
+            Letter("hi", Letter("ho")),
+        ),
     ],
 )
 def test_a_value_survives(value):
@@ -94,7 +101,7 @@ def test_an_attribute_that_was_not_yet_set_is_unset_again():
 
 
 def test_what_cannot_be_saved_is_named():
-    with pytest.raises(ModelError, match=r"entity 'box', attributes.held\[0\]: .* hold a complex"):
+    with pytest.raises(ModelError, match=r"entity 'box', attributes.held\[0\]: .* of complex"):
         with_a_box(held=[1j]).save()
 
 

@@ -223,7 +223,7 @@ def test_a_save_loads_after_the_action_under_way_is_renamed(client, new_client):
         lambda text: None,
         lambda text: json.loads(text) | {"format": 2},
         lambda text: json.loads(text) | {"world": {}},
-        lambda text: json.loads(text) | {"cast": []},
+        lambda text: json.loads(text) | {"added": []},
         lambda text: text.replace('"agent":true', '"agent":false'),
     ],
 )

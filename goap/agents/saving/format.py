@@ -73,6 +73,7 @@ from goap.model import Reason
 FORMAT = 1
 
 _POSITIVE = Number(1e-12, math.inf)
+_DIMENSIONS = Maybe(Number(2, 3, whole=True))
 _FACTS = ByName(FACT)
 _ALTERNATIVES = ListOf(CONDITIONS, least=1)
 
@@ -396,7 +397,7 @@ GOAL_ROW = Record(
     has_function=FLAG,
     functions=Maybe(Lenient(Record(priority=VALUE, when=VALUE))),
     wording=Maybe(Lenient(ByName(VALUE))),
-    alternatives=ListOf(CONDITIONS, least=1),
+    alternatives=_ALTERNATIVES,
     priority=Maybe(NUMBER),
     repeat=FLAG,
     ways=Maybe(ListOf(NAME, tuple, least=1)),
@@ -455,7 +456,7 @@ WORLD = Record(
     seed=VALUE,
     tick=COUNT,
     part_of_tick=Number(-1, 1),
-    dimensions=Maybe(Number(2, 3, whole=True)),
+    dimensions=_DIMENSIONS,
     random=RANDOM_STATE,
     streams=Pairs(Row(TEXT, COUNT), RANDOM_STATE),
     facts=_FACTS,
@@ -482,9 +483,9 @@ WORLD = Record(
 )
 """A save is this, with a list for each of the `TABLES`."""
 
-CAST = Record(
+OUTLINE = Record(
     tick=COUNT,
-    dimensions=Maybe(Number(2, 3, whole=True)),
+    dimensions=_DIMENSIONS,
     entities=ListOf(Record(name=NAME, tags=NAMES, agent=Maybe(Record()))),
     absent=ListOf(Record(name=NAME, tags=NAMES, was_removed=FLAG, kept_as=Maybe(NAME))),
     removed_entities=NAMES,

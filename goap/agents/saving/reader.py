@@ -31,11 +31,11 @@ class Reader:
     """
 
     def __init__(
-        self, world: World, level: Level, data: Any, cast: Values, found: dict[str | int, Entity]
+        self, world: World, level: Level, data: Any, outline: Values, found: dict[str | int, Entity]
     ) -> None:
         self.world, self.level, self._data, self._found = world, level, data, found
         self._runtime = world._runtime
-        self.now, self.dimensions = cast["tick"], cast["dimensions"] or 2
+        self.now, self.dimensions = outline["tick"], outline["dimensions"] or 2
         self.notes: dict[str, None] = {}
         """What did not fit."""
         self.turns: dict[Timer, Values] = {}
@@ -51,13 +51,13 @@ class Reader:
         self._makeshift: set[Entity] = set()
         self._catalogue = Catalogue(self._runtime, level)
         self._rows: dict[tuple[str, int], Any] = {}
-        self.agents = {each["name"] for each in cast["entities"] if each["agent"] is not None}
+        self.agents = {each["name"] for each in outline["entities"] if each["agent"] is not None}
         self.entities = {
             each["name"]: found[each["name"]] if each["name"] in found else self._stand_in_for(each)
-            for each in cast["entities"]
+            for each in outline["entities"]
         }
-        self._absent_cast = cast["absent"]
-        self.timers = self._match_timers(cast["timers"])
+        self._absent_outline = outline["absent"]
+        self.timers = self._match_timers(outline["timers"])
 
     def read(self) -> Values:
         values: Values = WORLD.read(self._data, self)
@@ -85,8 +85,8 @@ class Reader:
         self._stand_ins[id(thing)] = thing
         return thing
 
-    def _stand_in_for(self, cast: Values, *, is_removed: bool = True) -> Entity:
-        entity = Entity(cast["name"], (0,) * self.dimensions, cast["tags"])
+    def _stand_in_for(self, outline: Values, *, is_removed: bool = True) -> Entity:
+        entity = Entity(outline["name"], (0,) * self.dimensions, outline["tags"])
         entity.removed = is_removed
         self._makeshift.add(entity)
         return self._as_stand_in(entity)  # type: ignore[no-any-return]
@@ -128,7 +128,7 @@ class Reader:
             self.handled.add(agent)
         return StepHandle(self.step(agent, is_under_way), self._runtime.clock.after)
 
-    def _match_timers(self, cast: list[Values]) -> list[tuple[Timer, Any]]:
+    def _match_timers(self, outline: list[Values]) -> list[tuple[Timer, Any]]:
         """For each, the world's own like timer or else a new one, and a call of that name."""
         in_level = {entry.timer for entries in self.level.timers.values() for entry in entries}
         later: dict[str, list[Timer]] = {}
@@ -136,7 +136,7 @@ class Reader:
             if timer not in in_level:
                 later.setdefault(name_of_call(timer.callback), []).append(timer)
         matched: dict[Timer, Any] = {}
-        for each in cast:
+        for each in outline:
             entries, nth = self.level.timers.get(each["name"], []), each["nth_in_level"]
             if nth is not None and nth < len(entries) and entries[nth].timer not in matched:
                 matched[entries[nth].timer] = entries[nth].callback
@@ -168,14 +168,14 @@ class Reader:
         return TABLES[table].read(self._data[table][number], self)  # type: ignore[no-any-return]
 
     def _of_absent(self, number: int) -> Entity:
-        cast = self._absent_cast[number]
-        kept = self._runtime.kept.get(cast["kept_as"])
+        outline = self._absent_outline[number]
+        kept = self._runtime.kept.get(outline["kept_as"])
         entity = kept if isinstance(kept, Entity) else self._found.get(number)
         if entity is None and isinstance(kept, type) and issubclass(kept, Entity):
             entity = kept.__new__(kept)
-            Entity.__init__(entity, cast["name"], (0,) * self.dimensions, cast["tags"])
+            Entity.__init__(entity, outline["name"], (0,) * self.dimensions, outline["tags"])
         if entity is None:
-            entity = self._stand_in_for(cast, is_removed=cast["was_removed"])
+            entity = self._stand_in_for(outline, is_removed=outline["was_removed"])
         self.absent.append((entity, values := self._read_row("absent", number, entity)))
         if self.is_stand_in(entity):
             vars(entity)["saved"] = tuple(name for name in values["attributes"] if name[0] != "_")

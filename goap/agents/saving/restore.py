@@ -23,7 +23,7 @@ from goap.agents.saving import restore_services as services
 from goap.agents.saving.attributes import containers_in, set_attributes
 from goap.agents.saving.checks import check, require, require_distinct
 from goap.agents.saving.enums import Enums
-from goap.agents.saving.format import CAST, FORMAT
+from goap.agents.saving.format import FORMAT, OUTLINE
 from goap.agents.saving.parts import parts_of
 from goap.agents.saving.reader import Reader
 from goap.agents.saving.restore_agent import RestoredAgent
@@ -49,9 +49,9 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
         raise ModelError("a save cannot be restored from inside an update or a hook")
     level = runtime.level or runtime.level_so_far()
     try:
-        cast = _read_cast(data, world)
-        found = _match(cast, world, level)
-        reader = Reader(world, level, data, cast, found)
+        outline = _read_outline(data, world)
+        found = _match(outline, world, level)
+        reader = Reader(world, level, data, outline, found)
         check(reader.read(), reader)
     except Unfit as unfit:
         raise InputError(unfit.cause, place=unfit.place or "the save") from None
@@ -63,26 +63,27 @@ def restore(world: World, data: Any, spawn: Spawn | None) -> list[str]:
         present = writer.entities()
     try:
         with _untraced(world):
-            _spawn_the_rest(cast, found, spawn)
-            reader, agents = _replace_state(world, data, cast, found, reader.enums)
+            _spawn_the_rest(outline, found, spawn)
+            reader, agents = _replace_state(world, data, outline, found, reader.enums)
     except Exception:
         if backup is not None:
             with _untraced(world):
                 _, agents = _replace_state(
-                    world, backup, _read_cast(backup, world), present, reader.enums
+                    world, backup, _read_outline(backup, world), present, reader.enums
                 )
-            for agent in agents:
-                agent.go_on()
-            for agent in agents:
-                agent.end_step_if_stranded()
+            _go_on(agents, to_tell=())
         raise
+    _go_on(agents, to_tell=(*world.entities, *runtime.kept.values(), world))
+    return [*reader.notes]
+
+
+def _go_on(agents: list[RestoredAgent], to_tell: tuple[object, ...]) -> None:
     for agent in agents:
         agent.go_on()
-    for thing in (*world.entities, *runtime.kept.values(), world):
+    for thing in to_tell:
         _call_on_restored(thing)
     for agent in agents:
         agent.end_step_if_stranded()
-    return [*reader.notes]
 
 
 @contextmanager
@@ -95,39 +96,38 @@ def _untraced(world: World) -> Iterator[None]:
 
 
 def _replace_state(
-    world: World, data: Any, cast: Values, found: _Found, enums: Enums
+    world: World, data: Any, outline: Values, found: _Found, enums: Enums
 ) -> tuple[Reader, list[RestoredAgent]]:
     level = world._runtime.close_level()
-    gained = _gained(cast, world, level)
-    saved = [found[each["name"]] for each in cast["entities"] if each["name"] in found]
-    _seat(world, cast, [*saved, *gained])
-    reader = Reader(world, level, data, cast, found)
+    gained = _gained(outline, world, level)
+    saved = [found[each["name"]] for each in outline["entities"] if each["name"] in found]
+    _replace_entities(world, outline, [*saved, *gained])
+    reader = Reader(world, level, data, outline, found)
     reader.enums = enums  # so that what the first reading found, this one finds
     return reader, _put(world, reader.read(), reader, gained)
 
 
-def _read_cast(data: Any, world: World) -> Values:
+def _read_outline(data: Any, world: World) -> Values:
     if (number := _HEADER.read(data, None)["format"]) > FORMAT:
         cause = f"this is format {number}, which is newer than the {FORMAT} that this version reads"
         raise Unfit(cause, "format")
-    cast: Values = CAST.read(data, None)
-    require_distinct((each["name"] for each in cast["entities"]), "entities")
-    saved, own = cast["dimensions"], world._runtime.dimensions.count
-    require(
-        not own or (saved or own) == own, f"the world's points have {own} numbers", "dimensions"
-    )
-    return cast
+    outline: Values = OUTLINE.read(data, None)
+    require_distinct((each["name"] for each in outline["entities"]), "entities")
+    saved, own = outline["dimensions"], world._runtime.dimensions.count
+    cause = f"the save's points have {saved} numbers, but the world's have {own}"
+    require(not own or (saved or own) == own, cause, "dimensions")
+    return outline
 
 
-def _match(cast: Values, world: World, level: Level) -> _Found:
+def _match(outline: Values, world: World, level: Level) -> _Found:
     found: _Found = {}
     present = world._runtime.entities.by_name
-    for each in cast["entities"]:
+    for each in outline["entities"]:
         name = each["name"]
         if (entity := present.get(name, level.entities.get(name))) is not None:
             found[name] = entity
-    in_save = {each["name"] for each in cast["entities"]}
-    for number, each in enumerate(cast["absent"]):
+    in_save = {each["name"] for each in outline["entities"]}
+    for number, each in enumerate(outline["absent"]):
         name = each["name"]
         entity = level.entities.get(name, present.get(name))
         if entity is not None and each["was_removed"] and name not in in_save:
@@ -136,10 +136,10 @@ def _match(cast: Values, world: World, level: Level) -> _Found:
     return found
 
 
-def _spawn_the_rest(cast: Values, found: _Found, spawn: Spawn | None) -> None:
-    wanted: dict[str | int, Values] = {each["name"]: each for each in cast["entities"]}
+def _spawn_the_rest(outline: Values, found: _Found, spawn: Spawn | None) -> None:
+    wanted: dict[str | int, Values] = {each["name"]: each for each in outline["entities"]}
     names = {*wanted, *(entity.name for entity in found.values())}
-    for number, each in enumerate(cast["absent"]):
+    for number, each in enumerate(outline["absent"]):
         if each["was_removed"] and each["kept_as"] is None and each["name"] not in names:
             wanted[number] = each
             names.add(each["name"])
@@ -159,13 +159,13 @@ def _spawn_the_rest(cast: Values, found: _Found, spawn: Spawn | None) -> None:
             found[key] = entity
 
 
-def _gained(cast: Values, world: World, level: Level) -> list[Entity]:
+def _gained(outline: Values, world: World, level: Level) -> list[Entity]:
     """Those of the level that the saved game never had."""
-    known = {*(each["name"] for each in cast["entities"]), *cast["removed_entities"]}
+    known = {*(each["name"] for each in outline["entities"]), *outline["removed_entities"]}
     return [entity for name, entity in level.entities.items() if name not in known]
 
 
-def _seat(world: World, cast: Values, wanted: list[Entity]) -> None:
+def _replace_entities(world: World, outline: Values, wanted: list[Entity]) -> None:
     """Have these in the world, and no others. Steps end with no word to their hooks."""
     for agent in world.agents:
         controller = parts_of(agent).controller
@@ -187,8 +187,8 @@ def _seat(world: World, cast: Values, wanted: list[Entity]) -> None:
     runtime = world._runtime
     runtime.entities.by_name.clear()
     runtime.entities.by_name.update((entity.name, entity) for entity in wanted)
-    if cast["dimensions"]:
-        runtime.dimensions.require("a point in the save", (0,) * cast["dimensions"])
+    if outline["dimensions"]:
+        runtime.dimensions.require("a point in the save", (0,) * outline["dimensions"])
 
 
 def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> list[RestoredAgent]:
@@ -243,7 +243,7 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
         restore_routes(world, values["routes"], agents)
     services.restore_listeners(runtime, values, agents)
     services.restore_timers(runtime, values, agents, reader)
-    _restore_chance(world, values, reader)
+    _restore_random_streams(world, values, reader)
 
     for newcomer in world.agents:
         if newcomer not in agents:
@@ -253,7 +253,7 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     return [*agents.values()]
 
 
-def _restore_chance(world: World, values: Values, reader: Reader) -> None:
+def _restore_random_streams(world: World, values: Values, reader: Reader) -> None:
     """Last, as the game's functions that have been called meanwhile may have drawn numbers."""
     streams, kept = world._runtime.streams, world._runtime.kept
     world.random.setstate(values["random"])

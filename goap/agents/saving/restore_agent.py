@@ -45,7 +45,7 @@ class RestoredAgent:
         self._restore_sensors()
         keys.AGENT.put(agent, values)
         self._restore_needs()
-        self._restore_repertoire()
+        self._restore_actions_and_goals()
         self._restore_body(values["body"])
         self._restore_knowledge()
 
@@ -97,7 +97,7 @@ class RestoredAgent:
         set_call(self.values["needs_timer"], beliefs.catch_up_needs)
         self.overdue.append(agent._start_needs)
 
-    def _restore_repertoire(self) -> None:
+    def _restore_actions_and_goals(self) -> None:
         agent, values, given = self.agent, self.values, self._given
         tasks = self._held("action", values["actions"], given.tasks, values["dropped_actions"])
         agent.actions._tasks.clear()

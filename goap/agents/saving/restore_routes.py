@@ -108,8 +108,9 @@ class _Restorer:
             request = wayfinder._departure = self.request(each, {})
             self._answer(request, each, partial(wayfinder._retry, request, body._depart_again))
         if (each := saved["short_cut"]) is not None:
-            request = wayfinder._short_cut = self.request(each, found := {})
-            self._answer(request, each, partial(wayfinder._report, found, body._weigh_short_cut))
+            request = wayfinder._short_cut = self.request(each, {})
+            report = partial(wayfinder._report, request._found, body._weigh_short_cut)
+            self._answer(request, each, report)
 
     def _answer(self, request: RouteRequest, saved: Values, call: Callable[[], None]) -> None:
         request.on_answer = partial(self._after, 0, call)
@@ -126,7 +127,8 @@ class _Restorer:
             estimates = Estimates(routes, partial(recall, routes), partial(wayfinder._note, routes))
             for ends, (points, cost, found) in answers.items():
                 estimates._answers[ends] = points, cost, found and FoundRoute(*found)
-            _, opened, _, _ = routes.key  # type: ignore[misc]
+            key: Any = routes.key
+            _, opened, _, _ = key
             by_doors[opened] = estimates
         estimator._opened = saved["opened"]
         if None in by_doors:

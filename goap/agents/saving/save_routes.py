@@ -127,7 +127,8 @@ class _Gatherer:
 
     def _search(self, leg: Leg, search: RouteSearch) -> Values:
         call: Any = search.stage
-        stage, given = getattr(call, "func", call).__name__, getattr(call, "args", ())
+        stage = getattr(call, "func", call).__name__
+        given: Any = getattr(call, "args", ())
         saved_leg, waiting_at, smoothing = self._leg(leg), None, None
         if search.waiting_at is not None:
             (tree, cell), trees = search.waiting_at, self._trees[leg.routes]

@@ -24,6 +24,7 @@ from goap.agents.entity import Entity
 from goap.agents.knowledge.experience import _Record
 from goap.agents.runtime.clock import Timer
 from goap.agents.runtime.level import saved_names
+from goap.agents.saving.packing import BYTES
 from goap.agents.saving.shapes import (
     AMOUNT,
     COUNT,
@@ -152,6 +153,8 @@ class _Value(Shape):
         match value:
             case deque():
                 return "deque", (value, value.maxlen)
+            case bytes() | bytearray():
+                return "bytes" if isinstance(value, bytes) else "bytearray", value
             case array():
                 return "array", (value.typecode, value)
             case Random():
@@ -193,6 +196,8 @@ class _Value(Shape):
                 if not isinstance(cls, type) or len(getattr(cls, "_fields", ())) != len(items):
                     raise Lacking(f"named tuple {content[0]!r} with {len(items)} fields")
                 return tuple.__new__(cls, items)
+            case "bytes":
+                return bytes(content)
             case "deque":
                 return deque(*content)
             case "array":
@@ -229,7 +234,7 @@ def _noun_for(value: object) -> str:
         return f"the method {value.__name__!r}; list it in `saved`"
     if isfunction(value):
         return f"the function {value.__name__!r}; give it to world.keep"
-    return f"a {type(value).__name__}; give it, or its class, to world.keep"
+    return f"an instance of {type(value).__name__}; give it, or its class, to world.keep"
 
 
 VALUE = _Value()
@@ -242,6 +247,8 @@ _KINDS: dict[str, Shape] = {
     "frozenset": ListOf(VALUE, frozenset, sort_by=in_fixed_order),
     "deque": Row(_LIST, Maybe(COUNT)),
     "array": Row(NAME, _LIST),
+    "bytes": BYTES,
+    "bytearray": BYTES,
     "entity": ENTITY,
     "kept": NAME,
     "object": RowOf("objects"),
