@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from goap.agents.entity import Entity, call_hook
 from goap.agents.movement.navigation import Navigator, StraightNavigator
 from goap.agents.runtime.clock import Clock, Timer
+from goap.agents.runtime.closures import with_closures_copied
 from goap.agents.runtime.copying import contents, may_be_a_shell
 from goap.agents.runtime.trace import Trace
 from goap.agents.services import Runtime
@@ -221,13 +222,25 @@ class World:
 
     # Copying
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """Not `__getstate__`, which a game's subclass may replace."""
+        reduced = super().__reduce_ex__(protocol)
+        if len(reduced) < 3 or not isinstance(state := reduced[2], dict):
+            return reduced
         shells = [each for each in self._entities.values() if may_be_a_shell(type(each))]
-        return {**vars(self), "_filled_shells": list(map(contents, shells))}
+        state = _without_copying_aids(state) | {"_filled_shells": list(map(contents, shells))}
+        return *reduced[:2], with_closures_copied(state), *reduced[3:]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        del vars(self)["_filled_shells"]
+        vars(self).update(_without_copying_aids(state))
+
+
+def _without_copying_aids(state: dict[str, Any]) -> dict[str, Any]:
+    aids = "_before_copy", "_filled_shells", "_after_copy"
+    return {name: value for name, value in state.items() if name not in aids}
 
 
 def _as_call(callback: Callable[[], object]) -> Callable[[], object]:

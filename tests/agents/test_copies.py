@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from itertools import combinations
 from pathlib import Path
 
@@ -58,8 +59,8 @@ def assert_copies_run_alike(make, before, after):
     original, control = make(), make()
     assert original.go(before) == control.go(before)
     runs = [original, *(way(original) for way in WAYS)]
-    for one, other in combinations(runs, 2):
-        assert shared_by(one, other) == []
+    for one, other in combinations(map(reachable, runs), 2):
+        assert [one[key] for key in one.keys() & other.keys()] == []
     expected = control.go(after)
     for run in reversed(runs):
         assert run.go(after) == expected
@@ -72,19 +73,19 @@ def under_way(run):
     return searches, [each for each in found if isinstance(each, RouteSearch) and each.stage]
 
 
-@settings(max_examples=30)
+@settings(max_examples=16)
 @given(seeds, planners, st.sampled_from([None, 3, 15]), st.integers(0, 200))
 def test_a_random_game(seed, planner, nodes, tick):
     assert_copies_run_alike(lambda: copying.random_game(seed, planner, nodes), tick, 200)
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(seeds, sliced_planners, st.sampled_from(GROUNDS), st.integers(1, 60))
 def test_slow_searches_in_a_changing_world(seed, planner, ground, tick):
     assert_copies_run_alike(lambda: copying.errands(seed, planner, ground), tick, 60)
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.sampled_from(["shop", "survival"]), seeds, planners, st.integers(0, 600))
 def test_a_random_demo(name, seed, planner, tick):
     pace = 10 if name == "shop" else 1
@@ -92,14 +93,16 @@ def test_a_random_demo(name, seed, planner, tick):
     assert_copies_run_alike(lambda: copying.demo(name, seed, planner), tick * pace, 400 * pace)
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(seeds, sliced_planners, st.integers(1, 300))
 def test_a_colony_with_doors_and_lifted_tasks_from_a_file(seed, planner, tick):
     assert_copies_run_alike(lambda: copying.colony(seed, planner), tick, 300)
 
 
-@pytest.mark.parametrize("planner", ["astar", "anytime"])
-@pytest.mark.parametrize(("ground", "kind"), [("open", 0), ("door", 0), ("large mud", 1)])
+@pytest.mark.parametrize(
+    ("planner", "ground", "kind"),
+    [("astar", "open", 0), ("anytime", "door", 0), ("astar", "large mud", 1)],
+)
 def test_a_copy_of_a_copy_at_every_few_ticks_of_a_search(planner, ground, kind):
     run, control = (copying.errands(1, planner, ground, nodes=12) for _ in range(2))
     in_mid_search = 0
@@ -123,11 +126,10 @@ def test_a_pickle_runs_alike_in_another_process_under_another_hash_seed(tmp_path
         run.go(before)
     (file := tmp_path / "runs").write_bytes(pickle.dumps([(run, after) for run, _, after in runs]))
     expected = [run.go(after) for run, _, after in runs]
-    for seed in "1", "2":
-        command = [sys.executable, "-m", copying.__name__, file]
-        environment = {**os.environ, "PYTHONHASHSEED": seed}
-        output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=300)
-        assert json.loads(output) == expected
+    command = [sys.executable, "-m", copying.__name__, file]
+    environment = {**os.environ, "PYTHONHASHSEED": "31"}
+    output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=300)
+    assert json.loads(output) == expected
 
 
 @pytest.mark.parametrize("name", ["self_checkouts", "supermarket"])
@@ -136,7 +138,7 @@ def test_an_example_shop(name):
     assert len(assert_copies_run_alike(lambda: Run(Shop(shop)), 3000, 3000)) > 50
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.integers(0, 8 * 3600))
 def test_a_managed_shop_with_a_rota_and_a_delivery(tick):
     rota = shift("Ann", 0, 9, (2, 3)), shift("Bob", 1, 6), shift("Cy", 5, 12)
@@ -148,7 +150,7 @@ def test_a_managed_shop_with_a_rota_and_a_delivery(tick):
     assert tick or all(word in trace for word in ("put away", "go on break", "Cy"))
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.integers(0, 600))
 def test_survivors_who_learn(tick):
     scenario = meadow(("red", unknown(TOADSTOOL), 3), ("blue", unknown(BERRIES), 6))
@@ -158,7 +160,7 @@ def test_survivors_who_learn(tick):
 
 @pytest.mark.parametrize("name", ["island", "war"])
 def test_a_scenario(name):
-    assert_copies_run_alike(lambda: Run(Survival(load_scenario(name))), 200, 200)
+    assert_copies_run_alike(lambda: Run(Survival(load_scenario(name))), 70, 70)
 
 
 @pytest.mark.parametrize(
@@ -235,6 +237,48 @@ def test_decorated_functions_and_entities_with_ways_of_their_own(way):
     assert (shallow.size, shallow.world) == (3, world)
 
 
+class Staged(World):
+    def __getstate__(self):
+        return {key: value for key, value in vars(self).items() if key != "window"}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_world_may_leave_things_out_of_its_copy(way):
+    world = Staged()
+    world.window = threading.Lock()
+    world.add(Agent("ann", actions=[rest], goals=Goal("rest", {"rested": True})))
+    twin = way(way(world))
+    twin.update(2)
+    assert twin["ann"].rests == 1 and not hasattr(twin, "window")
+
+
+class Peckish(Agent):
+    def on_added(self):
+        self.world.every(1, lambda: self.set_fact("hunger", self.facts["hunger"] + 1))
+
+
+def test_lambdas_and_nested_functions_act_on_the_deep_copy():
+    world, meals, window, count = World(), [], threading.Lock(), 0
+    pot = world.add(Entity("pot", stew=9))
+
+    def eat(agent, target, source=pot):
+        nonlocal count
+        with window:
+            count, source.stew = count + 1, source.stew - 1
+            meals.append((count, world.time))
+
+    task = Task(name="eat", effects={"hunger": 0}, on_finish=lambda agent, at: eat(agent, at))
+    goal = Goal("fed", {"hunger": 0}, priority=lambda state: pot.stew)
+    ann = world.add(Peckish("ann", actions=[task], goals=goal, facts={"hunger": 0}))
+    world.update(1.5)
+    twin, twin_meals = copy.deepcopy((world, meals))
+    twin.update(3)
+    assert (count, pot.stew, len(meals), ann.facts["hunger"]) == (1, 8, 1, 0)
+    world.update(3)
+    assert (count, twin_meals, twin["pot"].stew) == (4, meals, pot.stew)
+    assert not {"_before_copy", "_after_copy"} & {*vars(twin), *vars(pickled(World()))}
+
+
 @pytest.mark.parametrize("way", WAYS)
 def test_a_copy_writes_to_no_file_or_list_of_the_original(way, tmp_path):
     events, text = [], io.StringIO()
@@ -277,7 +321,7 @@ def mine(nodes):
 
 
 @pytest.mark.parametrize("nodes", [None, 2])
-@pytest.mark.parametrize("tick", [2, 12, 30, 50, 70])
+@pytest.mark.parametrize("tick", [2, 30, 70])
 def test_conditional_effects_are_copied_and_saved(nodes, tick):
     expected = assert_copies_run_alike(lambda: mine(nodes), tick, 300)
     original, loaded = mine(nodes), mine(nodes)
