@@ -131,6 +131,7 @@ def _unhindered(action: Action) -> Action:
     """Walks and checks in code depend on the moment, so they are taken to succeed."""
     plain: dict[str, Any] = {
         "target": None,
+        "place": None,
         "params": Table(),
         "when": None,
         "cost": 1,

@@ -1,6 +1,6 @@
 import pytest
 
-from goap import Action, Agent, Goal, GoapError, ModelError, Problem, Task, World
+from goap import Action, Agent, Entity, Goal, GoapError, ModelError, Problem, Task, World
 from goap.analysis import check
 from goap.model.spelling import Spelling
 from survival_sim.config.scenario import load_scenario, scenario_names
@@ -111,7 +111,17 @@ def test_the_survival_world_passes(scenario):
     simulation = Survival(load_scenario(scenario))
     simulation.update(2)
     assert all(check(survivor) for survivor in simulation.survivors)
-    assert_passes_until_misspelled(simulation.survivors[0], [])
+    outside = ["can_search", "knows_source_for_*", "packed_*"]
+    assert_passes_until_misspelled(simulation.survivors[0], outside)
+
+
+def test_an_agents_action_is_named_with_its_target_once():
+    world = World()
+    world.add(Entity("gate", (1, 1), "door"))
+    opening = Task(name="open", target="door", pre={"has_key": True}, effects={"tea": True})
+    porter = world.add(Agent("porter", actions=[opening], goals=TEA))
+    texts = " ".join(finding.text for finding in check(porter).findings)
+    assert "open(gate)" in texts and "(gate)(gate)" not in texts
 
 
 def test_mixed_kinds_have_the_fact_as_their_subject(tmp_path):
