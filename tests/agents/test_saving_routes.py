@@ -120,3 +120,6 @@ def test_damaged_routes_are_refused():
         with pytest.raises(InputError, match="routes: its packed data is damaged"):
             world.restore({**data, "routes": text})
     assert world.save() == data
+    assert data["budget"]["searches"]
+    world.restore({**data, "budget": {**data["budget"], "searches": []}})
+    assert any(event["event"] == "finish" for event in trace_of(world, 600) if "event" in event)

@@ -237,7 +237,7 @@ def _put(world: World, values: Values, reader: Reader, gained: list[Entity]) -> 
     services.restore_throttle(runtime, values["throttle"], agents)
     services.restore_budget(runtime, values["budget"], agents)
     runtime._routes.clear()
-    if values["routes"] is not None and runtime.budget is not None and values["budget"]:
+    if values["routes"] is not None:
         from goap.agents.saving.restore_routes import restore_routes  # it loads the grid
 
         restore_routes(world, values["routes"], agents)

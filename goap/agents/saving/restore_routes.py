@@ -24,6 +24,9 @@ from goap.grid.sliced_smoothing import SlicedSmoothing
 
 def restore_routes(world: World, saved: Values, agents: dict[Any, RestoredAgent]) -> None:
     """Nothing is put back onto other ground, where the routes are searched for again."""
+    budget = world._runtime.budget
+    if budget is None or len(budget._searches) != saved["queue_length"]:
+        return
     maps = [_new_map(world, each) for each in saved["maps"]]
     if None in maps or not saved["wayfinders"].keys() <= agents.keys():
         return

@@ -139,6 +139,7 @@ ROUTES = Packed(
         maps=ListOf(MAP),
         wayfinders=Pairs(AGENT_NAME, WAYFINDER),
         abandoned=ListOf(ROUTE_REQUEST),
+        queue_length=COUNT,
     )
 )
 """A request is `abandoned` if its agent has left. It still takes its turns."""

@@ -21,7 +21,8 @@ def route_values(writer: Writer) -> Values | None:
     runtime = writer.world._runtime
     if runtime.budget is None or not runtime._routes:
         return None
-    return _Gatherer(writer, [*runtime.budget._searches]).values()
+    queue: list[object] = [*runtime.budget._searches]
+    return {**_Gatherer(writer, queue).values(), "queue_length": len(queue)}
 
 
 class _Gatherer:
