@@ -135,6 +135,6 @@ def test_a_leader_has_nothing_fetched_of_a_kind_that_nobody_has_tried():
     figs = unknown({"kind": "food", "benefits": {"hunger": 50}, "carry": 1})
     sim, _ = run(meadow(("figs", figs, 39), leader=True), "needs", seconds=1)
     (ada,) = sim.survivors
-    assert not list(fetching(ada, [ada], sim.kinds, {}))
+    assert not list(fetching(ada, [ada], sim.kinds))
     ada.knowledge.learn("figs", ada)
-    assert list(fetching(ada, [ada], sim.kinds, {}))
+    assert list(fetching(ada, [ada], sim.kinds))
