@@ -6,6 +6,7 @@ import pytest
 
 from tests.view.screens import run, virtual_screen
 
+OPENS_A_WINDOW = "from goap.view.output.display import open_window; open_window((64, 64)).close()"
 SCRIPT = """
 import signal
 from tests.view import cocoa
@@ -33,6 +34,7 @@ print("exit", main(["--trace", {trace!r}, "--report", {report!r}], standalone_mo
 @pytest.fixture(scope="module")
 def display():
     with virtual_screen() as display:
+        run(OPENS_A_WINDOW, display=display)  # or skip, since the demo would run headless
         yield display
 
 
