@@ -1,7 +1,11 @@
 """A new job in the shop: shop-sim --plugin examples/shop_plugin.py"""
 
+from pathlib import Path
+
 from goap import Task
 from shop_sim import FREE_HANDS, Shop
+
+PICTURES = Path(__file__).parent / "pictures"
 
 
 class FillCan(Task):
@@ -20,8 +24,8 @@ class WaterPlant(Task):
 
 
 def setup(shop: Shop) -> None:
-    shop.add_object("tap", (21, 2), name="tap", picture="pictures/tap.png")  # beside this file
-    shop.add_object("plant", (22, 18), name="fern", picture="pictures/fern.png")
+    shop.add_object("tap", (21, 2), name="tap", picture=PICTURES / "tap.png")
+    shop.add_object("plant", (22, 18), name="fern", picture=PICTURES / "fern.png")
     shop.add_object("plant", (30, 15), name="palm")  # with no picture, a marker
     shop.add_employee_action(FillCan())
     shop.add_job(WaterPlant(), priority=35, every=600)

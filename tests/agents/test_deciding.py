@@ -11,10 +11,13 @@ from goap import (
     Need,
     NeedsPlanner,
     Task,
+    World,
     add,
     at_least,
     at_most,
 )
+from goap.agents import Route
+from goap.agents.movement.navigation import StraightNavigator
 from tests.agents.watching import Counting, events, finished, new_world, reasons
 
 
@@ -364,3 +367,21 @@ def test_a_hope_that_comes_to_nothing_does_not_let_lesser_goals_go_first():
     add_agent(world, [search, sets("idle")], [wants("found", 5), wants("idle")])
     world.update(3.5)
     assert [event["action"] for event in events(world, "start")] == ["search"] * 4
+
+
+def test_an_agent_sent_a_shorter_way_does_not_stand_until_its_first_walk_would_have_ended():
+    class WindingAtFirst(StraightNavigator):
+        via = ((5, 40),)
+
+        def depart(self, agent, goal, reach):
+            return Route((agent.position, *self.via, goal), agent.speed, reach)
+
+    world = World(navigator=WindingAtFirst())
+    world.add(Entity("well", (10, 0), "well"))
+    drink = Task(name="drink", target="well", effects={"watered": True}, duration=1)
+    agent = world.add(Agent("ada", actions=[drink], goals=[Goal("g", {"watered": True})], speed=1))
+    world.update(1)
+    world.navigator.via = ()
+    agent.walk_to((10, 0))
+    world.update(12)
+    assert agent.facts["watered"]

@@ -189,7 +189,10 @@ class StepRunner:
 
     def sent_walking(self) -> None:
         """`walk_to` has been called. Only a target is worth walking back to."""
-        if self.has_arrived and (self.target is None or self._runtime.events.actor is self.actor):
+        if not self.has_arrived:
+            if self._approach.has_walked:
+                self.pace_changed()  # the new walk may end before the next look is due
+        elif self.target is None or self._runtime.events.actor is self.actor:
             self._approach.release()
 
     def pause(self) -> None:
