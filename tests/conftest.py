@@ -2,6 +2,7 @@ import compileall
 import gc
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,16 @@ def pytest_xdist_auto_num_workers(config):
     if not any(Path(argument).is_dir() for argument in config.args):
         return 0
     return None
+
+
+def pytest_configure():
+    """The window is laid out for arcade's font, so without arcade a test that measures it skips."""
+
+    def skip(*_, **__):
+        pytest.skip("arcade is not installed", allow_module_level=True)
+
+    if find_spec("arcade") is None:
+        pytest.MonkeyPatch().setattr("goap.view.render.fonts.load_font", skip)
 
 
 def pytest_sessionstart(session):
