@@ -11,6 +11,7 @@ SCRIPT = """
 import signal
 from tests.view import cocoa
 cocoa.install()
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 from goap import ModelError
 from goap.view.output import display
 from shop_sim.cli import main
