@@ -5,6 +5,7 @@ import platform
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from goap import GoapError
@@ -50,6 +51,7 @@ class _Call(NamedTuple):
 
 
 def _play_if_same(play: bytes, code: Digests) -> Any:
+    import_module("shop_sim.experiment")  # waits for any thread that is still importing it
     if _IS_HALF_UPGRADED:
         raise _outdated(_TOOLKIT_NAME)
     _require(tuple(pair for pair in code if pair[0] in TOOLKIT), loaded_digest)
