@@ -257,6 +257,7 @@ class Peckish(Agent):
         self.world.every(1, lambda: self.set_fact("hunger", self.facts["hunger"] + 1))
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="deepcopy shares every function")
 def test_lambdas_and_nested_functions_act_on_the_deep_copy():
     world, meals, window, count = World(), [], threading.Lock(), 0
     pot = world.add(Entity("pot", stew=9))

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,8 @@ def test_headless_shows_progress_and_ends_with_a_report():
 
 @pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="there is always a display")
 def test_with_no_display_it_says_so_and_runs_headless():
+    if find_spec("arcade") is None:
+        pytest.skip("without arcade, the message is that it is missing")
     result = run_apart(*SHORT)
     assert result.returncode == 0
     assert result.stderr.count("there is no display") == 1

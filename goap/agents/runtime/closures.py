@@ -2,6 +2,7 @@
 
 `deepcopy` takes a function to be constant, unless its memo has an entry for it. So each is entered
 there before the world is copied, with empty cells that are filled afterwards.
+From Python 3.14 on, it no longer looks in the memo for a function, and this has no effect.
 """
 
 from __future__ import annotations
