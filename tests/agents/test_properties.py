@@ -209,7 +209,7 @@ class Sandbox:
             if task.target is None:
                 actions.append(Action(task.name, task.pre, effects))
             for thing in self.world.tagged(task.target):
-                if self.world.reservations.is_open_to(thing, agent) or not (
+                if self.world.reservations.is_turn_of(thing, agent) or not (
                     task.reserves or task.keeps
                 ):
                     place = Target(thing.name, thing.position)
