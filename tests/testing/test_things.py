@@ -58,7 +58,7 @@ class ShunsRepeats:
 
 def test_a_fault_is_cut_down_to_a_lifted_problem():
     with pytest.raises(AssertionError, match="'complete'") as failure:
-        check_planner(ShunsRepeats, problems=problems(entities=True), examples=60)
+        check_planner(ShunsRepeats, problems=problems(entities=True), examples=500)
     problem = pasted(str(failure.value).partition("\n\n")[2])
     assert (len(problem.actions), len(problem.targets)) == (1, 1)
     assert problem.actions[0].params
