@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from goap import State, Task, add, at_least, less_than, subtract
+from goap import Task, add, at_least, less_than, subtract
 from survival_sim.actions.effects import effects_of, survived
-from survival_sim.actions.resource_use import CommittedTask, UseResource
+from survival_sim.actions.resource_use import CommittedTask, TakePortion
 from survival_sim.body import costs
 from survival_sim.body.provisions import count_on_pack, packed, supplies_at_hand, unpacked
 from survival_sim.body.resource_memory import KnownResource
@@ -25,7 +25,7 @@ def carrying(kinds: Mapping[str, Kind], drives: Mapping[str, Drive]) -> Iterator
             yield Unpack(name, portable, drives)
 
 
-class Pack(UseResource):
+class Pack(TakePortion):
     def __init__(self, sort: str, kinds: Mapping[str, Kind]) -> None:
         self._kinds = kinds
         super().__init__(
@@ -45,15 +45,8 @@ class Pack(UseResource):
     def changes(self, place: KnownResource) -> dict[str, Any]:
         return {packed(place.kind_name): add(1)}
 
-    def duration(self, state: State, place: KnownResource) -> float:
-        return self.base_cost(place.kind)
-
-    def base_cost(self, kind: Kind) -> float:
-        return kind.gather_seconds
-
     def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         super().on_finish(survivor, place)
-        survivor.gathered_from[place.kind_name] = place.name
         count_on_pack(survivor, place.kind.kind, self._kinds)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from goap import State, Wording
 from survival_sim.actions.effects import effects_of, last_resort, survived
-from survival_sim.actions.resource_use import CommittedTask, UseResource
+from survival_sim.actions.resource_use import CommittedTask, TakePortion, UseResource
 from survival_sim.body import costs
 from survival_sim.body.resource_memory import KnownResource
 from survival_sim.body.survivor import Survivor
@@ -14,7 +14,7 @@ from survival_sim.config.levels import HEALTH
 from survival_sim.config.needs import Drive
 
 
-class Gather(UseResource):
+class Gather(TakePortion):
     wording = Wording("gather {target.kind_name}")
     target = "food"
 
@@ -29,16 +29,6 @@ class Gather(UseResource):
 
     def changes(self, place: KnownResource) -> dict[str, Any]:
         return {f"has_raw_{place.kind_name}": True}
-
-    def duration(self, state: State, place: KnownResource) -> float:
-        return self.base_cost(place.kind)
-
-    def base_cost(self, kind: Kind) -> float:
-        return kind.gather_seconds
-
-    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
-        super().on_finish(survivor, place)
-        survivor.gathered_from[place.kind_name] = place.name
 
 
 class Cook(UseResource):

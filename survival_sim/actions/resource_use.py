@@ -71,6 +71,20 @@ class UseResource(VisitResource, CommittedTask):
         survivor.leave_queue()
 
 
+class TakePortion(UseResource):
+    """Take a portion away, to use later."""
+
+    def duration(self, state: State, place: KnownResource) -> float:
+        return self.base_cost(place.kind)
+
+    def base_cost(self, kind: Kind) -> float:
+        return kind.gather_seconds
+
+    def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
+        super().on_finish(survivor, place)
+        survivor.gathered_from[place.kind_name] = place.name
+
+
 class WaitTurn(VisitResource):
     """Queue where there is room for only so many. A long queue makes somewhere else cheaper."""
 
