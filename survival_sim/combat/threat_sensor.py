@@ -97,12 +97,9 @@ class ThreatSensor:
         if any(danger.is_predator for danger in near):
             ordered = []
         foes = [quarry] if quarry and is_after_it else ordered or near or enemies
-        self._choose_foe(survivor, state, foes)
+        self._choose_foe(survivor, state, foes, ordered)
         if member and quarry and state.foe is quarry and quarry.is_predator:
             state.costs = _costs_in_hunt(state.costs, member.part, is_near=bool(near))
-        if ordered and state.foe is ordered[0]:
-            is_covered = self._field.is_covered(state.foe.position, against=survivor.position)
-            state.costs = costs_under_orders(self._rules, survivor, state.foe, is_covered)
         best = min(state.costs.melee, state.costs.in_the_open)
         if enemies and not quarry and best > FLIGHT_COST and not facts.get("wary"):
             near = near or enemies  # it flees once, without waiting for them to come close
@@ -172,7 +169,9 @@ class ThreatSensor:
             return False
         return not danger.post or sees(danger.post, here) or sees(danger.position, here)
 
-    def _choose_foe(self, survivor: Survivor, state: Assessment, dangers: list[Danger]) -> None:
+    def _choose_foe(
+        self, survivor: Survivor, state: Assessment, dangers: list[Danger], ordered: list[Danger]
+    ) -> None:
         rules, before = self._rules, state.foe
         foe = state.foe = max(
             dangers,
@@ -182,15 +181,19 @@ class ThreatSensor:
         if foe is None:
             state.costs = FightCosts()
             return
-        known = survivor.memory[CREATURE]
-        state.costs = fight_costs(
-            rules,
-            survivor,
-            foe,
-            foes=sum(math.dist(danger.position, foe.position) < EARSHOT for danger in known),
-            friends=1 if foe.is_predator else _count_friends(survivor),
-            foe_in_cover=self._field.is_covered(foe.position, against=survivor.position),
-        )
+        is_covered = self._field.is_covered(foe.position, against=survivor.position)
+        if foe in ordered:
+            state.costs = costs_under_orders(rules, survivor, foe, is_covered)
+        else:
+            known = survivor.memory[CREATURE]
+            state.costs = fight_costs(
+                rules,
+                survivor,
+                foe,
+                foes=sum(math.dist(danger.position, foe.position) < EARSHOT for danger in known),
+                friends=1 if foe.is_predator else _count_friends(survivor),
+                foe_in_cover=is_covered,
+            )
         if foe is not before and before is not None and survivor.facts.get("threatened"):
             survivor.reconsider(f"{foe.name} is the greatest danger")
 
