@@ -18,6 +18,10 @@ def meddle(shop: Shop, /, what: str, **details: Any) -> str:
     """Record and make a change, and say what was done.
 
     Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
+
+    `empty_shelf` returns the nearest shelf's goods to the storeroom. A `crowd` is ten customers by
+    default, and needs the doors open and the shop not full. `dismiss` by default takes the last
+    hired.
     """
     meddler = Meddler(
         spill=_spill,

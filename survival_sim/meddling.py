@@ -22,6 +22,9 @@ def meddle(sim: Survival, /, what: str, **details: Any) -> str:
     """Record and make a change, and say what was done.
 
     Raises `ModelError`, having changed and recorded nothing, if it cannot be done.
+
+    `food` is one more of the best, a `predator` roams about its cell, and a `wall` needs clear
+    ground.
     """
     return Meddler(food=_food, predator=_predator, wall=_wall).apply(sim, what, details)
 

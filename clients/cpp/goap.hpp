@@ -1,4 +1,4 @@
-// A client for `goap serve`, whose protocol is docs/protocol.md.
+// A client for `goap serve`, whose protocol is in docs/engines.md.
 // C++17, with no other library and no exceptions, as Unreal builds by default.
 #pragma once
 

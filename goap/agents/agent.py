@@ -444,6 +444,8 @@ class Agent(Entity):
         """Set off, or return False if there is no way.
 
         Each step calls this for its own walk. Call it to move during one, such as up a queue.
+
+        Under a planning budget it may return True before a way is known.
         """
         if self.__controller is None:
             raise ModelError(f"{self.name!r} has not been added to a world")

@@ -33,6 +33,10 @@ def check(
 
     `outside` names the facts that something other than the actions changes, such as a sensor.
     A name may be a pattern, as in `"wanted_*"`.
+
+    An agent is checked from its present facts, as if every walk and `when=` check succeeded, and
+    with a few entities of each class. While a task has no target, its functions go unchecked, and a
+    goal out of reach is only a warning. A fact that is used as two kinds ends the check.
     """
     patterns = Outside([outside] if isinstance(outside, str) else list(outside))
     if isinstance(subject, Problem):

@@ -40,6 +40,8 @@ def action_graph(problem: Problem, plan: Plan | None = None) -> Graph:
 
     Nodes are `("action", index)`, `("goal", index)` and `("condition", fact, condition)`. A goal
     with alternatives is reached through an `("alternative", index, number)` for each.
+
+    It leaves out facts read only by functions, or by a `same_as` between two that change.
     """
     graph = _new_graph("Actions", plan)
     numbers: dict[object, list[int]] = {}

@@ -54,6 +54,10 @@ def structure(data: object, cls: type[T], *, file: str | PathLike[str] | None = 
 
     Types are strict. A `ValueError` from a validator or from `__attrs_post_init__` is reported
     at its field or table; raise `InputError(cause, place="key")` to point further in.
+
+    A field may be a `bool`, `int`, `float`, `str`, `Literal`, enum or attrs class, or a list,
+    tuple, set, dict or union of those. Any other type is read as cattrs reads it. An enum is
+    written as its value if that is a string, and otherwise as its name in lower case.
     """
     try:
         built: T = reader(cls)(data)

@@ -32,6 +32,10 @@ def load_domain(
     """Read actions and goals for agents from a TOML or JSON file, or raise an `InputError`.
 
     A behaviour supplies the hooks of the action with its name, and the settings the file omits.
+
+    An action that is only ever offered needs no `target`. Where a game makes its entities in
+    Python, a tag or an entity's fact that the file uses once, and is one typo from a commoner one,
+    gets a warning.
     """
     return Domain(path, behaviours)
 
@@ -62,7 +66,8 @@ class Domain:
     def reload(self) -> None:
         """Read the file again, and update the agents and entities that use its actions or goals.
 
-        A bad file raises an `InputError`, and changes nothing.
+        A bad file raises an `InputError`, and changes nothing. So does one that uses a fact as
+        another kind than it has in the game.
         """
         self._load(self.path)
 

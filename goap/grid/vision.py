@@ -50,6 +50,8 @@ def visible_cells(
     A cell's centre must be at most `radius` away, and at most `cone / 2` degrees from `facing`
     (0 is +x, 90 is +y). Then an open cell is seen if there is a `line_of_sight` to its centre,
     and a wall if there is one to any point of its outline.
+
+    `radius` may be `math.inf`. A wall outside the cone still casts its shadow.
     """
     origin, view_cone = _checked_origin(grid, origin), ViewCone(grid, radius, cone)
     _check_number("facing", facing, -_HUGE, _HUGE, "a finite number of degrees")

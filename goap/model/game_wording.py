@@ -19,6 +19,10 @@ class Wording:
     In text, `{target}`, `{PARAMETER}` and `{FACT}` are filled in. A part that is left out is made
     from names and facts. A task's `reason` comes before its goal's. Nothing is read until a
     sentence is asked for.
+
+    `{FACT:one|many}` counts in words. A function must be pure. If it gives None, or a field cannot
+    be filled, the sentence from names is used. As a keyword, `wording="text"` gives only the
+    phrase.
     """
 
     phrase: Text = None

@@ -33,7 +33,11 @@ _SLICE = 0.02  # seconds between looks at the clock and at the best plan
 
 
 class GoapEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin):  # type: ignore[misc]
-    """`solve` gives a cheapest plan, by A*, and `get_solutions` ever cheaper ones."""
+    """`solve` gives a cheapest plan, by A*, and `get_solutions` ever cheaper ones.
+
+    Those before the last are `INTERMEDIATE`. `UNSOLVABLE_INCOMPLETELY` means that the budget ran
+    out, or that rounding may have hidden a plan.
+    """
 
     def __init__(self, max_nodes: int = MAX_NODES) -> None:
         Engine.__init__(self)

@@ -1,1 +1,1 @@
-"""`goap serve`: the runtime over JSON-RPC, as docs/protocol.md describes."""
+"""`goap serve`: the runtime over JSON-RPC, as docs/engines.md describes."""

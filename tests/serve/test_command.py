@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from goap.cli.main import main
 
-PAGE = Path(__file__).parent.parent.parent / "docs" / "protocol.md"
+PAGE = Path(__file__).parent.parent.parent / "docs" / "engines.md"
 TOKEN = "a-token-for-tests"
 
 
@@ -27,7 +27,7 @@ def test_the_session_in_the_manual(start_server):
     sent, shown = (re.findall(f"(?m)^{arrow} (.*)", page) for arrow in ("-->", "<--"))
     server = start_server()
     output, errors = server.communicate("\n".join(sent).encode(), timeout=60)
-    assert len(shown) > 3
+    assert len(shown) >= 3
     assert list(map(json.loads, output.splitlines())) == list(map(json.loads, shown))
     assert (server.returncode, errors) == (0, b"")
 

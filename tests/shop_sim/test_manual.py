@@ -12,19 +12,25 @@ from shop_sim import Shop, load_shop
 from shop_sim.settings import Product, ShopSettings
 
 MANUAL = (Path(__file__).parents[2] / "docs/shop.md").read_text(encoding="utf-8")
-IN_WORDS = {"required": "required", "the default shop's": "required", "none": None}
+SETTINGS = re.search(r"\n## Settings\n.*?```toml\n(.*?)```", MANUAL, re.S)[1]
+UNITS = (
+    "cells|character|choice|cleanliness|crates|customers|days|hour|items|minutes|money|multiple|"
+    "people|priority|product|seconds|share|shifts|spills|table|text|times|units|weight"
+)
+SETTING = re.compile(rf"(?:# (\w+)|(\w+ = .+?)) +# (?:{UNITS})\b")
 
 
-def documented(manual):
-    """The defaults by dotted name. A row counts only if it has a unit and a meaning."""
-    found = {}
-    for section in manual.partition("\n## Settings\n")[2].split("\n### ")[1:]:
-        table = re.match(r"`\[(.+)\]`", section)
-        for name, text in re.findall(r"^\| `(\w+)` \| (.+?) \| \S.*? \| \S.* \|$", section, re.M):
-            value = (
-                IN_WORDS[text] if text in IN_WORDS else tomllib.loads(f"x={text.strip('`')}")["x"]
-            )
-            found[f"{table[1]}.{name}" if table else name] = value
+def documented(settings):
+    """The defaults by dotted name. A line counts only if its comment starts with a unit."""
+    found, prefix = {}, ""
+    for line in settings.splitlines():
+        if table := re.match(r"\[(.+?)\]", line):
+            prefix = f"{table[1]}."
+        elif setting := SETTING.match(line):
+            if setting[1]:
+                found[prefix + setting[1]] = "required" if "(required" in line else None
+            else:
+                found |= {prefix + name: value for name, value in tomllib.loads(line).items()}
     return found
 
 
@@ -43,12 +49,12 @@ def defaults(kind=ShopSettings, prefix=""):
 
 
 def test_every_setting_is_listed_with_its_default_and_unit():
-    assert documented(MANUAL) == dict(defaults())
+    assert documented(SETTINGS) == dict(defaults()) | {"map": None}  # the default shop's
 
 
-@pytest.mark.parametrize("row", ["| `wage` | 19 | money an hour |", "| `wage` | 18 | |", ""])
-def test_a_wrong_default_or_a_missing_unit_or_row_is_noticed(row):
-    assert documented(MANUAL.replace("| `wage` | 18 | money an hour |", row)) != documented(MANUAL)
+@pytest.mark.parametrize("line", ["wage = 19  # money", "wage = 18  # pay", "wage = 18", ""])
+def test_a_wrong_default_or_a_missing_unit_or_line_is_noticed(line):
+    assert documented(re.sub(r"(?m)^wage = .*", line, SETTINGS)) != documented(SETTINGS)
 
 
 def test_every_key_of_the_report_is_explained():

@@ -109,7 +109,11 @@ class Task:
     hopes: Facts = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
     until: Facts = {}
-    """Conditions to wait for, in place of the duration. Plain values among them are hopes."""
+    """Conditions to wait for, in place of the duration. Plain values among them are hopes.
+
+    With only a `destination`, the wait may end on the way. If its effects come early and its `pre`
+    no longer holds, the step is skipped.
+    """
     patience: Number = math.inf
     """Seconds, or a method of `(agent, target)`, from arrival until the step fails."""
     chance: Number = 1
@@ -124,7 +128,10 @@ class Task:
     """Or a method of `(agent, target)`. If false, a better goal or plan waits for the step.
     With "while_walking", it waits once the agent has arrived."""
     retry_after: float = 5
-    """Seconds for which a target is left alone once this task has failed on it."""
+    """Seconds for which a target is left alone once this task has failed on it.
+
+    An interruption is no failure. If there was no way there, new ground or a new position ends it.
+    """
     update_period: float = 0.25
 
     def __init_subclass__(cls) -> None:

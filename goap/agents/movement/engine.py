@@ -19,6 +19,9 @@ class EngineNavigator:
     `move(agent, goal, reach)` starts a walk, in place of any under way. `stop(agent)` ends one
     that the engine has not reported on. `distance(start, goal)` prices walks, with None or
     infinity for no route, and is the straight line by default.
+
+    Report at any time, even inside `move`. An arrival somewhat out of reach is accepted, and jitter
+    at rest disturbs nothing. The agent faces the way that it moves, until `facing` is set.
     """
 
     def __init__(

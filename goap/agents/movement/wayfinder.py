@@ -3,6 +3,9 @@
 Nothing that an agent asks here starts a search. A walk that is not known is guessed to be straight,
 and only the guesses that a plan or a departure rests on are then searched for. This is Lazy
 Shortest Path (Dellin and Srinivasa, 2016).
+
+A walker is drawn off its route by an opened cell, but not by cheaper ground. The spot to act from
+at a distance is the nearest in a straight line.
 """
 
 from __future__ import annotations

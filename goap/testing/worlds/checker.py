@@ -22,6 +22,9 @@ class LawChecker:
 
     `invariant(world)` is asked after each tick with an event, and the first of each update.
     It fails by returning a false value other than None, or by an assertion of its own.
+
+    The failure names the law: `offer`, `preconditions`, `reach`, `effects`, `no plan`,
+    `reservations`, `idleness`, `chases`, `turns` or `pause`.
     """
 
     def __init__(

@@ -88,6 +88,10 @@ class Scene(Protocol):
     """A world as the window shows it. Only `update` and the `keys` may change the world.
 
     Subclass it to get the defaults: then `world`, `size` and `draw` are all that you need.
+
+    There is room for four `charts`, read every 2 simulated seconds, six `figures`, twelve `gauges`
+    and the buttons of ten `keys`. To keep figures apart, draw each at a `Spacing`'s `spot(agent)`,
+    and return that from `spot`. For a large world, draw the ground as a `Mosaic`.
     """
 
     world: World
