@@ -27,14 +27,15 @@ def best_first(task: SearchTask, recipes: Recipes, weight: float) -> Working[Nod
     and takes only a plan that beats the best so far.
     """
     held: list[Container] = []
-    end = yield from _search(task, recipes, weight, held)
+    end = yield from best_first_holding(task, recipes, weight, held)
     yield from free(held)
     return end
 
 
-def _search(
+def best_first_holding(
     task: SearchTask, recipes: Recipes, weight: float, held: list[Container]
 ) -> Working[Node | None]:
+    """`best_first`, for a caller that may stop it early, and so frees what is `held` itself."""
     space, index_of, is_greedy = task.space, task.tables.index_of, weight == GREEDY
     by_cost = not is_greedy and not task.tables.has_equal_costs
     regular: Queue = [(0, 0, 0, task.root)]
@@ -60,8 +61,6 @@ def _search(
             continue
         if task.is_goal(node):
             return node
-        if stored > space.max_stored:
-            raise BudgetExceeded
         yield None
         expanded[state] = g
         relaxed = yield from task.relaxed(state, recipes, by_cost=by_cost)
@@ -76,6 +75,8 @@ def _search(
                 return ahead
         helpful = {index for index, _ in relaxed.uses}
         for moves, work in space.expansion(state):
+            if stored > space.max_stored:
+                raise BudgetExceeded
             for number, cost, after in moves:
                 if after not in expanded or (not is_greedy and g + cost < expanded[after]):
                     stored += 1

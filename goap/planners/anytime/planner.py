@@ -6,21 +6,22 @@ from contextlib import suppress
 from functools import partial
 
 from goap.model import Goal, NoPlan, Problem, Reason, Step
+from goap.planners.anytime.memory import BudgetShare, shares_of
 from goap.planners.anytime.operators import OperatorTables
 from goap.planners.anytime.portfolio import Portfolio
 from goap.planners.anytime.task import SearchTask
 from goap.planners.astar import planner as astar
+from goap.planners.astar.any_of import BudgetedSearch
 from goap.planners.astar.cache import Cache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import Query
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
 from goap.planners.astar.state_space import StateSpace
-from goap.planners.budget import BudgetExceeded
+from goap.planners.budget import Budget, BudgetExceeded
 from goap.planners.goal_order import GoalResult, Planning, plan_of, try_goals
 from goap.planners.pausing import Pausable
 
 MAX_NODES = 20_000  # a second or two of improving: see `benchmarks.anytime`
-MEMORY_SHARE = 8  # the restarting search may store this many times less than A* beside it
 FAVOUR = 4  # how many times as much work the search that keeps the rule on needs gets
 _ROUNDING = 1e-8
 
@@ -64,7 +65,11 @@ class AnytimePlanner(astar.AStarPlanner):
         begin = partial(self._portfolio, problem, elapsed, cache)
         free = yield from self._in_budget(begin(query, mind_needs=False), elapsed)
         if free is None:
-            return GoalResult(Reason.BUDGET, 0)
+            if cache.get(query) is None:
+                return GoalResult(Reason.BUDGET, 0)
+            # There was no room or no time for the tables, and A* needs none.
+            found, expanded, _ = yield from super()._solve(query, problem, elapsed, cache)
+            return GoalResult(found, expanded, math.inf)
         portfolios, may_constrain = [free], bool(problem.needs)
         best = GoalResult(Reason.BUDGET, 0)
         while running := [each for each in portfolios if each.is_running]:
@@ -81,10 +86,10 @@ class AnytimePlanner(astar.AStarPlanner):
                     active.bound = _cost(fresh)
             if may_constrain and (breaks_rule or not (free.is_running or free.path)):
                 may_constrain = False
-                if free.bound < math.inf and (
-                    second := (yield from self._in_budget(begin(query, mind_needs=True), elapsed))
-                ):
-                    portfolios.append(second)
+                if free.bound < math.inf:
+                    work = begin(query, mind_needs=True, taken=free.bytes)
+                    if second := (yield from self._in_budget(work, elapsed)):
+                        portfolios.append(second)
             bound = max(each.bound for each in portfolios)
             if not isinstance(steps, Reason) and (steps is not best.found or bound > best.bound):
                 bound = math.inf if bound >= _cost(steps) - _ROUNDING else bound
@@ -113,15 +118,20 @@ class AnytimePlanner(astar.AStarPlanner):
         query: Query,
         *,
         mind_needs: bool,
+        taken: int = 0,
     ) -> Pausable[Portfolio]:
+        """`taken` is the bytes that an earlier portfolio may hold."""
         timeout = self.budget.timeout
         max_bytes = self.budget.max_bytes(astar.MAX_NODES)
         max_work = self.budget.max_work(astar.MAX_NODES)
         if mind_needs:
             query = yield from need_constrained(query, problem)
-        compiled = yield from cache.compiled(query, max_bytes, max_work)
+        compiled = yield from cache.compiled(query, max_bytes - taken, max_work)
         domain = compiled.domain
-        room = domain.bytes + (max_bytes - domain.bytes) // MEMORY_SHARE
+        keep_half = bool(problem.needs) and not mind_needs
+        if (shares := shares_of(domain, max_bytes, taken, keep_half=keep_half)) is None:
+            raise BudgetExceeded
+        room = domain.bytes + shares.search
         task = SearchTask(
             StateSpace(domain, compiled.applicable, problem, mind_needs, room),
             (yield from compiled.table_in_steps(OperatorTables)),
@@ -129,12 +139,36 @@ class AnytimePlanner(astar.AStarPlanner):
             compiled.landmarks.estimate,
             mind_needs=mind_needs,
         )
+        # The searches for a goal's alternatives have domains of their own, to fit in their share.
+        is_split = self._search_for(query, problem) != self._search
+        room = shares.proof + (0 if is_split else domain.bytes)
+        prover = _Prover(BudgetShare(self.budget.max_nodes, timeout, bytes=room))
         return Portfolio(
             task,
-            self._search_for(query, problem)(query, problem, elapsed, cache, mind_needs=mind_needs),
+            prover.search(query, problem, elapsed, cache, mind_needs=mind_needs),
+            domain.bytes + sum(shares),
             self.budget.max_nodes,
             lambda work: work > max_work or (timeout is not None and elapsed() > timeout),
         )
+
+
+class _Prover(astar.AStarPlanner):
+    """A*, on its share of another planner's budget, and with that planner's cache."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.weight = budget, 1
+
+    def search(
+        self,
+        query: Query,
+        problem: Problem,
+        elapsed: Callable[[], float],
+        cache: Cache,
+        *,
+        mind_needs: bool,
+    ) -> BudgetedSearch:
+        search = self._search_for(query, problem)
+        return search(query, problem, elapsed, cache, mind_needs=mind_needs)
 
 
 def _keeping_rule(path: list[int], problem: Problem) -> Pausable[Sequence[Step] | Reason | None]:

@@ -29,12 +29,15 @@ class Portfolio:
         self,
         task: SearchTask,
         proof: BudgetedSearch,
+        max_bytes: int,
         max_nodes: int,
         is_spent: Callable[[float], bool],
     ) -> None:
         """`is_spent` is asked, with the work done, whether the rest of the budget has ended."""
         self._task, self._max_nodes, self._is_spent = task, max_nodes, is_spent
         self._proof = proof
+        self.bytes = max_bytes
+        """The most that the task and the proof may hold."""
         self._members = {"search": self._search(), "proof": self._prove()}
         self._due = {"search": 0.0, "proof": HEAD_START}
         self._best: Node | None = None

@@ -5,11 +5,12 @@ A relaxed plan chooses recipes one at a time, so cannot see that a tool pays ove
 
 from random import Random
 
-from goap.planners.anytime.best_first import GREEDY, best_first
+from goap.planners.anytime.best_first import GREEDY, best_first_holding
 from goap.planners.anytime.elimination import without_needless_steps
 from goap.planners.anytime.operators import Direction
 from goap.planners.anytime.relaxed_plan import Recipes
 from goap.planners.anytime.task import Node, SearchTask, Working
+from goap.planners.large_tables import Container, free
 
 # Set by hand: see `benchmarks.anytime`, craft.
 PATIENCE = 6  # trials in a row that may fail, for each recipe that has a rival
@@ -46,10 +47,13 @@ def choose_recipes(task: SearchTask, chosen: dict[Direction, int], dice: Random)
 
 
 def _greedy_plan(task: SearchTask, recipes: Recipes) -> Working[Node | None]:
-    search = best_first(task, recipes, GREEDY)
+    held: list[Container] = []
+    search = best_first_holding(task, recipes, GREEDY, held)
+    end: Node | None = None
     try:
         for _ in range(NODES_PER_STEP * len((task.best or task.root).lineage())):
             yield next(search)
-    except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
-    return None
+    except StopIteration as stop:
+        end = stop.value
+    yield from free(held)
+    return end

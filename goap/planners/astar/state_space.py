@@ -76,7 +76,8 @@ class StateSpace:
                 (domain.facts[n.fact], n) for n in problem.needs if n.fact in domain.facts
             ]
         self._max_bytes, self._room = max_bytes, max_bytes - domain.bytes
-        self._row_bytes = 200 + 8 * len(domain.slotted)
+        self._least_row_bytes = 200 + 8 * len(domain.slotted)
+        self._row_bytes = self._least_row_bytes + 32 * domain.most_changed
         # An upper estimate of a stored node's memory, checked by `benchmarks.memory`.
         row = 200 + 40 * len(domain.slotted) if domain.slotted else 0
         self._node_bytes = 400 + domain.width // 7 + row * (3 if domain.relief_is_better else 1)
@@ -106,6 +107,8 @@ class StateSpace:
         self, state: int, operators: Sequence[Operator]
     ) -> Iterable[tuple[list[Move], float]]:
         """`expansion` by these operators, none of which has a walk yet to be measured."""
+        if self.domain.slotted and len(operators) * self._least_row_bytes > self._room:
+            raise BudgetExceeded  # at once, and not when the runs have filled the memory
         runs = batches(operators, self.work_per_move)
         return ((self.successors(state, run), work) for run, work in runs)
 

@@ -44,7 +44,9 @@ class Subsets(BuiltInSteps[Sequence[int], int]):
 
     def _build(self, masks: Sequence[int], width: int) -> Pausable[None]:
         self._all = (1 << len(masks)) - 1
-        needing, member = [0] * width, 1
+        self.needing = needing = [0] * width
+        """For each bit, the masks that have it."""
+        member = 1
         bits_each = max(map(int.bit_count, masks), default=0)
         for batch, work in batches(masks, 0.2 + bits_each * (0.2 + width / 4000)):
             for mask in batch:

@@ -19,6 +19,7 @@ from goap.model.doors import STANDS_AT
 from goap.model.effects import Add, Assign, Computed, Conditional, Outcome
 from goap.model.places import AT
 from goap.model.values import tidy
+from goap.planners.astar.compile.bitsets import Subsets
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.astar.compile.relevance import FEW_CONDITIONS, Query, Relevance, takes_time
 from goap.planners.budget import BudgetExceeded, Meter
@@ -154,7 +155,8 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         self.bytes += BYTES_PER_OPERATOR * len(relevant.kept)
         if self.bytes > max_bytes:
             raise BudgetExceeded
-        self._memo_size = size_for(len(relevant.conditions) + len(relevant.kept), conditions)
+        memos = len(relevant.conditions) + len(relevant.read) + len(relevant.kept)
+        self._memo_size = size_for(memos, conditions)
         self.walks, self.reads_everything = relevant.walks, relevant.reads_everything
         self.facts: dict[str, Fact] = {}
         self.width = 0
@@ -191,6 +193,10 @@ class Domain(BuiltInSteps[Query, float, Meter]):
         ]
         for number, each in enumerate(alternatives, len(query.actions)):
             actions.append((number, Action("finish", each, dict.fromkeys(_GOAL_MET, True), 0)))
+        if self.slotted:  # any effect may get a memo of sums
+            self._memo_size = size_for(
+                memos + sum([len(a.effects) for _, a in actions]), conditions
+            )
         for number, action in actions:
             self.operators.append(operator := self._compile(number, action))
             bits = operator.pre.bit_length() + 3 * operator.keep.bit_length()
@@ -202,6 +208,19 @@ class Domain(BuiltInSteps[Query, float, Meter]):
                 yield tally.take()
         yield tally.take()
         self.plain = all(operator.plain for operator in self.operators)
+        self.most_changed = 0
+        """The most new values that a step can put in a row."""
+        if self.slotted:
+            changed = [len(operator.adds) + len(operator.computes) for operator in self.operators]
+            self.most_changed = max(changed, default=0) + len(self.needs)
+        self._preconditions: Subsets | None = None
+
+    def preconditions_in_steps(self) -> Pausable[Subsets]:
+        """The operators' preconditions. The table is large, so all who need it share one."""
+        if self._preconditions is None:
+            masks = [operator.pre for operator in self.operators]
+            self._preconditions = yield from Subsets.in_steps(masks, self.width)
+        return self._preconditions
 
     def achievers(self) -> list[list[int]]:
         """For each condition's bit, the indices of the operators that may make it true."""

@@ -6,7 +6,6 @@ The term is Fast Downward's (Helmert, 2006). That uses a decision tree, and this
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from goap.planners.astar.compile.bitsets import Subsets
 from goap.planners.astar.compile.domain import Domain, Operator
 from goap.planners.astar.compile.memo import Memo
 from goap.planners.pausing import Pausable
@@ -20,9 +19,7 @@ def applicable_in(domain: Domain) -> Pausable[Callable[[int], Sequence[Operator]
     operators = domain.operators
     if len(operators) <= FEW_OPERATORS:
         return Memo(partial(_try_each, operators)).__getitem__
-    preconditions = yield from Subsets.in_steps(
-        [operator.pre for operator in operators], domain.width
-    )
+    preconditions = yield from domain.preconditions_in_steps()
     return partial(_look_up, operators, preconditions.within)
 
 

@@ -1,9 +1,9 @@
 """The delete relaxation (Bonet and Geffner, 2001): a condition, once true, stays true."""
 
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import getitem, or_
 
-from goap.planners.astar.compile.bitsets import Subsets, bit_positions
+from goap.planners.astar.compile.bitsets import bit_positions
 from goap.planners.astar.compile.domain import Domain
 from goap.planners.astar.compile.memo import Memo, size_for
 from goap.planners.pausing import BuiltInSteps, Pausable, Tally, finish
@@ -16,10 +16,10 @@ class DeleteRelaxation(BuiltInSteps[Domain]):
     """Tables between sets of conditions and sets of operators. Both kinds of set are bit masks."""
 
     def _build(self, domain: Domain) -> Pausable[None]:
-        operators = domain.operators
+        self._operators = operators = domain.operators
         self.preconditions = [operator.pre for operator in operators]
-        subsets: Subsets = yield from Subsets.in_steps(self.preconditions, domain.width)
-        self.allowed = subsets.within
+        subsets = yield from domain.preconditions_in_steps()
+        self.allowed, self.needing = subsets.within, subsets.needing
         self.work_per_pass = 2 + domain.width / 100 + len(operators) / 400
         self._gains = [operator.may_gain for operator in operators]
         size = size_for(len(operators) // 8, domain.width)
@@ -27,16 +27,13 @@ class DeleteRelaxation(BuiltInSteps[Domain]):
             Memo(partial(_union, self._gains[first : first + 8]), size)
             for first in range(0, len(operators), 8)
         ]
-        self.needing = [0] * domain.width
         self.achievers = [0] * domain.width
-        self.bit_of = {operator.number: 1 << index for index, operator in enumerate(operators)}
         tally = Tally()
-        for operator, bit in zip(operators, self.bit_of.values(), strict=True):
-            for condition in bit_positions(operator.pre):
-                self.needing[condition] |= bit
+        for index, operator in enumerate(operators):
+            bit = 1 << index
             for condition in bit_positions(operator.may_gain):
                 self.achievers[condition] |= bit
-            if tally.add((operator.pre | operator.may_gain).bit_count()):
+            if tally.add(1 + operator.may_gain.bit_count()):
                 yield tally.take()
         self.scarcest = Memo(partial(_scarcest, [each.bit_count() for each in self.achievers]))
 
@@ -49,6 +46,11 @@ class DeleteRelaxation(BuiltInSteps[Domain]):
             self.by_cost[units] = self.by_cost.get(units, 0) | 1 << index
             if tally.add(1):
                 yield tally.take()
+
+    @cached_property
+    def bit_of(self) -> dict[int, int]:
+        """By the number of the action. Its size is quadratic, so it is made only if asked for."""
+        return {operator.number: 1 << index for index, operator in enumerate(self._operators)}
 
     def gains(self, operators: int) -> int:
         """The conditions that some of `operators` may make true."""
