@@ -1,6 +1,7 @@
 """Measures one case with whichever version is on the path, and prints the figures as JSON.
 
-It is run as a script, so that it does not import this version's `benchmarks` package.
+It is run as a script, so that it does not import this version's `benchmarks` package. It works
+for a moment for each line that it reads, and then prints a line, which is empty until it has done.
 """
 
 import gc
@@ -25,11 +26,29 @@ def timed(call, *args, **options):
     return process_time() - began, result
 
 
+def updated(game, frames):
+    times = []
+    for frame in range(frames):
+        if frame % 10 == 0:
+            yield
+        times.append(timed(game.update, FRAME)[0])
+    return times
+
+
+def played(demo, seconds_a_turn):
+    took = 0
+    while not demo.is_over:
+        yield
+        took += timed(demo.update, seconds_a_turn)[0]
+    return took
+
+
 def percentile_99(times):
     return sorted(times)[len(times) * 99 // 100]
 
 
 def search(make, most_seconds):
+    yield
     gc.disable()
     problem = make()
     took, running = timed(AStarPlanner().start, problem)
@@ -48,7 +67,7 @@ def search(make, most_seconds):
 def world(make):
     gc.disable()
     running = make()
-    return {"worst update, ms": 1000 * max(timed(running.update, FRAME)[0] for _ in range(300))}
+    return {"worst update, ms": 1000 * max((yield from updated(running, 300)))}
 
 
 def survivors():
@@ -58,7 +77,8 @@ def survivors():
     gc.set_threshold(GC_THRESHOLD)
     crowd = Survival(attrs.evolve(with_agents(load_scenario(ISLAND), 1000), seconds=99), seed=1)
     crowd.update(20)  # by when all have started
-    updates = [timed(crowd.update, FRAME)[0] for _ in range(1200)]
+    gc.collect()  # or chance decides which version pays for a full collection
+    updates = yield from updated(crowd, 1200)
     return {"20 s of play, s": sum(updates), "99th update, ms": 1000 * percentile_99(updates)}
 
 
@@ -74,17 +94,17 @@ def island():
             return found
 
     gc.disable()
-    took = sum(
-        timed(Survival(load_scenario(ISLAND), seed=n, planner=Timed()).run)[0] for n in (1, 2)
-    )
-    return {"two runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
+    took = 0
+    for seed in range(1, 7):
+        took += yield from played(Survival(load_scenario(ISLAND), seed=seed, planner=Timed()), 10)
+    return {"six runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
 
 
 def shop_day():
     from shop_sim import Shop, load_shop
 
     gc.set_threshold(GC_THRESHOLD)
-    return {"the day, s": timed(Shop(load_shop(), seed=1).run)[0]}
+    return {"the day, s": (yield from played(Shop(load_shop(), seed=1), 300))}
 
 
 DEMOS = {"survivors-1000": survivors, "island": island, "shop-day": shop_day}
@@ -93,6 +113,12 @@ if __name__ == "__main__":
     file, name, most_seconds = sys.argv[1:]
     cases = runpy.run_path(file)
     if name in cases["SEARCHES"]:
-        print(json.dumps(search(cases["SEARCHES"][name], float(most_seconds))))
+        case = search(cases["SEARCHES"][name], float(most_seconds))
     else:
-        print(json.dumps(DEMOS[name]() if name in DEMOS else world(cases["WORLDS"][name])))
+        case = DEMOS[name]() if name in DEMOS else world(cases["WORLDS"][name])
+    try:
+        for _ in sys.stdin:
+            next(case)
+            print(flush=True)
+    except StopIteration as end:
+        print(json.dumps(end.value), flush=True)

@@ -97,7 +97,10 @@ class _DistanceField:
     def size(self) -> int:
         return len(self.settled) + len(self._fringe) + _FIELD_OVERHEAD
 
-    def grow_to(self, target: int, moves: _MoveTable, open_walks: _OpenWalks) -> None:
+    def grow_to(
+        self, target: int, moves: _MoveTable, open_walks: _OpenWalks, *, every_way: bool = False
+    ) -> None:
+        """Settle `target` and, with `every_way`, each cell that is on a shortest way to it."""
         settled, fringe, stride = self.settled, self._fringe, open_walks.stride
         aim = 2 * target - target % stride
         queue = [
@@ -105,7 +108,7 @@ class _DistanceField:
             for cell, cost in fringe.items()
         ]
         heapify(queue)
-        while target not in settled:
+        while target not in settled or (every_way and queue and queue[0][0] <= settled[target]):
             cell = heappop(queue)[2]
             if cell in settled:
                 continue
@@ -157,32 +160,33 @@ class CellDistances(PersistentTable):
             self._drop_outdated()
         root, target = (start, goal) if self._start_serves_better(start, goal) else (goal, start)
         self._last_start = start
+        return self._grown(root, target, every_way=False).settled[target] / _STRAIGHT
+
+    def _grown(self, root: int, target: int, *, every_way: bool) -> _DistanceField:
         field = self._fields.get(root)
         if field is None:
             field = self._fields[root] = _DistanceField(root)
             self.size += field.size
         self._fields.move_to_end(root)
-        if target not in field.settled:
+        if every_way or target not in field.settled:
             self.size -= field.size
-            field.grow_to(target, self._moves, self._open_walks)
+            field.grow_to(target, self._moves, self._open_walks, every_way=every_way)
             self.size += field.size
             while self.size > self._max_cells and len(self._fields) > 1:
                 self.size -= self._fields.popitem(last=False)[1].size
-        return field.settled[target] / _STRAIGHT
+        return field
 
     def bends_between(self, start: int, goal: int) -> list[int]:
         """The cells at which a walk of that distance turns, from `start` to `goal` inclusive.
 
-        It has a search of its own. Of equal walks, a kept field would give one that depends on
-        what had been asked before.
+        All equal walks are searched, so that the choice owes nothing to what was asked before.
         """
         if self._changed:
             self._drop_outdated()
         if (start, goal) not in self._bends:
             if len(self._bends) == _BENDS_KEPT:
                 self._bends.clear()
-            field = _DistanceField(goal)
-            field.grow_to(start, self._moves, self._open_walks)
+            field = self._grown(goal, start, every_way=True)
             self._bends[start, goal] = field.bends_from(start, self._moves)
         return self._bends[start, goal]
 

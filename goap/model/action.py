@@ -160,8 +160,10 @@ class Action:
     def replaced(self, **fields: Any) -> Action:
         """A copy with these fields changed, and nothing checked."""
         copy = object.__new__(Action)
-        for field, value in zip(_FIELDS, _fields_of(self), strict=True):
-            _set(copy, field, fields.get(field, value))
+        for set_field, value in zip(_SETTERS.values(), _fields_of(self), strict=True):
+            set_field(copy, value)
+        for field, value in fields.items():
+            _SETTERS[field](copy, value)
         return copy
 
     @property
@@ -300,8 +302,8 @@ class Action:
         return f"Action({', '.join([repr(self.name), *shown])})"
 
 
-_FIELDS = tuple(attrs.fields_dict(Action))
-_fields_of, _set = attrgetter(*_FIELDS), object.__setattr__
+_SETTERS = {field: getattr(Action, field).__set__ for field in attrs.fields_dict(Action)}
+_fields_of = attrgetter(*_SETTERS)
 
 
 def _as_state_dependent(raw: object, what: str) -> StateDependent:

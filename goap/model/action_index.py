@@ -12,7 +12,7 @@ from goap.model.action import Action
 from goap.model.effects import Conditional, Effect, unnested
 from goap.model.places import AT, Place
 from goap.model.result import Step
-from goap.model.values import Kind, Kinds
+from goap.model.values import Kinds
 
 Writers: TypeAlias = dict[str, list[tuple[int, Effect]]]
 
@@ -28,6 +28,20 @@ class Reliance(NamedTuple):
     """Those of the facts that it never helps to make true."""
 
 
+class _TableOf(tuple[Action, object]):
+    """An action's preconditions or effects, put into words only if an error names them."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        action, table = self
+        part = "preconditions" if table is action.pre else "effects"
+        return f"the {part} of action {action.label!r}"
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # so that a copy of a state does not take the actions along
+
+
 class ActionIndex:
     """`ActionSet.lookup`. An action's number is its position in `actions`."""
 
@@ -37,21 +51,22 @@ class ActionIndex:
         self.places: dict[str, Place] = {}
         self.needs_binding = self.has_conditional_effects = False
         self._fixed_steps: dict[int, Step] = {}
-        noted: dict[str, Kind] = {}  # skips building an error's text for a kind already noted
+        uses = self.kinds.uses
         for action in actions:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
             if action.template is not None:  # its facts are not known until it is ground
                 self.needs_binding = True
                 continue
-            for part, table in (("preconditions", action.pre), ("effects", action.effects)):
+            for table in action.pre, action.effects:
                 for fact, entry in table.items():
                     if (kind := entry.kind) is None:
                         if isinstance(entry, Conditional):
                             self._note_cases(action, fact, entry)
-                    elif kind is not noted.get(fact):
-                        self.kinds.note(fact, kind, f"the {part} of action {action.label!r}")
-                        noted[fact] = kind
+                    elif fact not in uses:
+                        uses[fact] = kind, _TableOf((action, table))
+                    elif uses[fact][0] is not kind:
+                        self.kinds.note(fact, kind, _TableOf((action, table)))
             if isinstance(action.target, str):
                 self.needs_binding = True
             elif action.target is not None:
@@ -61,7 +76,7 @@ class ActionIndex:
         self.has_conditional_effects = True
         for each, entry in unnested({fact: effect}):
             if entry.kind is not None:
-                self.kinds.note(each, entry.kind, f"the effects of action {action.label!r}")
+                self.kinds.note(each, entry.kind, _TableOf((action, action.effects)))
 
     def _note_place(self, place: Place) -> None:
         known = self.places.setdefault(place.name, place)
@@ -89,7 +104,10 @@ class ActionIndex:
         writers: Writers = {}
         for number, action in enumerate(self.actions):
             for fact, effect in action.effects.items():
-                writers.setdefault(fact, []).append((number, effect))
+                if fact in writers:
+                    writers[fact].append((number, effect))
+                else:
+                    writers[fact] = [(number, effect)]
         return writers
 
     @cached_property

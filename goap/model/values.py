@@ -17,6 +17,9 @@ Value: TypeAlias = bool | int | float | str | Enum | None
 Kind: TypeAlias = type
 """`bool`, `float` (any number), `str`, an enum class, or `NoneType` (a string or enum unset)."""
 
+Use: TypeAlias = tuple[Kind, object]
+"""A fact's kind, and what prints as the place that decided it."""
+
 DECIMALS = 9
 _PLAIN_KINDS: dict[type, Kind] = {bool: bool, int: float, float: float, str: str}
 _KIND_NAMES = {bool: "a bool", float: "a number", str: "a string", NoneType: "None"}
@@ -141,16 +144,16 @@ class Kinds:
     __slots__ = ("_base", "recording", "uses")
 
     def __init__(self, base: Kinds | None = None) -> None:
-        self.uses: dict[str, tuple[Kind, str]] = {}
+        self.uses: dict[str, Use] = {}
         self._base = {} if base is None else base.uses
         self.recording: Recording | None = None
         """If set, actions' functions are called through it. A problem's states all share this."""
 
-    def use_of(self, fact: str) -> tuple[Kind, str] | None:
+    def use_of(self, fact: str) -> Use | None:
         return self.uses.get(fact) or self._base.get(fact)
 
     def of(self, fact: str) -> Kind | None:
-        use = self.use_of(fact)
+        use = self.uses.get(fact) or self._base.get(fact)
         return None if use is None else use[0]
 
     def default(self, fact: str) -> Value:
@@ -160,7 +163,7 @@ class Kinds:
             return False
         return 0 if use[0] is float else None
 
-    def note(self, fact: str, kind: Kind, where: str) -> None:
+    def note(self, fact: str, kind: Kind, where: object) -> None:
         """Record a use of `fact`, or raise if an earlier use disagrees."""
         use = self.uses.get(fact) or self._base.get(fact)
         if use is not None and use[0] is kind:
@@ -180,14 +183,14 @@ class Kinds:
             elif use is None or use[0] is not kind:
                 self.note(fact, kind, where)
 
-    def check(self, fact: str, kind: Kind, where: str) -> None:
+    def check(self, fact: str, kind: Kind, where: object) -> None:
         """Raise if this use of `fact` disagrees with a recorded one."""
         use = self.use_of(fact)
         if use is not None:
             self._agreed(fact, use, kind, where)
 
     @staticmethod
-    def _agreed(fact: str, use: tuple[Kind, str], kind: Kind, where: str) -> Kind:
+    def _agreed(fact: str, use: Use, kind: Kind, where: object) -> Kind:
         agreed = common_kind(use[0], kind)
         if agreed is None:
             raise MixedKindsError(

@@ -35,7 +35,7 @@ class Consume(UseResource):
             for kind_name, kind in kinds.items()
         }
         self._effects = {kind_name: effects_of(kind, drives) for kind_name, kind in kinds.items()}
-        self._costs = {kind_name: self.base_cost(kind) for kind_name, kind in kinds.items()}
+        self._costs = {name: costs.of_use(k, k.purpose(k.kind)) for name, k in kinds.items()}
         helped = (level for kind in kinds.values() for level in kind.helps)
         super().__init__(
             name=name,
@@ -58,8 +58,8 @@ class Consume(UseResource):
     def duration(self, state: State, place: KnownResource) -> float:
         return float(place.kind.seconds)
 
-    def base_cost(self, kind: Kind) -> float:
-        return costs.of_use(kind, kind.purpose(kind.kind))
+    def base_cost(self, place: KnownResource) -> float:
+        return self._costs[place.kind_name]
 
     def cost(self, state: State, place: KnownResource) -> float:
         cost = super().cost(state, place)

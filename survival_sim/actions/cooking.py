@@ -51,7 +51,7 @@ class Cook(UseResource):
     def changes(self, place: KnownResource) -> dict[str, Any]:
         return {self._raw: False, self._cooked: True}
 
-    def base_cost(self, kind: Kind) -> float:
+    def base_cost(self, place: KnownResource) -> float:
         return self.min_cost
 
 

@@ -7,7 +7,6 @@ from goap import ActionFailed, Entity, State, Task, Wording
 from survival_sim.body.resource_memory import KnownResource
 from survival_sim.body.survivor import TURN_AT, Survivor
 from survival_sim.combat.threat import RISK_READS
-from survival_sim.config.kinds import Kind
 
 TRIP_READS = ("at", *RISK_READS)
 
@@ -46,7 +45,7 @@ class UseResource(VisitResource, CommittedTask):
     def changes(self, place: KnownResource) -> dict[str, Any]:
         raise NotImplementedError
 
-    def base_cost(self, kind: Kind) -> float:
+    def base_cost(self, place: KnownResource) -> float:
         raise NotImplementedError
 
     def pre(self, place: KnownResource) -> dict[str, Any]:
@@ -59,7 +58,7 @@ class UseResource(VisitResource, CommittedTask):
         return changes if place.kind.capacity is None else {**changes, TURN_AT: None}
 
     def cost(self, state: State, place: KnownResource) -> float:
-        return self.base_cost(place.kind) + risk_of_trip(state, place, place.owner.risk_to)
+        return self.base_cost(place) + risk_of_trip(state, place, place.owner.risk_to)
 
     def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         survivor.leave_queue()
@@ -75,10 +74,10 @@ class TakePortion(UseResource):
     """Take a portion away, to use later."""
 
     def duration(self, state: State, place: KnownResource) -> float:
-        return self.base_cost(place.kind)
+        return self.base_cost(place)
 
-    def base_cost(self, kind: Kind) -> float:
-        return kind.gather_seconds
+    def base_cost(self, place: KnownResource) -> float:
+        return place.kind.gather_seconds
 
     def on_finish(self, survivor: Survivor, place: KnownResource) -> None:
         super().on_finish(survivor, place)

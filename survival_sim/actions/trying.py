@@ -60,7 +60,7 @@ class Try(UseResource):
     def changes(self, place: KnownResource) -> dict[str, Any]:
         return {}
 
-    def base_cost(self, kind: Kind) -> float:
+    def base_cost(self, place: KnownResource) -> float:
         return self.min_cost
 
     def cost(self, state: State, place: KnownResource) -> float:

@@ -36,10 +36,10 @@ def _usefulness(survivor: Survivor, place: KnownResource) -> float:
 
 def _worth(survivor: Survivor, place: KnownResource) -> float:
     """The cheaper and the nearer a resource is, the more it is worth remembering."""
-    if not survivor.can_reach(place.position):
+    if not survivor.can_reach(there := place.position):
         return -math.inf
-    walk = math.dist(survivor.position, place.position) / survivor.speed
-    return -costs.of_best_use(place.kind) - walk
+    walk = math.dist(survivor.position, there) / survivor.speed
+    return -place.kind.rated(costs.of_best_use) - walk
 
 
 def _is_worth_noting(survivor: Survivor, resource: ResourceNode) -> bool:

@@ -46,7 +46,7 @@ def _beats_a_search(survivor: Survivor, place: KnownResource, drive: Drive) -> b
         and costs.is_wholesome(use)
         and (kind.cooked is None or bool(survivor.known("fire")))
         and survivor.speed > 0
-        and costs.of_best_use(kind) + seconds_to(survivor, place) < costs.SEARCH
+        and kind.rated(costs.of_best_use) + seconds_to(survivor, place) < costs.SEARCH
     )
 
 

@@ -53,5 +53,7 @@ def nearest_approach(start: Point, end: Point, point: Point) -> float:
     """How near a straight walk comes to `point`."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     along = (point[0] - start[0]) * dx + (point[1] - start[1]) * dy
-    share = min(1.0, max(0.0, along / (dx * dx + dy * dy))) if dx or dy else 0
+    if along <= 0:
+        return math.dist(start, point)
+    share = min(1.0, along / (dx * dx + dy * dy))
     return math.dist((start[0] + dx * share, start[1] + dy * share), point)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import attrs
@@ -135,15 +135,15 @@ def length_of(route: Sequence[Point]) -> float:
 def exposure(field: Battlefield, route: Sequence[Point], danger: Danger) -> float:
     """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
     reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)
-    if math.dist(route[0], place) + math.dist(place, route[-1]) - 2 * reach > length_of(route):
+    at_start, at_end = math.dist(route[0], place), math.dist(route[-1], place)
+    if at_start + at_end - 2 * reach > length_of(route):
         return 0  # the route is too short to come within reach
-    nearest = min((nearest_approach(*leg, place) for leg in pairwise(route)), default=math.inf)
-    ends_within = math.dist(route[-1], place) < reach
-    if not ends_within and nearest >= min(reach, math.dist(route[0], place) - 0.5):
+    nearest = min(map(nearest_approach, route, route[1:], repeat(place)), default=math.inf)
+    if at_end >= reach and nearest >= min(reach, at_start - 0.5):
         return 0
     if danger.post:
         return any(math.dist(at, place) < reach and field.sees(place, at) for at in _paces(route))
-    return min(1.0, 0.7 + 0.6 * (1 - min(nearest, math.dist(route[-1], place)) / reach))
+    return min(1.0, 0.7 + 0.6 * (1 - min(nearest, at_end) / reach))
 
 
 def _paces(route: Sequence[Point]) -> Iterator[Point]:

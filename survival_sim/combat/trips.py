@@ -132,6 +132,8 @@ class Trips:
 
     def is_survivable(self, survivor: Survivor, point: Point) -> bool:
         """For speed, the way is looked at only for a place that is watched, or for the injured."""
+        if not self._would_bite(survivor):
+            return True
         is_in_doubt = survivor.facts.get("injured") or self.predators_along(survivor, (point,))
         return not (is_in_doubt and self.is_deadly(survivor, self.way_to(survivor, point)))
 
@@ -160,13 +162,17 @@ class Trips:
     def wounds(self, survivor: Survivor, way: Way, stay: float | None = None) -> float:
         """Those to expect from a dash. By default it stays to use the object at the end."""
         stay = (_stay_at(survivor, way[-1]) or 0) if stay is None else stay
-        # One that has just fled does not count on a predator having left while it can search.
-        is_shy = survivor.facts.get("wary") and survivor.explorer.has_new_ground
         return sum(
             wounds_of_dash(self._field, way, survivor.speed, stay, predator)
-            for predator in self.predators_along(survivor, way)
-            if survivor.speed and (is_shy or is_surely_there(predator))
+            for predator in self._would_bite(survivor)
+            if survivor.speed and exposure(self._field, way, predator)
         )
+
+    def _would_bite(self, survivor: Survivor) -> list[Danger]:
+        """One that has just fled does not count on a predator having left while it can search."""
+        is_shy = survivor.facts.get("wary") and survivor.explorer.has_new_ground
+        known = survivor.memory[CREATURE]
+        return [each for each in known if each.is_predator and (is_shy or is_surely_there(each))]
 
     def rush(self, survivor: Survivor, way: Way, *, has_decoys: bool) -> float:
         """Let it dash whatever it fears, while it has health to spare. Returns when that ends."""

@@ -1,5 +1,6 @@
 """The kinds of object in a scenario, and what comes of using one."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -41,8 +42,13 @@ class Use:
     @cached_property
     def levels(self) -> tuple[str, ...]:
         """Those that it changes."""
-        named = dict.fromkeys((*LEVELS, *self.benefits.own, *self.harms.own))
-        return tuple(filter(self.relief, named))
+        return tuple(self._reliefs)
+
+    @cached_property
+    def _reliefs(self) -> dict[str, float]:
+        named = (*LEVELS, *self.benefits.own, *self.harms.own)
+        net = {level: self.benefits.of(level) - self.harms.of(level) for level in named}
+        return {level: relief for level, relief in net.items() if abs(relief) >= _FINEST}
 
     @cached_property
     def helps(self) -> tuple[str, ...]:
@@ -50,8 +56,7 @@ class Use:
 
     def relief(self, level: str) -> float:
         """By how much the level gets better. Negative if it gets worse."""
-        relief = self.benefits.of(level) - self.harms.of(level)
-        return relief if abs(relief) >= _FINEST else 0.0
+        return self._reliefs.get(level, 0.0)
 
     def purpose(self, sort: str) -> str | None:
         """The need that its sort is meant for, if it helps that, or else what it helps most."""
@@ -97,6 +102,16 @@ class Kind(Use):
             cause = "only food that helps hunger, or drink that helps thirst, can be carried"
             require(is_meal, "carry", cause)
             require(self.cooked is None, "carry", "raw food is gathered one portion at a time")
+
+    def rated(self, rate: Callable[["Kind"], float]) -> float:
+        """`rate(self)`, worked out once."""
+        if rate not in self._ratings:
+            self._ratings[rate] = rate(self)
+        return self._ratings[rate]
+
+    @cached_property
+    def _ratings(self) -> dict[object, float]:
+        return {}
 
     @property
     def seconds_there(self) -> float:

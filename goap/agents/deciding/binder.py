@@ -99,7 +99,7 @@ class Binder:
         try:
             for task, schema in schemas.items():
                 bound[task] = actions = [] if schema else self._bind_plain(task, crowd)
-                if schema or any(map(_is_lifted, actions)):
+                if schema or (actions and any(map(_is_lifted, actions))):
                     lifted[task] = [schema] if schema else actions
                 if schema and self._targets.group_of(task) is not None:
                     pools[task] = self._targets.pool(task)
@@ -121,15 +121,14 @@ class Binder:
             for action in bound[task]
             if action.place is not None
         }
-        actions = [
-            action
-            for task, each in bound.items()
-            for action in each
-            # Where an entity offers a task of the same name as the agent's own, that one is used.
-            if not (offered and action.place)
-            or offered.get((task.name, action.place.name), task) is task
-        ]
-        action_set = self._runtime.grounding.action_set(actions)
+        # Where an entity offers a task of the same name as the agent's own, that one is used.
+        for task, actions in bound.items() if offered else ():
+            bound[task] = [
+                action
+                for action in actions
+                if not action.place or offered.get((task.name, action.place.name), task) is task
+            ]
+        action_set = self._runtime.grounding.action_set([*chain(*bound.values())])
         return Binding(
             action_set, dict(own), self._denied, self._thinned, ground, goals, offered, **more
         )
@@ -142,10 +141,13 @@ class Binder:
             raise blame(error, f"action {task.name!r}") from error
 
     def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
+        if task.target is None and task not in self._runtime.offers.tags_of:
+            return self._aimed(task, None)
         if self._experience is not None and self._experience.has_tried(task.name):
             crowd = sys.maxsize  # its targets may differ in cost, so the nearest are not enough
-        has_targets = task.target is not None or task in self._runtime.offers.tags_of
-        bound = self._aimed(task, self._targets.worth_binding(task, crowd) if has_targets else None)
+        if (targets := self._targets.worth_binding(task, crowd)) == []:
+            return []
+        bound = self._aimed(task, targets)
         if len(bound) <= 1 or len(bound) <= (task.nearest or math.inf):
             return bound
         if (room_of := self._targets.by_room()) is None:

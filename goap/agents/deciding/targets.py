@@ -100,7 +100,9 @@ class Targets:
 
     def pool(self, task: Task) -> list[Entity] | None:
         """The task's targets. None stands for its whole group."""
-        group = self.group_of(task)
+        return self._pool(task, self.group_of(task))
+
+    def _pool(self, task: Task, group: Group) -> list[Entity] | None:
         if not overrides(task, "targets"):
             return self.known_of(group)
         given = self._given(task)
@@ -122,7 +124,7 @@ class Targets:
         """For a task that is not lifted. None if it has no target."""
         if (group := self.group_of(task)) is None:
             return None
-        if (pool := self.pool(task)) is not None:
+        if (pool := self._pool(task, group)) is not None:
             return pool
         members = self._runtime.entities.members.get(group, {})
         settings = task.pre, task.effects, task.hopes, task.until, task.cost, task.when, task.chance
