@@ -208,7 +208,8 @@ class Agent(Entity):
     @property
     def step(self) -> Step | None:
         """The step under way."""
-        return self.__runner.step if self.__runner else None
+        runner = self.__controller and self.__controller.step
+        return runner.step if runner else None
 
     @property
     def __runner(self) -> StepRunner | None:
@@ -506,7 +507,7 @@ class Agent(Entity):
     def _on_own_fact_change(self, fact: str) -> None:
         if self.__controller:
             self.__controller.triggers.notice(fact)
-            if self.__doors:
+            if self.__doors and fact in self.__doors.facts:
                 self.__doors.notice(fact)
             if self._world_runtime.mirror.is_publishing(self) and self.in_world:
                 self._world_runtime.mirror.entity_changed(self, fact)
@@ -535,7 +536,7 @@ class Agent(Entity):
             self.reconsider(f"it {'saw' if newcomer.in_sight else 'heard of'} {newcomer.name}")
 
     def _target_in_use(self) -> object:
-        return None if self.step is None else self.step.target
+        return None if (step := self.step) is None else step.target
 
     def add_need(self, need: Need, level: float = 0) -> None:
         """Give it a need, in place of any on the same fact, which starts from `level` now."""

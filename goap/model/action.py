@@ -169,7 +169,9 @@ class Action:
     @property
     def entities(self) -> tuple[Any, ...]:
         """All that a ground action binds, its target first."""
-        bound = () if self.template else self.params.values()
+        if self.template or not self.params:
+            return () if self.place is None else (self.place,)
+        bound = self.params.values()
         return (*bound,) if self.place is None else (self.place, *bound)
 
     @property
@@ -196,7 +198,7 @@ class Action:
         has_function = callable(self.cost) or callable(self.duration) or self.when is not None
         facts = self.reads if has_function else frozenset()
         for effect in self.effects.values():
-            if isinstance(effect, Computed | Conditional):
+            if isinstance(effect, (Computed, Conditional)):
                 reads = self.reads if effect.reads is None else effect.reads
                 facts = None if facts is None or reads is None else facts | reads
         return facts

@@ -235,7 +235,10 @@ class Problem:
         place = self.bound_actions.lookup.places.get(at)
         if place is not None:
             return self.locate(place)
-        return next((t.position for t in self.targets if t.name == at), self.position)
+        for target in self.targets:
+            if target.name == at:
+                return target.position
+        return self.position
 
     def locate(self, place: Place) -> Point:
         """Where an action's target is. Planners ask this, as a live one may move mid-search."""

@@ -23,26 +23,27 @@ def takes_steps(kind: Kind) -> bool:
 
 
 def _sense(survivor: Survivor) -> dict[str, bool]:
-    return {
-        knows_source(drive): bool(survivor.facts.get(drive.feeling))
-        and not survivor.is_critical(drive)
-        and _has_source(survivor, drive)
-        for drive in survivor.drives.values()
-    }
+    changes, facts = {}, survivor.facts
+    for drive in survivor.drives.values():
+        is_pressing = bool(facts[drive.feeling]) and not survivor.is_critical(drive)
+        knows = is_pressing and _has_source(survivor, drive)
+        if facts.get(fact := knows_source(drive)) is not knows:
+            changes[fact] = knows
+    return changes
 
 
 def _has_source(survivor: Survivor, drive: Drive) -> bool:
     if drive.name == "hunger" and in_hand(survivor) and survivor.known("fire"):
         return True
-    return any(_beats_a_search(survivor, each, drive) for each in survivor.remembered_resources())
+    places = [each for each in survivor.remembered_resources() if takes_steps(each.kind)]
+    return any(_beats_a_search(survivor, place, drive) for place in places)
 
 
 def _beats_a_search(survivor: Survivor, place: KnownResource, drive: Drive) -> bool:
     kind = place.kind
     use, rate = kind.cooked or kind, abs(survivor.spec.rate_of(drive))
     return (
-        takes_steps(kind)
-        and use.relief(drive.name) >= costs.MEAGRE + rate * use.seconds
+        use.relief(drive.name) >= costs.MEAGRE + rate * use.seconds
         and costs.is_wholesome(use)
         and (kind.cooked is None or bool(survivor.known("fire")))
         and survivor.speed > 0

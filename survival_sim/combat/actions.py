@@ -19,6 +19,7 @@ from survival_sim.config.combat import COVER, MELEE, MELEE_REACH, RANGED
 
 # The tasks' numbers are plain choices. `test_war.py` checks what comes of them.
 _FAR = 1000  # stands in for the distance to a foe that is cut off
+_AIMING = "is_aiming"  # only ever in a plan, to keep it from taking aim as a short way to a blow
 _VICTORY = {"threatened": False, "enemy_at_large": False, "way_barred": 0}
 
 
@@ -134,12 +135,13 @@ class AttackMelee(AgainstFoe):
     wording = Wording("strike {target}", going="charging at {target}")
     weapon = MELEE
     hopes = _VICTORY
+    pre = {_AIMING: False}
     reach = MELEE_REACH
-    reads = ("at",)
 
     def cost(self, state: State, foe: Danger) -> float:
-        # A ranged step leaves it `at` the foe, so the planner adds no walk for the charge.
-        gap = foe.owner.distance_to(foe.position) if state["at"] == foe.name else 0
+        # A shot leaves it `at` the foe, so the planner adds no walk for the charge. To read that
+        # from `state` would make every walk that it knows of a step worth trying before a blow.
+        gap = foe.owner.distance_to(foe.position) if foe.owner.facts["at"] == foe.name else 0
         return _finite(self._assessments[foe.owner].costs.melee) + min(gap, _FAR) / foe.owner.speed
 
     def on_arrive(self, agent: Survivor, foe: Danger) -> None:
@@ -176,6 +178,7 @@ class StandGround(AgainstFoe):
 
     wording = Wording("take aim at {target}", going="closing in on {target} for a shot")
     effects = {"in_position": True}
+    hopes = {_AIMING: True}
     min_cost = 0.5
     reach_by = "sight"
 

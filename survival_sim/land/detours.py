@@ -42,7 +42,8 @@ class Detours:
             ground = self._walking.copy()
             for zone in zones:
                 self._wall_off(ground, zone)
-            self._grounds[key] = Walkways(ground)
+            # Each ground serves few routes, so tables of its blocks would not pay.
+            self._grounds[key] = Walkways(ground, algorithm="astar")
         return self._grounds[key]
 
     def _wall_off(self, ground: Grid, zone: Zone) -> None:

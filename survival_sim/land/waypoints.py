@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, count, product
 
 from goap import Point
+from goap.agents import memoised
 from goap.grid import Cell, line_of_sight, region_of
 from survival_sim.config.terrain import Terrain
 
@@ -24,6 +25,7 @@ class Waypoints:
         self._cells = {self._by_square[square]: cells for square, cells in squares.items()}
         self._by_region: dict[int, dict[Cell, Cell]] = {}
         self._revision = -1
+        self._joined = memoised(self._find_joined, len(squares))
         self._around: dict[tuple[int, int, int], tuple[Cell, ...]] = {}
 
     def around(self, point: Point, radius: float) -> tuple[Cell, ...]:
@@ -61,6 +63,9 @@ class Waypoints:
 
     def cells_of(self, waypoint: Cell) -> list[Cell]:
         """Those of its square that can be walked to from it."""
+        return self._joined(waypoint, self._ground.revision)
+
+    def _find_joined(self, waypoint: Cell, _revision: int) -> list[Cell]:
         ground, region = self._ground, region_of(self._ground, waypoint)
         cells = (cell for cell in self._cells[waypoint] if not ground.is_blocked(*cell))
         return [cell for cell in cells if region_of(ground, cell) == region]

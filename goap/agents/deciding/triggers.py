@@ -41,14 +41,14 @@ class Triggers:
         self.listening = topics
 
     def notice(self, topic: Topic) -> None:
-        if self._actor in self._events.unconcerned:
-            return
         topics: set[Topic]
         if ANY_FACT in self.listening and isinstance(topic, str):
             topics = {topic, ANY_FACT}
         elif topic in self.listening:
             topics = {topic}
         else:
+            return
+        if self._actor in self._events.unconcerned:
             return
         self._changed |= topics
         self.foreseen.discard(topic)

@@ -80,8 +80,9 @@ class Inventory(Mapping[str, Any]):
 
     def follow_facts(self) -> None:
         """Empty the slots whose fact has been set false."""
-        for slot in [slot for slot in self._things if not self._facts[holding_fact(slot)]]:
-            self._let_go(slot)
+        for slot in tuple(self._things):
+            if not self._facts[holding_fact(slot)]:
+                self._let_go(slot)
 
     def shows_as(self, fact: str) -> bool:
         return fact in self._goods or self.shows_slot_as(fact)

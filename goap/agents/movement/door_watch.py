@@ -33,7 +33,7 @@ class DoorWatch:
         self._on_change = on_change
         self._map: DoorMap | None = None
         self._conditions: object = None
-        self._facts: tuple[str, ...] = ()
+        self.facts: tuple[str, ...] = ()
         self._opened = 0
         self._timer: Timer | None = None
         self._needs_route = self._is_stopped = False
@@ -47,7 +47,7 @@ class DoorWatch:
         return navigator.with_doors_open(door_map.opened(self._values))
 
     def notice(self, fact: Topic) -> None:
-        if self._map is None or fact not in self._facts:
+        if self._map is None or fact not in self.facts:
             return
         before, self._opened = self._opened, self._map.opened(self._values)
         if before == self._opened:
@@ -78,8 +78,8 @@ class DoorWatch:
             self._timer.cancel()
 
     def _listen_to(self, facts: tuple[str, ...]) -> None:
-        for fact in self._facts:
+        for fact in self.facts:
             self._events.unsubscribe(fact, self.notice)
-        self._facts = facts
+        self.facts = facts
         for fact in facts:
             self._events.subscribe(fact, self.notice)

@@ -12,6 +12,7 @@ from goap.model.values import Value, as_name, as_value, tidy
 
 _ABSENT: Any = object()
 _HUGE = 1e300
+_NEEDS_NO_CHECK = frozenset({bool, int, str, type(None)})
 
 
 class Blackboard(MutableMapping[str, Any]):
@@ -34,7 +35,7 @@ class Blackboard(MutableMapping[str, Any]):
     def __setitem__(self, fact: str, value: Any) -> None:
         if type(value) is float and -_HUGE < value < _HUGE:
             value = tidy(value)
-        elif type(value) not in (bool, int, str):
+        elif type(value) not in _NEEDS_NO_CHECK:
             value = as_value(value, f"the fact {fact!r}")
         before = self.by_name.get(fact, _ABSENT)
         if before is _ABSENT:

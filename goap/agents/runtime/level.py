@@ -79,9 +79,12 @@ class Level:
 
 def saved_names(thing: object) -> list[str]:
     """Those in its `saved` and its classes'. Any other value of that name is the game's own."""
+    if not hasattr(thing, "saved"):
+        return []
     names: dict[str, None] = {}
     for holder in (*reversed(type(thing).__mro__), thing):
-        listed = getattr(holder, "__dict__", {}).get("saved")
+        if (listed := getattr(holder, "__dict__", {}).get("saved")) is None:
+            continue
         listed = [listed] if isinstance(listed, str) else listed
         listed = sorted(listed, key=str) if isinstance(listed, set | frozenset) else listed
         if isinstance(listed, tuple | list):
@@ -97,7 +100,7 @@ def containers_of(thing: object) -> tuple[tuple[object, str, Any], ...]:
     for owner in owners:  # which grows
         for name in saved_names(owner):
             value = getattr(owner, "__dict__", {}).get(name)
-            if isinstance(value, list | dict | set | deque | array):
+            if isinstance(value, (list, dict, set, deque, array)):
                 found.append((owner, name, value))
             elif (
                 not _is_entity(value) and saved_names(value) and all(value is not o for o in owners)
