@@ -280,7 +280,7 @@ class Agent(Entity):
     def pause(self) -> None:
         """Freeze its walk, step, sensors and thinking. It keeps its reservations."""
         if not self._body.is_paused:
-            self._body.is_paused = True
+            self._body.set_paused(True)
             self._body.pace_changed()
             self.__schedule.stop()
             if self.__controller:
@@ -289,7 +289,7 @@ class Agent(Entity):
     def resume(self) -> None:
         """Carry on from where `pause` stopped it."""
         if self._body.is_paused:
-            self._body.is_paused = False
+            self._body.set_paused(False)
             self._start_sensing()
             if self.__controller:
                 self.__controller.resume()
@@ -398,6 +398,10 @@ class Agent(Entity):
         if what is not None and not isinstance(what, Entity):
             what = self._as_point_here("the point to look at", as_point(what))
         self._body.look_at(what)
+
+    def spin(self, degrees_a_second: float) -> None:
+        """Turn on the spot, at no cost a frame, until it walks or is told how to face. 0 stops."""
+        self._body.spin(as_number(degrees_a_second, "the rate of a spin"))
 
     @property
     def is_walking(self) -> bool:

@@ -16,7 +16,6 @@ from survival_sim.config.levels import NEED_MET_BY, OTHER
 from survival_sim.config.needs import EXPLORING, Drive
 from survival_sim.config.scenario import Scenario
 
-_SMOOTH_TURNERS = 200  # for speed: in a larger crowd, each turns only once between two looks
 _VERBS = {"food": "eat", "drink": "drink", "shelter": "sleep", "fire": "use_fire", OTHER: "use"}
 _SMALL_HELPINGS = {("food", "hunger"): "nibble", ("drink", "thirst"): "sip"}
 _SEARCHES = {"hunger": ("find_food", "starve"), "thirst": ("find_drink", "go_thirsty")}
@@ -43,10 +42,6 @@ def survivor_actions(
     tasks += Explore(senses), KeepWatch(senses), *_with_raw_food(kinds, drives, fastest)
     tasks += *pastimes(senses, drives), *carrying(kinds, drives)
     tasks += tries_for(kinds, drives)
-    if len(scenario.agents) > _SMOOTH_TURNERS:
-        for task in tasks:
-            if isinstance(task, LookRound):
-                task.update_period = senses.period
     return tuple(tasks)
 
 

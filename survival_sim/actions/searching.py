@@ -26,13 +26,17 @@ class LookRound(Task):
 
     def __init__(self, senses: Senses, **settings: Any) -> None:
         self.round_seconds = LOOKS_ROUND * senses.period
-        super().__init__(update_period=senses.period / 4, **settings)
+        super().__init__(**settings)
 
-    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
-        survivor.facing += 360 * dt / self.round_seconds
+    def on_arrive(self, survivor: Survivor, target: Entity | None) -> None:
+        survivor.spin(360 / self.round_seconds)
 
     def on_finish(self, survivor: Survivor, target: Entity | None) -> None:
+        survivor.spin(0)
         survivor.choose_lookout()
+
+    def on_abort(self, survivor: Survivor, target: Entity | None, cause: str) -> None:
+        survivor.spin(0)
 
 
 class Explore(LookRound):
@@ -90,8 +94,8 @@ class SearchFor(Explore):
 class Wait(LookRound):
     """Stay put, and turn slowly."""
 
-    def on_update(self, survivor: Survivor, target: Entity | None, dt: float) -> None:
-        survivor.facing += 60 * dt
+    def on_arrive(self, survivor: Survivor, target: Entity | None) -> None:
+        survivor.spin(60)
 
 
 class KeepWatch(Wait):

@@ -48,7 +48,6 @@ class StandGuard(LookRound):
         return (order.target,) if isinstance(order, Guard) else ()
 
     def on_update(self, member: Survivor, sleeper: Entity | None, dt: float) -> None:
-        super().on_update(member, sleeper, dt)
         if isinstance(sleeper, Survivor) and not _is_asleep(sleeper):
             member.finish_step()
 

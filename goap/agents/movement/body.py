@@ -41,6 +41,7 @@ class Body:
         self._arrival = math.inf
         self._placed_until: float = -1  # the last tick for which `_position` holds during a walk
         self._gaze: Place | Point | None = None
+        self._spin: tuple[float, int] | None = None  # degrees a second, since a tick
         self._is_waiting = False
         self.walk: Walk | None = None
         """Where it was last sent."""
@@ -236,6 +237,7 @@ class Body:
         seconds = journey.seconds
         if seconds is not None:
             as_amount(seconds, "the seconds of the navigator's journey")
+        self._end_spin()
         self._journey, self._departure = journey, clock.tick
         self._placed_until = -1
         self._arrival = (
@@ -273,7 +275,21 @@ class Body:
     def turn(self, facing: float) -> None:
         if not self.is_under_way:
             self.stop()
-        self._facing, self._gaze = as_number(facing, "the facing") % 360, None
+        self._facing, self._gaze, self._spin = as_number(facing, "the facing") % 360, None, None
+
+    def spin(self, rate: float) -> None:
+        self.turn(self.facing)
+        if rate and not self.is_under_way:
+            self._spin = rate, self._clock.tick
+
+    def _end_spin(self) -> None:
+        if self._spin is not None:
+            self._facing, self._spin = self._heading, None
+
+    def set_paused(self, is_paused: bool) -> None:
+        if self._spin is not None:
+            self._facing, self._spin = self._heading, (self._spin[0], self._clock.tick)
+        self.is_paused = is_paused
 
     def look_at(self, gaze: Place | Point | None) -> None:
         self.turn(self.facing)
@@ -333,6 +349,9 @@ class Body:
 
     @property
     def _heading(self) -> float:
+        if self._spin is not None and not self.is_paused:
+            rate, since = self._spin
+            return (self._facing + rate * (self._clock.tick - since) / TICKS_PER_SECOND) % 360
         heading = self._journey.heading(self._elapsed) if isinstance(self._journey, Route) else None
         return self._facing if heading is None else heading
 

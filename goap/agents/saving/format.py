@@ -88,6 +88,7 @@ ROUTE = Record(
 )
 BODY = Record(
     facing=Field("_facing", NUMBER),
+    spin=Field("_spin", Optional(Row(NUMBER, PAST_TICK))),
     is_paused=Field("is_paused", FLAG),
     is_waiting=Field("_is_waiting", FLAG),
     was_cut_short=Field("was_cut_short", FLAG),
