@@ -8,7 +8,7 @@ from survival_sim.actions.consuming import Consume, Nibble, Sleep, SleepRough
 from survival_sim.actions.cooking import Cook, EatCarried, Gather, NibbleCarried
 from survival_sim.actions.pastimes import pastimes
 from survival_sim.actions.resource_use import WaitTurn
-from survival_sim.actions.searching import Explore, KeepWatch, LookRound, SearchFor, WaitInNeed
+from survival_sim.actions.searching import Explore, KeepWatch, SearchFor, WaitInNeed
 from survival_sim.actions.trying import tries_for
 from survival_sim.body import costs
 from survival_sim.config.kinds import Kind, Use
