@@ -109,7 +109,7 @@ class World:
 
     def record(self, event: str, *, agent: str | None = None, **details: Any) -> None:
         """Add an event to the trace."""
-        entry = {"t": round(self.time, 3), "agent": agent, "event": event, **details}
+        entry = {"t": round(self._clock.time, 3), "agent": agent, "event": event, **details}
         self.trace.append(entry, self._clock)
 
     # Entities

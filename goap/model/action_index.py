@@ -84,15 +84,15 @@ class ActionIndex:
             raise ModelError(f"two targets are named {place.name!r}")
 
     @cached_property
-    def facts(self) -> frozenset[str] | None:
-        """Every fact that these actions touch, or None if a function may read any."""
+    def facts(self) -> tuple[str, ...] | None:
+        """Every fact that these actions touch, sorted, or None if a function may read any."""
         facts: set[str] = set()
         for action in self.actions:
             reads = action.function_reads
             if reads is None:
                 return None
             facts.update(action.pre, action.effects, reads)
-        return frozenset(facts)
+        return tuple(sorted(facts))
 
     @cached_property
     def reaches_from_afar(self) -> bool:
@@ -131,7 +131,8 @@ class ActionIndex:
 
 
 def _work_back(actions: tuple[Action, ...], writers: Writers, wanted: tuple[str, ...]) -> Reliance:
-    facts, used, may_need_true = set(wanted), set[int](), set(wanted)
+    facts, may_need_true = set(wanted), set(wanted)
+    used: set[int] = set()
     while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
         used |= helpful
         for number in sorted(helpful):

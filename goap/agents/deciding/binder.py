@@ -105,7 +105,8 @@ class Binder:
                     pools[task] = self._targets.pool(task)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
-        ground, more = goals, dict[str, Any]()
+        ground = goals
+        more: dict[str, Any] = {}
         if any(map(_is_lifted, goals)) or not self._need_only_their_targets(lifted, pools):
             ground, more = self._ground(bound, lifted, schemas, pools, goals)
         elif lifted:

@@ -6,13 +6,14 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.door_walks import doors_for
 from goap.agents.movement.reach import is_weighted, top_speed, walk_seconds
-from goap.agents.runtime.blackboard import Blackboard, JoinedFacts
+from goap.agents.runtime.blackboard import Blackboard, JoinedFacts, LiveState
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
@@ -69,7 +70,7 @@ class Beliefs:
             kinds = Kinds(actions.lookup.kinds)
             for goal in self._goals:
                 goal.note_kinds(kinds)
-            self._state, self._state_actions = State.trusting(self.values, kinds), actions
+            self._state, self._state_actions = LiveState(self.values, kinds), actions
         return self._state
 
     def state_with(self, changes: dict[str, Any]) -> State:
@@ -82,7 +83,7 @@ class Beliefs:
         """The live state, and a set that gathers the facts that are read through it."""
         read: set[str] = set()
         joined = JoinedFacts(self.own, self.shared, self.bounds, read)
-        return State.trusting(joined, self.state.kinds), read
+        return LiveState(joined, self.state.kinds), read
 
     def problem(
         self,
@@ -117,9 +118,10 @@ class Beliefs:
         if not shared or used.facts is None or len(shared) <= len(used.facts):
             facts.update(shared)
         else:  # a large world's other facts would only slow every plan down
-            wanted = used.facts.union(*(goal.facts for goal in goals))
-            wanted = wanted if doors is None else wanted.union(facts_of_doors(doors.conditions))
-            facts.update((fact, shared[fact]) for fact in sorted(shared.keys() & wanted))
+            of_doors = () if doors is None else facts_of_doors(doors.conditions)
+            wanted = chain(used.facts, of_doors, *[goal.facts for goal in goals])
+            for fact in filter(shared.__contains__, wanted):
+                facts[fact] = shared[fact]
         if self._claims.by_fact:
             self._deduct_claims(facts, goals)
         is_plain = speed and not used.reaches_from_afar and not is_weighted(navigator)
@@ -176,7 +178,7 @@ class Beliefs:
     def changing(self, changes: Mapping[str, Any]) -> Iterator[None]:
         """Apply `changes`, and undo them all if the block raises."""
         holders = [(fact, self.holder_of(fact)) for fact in changes]
-        before = {fact: holder[fact] for fact, holder in holders if fact in holder}
+        before = {fact: held.by_name[fact] for fact, held in holders if fact in held.by_name}
         try:
             for fact, holder in holders:
                 holder[fact] = changes[fact]

@@ -8,7 +8,8 @@ from typing import Any
 
 from goap.errors import ModelError
 from goap.model.bounds import Bounds
-from goap.model.values import Value, as_name, as_value, tidy
+from goap.model.state import State
+from goap.model.values import Kinds, Value, as_name, as_value, tidy
 
 _ABSENT: Any = object()
 _HUGE = 1e300
@@ -138,20 +139,40 @@ class JoinedFacts(Mapping[str, Value]):
     def __init__(
         self, own: Blackboard, shared: Blackboard, bounds: Bounds, read: set[str] | None = None
     ) -> None:
-        self.bounds, self._read = bounds, read
-        self._own, self._shared = own.by_name, shared.by_name
+        self.bounds, self.read = bounds, read
+        self.own, self.shared = own.by_name, shared.by_name
 
     def __getitem__(self, fact: str) -> Value:
-        if self._read is not None:
-            self._read.add(fact)
+        if self.read is not None:
+            self.read.add(fact)
         if fact in self.bounds:
-            value = self._own.get(fact, self._shared.get(fact, 0))
+            value = self.own.get(fact, self.shared.get(fact, 0))
             return self.bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
-        return self._own[fact] if fact in self._own else self._shared[fact]
+        return self.own[fact] if fact in self.own else self.shared[fact]
 
     def __iter__(self) -> Iterator[str]:
-        yield from self._own
-        yield from self._shared
+        yield from self.own
+        yield from self.shared
 
     def __len__(self) -> int:
-        return len(self._own) + len(self._shared)
+        return len(self.own) + len(self.shared)
+
+
+class LiveState(State):
+    """A `State` over `JoinedFacts`. Agents read it so often that it takes a short cut to them."""
+
+    __slots__ = ()
+    stored: JoinedFacts
+
+    def __init__(self, facts: JoinedFacts, kinds: Kinds) -> None:
+        self.stored, self.kinds = facts, kinds
+
+    def __getitem__(self, fact: str) -> Any:
+        facts = self.stored
+        if fact in facts.bounds:
+            return facts[fact]
+        if facts.read is not None:
+            facts.read.add(fact)
+        if fact in facts.own:
+            return facts.own[fact]
+        return facts.shared[fact] if fact in facts.shared else self.kinds.default(fact)
