@@ -8,6 +8,7 @@ import gc
 import json
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 from time import process_time
 
@@ -100,14 +101,20 @@ def island():
     return {"six runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
 
 
-def shop_day():
+def shop_day(*, manager):
     from shop_sim import Shop, load_shop
 
     gc.set_threshold(GC_THRESHOLD)
-    return {"the day, s": (yield from played(Shop(load_shop(), seed=1), 300))}
+    settings = load_shop().overridden(manager=manager)
+    return {"the day, s": (yield from played(Shop(settings, seed=1), 300))}
 
 
-DEMOS = {"survivors-1000": survivors, "island": island, "shop-day": shop_day}
+DEMOS = {
+    "survivors-1000": survivors,
+    "island": island,
+    "shop-day": partial(shop_day, manager=True),
+    "unmanaged-day": partial(shop_day, manager=False),
+}
 
 if __name__ == "__main__":
     file, name, most_seconds = sys.argv[1:]
