@@ -113,6 +113,13 @@ def test_memos_are_smaller_where_there_are_many():
     assert sum(map(len, memos)) * 100 < 3 * memo.FAMILY_BYTES
 
 
+def test_the_domains_of_alternatives_must_fit_together():
+    goal = Goal.any_of("far", [{"x": 300, "y": at_least(n)} for n in range(7)])
+    result, peak = traced(AStarPlanner().plan, Problem({"y": 9}, goal, many_tests(300).actions))
+    assert result.reason == Reason.BUDGET
+    assert peak < LIMIT
+
+
 def test_a_memo_keeps_to_its_size():
     doubles = memo.Memo(lambda n: 2 * n, memo.size_for(memos=20, bits=700))
     assert [doubles[n] for n in range(100)] == list(range(0, 200, 2))

@@ -137,11 +137,9 @@ class AStarPlanner:
         mind_needs: bool,
     ) -> BudgetedSearch:
         queries = [query._replace(goal=each, or_else=()) for each in (query.goal, *query.or_else)]
+        search = partial(self._search, mind_needs=mind_needs, domains=len(queries))
         return cheapest_of(
-            [
-                self._search(each, problem, elapsed, cache, mind_needs=mind_needs)
-                for each in queries
-            ],
+            [search(each, problem, elapsed, cache) for each in queries],
             partial(_cost_of, problem),
             max_nodes=self.budget.max_nodes,
             max_work=self.budget.max_work(MAX_NODES),
@@ -156,15 +154,20 @@ class AStarPlanner:
         cache: Cache,
         *,
         mind_needs: bool,
+        domains: int = 1,
         restarts: int = 0,
         expanded: int = 0,
     ) -> BudgetedSearch:
-        """Compile, then search within the budget. Gives the result and the nodes expanded."""
+        """Compile, then search within the budget. Gives the result and the nodes expanded.
+
+        Its domain is one of so many `domains` that must fit in the memory together.
+        """
         max_nodes, timeout = self.budget.max_nodes, self.budget.timeout
         max_bytes, max_work = self.budget.max_bytes(MAX_NODES), self.budget.max_work(MAX_NODES)
+        room = max_bytes // domains
         try:
             compiled = cache.get(query) or (
-                yield from self.budget.in_time(cache.compiled(query, max_bytes, max_work), elapsed)
+                yield from self.budget.in_time(cache.compiled(query, room, max_work), elapsed)
             )
         except BudgetExceeded:
             return Reason.BUDGET, expanded
@@ -222,7 +225,7 @@ class AStarPlanner:
         space.held.clear()
         if restart is not None:
             again = partial(self._search, restart, problem, elapsed, cache, mind_needs=mind_needs)
-            return (yield from again(restarts=restarts + 1, expanded=expanded))
+            return (yield from again(domains=domains, restarts=restarts + 1, expanded=expanded))
         return found, expanded
 
 
