@@ -112,6 +112,7 @@ class Walkways:
         self._revision = self.grid.revision
         cells = self.grid.width * self.grid.height
         self._routes = memoised(self._find_route, _clamped(*_ROUTES, cells // 2))
+        self._bends = memoised(self._find_bends, _clamped(*_DISTANCES, cells))
         self._distances = memoised(self._find_distance, _clamped(*_DISTANCES, 2 * cells))
         grid, radius, moves = self.grid, self._radius, self._moves
         self._eroded = eroded = ErodedGrid(grid, radius, moves) if radius >= 0.5 else None
@@ -161,11 +162,14 @@ class Walkways:
             return (start,) if start == goal else keep_clear(grid, (start, goal), self._clearance)
         if not grid.table(Regions).connect(start, goal):
             return None
-        ends = self._entry_corner(start, goal), self._entry_corner(goal, start)
-        corners = self._search(grid, *ends)
-        bends = [corner for corner in turning_points(corners) if corner not in (start, goal)]
+        corners = self._bends(self._entry_corner(start, goal), self._entry_corner(goal, start))
+        bends = [corner for corner in corners if corner not in (start, goal)]
         taut = [(float(x), float(y)) for x, y in smooth_path(grid, [start, *bends, goal])]
         return keep_clear(grid, taut, self._clearance)
+
+    def _find_bends(self, first: Corner, last: Corner) -> Sequence[Corner]:
+        """Kept apart from the routes, as walks that never repeat exactly still share corners."""
+        return turning_points(self._search(self._space, first, last))
 
     def _entry_corner(self, point: Point, other_end: Point) -> Corner:
         """The corner at which a walk from `point` joins the pathfinder's lattice."""

@@ -159,14 +159,20 @@ class Goal:
                     kinds.note(fact, condition.kind, f"goal {self.name!r}")
 
     def is_wanted(self, state: State) -> bool:
-        return self.when is None or bool(self._call(self.when, state, "when= check"))
+        try:
+            return self.when is None or bool(self.when(state))
+        except Exception as error:
+            raise blame(error, f"the when= check of goal {self.name!r}") from error
 
     def priority_in(self, state: State) -> float:
         if not callable(self.priority):
             return self.priority
-        priority = self._call(self.priority, state, "priority")
+        try:
+            priority = self.priority(state)
+        except Exception as error:
+            raise blame(error, f"the priority of goal {self.name!r}") from error
         if type(priority) in (int, float, bool) and -1e300 < priority < 1e300:
-            return +priority  # type: ignore[no-any-return]
+            return +priority
         priority = plain(priority)
         return (
             +priority
@@ -192,12 +198,6 @@ class Goal:
         )
         object.__setattr__(goal, "template", self.template)
         return goal
-
-    def _call(self, function: Callable[[State], Any], state: State, part: str) -> Any:
-        try:
-            return function(state)
-        except Exception as error:
-            raise blame(error, f"the {part} of goal {self.name!r}") from error
 
     def __repr__(self) -> str:
         options = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
@@ -12,6 +13,8 @@ from goap.agents.knowledge.inventory import Inventory
 from goap.agents.runtime.events import Topic
 from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, State
+
+_priority_of = attrgetter("priority")
 
 
 class Ranked(NamedTuple):
@@ -130,7 +133,7 @@ class GoalSet:
             return goal is current or not is_met
 
         roots = [Ranked(g, g.priority_in(state), g) for g in self._goals.values() if is_due(g)]
-        roots.sort(key=lambda entry: -entry.priority)
+        roots.sort(key=_priority_of, reverse=True)
         if not self._pushed:
             return roots
         pushed = [entry for entry in reversed(self._pushed.values()) if is_due(entry[0])]
