@@ -58,6 +58,32 @@ class TestMoving:
         ann.look_at(None)
         assert ann.facing == 0
 
+    def test_a_spin_stands_still_in_a_pause_and_ends_with_a_walk(self):
+        world, _, ann = game(goals=[])
+        ann.spin(-45)
+        world.update(1)
+        ann.pause()
+        world.update(3)
+        assert ann.facing == 315
+        ann.resume()
+        world.update(1)
+        assert ann.facing == 270
+        ann.walk_to((1, 0))
+        ann.spin(90)  # too late, as it faces the way that it goes
+        world.update(3)
+        assert ann.facing == 0
+
+    @pytest.mark.parametrize(
+        "stop", [lambda a: a.spin(0), lambda a: a.look_at(None), lambda a: setattr(a, "facing", 90)]
+    )
+    def test_a_spin_ends_when_it_is_told_how_to_face(self, stop):
+        world, _, ann = game(goals=[])
+        ann.spin(90)
+        world.update(1)
+        stop(ann)
+        world.update(1)
+        assert ann.facing == 90
+
     def test_sensors_change_in_play(self):
         slow, steady = [], []
         sense = lambda agent: slow.append(agent.world.time)  # noqa: E731

@@ -282,3 +282,17 @@ def test_no_state_of_the_runtime_is_overlooked():
         others = vars(part).keys() - {field.attribute for field in record.fields.values()}
         name = type(part).__name__
         assert {each.lstrip("_") for each in others} <= set(NOT_FIELDS[name].split()), name
+
+
+def test_a_spin_goes_on_after_a_restore():
+    def level():
+        world = World()
+        return world, world.add(Agent("guard"))
+
+    (world, guard), (loaded, twin) = level(), level()
+    world.update(1)
+    guard.spin(30)
+    world.update(1)
+    loaded.restore(world.save())
+    loaded.update(1)
+    assert twin.facing == 60

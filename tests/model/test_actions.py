@@ -147,3 +147,11 @@ def test_a_check_that_refuses_the_near_targets_does_not_hide_a_far_one():
     )
     problem = Problem({}, Goal("wet", {"wet": True}), [drink], targets=wells, position=(0, 0))
     assert [step.target.name for step, _ in problem.successors(problem.state)] == ["well 8"]
+
+
+def test_a_state_is_pickled_without_the_actions_that_gave_its_kinds():
+    paint = Action("paint", effects={"colour": "red"}, cost=lambda state: 1)
+    state = pickle.loads(pickle.dumps(Problem({}, Goal("g", {"done": True}), [paint]).state))
+    assert state["colour"] is None
+    with pytest.raises(ModelError, match="a string in the effects of action 'paint'"):
+        state.kinds.check("colour", float, "this test")

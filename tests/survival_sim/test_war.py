@@ -153,6 +153,11 @@ def test_cover_stops_shots_only_from_the_far_side(shooter, mark, share_stopped):
     assert stopped / 400 == pytest.approx(share_stopped, rel=0.1)
 
 
+def test_no_way_of_fighting_makes_every_walk_worth_trying_first():
+    sim = Survival(WAR)
+    assert not [task.name for task in sim.combat.actions if "at" in (task.reads or ())]
+
+
 def test_equal_seeds_give_equal_battles():
     first, again, other = (run(WAR, "needs", seed=seed, seconds=5)[1] for seed in (1, 1, 2))
     assert first == again != other

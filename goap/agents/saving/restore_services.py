@@ -182,7 +182,7 @@ def restore_listeners(runtime: Runtime, world: Values, agents: Restored) -> None
         if news is not None and news._outlook is not None:
             runtime.entities.watch(news._outlook.groups, news._notice)
     for each in agents.values():  # for the doors that the level has gained
-        for fact in each.doors._facts:
+        for fact in each.doors.facts:
             runtime.events.subscribe(fact, each.doors.notice)
 
 
