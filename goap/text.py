@@ -46,8 +46,12 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
         data = stream.read(max_bytes + 1)
     _require_at_most(len(data), max_bytes, path)
     text = str(_decoded(data, path))
-    if re.search(_BINARY, text):
-        raise InputError(_NOT_TEXT, file=path)
+    if stray := re.search(_BINARY, text):
+        if stray.start() < _SAMPLE_BYTES:
+            raise InputError(_NOT_TEXT, file=path)
+        line = plain_text(text[: stray.start()]).count("\n") + 1
+        cause = f"there is a control character, U+{ord(stray[0]):04X}, as in a binary file"
+        raise InputError(cause, file=path, place=f"line {line}")
     return plain_text(text)
 
 
@@ -95,7 +99,8 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
 def _decoded(data: bytes, path: str | PathLike[str]) -> CharsetMatch:
     from charset_normalizer import from_bytes  # slow to import
 
-    match = from_bytes(data, preemptive_behaviour=False, **(_WIDE if 0 in data else _NARROW)).best()
+    options = _WIDE if 0 in data[:_SAMPLE_BYTES] else _NARROW  # a later zero is a stray one
+    match = from_bytes(data, preemptive_behaviour=False, **options).best()
     if match is None:
         raise InputError(_NOT_TEXT, file=path)
     return match

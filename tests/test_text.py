@@ -70,6 +70,14 @@ def test_what_is_not_text_is_refused(saved, data, cause):
         read_text(saved(data))
 
 
+@pytest.mark.parametrize("end", [b"", b"\n"], ids=["one length", "the other"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_stray_zero_is_told_with_its_line(saved, line_end, end):
+    rows = [b"time,customers", b"08:00,12", b"09:00,30", b"10:00,4\x005", b"11:00,50"]
+    with pytest.raises(InputError, match=r"line 4: there is a control character, U\+0000"):
+        read_text(saved(line_end.join(rows) + end))
+
+
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
     with pytest.raises(InputError, match=r"gone\.txt: no such file"):
         read_text(tmp_path / "gone.txt")
