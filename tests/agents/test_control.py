@@ -73,6 +73,14 @@ class TestMoving:
         world.update(3)
         assert ann.facing == 0
 
+    def test_a_spin_counts_from_when_it_joins_a_world(self):
+        world, guard = World(), Agent("guard")
+        world.update(10)
+        guard.spin(10)
+        world.add(guard)
+        world.update(1)
+        assert guard.facing == 10
+
     @pytest.mark.parametrize(
         "stop", [lambda a: a.spin(0), lambda a: a.look_at(None), lambda a: setattr(a, "facing", 90)]
     )

@@ -68,6 +68,7 @@ class Body:
         `on_route` is called when the game's engine, or a search that took time, has changed
         its walk.
         """
+        self._count_spin_from(clock.tick)
         self.wayfinder, self._on_route = wayfinder, on_route
         self._clock, self._on_depart, self._on_leave = clock, on_depart, on_leave
 
@@ -286,9 +287,12 @@ class Body:
         if self._spin is not None:
             self._facing, self._spin = self._heading, None
 
-    def set_paused(self, is_paused: bool) -> None:
+    def _count_spin_from(self, tick: int) -> None:
         if self._spin is not None:
-            self._facing, self._spin = self._heading, (self._spin[0], self._clock.tick)
+            self._facing, self._spin = self._heading, (self._spin[0], tick)
+
+    def set_paused(self, is_paused: bool) -> None:
+        self._count_spin_from(self._clock.tick)
         self.is_paused = is_paused
 
     def look_at(self, gaze: Place | Point | None) -> None:
