@@ -97,7 +97,7 @@ class FormulaCompiler:
         return actions
 
     def goal(self, name: str, term: Term) -> Goal:
-        never = {"the goal's conditions can hold": True}
+        never = {"conditions that can hold": True}
         return Goal.any_of(name, self._alternatives(term) or [never])
 
     def problem(self, state: Mapping[str, Any], goal: Goal, actions: Sequence[Action]) -> Problem:

@@ -9,6 +9,9 @@ from goap.pddl.s_expressions import Node, typed_list
 
 _NEVER = "never--true"
 _NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d{0,30})?|\.\d{1,30})(e[-+]?\d\d?)?", re.ASCII)
+_PARSERS_WORDS = frozenset(
+    {"always", "sometime", "sometime-before", "sometime-after", "at-most-once", "oneof", "unknown"}
+)
 _SCALINGS = {"scale-up": "*", "scale-down": "/"}
 _REFUSED = {
     "preference": "preferences",
@@ -52,7 +55,8 @@ class ExpressionWriter:
         if not node.word and not node.items:
             return "(and)"
         if head in ("and", "or", "not", "imply"):
-            node.operands({"not": 1, "imply": 2}.get(head, len(operands)))
+            if head in ("not", "imply"):
+                operands = node.operands(1 if head == "not" else 2)
             return joined(head, *[self.condition(each, scope) for each in operands])
         if head in ("forall", "exists"):
             variables = self.variables(node.operands(2)[0])
@@ -70,8 +74,9 @@ class ExpressionWriter:
         if _NUMBER.fullmatch(node.word):
             return node.word
         if head in ("+", "*", "-", "/"):
-            if len(operands) not in {"-": (1, 2), "/": (2,)}.get(head, range(1, len(node.items))):
-                node.operands(2)
+            is_negation = head == "-" and len(operands) == 1
+            if not operands or (head in ("-", "/") and not is_negation):
+                operands = node.operands(2)
             return joined(head, *[self.number(each, scope) for each in operands])
         return self.function(node, scope)
 
@@ -154,8 +159,8 @@ class ExpressionWriter:
         return joined(self.fluent_name(node.head), *arguments)
 
     def fluent_name(self, name: str) -> str:
-        """The parser would take an object for the predicate of the same name."""
-        return f"{name}_" if name in self._declared.objects else name
+        """The parser would mistake one that is named like an object, or like a word of its own."""
+        return f"{name}_" if name in self._declared.objects or name in _PARSERS_WORDS else name
 
     def _is_object(self, node: Node) -> bool:
         is_number = _NUMBER.fullmatch(node.word) or node.word in self._declared.functions

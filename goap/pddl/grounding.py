@@ -89,6 +89,7 @@ class _Grounder:
             name, row = self._queue.popleft()
             self._relations[name].add(row)
             for schema, stages in triggers.get(name, ()):
+                # If the new row fits the constants in the first atom, it is the last that does.
                 if row in stages[0].rows.get(stages[0].key.objects({}), ())[-1:]:
                     self._run(schema, stages, row)
         return [each for own in self._found.values() for row in sorted(own) if (each := own[row])]
@@ -121,13 +122,13 @@ class _Grounder:
             known = tuple(column for column, each in enumerate(arguments) if each not in unbound)
             binds = []
             for column, each in enumerate(arguments):
-                if column not in known and unbound.pop(each, None) is not None:
-                    binds.append((column, each, frozenset(self._task.objects.get(types[each], ()))))
-                elif column not in known:  # twice in one atom, so bound apart and then compared
-                    binds.append(
-                        (column, ~column, frozenset(self._task.objects.get(types[each], ())))
-                    )
-                    tests.append(Same(~column, each))
+                if column in known:
+                    continue
+                variable = each
+                if unbound.pop(each, None) is None:  # twice in one atom: bind a spare, and compare
+                    variable = -1 - column
+                    tests.append(Same(variable, each))
+                binds.append((column, variable, frozenset(self._task.objects.get(types[each], ()))))
             due = [test for test in tests if unbound.keys().isdisjoint(arguments_in(test))]
             tests = [test for test in tests if test not in due]
             key = Atom("", tuple(arguments[column] for column in known))

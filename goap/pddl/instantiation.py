@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from goap.errors import InputError
 from goap.model.formula_compiler import Change
 from goap.model.formulas import Term, formula
 from goap.pddl.lifted import (
@@ -57,6 +58,8 @@ class Instantiator:
         """The first value of each fact that has been mentioned."""
         self.atoms: dict[str, tuple[str, Objects]] = {}
         """The predicate and the objects of each of those that stands for an atom."""
+        # For each quantifier, which its variables identify: the static tests that can be made once
+        # none, one, two and so on of them are bound.
         self._tests: dict[Variables, list[list[Expression]]] = {}
         self._tries = self._effects = 0
 
@@ -95,6 +98,13 @@ class Instantiator:
             return None
         objects = tuple(binding[number] for number, _ in schema.parameters)
         return Operator(schema.name, objects, precondition, changes, cost)
+
+    def goal(self) -> Term:
+        """If a static atom rules it out, that atom as a fact, so that the cause can be told."""
+        for part in members(self._task.goal):
+            if isinstance(part, Atom) and self.condition(part, {}) is False:
+                return self._fact(part, {})
+        return self.condition(self._task.goal, {})
 
     def condition(self, lifted: Expression, binding: Binding) -> Term:
         if isinstance(lifted, Atom):
@@ -143,6 +153,8 @@ class Instantiator:
         if fact not in self.start:
             self.start[fact] = self._task.start[atom.name].get(objects, absent)
             self.atoms[fact] = atom.name, objects
+        elif self.atoms[fact] != (atom.name, objects):
+            raise ambiguous(fact)
         return fact
 
     def _numeric_fact(self, atom: Atom, binding: Binding) -> tuple[str, Term]:
@@ -179,6 +191,11 @@ class Instantiator:
             for test in tests:
                 bindings = [b for b in bindings if self.condition(test, b) is not decisive]
         return bindings
+
+
+def ambiguous(name: str) -> InputError:
+    """A problem that is built in Python may have commas and brackets in its names."""
+    return InputError(f"two things are both written {name!r}; rename one")
 
 
 def _junction(operator: str, terms: Iterable[Term]) -> Term:

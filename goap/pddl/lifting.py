@@ -88,18 +88,27 @@ class _Lifter:
         return tuple((number, each.type.name) for each, number in numbers.items()), scope | numbers
 
     def effects(self, effect: Any, scope: _Scope) -> Iterator[Effect]:
+        """To assign a condition to a predicate takes two: an add and a delete."""
+        if effect.value.is_bool_constant():
+            yield self._effect(effect, scope, effect.value.is_true())
+        elif effect.fluent.type.is_bool_type():
+            yield from (self._effect(effect, scope, truth) for truth in (True, False))
+        else:
+            yield self._effect(effect, scope, None)
+
+    def _effect(self, effect: Any, scope: _Scope, truth: bool | None) -> Effect:
+        """The part that sets a predicate to `truth` or, with None, changes a function."""
         variables, scope = self.declared(effect.forall, scope)
         condition, atom = self.condition(effect.condition, scope), _atom(effect.fluent, scope)
-        if effect.value.is_bool_constant():
-            yield Effect(variables, condition, atom, "=", effect.value.is_true())
-        elif effect.fluent.type.is_bool_type():
-            for value in (True, False):
-                both = Operation("and", (condition, self.condition(effect.value, scope, value)))
-                yield Effect(variables, both, atom, "=", value)
-        else:
+        if truth is None:
             amount = self.number(effect.value, scope)
             amount = Operation("-", (amount,)) if effect.is_decrease() else amount
-            yield Effect(variables, condition, atom, "=" if effect.is_assignment() else "+", amount)
+            return Effect(
+                variables, condition, atom, "=" if effect.is_assignment() else "+", amount
+            )
+        if not effect.value.is_bool_constant():
+            condition = Operation("and", (condition, self.condition(effect.value, scope, truth)))
+        return Effect(variables, condition, atom, "=", truth)
 
     def all_of(self, nodes: Iterable[Any], scope: _Scope) -> Expression:
         return Operation("and", tuple(self.condition(node, scope) for node in nodes))

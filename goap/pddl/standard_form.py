@@ -84,14 +84,14 @@ def standard_form(domain: Definition, task: Definition) -> tuple[str, str]:
     writer = ExpressionWriter(declared)
 
     metric = _metric(task.single(":metric"), writer)
-    always = [f"(increase ({_TIME}) 1)"] * (counts_steps and f"({_TIME})" in metric)
+    always = [f"(increase ({_TIME}) 1)"] if counts_steps and f"({_TIME})" in metric else []
     actions: dict[str, str] = {}
     for node in domain.sections(":action"):
         name, text = _action(node, writer, always)
         if name in actions:
             raise node.error(f"action {name!r} is declared twice")
         actions[name] = text
-    start = dict.fromkeys([f"({_TIME})", f"({_COST})"][not counts_steps :], "0")
+    start = {f"({name})": "0" for name in ((_TIME, _COST) if counts_steps else (_COST,))}
     atoms = list(_initial_atoms(task.contents(":init"), writer, start))
     atoms += [joined("=", function, value) for function, value in start.items()]
     goal = writer.condition(task.required(":goal").operands(1)[0], {})

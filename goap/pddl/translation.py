@@ -11,7 +11,7 @@ from goap.model.formula_compiler import FormulaCompiler
 from goap.model.formulas import Term, facts_in, formula, substituted
 from goap.pddl.features import require_supported
 from goap.pddl.grounding import reachable_operators
-from goap.pddl.instantiation import Instantiator, LimitError
+from goap.pddl.instantiation import Instantiator, LimitError, ambiguous
 from goap.pddl.lifted import Objects
 from goap.pddl.lifting import lifted_task
 from goap.pddl.simplification import (
@@ -55,7 +55,7 @@ def translate_supported(source: Any) -> Translation:
     instantiator = Instantiator(task)
     operators = reachable_operators(task, instantiator)
     try:
-        wanted = instantiator.condition(task.goal, {})
+        wanted = instantiator.goal()
     except LimitError as limit:
         raise InputError(f"grounding the goal passes the limit of {limit}") from None
     needs: list[Term] = []
@@ -81,5 +81,9 @@ def translate_supported(source: Any) -> Translation:
         for fact, value in instantiator.start.items()
         if fact in used or fact not in constants
     }
-    calls = {each.name: (each.schema, each.objects) for each in operators}
+    calls: dict[str, tuple[str, Objects]] = {}
+    for each in operators:
+        if (name := each.name) in calls:
+            raise ambiguous(name)
+        calls[name] = each.schema, each.objects
     return Translation(source, compiler.problem(state, goal, actions), calls)

@@ -108,6 +108,40 @@ def test_rounding_never_gives_a_false_proof_or_plan(goal, steps, status):
     assert GoapEngine(max_nodes=100).solve(counter(goal, steps)).status is status
 
 
+def test_copying_a_static_predicate_for_all_objects_both_adds_and_deletes():
+    lamp, problem = up.UserType("lamp"), up.Problem("scene")
+    lit, preset = (
+        problem.add_fluent(name, x=lamp, default_initial_value=False) for name in ("lit", "preset")
+    )
+    hall, porch = (problem.add_object(name, lamp) for name in ("hall", "porch"))
+    recall, each = up.InstantaneousAction("recall"), up.Variable("each", lamp)
+    recall.add_effect(lit(each), preset(each), forall=[each])
+    problem.add_action(recall)
+    problem.set_initial_value(preset(hall), True)
+    problem.set_initial_value(lit(porch), True)
+    problem.add_goal(up.And(lit(hall), up.Not(lit(porch))))
+    assert [str(step) for step in GoapEngine().solve(problem).plan.actions] == ["recall"]
+
+
+@pytest.mark.parametrize("twin", ["fluent", "action"])
+def test_names_that_would_be_written_alike_are_refused(twin):
+    thing, problem = up.UserType("thing"), up.Problem("twins")
+    box = problem.add_object("box", thing)
+    full = problem.add_fluent("full", x=thing, default_initial_value=False)
+    other = problem.add_fluent(
+        "full(box)" if twin == "fluent" else "b", default_initial_value=False
+    )
+    fill = up.InstantaneousAction("fill", x=thing)
+    fill.add_effect(full(fill.x), True)
+    second = up.InstantaneousAction("fill(box)" if twin == "action" else "c")
+    second.add_effect(other, True)
+    problem.add_actions([fill, second])
+    problem.add_goal(up.And(full(box), other))
+    result = GoapEngine().solve(problem)
+    assert result.status is Status.UNSUPPORTED_PROBLEM
+    assert "(box)'; rename one" in result.log_messages[0].message
+
+
 def test_what_it_cannot_do_is_said():
     with pytest.raises(UPUsageError):
         GoapEngine().solve(get_example_problems()["matchcellar"].problem)

@@ -112,6 +112,14 @@ MEANINGS = {
         ":effect (and (increase (y) 1) (increase (x) (y)) (when (> (y) 1) (increase (x) 10)))",
         *("(= (x) 100) (= (y) 0)", "(= (y) 3)", X, 13),
     ),
+    "a discount": (
+        ":effect (and (p) (increase (x) 5) (when (q) (decrease (x) 2)) (when (p) (not (q))))",
+        *("(q) (= (x) 0)", "(p)", X, 3),
+    ),
+    "a cost that a number takes from": (
+        ":effect (and (increase (y) 1) (increase (x) (- 10 (y))))",
+        *("(= (x) 0) (= (y) 0)", "(= (y) 2)", X, 19),
+    ),
     "time is the number of steps": (
         ":effect (increase (x) 1)",
         *("(= (x) 0)", "(= (x) 2)", "(:metric minimize (+ (* 4 (total-time)) (* 5 (x))))", 18),
@@ -123,6 +131,30 @@ MEANINGS = {
 def test_meaning(case):
     action, *task, cost = MEANINGS[case]
     assert cost_of(f"(:action go {action})", *task) == cost
+
+
+@pytest.mark.parametrize(
+    ("effect", "cause"),
+    [
+        ("(assign (x) 0)", "may fall, as tidy changes x"),
+        ("(assign (x) (* (y) (y)))", "may fall"),
+        ("(scale-down (x) 2)", "may fall"),
+        ("(decrease (x) (y))", "may fall"),
+        ("(when (p) (decrease (x) 1))", "negative cost, -1 for tidy"),
+    ],
+)
+def test_a_step_that_lowers_the_metric_is_refused_though_the_goal_does_not_need_it(effect, cause):
+    work = "(:action work :effect (and (p) (increase (x) 5) (increase (y) 1)))"
+    with pytest.raises(InputError, match=cause):
+        cost_of(f"{work} (:action tidy :effect {effect})", "(= (x) 0) (= (y) 0)", "(p)", X)
+
+
+@pytest.mark.parametrize("name", ["always", "sometime", "unknown", "oneof"])
+def test_a_predicate_may_be_named_like_a_word_of_the_parser(name):
+    domain = f"""(define (domain d) (:predicates ({name} ?x))
+        (:action clear :parameters (?x) :precondition ({name} ?x) :effect (not ({name} ?x))))"""
+    task = f"(define (problem p) (:objects a) (:init ({name} a)) (:goal (not ({name} a))))"
+    assert solved(domain, task) == (1, ["clear(a)"])
 
 
 def test_a_type_an_object_a_predicate_and_an_action_may_share_a_name():
@@ -210,6 +242,12 @@ def test_no_plan_names_the_atom_that_is_out_of_reach():
     run = goap("plan", *saved(task=TASK.replace("(seen wye)", "(seen depot)")), "--ipc")
     assert run.exit_code == 1 and "seen(depot)" in run.stdout and "mean" not in run.stdout
     assert all(line.startswith(";") for line in run.stdout.splitlines())
+
+
+def test_no_plan_names_a_goal_atom_that_no_action_mentions():
+    domain = DOMAIN.replace("(seen ?t - town)", "(seen ?t - town) (port ?t - town)")
+    run = goap("plan", *saved(domain, TASK.replace("(seen wye)", "(and (seen wye) (port ely))")))
+    assert run.exit_code == 1 and "needs port(ely); no action sets it" in run.stdout
 
 
 @pytest.mark.parametrize("command", ["explain", "graph"])

@@ -21,7 +21,8 @@ class Level(NamedTuple):
 
     def moved(self, amount: float, limits: tuple[float, float]) -> "Level":
         """Adding and clamping twice is the same as doing so once, between other ends."""
-        low, high = (min(max(tidy(end + amount), limits[0]), limits[1]) for end in self[3:])
+        floor, ceiling = limits
+        low, high = (min(max(tidy(end + amount), floor), ceiling) for end in (self.low, self.high))
         return self._replace(offset=tidy(self.offset + amount), low=low, high=high)
 
 
@@ -42,7 +43,9 @@ class Levels:
 
     def is_beyond(self, level: Level, limit: Term, sign: int) -> Term:
         """Whether it is above `limit`, or with a `sign` of -1 below it."""
-        operator, near, far = (">", *level[3:]) if sign > 0 else ("<", level.high, level.low)
+        operator, near, far = (
+            (">", level.low, level.high) if sign > 0 else ("<", level.high, level.low)
+        )
         always = math.isfinite(near) and formula(operator, near, limit)
         may = math.isinf(far) or formula(operator, far, limit)
         return formula(
