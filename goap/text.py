@@ -31,6 +31,7 @@ _WIDE: dict[str, Any] = {
     "cp_isolation": [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")],
     "threshold": math.inf,
 }
+_STRAY_ZEROS = 1 / 32  # of the bytes. Wide text has more: one for each digit, space and line end.
 _SAMPLE_BYTES = 32  # whole characters in any of these, as a trace starts in ASCII
 _BINARY = "[\x00-\x08\x0e-\x19]|^\xef\xbb\xbf"  # or marked as UTF-8, and not valid as that
 _NOT_TEXT = "this is a binary file, or text in an encoding that is not read; save it as UTF-8"
@@ -47,9 +48,8 @@ def read_text(path: str | PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
     _require_at_most(len(data), max_bytes, path)
     text = str(_decoded(data, path))
     if stray := re.search(_BINARY, text):
-        if stray.start() < _SAMPLE_BYTES:
+        if (line := plain_text(text[: stray.start()]).count("\n") + 1) == 1:
             raise InputError(_NOT_TEXT, file=path)
-        line = plain_text(text[: stray.start()]).count("\n") + 1
         cause = f"there is a control character, U+{ord(stray[0]):04X}, as in a binary file"
         raise InputError(cause, file=path, place=f"line {line}")
     return plain_text(text)
@@ -99,7 +99,7 @@ def read_lines(path: str | PathLike[str], *, max_bytes: int, max_line: int) -> I
 def _decoded(data: bytes, path: str | PathLike[str]) -> CharsetMatch:
     from charset_normalizer import from_bytes  # slow to import
 
-    options = _WIDE if 0 in data[:_SAMPLE_BYTES] else _NARROW  # a later zero is a stray one
+    options = _WIDE if data.count(0) > len(data) * _STRAY_ZEROS else _NARROW
     match = from_bytes(data, preemptive_behaviour=False, **options).best()
     if match is None:
         raise InputError(_NOT_TEXT, file=path)

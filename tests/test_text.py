@@ -48,7 +48,9 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text)
     assert read_text(path) == text
 
 
-@pytest.mark.parametrize("text", [TEXT, "@.\n", ".@@..@.@@@@.@\n" * 2])
+@pytest.mark.parametrize(
+    "text", [TEXT, "время,покупатели\n08:00,12\n", "@.\n", ".@@..@.@@@@.@\n" * 2]
+)
 @pytest.mark.parametrize("encoding", UNICODE[1:])
 def test_wide_text_needs_no_mark(saved, text, encoding):
     path = saved(text.encode(encoding))
@@ -72,9 +74,11 @@ def test_what_is_not_text_is_refused(saved, data, cause):
 
 @pytest.mark.parametrize("end", [b"", b"\n"], ids=["one length", "the other"])
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
-def test_a_stray_zero_is_told_with_its_line(saved, line_end, end):
-    rows = [b"time,customers", b"08:00,12", b"09:00,30", b"10:00,4\x005", b"11:00,50"]
-    with pytest.raises(InputError, match=r"line 4: there is a control character, U\+0000"):
+@pytest.mark.parametrize("line", [2, 4])
+def test_a_stray_zero_is_told_with_its_line(saved, line, line_end, end):
+    rows = [b"time,customers", b"08:00,12", b"09:00,30", b"10:00,45", b"11:00,50"]
+    rows[line - 1] += b"\0"
+    with pytest.raises(InputError, match=rf"line {line}: there is a control character, U\+0000"):
         read_text(saved(line_end.join(rows) + end))
 
 
