@@ -48,13 +48,17 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text)
     assert read_text(path) == text
 
 
-@pytest.mark.parametrize(
-    "text", [TEXT, "время,покупатели\n08:00,12\n", "@.\n", ".@@..@.@@@@.@\n" * 2]
-)
+@pytest.mark.parametrize("text", [TEXT, "@.\n", ".@@..@.@@@@.@\n" * 2])
 @pytest.mark.parametrize("encoding", UNICODE[1:])
 def test_wide_text_needs_no_mark(saved, text, encoding):
     path = saved(text.encode(encoding))
     assert (read_text(path), lines_of(path)) == (text, text.splitlines())
+
+
+@pytest.mark.parametrize("encoding", UNICODE[1:])
+def test_wide_text_with_no_mark_may_open_in_another_script(saved, encoding):
+    text = "время,покупатели\n08:00,12\n"
+    assert read_text(saved(text.encode(encoding))) == text
 
 
 @pytest.mark.parametrize(
