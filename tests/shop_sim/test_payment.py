@@ -57,6 +57,20 @@ def test_a_dismissed_cashiers_customer_is_served_first_by_a_colleague(stage):
     assert receipts(shop) == [(first.name, 250), (second.name, 200)]
 
 
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_dismissed_cashiers_customer_walks_to_a_till_that_is_already_calling(stage):
+    shop = small_shop(employees=2, thresholds={"min_cashiers": 2})
+    customer = shop.send_in("bread")
+    shop.run_until(lambda: doing(customer) == "pay")
+    cashier = customer.inventory["till"].cashier
+    shop.run_until(lambda: doing(cashier) == stage and shop.tills_open == 2)
+    shop.dismiss(cashier)
+    other = customer.inventory["till"]
+    shop.update(5)
+    assert customer.position == other.customer_spot
+    assert receipts(shop) == [(customer.name, 250)]
+
+
 def test_with_the_last_cashier_dismissed_everyone_leaves_in_the_end():
     shop, cashier, *_ = sale_at("take_payment")
     shop.dismiss(cashier)
