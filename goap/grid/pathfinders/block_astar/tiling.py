@@ -8,7 +8,7 @@ from goap.grid.pathfinders.block_astar.patterns import Pattern, PatternDatabase,
 
 BlockSize = tuple[int, int]
 
-DEFAULT_BLOCK = 8, 8  # the fastest warm queries in `benchmarks.block_sizes`
+DEFAULT_BLOCK = 8, 8  # in `benchmarks.block_sizes`, larger ones gain little and start slowly
 MAX_BLOCK_SIDE = 32
 
 _MAX_GATES = 200_000  # a plain choice, to bound memory
