@@ -208,7 +208,7 @@ class Agent(Entity):
     @property
     def step(self) -> Step | None:
         """The step under way."""
-        runner = self.__controller and self.__controller.step
+        runner = self.__runner
         return runner.step if runner else None
 
     @property

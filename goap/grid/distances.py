@@ -98,7 +98,7 @@ class _DistanceField:
         return len(self.settled) + len(self._fringe) + _FIELD_OVERHEAD
 
     def grow_to(
-        self, target: int, moves: _MoveTable, open_walks: _OpenWalks, *, every_way: bool = False
+        self, target: int, moves: _MoveTable, open_walks: _OpenWalks, *, every_way: bool
     ) -> None:
         """Settle `target` and, with `every_way`, each cell that is on a shortest way to it."""
         settled, fringe, stride = self.settled, self._fringe, open_walks.stride

@@ -104,10 +104,7 @@ class ActionIndex:
         writers: Writers = {}
         for number, action in enumerate(self.actions):
             for fact, effect in action.effects.items():
-                if fact in writers:
-                    writers[fact].append((number, effect))
-                else:
-                    writers[fact] = [(number, effect)]
+                writers.setdefault(fact, []).append((number, effect))
         return writers
 
     @cached_property

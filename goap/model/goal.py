@@ -155,8 +155,7 @@ class Goal:
         """Record the kind of each of its facts, or raise if one clashes."""
         for conditions in () if self.template else self.alternatives:
             for fact, condition in conditions.items():
-                if kinds.of(fact) is not condition.kind:
-                    kinds.note(fact, condition.kind, f"goal {self.name!r}")
+                kinds.note(fact, condition.kind, f"goal {self.name!r}")
 
     def is_wanted(self, state: State) -> bool:
         try:

@@ -7,9 +7,7 @@ from enum import Enum
 from typing import Any
 
 from goap.errors import ModelError
-from goap.model.values import Kinds, Value, as_name, as_value, tidy
-
-_NEEDS_NO_CHECK = frozenset({bool, int, str, type(None)})
+from goap.model.values import NEEDS_NO_CHECK, Kinds, Value, as_name, as_value, tidy
 
 
 class State(Mapping[str, Any]):
@@ -129,7 +127,7 @@ def checked_facts(facts: Mapping[str, Any]) -> dict[str, Value]:
     is_state = type(facts) is not dict and isinstance(facts, State)  # the second test is slow
     checked = dict(facts.stored if is_state else facts)  # type: ignore[attr-defined]
     for fact, value in checked.items():
-        if type(value) in _NEEDS_NO_CHECK and type(fact) is str:
+        if type(value) in NEEDS_NO_CHECK and type(fact) is str:
             continue
         if type(value) is float and type(fact) is str and -1e300 < value < 1e300:
             checked[fact] = tidy(value)  # which spares wording an error

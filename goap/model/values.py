@@ -20,6 +20,9 @@ Kind: TypeAlias = type
 Use: TypeAlias = tuple[Kind, object]
 """A fact's kind, and what prints as the place that decided it."""
 
+NEEDS_NO_CHECK = frozenset({bool, int, str, NoneType})
+"""The types whose values can be stored without `as_value`."""
+
 DECIMALS = 9
 _PLAIN_KINDS: dict[type, Kind] = {bool: bool, int: float, float: float, str: str}
 _KIND_NAMES = {bool: "a bool", float: "a number", str: "a string", NoneType: "None"}
@@ -153,7 +156,7 @@ class Kinds:
         return self.uses.get(fact) or self._base.get(fact)
 
     def of(self, fact: str) -> Kind | None:
-        use = self.uses.get(fact) or self._base.get(fact)
+        use = self.use_of(fact)
         return None if use is None else use[0]
 
     def default(self, fact: str) -> Value:

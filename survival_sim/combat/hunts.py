@@ -175,9 +175,9 @@ class Hunts:
             if drive.name == HEALTH or not facts.get(drive.feeling):
                 continue
             level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
-            found = []
             if not known and (level < _BLIND_LEVEL or any(_sources(survivor, drive.name))):
                 continue  # which spares finding ways that nothing could bar
+            found = []
             for place in _sources(survivor, drive.name):
                 way = trips.way_to(survivor, place)
                 passed = [each for each in trips.predators_along(survivor, way) if each in known]

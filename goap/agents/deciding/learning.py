@@ -39,7 +39,7 @@ class Learner:
     def experience(self) -> Experience | None:
         """A value of any other type is the game's own, such as a count of points."""
         given = self._experience()
-        return given if given is not None and isinstance(given, Experience) else None
+        return given if isinstance(given, Experience) else None
 
     def grounding(self) -> Callable[[Task, Place | None], Action]:
         """The function that binds a task to a target, as this agent believes it to be."""

@@ -435,12 +435,12 @@ class StepRunner:
     # Calling the user's code
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
-        if self.phase is not _OVER and not self._body.is_paused:
+        if not self.is_over and not self._body.is_paused:
             _cancel(self._timer)
             self._timer = self._clock.after(seconds, partial(self._guarded, then))
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        if self.phase is _OVER:
+        if self.is_over:
             return
         try:
             work()

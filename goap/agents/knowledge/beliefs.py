@@ -165,13 +165,13 @@ class Beliefs:
         if not elapsed or not needs:
             return
         levels: Mapping[str, Any] = self.own.by_name
-        own, clamp, drift = self.own, self.bounds.clamp, self.drift
         with self._events.acting_as(self._actor):  # the plan has allowed for this change
             for need in needs:
-                before = levels.get(fact := need.fact, False)
-                own[fact] = clamp(fact, before + need.rate * elapsed)
-                drift[fact] = drift.get(fact, 0) + ((after := levels[fact]) - before)
-                if need.turns_critical(before, after):
+                fact = need.fact
+                before = levels.get(fact, False)
+                self.own[fact] = self.bounds.clamp(fact, before + need.rate * elapsed)
+                self.drift[fact] = self.drift.get(fact, 0) + (levels[fact] - before)
+                if need.turns_critical(before, levels[fact]):
                     self._on_critical(need)
 
     @contextmanager

@@ -9,11 +9,10 @@ from typing import Any
 from goap.errors import ModelError
 from goap.model.bounds import Bounds
 from goap.model.state import State
-from goap.model.values import Kinds, Value, as_name, as_value, tidy
+from goap.model.values import NEEDS_NO_CHECK, Kinds, Value, as_name, as_value, tidy
 
 _ABSENT: Any = object()
 _HUGE = 1e300
-_NEEDS_NO_CHECK = frozenset({bool, int, str, type(None)})
 
 
 class Blackboard(MutableMapping[str, Any]):
@@ -36,7 +35,7 @@ class Blackboard(MutableMapping[str, Any]):
     def __setitem__(self, fact: str, value: Any) -> None:
         if type(value) is float and -_HUGE < value < _HUGE:
             value = tidy(value)
-        elif type(value) not in _NEEDS_NO_CHECK:
+        elif type(value) not in NEEDS_NO_CHECK:
             value = as_value(value, f"the fact {fact!r}")
         before = self.by_name.get(fact, _ABSENT)
         if before is _ABSENT:

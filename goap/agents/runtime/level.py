@@ -94,7 +94,7 @@ def saved_names(thing: object) -> list[str]:
 
 def containers_of(thing: object) -> tuple[tuple[object, str, Any], ...]:
     """Each saved list, dict or set, with its owner and its name. Others may share it."""
-    if not hasattr(thing, "saved") or isinstance(thing, type):
+    if isinstance(thing, type):
         return ()
     found, owners = [], [thing]
     for owner in owners:  # which grows
