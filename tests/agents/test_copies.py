@@ -73,19 +73,19 @@ def under_way(run):
     return searches, [each for each in found if isinstance(each, RouteSearch) and each.stage]
 
 
-@settings(max_examples=16)
+@settings(max_examples=30)
 @given(seeds, planners, st.sampled_from([None, 3, 15]), st.integers(0, 200))
 def test_a_random_game(seed, planner, nodes, tick):
     assert_copies_run_alike(lambda: copying.random_game(seed, planner, nodes), tick, 200)
 
 
-@settings(max_examples=8)
+@settings(max_examples=10)
 @given(seeds, sliced_planners, st.sampled_from(GROUNDS), st.integers(1, 60))
 def test_slow_searches_in_a_changing_world(seed, planner, ground, tick):
     assert_copies_run_alike(lambda: copying.errands(seed, planner, ground), tick, 60)
 
 
-@settings(max_examples=4)
+@settings(max_examples=6)
 @given(st.sampled_from(["shop", "survival"]), seeds, planners, st.integers(0, 600))
 def test_a_random_demo(name, seed, planner, tick):
     pace = 10 if name == "shop" else 1
@@ -93,16 +93,14 @@ def test_a_random_demo(name, seed, planner, tick):
     assert_copies_run_alike(lambda: copying.demo(name, seed, planner), tick * pace, 400 * pace)
 
 
-@settings(max_examples=2)
+@settings(max_examples=3)
 @given(seeds, sliced_planners, st.integers(1, 300))
 def test_a_colony_with_doors_and_lifted_tasks_from_a_file(seed, planner, tick):
     assert_copies_run_alike(lambda: copying.colony(seed, planner), tick, 300)
 
 
-@pytest.mark.parametrize(
-    ("planner", "ground", "kind"),
-    [("astar", "open", 0), ("anytime", "door", 0), ("astar", "large mud", 1)],
-)
+@pytest.mark.parametrize("planner", ["astar", "anytime"])
+@pytest.mark.parametrize(("ground", "kind"), [("open", 0), ("door", 0), ("large mud", 1)])
 def test_a_copy_of_a_copy_at_every_few_ticks_of_a_search(planner, ground, kind):
     run, control = (copying.errands(1, planner, ground, nodes=12) for _ in range(2))
     in_mid_search = 0
@@ -126,10 +124,11 @@ def test_a_pickle_runs_alike_in_another_process_under_another_hash_seed(tmp_path
         run.go(before)
     (file := tmp_path / "runs").write_bytes(pickle.dumps([(run, after) for run, _, after in runs]))
     expected = [run.go(after) for run, _, after in runs]
-    command = [sys.executable, "-m", copying.__name__, file]
-    environment = {**os.environ, "PYTHONHASHSEED": "31"}
-    output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=300)
-    assert json.loads(output) == expected
+    for seed in "1", "2":
+        command = [sys.executable, "-m", copying.__name__, file]
+        environment = {**os.environ, "PYTHONHASHSEED": seed}
+        output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=300)
+        assert json.loads(output) == expected
 
 
 @pytest.mark.parametrize("name", ["self_checkouts", "supermarket"])
@@ -138,7 +137,7 @@ def test_an_example_shop(name):
     assert len(assert_copies_run_alike(lambda: Run(Shop(shop)), 3000, 3000)) > 50
 
 
-@settings(max_examples=2)
+@settings(max_examples=4)
 @given(st.integers(0, 8 * 3600))
 def test_a_managed_shop_with_a_rota_and_a_delivery(tick):
     rota = shift("Ann", 0, 9, (2, 3)), shift("Bob", 1, 6), shift("Cy", 5, 12)
@@ -150,7 +149,7 @@ def test_a_managed_shop_with_a_rota_and_a_delivery(tick):
     assert tick or all(word in trace for word in ("put away", "go on break", "Cy"))
 
 
-@settings(max_examples=2)
+@settings(max_examples=4)
 @given(st.integers(0, 600))
 def test_survivors_who_learn(tick):
     scenario = meadow(("red", unknown(TOADSTOOL), 3), ("blue", unknown(BERRIES), 6))
@@ -160,7 +159,7 @@ def test_survivors_who_learn(tick):
 
 @pytest.mark.parametrize("name", ["island", "war"])
 def test_a_scenario(name):
-    assert_copies_run_alike(lambda: Run(Survival(load_scenario(name))), 70, 70)
+    assert_copies_run_alike(lambda: Run(Survival(load_scenario(name))), 200, 200)
 
 
 @pytest.mark.parametrize(
