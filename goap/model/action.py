@@ -77,6 +77,8 @@ class Action:
     """None unless it is lifted."""
     origin: Action | None = attrs.field(init=False, default=None, eq=False)
     """The lifted action that it was grounded from."""
+    shape: object = attrs.field(init=False, factory=object, eq=False)
+    """A token. Actions with the same one differ only in their target and its `at` effect."""
 
     def __init__(
         self,
@@ -155,6 +157,7 @@ class Action:
             effects=Table({**self.effects, AT: Assign(target.name, str)}),
             target=target,
             place=target,
+            shape=self.shape,
         )
 
     def replaced(self, **fields: Any) -> Action:
@@ -162,6 +165,7 @@ class Action:
         copy = object.__new__(Action)
         for set_field, value in zip(_SETTERS.values(), _fields_of(self), strict=True):
             set_field(copy, value)
+        _SETTERS["shape"](copy, object())
         for field, value in fields.items():
             _SETTERS[field](copy, value)
         return copy

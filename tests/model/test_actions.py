@@ -155,3 +155,14 @@ def test_a_state_is_pickled_without_the_actions_that_gave_its_kinds():
     assert state["colour"] is None
     with pytest.raises(ModelError, match="a string in the effects of action 'paint'"):
         state.kinds.check("colour", float, "this test")
+
+
+def test_only_rebound_copies_share_a_shape():
+    first = Action("take", effects={"has": True}, target=SHELVES[0])
+    second = first.rebound(SHELVES[1])
+    fresh = Action("take", effects={"has": True}, target=SHELVES[1])
+    assert second.shape is first.shape
+    assert (second, hash(second), repr(second)) == (fresh, hash(fresh), repr(fresh))
+    assert len({first.shape, fresh.shape, first.replaced(cost=2).shape}) == 3
+    for one, other in copy.deepcopy((first, second)), pickle.loads(pickle.dumps((first, second))):
+        assert one.shape is other.shape is not first.shape
