@@ -597,6 +597,7 @@ class Agent(Entity):
             self.actions,
             partial(self._call_method, "record"),
             partial(self._call_method, "walk_to"),
+            beliefs.acting,
         )
         is_back = self.__controller is not None
         self.__controller = Controller(self, self.goals, self.__context, is_back=is_back)

@@ -43,16 +43,24 @@ class _TableOf(tuple[Action, object]):
 
 
 class ActionIndex:
-    """`ActionSet.lookup`. An action's number is its position in `actions`."""
+    """`ActionSet.lookup`. An action's number is its position in `actions`.
 
-    def __init__(self, actions: tuple[Action, ...]) -> None:
-        self.actions = actions
-        self.kinds = Kinds()
-        self.places: dict[str, Place] = {}
-        self.needs_binding = self.has_conditional_effects = False
+    `like` indexes actions of just the same shapes. It lends the tables that depend on no more.
+    """
+
+    def __init__(self, actions: tuple[Action, ...], like: ActionIndex | None = None) -> None:
+        self.actions, self._like = actions, like
+        self.kinds: Kinds = Kinds() if like is None else like.kinds
+        self.needs_binding: bool = like is not None and like.needs_binding
+        self.has_conditional_effects: bool = like is not None and like.has_conditional_effects
+        if like is None:
+            self._note_shapes()
+        self.places = _places_of(actions)
         self._fixed_steps: dict[int, Step] = {}
+
+    def _note_shapes(self) -> None:
         uses = self.kinds.uses
-        for action in actions:
+        for action in self.actions:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
             if action.template is not None:  # its facts are not known until it is ground
@@ -69,8 +77,6 @@ class ActionIndex:
                         self.kinds.note(fact, kind, _TableOf((action, table)))
             if isinstance(action.target, str):
                 self.needs_binding = True
-            elif action.target is not None:
-                self._note_place(action.target)
 
     def _note_cases(self, action: Action, fact: str, effect: Conditional) -> None:
         self.has_conditional_effects = True
@@ -78,14 +84,11 @@ class ActionIndex:
             if entry.kind is not None:
                 self.kinds.note(each, entry.kind, _TableOf((action, action.effects)))
 
-    def _note_place(self, place: Place) -> None:
-        known = self.places.setdefault(place.name, place)
-        if known is not place and known != place:
-            raise ModelError(f"two targets are named {place.name!r}")
-
     @cached_property
     def facts(self) -> tuple[str, ...] | None:
         """Every fact that these actions touch, sorted, or None if a function may read any."""
+        if self._like is not None:
+            return self._like.facts
         facts: set[str] = set()
         for action in self.actions:
             reads = action.function_reads
@@ -96,6 +99,8 @@ class ActionIndex:
 
     @cached_property
     def reaches_from_afar(self) -> bool:
+        if self._like is not None:
+            return self._like.reaches_from_afar
         return any(action.reach_by != "walk" for action in self.actions)
 
     @cached_property
@@ -110,6 +115,8 @@ class ActionIndex:
     @cached_property
     def reliance(self) -> Callable[[tuple[str, ...]], Reliance]:
         """A function from a goal's facts to the facts that a plan for it can depend on."""
+        if self._like is not None:
+            return self._like.reliance
         return memoised(partial(_work_back, self.actions, self.writers), _MOST_RELIANCES)
 
     def moves_without_walking(self) -> bool:
@@ -127,15 +134,26 @@ class ActionIndex:
         return self._fixed_steps[number]
 
 
+def _places_of(actions: tuple[Action, ...]) -> dict[str, Place]:
+    places: dict[str, Place] = {}
+    for action in actions:
+        if (place := action.place) is not None and action.template is None:
+            known = places.setdefault(place.name, place)
+            if known is not place and known != place:
+                raise ModelError(f"two targets are named {place.name!r}")
+    return places
+
+
 def _work_back(actions: tuple[Action, ...], writers: Writers, wanted: tuple[str, ...]) -> Reliance:
     facts, may_need_true = set(wanted), set(wanted)
     used: set[int] = set()
     while helpful := {number for fact in facts for number, _ in writers.get(fact, ())} - used:
         used |= helpful
-        for number in sorted(helpful):
+        known = frozenset(facts)  # so that the answer owes nothing to the actions' order
+        for number in helpful:
             reads = actions[number].function_reads
             if reads is None:
-                return Reliance(frozenset(facts), on_everything=True)
+                return Reliance(known, on_everything=True)
             pre = actions[number].pre
             facts.update(pre, reads)
             may_need_true.update(reads, [f for f in pre if pre[f].allowed != (False,)])

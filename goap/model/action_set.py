@@ -20,6 +20,12 @@ class ActionSet(Sequence[Action]):
         self._in_order = tuple(actions)
         self.lookup = ActionIndex(self._in_order)
 
+    def of_same_shapes(self, actions: Iterable[Action]) -> ActionSet:
+        """A set that shares this one's tables. `actions` must have its shapes, and no others."""
+        other = _unindexed(tuple(actions))
+        other.lookup = ActionIndex(other._in_order, like=self.lookup)  # noqa: SLF001
+        return other
+
     @cached_property
     def lookup(self) -> ActionIndex:
         """For a copy, which is made while its actions may be only half copied."""
@@ -70,13 +76,13 @@ class ActionSet(Sequence[Action]):
         return self._hash
 
     def __reduce__(self) -> tuple[Callable[..., ActionSet], tuple[tuple[Action, ...]]]:
-        return _restored, (self._in_order,)  # a cached hash is only good in this process
+        return _unindexed, (self._in_order,)  # a cached hash is only good in this process
 
     def __repr__(self) -> str:
         return f"ActionSet({list(self._in_order)!r})"
 
 
-def _restored(actions: tuple[Action, ...]) -> ActionSet:
-    restored = object.__new__(ActionSet)
-    vars(restored)["_in_order"] = actions
-    return restored
+def _unindexed(actions: tuple[Action, ...]) -> ActionSet:
+    made = object.__new__(ActionSet)
+    vars(made)["_in_order"] = actions
+    return made

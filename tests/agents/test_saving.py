@@ -246,8 +246,8 @@ NOT_FIELDS = {
     "Approach": "action body walk_to destination target walk",
     "Body": "actor navigator speed locate position journey clock arrival placed_until gaze walk"
     " wayfinder orders_issued on_route on_depart on_leave",
-    "Beliefs": "own shared bounds needs body clock events actor goals actions on_critical mirror"
-    " claims values state state_actions",
+    "Beliefs": "own shared bounds needs body clock acting actor goals actions on_critical mirror"
+    " claims values state kinds_of_actions",
     "Inventory": "facts holder attached",
     "Memory": "actor in_use on_change on_new lists lists_by_tags known world runtime",
     "NewsWatch": "runtime actor range_left on_hope outlook",

@@ -201,16 +201,16 @@ def test_inspecting_never_changes_a_run(make):
             scene.update(interval)
             if inspected:
                 kept = (
-                    len(world._runtime.grounding._actions._young),
-                    len(world._runtime.grounding._sets._young),
+                    len(world._runtime.grounding._actions),
+                    len(world._runtime.grounding._sets),
                 )
                 onlooker.viewer.select(world.agents[turn % 2 * turn % len(world.agents)])
                 onlooker.state.shows_details = turn % 2
                 for page in PAGES:
                     assert_legible(onlooker.marks(page), onlooker.viewer.layout.window)
                 assert kept == (
-                    len(world._runtime.grounding._actions._young),
-                    len(world._runtime.grounding._sets._young),
+                    len(world._runtime.grounding._actions),
+                    len(world._runtime.grounding._sets),
                 )
         assert any(event["event"] == "no_plan" for event in events)
         facts = [(dict(a.facts), a.position, repr(a.inventory)) for a in world.agents]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from goap.agents.actions.own_settings import chance_of, params_of
+from goap.agents.actions.recent import Recent
 from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet, Goal
@@ -19,11 +20,10 @@ from goap.model.grounding import Binding, Pinned, instantiated
 from goap.model.parameters import taking_params
 from goap.model.places import Place
 
-V = TypeVar("V")
-
 _SETTINGS = "name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach"
 _settings_of = attrgetter(*_SETTINGS, "reach_by", "params", "chance", "keeps")
 _tables_of = attrgetter("pre", "effects", "hopes", "until")
+_shape_of = attrgetter("shape")
 _DEFINITIONS_KEPT = 8  # of each task, as for kinds of target; a plain choice
 
 
@@ -40,11 +40,13 @@ class GroundingCache:
 
     def __init__(self) -> None:
         # The sizes hold the demos' working sets; `benchmarks.crowds` set their growth below.
-        self._actions: _Recent[dict[Task, _Entry]] = _Recent(1024)  # by target
-        self._latest: _Recent[deque[_Entry]] = _Recent(64)  # by task, to copy from
-        self._instances: _Recent[Action] = _Recent(8192)  # `benchmarks.colony` uses about half
-        self._sets: _Recent[ActionSet] = _Recent(512)
-        self._awaited: _Recent[tuple[dict[str, Any], Goal]] = _Recent(64)  # by task
+        self._actions: Recent[dict[Task, _Entry]] = Recent(1024)  # by target
+        self._latest: Recent[deque[_Entry]] = Recent(64)  # by task, to copy from
+        self._instances: Recent[Action] = Recent(8192)  # `benchmarks.colony` uses about half
+        self._sets: Recent[ActionSet] = Recent(512)
+        self._sets_by_shapes: Recent[ActionSet] = Recent(512)
+        self._schemas: Recent[tuple[object, Action | None]] = Recent(256)
+        self._awaited: Recent[tuple[dict[str, Any], Goal]] = Recent(64)  # by task
 
     def make_room_for(self, agents: int) -> None:
         """Each agent has targets of its own, so a crowd would push out what is still in use."""
@@ -52,22 +54,25 @@ class GroundingCache:
         self._sets.size = max(self._sets.size, agents)
 
     def action(self, task: Task, target: Place | None) -> Action:
-        """The task as it is now defined, bound to `target`."""
-        settings, tables = _settings_of(task), _tables_of(task)
-        key = task if target is None else target
-        by_task = self._actions.get(key)
-        known = None if by_task is None else by_task.get(task)
-        if known is not None and known.fixed == (settings, tables):
-            return known.action
-        pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
-        if known is not None and known.definition == (settings, pre, effects):
-            return known.action
-        entry = self._entry(task, target, settings, tables, dict(pre), effects)
-        # A target gathers too many tasks when each agent has its own.
-        if by_task is None or len(by_task) > self._actions.size:
-            by_task = self._actions.put(key, {})
-        by_task[task] = entry
-        return entry.action
+        return self.actions(task, (target,))[0]
+
+    def actions(self, task: Task, targets: Iterable[Place | None]) -> list[Action]:
+        """The task as it is now defined, bound to each target."""
+        given, actions = (_settings_of(task), _tables_of(task)), []
+        for target in targets:
+            by_task = self._actions[task if target is None else target]
+            known = None if by_task is None else by_task.get(task)
+            if known is None or known.fixed != given:
+                settings, tables = given
+                pre, effects = facts_of(task, "pre", target), _planned_effects(task, target)
+                if known is None or known.definition != (settings, pre, effects):
+                    known = self._entry(task, target, settings, tables, dict(pre), dict(effects))
+                    # A target gathers too many tasks when each agent has its own.
+                    if by_task is None or len(by_task) > self._actions.size:
+                        by_task = self._actions.put(task if target is None else target, {})
+                    by_task[task] = known
+            actions.append(known.action)
+        return actions
 
     def _entry(
         self, task: Task, target: Place | None, settings: Any, tables: Any, pre: Any, effects: Any
@@ -75,7 +80,7 @@ class GroundingCache:
         """Targets that the task treats alike share all but the action, which is a quick copy."""
         definition = settings, pre, effects
         fixed = None if any(map(callable, tables)) else (settings, tables)
-        latest = self._latest.get(task) or self._latest.put(task, deque(maxlen=_DEFINITIONS_KEPT))
+        latest = self._latest[task] or self._latest.put(task, deque(maxlen=_DEFINITIONS_KEPT))
         if target is not None:
             for like in latest:
                 if like.definition == definition and like.fixed == fixed:
@@ -89,13 +94,25 @@ class GroundingCache:
     def instance(self, lifted: Action, binding: Binding, pinned: Pinned) -> Action:
         # The ids are safe, as the action that is stored keeps all of these alive.
         key = id(lifted), *map(id, binding.values()), pinned
-        return self._instances.get(key) or self._instances.put(
+        return self._instances[key] or self._instances.put(
             key, instantiated(lifted, binding, pinned)
         )
 
+    def schema(self, task: Task, *, has_target: bool) -> Action | None:
+        """Its `lifted_action`, which is slow to find for each agent that joins."""
+        settings, tables = (_settings_of(task), task.target), _tables_of(task)
+        if any(map(callable, tables)):
+            return None
+        known = self._schemas[task, has_target]
+        if known is None or known[0] != (settings, tables):
+            schema = lifted_action(task, has_target=has_target)
+            fixed = settings, tuple(map(copy, tables))
+            known = self._schemas.put((task, has_target), (fixed, schema))
+        return known[1]
+
     def awaited(self, task: Task, until: Mapping[str, Any]) -> Goal:
         """What a step waits for, as a goal."""
-        known = self._awaited.get(task)
+        known = self._awaited[task]
         if known is None or known[0] != until:
             known = self._awaited.put(task, (dict(until), Goal(task.name, until)))
         return known[1]
@@ -106,8 +123,12 @@ class GroundingCache:
 
     def action_set(self, actions: Sequence[Action]) -> ActionSet:
         key = tuple(map(id, actions))  # safe, as the set that is stored keeps its actions alive
-        known = self._sets.get(key)
-        return self._sets.put(key, ActionSet(actions)) if known is None else known
+        if (known := self._sets[key]) is not None:
+            return known
+        shapes = frozenset(map(_shape_of, actions))
+        if (like := self._sets_by_shapes[shapes]) is not None:
+            return self._sets.put(key, like.of_same_shapes(actions))
+        return self._sets.put(key, self._sets_by_shapes.put(shapes, ActionSet(actions)))
 
     def forget_set(self, actions: ActionSet) -> None:
         self._sets.drop(tuple(map(id, actions)))
@@ -124,12 +145,12 @@ def lifted_action(task: Task, *, has_target: bool) -> Action | None:
     return action if action.template else None
 
 
-def _planned_effects(task: Task, target: Place | None) -> dict[str, Any]:
-    effects = dict(facts_of(task, "effects", target))
+def _planned_effects(task: Task, target: Place | None) -> Mapping[str, Any]:
+    effects = facts_of(task, "effects", target)
     if task.until or task.hopes:
-        effects.update(hopes_of(task, target))
+        effects = {**effects, **hopes_of(task, target)}
     if task.keeps is not None:
-        effects[holding_fact(task.keeps)] = True
+        effects = {**effects, holding_fact(task.keeps): True}
     return effects
 
 
@@ -176,31 +197,3 @@ def without_target(task: Task) -> Action:
     if task.keeps is not None:
         effects[holding_fact(task.keeps)] = True
     return Action(task.name, fixed(task.pre), effects, reads=task.reads)
-
-
-class _Recent(Generic[V]):
-    """A bounded cache in two generations, which spares a hit the bookkeeping of a true LRU."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._young: dict[object, V] = {}
-        self._old: dict[object, V] = {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Recent, (self.size,)  # a copy starts empty, as some keys are ids
-
-    def get(self, key: object) -> V | None:
-        value = self._young.get(key)
-        if value is None and key in self._old:
-            return self.put(key, self._old.pop(key))
-        return value
-
-    def drop(self, key: object) -> None:
-        self._young.pop(key, None)
-        self._old.pop(key, None)
-
-    def put(self, key: object, value: V) -> V:
-        if len(self._young) >= self.size:
-            self._old, self._young = self._young, {}
-        self._young[key] = value
-        return value

@@ -82,7 +82,7 @@ class Binder:
         width: int,
         one_by_one: Container[str],
     ) -> None:
-        self._one_by_one, self._ground_one = one_by_one, learner.grounding()
+        self._one_by_one, self._actions_of = one_by_one, learner.grounding()
         self._experience = learner.experience
         self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
         self._denied: dict[Task, list[Entity]] = {}
@@ -142,11 +142,12 @@ class Binder:
             raise blame(error, f"action {task.name!r}") from error
 
     def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
-        if task.target is None and task not in self._runtime.offers.tags_of:
+        is_offered = task in self._runtime.offers.tags_of
+        if (group := self._targets.group_of(task) if is_offered else task.target) is None:
             return self._aimed(task, None)
         if self._experience is not None and self._experience.has_tried(task.name):
             crowd = sys.maxsize  # its targets may differ in cost, so the nearest are not enough
-        if (targets := self._targets.worth_binding(task, crowd)) == []:
+        if not (targets := self._targets.worth_binding(task, group, crowd)):
             return []
         bound = self._aimed(task, targets)
         if len(bound) <= 1 or len(bound) <= (task.nearest or math.inf):
@@ -166,18 +167,18 @@ class Binder:
         return bound
 
     def _aimed(self, task: Task, targets: Iterable[Entity] | None) -> list[Action]:
-        ground, cooldowns = self._ground_one, self._targets.cooldowns
+        cooldowns, claims = self._targets.cooldowns, task.reserves or task.keeps is not None
         if targets is None:
-            action = ground(task, None)
-            if task.keeps is not None or (task.reserves and not _has_something_to_reserve(action)):
+            bound = self._actions_of(task, (None,))
+            if claims and (task.keeps is not None or not _has_something_to_reserve(bound[0])):
                 raise ModelError("it has no target to reserve or keep")
-            return [] if cooldowns.bars(task, ()) else [action]
-        if task in cooldowns:
+            return [] if task in cooldowns.by_task and cooldowns.bars(task, ()) else bound
+        if task in cooldowns.by_task:
             targets = [target for target in targets if not cooldowns.bars(task, (target,))]
-        if task.reserves or task.keeps is not None:
-            return [ground(task, target) for target in targets if self._is_open(task, target)]
+        if claims:
+            return self._actions_of(task, [each for each in targets if self._is_open(task, each)])
         actor = self._targets.actor
-        return [ground(task, each) for each in targets if each is not actor and not each.removed]
+        return self._actions_of(task, [e for e in targets if e is not actor and not e.removed])
 
     def _is_open(self, task: Task, entity: Entity) -> bool:
         if entity is self._targets.actor or entity.removed:
@@ -304,7 +305,7 @@ class Binder:
                 params: Any = binding.values()
                 if not task.reserves or all(self._is_open(task, entity) for entity in params):
                     instance = self._runtime.grounding.instance(action, binding, pinned)
-                    if task not in cooldowns or not cooldowns.bars(task, instance.entities):
+                    if not cooldowns.bars(task, instance.entities):
                         instances.append(instance)
         return instances
 

@@ -27,6 +27,5 @@ class StepContext:
     record: Callable[..., None]
     walk_to: Callable[..., bool]
     """The agent's own method, which a game may extend."""
-
-    def acting(self) -> AbstractContextManager[None]:
-        return self.runtime.events.acting_as(self.actor)
+    acting: AbstractContextManager[None]
+    """Marks the changes made in a block as the actor's own."""

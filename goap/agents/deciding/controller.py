@@ -163,7 +163,7 @@ class Controller:
             if goal.for_all and not is_whole_met:  # that was one batch of it
                 return
             self._close(aim, plan.last_set, was_lifted=goal is not aim)
-            with self._context.acting():
+            with self._context.acting:
                 self._call_hook("on_goal_met", goal)
             if self._is_active:  # it plans next, so need not wake again for what this has changed
                 self._context.inventory.follow_facts()
@@ -171,7 +171,7 @@ class Controller:
                 self._cancel_wake()
 
     def _close(self, goal: Goal, last_set: Sequence[str], *, was_lifted: bool = False) -> None:
-        with self._context.acting():
+        with self._context.acting:
             inventory = self._context.inventory
             self._goals.close(goal, last_set, self._beliefs, inventory, was_lifted=was_lifted)
 
@@ -273,7 +273,7 @@ class Controller:
         amounts = {} if self.plan is None else self.plan.amounts_needed
         if amounts or self._has_claims:
             self._has_claims = bool(amounts)
-            with self._context.acting():
+            with self._context.acting:
                 self._context.runtime.claims.set(self._context.actor, amounts)
 
     def _is_under_way(self, step: Step | None) -> bool:

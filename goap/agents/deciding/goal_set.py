@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
@@ -14,7 +14,7 @@ from goap.agents.runtime.events import Topic
 from goap.errors import ModelError, did_you_mean
 from goap.model import Goal, State
 
-_priority_of = attrgetter("priority")
+_priority_of, _goal_of = attrgetter("priority"), itemgetter(0)
 
 
 class Ranked(NamedTuple):
@@ -101,7 +101,7 @@ class GoalSet:
         return name in self._goals or name in self._pushed
 
     def __iter__(self) -> Iterator[Goal]:
-        return iter((*(goal for goal, _ in self._pushed.values()), *self._goals.values()))
+        return iter((*map(_goal_of, self._pushed.values()), *self._goals.values()))
 
     def __len__(self) -> int:
         return len(self._goals) + len(self._pushed)
@@ -123,8 +123,6 @@ class GoalSet:
         """
 
         def is_due(goal: Goal) -> bool:
-            if not goal.is_wanted(state):
-                return False
             if goal.template is None:
                 return goal is current or not goal.is_met(state)
             is_met, topics = self._judge(goal)
@@ -132,11 +130,19 @@ class GoalSet:
                 read.update(topics)
             return goal is current or not is_met
 
-        roots = [Ranked(g, g.priority_in(state), g) for g in self._goals.values() if is_due(g)]
+        roots = [
+            Ranked(goal, goal.priority_in(state), goal)
+            for goal in self._goals.values()
+            if goal.is_wanted(state) and is_due(goal)
+        ]
         roots.sort(key=_priority_of, reverse=True)
         if not self._pushed:
             return roots
-        pushed = [entry for entry in reversed(self._pushed.values()) if is_due(entry[0])]
+        pushed = [
+            (goal, root)
+            for goal, root in reversed(self._pushed.values())
+            if goal.is_wanted(state) and is_due(goal)
+        ]
         ranked = [Ranked(goal, math.inf, None) for goal, root in pushed if root is None]
         for entry in roots:
             ranked += [
@@ -152,8 +158,10 @@ class GoalSet:
 
     def met_in_passing(self, state: State, current: Goal | None) -> list[Goal]:
         """Sub-goals and repeating goals that are met, though the agent was not pursuing them."""
-        pushed = self._pushed.values()
-        met = [goal for goal, _ in pushed if goal is not current and self.is_met(goal, state)]
+        met = []
+        for goal, _ in self._pushed.values():
+            if goal is not current and self.is_met(goal, state):
+                met.append(goal)
         for goal in self._goals.values():
             if goal.repeat and goal is not current and not goal.template and goal.is_met(state):
                 met.append(goal)

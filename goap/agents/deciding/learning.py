@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import attrs
@@ -41,14 +41,17 @@ class Learner:
         given = self._experience()
         return given if isinstance(given, Experience) else None
 
-    def grounding(self) -> Callable[[Task, Place | None], Action]:
-        """The function that binds a task to a target, as this agent believes it to be."""
+    def grounding(self) -> Callable[[Task, Iterable[Place | None]], list[Action]]:
+        """The function that binds a task to targets, as this agent believes them to be."""
         is_learning = isinstance(self._experience(), Experience)
-        return self._corrected if is_learning else self._runtime.grounding.action
+        return self._all_corrected if is_learning else self._runtime.grounding.actions
 
     def estimates(self) -> dict[str, Estimate]:
         experience = self.experience
         return {} if experience is None else experience.estimates(self._runtime.clock.time)
+
+    def _all_corrected(self, task: Task, targets: Iterable[Place | None]) -> list[Action]:
+        return [self._corrected(task, target) for target in targets]
 
     def _corrected(self, task: Task, target: Place | None) -> Action:
         declared, experience = self._runtime.grounding.action(task, target), self.experience

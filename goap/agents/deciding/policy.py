@@ -64,8 +64,10 @@ def decide(
     if current is None:
         return _when_idle(ranked, changes)
     name = current.goal.name
-    pursued = next((entry for entry in ranked if entry.goal.name == name), None)
-    if pursued is None:
+    for pursued in ranked:
+        if pursued.goal.name == name:
+            break
+    else:
         return Drop(f"{name} is no longer wanted", ranked)
     if pursued.goal is not current.goal:
         return Replan(f"{name} has changed", ranked)
@@ -73,6 +75,8 @@ def decide(
         return Drop(f"the plan did not meet {name}", ranked)
     if changes.alarm is not None:
         return Replan(changes.alarm, ranked)
+    if pursued is ranked[0] and not current.is_broken and changes.second_look is None:
+        return Keep()
     ahead = ranked[: ranked.index(pursued)]
     rivals = [entry for entry in ahead if entry.outranks(pursued, margin)]
     # Lesser goals are given too, as a planner may choose a way that suits them.

@@ -112,7 +112,7 @@ class StepRunner:
         self._record("start")
         if self.task.reserves or self.task.keeps is not None:
             for entity in self.entities if self.task.reserves else [self.target]:
-                with self._context.acting():
+                with self._context.acting:
                     if not self._runtime.reservations.reserve(entity, self.actor):
                         raise ActionFailed(f"{entity.name} is taken")
                 self._reserved.append(entity)
@@ -353,12 +353,11 @@ class StepRunner:
         # From here the hook may remove the agent without aborting the step.
         self.phase = _OVER
         try:
-            with self._context.acting(), beliefs.changing(changes):
-                self._run_hook("on_finish")
+            beliefs.change(changes, then=partial(self._run_hook, "on_finish"))
         except BaseException:
             self.phase = phase
             raise
-        with self._context.acting():
+        with self._context.acting:
             keeps = self.task.keeps
             if keeps is not None and self.actor in self._runtime.reservations.holders(self.target):
                 inventory.put(keeps, self.target, reserve=True)
@@ -373,8 +372,7 @@ class StepRunner:
     def _miss(self, changes: dict[str, Any]) -> None:
         """A miss is no failure of the target's, so the agent may try again at once."""
         beliefs = self._context.beliefs
-        with self._context.acting(), beliefs.changing(changes):
-            self._context.inventory.follow_facts()
+        beliefs.change(changes, then=self._context.inventory.follow_facts)
         if self.target is not None:
             beliefs.reach_place(self.target)
         self.abort("it missed", is_own_fault=True)
@@ -402,7 +400,7 @@ class StepRunner:
                     cooldowns.start(self.task, self.entities, seconds, has_no_way=has_no_way)
                 self._body.stop()
             finally:
-                with self._context.acting():
+                with self._context.acting:
                     self._run_hook("on_abort", cause)
         except ActionFailed:
             pass  # it already has
@@ -427,7 +425,7 @@ class StepRunner:
                 self._body.stop()
         finally:
             for entity in self._reserved:
-                with self._context.acting():
+                with self._context.acting:
                     self._runtime.reservations.release(entity, self.actor)
             self._on_end(cause)
         self._record(event, **({} if cause is None else {"cause": cause}))
@@ -462,7 +460,7 @@ class StepRunner:
         return f"{self._context.label}, action {self.step.action.label!r}"
 
     def _call_hook(self, hook: str, *extra: float) -> None:
-        with self._context.acting():
+        with self._context.acting:
             self._run_hook(hook, *extra)
         if not (self.is_over or self._lost() is not None):
             self._conditions.excuse(has_walked=self._approach.has_walked)

@@ -120,10 +120,8 @@ class Targets:
                 raise ModelError(f"targets must return only entities, not {target!r}")
         return given
 
-    def worth_binding(self, task: Task, crowd: int = CROWD) -> Iterable[Entity] | None:
-        """For a task that is not lifted. None if it has no target."""
-        if (group := self.group_of(task)) is None:
-            return None
+    def worth_binding(self, task: Task, group: Group, crowd: int) -> Sequence[Entity]:
+        """Of its group, for a task that is not lifted."""
         if (pool := self._pool(task, group)) is not None:
             return pool
         members = self._runtime.entities.members.get(group, {})

@@ -6,7 +6,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
-from goap.agents.actions.grounding import lifted_action
 from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
 from goap.agents.deciding.binder import Binder, Binding
 from goap.agents.deciding.cooldowns import Cooldowns
@@ -106,7 +105,7 @@ class TaskSet:
 
     def as_now(self, task: Task, action: Action) -> Action:
         """A ground action with its preconditions and effects as the task now computes them."""
-        now = self.learner.grounding()(task, action.place)
+        (now,) = self.learner.grounding()(task, (action.place,))
         if now.template is None:
             return now
         return (
@@ -140,7 +139,8 @@ class TaskSet:
 
     def _schema_of(self, task: Task) -> Action | None:
         try:
-            return lifted_action(task, has_target=self.targets.group_of(task) is not None)
+            has_target = self.targets.group_of(task) is not None
+            return self._runtime.grounding.schema(task, has_target=has_target)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -20,6 +19,8 @@ from goap.model.bounds import Bounds
 from goap.model.doors import facts_of_doors
 from goap.model.places import AT
 from goap.model.values import Kinds, tidy
+
+_ABSENT: Any = object()
 
 
 class Beliefs:
@@ -39,12 +40,13 @@ class Beliefs:
         on_critical: Callable[[Need], None],
     ) -> None:
         self.own, self.shared, self.bounds, self.needs = own, runtime.facts, bounds, needs
-        self._body, self._clock, self._events = body, runtime.clock, runtime.events
+        self._body, self._clock = body, runtime.clock
+        self.acting = runtime.events.acting_as(actor)
         self._actor, self._goals, self._actions = actor, goals, actions
         self._on_critical, self._mirror, self._claims = on_critical, runtime.mirror, runtime.claims
         self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
-        self._state_actions: ActionSet | None = None
+        self._kinds_of_actions: Kinds | None = None
         self._needs_time = self._clock.time
         self.drift: dict[str, float] = {}
         """How far time alone has moved each need."""
@@ -65,12 +67,12 @@ class Beliefs:
     @property
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
-        actions = self._actions()
-        if self._state is None or self._state_actions is not actions:
-            kinds = Kinds(actions.lookup.kinds)
+        of_actions = self._actions().lookup.kinds
+        if self._state is None or self._kinds_of_actions is not of_actions:
+            kinds = Kinds(of_actions)
             for goal in self._goals:
                 goal.note_kinds(kinds)
-            self._state, self._state_actions = LiveState(self.values, kinds), actions
+            self._state, self._kinds_of_actions = LiveState(self.values, kinds), of_actions
         return self._state
 
     def state_with(self, changes: dict[str, Any]) -> State:
@@ -156,7 +158,7 @@ class Beliefs:
     def leave_place(self) -> None:
         if self._stands_at is not None:
             self._stands_at = None
-            with self._events.acting_as(self._actor):
+            with self.acting:
                 self.own[AT] = None
 
     def catch_up_needs(self) -> None:
@@ -165,7 +167,7 @@ class Beliefs:
         if not elapsed or not needs:
             return
         levels: Mapping[str, Any] = self.own.by_name
-        with self._events.acting_as(self._actor):  # the plan has allowed for this change
+        with self.acting:  # the plan has allowed for this change
             for need in needs:
                 fact = need.fact
                 before = levels.get(fact, False)
@@ -174,19 +176,21 @@ class Beliefs:
                 if need.turns_critical(before, levels[fact]):
                     self._on_critical(need)
 
-    @contextmanager
-    def changing(self, changes: Mapping[str, Any]) -> Iterator[None]:
-        """Apply `changes`, and undo them all if the block raises."""
-        holders = [(fact, self.holder_of(fact)) for fact in changes]
-        before = {fact: held.by_name[fact] for fact, held in holders if fact in held.by_name}
-        try:
-            for fact, holder in holders:
-                holder[fact] = changes[fact]
-            yield
-        except BaseException:
-            for fact, holder in holders:
-                if fact in before:
-                    holder[fact] = before[fact]
-                else:
-                    holder.pop(fact)
-            raise
+    def change(self, changes: Mapping[str, Any], then: Callable[[], object]) -> None:
+        """Apply `changes` as the agent's own, and call `then`. If that raises, all are undone."""
+        before = []
+        for fact in changes:
+            holder = self.holder_of(fact)
+            before.append((fact, holder, holder.by_name.get(fact, _ABSENT)))
+        with self.acting:
+            try:
+                for fact, holder, _ in before:
+                    holder[fact] = changes[fact]
+                then()
+            except BaseException:
+                for fact, holder, value in before:
+                    if value is _ABSENT:
+                        holder.pop(fact)
+                    else:
+                        holder[fact] = value
+                raise

@@ -24,12 +24,13 @@ class Events:
         self._listeners: dict[Topic, dict[Listener, None]] = {}
         self.actor: object = None
         """The agent that is making the current changes, if any."""
+        self.outer_actors: list[object] = []
         self.unconcerned: Container[object] = ()
         """The agents that the change now being told cannot matter to."""
 
     def acting_as(self, actor: object) -> AbstractContextManager[None]:
         """Mark the changes made in a block as the actor's own."""
-        return _Acting(self, actor)
+        return Acting(self, actor)
 
     def subscribe(self, topic: Topic, listener: Listener) -> None:
         self._listeners.setdefault(topic, {})[listener] = None
@@ -59,16 +60,18 @@ class Events:
             listener(fact)
 
 
-class _Acting:
-    """A class, as `contextmanager` is slow for something that every step enters."""
+class Acting:
+    """`Events.acting_as`, as an object that an agent keeps and may enter within itself."""
 
-    __slots__ = ("_actor", "_events", "_outer")
+    __slots__ = ("_actor", "_events")
 
     def __init__(self, events: Events, actor: object) -> None:
         self._events, self._actor = events, actor
 
     def __enter__(self) -> None:
-        self._outer, self._events.actor = self._events.actor, self._actor
+        events = self._events
+        events.outer_actors.append(events.actor)
+        events.actor = self._actor
 
-    def __exit__(self, *_: object) -> None:
-        self._events.actor = self._outer
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self._events.actor = self._events.outer_actors.pop()

@@ -44,7 +44,7 @@ class Rebinder:
 
     def lifted(self, task: Task, target: Entity | None) -> Action | None:
         try:
-            return self._agent.actions._schemas.get(task) or self._ground(task, target)
+            return self._agent.actions._schemas.get(task) or self._ground(task, [target])[0]
         except Exception:
             return None
 
@@ -59,7 +59,7 @@ class Rebinder:
             is_stand_in(e) and not e.removed for e in (target, *params.values()) if e is not None
         ):
             return None
-        now = self._ground(task, target)
+        now = self._ground(task, [target])[0]
         if now.params.keys() != params.keys():
             return None
         if (lifted := now).template is not None:

@@ -101,7 +101,7 @@ class RestoredDecisions:
             timer = each["timer"] or Timer(None)
             timer.callback = partial(cooldowns.end, task, bound)
             cooldown = _Cooldown(bound, timer, each["has_no_way"])
-            cooldowns._by_task.setdefault(task, {})[tuple(e.name for e in bound)] = cooldown
+            cooldowns.by_task.setdefault(task, {})[tuple(e.name for e in bound)] = cooldown
 
     # What it last planned with
 

@@ -75,7 +75,7 @@ def agent_values(agent: Agent, writer: Writer, experiences: list[Experience]) ->
         experience=experience and EXPERIENCE.take(experience),
         cooldowns=[
             {**cooldown._asdict(), "action": _held(task, agent)}
-            for task, cooldowns in agent.actions.cooldowns._by_task.items()
+            for task, cooldowns in agent.actions.cooldowns.by_task.items()
             for cooldown in cooldowns.values()
         ],
         holds=runtime.reservations.held_by(agent),
