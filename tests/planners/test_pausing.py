@@ -132,7 +132,7 @@ def test_sharding_changes_no_search(monkeypatch):
 
 def time_of_plan(planner, length, wanted):
     world = new_world(nodes_per_tick=20, planner=planner)
-    goal = Goal("end", {f"d{length}": True})
+    goal = Goal("end", {f"d{length}": True, "lost": False})  # one condition needs no compiling
     world.add(
         Agent("ann", facts={f"d{length - wanted}": True}, actions=chain(length, Task), goals=[goal])
     )

@@ -16,6 +16,7 @@ from goap.planners.astar.cache import Cache
 from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import Query
 from goap.planners.astar.heuristics.delete_relaxation import DeleteRelaxation
+from goap.planners.astar.replay import actions_of, replayed
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.budget import Budget, BudgetExceeded
 from goap.planners.goal_order import GoalResult, Planning, plan_of, try_goals
@@ -173,7 +174,7 @@ class _Prover(astar.AStarPlanner):
 
 def _keeping_rule(path: list[int], problem: Problem) -> Pausable[Sequence[Step] | Reason | None]:
     if problem.needs:
-        return (yield from astar.replayed(path, problem, mind_needs=True))
+        return (yield from replayed(actions_of(path, problem), problem, mind_needs=True))
     return (yield from astar.priced(path, problem))
 
 

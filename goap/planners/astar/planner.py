@@ -19,14 +19,15 @@ from goap.planners.astar.compile.need_constraints import need_constrained
 from goap.planners.astar.compile.relevance import DoorQuery, Query
 from goap.planners.astar.escalation.schedule import EscalationPoints, WorkRates, scheduled_search
 from goap.planners.astar.heuristics import critical_path
-from goap.planners.astar.pruning.one_step import may_take_one_step, one_step_plan
+from goap.planners.astar.pruning.chains import cheapest_chain, may_be_chain
 from goap.planners.astar.pruning.watched_reads import MAX_RESTARTS, ReadsChanged, WatchingSpace
+from goap.planners.astar.replay import actions_of, replayed
 from goap.planners.astar.state_space import StateSpace
 from goap.planners.astar.unsolvability.intervals import prove_out_of_reach
-from goap.planners.astar.walks import OTHER_WALK, walks_are_straight
+from goap.planners.astar.walks import OTHER_WALK
 from goap.planners.budget import Budget, BudgetExceeded
 from goap.planners.goal_order import GoalResult, Planning, try_goals
-from goap.planners.pausing import STRIDE, Pausable, Tally, finish, mapped
+from goap.planners.pausing import STRIDE, Pausable, finish, mapped
 from goap.planners.sliced_search import Outdated, Search
 
 MAX_NODES = 500_000  # `benchmarks.memory` checks that this many stay under a gigabyte
@@ -90,11 +91,12 @@ class AStarPlanner:
         self, problem: Problem, elapsed: Callable[[], float], cache: Cache, goal: Goal
     ) -> Generator[object, None, GoalResult]:
         try:
-            if may_take_one_step(goal, problem) and (
-                step := (yield from self.budget.in_time(one_step_plan(goal, problem), elapsed))
-            ):
-                yield None  # it counts as one node
-                return GoalResult([step], 1, step.cost)
+            if may_be_chain(goal, problem):
+                steps = yield from self.budget.in_time(cheapest_chain(goal, problem), elapsed)
+                if steps and len(steps) <= self.budget.max_nodes:
+                    for _ in steps:
+                        yield None  # each counts as one node
+                    return GoalResult(steps, len(steps), math.inf)
             doors = None
             if problem.doors is not None:
                 if (yield from self.budget.in_time(is_shut_out(goal, problem), elapsed)):
@@ -114,7 +116,7 @@ class AStarPlanner:
         if path is Reason.UNREACHABLE or not problem.needs:
             return GoalResult((yield from priced(path, problem)), expanded)
         if not isinstance(path, Reason) and (
-            steps := (yield from replayed(path, problem, mind_needs=True))
+            steps := (yield from replayed(actions_of(path, problem), problem, mind_needs=True))
         ):
             return GoalResult(steps, expanded)
         with suppress(BudgetExceeded):
@@ -269,20 +271,6 @@ def _door_query(problem: Problem) -> Pausable[DoorQuery]:
     return DoorQuery(doors.conditions, tuple(on_the_way))
 
 
-def replayed(path: list[int], problem: Problem, *, mind_needs: bool) -> Pausable[list[Step] | None]:
-    state, steps, tally = problem.state, [], Tally()
-    walks_are_slow = not walks_are_straight(problem)
-    for number in path:
-        outcome = problem.successor(state, problem.bound_actions[number], mind_needs=mind_needs)
-        if outcome is None:
-            return None
-        step, state = outcome
-        steps.append(step)
-        if tally.add(10 + len(state) / 50) or (walks_are_slow and step.action.target is not None):
-            yield tally.take()
-    return steps
-
-
 def _evaluate_start(domain: Domain, start: State) -> Pausable[list[int]]:
     """Fill the facts' memos, which packing a wide state for the first time would do at once."""
     return mapped(lambda fact: fact.bits_for[start[fact.name]], list(domain.facts.values()), 2)
@@ -305,7 +293,7 @@ def priced(path: list[int] | Reason, problem: Problem) -> Pausable[Sequence[Step
     steps = list(filter(None, fixed))
     if len(steps) == len(path):
         return steps
-    taken = yield from replayed(path, problem, mind_needs=False)
+    taken = yield from replayed(actions_of(path, problem), problem, mind_needs=False)
     if taken is None:
         raise Outdated(
             "a plan failed when taken again: a when= check, computed effect or distance"
