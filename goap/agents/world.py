@@ -12,6 +12,7 @@ from goap.agents.movement.navigation import Navigator, StraightNavigator
 from goap.agents.runtime.clock import Clock, Timer
 from goap.agents.runtime.closures import with_closures_copied
 from goap.agents.runtime.copying import contents, may_be_a_shell
+from goap.agents.runtime.spatial_hash import SpatialHash
 from goap.agents.runtime.trace import Trace
 from goap.agents.services import Runtime
 from goap.errors import ModelError, did_you_mean
@@ -169,6 +170,11 @@ class World:
             self._runtime.dimensions.require("the point given to near", point)
         return self._runtime.spatial.ignoring(ignoring).near(point, radius, where)
 
+    def hash_behind_near(self, ignoring: tuple[str, ...]) -> SpatialHash | None:
+        """Not a promised name: a short cut for `Sight`. None if the game has its own `near`."""
+        is_own = getattr(self.near, "__func__", None) is _NEAR
+        return self._runtime.spatial.ignoring(ignoring) if is_own else None
+
     def __getitem__(self, name: str) -> Any:
         if name not in self._entities:
             raise ModelError(f"nothing is named {name!r}{did_you_mean(name, self._entities)}")
@@ -236,6 +242,9 @@ class World:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(_without_copying_aids(state))
+
+
+_NEAR = World.near  # as a game may also replace it on the class
 
 
 def _without_copying_aids(state: dict[str, Any]) -> dict[str, Any]:

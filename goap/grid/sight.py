@@ -1,11 +1,16 @@
 """Line of sight by exact grid traversal. Whole numbers throughout make it exact at corners."""
 
+from itertools import product
 from math import lcm
 
 from goap.grid.geometry import Cell, Point
 from goap.grid.grid import Grid, PersistentTable
 
 _SHORT = 20  # cells across and down up to which lines are tabled: the default radius of vision
+_TILE = 16  # a plain choice: the side of the square whose cells share a bitboard
+_WIDTH = _TILE + 2 * _SHORT  # of a bitboard
+_MIDDLE = _SHORT * _WIDTH + _SHORT  # the bit of the cell that lines start from
+_AS_DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
@@ -30,50 +35,77 @@ def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
 
 def centres_see(grid: Grid, a: Cell, b: Cell) -> bool:
     """`line_of_sight` between the centres of two open cells."""
-    (x0, y0), (x1, y1) = a, b
-    return grid.table(CentreLines).is_clear(x0, y0, x1 - x0, y1 - y0)
+    (x0, y0), (x1, y1), lines = a, b, grid.table(CentreLines)
+    return lines.is_clear(lines.walls_around(x0, y0), x0, y0, x1 - x0, y1 - y0)
 
 
-class CentreLines(dict[Cell, tuple[tuple[int, ...], bool]], PersistentTable):
-    """The cells that a short line from one centre to another touches, by the step between the two.
-
-    Each entry has their offsets from the start, and whether any wall among them must block the
-    line, which is so unless it passes through a corner.
-    """
+class CentreLines(PersistentTable):
+    """Lines between cells' centres. A short one is a mask, to test against a bitboard of walls."""
 
     def __init__(self, grid: Grid) -> None:
-        self._grid, self._walls, self._stride = grid, grid.wall_flags, grid.row_stride
+        self._grid = grid
+        self._bitboards: dict[Cell, int] = {}  # by tile
+        self._masks: dict[Cell, tuple[int, tuple[int, ...]]] = {}  # by the step from end to end
 
-    def is_clear(self, x: int, y: int, dx: int, dy: int) -> bool:
-        if -_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT:
-            offsets, is_decisive = self[dx, dy]
-            walls, start = self._walls, (y + 1) * self._stride + x + 1
-            for offset in offsets:
-                if walls[start + offset]:
-                    break
-            else:
-                return True
-            if is_decisive:
-                return False
-        x0, y0 = 2 * x + 1, 2 * y + 1
-        return _is_clear(self._grid, x0, y0, x0 + 2 * dx, y0 + 2 * dy, 2)
+    def walls_around(self, x: int, y: int) -> int:
+        """A bit for each cell within `_SHORT` of this one, which is set if that cell is blocked."""
+        tile = x // _TILE, y // _TILE
+        if (bitboard := self._bitboards.get(tile)) is None:
+            bitboard = self._bitboards[tile] = _bitboard(self._grid, tile)
+        return bitboard >> y % _TILE * _WIDTH + x % _TILE
 
-    def __missing__(self, step: Cell) -> tuple[tuple[int, ...], bool]:
-        dx, dy = step
-        across, down = abs(dx), abs(dy)
-        right, below = 1 if dx > 0 else -1, self._stride if dy > 0 else -self._stride
-        x = y = 0
-        offsets, is_decisive = [0], True
-        while x < across or y < down:
-            # Which edge of its cell the line leaves by. At zero it leaves by the corner.
-            order = (2 * x + 1) * down - (2 * y + 1) * across
-            if not order:
-                offsets += offsets[-1] + right, offsets[-1] + below
-                is_decisive = False
-            x, y = x + (order <= 0), y + (order >= 0)
-            offsets.append(x * right + y * below)
-        self[step] = tuple(offsets), is_decisive
-        return self[step]
+    def is_clear(self, walls: int, x: int, y: int, dx: int, dy: int) -> bool:
+        """From a cell, given the `walls_around` it. A line to a blocked cell is not clear."""
+        if (masks := self._masks.get((dx, dy))) is None:
+            if max(abs(dx), abs(dy)) > _SHORT:
+                return self._is_clear_though_long(x, y, dx, dy)
+            masks = self._masks[dx, dy] = _masks_of_line(dx, dy)
+        crossed, corners = masks
+        if walls & crossed:
+            return False
+        return not corners or all(walls & pair != pair for pair in corners)
+
+    def _is_clear_though_long(self, x: int, y: int, dx: int, dy: int) -> bool:
+        grid, x0, y0 = self._grid, 2 * x + 1, 2 * y + 1
+        if grid.is_blocked(x + dx, y + dy):
+            return False
+        return _is_clear(grid, x0, y0, x0 + 2 * dx, y0 + 2 * dy, 2)
+
+    def cell_changed(self, index: int) -> None:
+        columns, rows = (
+            range((part - _SHORT) // _TILE, (part + _SHORT) // _TILE + 1)
+            for part in self._grid.position_of(index)
+        )
+        for tile in product(columns, rows):
+            self._bitboards.pop(tile, None)
+
+
+def _bitboard(grid: Grid, tile: Cell) -> int:
+    """The walls in and within `_SHORT` of a tile, row by row from the lowest bit."""
+    left, top = tile[0] * _TILE - _SHORT, tile[1] * _TILE - _SHORT
+    first, end = max(left, 0), min(left + _WIDTH, grid.width)
+    flags = bytearray(b"\1" * _WIDTH * _WIDTH)  # what is off the map is blocked
+    for y in range(max(top, 0), min(top + _WIDTH, grid.height)):
+        source, place = grid.index_of(first, y), (y - top) * _WIDTH + first - left
+        flags[place : place + end - first] = grid.wall_flags[source : source + end - first]
+    return int(flags.translate(_AS_DIGITS)[::-1], 2)
+
+
+def _masks_of_line(dx: int, dy: int) -> tuple[int, tuple[int, ...]]:
+    """The cells that it crosses, and the pair of cells beside each corner that it goes through."""
+    across, down = abs(dx), abs(dy)
+    right, below = 1 if dx > 0 else -1, _WIDTH if dy > 0 else -_WIDTH
+    x = y = 0
+    bit, crossed, corners = _MIDDLE, 1 << _MIDDLE, []
+    while x < across or y < down:
+        # Which edge of its cell the line leaves by. At zero it leaves by the corner.
+        order = (2 * x + 1) * down - (2 * y + 1) * across
+        if not order:
+            corners.append(1 << bit + right | 1 << bit + below)
+        x, y = x + (order <= 0), y + (order >= 0)
+        bit = _MIDDLE + x * right + y * below
+        crossed |= 1 << bit
+    return crossed, tuple(corners)
 
 
 def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool:

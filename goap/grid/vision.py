@@ -7,23 +7,26 @@ whole numbers, so floats compare them exactly: equal fractions round alike, and 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
-from math import cos, floor, inf, isqrt, radians, sin, sqrt, tan
+from math import cos, dist, floor, inf, isqrt, radians, sin, sqrt, tan
 from numbers import Real
 from sys import float_info
-from typing import Any
+from typing import Any, TypeVar
 
 from goap.errors import InputError
-from goap.grid.geometry import Cell, whole_pair
+from goap.grid.geometry import Cell, Point, whole_pair
 from goap.grid.grid import Grid
 from goap.grid.sight import CentreLines
+
+T = TypeVar("T")
 
 # Far more than any rounding error, and far less than the gap between two slopes on any map.
 _EPSILON = 1e-9
 # Nearer than this to the edge of the cone, a dot product is too inexact and slopes decide.
 _CONE_MARGIN = 1e-6
 _HUGE = float_info.max
+_OFF_CENTRE = 0.71  # the furthest that a point is from the centre of its cell, rounded up
 
 # The step to the next row, the step to the next column, the angle of slope 0, and which way the
 # angle turns as the slope rises.
@@ -66,6 +69,9 @@ class ViewCone:
         self.radius_squared = _radius_squared(grid, radius)
         _check_number("cone", cone, 0, 360, "from 0 to 360 degrees")
         self.cone, self.edge = cone, cos(radians(cone) / 2)
+        # Bounds on a point whose cell is in view, in distance and in how far outside the cone.
+        self.reach = sqrt(self.radius_squared) + _OFF_CENTRE
+        self.leeway = (1 + abs(self.edge)) * _OFF_CENTRE
 
     def view(self, origin: Cell, facing: float) -> FieldOfView:
         """The field of view from `origin`, which must be an open cell."""
@@ -76,12 +82,13 @@ class FieldOfView(Set[Cell]):
     """The same cells as `visible_cells`, but computed lazily.
 
     `cell in view` costs one line of sight at most, unless the cell is a wall. Use it at once:
-    it reads the grid when asked, not when made.
+    it does not hold once the grid has changed.
     """
 
     def __init__(self, view_cone: ViewCone, origin: Cell, facing: float) -> None:
         self._view_cone, self._facing = view_cone, facing
-        self._x, self._y = origin
+        self._x, self._y = x, y = origin
+        self._walls = view_cone.lines.walls_around(x, y)
         angle = radians(facing % 360)
         self._ahead_x, self._ahead_y = cos(angle), sin(angle)
 
@@ -100,9 +107,23 @@ class FieldOfView(Set[Cell]):
             inside_by < -_CONE_MARGIN or not _in_cone(dx, dy, self._sectors)
         ):
             return False
-        if view_cone.grid.is_blocked(x, y):
-            return (x, y) in self.cells
-        return view_cone.lines.is_clear(self._x, self._y, dx, dy)
+        if view_cone.lines.is_clear(self._walls, self._x, self._y, dx, dy):
+            return True
+        return view_cone.grid.is_blocked(x, y) and (x, y) in self.cells
+
+    def among(self, places: Mapping[T, Point]) -> list[T]:
+        """Those whose places are in view. It rules most out more quickly than `in` does."""
+        view_cone, ahead_x, ahead_y = self._view_cone, self._ahead_x, self._ahead_y
+        reach, edge = view_cone.reach, view_cone.edge
+        eye = self._x + 0.5, self._y + 0.5
+        least = eye[0] * ahead_x + eye[1] * ahead_y - view_cone.leeway
+        return [
+            thing
+            for thing, place in places.items()
+            if (distance := dist(eye, place)) <= reach
+            and place[0] * ahead_x + place[1] * ahead_y - edge * distance >= least
+            and place in self
+        ]
 
     @cached_property
     def _sectors(self) -> list[_Sector]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
-from typing import Any, Protocol
+from operator import attrgetter
+from typing import Any, Protocol, TypeVar
 
 import attrs
 
@@ -25,12 +26,15 @@ from survival_sim.config.scenario import AgentSpec, Scenario
 from survival_sim.land.resources import ResourceNode
 from survival_sim.land.waypoints import Waypoints
 
+T = TypeVar("T")
+
 BODY_PERIOD = 1.0  # a plain choice: seconds between updates of feelings and health
 MEALS_KEPT = 1_000  # the most entries in `consumed`: on the island, those of about half a day
 TURN_AT = "turn_at"
 """The fact that names the object, if any, in whose queue the survivor's turn has come."""
 CAN_SEARCH = "can_search"
 """The fact that it has a lookout, and a safe enough way there."""
+_IN_SIGHT = attrgetter("in_sight")
 
 
 @attrs.frozen(kw_only=True)
@@ -61,6 +65,12 @@ class SurvivorTemplate:
     added_objects: list[Entity] = attrs.Factory(list)
     added_actions: dict[str, Task] = attrs.Factory(dict)
     added_goals: dict[str, Goal] = attrs.Factory(dict)
+    _shared: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
+
+    def shared(self, key: Hashable, part: T) -> T:
+        """The first part that was given with this key. A crowd runs faster for sharing parts."""
+        first: T = self._shared.setdefault(key, part)
+        return first
 
 
 class HasTemplate(Protocol):
@@ -89,11 +99,13 @@ class Survivor(Creature):
         """`risk_to(point, state=None)`: the seconds that known dangers add to a trip's cost."""
         senses, self.drives = template.scenario.senses, template.drives
         is_of_interest = {"survivor": template.has_rival_teams, COVER: self.shoots_from_cover}
-        self.sight = Sight(
+        sight = Sight(
             template.sight_grid,
             radius=min(spec.sight, senses.radius),
             ignoring=[tag for tag, matters in is_of_interest.items() if not matters],
         )
+        self.sight = template.shared(("sight", sight.radius, sight.ignoring), sight)
+        resource_lists = template.resource_memory(self.knowledge)
         self.consumed: deque[dict[str, Any]] = deque(maxlen=MEALS_KEPT)
         self.consumed_counts: Counter[str] = Counter()  # "food" and "drink", in the whole run
         self.action_counts: Counter[str] = Counter()
@@ -106,11 +118,11 @@ class Survivor(Creature):
             (CREATURE, "survivor"),
             actions=template.actions,
             sensors=(
-                Sensor(Survivor._look, period=senses.period),
-                Sensor(Survivor._feel, period=BODY_PERIOD),
+                template.shared("look", Sensor(Survivor._look, period=senses.period)),
+                template.shared("feel", Sensor(Survivor._feel, period=BODY_PERIOD)),
                 *template.sensors,
             ),
-            memory=(*template.resource_memory(self.knowledge), *template.memory),
+            memory=(*template.shared(("memory", self.team), resource_lists), *template.memory),
             speed=spec.speed,
             rethink_period=2 * senses.period,
         )
@@ -240,7 +252,7 @@ class Survivor(Creature):
 
     def _should_recheck_risk(self) -> bool:
         """A lookout's risk allows for unseen dangers, and a new one is chosen after each meal."""
-        is_alert = self.facts["wary"] or any(danger.in_sight for danger in self.memory[CREATURE])
+        is_alert = self.facts["wary"] or any(map(_IN_SIGHT, self.memory[CREATURE]))
         return is_alert and not self.is_heading_for(*RESOURCE_TAGS)
 
     # Needs and health
@@ -264,10 +276,8 @@ class Survivor(Creature):
     def _may_be_searching(self) -> bool:
         if self.plan is None:
             return True
-        read = {fact for step in self.plan.steps for fact in step.action.reads or ()}
-        return any(
-            drive.quantised in read and drive.name != HEALTH for drive in self.drives.values()
-        )
+        levels = {drive.quantised for drive in self.drives.values() if drive.name != HEALTH}
+        return any(not levels.isdisjoint(step.action.reads or ()) for step in self.plan.steps)
 
     def _update_health(self) -> None:
         facts, body = self.facts, self._template.scenario.body

@@ -55,6 +55,7 @@ class ThreatSensor:
         self.assessments: defaultdict[Survivor, Assessment] = defaultdict(Assessment)
         self.trips = Trips(field, self.assessments, detours)
         self.hunts = Hunts(field, self.trips)
+        self._has_detours = detours is not None
 
     @property
     def _conclusions(self) -> dict[Survivor, Assessment]:
@@ -70,13 +71,15 @@ class ThreatSensor:
         """Returns no facts if the survivor is calm, and was the last time too."""
         facts, state = survivor.facts, self.assessments[survivor]
         dangers, quarry = survivor.memory[CREATURE], None
+        near, enemies = [], []
         if dangers or survivor in self.hunts.members:
-            self._keep_clear(survivor)
+            if self._has_detours:
+                self._keep_clear(survivor)
             quarry = self.hunts.review(survivor)
             dangers = survivor.memory[CREATURE]
-        near = [danger for danger in dangers if self._is_near(survivor, danger, state)]
+            near = [danger for danger in dangers if self._is_near(survivor, danger, state)]
+            enemies = [danger for danger in dangers if not danger.is_predator]
         state.known = dangers
-        enemies = [danger for danger in dangers if not danger.is_predator]
         was_calm, state.is_calm = state.is_calm, not (near or enemies or quarry or facts["wary"])
         if was_calm and state.is_calm and not state.frights:
             return {}
@@ -136,11 +139,11 @@ class ThreatSensor:
 
     def _keep_clear(self, survivor: Survivor) -> None:
         """Turn aside from a predator that it has seen, or that has moved, since it set off."""
-        step, path = survivor.step, survivor.path
+        step = survivor.step
         if (
             step
-            and path
             and step.action.reach_by == "walk"
+            and (path := survivor.path)
             and self.trips.way_round(survivor, path)
         ):
             survivor.walk_to(path[-1], reach=step.action.reach)

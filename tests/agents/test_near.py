@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from goap import Entity, World
+from goap import Agent, Entity, World
 
 
 def test_near_agrees_with_measuring_everything():
@@ -23,3 +23,26 @@ def test_near_agrees_with_measuring_everything():
                 assert world.near(point, radius) == close
             if number % 5 == 4:
                 world.remove(random.choice(world.entities))
+
+
+def test_near_follows_walkers_in_and_out_of_the_places_that_are_asked_about():
+    random, world = Random(2), World()
+
+    def somewhere():
+        return random.uniform(-30, 30), random.uniform(-30, 30)
+
+    questions = [(somewhere(), random.choice([0, 2, 4, 11.5, 28, 29])) for _ in range(20)]
+    for number in range(200):
+        if number % 5 == 0:
+            world.add(Agent(f"walker {number}", somewhere(), speed=random.uniform(1, 9)))
+        elif number % 20 == 19:
+            world.remove(random.choice(world.agents))
+        elif number % 7 == 0:
+            random.choice(world.agents).position = somewhere()
+        elif number % 7 == 1:
+            random.choice(world.agents).speed = random.uniform(1, 9)
+        random.choice(world.agents).walk_to(somewhere())
+        world.update(random.uniform(0, 1))
+        for point, radius in questions:
+            close = [e for e in world.entities if math.dist(point, e.position) <= radius]
+            assert world.near(point, radius) == close

@@ -1,3 +1,4 @@
+from itertools import product
 from math import inf, nan
 
 import pytest
@@ -49,3 +50,15 @@ def test_centres_see_as_any_other_points_do_even_after_a_change(rng):
         grid.unblock(*b)
         centres = [(x + 0.5, y + 0.5) for x, y in (a, b)]
         assert centres_see(grid, a, b) == line_of_sight(grid, *centres), (a, b)
+
+
+def test_centres_see_a_change_at_the_far_end_of_any_line():
+    grid = Grid(70, 70)
+    for x, y, length, sign in product((31, 32), (31, 32), (20, 21), (-1, 1)):
+        for dx, dy in (sign, 0), (0, sign), (sign, sign):
+            end, before = ((x + n * dx, y + n * dy) for n in (length, length - 1))
+            assert centres_see(grid, (x, y), end)
+            for cell in end, before:
+                grid.block(*cell)
+                assert not centres_see(grid, (x, y), end)
+                grid.unblock(*cell)

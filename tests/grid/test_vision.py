@@ -109,6 +109,8 @@ def test_asking_about_given_cells_agrees(scene, radius, facing, cone):
     seen = visible_cells(grid, eye, radius, facing, cone)
     view = ViewCone(grid, radius, cone).view(eye, facing)
     assert [cell for cell in asked if cell in view] == sorted(seen)
+    for dx, dy in product((0, 0.999), repeat=2):
+        assert view.among({(x, y): (x + dx, y + dy) for x, y in asked}) == sorted(seen)
 
 
 def test_a_diagonal_wall_has_no_gaps():

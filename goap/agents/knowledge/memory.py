@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from math import dist, inf
+from math import inf
 from typing import Any
 
 import attrs
@@ -12,6 +12,7 @@ import attrs
 from goap.agents.entity import Entity
 from goap.agents.runtime.entity_facts import EntityFacts
 from goap.agents.runtime.events import Topic
+from goap.agents.runtime.spatial_hash import SpatialHash
 from goap.agents.services import Runtime
 from goap.agents.world import World
 from goap.errors import GoapError, ModelError, did_you_mean
@@ -19,7 +20,6 @@ from goap.model import Point
 from goap.model.callbacks import blame
 from goap.model.values import as_number
 
-_MOST_TAG_SETS = 64
 _MOST_FORGOTTEN = 64  # a plain choice: things whose old news an agent knows to ignore
 
 
@@ -140,19 +140,6 @@ class Recollection(Entity):
             self.touch()
 
 
-class _ListsByTags(dict[tuple[str, ...], tuple[MemoryList, ...]]):
-    """For an entity's tags, the lists that it might go in."""
-
-    def __init__(self, lists: Iterable[MemoryList]) -> None:
-        self._lists = tuple(lists)
-
-    def __missing__(self, tags: tuple[str, ...]) -> tuple[MemoryList, ...]:
-        if len(self) >= _MOST_TAG_SETS:
-            self.clear()
-        fitting = self[tags] = tuple(kept for kept in self._lists if kept.tag in tags)
-        return fitting
-
-
 class Memory(Mapping[str, tuple[Any, ...]]):
     """`agent.memory`: for each tag, the recollections. A thing goes in the first list it fits."""
 
@@ -169,55 +156,63 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         self._actor, self._in_use = actor, in_use
         self._on_change, self._on_new = on_change, on_new
         self._lists = {kept.tag: kept for kept in lists}
-        self._lists_by_tags = _ListsByTags(self._lists.values())
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
         self._forgotten_at: dict[str, float] = {}  # by name, oldest first
+        # A recollection is settled if it is out of sight, and of a still thing that is where it
+        # was. A look can pass it over until the thing is seen, or until the `stillness` ends.
+        self._unsettled: dict[Recollection, None] = {}
+        self._stillness: object = None
 
     def attach(self, world: World, runtime: Runtime) -> None:
         self._world, self._runtime = world, runtime
 
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
-        self._update(seen, is_in_view, inf, ())
+        self._unsettle_all()
+        self._update(seen, is_in_view)
 
-    def observe_nearby(
-        self, nearby: Iterable[Entity], is_in_view: Callable[[Point], bool], reach: float
+    def observe_among(
+        self, things: SpatialHash, seen: Collection[Entity], is_in_view: Callable[[Point], bool]
     ) -> None:
-        """`observe` those that are in view. No place beyond `reach` is."""
-        seen, hidden = [], set()
-        for entity in nearby:
-            if self._lists_by_tags[entity.tags]:
-                if is_in_view(place := entity.position):
-                    seen.append(entity)
-                else:
-                    hidden.add(place)
-        self._update(seen, is_in_view, reach, hidden)
+        """A quicker `observe`, for when `seen` is all of `things` that are in view."""
+        if self._stillness is not things.stillness:
+            self._stillness = things.stillness
+            self._unsettle_all()
+        for recollection in tuple(self._unsettled):
+            subject = recollection.subject
+            if subject not in seen and things.is_still_at(subject, recollection.position):
+                recollection.in_sight = False
+                del self._unsettled[recollection]
+        if seen or self._unsettled:
+            self._update(seen, is_in_view)
 
-    def _update(
-        self,
-        seen: Iterable[Entity],
-        is_in_view: Callable[[Point], bool],
-        reach: float,
-        hidden: Container[Point],
-    ) -> None:
-        sighted: dict[str, dict[Entity, None]] = {}  # by the tag of the list that each goes in
+    def _unsettle_all(self) -> None:
+        self._unsettled = {each: None for known in self._known.values() for each in known.values()}
+
+    def _update(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
+        sighted, gone = self._sort_into_lists(seen), set()
+        for recollection in self._unsettled:
+            if recollection.subject not in sighted.get(recollection.tags[0], ()):
+                recollection.in_sight = False
+                if is_in_view(recollection.position):
+                    gone.add(recollection)
+        for tag, kept in self._lists.items():
+            if gone:
+                for recollection in filter(gone.__contains__, self[tag]):
+                    self.forget(recollection)
+            if tag in sighted:
+                self._take_in(kept, sighted[tag])
+
+    def _sort_into_lists(self, seen: Iterable[Entity]) -> dict[str, dict[Entity, None]]:
+        """By the tag of the list that each goes in. It is unsettled in any other that has it."""
+        sighted: dict[str, dict[Entity, None]] = {}
         for entity in seen:
             if (kept := self._list_for(entity)) is not None:
                 sighted.setdefault(kept.tag, {})[entity] = None
-        eye = self._actor.position
-        for tag, known in self._known.items():
-            if not known and tag not in sighted:
-                continue
-            present, gone = sighted.get(tag, ()), []
-            for subject, recollection in known.items():
-                if subject not in present:
-                    recollection.in_sight, place = False, recollection.position
-                    if dist(eye, place) <= reach and place not in hidden and is_in_view(place):
-                        gone.append(recollection)
-            for recollection in gone:
-                self.forget(recollection)
-            if present:
-                self._take_in(self._lists[tag], present)
+            for tag in entity.tags:
+                if (kept is None or tag != kept.tag) and entity in self._known.get(tag, ()):
+                    self._unsettled[self._known[tag][entity]] = None
+        return sighted
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
@@ -241,6 +236,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if told.seen_at <= last or not kept.admits(self._actor, subject):
             return False
         if own is not None:
+            self._unsettled[own] = None
             own.update_from(told)
             return True
         if any(old.name == told.name and old.seen_at >= told.seen_at for old in known.values()):
@@ -263,6 +259,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if known.get(recollection.subject) is not recollection:
             return False
         del known[recollection.subject]
+        self._unsettled.pop(recollection, None)
         recollection.removed = True
         self._runtime.grounding.forget(recollection)
         recollection.touch()
@@ -270,8 +267,9 @@ class Memory(Mapping[str, tuple[Any, ...]]):
 
     def _list_for(self, entity: Entity) -> MemoryList | None:
         if entity is not self._actor:
-            for kept in self._lists_by_tags[entity.tags]:
-                if kept.admits(self._actor, entity):
+            tags = entity.tags
+            for tag, kept in self._lists.items():
+                if tag in tags and kept.admits(self._actor, entity):
                     return kept
         return None
 
@@ -280,14 +278,16 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         newcomers = []
         for entity in entities:
             notes = kept.notes_on(entity)
-            if entity in known:
-                known[entity].update_sighting(notes, now)
+            if (recollection := known.get(entity)) is not None:
+                self._unsettled[recollection] = None
+                recollection.update_sighting(notes, now)
             else:
                 newcomers.append(
                     Recollection(self._actor, entity, kept.tag, notes, self._on_change)
                 )
                 newcomers[-1].attach_to_runtime(self._world, self._runtime)
-        self._add(kept, newcomers)
+        if newcomers or len(known) > kept.size:
+            self._add(kept, newcomers)
 
     def _add(self, kept: MemoryList, newcomers: list[Recollection]) -> None:
         known = self._known[kept.tag]
@@ -297,6 +297,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
             for namesake in [old for old in known.values() if old.name == newcomer.name]:
                 self._drop(namesake)  # the name has passed to a new thing
             known[newcomer.subject] = newcomer
+            self._unsettled[newcomer] = None
             newcomer.touch()
             self._on_new(newcomer, kept)
 

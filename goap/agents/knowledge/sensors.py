@@ -55,9 +55,21 @@ def sensor(*, period: float) -> Callable[[Sensing], Sensor]:
 @attrs.define(eq=False)
 class _Scheduled:
     sensor: Sensor
+    run: Callable[[Sensor], None]
     due: float | None = None
     """When it next senses. None until it has sensed once."""
     timers: tuple[Timer, ...] = ()
+    _clock: Clock = attrs.field(init=False)
+
+    def calls(self, clock: Clock, phase: float) -> tuple[Callable[[], None], Callable[[], None]]:
+        """For its first timer, and for the one that repeats."""
+        self._clock = clock
+        return partial(self._sense, phase), self._sense
+
+    def _sense(self, periods_until_next: float = 1) -> None:
+        period = self.sensor.period
+        self.due = self._clock.time + periods_until_next * (period if period > TICK else TICK)
+        self.run(self.sensor)
 
 
 class SensorSchedule:
@@ -89,7 +101,7 @@ class SensorSchedule:
         for sensor in [s if isinstance(s, Sensor) else Sensor(s) for s in sensors]:
             entry = next((each for each in before if each.sensor.sense == sensor.sense), None)
             if entry is None:
-                self._schedule(entry := _Scheduled(sensor))
+                self._schedule(entry := _Scheduled(sensor, self._run))
             else:
                 before.remove(entry)
             if entry.sensor != sensor:
@@ -106,17 +118,13 @@ class SensorSchedule:
         if self._running_on is None:
             return
         (clock, phase), period = self._running_on, max(entry.sensor.period, TICK)
+        first_call, repeated_call = entry.calls(clock, phase)
         first: tuple[Timer, ...] = ()
         if entry.due is None:
-            first = (clock.after(0, partial(self._sense, entry, clock, phase * period)),)
+            first = (clock.after(0, first_call),)
         else:
             phase = max(0, entry.due - clock.time) / period
-        repeat = clock.every(period, partial(self._sense, entry, clock, period), phase=phase)
-        entry.timers = (*first, repeat)
-
-    def _sense(self, entry: _Scheduled, clock: Clock, until_next: float) -> None:
-        entry.due = clock.time + until_next
-        self._run(entry.sensor)
+        entry.timers = (*first, clock.every(period, repeated_call, phase=phase))
 
 
 def _cancel(entry: _Scheduled) -> None:

@@ -13,7 +13,9 @@ from goap.model.places import as_tags, not_on_a_grid
 
 if TYPE_CHECKING:
     from goap.grid import Cell, Grid
-    from goap.grid.vision import ViewCone
+    from goap.grid.vision import FieldOfView, ViewCone
+
+_OFF_CENTRES = sqrt(2)  # the radius is between cells' centres, and things stand anywhere in a cell
 
 
 @attrs.frozen
@@ -36,7 +38,8 @@ class Sight:
 
     def cells(self, agent: Any) -> set[Cell]:
         """The cells that the agent sees from where it now stands and faces."""
-        return set(self._view(agent.position, agent.facing))
+        view = self._view(agent.position, agent.facing)
+        return set() if view is None else set(view)
 
     def __call__(self, agent: Any) -> None:
         self.look(agent)
@@ -46,19 +49,24 @@ class Sight:
 
         They are worked out only as they are asked about, so asking about a few is cheap.
         """
-        eye = agent.position
-        view = self._view(eye, agent.facing)
-        # The radius is between cells' centres, and things stand anywhere within their cells.
-        reach = self.radius + sqrt(2)
-        nearby = agent.world.near(eye, reach, ignoring=self.ignoring)
-        agent.memory.observe_nearby(nearby, view.__contains__, reach)
+        eye, reach = agent.position, self.radius + _OFF_CENTRES
+        view, world = self._view(eye, agent.facing), agent.world
+        if view is None:
+            agent.memory.observe((), frozenset().__contains__)
+            return frozenset()
+        if (things := world.hash_behind_near(self.ignoring)) is None:
+            nearby = world.near(eye, reach, ignoring=self.ignoring)
+            agent.memory.observe([e for e in nearby if e.position in view], view.__contains__)
+        else:
+            agent.memory.observe_among(things, things.in_view(view, eye, reach), view.__contains__)
         return view
 
-    def _view(self, eye: Point, facing: float) -> Set[Cell]:
+    def _view(self, eye: Point, facing: float) -> FieldOfView | None:
+        """None from inside a wall."""
         if len(eye) != 2:
             raise not_on_a_grid("the position of an agent with Sight", eye)
         x, y = floor(eye[0]), floor(eye[1])
         if not self.grid.is_blocked(x, y):
             return self._lens.view((x, y), facing)
         beside = self.grid.open_cells_at(eye)  # on the very edge of a wall, or inside a new one
-        return self._lens.view(beside[0], facing) if beside else frozenset()
+        return self._lens.view(beside[0], facing) if beside else None

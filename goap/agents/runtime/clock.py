@@ -109,7 +109,8 @@ class Clock:
     def _repeat(self, timer: Timer, period: float, phase: float) -> Timer:
         as_amount(phase, "the phase of a timer")
         ticks = as_amount(period, "a time in seconds") * TICKS_PER_SECOND
-        timer.period = max(1, round(ticks, 9))
+        ticks = max(1, round(ticks, 9))
+        timer.period = int(ticks) if ticks % 1 == 0 else ticks  # whole numbers add up faster
         first = timer.period if phase == 1 else math.ceil(timer.period * phase)
         self._schedule(timer, round(first))
         timer.due += first - round(first)
@@ -171,14 +172,17 @@ class Clock:
             chain = _LONGEST_CHAIN if self._current is None else self._current.chain
             timer.chain, delay = (chain + 1, 0) if chain < _LONGEST_CHAIN else (0, 1)
         timer.due = due = self.tick + delay
+        self._enqueue(timer, due)
+        if self._waiting > self._sweep_at:
+            self._sweep()
+
+    def _enqueue(self, timer: Timer, due: int) -> None:
         timers = self._due.get(due)
         if timers is None:
             timers = self._due[due] = deque()
             heappush(self._ticks, due)
         timers.append(timer)
         self._waiting += 1
-        if self._waiting > self._sweep_at:
-            self._sweep()
 
     def _sweep(self) -> None:
         """Drop cancelled timers, which would otherwise stay until their time, however far off."""
@@ -213,9 +217,9 @@ class Clock:
                     del due[heappop(ticks)]
                 if (callback := timer.callback) is not None:
                     if timer.period:
-                        next_due = timer.due + timer.period
-                        self._schedule(timer, round(next_due) - self.tick or 1)
-                        timer.due = next_due
+                        timer.due += timer.period
+                        again = round(timer.due)
+                        self._enqueue(timer, again + 1 if again == self.tick else again)
                     self._current, self._current_call, self.origin = timer, callback, timer.origin
                     try:
                         callback()

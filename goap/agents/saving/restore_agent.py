@@ -14,7 +14,7 @@ from goap.agents.entity import Entity
 from goap.agents.knowledge.sensors import Sensor, _Scheduled
 from goap.agents.movement.navigation import Route
 from goap.agents.movement.reach import Walk
-from goap.agents.runtime.clock import TICK, TICKS_PER_SECOND
+from goap.agents.runtime.clock import TICKS_PER_SECOND
 from goap.agents.runtime.events import OWN_ACTIONS
 from goap.agents.saving import format as keys
 from goap.agents.saving.catalogue import latest
@@ -62,10 +62,10 @@ class RestoredAgent:
             if (sensor := self._take_sensor(spare, saved)) is None:
                 self._reader.note(f"{agent.name!r} has no sensor {saved['name']!r}")
                 continue
-            entries.append(entry := _Scheduled(sensor, saved["due"]))
-            period = max(sensor.period, TICK)
-            set_call(saved["first"], partial(schedule._sense, entry, clock, (phase or 0) * period))
-            set_call(saved["repeat"], partial(schedule._sense, entry, clock, period))
+            entries.append(entry := _Scheduled(sensor, schedule._run, saved["due"]))
+            first_call, repeated_call = entry.calls(clock, phase or 0)
+            set_call(saved["first"], first_call)
+            set_call(saved["repeat"], repeated_call)
             entry.timers = tuple(filter(None, (saved["first"], saved["repeat"])))
         is_running = phase is not None and not values["body"]["is_paused"]
         schedule._entries, schedule._stopped_at = entries, values["sensors_stopped_at"]
