@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
 from typing import Any, TypeAlias
 
 import attrs
@@ -33,6 +32,7 @@ NEAREST = 4  # a plain choice, not measured
 REACH_BY = ("walk", "line", "sight")
 
 _NO_PARAMS: Table[Any] = Table()
+_NO_FACTS = frozenset[str]()
 
 
 def _identities(params: Table[Any]) -> object:
@@ -77,6 +77,8 @@ class Action:
     """None unless it is lifted."""
     origin: Action | None = attrs.field(init=False, default=None, eq=False)
     """The lifted action that it was grounded from."""
+    function_reads: frozenset[str] | None = attrs.field(init=False, default=None, eq=False)
+    """The facts that its functions and conditional effects read. None if that may be any."""
     shape: object = attrs.field(init=False, factory=object, eq=False)
     """A token. Actions with the same one differ only in their target and its `at` effect."""
 
@@ -139,6 +141,7 @@ class Action:
         )
         if not isinstance(target, str):
             object.__setattr__(self, "place", target)
+        object.__setattr__(self, "function_reads", _read_by_functions(self))
         is_flat = not params and not self.reads and not may_be_lifted(self.pre, self.effects)
         if not is_flat and all(isinstance(tag, str) for tag in params.values()):
             declared = [*params] if target is None else [TARGET, *params]
@@ -153,22 +156,18 @@ class Action:
 
     def rebound(self, target: Place) -> Action:
         """This bound action with another target, which spares checking all of it again."""
-        return self.replaced(
-            effects=Table({**self.effects, AT: Assign(target.name, str)}),
-            target=target,
-            place=target,
-            shape=self.shape,
-        )
+        copy: Any = _Draft(self)
+        copy.effects = Table({**self.effects, AT: Assign(target.name, str)})
+        copy.target = copy.place = target
+        return _frozen(copy)
 
     def replaced(self, **fields: Any) -> Action:
         """A copy with these fields changed, and nothing checked."""
-        copy = object.__new__(Action)
-        for set_field, value in zip(_SETTERS.values(), _fields_of(self), strict=True):
-            set_field(copy, value)
-        _SETTERS["shape"](copy, object())
+        copy: Any = _Draft(self)
         for field, value in fields.items():
-            _SETTERS[field](copy, value)
-        return copy
+            setattr(copy, field, value)
+        copy.function_reads, copy.shape = _read_by_functions(copy), object()
+        return _frozen(copy)
 
     @property
     def entities(self) -> tuple[Any, ...]:
@@ -195,17 +194,6 @@ class Action:
     def least_cost(self) -> float:
         """A cost that this action never goes below."""
         return self.min_cost if callable(self.cost) else self.cost
-
-    @property
-    def function_reads(self) -> frozenset[str] | None:
-        """The facts that its functions and conditional effects read. None if that may be any."""
-        has_function = callable(self.cost) or callable(self.duration) or self.when is not None
-        facts = self.reads if has_function else frozenset()
-        for effect in self.effects.values():
-            if isinstance(effect, (Computed, Conditional)):
-                reads = self.reads if effect.reads is None else effect.reads
-                facts = None if facts is None or reads is None else facts | reads
-        return facts
 
     @property
     def effect_conditions(self) -> list[Table[Condition]]:
@@ -308,8 +296,35 @@ class Action:
         return f"Action({', '.join([repr(self.name), *shown])})"
 
 
-_SETTERS = {field: getattr(Action, field).__set__ for field in attrs.fields_dict(Action)}
-_fields_of = attrgetter(*_SETTERS)
+class _Draft(Action):
+    """A copy that may yet be changed. Setting a frozen one's fields takes five times as long."""
+
+    __slots__ = ()
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
+
+    def __init__(self: Any, of: Action) -> None:
+        self.name, self.pre, self.effects = of.name, of.pre, of.effects
+        self.cost, self.min_cost, self.duration = of.cost, of.min_cost, of.duration
+        self.when, self.reads, self.function_reads = of.when, of.reads, of.function_reads
+        self.target, self.place, self.nearest = of.target, of.place, of.nearest
+        self.reach, self.reach_by = of.reach, of.reach_by
+        self.pre_of, self.effects_of, self.params = of.pre_of, of.effects_of, of.params
+        self.template, self.origin, self.shape = of.template, of.origin, of.shape
+
+
+def _frozen(draft: Action) -> Action:
+    draft.__class__ = Action
+    return draft
+
+
+def _read_by_functions(action: Action) -> frozenset[str] | None:
+    has_function = callable(action.cost) or callable(action.duration) or action.when is not None
+    facts = action.reads if has_function else _NO_FACTS
+    for effect in action.effects.values():
+        if isinstance(effect, (Computed, Conditional)):
+            reads = action.reads if effect.reads is None else effect.reads
+            facts = None if facts is None or reads is None else facts | reads
+    return facts
 
 
 def _as_state_dependent(raw: object, what: str) -> StateDependent:

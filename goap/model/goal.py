@@ -148,14 +148,15 @@ class Goal:
             raise ModelError(f"goal {self.name!r} is lifted; ask the one in a Problem's goals")
         for fact, condition in self.conditions.items():
             if not condition.holds(state[fact]):
-                return bool(self.or_else) and any(_all_hold(each, state) for each in self.or_else)
+                return bool(self.or_else) and any(all_hold(each, state) for each in self.or_else)
         return True
 
     def note_kinds(self, kinds: Kinds) -> None:
         """Record the kind of each of its facts, or raise if one clashes."""
         for conditions in () if self.template else self.alternatives:
             for fact, condition in conditions.items():
-                kinds.note(fact, condition.kind, f"goal {self.name!r}")
+                if kinds.of(fact) is not condition.kind:  # which spares wording the place
+                    kinds.note(fact, condition.kind, f"goal {self.name!r}")
 
     def is_wanted(self, state: State) -> bool:
         try:
@@ -213,8 +214,11 @@ class Goal:
         return f"Goal({self.name!r}, {self.conditions!r}{shown})"
 
 
-def _all_hold(conditions: Table[Condition], state: State) -> bool:
-    return all(condition.holds(state[fact]) for fact, condition in conditions.items())
+def all_hold(conditions: Table[Condition], state: State) -> bool:
+    for fact, condition in conditions.items():  # `all` takes twice as long
+        if not condition.holds(state[fact]):
+            return False
+    return True
 
 
 def _as_ways(raw: object, what: str) -> tuple[str, ...]:

@@ -260,13 +260,11 @@ class Problem:
         if walk == math.inf:
             return None
         duration = action.duration_in(state)
-        drifted = {
-            need.fact: self.bounds.clamp(
-                need.fact, tidy(state[need.fact] + need.rate * (walk + duration))
-            )
-            for need in self.needs
-        }
-        after = {**drifted, **changes_made(action, state, self.bounds, drifted)}
+        drifted = {}
+        for need in self.needs:
+            level = tidy(state[need.fact] + need.rate * (walk + duration))
+            drifted[need.fact] = self.bounds.clamp(need.fact, level)
+        after = drifted | changes_made(action, state, self.bounds, drifted)
         if self.doors is not None:
             after.update(moved)
         if mind_needs:
@@ -314,7 +312,7 @@ def changes_made(
             value = tidy((drifted[fact] if fact in drifted else state[fact]) + effect.amount)
         else:
             value = action.compute(fact, effect, state)
-        changes[fact] = bounds.clamp(fact, value)
+        changes[fact] = bounds.clamp(fact, value) if fact in bounds else value
     return changes
 
 

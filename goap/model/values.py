@@ -24,6 +24,8 @@ NEEDS_NO_CHECK = frozenset({bool, int, str, NoneType})
 """The types whose values can be stored without `as_value`."""
 
 DECIMALS = 9
+_SCALE = 10.0**DECIMALS
+_NO_FRACTIONS = 1.5 * 2.0**52  # floats near this are all whole, so adding it rounds
 _PLAIN_KINDS: dict[type, Kind] = {bool: bool, int: float, float: float, str: str}
 _KIND_NAMES = {bool: "a bool", float: "a number", str: "a string", NoneType: "None"}
 
@@ -32,8 +34,14 @@ def tidy(number: float) -> float:
     """Round away floating-point error, so that ten steps of 0.1 come to exactly 1."""
     if type(number) is int:
         return number
-    # Past a million a float no longer has nine decimals to round to.
-    return round(number, DECIMALS) if -1e6 < number < 1e6 else float(f"{number:.15g}")
+    if not -1e6 < number < 1e6:  # the float no longer has nine decimals to round to
+        return float(f"{number:.15g}")
+    if type(number) is float:  # as `round` gives, at a quarter of its cost
+        scaled = number * _SCALE
+        whole = scaled + _NO_FRACTIONS - _NO_FRACTIONS
+        if whole and -0.5 < scaled - whole < 0.5:  # not a tie, nor a zero that may have a sign
+            return whole / _SCALE
+    return round(number, DECIMALS)
 
 
 def as_fraction(number: float) -> Fraction:
@@ -156,7 +164,7 @@ class Kinds:
         return self.uses.get(fact) or self._base.get(fact)
 
     def of(self, fact: str) -> Kind | None:
-        use = self.use_of(fact)
+        use = self.uses.get(fact) or self._base.get(fact)
         return None if use is None else use[0]
 
     def default(self, fact: str) -> Value:

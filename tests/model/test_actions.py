@@ -4,6 +4,7 @@ import copy
 import math
 import pickle
 
+import attrs
 import pytest
 
 import goap
@@ -166,3 +167,20 @@ def test_only_rebound_copies_share_a_shape():
     assert len({first.shape, fresh.shape, first.replaced(cost=2).shape}) == 3
     for one, other in copy.deepcopy((first, second)), pickle.loads(pickle.dumps((first, second))):
         assert one.shape is other.shape is not first.shape
+
+
+def test_a_copy_has_every_field_and_is_frozen():
+    first = Action("take", {"a": 1}, {"b": 2}, lambda s: 3, reads=["a"], target=SHELVES[0], reach=1)
+    for made in first.replaced(), first.rebound(SHELVES[0]):
+        assert type(made) is Action
+        for field in attrs.fields_dict(Action).keys() - {"shape"}:
+            assert getattr(made, field) == getattr(first, field)
+        with pytest.raises(attrs.exceptions.FrozenInstanceError):
+            made.cost = 1
+
+
+def test_what_functions_read_follows_a_replaced_field():
+    action = Action("act", effects={"b": computed(lambda s: s["c"], reads=["c"])}, reads=["a"])
+    assert action.function_reads == {"c"}
+    assert action.replaced(cost=lambda s, _: s["a"]).function_reads == {"a", "c"}
+    assert action.replaced(cost=lambda s, _: 1, reads=None).function_reads is None

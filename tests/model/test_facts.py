@@ -4,6 +4,8 @@ import math
 from enum import Enum
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import goap
 from goap import (
@@ -23,6 +25,7 @@ from goap import (
     one_of,
     subtract,
 )
+from goap.model.values import DECIMALS, tidy
 
 
 class Door(Enum):
@@ -119,3 +122,11 @@ def test_a_computed_effect_keeps_to_the_kind():
 def test_nonsense_is_refused(make, message):
     with pytest.raises(ModelError, match=message):
         make()
+
+
+@given(st.floats(-999_999, 999_999), st.integers(-(10**14), 10**14), st.integers(0, 14))
+def test_tidying_is_rounding_even_beside_a_tie(number, units, shift):
+    tie = (units // 10**shift + 0.5) / 10**DECIMALS
+    beside = math.nextafter(tie, math.inf), math.nextafter(tie, -math.inf)
+    for each in number, tie, *beside, 2.0**-10, -1e-12, -0.0:
+        assert repr(tidy(each)) == repr(round(each, DECIMALS))
