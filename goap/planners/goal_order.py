@@ -26,15 +26,20 @@ GoalSearch = Callable[[Goal], GoalResult | Generator[object, None, GoalResult]]
 
 
 def try_goals(
-    problem: Problem, search: GoalSearch, elapsed: Callable[[], float], weight: float = math.inf
+    problem: Problem,
+    search: GoalSearch,
+    elapsed: Callable[[], float],
+    weight: float = math.inf,
+    unmet: Sequence[Goal] | None = None,
 ) -> Planning:
     """Search for each unmet goal, most urgent first, until one has a plan.
 
-    `search` promises a cost of at most `weight` times the least.
+    `search` promises a cost of at most `weight` times the least. `unmet` spares ranking the goals
+    again.
     """
     failures: tuple[NoPlan, ...] = ()
     expanded = 0
-    for goal in problem.unmet_goals():
+    for goal in problem.unmet_goals() if unmet is None else unmet:
         outcome = search(goal)
         result = outcome if isinstance(outcome, GoalResult) else (yield from outcome)
         if not isinstance(result.found, Reason):
@@ -71,8 +76,11 @@ def plan_of(
 
 
 def plan_most_urgent(
-    problem: Problem, search: GoalSearch, weight: float = math.inf
+    problem: Problem,
+    search: GoalSearch,
+    weight: float = math.inf,
+    unmet: Sequence[Goal] | None = None,
 ) -> Plan | NoPlan:
     """Run `try_goals` to its end, with no pause."""
     began = perf_counter()
-    return finish(try_goals(problem, search, lambda: perf_counter() - began, weight))
+    return finish(try_goals(problem, search, lambda: perf_counter() - began, weight, unmet))

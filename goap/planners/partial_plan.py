@@ -27,4 +27,8 @@ class PartialPlan(NamedTuple):
         return transitions[::-1]
 
     def steps(self) -> list[Step]:
-        return [step for _, step, _ in self.transitions()]
+        steps, plan = [], self
+        while plan.before is not None and plan.last is not None:
+            steps.append(plan.last)
+            plan = plan.before
+        return steps[::-1]

@@ -1,7 +1,7 @@
 """The differences of means-ends analysis, and the actions that reduce each."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from goap.model import Action, Problem, State, at_least, at_most
@@ -28,22 +28,24 @@ def difference(condition: Condition, value: Any) -> float:
 
 def achievers(
     problem: Problem, fact: str, condition: Condition, state: State
-) -> Iterator[tuple[Action, int]]:
+) -> list[tuple[Action, int]]:
     """Each action that may bring `fact` nearer to `condition`, and how many uses it would take."""
-    actions, value = problem.bound_actions.lookup.actions, state[fact]
-    before = difference(condition, value)
-    for index, effect in problem.bound_actions.lookup.writers.get(fact, ()):
+    lookup, value = problem.bound_actions.lookup, state[fact]
+    actions, before = lookup.actions, difference(condition, value)
+    found = []
+    for index, effect in lookup.writers.get(fact, ()):
         if isinstance(effect, Assign):
             if difference(condition, problem.bounds.clamp(fact, effect.value)) < before:
-                yield actions[index], 1
+                found.append((actions[index], 1))
         elif not isinstance(effect, Add):
-            yield actions[index], 1  # a computed effect, known only once it is simulated
+            found.append((actions[index], 1))  # a computed effect, known only once it is simulated
         elif effect.amount and _lies_towards(condition, value, effect.amount):
             uses = min(before / abs(effect.amount), 1e9)
-            yield actions[index], max(1, math.ceil(round(uses, 9)))
-    rate = next((need.rate for need in problem.needs if need.fact == fact), 0)
-    if rate and _lies_towards(condition, value, rate):  # any action that takes time moves a need
-        yield from ((action, 1) for action in actions if action.duration or action.place)
+            found.append((actions[index], max(1, math.ceil(round(uses, 9)))))
+    for need in problem.needs:  # any action that takes time moves a need
+        if need.fact == fact and need.rate and _lies_towards(condition, value, need.rate):
+            found += [(action, 1) for action in actions if action.duration or action.place]
+    return found
 
 
 def _lies_towards(condition: Condition, value: float, amount: float) -> bool:

@@ -6,13 +6,14 @@ cheapest achiever first, and backtracking is asking a generator for its next one
 """
 
 from collections.abc import Callable, Iterator
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from itertools import chain, islice
 from typing import NamedTuple
 
 from goap.model import Action, Problem, State
 from goap.model.conditions import Condition
 from goap.model.doors import STANDS_AT, doors_to_open
+from goap.model.goal import all_hold
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
 from goap.planners.needs.differences import Conditions, achievers, batch_preconditions, difference
@@ -33,6 +34,9 @@ class Subgoal(NamedTuple):
     fact: str
     condition: Condition
 
+    def holds_in(self, state: State) -> bool:
+        return self.condition.holds(state[self.fact])
+
     def difference_in(self, state: State) -> float:
         return difference(self.condition, state[self.fact])
 
@@ -41,15 +45,10 @@ Stack = tuple[Subgoal, ...]
 """The goal stack: subgoals under way, outermost first. None is taken up a second time."""
 
 
-class _Option(NamedTuple):
-    """An achiever in the ranking. `rating` is an estimate until `plan` meets the subgoal."""
-
-    rating: float
-    order: int
-    action: Action
-    attempts: Plans
-    plan: PartialPlan | None = None
-    least_cost: float | None = None  # of enough uses, kept while the walk is only a bound
+_Option = tuple[float, int, Action, int, float | None, Plans | None, PartialPlan | None]
+"""An achiever in the ranking: its rating, order, action and batch. Then its least cost, while its
+walk is only a bound; and its attempts and latest plan, once it has been tried. The rating is an
+estimate until the plan meets the subgoal. A named tuple would be slower to build."""
 
 
 class MeansEnds:
@@ -85,7 +84,13 @@ class MeansEnds:
         state = start.state
         for fact, condition in conditions.items():
             if not condition.holds(state[fact]):
-                return self._meeting_all(conditions, start, only, stack)
+                if len(conditions) > 1:
+                    return self._meeting_all(conditions, start, only, stack)
+                subgoal = Subgoal(fact, condition)  # with no other to undo, or to put first
+                self._nodes.store(BYTES_PER_SUBGOAL)
+                if len(stack) >= MAX_DEPTH or subgoal in stack:
+                    return iter(())
+                return self._best_first(subgoal, start, only, (*stack, subgoal), rest=False)
         return iter((start,))
 
     def _meeting_all(
@@ -127,24 +132,26 @@ class MeansEnds:
     ) -> Plans:
         """Plans that meet `subgoal`. With `rest`, another achiever has met a part of it."""
         self._nodes.spend()
-        options = [
-            (action, uses, self._using(action, batch, subgoal, start, stack))
-            for action, uses in achievers(self._problem, *subgoal, start.state)
-            if only is None or only(action)
-            for batch in ((uses, 1) if uses > 1 and batch_preconditions(action, uses) else (1,))
-        ]
+        problem, options = self._problem, []
+        for action, uses in achievers(problem, subgoal.fact, subgoal.condition, start.state):
+            if only is None or only(action):
+                if uses > 1 and batch_preconditions(action, uses):
+                    options.append((action, uses, uses))
+                options.append((action, uses, 1))
         self._nodes.store(BYTES_PER_OPTION * len(options))
         if len(options) == 1:
-            return self._finishing(subgoal, options[0][2], only, stack)
+            action, _, batch = options[0]
+            attempts = self._using(action, batch, subgoal, start, stack)
+            return self._finishing(subgoal, attempts, only, stack)
         # An achiever is first ranked by a lower bound: its walk, and its least cost for all uses.
-        at, walk_time = start.state[AT], self._problem.walk_time
-        is_rough = self._problem.least_distance is not None
-        ranking = []
-        for order, (action, uses, attempts) in enumerate(options):
+        at, is_rough = start.state[AT], problem.least_distance is not None
+        ranking: list[_Option] = []
+        for order, (action, uses, batch) in enumerate(options):
             cost = action.least_cost * uses
-            rating = walk_time(at, action, at_least=True) + cost
-            least = cost if is_rough else None
-            ranking.append(_Option(rating, order, action, attempts, None, least))
+            rating = problem.walk_time(at, action, at_least=True) + cost
+            heappush(
+                ranking, (rating, order, action, batch, cost if is_rough else None, None, None)
+            )
         return self._in_order(ranking, subgoal, start, only, stack, rest)
 
     def _in_order(
@@ -156,23 +163,19 @@ class MeansEnds:
         stack: Stack,
         rest: bool,
     ) -> Plans:
-        heapify(ranking)
-        initial = subgoal.difference_in(start.state)
         finished: set[str] = set()
         fallbacks: list[Plans] = []
         while ranking:
-            option = heappop(ranking)
-            _, order, action, attempts, plan, least_cost = option
+            _, order, action, batch, least_cost, attempts, plan = heappop(ranking)
             if least_cost is not None:
-                walk = self._problem.walk_time(start.state[AT], action)
-                heappush(ranking, _Option(walk + least_cost, order, action, attempts))
-            elif plan is None:
-                plan = next(attempts, None)
-                if plan is not None:
-                    share = 1 - subgoal.difference_in(plan.state) / initial
-                    rating = (plan.cost - start.cost) / max(share, 1e-9)
-                    self._rank(ranking, _Option(rating, order, action, attempts, plan))
-            elif not subgoal.difference_in(plan.state):
+                rating = self._problem.walk_time(start.state[AT], action) + least_cost
+                heappush(ranking, (rating, order, action, batch, None, None, None))
+            elif attempts is None or plan is None:
+                attempts = self._using(action, batch, subgoal, start, stack)
+                if (plan := next(attempts, None)) is not None:
+                    rating = self._rating(plan, subgoal, start)
+                    heappush(ranking, (rating, order, action, batch, None, attempts, plan))
+            elif subgoal.holds_in(plan.state):
                 yield plan
                 fallbacks.append(self._finishing(subgoal, attempts, only, stack))
             else:
@@ -185,19 +188,24 @@ class MeansEnds:
                     fallbacks.append(wholes)
                 elif (whole := next(wholes, None)) is not None:
                     finished.add(action.name)
-                    rating = whole.cost - start.cost
-                    self._rank(ranking, _Option(rating, order, action, wholes, whole))
+                    rating = self._rating(whole, subgoal, start)
+                    heappush(ranking, (rating, order, action, batch, None, wholes, whole))
         for plans in fallbacks:
             yield from plans
 
-    def _rank(self, ranking: list[_Option], option: _Option) -> None:
-        heappush(ranking, option._replace(rating=-1) if self._nodes.is_greedy else option)
+    def _rating(self, plan: PartialPlan, subgoal: Subgoal, start: PartialPlan) -> float:
+        """What meeting all of `subgoal` would cost, at the rate of `plan`."""
+        if self._nodes.is_greedy:
+            return -1
+        left = subgoal.difference_in(plan.state)
+        share = 1 - left / subgoal.difference_in(start.state) if left else 1
+        return (plan.cost - start.cost) / max(share, 1e-9)
 
     def _finishing(
         self, subgoal: Subgoal, plans: Plans, only: Filter | None, stack: Stack
     ) -> Plans:
         for plan in plans:
-            if not subgoal.difference_in(plan.state):
+            if subgoal.holds_in(plan.state):
                 yield plan
             elif len(stack) < MAX_DEPTH:
                 yield from self._best_first(subgoal, plan, only, (*stack, subgoal), rest=True)
@@ -206,12 +214,18 @@ class MeansEnds:
         self, action: Action, batch: int, subgoal: Subgoal, start: PartialPlan, stack: Stack
     ) -> Plans:
         """Plans that reduce the difference by `action`, prepared for `batch` uses at once."""
-        before = subgoal.difference_in(start.state)
-        for ready in self._preparing(action, batch, start, stack):
-            for plan in self._taking(action, ready, stack):
-                repeated = self._repeat(action, subgoal, plan, stack, restock=batch == 1)
-                if subgoal.difference_in(repeated.state) < before:
-                    yield repeated
+        if batch > 1 or self._enablers or not all_hold(action.pre, start.state):
+            prepared = self._preparing(action, batch, start, stack)
+            taken: Plans = (p for ready in prepared for p in self._taking(action, ready, stack))
+        elif (plan := self._take(action, start)) is None:
+            taken = self._taking_once_unblocked(action, start, stack)
+        else:
+            taken = iter((plan,))
+            if subgoal.holds_in(plan.state):  # the usual case
+                return taken
+        before, restock = subgoal.difference_in(start.state), batch == 1
+        repeated = (self._repeat(action, subgoal, each, stack, restock) for each in taken)
+        return (each for each in repeated if subgoal.difference_in(each.state) < before)
 
     def _preparing(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
         if batch == 1:
@@ -242,12 +256,15 @@ class MeansEnds:
         if plan is not None:
             yield plan
         else:
-            if self._problem.doors is not None and action.place is not None:
-                yield from self._taking_after_doors(action, ready, stack)
-            if self._mind_needs:
-                yield from self._taking_after_relief(action, ready, stack)
+            yield from self._taking_once_unblocked(action, ready, stack)
         if self._enablers:
             yield from self._taking_after_enabler(action, ready, stack)
+
+    def _taking_once_unblocked(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
+        if self._problem.doors is not None and action.place is not None:
+            yield from self._taking_after_doors(action, ready, stack)
+        if self._mind_needs:
+            yield from self._taking_after_relief(action, ready, stack)
 
     def _taking_after_doors(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
         """Doors that cut the target off become subgoals. If one fails, another way is sought."""

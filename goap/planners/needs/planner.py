@@ -41,4 +41,4 @@ class NeedsPlanner:
             proved = all(map(RelaxedReachability(problem).missing, goal.alternatives))
             return GoalResult(Reason.UNREACHABLE if proved else reason, nodes.used - before)
 
-        return plan_most_urgent(problem, lead_with)
+        return plan_most_urgent(problem, lead_with, unmet=ranked)

@@ -10,6 +10,7 @@ In a crowd each agent has targets of its own, so what was compiled would seldom 
 
 import math
 from functools import partial
+from operator import itemgetter
 from typing import TypeAlias
 
 from goap.model import Action, Goal, Problem, Step
@@ -42,14 +43,15 @@ def cheapest_chain(goal: Goal, problem: Problem) -> Pausable[list[Step] | None]:
     if not chains or (AT in lookup.writers and lookup.moves_without_walking()):
         return None
     ceiling = _least_cost_with_other_answers(chains, problem)
-    floors: list[float] = [0]
+    ranked: list[tuple[float, Chain]] = [(0, chains[0])]
     if len(chains) > 1:
         floors = yield from measured(partial(_floor, problem), chains, problem)
+        ranked = sorted(zip(floors, chains, strict=True), key=itemgetter(0))
     best, lowest = None, math.inf
-    for index in sorted(range(len(chains)), key=floors.__getitem__):
-        if floors[index] >= lowest or floors[index] > ceiling:
+    for floor, chain in ranked:
+        if floor >= lowest or floor > ceiling:
             break
-        steps = yield from replayed(chains[index], problem, mind_needs=True, goal=goal)
+        steps = yield from replayed(chain, problem, mind_needs=True, goal=goal)
         if steps is None:
             return None  # with more steps it might work, and be the cheapest
         if (cost := sum([step.cost for step in steps])) < lowest:
