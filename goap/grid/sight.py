@@ -11,6 +11,7 @@ _TILE = 16  # a plain choice: the side of the square whose cells share a bitboar
 _WIDTH = _TILE + 2 * _SHORT  # of a bitboard
 _MIDDLE = _SHORT * _WIDTH + _SHORT  # the bit of the cell that lines start from
 _AS_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_Masks = tuple[int, int, tuple[int, ...]]
 
 
 def line_of_sight(grid: Grid, a: Point, b: Point) -> bool:
@@ -45,7 +46,7 @@ class CentreLines(PersistentTable):
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._bitboards: dict[Cell, int] = {}  # by tile
-        self._masks: dict[Cell, tuple[int, tuple[int, ...]]] = {}  # by the step from end to end
+        self._masks: dict[Cell, _Masks] = {}  # by the step from end to end
 
     def walls_around(self, x: int, y: int) -> int:
         """A bit for each cell within `_SHORT` of this one, which is set if that cell is blocked."""
@@ -60,10 +61,10 @@ class CentreLines(PersistentTable):
             if max(abs(dx), abs(dy)) > _SHORT:
                 return self._is_clear_though_long(x, y, dx, dy)
             masks = self._masks[dx, dy] = _masks_of_line(dx, dy)
-        crossed, corners = masks
-        if walls & crossed:
-            return False
-        return not corners or all(walls & pair != pair for pair in corners)
+        touched, crossed, corners = masks
+        if not walls & touched:
+            return True
+        return not walls & crossed and all(walls & pair != pair for pair in corners)
 
     def _is_clear_though_long(self, x: int, y: int, dx: int, dy: int) -> bool:
         grid, x0, y0 = self._grid, 2 * x + 1, 2 * y + 1
@@ -91,8 +92,8 @@ def _bitboard(grid: Grid, tile: Cell) -> int:
     return int(flags.translate(_AS_DIGITS)[::-1], 2)
 
 
-def _masks_of_line(dx: int, dy: int) -> tuple[int, tuple[int, ...]]:
-    """The cells that it crosses, and the pair of cells beside each corner that it goes through."""
+def _masks_of_line(dx: int, dy: int) -> _Masks:
+    """The cells that it touches, those that it crosses, and the pair beside each corner on it."""
     across, down = abs(dx), abs(dy)
     right, below = 1 if dx > 0 else -1, _WIDTH if dy > 0 else -_WIDTH
     x = y = 0
@@ -105,7 +106,7 @@ def _masks_of_line(dx: int, dy: int) -> tuple[int, tuple[int, ...]]:
         x, y = x + (order <= 0), y + (order >= 0)
         bit = _MIDDLE + x * right + y * below
         crossed |= 1 << bit
-    return crossed, tuple(corners)
+    return crossed + sum(corners), crossed, tuple(corners)
 
 
 def _is_clear(grid: Grid, x0: int, y0: int, x1: int, y1: int, unit: int) -> bool:

@@ -27,18 +27,23 @@ class KnownResource(Recollection):
 
 def _usefulness(survivor: Survivor, place: KnownResource) -> float:
     """The best for each use is kept, so that five bushes do not push out the only herb."""
-    worth, known = _worth(survivor, place), survivor.memory[place.tags[0]]
-    alike = [other for other in known if other.kind.used_for == place.kind.used_for]
-    if len(alike) < len(known) and all(_worth(survivor, other) <= worth for other in alike):
-        return worth + _BEST_OF_ITS_USE
-    return worth
+    if not survivor.can_reach(place.position):
+        return -math.inf
+    worth, use = _worth(survivor, place), place.kind.used_for
+    known = survivor.memory[place.tags[0]]
+    alike = [other for other in known if other.kind.used_for == use]
+    if len(alike) == len(known):
+        return worth
+    for other in alike:
+        is_better = other is not place and _worth(survivor, other) > worth
+        if is_better and survivor.can_reach(other.position):
+            return worth
+    return worth + _BEST_OF_ITS_USE
 
 
 def _worth(survivor: Survivor, place: KnownResource) -> float:
     """The cheaper and the nearer a resource is, the more it is worth remembering."""
-    if not survivor.can_reach(there := place.position):
-        return -math.inf
-    walk = math.dist(survivor.position, there) / survivor.speed
+    walk = math.dist(survivor.position, place.position) / survivor.speed
     return -place.kind.rated(costs.of_best_use) - walk
 
 

@@ -274,10 +274,14 @@ class Survivor(Creature):
             self.reconsider("a need has begun to cost health")
 
     def _may_be_searching(self) -> bool:
-        if self.plan is None:
+        if (plan := self.plan) is None:
             return True
-        levels = {drive.quantised for drive in self.drives.values() if drive.name != HEALTH}
-        return any(not levels.isdisjoint(step.action.reads or ()) for step in self.plan.steps)
+        for drive in self.drives.values():
+            if drive.name != HEALTH:
+                for step in plan.steps:
+                    if drive.quantised in (step.action.reads or ()):
+                        return True
+        return False
 
     def _update_health(self) -> None:
         facts, body = self.facts, self._template.scenario.body

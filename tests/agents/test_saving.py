@@ -249,7 +249,8 @@ NOT_FIELDS = {
     "Beliefs": "own shared bounds needs body clock acting actor goals actions on_critical mirror"
     " claims values state kinds_of_actions",
     "Inventory": "facts holder attached",
-    "Memory": "actor in_use on_change on_new lists known unsettled stillness world runtime",
+    "Memory": "actor in_use on_change on_new lists known as_tuples unsettled stillness world"
+    " runtime",
     "NewsWatch": "runtime actor range_left on_hope outlook",
     "IdleWatch": "context on_hope budget last",
     "DoorWatch": "body values events clock on_change map conditions facts opened is_stopped",

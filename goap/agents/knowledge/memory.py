@@ -20,6 +20,7 @@ from goap.model import Point
 from goap.model.callbacks import blame
 from goap.model.values import as_number
 
+_ALSO_RATINGS = inf, -inf, True, False
 _MOST_FORGOTTEN = 64  # a plain choice: things whose old news an agent knows to ignore
 
 
@@ -46,7 +47,7 @@ class MemoryList:
     def rating(self, agent: object, recollection: Recollection) -> float:
         try:
             rating = self.rate(agent, recollection)
-            return rating if rating in (inf, -inf, True, False) else as_number(rating, "the result")
+            return rating if rating in _ALSO_RATINGS else as_number(rating, "the result")
         except Exception as error:
             raise self._blame("rate", error) from error
 
@@ -157,6 +158,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         self._on_change, self._on_new = on_change, on_new
         self._lists = {kept.tag: kept for kept in lists}
         self._known: dict[str, dict[Entity, Recollection]] = {tag: {} for tag in self._lists}
+        self._as_tuples: dict[str, tuple[Recollection, ...]] = {}  # until their list changes
         self._forgotten_at: dict[str, float] = {}  # by name, oldest first
         # A recollection is settled if it is out of sight, and of a still thing that is where it
         # was. A look can pass it over until the thing is seen, or until the `stillness` ends.
@@ -259,6 +261,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if known.get(recollection.subject) is not recollection:
             return False
         del known[recollection.subject]
+        self._as_tuples.pop(recollection.tags[0], None)
         self._unsettled.pop(recollection, None)
         recollection.removed = True
         self._runtime.grounding.forget(recollection)
@@ -297,6 +300,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
             for namesake in [old for old in known.values() if old.name == newcomer.name]:
                 self._drop(namesake)  # the name has passed to a new thing
             known[newcomer.subject] = newcomer
+            self._as_tuples.pop(kept.tag, None)
             self._unsettled[newcomer] = None
             newcomer.touch()
             self._on_new(newcomer, kept)
@@ -313,10 +317,13 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         return [entry for entry in ranked[: kept.size] if entry in newcomers]
 
     def __getitem__(self, tag: str) -> tuple[Any, ...]:
+        if (things := self._as_tuples.get(tag)) is not None:
+            return things
         if tag not in self._known:
             hint = did_you_mean(tag, self._known)
             raise ModelError(f"agent {self._actor.name!r} has no memory list for {tag!r}{hint}")
-        return tuple(self._known[tag].values())
+        things = self._as_tuples[tag] = tuple(self._known[tag].values())
+        return things
 
     def __contains__(self, tag: object) -> bool:
         return tag in self._known

@@ -28,7 +28,7 @@ class Timer:
     def __init__(self, callback: Callable[[], object] | None, period: float = 0) -> None:
         self.callback = callback
         self.period = period
-        self.due = 0.0
+        self.due: float = 0
         """In ticks, with the fraction that keeps a period from drifting."""
         self.chain = 0
         self.origin: object = None
@@ -187,8 +187,11 @@ class Clock:
     def _sweep(self) -> None:
         """Drop cancelled timers, which would otherwise stay until their time, however far off."""
         for tick in self._ticks:
-            self._due[tick] = deque(each for each in self._due[tick] if each.callback is not None)
-            if not self._due[tick]:
+            timers = self._due[tick]  # changed in place, as this tick's may be being run
+            live = [each for each in timers if each.callback is not None]
+            timers.clear()
+            timers.extend(live)
+            if not timers and tick != self.tick:
                 del self._due[tick]
         self._ticks[:] = self._due
         heapify(self._ticks)
@@ -210,31 +213,35 @@ class Clock:
                 if self.tick != ticks[0]:
                     self.tick, self._own_calls, self._game_calls = ticks[0], 0, 0
                     self.time = self.tick / TICKS_PER_SECOND
-                timers = due[self.tick]
-                timer = timers.popleft()
-                self._waiting -= 1
-                if not timers:
-                    del due[heappop(ticks)]
-                if (callback := timer.callback) is not None:
-                    if timer.period:
-                        timer.due += timer.period
-                        again = round(timer.due)
-                        self._enqueue(timer, again + 1 if again == self.tick else again)
-                    self._current, self._current_call, self.origin = timer, callback, timer.origin
-                    try:
-                        callback()
-                    except GoapError:
-                        raise  # it has named its culprit
-                    except Exception as error:
-                        raise blame(error, f"the timer {name_of(callback)!r}") from error
-                    if type(timer) is Timer:
-                        self._own_calls += 1
-                    elif type(timer) is GameTimer:
-                        self._game_calls += 1
+                self._run(due[self.tick])
+                del due[heappop(ticks)]
             self.tick, self.time = self._goal_tick, self.goal_time
         finally:
             self._running = False
             self._current = self._current_call = self.origin = None
+
+    def _run(self, timers: deque[Timer]) -> None:
+        """Those of this tick, which may add to them."""
+        while timers:
+            timer = timers.popleft()
+            self._waiting -= 1
+            if (callback := timer.callback) is None:
+                continue
+            if timer.period:
+                timer.due += timer.period
+                again = timer.due if type(timer.due) is int else round(timer.due)
+                self._enqueue(timer, again + 1 if again == self.tick else again)
+            self._current, self._current_call, self.origin = timer, callback, timer.origin
+            try:
+                callback()
+            except GoapError:
+                raise  # it has named its culprit
+            except Exception as error:
+                raise blame(error, f"the timer {name_of(callback)!r}") from error
+            if type(timer) is Timer:
+                self._own_calls += 1
+            elif type(timer) is GameTimer:
+                self._game_calls += 1
 
 
 def _raise(fault: GoapError, cause: BaseException | None) -> None:

@@ -232,11 +232,11 @@ class SpatialIndex:
         self._hashes: dict[tuple[str, ...], SpatialHash] = {}
 
     def ignoring(self, tags: tuple[str, ...]) -> SpatialHash:
-        if tags not in self._hashes:
-            self._hashes[tags] = SpatialHash(self._clock, as_tags(tags))
+        if (spatial_hash := self._hashes.get(tags)) is None:
+            spatial_hash = self._hashes[tags] = SpatialHash(self._clock, as_tags(tags))
             for entity in self._entities:
-                self._hashes[tags].update(entity)
-        return self._hashes[tags]
+                spatial_hash.update(entity)
+        return spatial_hash
 
     def add(self, entity: Located) -> None:
         self._entities[entity] = None

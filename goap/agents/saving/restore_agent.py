@@ -156,6 +156,7 @@ class RestoredAgent:
         agent, memory, inventory = self.agent, self.agent.memory, self.agent.inventory
         keys.MEMORY.put(memory, self.values["memory"])
         memory._known = {tag: {} for tag in memory._lists}
+        memory._as_tuples.clear()
         for recollection in self.values["memory"]["known"]:
             if recollection.tags[0] in memory._known and not self._is_lost(recollection.subject):
                 memory._known[recollection.tags[0]][recollection.subject] = recollection
