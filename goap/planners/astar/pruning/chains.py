@@ -24,7 +24,7 @@ from goap.planners.pausing import STRIDE, Pausable
 
 MOST_LINKS = 16
 """The steps that may be put before others, in all chains together. With more it is a job for the
-search. Set by `unmanaged-day` of `benchmarks.frames`."""
+search. A plain choice."""
 
 Chain: TypeAlias = tuple[Action, ...]
 
@@ -134,4 +134,7 @@ def _least_cost_with_other_answers(chains: list[Chain], problem: Problem) -> flo
 
 
 def _has_cost_or_check_in_code(chain: Chain) -> bool:
-    return any(action.when is not None or callable(action.cost) for action in chain)
+    for action in chain:
+        if action.when is not None or callable(action.cost):
+            return True
+    return False
