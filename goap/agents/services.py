@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from goap.agents.actions.definitions import definitions_of
 from goap.agents.actions.grounding import GroundingCache
 from goap.agents.actions.offers import Offers
+from goap.agents.actions.task_writers import WritersCache
 from goap.agents.movement.wayfinder import Wayfinder
 from goap.agents.runtime.blackboard import SharedBlackboard
 from goap.agents.runtime.claims import Claims
@@ -48,7 +49,7 @@ class Runtime:
         self.reservations = Reservations(self.events, clock)
         self.dimensions = Dimensions(clock)
         self.spatial = SpatialIndex(clock)
-        self.grounding = GroundingCache()
+        self.grounding, self.writers = GroundingCache(), WritersCache()
         self.budget = None if nodes_per_tick is None else PlanningBudget(clock, nodes_per_tick)
         self.throttle = None if wakes_per_tick is None else Throttle(clock, wakes_per_tick)
         self.agents: dict[object, Callable[[Point | None], None]] = {}

@@ -2,10 +2,11 @@
 
 import pytest
 
-from goap import Agent, Entity, Goal, ModelError, Task, World
+from goap import Agent, AStarPlanner, Entity, Goal, ModelError, Task, World
 from goap.agents import GridNavigator
 from goap.agents.actions.grounding import GroundingCache
 from goap.grid import Grid
+from tests.agents.watching import Counting
 
 
 def walker(name, position):
@@ -78,7 +79,7 @@ def test_a_lifted_task_that_says_what_it_writes_disturbs_no_other_goal(writes, i
             asked.append(agent)
             return agent.known("food")
 
-    world = World()
+    world = World(planner=Counting(AStarPlanner()))  # which is given every task
     world.add(Entity("flag", (50, 0), "flag"))
     world.add(walker("w", (0, 0))).actions.add(Eat(writes=writes))
     world.update(2)

@@ -15,6 +15,7 @@ from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.news import Outlook
 from goap.agents.deciding.selection import FEW, Mentions, Selection
 from goap.agents.deciding.targets import CROWD, Targets
+from goap.agents.deciding.task_relevance import TaskRelevance
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.entity_index import Group
@@ -33,7 +34,7 @@ from goap.model.thinning import best_few
 BATCH = 6
 """How many unmet entities of a `for_all` one plan sees to. A plain choice."""
 _MANY = 24  # ground actions, past which it pays to drop those that can never be taken
-_is_lifted, _walks = attrgetter("template"), attrgetter("moves_by_itself")
+_is_lifted, _walks, _fact_of = map(attrgetter, ("template", "moves_by_itself", "fact"))
 
 
 class Binding(NamedTuple):
@@ -62,6 +63,14 @@ class Binding(NamedTuple):
     outlook: Outlook | None = None
     """None if there is more to the lifted tasks' entities than their facts and places."""
 
+    considered: Sequence[Task] | None = None
+    """If it is partial, the only tasks that were bound."""
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it has only the actions that could serve its goals, were there no needs."""
+        return self.considered is not None
+
     def task_of(self, step: Step) -> Task:
         offered = self.offered and step.target and self.offered.get((step.name, step.target.name))
         return offered or self.tasks[step.name]
@@ -87,6 +96,42 @@ class Binder:
         self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
         self._denied: dict[Task, list[Entity]] = {}
         self._thinned: list[list[Action]] = []
+        self._plain: dict[Task, list[Action]] = {}
+
+    def bind_relevant(
+        self,
+        own: dict[str, Task],
+        schemas: dict[Task, Action | None],
+        goals: Sequence[Goal],
+        served: int,
+    ) -> Binding | None:
+        """Only the tasks that could serve so many of the first goals, if that can be told."""
+        beliefs, runtime = self._beliefs, self._runtime
+        if runtime.offers.tags_of or self._targets.door_facts or any(map(_is_lifted, goals)):
+            return None
+        try:
+            writers = runtime.writers.of(tuple(schemas))
+        except Exception:  # binding them all will meet any fault too, and report it
+            return None
+        if not all(map(beliefs.values.__contains__, writers.nullable)):
+            return None
+        crowd, plain = _crowd_among(schemas), self._plain
+
+        def bind(task: Task) -> list[Action] | None:
+            if task not in plain and not schemas[task]:
+                plain[task] = self._blaming(task, partial(self._bind_plain, crowd=crowd))
+            return plain.get(task)
+
+        relevance = TaskRelevance(writers, bind, beliefs.state, runtime.claims.by_fact)
+        relevant = relevance.tasks_for(goals[:served], map(_fact_of, beliefs.needs()))
+        # Where there may well be no plan, or nothing would be spared, one whole search is quicker.
+        if not relevant or self._denied or len(plain) == len(schemas):
+            return None
+        actions = [action for task in schemas if task in relevant for action in plain[task]]
+        action_set = runtime.grounding.action_set(actions)
+        return Binding(
+            action_set, dict(own), self._denied, self._thinned, goals, goals, considered=(*plain,)
+        )
 
     def bind(
         self, own: dict[str, Task], schemas: dict[Task, Action | None], goals: Sequence[Goal]
@@ -94,11 +139,13 @@ class Binder:
         """`schemas` has every task, own or offered, with its lifted action if it has one."""
         bound: dict[Task, list[Action]] = {}
         lifted: dict[Task, list[Action]] = {}
-        crowd = FEW if any(schemas.values()) else CROWD
+        crowd = _crowd_among(schemas)
         pools: dict[Task, list[Entity] | None] = {}
         try:
             for task, schema in schemas.items():
-                bound[task] = actions = [] if schema else self._bind_plain(task, crowd)
+                if (actions := self._plain.get(task)) is None:
+                    actions = [] if schema else self._bind_plain(task, crowd)
+                bound[task] = actions
                 if schema or (actions and any(map(_is_lifted, actions))):
                     lifted[task] = [schema] if schema else actions
                 if schema and self._targets.group_of(task) is not None:
@@ -327,6 +374,10 @@ class Binder:
         if not alternatives and unmet:
             alternatives = grounder.conjoined(unmet[0][:1], goal)  # for its cause to be told
         return ground_goal(goal, alternatives)
+
+
+def _crowd_among(schemas: dict[Task, Action | None]) -> int:
+    return FEW if any(schemas.values()) else CROWD
 
 
 def _others(selection: Selection, actor: Entity, tag: str) -> list[Entity]:

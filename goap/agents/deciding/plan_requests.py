@@ -15,11 +15,12 @@ from goap.agents.deciding.no_plan_causes import NoPlanCauses
 from goap.agents.deciding.retargeting import retargeted
 from goap.agents.deciding.widening import could_use_more, failed_for_all
 from goap.agents.movement.wayfinder import RouteRequest
+from goap.agents.runtime.clock import TICK
 from goap.agents.runtime.events import Topic
 from goap.agents.runtime.planning_budget import PlanRequest
 from goap.errors import ModelError
 from goap.model import Action, Goal, NoPlan, Plan, Problem, Reason, Step
-from goap.planners import Planner
+from goap.planners import AStarPlanner, NeedsPlanner, Planner
 from goap.planners.sliced_search import Outdated
 
 _ABOVE_ALL = 1e200  # the priority of a sub-goal pushed ahead of every goal, as a finite number
@@ -68,14 +69,18 @@ class PlanRequests:
         self._planner, self._width, self._rounds = planner, 1, 0
         self._one_by_one: list[str] = []
         self._end_decision()
-        return self._search()
+        return self._search(may_be_partial=goals[0].name not in self.blocked)
 
-    def _search(self) -> Plan | NoPlan | None:
+    def _search(self, *, may_be_partial: bool = False) -> Plan | NoPlan | None:
         self.stop_improving()
-        binding = self._tasks.bind(self._beliefs, self._tried, self._width, self._one_by_one)
+        goals = self._tried
+        served = _goals_served(self._planner, len(goals)) if may_be_partial else 0
+        binding = self._tasks.bind(
+            self._beliefs, goals, self._width, self._one_by_one, served=served
+        )
         self._tasks.adopt(binding)
         problem = self._problem = self._beliefs.problem(
-            binding.goals, binding.actions, may_guess=True
+            binding.goals, binding.actions, may_guess=True, with_needs=not binding.is_partial
         )
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
@@ -93,7 +98,7 @@ class PlanRequests:
         request = self.pending
         if isinstance(request, RouteRequest):
             self.pending = None
-            return self._search()
+            return self._search(may_be_partial=self._tasks.binding.is_partial)
         found, self.pending = request.answer(), None
         if request.is_open:
             self._improving, self._done_since = request, []
@@ -166,11 +171,26 @@ class PlanRequests:
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)
+        if binding.is_partial and not self._is_final(found, problem):
+            return self._search()
         if found and self._measure_guesses(found, problem):
             return None
         if found and found.goal is not None and found.goal.or_else:
             return self._aimed(found, found.goal, problem)
         return found
+
+    def _is_final(self, found: Plan | NoPlan, problem: Problem) -> bool:
+        """Whether an answer from a partial binding is the one that a whole binding would give."""
+        if not found or found.goal is None or found.goal.name != self._tried[0].name:
+            return False
+        seconds = 0.0
+        for step in found.steps:
+            seconds += step.walk + step.duration
+        for need in self._beliefs.needs():
+            level = problem.state[need.fact]
+            if need.turns_critical(level, level + need.rate * (seconds + TICK)):
+                return False
+        return True
 
     def _aimed(self, found: Plan, goal: Goal, problem: Problem) -> Plan:
         """A plan for `for_any` is for the one entity that it sees to, whatever others do."""
@@ -223,3 +243,11 @@ class PlanRequests:
                 assert self._problem is not None
                 cause = NoPlanCauses(self._problem, self._context).of(goal, failure.reason)
                 self._record("no_plan", goal=goal.name, reason=failure.reason.value, cause=cause)
+
+
+def _goals_served(planner: Planner, count: int) -> int:
+    """How many of the goals a plan for the first is also for, or 0 if there is no telling.
+
+    A game's own planner, even a subclass, may do anything with a problem, so gets all of it.
+    """
+    return 1 if type(planner) is AStarPlanner else count if type(planner) is NeedsPlanner else 0

@@ -120,14 +120,20 @@ class TaskSet:
         goals: Sequence[Goal] = (),
         width: int = 1,
         one_by_one: Sequence[str] = (),
+        *,
+        served: int = 0,
     ) -> Binding:
-        """Bind every task to its targets, which gives the actions and goals to plan with."""
+        """Bind every task to its targets, which gives the actions and goals to plan with.
+
+        If only so many of the first goals are to be `served`, the binding may be partial.
+        """
         tasks = self.usable()
         if list(self._schemas) != tasks:
             known = self._schemas
             self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
         binder = Binder(self.targets, self.learner, self._runtime, beliefs, width, one_by_one)
-        return binder.bind(self._tasks, self._schemas, goals)
+        relevant = served and binder.bind_relevant(self._tasks, self._schemas, goals, served)
+        return relevant or binder.bind(self._tasks, self._schemas, goals)
 
     def adopt(self, binding: Binding) -> None:
         """Actions aimed at what the agent recalls or makes up serve no other, so are let go."""
@@ -182,7 +188,8 @@ class TaskSet:
 
     def _targeted_tasks(self, reliance: Reliance) -> Iterator[Task]:
         lifted, offered = self.binding.lifted, self._runtime.offers.tags_of
-        for task in self._schemas:
+        considered = self.binding.considered
+        for task in self._schemas if considered is None else considered:
             # Which facts a lifted task sets depends on what it is ground over, unless it says.
             if task in lifted and (task.writes is None or any(map(placeholders, task.writes))):
                 yield task

@@ -94,6 +94,7 @@ class Beliefs:
         *,
         speed: float | None = None,
         may_guess: bool = False,
+        with_needs: bool = True,
     ) -> Problem:
         """The planning problem that starts from here and now, by default at the present speed.
 
@@ -101,7 +102,9 @@ class Beliefs:
         """
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
-        return self.problem_as_it_stands(goals, actions, speed=speed, may_guess=may_guess)
+        return self.problem_as_it_stands(
+            goals, actions, speed=speed, may_guess=may_guess, with_needs=with_needs
+        )
 
     def problem_as_it_stands(
         self,
@@ -110,6 +113,7 @@ class Beliefs:
         *,
         speed: float | None = None,
         may_guess: bool = False,
+        with_needs: bool = True,
     ) -> Problem:
         """Like `problem`, but it changes nothing, so `at` may name a place that has moved."""
         navigator, here = self._body.navigator(), self._body.position
@@ -131,7 +135,7 @@ class Beliefs:
             facts,
             goals,
             actions,
-            needs=self.needs(),
+            needs=self.needs() if with_needs else (),
             bounds=self.bounds,
             position=here,
             speed=speed,

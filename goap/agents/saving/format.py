@@ -252,6 +252,7 @@ BINDING = Record(
     openings=TOPICS,
     has_outlook_of_news=FLAG,
     outlook=Maybe(OUTLOOK),
+    considered=Optional(ListOf(TASK)),
 )
 _TO_TARGET = Row(Maybe(NAME), AMOUNT, TEXT)
 WALKS = Record(

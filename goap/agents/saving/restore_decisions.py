@@ -149,6 +149,7 @@ class RestoredDecisions:
             chosen=saved["chosen"],
             standing_for_more=frozenset(saved["standing_for_more"]),
             openings=frozenset(saved["openings"]),
+            considered=saved["considered"],
             outlook=self._controller._news._outlook
             if is_shared
             else self._outlook(saved["outlook"]),
@@ -189,7 +190,11 @@ class RestoredDecisions:
         )
         with self._context.body.imagined_at(saved["position"]):
             problem = beliefs.problem_as_it_stands(
-                binding.goals, binding.actions, speed=saved["speed"], may_guess=True
+                binding.goals,
+                binding.actions,
+                speed=saved["speed"],
+                may_guess=True,
+                with_needs=not binding.is_partial,
             )
         problem = attrs.evolve(problem, state=saved["facts"])
         keys.SEARCH.put(requests, saved)

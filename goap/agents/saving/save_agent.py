@@ -191,6 +191,7 @@ def _thinking(agent: Agent) -> Values:
             "passed_over": [[*map(ground, group)] for group in binding.thinned if has_budget],
             "standing_for_more": binding.standing_for_more,
             "openings": binding.openings,
+            "considered": binding.considered and [_held(t, agent) for t in binding.considered],
             "has_outlook_of_news": outlook is None and binding.outlook is not None,
             "outlook": outlook and keys.OUTLOOK.take(outlook),
         },

@@ -1,14 +1,16 @@
 """What the agent carries, believes and remembers."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from goap.agents import Agent, Estimate, Snapshot
+from goap.analysis.outline import Outline
 from goap.view.inspector.formatting import number, value_text
 from goap.view.inspector.rows import Sheet
 from goap.view.render import theme
 
 
-def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
+def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot, outline: Outline) -> None:
     _write_table(sheet, "INVENTORY", snapshot.inventory)
     _write_table(sheet, "OWN FACTS", snapshot.facts)
     if agent.memory:
@@ -25,7 +27,7 @@ def write_facts_page(sheet: Sheet, agent: Agent, snapshot: Snapshot) -> None:
         colour = theme.FAINT if estimate.changes_nothing else theme.TEXT
         sheet.pair(label, _lesson(estimate), colour)
     if shared := agent.world.facts:
-        used = _facts_in_use(agent)
+        used = _facts_in_use(agent, outline)
         relevant = {fact: shared[fact] for fact in used if fact in shared}
         _write_table(sheet, "WORLD FACTS", relevant, f"the {len(relevant)} of {len(shared)} in use")
 
@@ -44,10 +46,10 @@ def _write_table(sheet: Sheet, title: str, table: Mapping[str, object], note: st
         sheet.pair(name, value_text(value), colour)
 
 
-def _facts_in_use(agent: Agent) -> set[str]:
-    """Those that the goals are ranked by, and that the planner's actions name."""
+def _facts_in_use(agent: Agent, outline: Outline) -> set[str]:
+    """Those that the goals are ranked by, and that the agent's actions name."""
     read = agent.introspect().facts_that_rank_goals()
     used = read.union(*(goal.facts for goal in (*agent.goals, *agent.actions.binding.goals)))
-    for action in agent.actions.binding.actions:
+    for action in chain.from_iterable(outline.actions.values()):
         used.update(action.pre, action.effects, action.reads or ())
     return used

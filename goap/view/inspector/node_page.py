@@ -73,7 +73,8 @@ def _write_action(sheet: Sheet, agent: Agent, action: Action) -> None:
         anyone = f"any {group}" if isinstance(group, str) else "any that offers it"
         sheet.pair("shown for", anyone if action.place is None else action.place.name)
         title = "offered by" if group is task else "open targets"
-        sheet.pair(title, listed(dict.fromkeys(places)) or "none")
+        nothing = "none that this plan could use" if binding.is_partial else "none"
+        sheet.pair(title, listed(dict.fromkeys(places)) or nothing)
     for name, bound in action.params.items():
         sheet.pair(name, f"any {bound}" if action.template else bound.name)
     if callable(chance := chance_of(task)) or chance != 1:

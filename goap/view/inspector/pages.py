@@ -34,10 +34,10 @@ def draw_pages(
         draw_why_page(canvas, state, area, agent, snapshot)
         return
     sheet = Sheet(canvas, area.width)
+    graph = outline_of(state, agent)
     if state.page == "Facts":
-        write_facts_page(sheet, agent, snapshot)
+        write_facts_page(sheet, agent, snapshot, graph)
     else:
-        graph = outline_of(state, agent)
         draw_graph(canvas, state, stage, graph, snapshot)
         write_node_page(sheet, agent, snapshot, graph, node_in_focus(state, graph, snapshot))
     draw_list(canvas, state, state.page, area, sheet.rows)

@@ -1,0 +1,205 @@
+"""Binding only the tasks that could serve the goals, which must not change what a plan costs."""
+
+from functools import partial
+
+import pytest
+from hypothesis import Phase, example, find, given, settings
+from hypothesis import strategies as st
+
+from goap import (
+    Agent,
+    AStarPlanner,
+    Entity,
+    Goal,
+    Need,
+    NeedsPlanner,
+    Task,
+    add,
+    at_least,
+    less_than,
+    subtract,
+)
+from tests.agents.watching import Counting, events, finished, new_world
+
+FLAGS = st.sampled_from("abcdefgh")
+NUMBERS = [{}] * 8
+PRE = [*NUMBERS, {"wood": at_least(2)}, {"hunger": less_than(5)}, {"at": "east"}]
+EFFECTS = [*NUMBERS, {"wood": add(1)}, {"hunger": subtract(9)}, {"hunger": add(4)}, {"at": "east"}]
+
+
+def dearer_unless(fact, state):
+    return 1 if state[fact] else 9
+
+
+@st.composite
+def tasks(draw):
+    task = {
+        "pre": draw(st.dictionaries(FLAGS, st.booleans(), max_size=2)) | draw(st.sampled_from(PRE)),
+        "effects": draw(st.dictionaries(FLAGS, st.booleans(), min_size=1, max_size=2))
+        | draw(st.sampled_from(EFFECTS)),
+        "cost": draw(st.integers(1, 9)),
+        "duration": draw(st.sampled_from([0, 1, 6])),
+        "target": draw(st.sampled_from([None, None, "east", "west"])),
+    }
+    if fact := draw(st.sampled_from([None] * 4 + [*"ab"])):
+        task |= {"cost": partial(dearer_unless, fact), "reads": [fact]}
+    return task
+
+
+GAMES = st.fixed_dictionaries(
+    {
+        "tasks": st.lists(tasks(), min_size=4, max_size=10),
+        "facts": st.dictionaries(FLAGS, st.booleans()),
+        "goals": st.lists(FLAGS, min_size=1, max_size=2, unique=True),
+        "hunger": st.sampled_from([None, 0, 6]),
+    }
+)
+
+
+def first_decision(game, planner):
+    world = new_world(planner=planner)
+    world.add(Entity("east", (4, 0), "east"))
+    world.add(Entity("west", (-3, 0), "west"))
+    agent = world.add(
+        Agent(
+            "ann",
+            actions=[Task(name=f"task{n}", **task) for n, task in enumerate(game["tasks"])],
+            goals=[Goal(fact, {fact: True}, -n) for n, fact in enumerate(game["goals"])],
+            facts=game["facts"] | {"hunger": game["hunger"] or 0},
+            needs=[] if game["hunger"] is None else [Need("hunger", rate=1, critical=10)],
+            bounds={"hunger": (0, 20), "wood": (0, 3)},
+        )
+    )
+    world.update(1 / 60)
+    decided = [*events(world, "no_plan"), *events(world, "plan")[:1]]
+    return [(e["goal"], e.get("cost")) for e in decided], agent.actions.binding.is_partial
+
+
+def game_of(*tasks, facts=None, hunger=None):
+    idle = {"effects": {"h": True}}
+    return {"tasks": [*tasks, idle], "facts": facts or {}, "goals": ["a"], "hunger": hunger}
+
+
+@given(GAMES)
+@example(  # a condition that holds is undone, and must be met again
+    game_of(
+        {"pre": {"b": True, "c": True}, "effects": {"a": True}},
+        {"effects": {"b": True, "c": False}},
+        {"effects": {"c": True}},
+        {"effects": {"a": True}, "cost": 9},
+        facts={"c": True},
+    )
+)
+@example(  # a meal first is cheaper than the quick way
+    game_of(
+        {"effects": {"a": True}, "duration": 6},
+        {"effects": {"a": True}, "cost": 9},
+        {"effects": {"hunger": subtract(9)}},
+        hunger=6,
+    )
+)
+@example(  # a step that only makes another cheaper
+    game_of(
+        {"effects": {"a": True}, "cost": partial(dearer_unless, "b"), "reads": ["b"]},
+        {"effects": {"b": True}},
+    )
+)
+@example(game_of({"effects": {"a": True}, "target": "east"}, {"effects": {"at": "east"}}))
+@settings(max_examples=300)
+def test_a_plan_costs_what_it_would_with_every_task_bound(game):
+    whole, is_partial = first_decision(game, Counting(AStarPlanner()))
+    assert not is_partial
+    assert first_decision(game, AStarPlanner())[0] == whole
+
+
+@given(GAMES)
+@settings(max_examples=200)
+def test_the_needs_planner_takes_up_the_same_goal(game):
+    partly, whole = (first_decision(game, p)[0] for p in (NeedsPlanner(), Counting(NeedsPlanner())))
+    assert [goal for goal, _ in partly] == [goal for goal, _ in whole]
+
+
+@pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+def test_those_games_include_partial_bindings_with_needs(planner):
+    game = find(
+        GAMES,
+        lambda game: game["hunger"] is not None and first_decision(game, planner())[1],
+        settings=settings(max_examples=200, phases=[Phase.generate]),
+    )
+    assert first_decision(game, planner())[1]
+
+
+def smithy(planner=None, **options):
+    """Ann holds the hammer that forging needs, and could fetch another."""
+    asked = []
+
+    class Fetch(Task):
+        target, effects = "hammer", {"has_hammer": True}
+
+        def targets(self, agent):
+            asked.append(agent.world.time)
+            return agent.known("hammer")
+
+    world = new_world(planner=planner, **options)
+    world.add(Entity("hammer", (1, 0), "hammer"))
+    forge = Task(name="forge", pre={"has_hammer": True}, effects={"forged": True}, duration=2)
+    goal = Goal("work", {"forged": True}, repeat=True)
+    ann = Agent("ann", actions=[forge, Fetch()], goals=[goal], facts={"has_hammer": True})
+    return world, world.add(ann), asked
+
+
+def test_a_task_is_asked_for_targets_only_once_it_could_help():
+    world, ann, asked = smithy()
+    world.update(3)
+    world.add(Entity("spare", (2, 0), "hammer"))
+    world.update(0.5)
+    assert finished(world) == ["forge"] and not asked
+    ann.facts["has_hammer"] = False
+    world.update(4)
+    assert finished(world) == ["forge", "fetch", "forge"]
+
+
+def test_a_games_own_planner_is_given_every_task():
+    class Own(AStarPlanner):
+        def plan(self, problem):
+            given.append([action.name for action in problem.actions])
+            return super().plan(problem)
+
+    given = []
+    smithy(Own())[0].update(1)
+    assert given == [["forge", "fetch"]]
+
+
+def test_a_task_whose_effects_change_in_play_is_seen_to_help():
+    world, ann, _ = smithy()
+    conjure = ann.actions.add(Task(name="conjure", effects={"dizzy": True}, cost=0.5))
+    world.update(1)
+    conjure.effects["forged"] = True
+    world.update(1.1)
+    assert finished(world)[:2] == ["forge", "conjure"]
+
+
+def test_an_absent_name_still_reads_as_none():
+    world, ann, _ = smithy()
+    ann.actions.add(Task(name="marry", effects={"spouse": "bo"}))
+    world.update(1)
+    assert ann.introspect().state["spouse"] is None
+
+
+@pytest.mark.parametrize("ticks", range(1, 4))
+def test_a_partial_search_under_way_is_saved(ticks):
+    def level():
+        world, ann, _ = smithy(nodes_per_tick=1)
+        ann.add_need(Need("hunger", rate=1, critical=5))
+        ann.actions.add(Task(name="eat", effects={"hunger": 0}))
+        return world
+
+    world, fresh = level(), level()
+    world.update(ticks / 60)
+    assert world["ann"].actions.binding.is_partial
+    assert fresh.restore(world.save()) == []
+    for each in (world, fresh):
+        each.trace.tail.clear()
+        each.update(9)
+    assert list(fresh.trace.tail) == list(world.trace.tail)
+    assert "eat" in finished(world)
