@@ -46,3 +46,12 @@ def test_near_follows_walkers_in_and_out_of_the_places_that_are_asked_about():
         for point, radius in questions:
             close = [e for e in world.entities if math.dist(point, e.position) <= radius]
             assert world.near(point, radius) == close
+
+
+def test_near_is_right_when_asked_about_more_places_than_it_keeps():
+    world = World()
+    flag = world.add(Entity("flag", (0, 0)))
+    for x in range(8, 40_000, 8):
+        flag.position = 0, x % 80
+        assert world.near((x, 0), 3) == []
+        assert world.near((0, 0), 9) == ([flag] if x % 80 < 9 else [])

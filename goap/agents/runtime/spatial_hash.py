@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from heapq import heappop, heappush
-from itertools import product
+from itertools import chain, product
 from math import ceil, dist, floor, inf
 from typing import Any, Protocol
 
@@ -20,7 +20,8 @@ _TO_THE_CORNER = {2: 0.71 * SIDE, 3: 0.87 * SIDE}  # from the middle of a bucket
 # Plain choices, which limit memory, and the neighbourhoods that a move has to update.
 _SPARE_NEIGHBOURHOODS = 4096  # beyond one for each entity
 _RADIUS_STEP = 2  # radii are rounded up to a multiple of this
-_WIDEST = {2: 3.5 * SIDE, 3: 1.5 * SIDE}  # of a radius for which a neighbourhood is kept
+_MOST_RADII = 4  # for which neighbourhoods are kept
+_WIDEST = {2: 3.5 * SIDE, 3: 1.5 * SIDE}  # of those radii
 _Bucket = tuple[int, ...]
 
 
@@ -60,11 +61,12 @@ class _Neighbourhood:
     still: dict[Located, Point] = attrs.Factory(dict)
     movers: dict[Located, _Entry] = attrs.Factory(dict)
 
-    def add(self, entry: _Entry) -> None:
-        if not entry.is_still:
-            self.movers[entry.entity] = entry
-        elif dist(self.middle, entry.position) <= self.reach:
-            self.still[entry.entity] = entry.position
+    def add(self, entries: Iterable[_Entry]) -> None:
+        for entry in entries:
+            if not entry.is_still:
+                self.movers[entry.entity] = entry
+            elif dist(self.middle, entry.position) <= self.reach:
+                self.still[entry.entity] = entry.position
 
     def remove(self, entry: _Entry) -> None:
         (self.still if entry.is_still else self.movers).pop(entry.entity, None)
@@ -87,6 +89,7 @@ class SpatialHash:
         self._serials = 0
         self._refresh_queue: list[tuple[float, int, _Entry]] = []  # a heap of when each is due
         self._neighbourhoods: dict[tuple[_Bucket, int], _Neighbourhood | None] = {}
+        self._radii: set[int] = set()
         self._watchers: dict[_Bucket, list[_Neighbourhood]] = {}
         self.stillness = object()
         """Replaced whenever an answer of `is_still_at` may have turned false."""
@@ -118,7 +121,7 @@ class SpatialHash:
     def _file(self, entry: _Entry) -> None:
         self._buckets.setdefault(entry.bucket, {})[entry.entity] = entry
         for neighbourhood in self._watchers.get(entry.bucket, ()):
-            neighbourhood.add(entry)
+            neighbourhood.add((entry,))
 
     def _unfile(self, entry: _Entry) -> None:
         members = self._buckets[entry.bucket]
@@ -196,14 +199,18 @@ class SpatialHash:
             if key in self._neighbourhoods:
                 kept = self._neighbourhoods[key] = self._watch(*key)
                 return kept
-            if len(self._neighbourhoods) >= _SPARE_NEIGHBOURHOODS + len(self._entries):
-                self._neighbourhoods.clear()
-                self._watchers.clear()
-            self._neighbourhoods[key] = None
+            self._note_first_search(*key)
         across = 2 * (radius + _SLACK) / SIDE
         is_narrow = across * across * (1 if len(point) == 2 else across) <= len(self._buckets)
         buckets = _buckets_around(point, radius + _SLACK) if is_narrow else self._buckets
         return self._gather(point, radius, buckets)
+
+    def _note_first_search(self, bucket: _Bucket, radius: int) -> None:
+        if len(self._neighbourhoods) >= _SPARE_NEIGHBOURHOODS + len(self._entries):
+            self._neighbourhoods, self._watchers, self._radii = {}, {}, set()
+        if radius in self._radii or len(self._radii) < _MOST_RADII:
+            self._radii.add(radius)
+            self._neighbourhoods[bucket, radius] = None
 
     def _watch(self, bucket: _Bucket, radius: float) -> _Neighbourhood:
         """A neighbourhood that serves any point of the bucket, from now on."""
@@ -217,9 +224,8 @@ class SpatialHash:
 
     def _gather(self, middle: Point, reach: float, buckets: Iterable[_Bucket]) -> _Neighbourhood:
         neighbourhood = _Neighbourhood(middle, reach)
-        for members in filter(None, map(self._buckets.get, buckets)):
-            for entry in members.values():
-                neighbourhood.add(entry)
+        filled = filter(None, map(self._buckets.get, buckets))
+        neighbourhood.add(chain.from_iterable(map(dict.values, filled)))
         return neighbourhood
 
 
