@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from inspect import getattr_static
+from operator import attrgetter
 from typing import Any
 
 from goap.agents.actions.definitions import Definitions
@@ -573,7 +574,7 @@ class Agent(Entity):
             bounds=Bounds({**world.bounds, **self.bounds}),
             needs=self._reader_of("needs"),
             goals=self.goals,
-            actions=self.actions.bound_actions,
+            kinds=partial(attrgetter("binding.actions.lookup.kinds"), self.actions),
             on_critical=self._on_need_critical,
         )
         self.__doors = DoorWatch(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from goap.agents.actions.task import Task, overrides
+from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.news import Outlook
 from goap.agents.deciding.selection import FEW, Mentions, Selection
@@ -19,10 +20,9 @@ from goap.agents.deciding.task_relevance import TaskRelevance
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.entity_index import Group
-from goap.agents.runtime.events import Topic
 from goap.agents.services import Runtime
 from goap.errors import ModelError
-from goap.model import Action, ActionSet, Goal, Step
+from goap.model import Action, Goal
 from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
@@ -35,45 +35,6 @@ BATCH = 6
 """How many unmet entities of a `for_all` one plan sees to. A plain choice."""
 _MANY = 24  # ground actions, past which it pays to drop those that can never be taken
 _is_lifted, _walks, _fact_of = map(attrgetter, ("template", "moves_by_itself", "fact"))
-
-
-class Binding(NamedTuple):
-    """An agent's tasks and goals as they were bound for one search."""
-
-    actions: ActionSet
-    tasks: dict[str, Task]
-    denied: dict[Task, list[Entity]]
-    """The entities that were left out because others had reserved them, or were next in turn."""
-    thinned: list[list[Action]]
-    """The groups of interchangeable actions of which only the best few were given."""
-    goals: Sequence[Goal] = ()
-    """Ground."""
-    asked: Sequence[Goal] = ()
-    """The same goals, as they were given."""
-    offered: dict[tuple[str, str], Task] = {}
-    """The tasks that entities offer, by their name and the entity's."""
-    lifted: Mapping[Task, Sequence[Action]] = {}
-    """Each lifted task as an action, or as one for each target if its tables are functions."""
-    chosen: Sequence[Entity] = ()
-    """The entities that were grounded over."""
-    standing_for_more: frozenset[str] = frozenset()
-    """The names of the entities that stand for others of their class."""
-    openings: frozenset[Topic] = frozenset()
-    """The changes that could bring a pruned or unchosen binding into play."""
-    outlook: Outlook | None = None
-    """None if there is more to the lifted tasks' entities than their facts and places."""
-
-    considered: Sequence[Task] | None = None
-    """If it is partial, the only tasks that were bound."""
-
-    @property
-    def is_partial(self) -> bool:
-        """Whether it has only the actions that could serve its goals, were there no needs."""
-        return self.considered is not None
-
-    def task_of(self, step: Step) -> Task:
-        offered = self.offered and step.target and self.offered.get((step.name, step.target.name))
-        return offered or self.tasks[step.name]
 
 
 class Binder:

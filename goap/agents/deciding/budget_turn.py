@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from goap.agents.deciding.binder import Binding
+from goap.agents.deciding.binding import Binding
 from goap.agents.runtime.planning_budget import PlanningBudget
 
 # In nodes that take about as long, on a crowd that wants a tenth as many beds.

@@ -7,7 +7,8 @@ from functools import partial
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
 from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
-from goap.agents.deciding.binder import Binder, Binding
+from goap.agents.deciding.binder import Binder
+from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.targets import Targets
@@ -149,9 +150,6 @@ class TaskSet:
             return self._runtime.grounding.schema(task, has_target=has_target)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
-
-    def bound_actions(self) -> ActionSet:
-        return self.binding.actions
 
     def action_set(self, actions: Sequence[Action]) -> ActionSet:
         return self._runtime.grounding.action_set(actions)

@@ -24,7 +24,7 @@ _ABSENT: Any = object()
 
 
 class Beliefs:
-    """`goals` and `actions()` tell the kinds of absent facts. `actor` only marks its changes."""
+    """`goals` and the actions' `kinds()` say how absent facts read. `actor` marks its changes."""
 
     def __init__(
         self,
@@ -36,13 +36,13 @@ class Beliefs:
         bounds: Bounds,
         needs: Callable[[], Sequence[Need]],
         goals: Iterable[Goal],
-        actions: Callable[[], ActionSet],
+        kinds: Callable[[], Kinds],
         on_critical: Callable[[Need], None],
     ) -> None:
         self.own, self.shared, self.bounds, self.needs = own, runtime.facts, bounds, needs
         self._body, self._clock = body, runtime.clock
         self.acting = runtime.events.acting_as(actor)
-        self._actor, self._goals, self._actions = actor, goals, actions
+        self._actor, self._goals, self._kinds = actor, goals, kinds
         self._on_critical, self._mirror, self._claims = on_critical, runtime.mirror, runtime.claims
         self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
@@ -67,7 +67,7 @@ class Beliefs:
     @property
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
-        of_actions = self._actions().lookup.kinds
+        of_actions = self._kinds()
         if self._state is None or self._kinds_of_actions is not of_actions:
             kinds = Kinds(of_actions)
             for goal in self._goals:

@@ -11,7 +11,7 @@ import attrs
 
 from goap.agents.actions.task import Task
 from goap.agents.agent import Agent
-from goap.agents.deciding.binder import Binding
+from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.cooldowns import _Cooldown
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.learning import Trial
@@ -139,7 +139,8 @@ class RestoredDecisions:
             if not self._reader.is_stand_in(task)
         }
         is_shared = saved["has_outlook_of_news"]
-        tasks.binding = self._binding_of(saved["actions"])._replace(
+        tasks.binding = attrs.evolve(
+            self._binding_of(saved["actions"]),
             actions=self._runtime.grounding.action_set(actions),
             denied=saved["denied"],
             thinned=[*filter(None, map(self._actions, saved["passed_over"]))],

@@ -8,7 +8,7 @@ from typing import Any
 
 from goap.agents.actions.task import Task
 from goap.agents.agent import Agent
-from goap.agents.deciding.binder import Binding
+from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.plan_requests import PlanRequests
