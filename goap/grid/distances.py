@@ -89,6 +89,9 @@ class _DistanceField:
     The heuristic is consistent, so a settled cost is exact wherever the search was aimed then.
     """
 
+    is_thorough = False
+    """Whether, with each cell that it settles, it settles all that are on a shortest way there."""
+
     def __init__(self, root: int) -> None:
         self.settled: dict[int, int] = {}
         self._fringe = {root: 0}
@@ -97,10 +100,8 @@ class _DistanceField:
     def size(self) -> int:
         return len(self.settled) + len(self._fringe) + _FIELD_OVERHEAD
 
-    def grow_to(
-        self, target: int, moves: _MoveTable, open_walks: _OpenWalks, *, every_way: bool
-    ) -> None:
-        """Settle `target` and, with `every_way`, each cell that is on a shortest way to it."""
+    def grow_to(self, target: int, moves: _MoveTable, open_walks: _OpenWalks) -> None:
+        """Settle `target` and, if it `is_thorough`, each cell whose estimate is no greater."""
         settled, fringe, stride = self.settled, self._fringe, open_walks.stride
         aim = 2 * target - target % stride
         queue = [
@@ -108,7 +109,9 @@ class _DistanceField:
             for cell, cost in fringe.items()
         ]
         heapify(queue)
-        while target not in settled or (every_way and queue and queue[0][0] <= settled[target]):
+        while target not in settled or (
+            self.is_thorough and queue and queue[0][0] <= settled[target]
+        ):
             cell = heappop(queue)[2]
             if cell in settled:
                 continue
@@ -164,13 +167,15 @@ class CellDistances(PersistentTable):
 
     def _grown(self, root: int, target: int, *, every_way: bool) -> _DistanceField:
         field = self._fields.get(root)
-        if field is None:
+        if field is None or (every_way and not field.is_thorough):
+            self.size -= 0 if field is None else field.size
             field = self._fields[root] = _DistanceField(root)
+            field.is_thorough = every_way
             self.size += field.size
         self._fields.move_to_end(root)
-        if every_way or target not in field.settled:
+        if target not in field.settled:
             self.size -= field.size
-            field.grow_to(target, self._moves, self._open_walks, every_way=every_way)
+            field.grow_to(target, self._moves, self._open_walks)
             self.size += field.size
             while self.size > self._max_cells and len(self._fields) > 1:
                 self.size -= self._fields.popitem(last=False)[1].size

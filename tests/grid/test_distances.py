@@ -79,3 +79,17 @@ def test_walks_between_cells_are_symmetric_and_gain_nothing_by_a_stop(rng):
     for a, b, c in product(cells, repeat=3):
         assert between(a, c) == CellDistances(grid).between(c, a)
         assert between(a, c) <= between(a, b) + between(b, c) + 1e-9
+
+
+@given(rng=brute.randoms)
+def test_bends_owe_nothing_to_the_distances_and_bends_asked_for_before(rng):
+    grid = brute.random_grid(rng)
+    points = [brute.random_centre(rng, grid) for _ in range(8)]
+    cells = [
+        grid.index_of(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
+    ]
+    used = CellDistances(grid)
+    for start, goal in product(cells, cells[:2]):
+        used.between(rng.choice(cells), goal)
+        assert used.bends_between(start, goal) == CellDistances(grid).bends_between(start, goal)
+    assert used.size == sum(field.size for field in used._fields.values())
