@@ -110,10 +110,15 @@ class Grid:
             grid.wall_flags[first : first + grid.width] = row
         return grid
 
-    def copy(self) -> Grid:
-        """A grid with the same walls and costs, which changes apart from this one."""
+    def copy(self, *, blocked: Iterable[Cell] = ()) -> Grid:
+        """A grid with the same walls and costs, which changes apart from this one.
+
+        The cells in `blocked` are walls in it too.
+        """
         twin = Grid(self.width, self.height)
         twin.wall_flags[:] = self.wall_flags
+        for x, y in blocked:
+            twin.wall_flags[self._index_on_map(x, y)] = 1
         twin.factors.update(self.factors)
         twin.origin = self.origin
         return twin

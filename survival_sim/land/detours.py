@@ -1,7 +1,7 @@
 """Routes that keep out of given zones, such as the ground that a predator watches."""
 
 import math
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from goap import Point
@@ -39,19 +39,21 @@ class Detours:
         if key not in self._grounds:
             if len(self._grounds) == _GROUNDS_KEPT:
                 del self._grounds[next(iter(self._grounds))]
-            ground = self._walking.copy()
-            for zone in zones:
-                self._wall_off(ground, zone)
+            ground = self._walking.copy(blocked=chain.from_iterable(map(self._cells_of, zones)))
             # Each ground serves few routes, so tables of its blocks would not pay.
             self._grounds[key] = Walkways(ground, algorithm="astar")
         return self._grounds[key]
 
-    def _wall_off(self, ground: Grid, zone: Zone) -> None:
-        (x, y), span = zone.cell, math.ceil(zone.radius)
-        for cell in product(range(x - span, x + span + 1), range(y - span, y + span + 1)):
-            is_within = math.dist(cell, zone.cell) < zone.radius and not ground.is_blocked(*cell)
-            if is_within and (not zone.needs_sight or self._sees_any_of(centre(zone.cell), cell)):
-                ground.block(*cell)
+    def _cells_of(self, zone: Zone) -> list[Cell]:
+        """Those on the map."""
+        (x, y), span, ground = zone.cell, math.ceil(zone.radius), self._walking
+        across = range(max(0, x - span), min(ground.width, x + span + 1))
+        down = range(max(0, y - span), min(ground.height, y + span + 1))
+        cells = [cell for cell in product(across, down) if math.dist(cell, zone.cell) < zone.radius]
+        if not zone.needs_sight:
+            return cells
+        eye = centre(zone.cell)
+        return [c for c in cells if not ground.is_blocked(*c) and self._sees_any_of(eye, c)]
 
     def _sees_any_of(self, eye: Point, cell: Cell) -> bool:
         corners = product((cell[0] + 0.05, cell[0] + 0.95), (cell[1] + 0.05, cell[1] + 0.95))

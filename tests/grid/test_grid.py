@@ -60,3 +60,11 @@ def test_a_copy_has_the_walls_and_costs_and_changes_apart():
     twin.block(2, 0)
     twin.set_cost(1, 0, 0.5)
     assert not grid.is_blocked(2, 0) and grid.cost(1, 0) == 4
+
+
+def test_a_copy_may_have_more_walls():
+    grid = Grid(3, 1, [(0, 0)])
+    assert grid.copy(blocked=[(2, 0)]).wall_flags == Grid(3, 1, [(0, 0), (2, 0)]).wall_flags
+    assert not grid.is_blocked(2, 0)
+    with pytest.raises(InputError, match=r"cell \(3, 0\) is off the 3 x 1 map"):
+        grid.copy(blocked=[(3, 0)])
