@@ -321,7 +321,10 @@ class Body:
 
     @property
     def is_walking(self) -> bool:
-        return self._journey is not None and not self._journey.has_arrived(self._elapsed)
+        journey = self._journey
+        if type(journey) is Route:
+            return self._clock.tick < self._arrival
+        return journey is not None and not journey.has_arrived(self._elapsed)
 
     @property
     def position(self) -> Point:

@@ -8,7 +8,7 @@ from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
@@ -62,11 +62,13 @@ class Route:
     ) -> None:
         self.points = tuple(points)
         self._speed, self._factors = speed, tuple(factors)
-        legs = list(map(math.dist, self.points, self.points[1:]))
-        self._marks = list(accumulate(legs, initial=0.0))
+        self._marks = marks = [0.0]
+        for a, b in pairwise(self.points):
+            marks.append(marks[-1] + math.dist(a, b))
         self.length = max(0.0, self._marks[-1] - reach)
         self.seconds, self.top_speed = self.length / speed, speed
         if factors:
+            legs = map(math.dist, self.points, self.points[1:])
             self._costs = list(accumulate(map(mul, legs, factors), initial=0.0))
             self.seconds = _interpolate(self.length, self._marks, self._costs) / speed
             self.top_speed = speed / min(factors)
@@ -76,8 +78,13 @@ class Route:
         walked = elapsed * self._speed
         if self._factors:
             walked = _interpolate(walked, self._costs, self._marks)
-        walked = min(walked, self.length)
+        if walked > self.length:
+            walked = self.length
         return bisect_left(self._marks, walked), walked
+
+    def _next_index(self, elapsed: float) -> int:
+        """That of the point which it is heading for."""
+        return 1 if len(self.points) == 2 else self._progress(elapsed)[0] or 1
 
     def rest(self, elapsed: float, speed: float, reach: float) -> Route:
         """What is left of it, at another speed."""
@@ -85,25 +92,28 @@ class Route:
         return Route((self.position(elapsed), *ahead), speed, reach, self._factors[-len(ahead) :])
 
     def position(self, elapsed: float) -> Point:
-        if elapsed >= self.seconds and self.length == self._marks[-1]:
-            return self.points[-1]
-        index, walked = self._progress(math.inf if elapsed >= self.seconds else elapsed)
-        if walked == self._marks[index]:
-            return self.points[index]
-        a, b = self.points[index - 1], self.points[index]
-        share = (walked - self._marks[index - 1]) / (self._marks[index] - self._marks[index - 1])
+        points, marks = self.points, self._marks
+        if elapsed >= self.seconds:
+            if self.length == marks[-1]:
+                return points[-1]
+            elapsed = math.inf
+        index, walked = self._progress(elapsed)
+        if walked == marks[index]:
+            return points[index]
+        a, b, passed = points[index - 1], points[index], marks[index - 1]
+        share = (walked - passed) / (marks[index] - passed)
         x, y = a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
         return (x, y) if len(a) == 2 else (x, y, a[2] + (b[2] - a[2]) * share)
 
     def ahead(self, elapsed: float) -> tuple[Point, ...]:
         """The points still to pass."""
-        return self.points[max(1, self._progress(elapsed)[0]) :]
+        return self.points[self._next_index(elapsed) :]
 
     def heading(self, elapsed: float) -> float | None:
         """Degrees from +x towards +y, or None where it goes nowhere, or only along z."""
         if not self._marks[-1]:
             return None
-        index = max(1, self._progress(elapsed)[0])
+        index = self._next_index(elapsed)
         return bearing(self.points[index - 1], self.points[index], None)
 
     def has_arrived(self, elapsed: float) -> bool:
