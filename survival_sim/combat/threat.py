@@ -1,7 +1,7 @@
 """How a survivor rates the dangers that it remembers, and how near is too near."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, repeat
 from typing import Any
 
@@ -129,21 +129,34 @@ def fear_of(survivor: Survivor, danger: Danger) -> float:
 
 
 def length_of(route: Sequence[Point]) -> float:
+    if len(route) <= 2:  # most are, and this is far quicker
+        return math.dist(route[0], route[-1])
     return math.fsum(map(math.dist, route, route[1:]))
 
 
 def exposure(field: Battlefield, route: Sequence[Point], danger: Danger) -> float:
     """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
-    reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)
-    at_start, at_end = math.dist(route[0], place), math.dist(route[-1], place)
-    if at_start + at_end - 2 * reach > length_of(route):
-        return 0  # the route is too short to come within reach
-    nearest = min(map(nearest_approach, route, route[1:], repeat(place)), default=math.inf)
-    if at_end >= reach and nearest >= min(reach, at_start - 0.5):
-        return 0
-    if danger.post:
-        return any(math.dist(at, place) < reach and field.sees(place, at) for at in _paces(route))
-    return min(1.0, 0.7 + 0.6 * (1 - min(nearest, at_end) / reach))
+    return exposures(field, route, (danger,)).get(danger, 0)
+
+
+def exposures(
+    field: Battlefield, route: Sequence[Point], dangers: Iterable[Danger]
+) -> dict[Danger, float]:
+    """The `exposure` to each, where that is not 0."""
+    shares, start, end, length = {}, route[0], route[-1], length_of(route)
+    for danger in dangers:
+        reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)
+        at_start, at_end = math.dist(start, place), math.dist(end, place)
+        if at_start + at_end - 2 * reach > length:
+            continue  # the route is too short to come within reach
+        nearest = min(map(nearest_approach, route, route[1:], repeat(place)), default=math.inf)
+        if at_end >= reach and nearest >= min(reach, at_start - 0.5):
+            continue
+        if not danger.post:
+            shares[danger] = min(1.0, 0.7 + 0.6 * (1 - min(nearest, at_end) / reach))
+        elif any(math.dist(at, place) < reach and field.sees(place, at) for at in _paces(route)):
+            shares[danger] = 1
+    return shares
 
 
 def _paces(route: Sequence[Point]) -> Iterator[Point]:

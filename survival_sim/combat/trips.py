@@ -1,6 +1,7 @@
 """The way that a survivor takes past the dangers that it remembers, and what that costs."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from goap import Agent, Point
@@ -8,12 +9,12 @@ from survival_sim.body import costs
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.combat.dash import wounds_of_dash
+from survival_sim.combat.dash import Dashes
 from survival_sim.combat.estimates import Danger, health_to_spare
 from survival_sim.combat.threat import (
     Assessments,
     Dash,
-    exposure,
+    exposures,
     fear_of,
     is_desperate,
     length_of,
@@ -29,6 +30,7 @@ _WARY_PENALTY = 30  # seconds
 _PER_WOUND = 0.5  # seconds, on a search: so unseen ground beyond a predator beats seen ground
 _RUSH_SLACK = 2  # seconds
 _BAD_LUCK = 1.15  # times the expected wounds, which a dash must leave room for
+_IS_PREDATOR = attrgetter("is_predator")
 
 Way = tuple[Point, ...]
 
@@ -42,6 +44,7 @@ class Trips:
         self, field: Battlefield, assessments: Assessments, detours: Detours | None
     ) -> None:
         self._field, self._assessments, self._detours = field, assessments, detours
+        self._dashes = Dashes(field)
 
     def way_to(self, survivor: Survivor, point: Point) -> Way:
         """The shortest way, unless that passes a predator and another does not."""
@@ -67,7 +70,7 @@ class Trips:
 
     def predators_along(self, survivor: Survivor, way: Sequence[Point]) -> list[Danger]:
         known = survivor.memory[CREATURE]
-        return [each for each in known if each.is_predator and exposure(self._field, way, each)]
+        return list(exposures(self._field, way, filter(_IS_PREDATOR, known))) if known else []
 
     def risk_along(self, survivor: Survivor, way: Sequence[Point]) -> float:
         """The cost of passing the worst of the known dangers.
@@ -75,8 +78,8 @@ class Trips:
         It is that of a search at a need equal to the fear, so that a greater need takes the risk.
         """
         worst = 0.0
-        for danger in survivor.memory[CREATURE]:
-            if share := exposure(self._field, way, danger):
+        if known := survivor.memory[CREATURE]:
+            for danger, share in exposures(self._field, way, known).items():
                 worst = max(worst, share * costs.of_search(fear_of(survivor, danger)))
         return worst
 
@@ -132,10 +135,10 @@ class Trips:
 
     def is_survivable(self, survivor: Survivor, point: Point) -> bool:
         """For speed, the way is looked at only for a place that is watched, or for the injured."""
-        if not self._would_bite(survivor):
-            return True
         is_in_doubt = survivor.facts.get("injured") or self.predators_along(survivor, (point,))
-        return not (is_in_doubt and self.is_deadly(survivor, self.way_to(survivor, point)))
+        if not (is_in_doubt and self._would_bite(survivor)):
+            return True
+        return not self.is_deadly(survivor, self.way_to(survivor, point))
 
     def is_deadly(self, survivor: Survivor, way: Way) -> bool:
         """Whether predators would kill it on its way to use the object at the end, or there."""
@@ -150,9 +153,8 @@ class Trips:
             return False
         health = float(survivor.facts[HEALTH])
         if dash is None or dash.to != way[-1]:
-            return (
-                self.wounds(survivor, way) * (1 if is_desperate(survivor) else _BAD_LUCK) >= health
-            )
+            luck = 1 if is_desperate(survivor) else _BAD_LUCK
+            return self.wounds(survivor, way, stay) * luck >= health
         if not survivor.is_walking:
             way, stay = (survivor.position,) * 2, stay - (survivor.world.time - dash.walked_at)
         # To turn back now would cost a bite too.
@@ -163,9 +165,9 @@ class Trips:
         """Those to expect from a dash. By default it stays to use the object at the end."""
         stay = (_stay_at(survivor, way[-1]) or 0) if stay is None else stay
         return sum(
-            wounds_of_dash(self._field, way, survivor.speed, stay, predator)
-            for predator in self._would_bite(survivor)
-            if survivor.speed and exposure(self._field, way, predator)
+            self._dashes.wounds(way, survivor.speed, stay, predator)
+            for predator in exposures(self._field, way, self._would_bite(survivor))
+            if survivor.speed
         )
 
     def _would_bite(self, survivor: Survivor) -> list[Danger]:
@@ -198,5 +200,5 @@ def is_surely_there(predator: Danger) -> bool:
 
 def _stay_at(survivor: Survivor, point: Point) -> float | None:
     """The seconds that it takes to use the object there, if it knows of one."""
-    there = (place for place in survivor.remembered_resources() if place.position == point)
-    return max((place.kind.seconds_there for place in there), default=None)
+    there = [place for place in survivor.remembered_resources() if place.position == point]
+    return max(place.kind.seconds_there for place in there) if there else None
