@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from heapq import heappop, heappush
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from goap import Entity, Point
 from goap.grid import Cell, centre
 from survival_sim.body import costs
 from survival_sim.body.survey import Survey
+from survival_sim.land.flood import Flood
 from survival_sim.land.waypoints import Waypoints
 
 FRESH_FOR = 60  # seconds for which a waypoint that has been seen is not worth another look
@@ -23,13 +24,22 @@ STALE_AFTER = 400  # seconds after which it counts as never seen
 NOVELTY = 30  # seconds of walking that it is worth to see somewhere new
 SEEN_BEFORE = 60  # seconds added for a square that is known to its last cell: `benchmarks.worlds`
 MOSTLY_SEEN = 6  # the most seconds added for one that is known in part: `benchmarks.worlds`
+WAY_ROUND = 15  # seconds that a way round a danger is guessed to add, until it is searched for
 RISK_MARGIN = 10  # seconds by which a lookout's risk must rise before another is chosen
 _WHIM = 4  # the most seconds added at random, so that survivors part ways
-SHORTLIST, CROWD_SHORTLIST = 32, 8  # the most candidates whose real cost is worked out
+SHORTLIST = 32  # the most candidates whose real risk is worked out
+BENT_WALK = 12  # for speed: cells added to a guess, as a straight walk will need no search
 HORIZON = 64  # for speed: cells beyond which there are no candidates
 _SAME_VIEW_SECONDS, _SAME_VIEW_DEGREES = 15, 30  # for speed: a view this similar is not noted
 _LEAST_SAVING = 1  # for speed: seconds that are not worth pricing another candidate for
-_NEVER = -math.inf
+_NEVER = _UNKNOWN = -math.inf
+
+
+class _Candidate(NamedTuple):
+    seconds: float
+    base: float
+    """The `seconds` but for the risk."""
+    cell: Cell
 
 
 class Lookout(Entity):
@@ -96,10 +106,10 @@ class Explorer:
             if is_recent and not has_turned and math.dist(here, there) < radius / 4:
                 return
         self._last_view = now, here, facing
+        seen_at, ahead = self._seen_at, self._waypoints.ahead(here, facing, radius)
         if self._survey is not None:
-            self._survey.see(cells, here, radius)
-        seen_at = self._seen_at
-        for cell in self._waypoints.around(here, radius):
+            self._survey.see(cells, here, ahead)
+        for cell in ahead:
             if now - seen_at.get(cell, _NEVER) > _SAME_VIEW_SECONDS and cell in cells:
                 seen_at[cell] = now
 
@@ -122,26 +132,25 @@ class Explorer:
     def choose(self, now: float, here: Point, facing: float, speed: float) -> None:
         """Choose the next lookout: near, long unseen, ahead and safe."""
         self._forget_stale(now)
-        best: tuple[float, Cell] | None = None
-        most = CROWD_SHORTLIST if self._guesses else SHORTLIST
-        for estimate, base, cell in islice(self._candidates(now, here, facing, speed), most):
-            if best is not None and estimate >= best[0] - _LEAST_SAVING:
-                break
-            to = centre(cell)
-            if self._guesses:
-                detour = self._waypoints.guess_walk(here, to) - math.dist(here, to)
-                rated = estimate + detour / speed, cell
-            else:
-                rated = base + self._risk_to(to), cell
-            best = rated if best is None else min(best, rated)
+        candidates = self._candidates(now, here, facing, speed)
+        best = next(candidates, None) if self._guesses else self._cheapest(candidates)
         self.lookout = None
         if best is not None:
-            _, cell = best
-            survey = self._survey
+            cell, survey = best.cell, self._survey
             self._is_new = not (self.has_seen(cell) if survey is None else survey.has_seen(cell))
             self._accepted_risk = self._risk_to(centre(cell))
             self.lookout = self._lookouts.get(cell) or Lookout(cell, self._risk_to)
             self._lookouts[cell] = self.lookout
+
+    def _cheapest(self, candidates: Iterator[_Candidate]) -> _Candidate | None:
+        """With the real risk of each in place of the rough one."""
+        best = None
+        for estimate, base, cell in islice(candidates, SHORTLIST):
+            if best is not None and estimate >= best.seconds - _LEAST_SAVING:
+                break
+            priced = _Candidate(base + self._risk_to(centre(cell)), base, cell)
+            best = priced if best is None else min(best, priced)
+        return best
 
     def _forget_stale(self, now: float) -> None:
         """Only to bound memory, so it need not be done often."""
@@ -151,49 +160,64 @@ class Explorer:
 
     def _candidates(
         self, now: float, here: Point, facing: float, speed: float
-    ) -> Iterator[tuple[float, float, Cell]]:
-        """(estimate, base cost, cell), best first. The estimate adds a rough risk.
+    ) -> Iterator[_Candidate]:
+        """Best first, with a rough risk.
 
         Walls and dangers are slow to work out, so are added only once a candidate leads without.
         """
-        queue: list[tuple[float, float, Cell, bool]] = []
+        queue: list[tuple[float, float, Cell]] = []
         slack = _WHIM if self._guesses else 0  # a further ring could only win by luck
-        for beyond, cells in self._waypoints.outward_from(here):
-            for waypoint in cells:
-                if (sight := self._worth_seeing(waypoint, now)) is not None:
-                    cell, familiarity = sight
-                    base = familiarity + self._base_cost(here, facing, speed, centre(cell))
-                    heappush(queue, (base, base, cell, not self._guesses))
+        flood = None if self._guesses else Flood(self._waypoints.ground, here)
+        for beyond, waypoints in self._waypoints.outward_from(here):
+            places = self._worth_seeing(waypoints, now)
+            for seconds, cell in self._straight_costs(places, here, facing, speed):
+                heappush(queue, (seconds, _UNKNOWN, cell))
             while queue and (queue[0][0] <= beyond / speed + slack or beyond >= HORIZON):
-                estimate, base, cell, lacks_walls = heappop(queue)
-                to = centre(cell)
-                if lacks_walls:
-                    base += (self._distance_to(to) - math.dist(here, to)) / speed
-                    heappush(queue, (base, base, cell, False))
-                elif estimate == base and (risk := self._rough_risk(here, to)):
-                    heappush(queue, (base + risk, base, cell, False))
+                seconds, base, cell = heappop(queue)
+                if base == _UNKNOWN:
+                    base = seconds + self._detour(flood, here, cell) / speed
+                    heappush(queue, (base, base, cell))
+                elif seconds == base and (risk := self._rough_risk(here, centre(cell))):
+                    heappush(queue, (base + risk, base, cell))
                 else:
-                    yield estimate, base, cell
+                    yield _Candidate(seconds, base, cell)
             if beyond >= HORIZON:
                 return
 
+    def _detour(self, flood: Flood | None, here: Point, cell: Cell) -> float:
+        """The cells that walls add to the walk, which are guessed if there is no `flood`."""
+        if flood is None:
+            is_straight = self._waypoints.is_straight_walk(here, cell)
+            return 0 if is_straight else BENT_WALK + math.dist(here, centre(cell))
+        if (steps := flood.detour_to(cell)) is not None:
+            return steps
+        return self._distance_to(centre(cell)) - math.dist(here, centre(cell))
+
     def _rough_risk(self, here: Point, to: Point) -> float:
-        """A way that is searched for may go round a danger, so then only its end counts."""
-        return self._risk_along((here, to) if self._guesses else (to, to))
+        """A way that is searched for may go round a danger that is not at its end."""
+        risk = self._risk_along((here, to))
+        if self._guesses or not risk:
+            return risk
+        return self._risk_along((to, to)) or WAY_ROUND
 
-    def _worth_seeing(self, waypoint: Cell, now: float) -> tuple[Cell, float] | None:
-        """Where to stand in its square, and the seconds added for what is known of it."""
-        if self._survey is not None and (unseen := self._survey.unseen_by(waypoint)) is not None:
-            return unseen.middle, MOSTLY_SEEN * (1 - unseen.share)
-        age = now - self._seen_at.get(waypoint, _NEVER)
-        if age < FRESH_FOR:
-            return None
-        familiarity = NOVELTY * (1 - min(age, STALE_AFTER) / STALE_AFTER)
-        return waypoint, familiarity + (0 if self._survey is None else SEEN_BEFORE)
+    def _worth_seeing(self, waypoints: list[Cell], now: float) -> list[tuple[Cell, float]]:
+        """Where to stand in their squares, and the seconds added for what is known of each."""
+        unseen = {} if self._survey is None else self._survey.unseen_among(waypoints)
+        seen_at, least = self._seen_at, 0 if self._survey is None else SEEN_BEFORE
+        return [(part.middle, MOSTLY_SEEN * (1 - part.share)) for part in unseen.values()] + [
+            (cell, least + NOVELTY * (1 - age / STALE_AFTER) if age < STALE_AFTER else least)
+            for cell in waypoints
+            if (age := now - seen_at.get(cell, _NEVER)) >= FRESH_FOR and cell not in unseen
+        ]
 
-    def _base_cost(self, here: Point, facing: float, speed: float, to: Point) -> float:
-        """In seconds, for a straight walk."""
-        bearing = math.atan2(to[1] - here[1], to[0] - here[0])
-        turn = 1 - math.cos(bearing - math.radians(facing))
-        walk = math.dist(here, to) / speed
-        return walk + 2 * turn + self._random.uniform(0, _WHIM)
+    def _straight_costs(
+        self, places: list[tuple[Cell, float]], here: Point, facing: float, speed: float
+    ) -> Iterator[tuple[float, Cell]]:
+        """To the seconds of each place, add those of a straight walk, of turning and of a whim."""
+        angle, x, y = math.radians(facing), here[0] - 0.5, here[1] - 0.5
+        ahead_x, ahead_y, random = math.cos(angle), math.sin(angle), self._random.random
+        for cell, seconds in places:
+            across, down = cell[0] - x, cell[1] - y
+            gap = math.hypot(across, down)
+            turn = 1 - (across * ahead_x + down * ahead_y) / gap if gap else 0
+            yield seconds + gap / speed + 2 * turn + _WHIM * random(), cell

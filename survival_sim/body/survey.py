@@ -1,16 +1,23 @@
 """Which cells a survivor has ever seen, so that a search misses no dead end of a maze."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Container, Iterable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from goap import Point
+from goap.agents import memoised
 from goap.grid import Cell
 from survival_sim.land.waypoints import SPACING, Waypoints, most_central
+
+_NEAR = 8  # cells within which a square is noted however little of it shows: `benchmarks.worlds`
+_SQUARES_KEPT = 512  # a plain choice: more than are in view, or near enough to be a lookout
 
 
 class Unseen(NamedTuple):
     """The cells of a waypoint's square that have never been seen."""
 
+    cells: list[Cell]
     middle: Cell
     share: float
 
@@ -22,30 +29,43 @@ class Survey:
         self._waypoints = waypoints
         self._seen: dict[Cell, int] = {}  # by square, with a bit for each of its cells
         self._complete: set[Cell] = set()
+        self._unseen = memoised(self._find_unseen, _SQUARES_KEPT)
 
-    def see(self, view: Iterable[Cell], here: Point, radius: float) -> None:
-        """For speed, the `view` is not worked out where all is known."""
-        if not self._complete.issuperset(self._waypoints.around(here, radius)):
-            seen = self._seen
-            for x, y in view:
-                square = x // SPACING, y // SPACING
-                seen[square] = seen.get(square, 0) | _bit(x, y)
+    def see(self, view: Container[Cell], here: Point, waypoints: Iterable[Cell]) -> None:
+        """Note what is in view of these waypoints' squares.
+
+        For speed, a distant square is passed over unless the middle of its unseen part is in view.
+        """
+        for waypoint, unseen in self.unseen_among(waypoints).items():
+            if math.dist(here, waypoint) < _NEAR or unseen.middle in view:
+                square = _square_of(waypoint)
+                in_view = sum(_bit(*cell) for cell in unseen.cells if cell in view)
+                self._seen[square] = self._seen.get(square, 0) | in_view
 
     def has_seen(self, cell: Cell) -> bool:
-        x, y = cell
-        return bool(self._seen.get((x // SPACING, y // SPACING), 0) & _bit(x, y))
+        return bool(self._seen.get(_square_of(cell), 0) & _bit(*cell))
 
-    def unseen_by(self, waypoint: Cell) -> Unseen | None:
-        if waypoint in self._complete:
-            return None
-        seen = self._seen.get((waypoint[0] // SPACING, waypoint[1] // SPACING), 0)
-        if not seen:
-            return Unseen(waypoint, 1)
+    def unseen_among(self, waypoints: Iterable[Cell]) -> dict[Cell, Unseen]:
+        """By waypoint, for those whose squares are not known to the last cell."""
+        found, revision = {}, self._waypoints.ground.revision
+        for waypoint in filterfalse(self._complete.__contains__, waypoints):
+            seen = self._seen.get(_square_of(waypoint), 0)
+            if unseen := self._unseen(waypoint, seen, revision):
+                found[waypoint] = unseen
+            else:
+                self._complete.add(waypoint)
+        return found
+
+    def _find_unseen(self, waypoint: Cell, seen: int, _revision: int) -> Unseen | None:
         cells = self._waypoints.cells_of(waypoint)
-        if unseen := [cell for cell in cells if not seen & _bit(*cell)]:
-            return Unseen(most_central(unseen), len(unseen) / len(cells))
-        self._complete.add(waypoint)
-        return None
+        if not seen:
+            return Unseen(cells, waypoint, 1)
+        unseen = [cell for cell in cells if not seen & _bit(*cell)]
+        return Unseen(unseen, most_central(unseen), len(unseen) / len(cells)) if unseen else None
+
+
+def _square_of(cell: Cell) -> Cell:
+    return cell[0] // SPACING, cell[1] // SPACING
 
 
 def _bit(x: int, y: int) -> int:

@@ -1,82 +1,79 @@
 """Open cells spread evenly over the map, by which a survivor tracks what it has explored."""
 
 import math
-from collections.abc import Iterator
-from itertools import chain, count, product
+from collections.abc import Iterator, Mapping
+from itertools import product
 
 from goap import Point
 from goap.agents import memoised
-from goap.grid import Cell, line_of_sight, region_of
-from survival_sim.config.terrain import Terrain
+from goap.grid import Cell, centres_see, region_of
+from survival_sim.config.terrain import MAX_SIDE, Terrain
+from survival_sim.land.navigator import cell_of
 
 SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
-_WINDING = 2  # a plain choice: how many times longer a walk round something is guessed to be
+_ROW = MAX_SIDE  # between the numbers of squares, so that no step from one row leads to the next
+_BEARINGS = 16  # a plain choice: the ways of facing for which the squares ahead are listed
+_HALF_VIEW = 80  # degrees: half of a survivor's cone of view, and half the gap between bearings
+_MARGIN = 1.5  # cells by which a square's middle may be out of view, with some of it in view
+_SHAPES_KEPT = 1024  # a plain choice: the rings, and the views of a few radii
+
+_Steps = tuple[int, ...]  # from one square's number to those of others
 
 
 class Waypoints:
     """Kept by square, so that finding those near a point costs the same on a map of any size."""
 
     def __init__(self, terrain: Terrain) -> None:
-        squares: dict[Cell, list[Cell]] = {}
-        for x, y in terrain.cells("grass", "sand"):
-            squares.setdefault((x // SPACING, y // SPACING), []).append((x, y))
+        squares: dict[int, list[Cell]] = {}
+        for cell in terrain.cells("grass", "sand"):
+            squares.setdefault(_square_at(cell), []).append(cell)
         self._by_square = {square: most_central(cells) for square, cells in squares.items()}
-        self._ground = terrain.walking
+        self.ground = terrain.walking
         self._cells = {self._by_square[square]: cells for square, cells in squares.items()}
-        self._by_region: dict[int, dict[Cell, Cell]] = {}
+        self._by_region: dict[int, dict[int, Cell]] = {}
         self._revision = -1
         self._joined = memoised(self._find_joined, len(squares))
-        self._around: dict[tuple[int, int, int], tuple[Cell, ...]] = {}
+        self._rings = memoised(_steps_to_rings, _SHAPES_KEPT)
+        self._views = memoised(_steps_ahead, _SHAPES_KEPT)
 
-    def around(self, point: Point, radius: float) -> tuple[Cell, ...]:
-        """Those within `radius` of any cell in the point's square."""
-        key = int(point[0] // SPACING), int(point[1] // SPACING), math.ceil(radius)
-        if key not in self._around:
-            self._around[key] = tuple(self._around_square(*key))
-        return self._around[key]
+    def around(self, point: Point, radius: float) -> list[Cell]:
+        """Those whose squares come within `radius` of the point's, both across and down."""
+        return _picked(self._by_square, point, self._rings(0, _rings_within(radius)))
 
-    def _around_square(self, x: int, y: int, radius: int) -> Iterator[Cell]:
-        half, rings = (SPACING - 1) / 2, math.ceil(radius / SPACING)
-        squares = product(range(x - rings, x + rings + 1), range(y - rings, y + rings + 1))
-        for cell in filter(None, map(self._by_square.get, squares)):
-            across = max(0, abs(cell[0] - x * SPACING - half) - half)
-            down = max(0, abs(cell[1] - y * SPACING - half) - half)
-            if math.hypot(across, down) <= radius:
-                yield cell
+    def ahead(self, point: Point, facing: float, radius: float) -> list[Cell]:
+        """Those whose squares are roughly in the view from the point, were there no walls."""
+        bearing = round(facing * _BEARINGS / 360) % _BEARINGS
+        x, y = int(point[0] % SPACING), int(point[1] % SPACING)
+        steps = self._views(x, y, bearing, math.ceil(radius))
+        return _picked(self._by_square, point, steps)
 
     def outward_from(self, point: Point) -> Iterator[tuple[float, list[Cell]]]:
         """Those that can be walked to, in rings, each with a distance that the rest are beyond."""
         by_square = self._reachable_from(point)
-        left = len(by_square)
-        x, y = int(point[0] // SPACING), int(point[1] // SPACING)
-        for ring in count():
-            across, down = range(x - ring, x + ring + 1), range(y - ring + 1, y + ring)
-            squares = chain(
-                product(across, (y - ring, y + ring) if ring else (y,)),
-                product((x - ring, x + ring), down),
-            )
-            cells = list(filter(None, map(by_square.get, squares)))
+        left, first, last = len(by_square), 0, 2
+        while True:
+            cells = _picked(by_square, point, self._rings(first, last))
             left -= len(cells)
-            yield ring * SPACING if left else math.inf, cells
+            yield last * SPACING if left else math.inf, cells
             if not left:
                 return
+            first, last = last + 1, last + 1 + last // 4
 
     def cells_of(self, waypoint: Cell) -> list[Cell]:
         """Those of its square that can be walked to from it."""
-        return self._joined(waypoint, self._ground.revision)
+        return self._joined(waypoint, self.ground.revision)
 
     def _find_joined(self, waypoint: Cell, _revision: int) -> list[Cell]:
-        ground, region = self._ground, region_of(self._ground, waypoint)
+        ground, region = self.ground, region_of(self.ground, waypoint)
         cells = (cell for cell in self._cells[waypoint] if not ground.is_blocked(*cell))
         return [cell for cell in cells if region_of(ground, cell) == region]
 
-    def guess_walk(self, start: Point, goal: Point) -> float:
-        """Its length, with no search. The guess favours straight walks, which need none later."""
-        is_straight = line_of_sight(self._ground, start, goal)
-        return math.dist(start, goal) * (1 if is_straight else _WINDING)
+    def is_straight_walk(self, start: Point, waypoint: Cell) -> bool:
+        """From the middle of the cell that `start` is in."""
+        return centres_see(self.ground, cell_of(start), waypoint)
 
-    def _reachable_from(self, point: Point) -> dict[Cell, Cell]:
-        ground = self._ground
+    def _reachable_from(self, point: Point) -> dict[int, Cell]:
+        ground = self.ground
         if self._revision != ground.revision:
             self._revision, self._by_region = ground.revision, {}
             for square, cell in self._by_square.items():
@@ -84,6 +81,43 @@ class Waypoints:
                     self._by_region.setdefault(region_of(ground, cell), {})[square] = cell
         cells = ground.open_cells_at(point)
         return self._by_region.get(region_of(ground, cells[0]), {}) if cells else {}
+
+
+def _square_at(point: Point) -> int:
+    return int(point[1] // SPACING) * _ROW + int(point[0] // SPACING)
+
+
+def _picked(by_square: Mapping[int, Cell], point: Point, steps: _Steps) -> list[Cell]:
+    """The waypoints of the squares that are these steps from the point's."""
+    square = _square_at(point)
+    return [cell for step in steps if (cell := by_square.get(square + step))]
+
+
+def _rings_within(radius: float) -> int:
+    return math.ceil(min(radius, MAX_SIDE) / SPACING)
+
+
+def _steps_to_rings(first: int, last: int) -> _Steps:
+    steps = []
+    for ring in range(first, last + 1):
+        across, down = range(-ring, ring + 1), range(1 - ring, ring)
+        squares = *product(across, (-ring, ring) if ring else (0,)), *product((-ring, ring), down)
+        steps += [y * _ROW + x for x, y in squares]
+    return tuple(steps)
+
+
+def _steps_ahead(eye_x: int, eye_y: int, bearing: int, radius: int) -> _Steps:
+    """The eye is a cell of the square that the steps start from. Those close by always count."""
+    angle, edge = math.tau * bearing / _BEARINGS, math.cos(math.radians(_HALF_VIEW))
+    ahead_x, ahead_y, middle = math.cos(angle), math.sin(angle), (SPACING - 1) / 2
+    span, steps = range(-_rings_within(radius), _rings_within(radius) + 1), []
+    for y, x in product(span, span):
+        across, down = x * SPACING + middle - eye_x, y * SPACING + middle - eye_y
+        gap = math.hypot(across, down)
+        outside_by = max(gap - radius, gap * edge - across * ahead_x - down * ahead_y)
+        if outside_by <= _MARGIN or gap < SPACING:
+            steps.append(y * _ROW + x)
+    return tuple(steps)
 
 
 def most_central(cells: list[Cell]) -> Cell:
