@@ -53,6 +53,8 @@ class ActionIndex:
         self.kinds: Kinds = Kinds() if like is None else like.kinds
         self.needs_binding: bool = like is not None and like.needs_binding
         self.has_conditional_effects: bool = like is not None and like.has_conditional_effects
+        self.moves_without_walking: bool = like is not None and like.moves_without_walking
+        """Whether an action with no target sets `at`."""
         if like is None:
             self._note_shapes()
         self.places = _places_of(actions)
@@ -63,6 +65,8 @@ class ActionIndex:
         for action in self.actions:
             if not isinstance(action, Action):
                 raise ModelError(f"actions must be Action objects, not {action!r}")
+            if action.target is None and AT in action.effects:
+                self.moves_without_walking = True
             if action.template is not None:  # its facts are not known until it is ground
                 self.needs_binding = True
                 continue
@@ -118,10 +122,6 @@ class ActionIndex:
         if self._like is not None:
             return self._like.reliance
         return memoised(partial(_work_back, self.actions, self.writers), _MOST_RELIANCES)
-
-    def moves_without_walking(self) -> bool:
-        """Whether an action with no target sets `at`."""
-        return any(self.actions[number].target is None for number, _ in self.writers[AT])
 
     def fixed_step(self, number: int) -> Step | None:
         """The step that this action always makes, or None if its cost depends on the state."""

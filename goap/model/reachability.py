@@ -149,7 +149,7 @@ def reachability_among_doors(
 ) -> Generator[float, None, RelaxedReachability | None]:
     """With only the actions that there may come to be a way to. None if no door hides any."""
     doors, state, lookup = problem.doors, problem.state, problem.bound_actions.lookup
-    if doors is None or not lookup.places or lookup.moves_without_walking():
+    if doors is None or not lookup.places or lookup.moves_without_walking:
         return None
     if (start := problem.start_of_walk(state[AT], state[STANDS_AT])) is None:
         return None

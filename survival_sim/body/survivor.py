@@ -137,9 +137,10 @@ class Survivor(Creature):
     def add_drive(self, drive: Drive) -> None:
         self.facts[drive.name] = level = self.spec.level_of(drive)
         self.set_bounds(drive.name, 0, FULL)
+        shared = self._template.shared
         if need := needs.need_for(drive, self.spec.rate_of(drive)):
-            self.add_need(need, level)
-        self.goals.add(needs.goal_for(drive, self.drives))
+            self.add_need(shared(need, need), level)
+        self.goals.add(shared(("goal", drive.name), needs.goal_for(drive, self.drives)))
 
     def add_reported_action(self, task: Task) -> None:
         """Add a plugin's action, which the report lists even if it is never done."""

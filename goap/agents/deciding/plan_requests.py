@@ -80,7 +80,7 @@ class PlanRequests:
         )
         self._tasks.adopt(binding)
         problem = self._problem = self._beliefs.problem(
-            binding.goals, binding.actions, may_guess=True, with_needs=not binding.is_partial
+            binding.goals, binding.actions, may_guess=True, is_partial=binding.is_partial
         )
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
@@ -171,7 +171,7 @@ class PlanRequests:
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)
-        if binding.is_partial and not self._is_final(found, problem):
+        if binding.is_partial and not self._is_final(found):
             return self._search()
         if found and self._measure_guesses(found, problem):
             return None
@@ -179,7 +179,7 @@ class PlanRequests:
             return self._aimed(found, found.goal, problem)
         return found
 
-    def _is_final(self, found: Plan | NoPlan, problem: Problem) -> bool:
+    def _is_final(self, found: Plan | NoPlan) -> bool:
         """Whether an answer from a partial binding is the one that a whole binding would give."""
         if not found or found.goal is None or found.goal.name != self._tried[0].name:
             return False
@@ -187,7 +187,7 @@ class PlanRequests:
         for step in found.steps:
             seconds += step.walk + step.duration
         for need in self._beliefs.needs():
-            level = problem.state[need.fact]
+            level = self._beliefs.own[need.fact]
             if need.turns_critical(level, level + need.rate * (seconds + TICK)):
                 return False
         return True

@@ -94,16 +94,17 @@ class Beliefs:
         *,
         speed: float | None = None,
         may_guess: bool = False,
-        with_needs: bool = True,
+        is_partial: bool = False,
     ) -> Problem:
         """The planning problem that starts from here and now, by default at the present speed.
 
-        With `may_guess`, its walks are priced by the body's `estimator`.
+        With `may_guess`, its walks are priced by the body's `estimator`. If it `is_partial`, it has
+        no needs, and only the facts that the goals and actions use.
         """
         if self._stands_at is not None and self._stands_at[0].position != self._stands_at[1]:
             self.leave_place()
         return self.problem_as_it_stands(
-            goals, actions, speed=speed, may_guess=may_guess, with_needs=with_needs
+            goals, actions, speed=speed, may_guess=may_guess, is_partial=is_partial
         )
 
     def problem_as_it_stands(
@@ -113,21 +114,22 @@ class Beliefs:
         *,
         speed: float | None = None,
         may_guess: bool = False,
-        with_needs: bool = True,
+        is_partial: bool = False,
     ) -> Problem:
         """Like `problem`, but it changes nothing, so `at` may name a place that has moved."""
         navigator, here = self._body.navigator(), self._body.position
         navigator = self._body.estimator(navigator) if may_guess else navigator
         speed = self._body.speed() if speed is None else speed
         doors = doors_for(navigator, speed)
-        facts, shared, used = dict(self.own.by_name), self.shared.by_name, actions.lookup
-        if not shared or used.facts is None or len(shared) <= len(used.facts):
-            facts.update(shared)
+        own, shared, used = self.own.by_name, self.shared.by_name, actions.lookup
+        if used.facts is None or not (is_partial or len(shared) > len(used.facts)):
+            facts = own | shared
         else:  # a large world's other facts would only slow every plan down
             of_doors = () if doors is None else facts_of_doors(doors.conditions)
-            wanted = chain(used.facts, of_doors, *[goal.facts for goal in goals])
-            for fact in filter(shared.__contains__, wanted):
-                facts[fact] = shared[fact]
+            facts = {} if is_partial else dict(own)
+            for fact in chain(used.facts, of_doors, *[goal.facts for goal in goals]):
+                if fact in own or fact in shared:
+                    facts[fact] = own[fact] if fact in own else shared[fact]
         if self._claims.by_fact:
             self._deduct_claims(facts, goals)
         is_plain = speed and not used.reaches_from_afar and not is_weighted(navigator)
@@ -135,7 +137,7 @@ class Beliefs:
             facts,
             goals,
             actions,
-            needs=self.needs() if with_needs else (),
+            needs=() if is_partial else self.needs(),
             bounds=self.bounds,
             position=here,
             speed=speed,

@@ -195,7 +195,7 @@ class RestoredDecisions:
                 binding.actions,
                 speed=saved["speed"],
                 may_guess=True,
-                with_needs=not binding.is_partial,
+                is_partial=binding.is_partial,
             )
         problem = attrs.evolve(problem, state=saved["facts"])
         keys.SEARCH.put(requests, saved)

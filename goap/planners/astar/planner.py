@@ -260,7 +260,7 @@ def _door_query(problem: Problem) -> Pausable[DoorQuery]:
     doors, actions = problem.doors, problem.bound_actions
     assert doors is not None
     start = problem.start_of_walk(problem.state[AT], problem.state[STANDS_AT])
-    if start is None or (AT in actions.lookup.writers and actions.lookup.moves_without_walking()):
+    if start is None or actions.lookup.moves_without_walking:
         every_door = (1 << len(doors.conditions)) - 1
         return DoorQuery(doors.conditions, tuple(every_door if a.place else 0 for a in actions))
     on_the_way = []

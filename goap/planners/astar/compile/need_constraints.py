@@ -60,7 +60,7 @@ def _longest_time(action: Action, problem: Problem) -> Pausable[float]:
     if problem.doors is not None:  # the longest walk may be with any of them shut
         return math.inf
     origins = [problem.state[AT], *problem.bound_actions.lookup.places]
-    if problem.bound_actions.lookup.moves_without_walking():
+    if problem.bound_actions.lookup.moves_without_walking:
         origins += [None, *(target.name for target in problem.targets)]
     walks = yield from measured(partial(problem.walk_time, action=action), origins, problem)
     return action.duration + max(walk for walk in walks if walk < math.inf)

@@ -33,7 +33,7 @@ def applies_to(problem: Problem) -> bool:
     pace, lookup = _least_pace(problem), problem.bound_actions.lookup
     if not pace or not lookup.places or not any(each.params for each in lookup.actions):
         return False
-    return not lookup.moves_without_walking() and all(
+    return not lookup.moves_without_walking and all(
         action.reach_by == "walk"
         and action.least_cost >= action.reach * pace
         and problem.locate(action.place) == problem.locate(lookup.places[action.place.name])

@@ -33,7 +33,7 @@ def spanning_tree(
     """The bound for `space`, if it has several places to visit and only walks lead to them."""
     problem, domain = space.problem, space.domain
     actions = problem.bound_actions
-    if not domain.walks or problem.doors is not None or actions.lookup.moves_without_walking():
+    if not domain.walks or problem.doors is not None or actions.lookup.moves_without_walking:
         return None
     unmet = landmarks.unmet(space.start) | domain.goal
     stops: dict[Value, dict[object, Action]] = {}

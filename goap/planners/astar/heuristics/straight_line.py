@@ -28,7 +28,7 @@ def with_straight_line(
     space: StateSpace, landmarks: LandmarkHeuristic, estimate: Heuristic
 ) -> Pausable[Heuristic]:
     """`estimate`, which must count no walks, raised by them if any door matters."""
-    if not space.domain.doors or space.problem.bound_actions.lookup.moves_without_walking():
+    if not space.domain.doors or space.problem.bound_actions.lookup.moves_without_walking:
         return estimate
     return (yield from StraightLine.in_steps(space, landmarks, estimate)).estimate
 

@@ -40,7 +40,7 @@ def cheapest_chain(goal: Goal, problem: Problem) -> Pausable[list[Step] | None]:
     """The cheapest plan for a goal that `may_be_chain`, if the chains prove which that is."""
     chains = yield from _chains(goal, problem)
     lookup = problem.bound_actions.lookup
-    if not chains or (AT in lookup.writers and lookup.moves_without_walking()):
+    if not chains or lookup.moves_without_walking:
         return None
     ceiling = _least_cost_with_other_answers(chains, problem)
     ranked: list[tuple[float, Chain]] = [(0, chains[0])]
