@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from inspect import getattr_static
-from operator import attrgetter
 from typing import Any
 
 from goap.agents.actions.definitions import Definitions
@@ -574,7 +573,7 @@ class Agent(Entity):
             bounds=Bounds({**world.bounds, **self.bounds}),
             needs=self._reader_of("needs"),
             goals=self.goals,
-            kinds=partial(attrgetter("binding.actions.lookup.kinds"), self.actions),
+            kinds=self.actions.binding.actions.lookup.kinds,
             on_critical=self._on_need_critical,
         )
         self.__doors = DoorWatch(

@@ -91,6 +91,7 @@ class Runtime:
     def enrol(self, agent: object, on_ground_change: Callable[[Point | None], None]) -> None:
         self.agents[agent] = on_ground_change
         self.grounding.make_room_for(len(self.agents))
+        self.writers.make_room_for(len(self.agents))
 
     def forget(self, entity: Any) -> None:
         """Drop all that is kept about an entity that has left, and tell those who listen."""

@@ -46,7 +46,7 @@ class CentreLines(PersistentTable):
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._bitboards: dict[Cell, int] = {}  # by tile
-        self._masks: dict[Cell, _Masks] = {}  # by the step from end to end
+        self._masks: dict[int, _Masks] = {}  # by the bit of the far end
 
     def walls_around(self, x: int, y: int) -> int:
         """A bit for each cell within `_SHORT` of this one, which is set if that cell is blocked."""
@@ -57,10 +57,10 @@ class CentreLines(PersistentTable):
 
     def is_clear(self, walls: int, x: int, y: int, dx: int, dy: int) -> bool:
         """From a cell, given the `walls_around` it. A line to a blocked cell is not clear."""
-        if (masks := self._masks.get((dx, dy))) is None:
-            if max(abs(dx), abs(dy)) > _SHORT:
-                return self._is_clear_though_long(x, y, dx, dy)
-            masks = self._masks[dx, dy] = _masks_of_line(dx, dy)
+        if not (-_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT):
+            return self._is_clear_though_long(x, y, dx, dy)
+        if (masks := self._masks.get(end := _MIDDLE + dy * _WIDTH + dx)) is None:
+            masks = self._masks[end] = _masks_of_line(dx, dy)
         touched, crossed, corners = masks
         if not walls & touched:
             return True

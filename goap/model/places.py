@@ -66,8 +66,9 @@ def not_on_a_grid(what: str, point: Point) -> ModelError:
 
 
 def as_tags(raw: Iterable[str]) -> tuple[str, ...]:
-    tags = [raw] if isinstance(raw, str) else raw
-    return tuple(sorted({as_name(tag, "a tag") for tag in tags}))
+    if isinstance(raw, str):
+        return (as_name(raw, "a tag"),)
+    return tuple(sorted({as_name(tag, "a tag") for tag in raw}))
 
 
 def _as_target_name(raw: str) -> str:

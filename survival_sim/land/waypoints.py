@@ -11,7 +11,9 @@ from survival_sim.config.terrain import MAX_SIDE, Terrain
 from survival_sim.land.navigator import cell_of
 
 SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
-_ROW = MAX_SIDE  # between the numbers of squares, so that no step from one row leads to the next
+# Between the numbers of squares, so that no step from one row leads to the next. With a power of
+# two, those of a column would collide in a dict.
+_ROW = MAX_SIDE + MAX_SIDE // SPACING + 1
 _BEARINGS = 16  # a plain choice: the ways of facing for which the squares ahead are listed
 _HALF_VIEW = 80  # degrees: half of a survivor's cone of view, and half the gap between bearings
 _MARGIN = 1.5  # cells by which a square's middle may be out of view, with some of it in view

@@ -19,6 +19,7 @@ from goap import (
     less_than,
     subtract,
 )
+from goap.agents.deciding.task_relevance import MOST_FACTS
 from tests.agents.watching import Counting, events, finished, new_world
 
 FLAGS = st.sampled_from("abcdefgh")
@@ -177,6 +178,19 @@ def test_a_task_whose_effects_change_in_play_is_seen_to_help():
     conjure.effects["forged"] = True
     world.update(1.1)
     assert finished(world)[:2] == ["forge", "conjure"]
+
+
+def test_a_long_chain_of_tasks_is_followed_to_its_end():
+    links = [
+        Task(name=f"link{n}", pre={f"done{n}": True}, effects={f"done{n + 1}": True})
+        for n in range(2 * MOST_FACTS)
+    ]
+    world, goal = new_world(), Goal("end", {f"done{len(links)}": True})
+    dear = Task(name="leap", effects=dict.fromkeys(goal.facts, True), cost=99)
+    idle = Task(name="idle", effects={"idled": True})
+    ann = world.add(Agent("ann", actions=[*links, dear, idle], goals=goal, facts={"done0": True}))
+    world.update(1 / 60)
+    assert ann.plan.cost == len(links)
 
 
 def test_an_absent_name_still_reads_as_none():

@@ -174,7 +174,8 @@ def _note_versions(source: Definitions[T], versions: list[T]) -> Definitions[T]:
 
 def definitions_of(item: object) -> Definitions[Any] | None:
     """Those that a task or a goal is one of, if any."""
-    source = getattr(item, "defined_in", None)
+    if (source := getattr(item, "defined_in", None)) is None:  # the next test is slow
+        return None
     return source if isinstance(source, Definitions) and id(item) in source.versions else None
 
 

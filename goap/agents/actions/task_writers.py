@@ -1,6 +1,6 @@
 """Which of some tasks may set a fact, as far as can be told with no target bound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from operator import attrgetter
 
@@ -12,6 +12,7 @@ from goap.model import ActionSet
 from goap.model.parameters import placeholders
 
 _MOST_FACTS = 256  # a limit on memory, not measured
+_ANY_FACT = "{any}"
 _tables_of = attrgetter("pre", "effects", "hopes", "until", "writes", "keeps")
 
 
@@ -20,6 +21,15 @@ class TaskWriters:
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self._tasks = tasks
+        self._by_fact: dict[str, list[int]] = {}
+        self._by_ends: dict[tuple[str, str], list[int]] = {}  # round the placeholders of a fact
+        for number, task in enumerate(tasks):
+            for name in _names_written(task):
+                if placeholders(name):
+                    ends = name[: name.index("{")], name[name.rindex("}") + 1 :]
+                    self._by_ends.setdefault(ends, []).append(number)
+                else:
+                    self._by_fact.setdefault(name, []).append(number)
         self.tables = [tuple(map(_copied, _tables_of(task))) for task in tasks]
         self.of = memoised(self._find, _MOST_FACTS)
         plain = [task for task in tasks if lifted_action(task, has_target=True) is None]
@@ -28,7 +38,11 @@ class TaskWriters:
         """The facts that read as None when absent, but only if a task that names them is bound."""
 
     def _find(self, fact: str) -> list[Task]:
-        return [task for task in self._tasks if _may_write(task, fact)]
+        numbers = set(self._by_fact.get(fact, ()))
+        for (start, end), lifted in self._by_ends.items():
+            if fact.startswith(start) and fact.endswith(end):
+                numbers.update(lifted)
+        return [self._tasks[number] for number in sorted(numbers)]
 
 
 class WritersCache:
@@ -36,6 +50,10 @@ class WritersCache:
 
     def __init__(self) -> None:
         self._known: Recent[TaskWriters] = Recent(64)  # a plain choice: sorts of agent
+
+    def make_room_for(self, agents: int) -> None:
+        """Each may have tasks of its own."""
+        self._known.size = max(self._known.size, agents)
 
     def of(self, tasks: tuple[Task, ...]) -> TaskWriters:
         known = self._known[tasks]
@@ -48,17 +66,9 @@ def _copied(table: object) -> object:
     return table if callable(table) else copy(table)
 
 
-def _may_write(task: Task, fact: str) -> bool:
-    if task.keeps is not None and fact == holding_fact(task.keeps):
-        return True
+def _names_written(task: Task) -> Iterator[str]:
+    if task.keeps is not None:
+        yield holding_fact(task.keeps)
     effects = task.writes if callable(task.effects) and task.writes is not None else task.effects
-    return any(
-        callable(table) or any(_may_stand_for(name, fact) for name in table)
-        for table in (effects, task.hopes, task.until)
-    )
-
-
-def _may_stand_for(name: str, fact: str) -> bool:
-    if not placeholders(name):
-        return name == fact
-    return fact.startswith(name[: name.index("{")]) and fact.endswith(name[name.rindex("}") + 1 :])
+    for table in (effects, task.hopes, task.until):
+        yield from (_ANY_FACT,) if callable(table) else table

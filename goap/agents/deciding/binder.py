@@ -80,7 +80,7 @@ class Binder:
 
         def bind(task: Task) -> list[Action] | None:
             if task not in plain and not schemas[task]:
-                plain[task] = self._blaming(task, partial(self._bind_plain, crowd=crowd))
+                plain[task] = self._blaming(task, self._bind_plain, crowd)
             return plain.get(task)
 
         relevance = TaskRelevance(writers, bind, beliefs.state, runtime.claims.by_fact)
@@ -143,9 +143,9 @@ class Binder:
         )
 
     @staticmethod
-    def _blaming(task: Task, work: Callable[[Task], Any]) -> Any:
+    def _blaming(task: Task, work: Callable[..., Any], *more: object) -> Any:
         try:
-            return work(task)
+            return work(task, *more)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
 

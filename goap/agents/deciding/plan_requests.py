@@ -79,6 +79,7 @@ class PlanRequests:
             self._beliefs, goals, self._width, self._one_by_one, served=served
         )
         self._tasks.adopt(binding)
+        self._beliefs.actions_changed(binding.actions.lookup.kinds)
         problem = self._problem = self._beliefs.problem(
             binding.goals, binding.actions, may_guess=True, is_partial=binding.is_partial
         )

@@ -5,8 +5,6 @@ changes, needs no achiever. A cheapest plan has only relevant steps, unless a ne
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from operator import attrgetter
-from typing import Any
 
 from goap.agents.actions.task import Task
 from goap.agents.actions.task_writers import TaskWriters
@@ -15,7 +13,8 @@ from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.model.values import kind_of
 
-_shape_of = attrgetter("shape")
+MOST_FACTS = 32
+"""Of those to find writers for. With more, few tasks would be spared. A plain choice."""
 
 
 class TaskRelevance:
@@ -32,8 +31,9 @@ class TaskRelevance:
         claimed: Container[str],
     ) -> None:
         self._writers, self._bind, self._state, self._claimed = writers, bind, state, claimed
-        self._wanted: set[str] = set()
-        self._held: set[str] = set()
+        self._wanted = [AT]  # as setting it can spare a walk
+        """The facts whose writers are relevant, in the order found."""
+        self._required: set[str] = set()
         self._changed: set[str] = set()
 
     def tasks_for(self, goals: Sequence[Goal], needs: Iterable[str]) -> set[Task] | None:
@@ -42,41 +42,55 @@ class TaskRelevance:
             for conditions in goal.alternatives:
                 self._require(conditions)
         relevant: set[Task] = set()
-        followed: set[str] = set()
-        beyond = {AT, *needs}
-        while beyond.isdisjoint(self._wanted) and beyond.isdisjoint(self._held):
-            # Sorted, as `targets` may draw random numbers. Setting `at` can spare a walk.
-            facts = sorted({AT, *self._wanted, *self._held & self._changed} - followed)
-            if not facts:
-                return relevant if beyond.isdisjoint(self._changed - {AT}) else None
-            followed.update(facts)
-            for fact in facts:
-                for task in self._writers.of(fact):
-                    if task in relevant:
-                        continue
-                    if (actions := self._bind(task)) is None:
+        needs = set(needs)
+        for fact in self._wanted:  # which grows
+            if fact in needs or len(self._wanted) > MOST_FACTS:
+                return None
+            for task in self._writers.of(fact):
+                if task in relevant:
+                    continue
+                if (actions := self._bind(task)) is None:
+                    return None
+                if _any_sets(actions, fact):
+                    relevant.add(task)
+                    if not self._follow(actions):
                         return None
-                    if _any_sets(actions, fact):
-                        relevant.add(task)
-                        if not self._follow(actions):
-                            return None
-        return None
+        if AT in self._required or not needs.isdisjoint(self._required | self._changed):
+            return None
+        return relevant
 
     def _follow(self, actions: list[Action]) -> bool:
         """Note what they need and change. False if that cannot be told."""
-        for action in dict(zip(map(_shape_of, actions), actions, strict=True)).values():
-            if action.template is not None or (reads := action.function_reads) is None:
+        shape = None
+        for action in actions:
+            if action.shape is shape:
+                continue
+            shape, reads = action.shape, action.function_reads
+            if action.template is not None or reads is None:
                 return False
-            self._require(action.pre)
-            self._wanted.update(reads)
             self._changed.update(action.effects)
+            self._require(action.pre)
+            self._required.update(reads)
+            for fact in (*action.effects, *sorted(reads)):
+                if fact in self._required:
+                    self._want(fact)
         return True
 
     def _require(self, conditions: Mapping[str, Condition]) -> None:
         for fact, condition in conditions.items():
-            value: Any = self._state[fact]
-            holds = kind_of(value) is condition.kind and condition.holds(value)
-            (self._held if holds and fact not in self._claimed else self._wanted).add(fact)
+            self._required.add(fact)
+            if not self._stays_met(fact, condition):
+                self._want(fact)
+
+    def _want(self, fact: str) -> None:
+        if len(self._wanted) <= MOST_FACTS and fact not in self._wanted:
+            self._wanted.append(fact)
+
+    def _stays_met(self, fact: str, condition: Condition) -> bool:
+        if fact in self._changed or fact in self._claimed:
+            return False
+        value = self._state[fact]
+        return kind_of(value) is condition.kind and condition.holds(value)
 
 
 def _any_sets(actions: list[Action], fact: str) -> bool:

@@ -24,7 +24,7 @@ _ABSENT: Any = object()
 
 
 class Beliefs:
-    """`goals` and the actions' `kinds()` say how absent facts read. `actor` marks its changes."""
+    """`goals` and the actions' `kinds` say how absent facts read. `actor` marks its changes."""
 
     def __init__(
         self,
@@ -36,7 +36,7 @@ class Beliefs:
         bounds: Bounds,
         needs: Callable[[], Sequence[Need]],
         goals: Iterable[Goal],
-        kinds: Callable[[], Kinds],
+        kinds: Kinds,
         on_critical: Callable[[Need], None],
     ) -> None:
         self.own, self.shared, self.bounds, self.needs = own, runtime.facts, bounds, needs
@@ -46,7 +46,6 @@ class Beliefs:
         self._on_critical, self._mirror, self._claims = on_critical, runtime.mirror, runtime.claims
         self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
-        self._kinds_of_actions: Kinds | None = None
         self._needs_time = self._clock.time
         self.drift: dict[str, float] = {}
         """How far time alone has moved each need."""
@@ -64,15 +63,18 @@ class Beliefs:
     def goals_changed(self) -> None:
         self._state = None
 
+    def actions_changed(self, kinds: Kinds) -> None:
+        if kinds is not self._kinds:
+            self._kinds, self._state = kinds, None
+
     @property
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
-        of_actions = self._kinds()
-        if self._state is None or self._kinds_of_actions is not of_actions:
-            kinds = Kinds(of_actions)
+        if self._state is None:
+            kinds = Kinds(self._kinds)
             for goal in self._goals:
                 goal.note_kinds(kinds)
-            self._state, self._kinds_of_actions = LiveState(self.values, kinds), of_actions
+            self._state = LiveState(self.values, kinds)
         return self._state
 
     def state_with(self, changes: dict[str, Any]) -> State:

@@ -52,7 +52,7 @@ class RestoredDecisions:
         thinking = values["thinking"]
         self._asked: Replan | Challenge | None = None
         self._restore_triggers(thinking)
-        self._tasks.binding = Binding(ActionSet(), {}, {}, [])
+        self._adopt(Binding(ActionSet(), {}, {}, []))
         try:
             is_whole = self._restore_binding(thinking["binding"])
             self._restore_idle_watch(thinking["idle_watch"])
@@ -64,7 +64,8 @@ class RestoredDecisions:
                     self._restore_search(search)
         except GoapError:  # the next plan will meet the fault too, and report it
             self._controller.plan = self._controller._cut_short = self._controller.step = None
-            self._tasks.binding, self._asked = Binding(ActionSet(), {}, {}, []), None
+            self._asked = None
+            self._adopt(Binding(ActionSet(), {}, {}, []))
         self._restore_cooldowns(values["cooldowns"])
         self._drop_what_did_not_fit(values)
 
@@ -139,7 +140,7 @@ class RestoredDecisions:
             if not self._reader.is_stand_in(task)
         }
         is_shared = saved["has_outlook_of_news"]
-        tasks.binding = attrs.evolve(
+        binding = attrs.evolve(
             self._binding_of(saved["actions"]),
             actions=self._runtime.grounding.action_set(actions),
             denied=saved["denied"],
@@ -155,7 +156,12 @@ class RestoredDecisions:
             if is_shared
             else self._outlook(saved["outlook"]),
         )
+        self._adopt(binding)
         return len(actions) == len(saved["actions"])
+
+    def _adopt(self, binding: Binding) -> None:
+        self._tasks.binding = binding
+        self._context.beliefs.actions_changed(binding.actions.lookup.kinds)
 
     def _restore_idle_watch(self, saved: Values) -> None:
         watch, seen = self._controller._idle_watch, saved["last_seen"]
