@@ -160,6 +160,14 @@ class Kinds:
         self.recording: Recording | None = None
         """If set, actions' functions are called through it. A problem's states all share this."""
 
+    def extending(self, base: Kinds) -> Kinds:
+        """A table with these uses noted after those of `base`."""
+        kinds = Kinds(base)
+        kinds.uses = dict(self.uses)
+        for fact in filter(base.uses.__contains__, self.uses):
+            kinds.note(fact, *kinds.uses.pop(fact))
+        return kinds
+
     def use_of(self, fact: str) -> Use | None:
         return self.uses.get(fact) or self._base.get(fact)
 

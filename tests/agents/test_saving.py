@@ -247,7 +247,7 @@ NOT_FIELDS = {
     "Body": "actor navigator speed locate position journey clock arrival placed_until gaze walk"
     " wayfinder orders_issued on_route on_depart on_leave",
     "Beliefs": "own shared bounds needs body clock acting actor goals kinds on_critical mirror"
-    " claims values state",
+    " claims values state kinds_of_goals",
     "Inventory": "facts holder attached",
     "Memory": "actor in_use on_change on_new lists known as_tuples unsettled stillness world"
     " runtime",

@@ -182,6 +182,7 @@ class GoalSet:
         """
         if self._pushed:
             self._forget_pushed(goal.name)
+            beliefs.goals_changed()
         if not goal.repeat or goal.template:
             return
         before = self._before.pop(goal.name, {})

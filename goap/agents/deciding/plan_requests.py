@@ -8,6 +8,7 @@ from functools import partial
 
 import attrs
 
+from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.budget_turn import nodes_to_bind
 from goap.agents.deciding.context import StepContext
 from goap.agents.deciding.goal_set import Ranked
@@ -81,7 +82,10 @@ class PlanRequests:
         self._tasks.adopt(binding)
         self._beliefs.actions_changed(binding.actions.lookup.kinds)
         problem = self._problem = self._beliefs.problem(
-            binding.goals, binding.actions, may_guess=True, is_partial=binding.is_partial
+            goals_to_pose(binding, self._planner),
+            binding.actions,
+            may_guess=True,
+            is_partial=binding.is_partial,
         )
         if self._budget is None:
             return self._checked(self._planner.plan(problem))
@@ -244,6 +248,11 @@ class PlanRequests:
                 assert self._problem is not None
                 cause = NoPlanCauses(self._problem, self._context).of(goal, failure.reason)
                 self._record("no_plan", goal=goal.name, reason=failure.reason.value, cause=cause)
+
+
+def goals_to_pose(binding: Binding, planner: Planner) -> Sequence[Goal]:
+    goals = binding.goals
+    return goals[: _goals_served(planner, len(goals)) or None] if binding.is_partial else goals
 
 
 def _goals_served(planner: Planner, count: int) -> int:

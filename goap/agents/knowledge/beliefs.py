@@ -46,6 +46,7 @@ class Beliefs:
         self._on_critical, self._mirror, self._claims = on_critical, runtime.mirror, runtime.claims
         self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
+        self._kinds_of_goals: Kinds | None = None
         self._needs_time = self._clock.time
         self.drift: dict[str, float] = {}
         """How far time alone has moved each need."""
@@ -61,7 +62,7 @@ class Beliefs:
         self.bounds = self.values.bounds = Bounds({**self.bounds, fact: limits})
 
     def goals_changed(self) -> None:
-        self._state = None
+        self._state = self._kinds_of_goals = None
 
     def actions_changed(self, kinds: Kinds) -> None:
         if kinds is not self._kinds:
@@ -71,10 +72,12 @@ class Beliefs:
     def state(self) -> State:
         """A live view of the facts, in which an absent one reads as its kind demands."""
         if self._state is None:
-            kinds = Kinds(self._kinds)
-            for goal in self._goals:
-                goal.note_kinds(kinds)
-            self._state = LiveState(self.values, kinds)
+            if self._kinds_of_goals is None:
+                kinds = Kinds()
+                for goal in self._goals:
+                    goal.note_kinds(kinds)
+                self._kinds_of_goals = kinds
+            self._state = LiveState(self.values, self._kinds_of_goals.extending(self._kinds))
         return self._state
 
     def state_with(self, changes: dict[str, Any]) -> State:

@@ -17,6 +17,7 @@ from goap.agents.deciding.goal_set import Ranked
 from goap.agents.deciding.learning import Trial
 from goap.agents.deciding.news import Outlook, _Look
 from goap.agents.deciding.plan_monitor import PlanMonitor
+from goap.agents.deciding.plan_requests import goals_to_pose
 from goap.agents.deciding.policy import Challenge, Replan
 from goap.agents.deciding.selection import Mentions, Selection
 from goap.agents.deciding.step_conditions import _CHECK, _OFFER
@@ -52,6 +53,7 @@ class RestoredDecisions:
         thinking = values["thinking"]
         self._asked: Replan | Challenge | None = None
         self._restore_triggers(thinking)
+        self._context.beliefs.goals_changed()
         self._adopt(Binding(ActionSet(), {}, {}, []))
         try:
             is_whole = self._restore_binding(thinking["binding"])
@@ -197,7 +199,7 @@ class RestoredDecisions:
         )
         with self._context.body.imagined_at(saved["position"]):
             problem = beliefs.problem_as_it_stands(
-                binding.goals,
+                goals_to_pose(binding, self._agent.planner),
                 binding.actions,
                 speed=saved["speed"],
                 may_guess=True,
