@@ -1,6 +1,7 @@
 """Binding only the tasks that could serve the goals, which must not change what a plan costs."""
 
 from functools import partial
+from operator import methodcaller
 
 import pytest
 from hypothesis import Phase, example, find, given, settings
@@ -23,7 +24,7 @@ from goap.agents.deciding.task_relevance import MOST_FACTS
 from tests.agents.watching import Counting, events, finished, new_world
 
 FLAGS = st.sampled_from("abcdefgh")
-NUMBERS = [{}] * 8
+NUMBERS = [{}] * 20
 PRE = [*NUMBERS, {"wood": at_least(2)}, {"hunger": less_than(5)}, {"at": "east"}]
 EFFECTS = [*NUMBERS, {"wood": add(1)}, {"hunger": subtract(9)}, {"hunger": add(4)}, {"at": "east"}]
 
@@ -44,12 +45,18 @@ def tasks(draw):
     }
     if fact := draw(st.sampled_from([None] * 4 + [*"ab"])):
         task |= {"cost": partial(dearer_unless, fact), "reads": [fact]}
+    if task["target"] and draw(st.booleans()):  # which makes it lifted
+        part, value = draw(st.sampled_from(["pre", "effects"])), draw(st.booleans())
+        task[part] |= {"{target}.lit": value}
+        task["targets"] = methodcaller("known", task["target"])
+    if draw(st.integers(0, 5)) == 0:
+        task["pre"] |= {"east.lit": True}
     return task
 
 
 GAMES = st.fixed_dictionaries(
     {
-        "tasks": st.lists(tasks(), min_size=4, max_size=10),
+        "tasks": st.lists(tasks(), min_size=6, max_size=10),
         "facts": st.dictionaries(FLAGS, st.booleans()),
         "goals": st.lists(FLAGS, min_size=1, max_size=2, unique=True),
         "hunger": st.sampled_from([None, 0, 6]),
@@ -73,7 +80,7 @@ def first_decision(game, planner):
     )
     world.update(1 / 60)
     decided = [*events(world, "no_plan"), *events(world, "plan")[:1]]
-    return [(e["goal"], e.get("cost")) for e in decided], agent.actions.binding.is_partial
+    return [(e["goal"], e.get("cost")) for e in decided], agent.actions.binding
 
 
 def game_of(*tasks, facts=None, hunger=None):
@@ -108,8 +115,8 @@ def game_of(*tasks, facts=None, hunger=None):
 @example(game_of({"effects": {"a": True}, "target": "east"}, {"effects": {"at": "east"}}))
 @settings(max_examples=300)
 def test_a_plan_costs_what_it_would_with_every_task_bound(game):
-    whole, is_partial = first_decision(game, Counting(AStarPlanner()))
-    assert not is_partial
+    whole, binding = first_decision(game, Counting(AStarPlanner()))
+    assert not binding.is_partial
     assert first_decision(game, AStarPlanner())[0] == whole
 
 
@@ -121,13 +128,13 @@ def test_the_needs_planner_takes_up_the_same_goal(game):
 
 
 @pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
-def test_those_games_include_partial_bindings_with_needs(planner):
-    game = find(
-        GAMES,
-        lambda game: game["hunger"] is not None and first_decision(game, planner())[1],
-        settings=settings(max_examples=200, phases=[Phase.generate]),
-    )
-    assert first_decision(game, planner())[1]
+def test_those_games_include_partial_bindings_with_needs_and_lifted_tasks(planner):
+    def is_such(game):
+        binding = first_decision(game, planner())[1]
+        return game["hunger"] is not None and binding.is_partial and bool(binding.lifted)
+
+    quickly = settings(max_examples=300, phases=[Phase.generate])
+    assert is_such(find(GAMES, is_such, settings=quickly))
 
 
 def smithy(planner=None, **options):

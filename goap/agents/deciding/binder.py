@@ -16,7 +16,6 @@ from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.news import Outlook
 from goap.agents.deciding.selection import FEW, Mentions, Selection
 from goap.agents.deciding.targets import CROWD, Targets
-from goap.agents.deciding.task_relevance import TaskRelevance
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.entity_index import Group
@@ -34,13 +33,14 @@ from goap.model.thinning import best_few
 BATCH = 6
 """How many unmet entities of a `for_all` one plan sees to. A plain choice."""
 _MANY = 24  # ground actions, past which it pays to drop those that can never be taken
-_is_lifted, _walks, _fact_of = map(attrgetter, ("template", "moves_by_itself", "fact"))
+_is_lifted, _walks = attrgetter("template"), attrgetter("moves_by_itself")
 
 
 class Binder:
-    """`width` multiplies how many of each class of entities are grounded over.
+    """`schemas` has every task, `own` or offered, with its lifted action if it has one.
 
-    The `for_all` goals named in `one_by_one` are grounded to see to any one more entity.
+    `width` multiplies how many of each class of entities are grounded over. The `for_all` goals
+    named in `one_by_one` are grounded to see to any one more entity.
     """
 
     def __init__(
@@ -49,63 +49,57 @@ class Binder:
         learner: Learner,
         runtime: Runtime,
         beliefs: Beliefs,
-        width: int,
-        one_by_one: Container[str],
-    ) -> None:
-        self._one_by_one, self._actions_of = one_by_one, learner.grounding()
-        self._experience = learner.experience
-        self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
-        self._denied: dict[Task, list[Entity]] = {}
-        self._thinned: list[list[Action]] = []
-        self._plain: dict[Task, list[Action]] = {}
-
-    def bind_relevant(
-        self,
+        *,
         own: dict[str, Task],
         schemas: dict[Task, Action | None],
         goals: Sequence[Goal],
-        served: int,
-    ) -> Binding | None:
-        """Only the tasks that could serve so many of the first goals, if that can be told."""
-        beliefs, runtime = self._beliefs, self._runtime
-        if runtime.offers.tags_of or self._targets.door_facts or any(map(_is_lifted, goals)):
-            return None
-        try:
-            writers = runtime.writers.of(tuple(schemas))
-        except Exception:  # binding them all will meet any fault too, and report it
-            return None
-        if not all(map(beliefs.values.__contains__, writers.nullable)):
-            return None
-        crowd, plain = _crowd_among(schemas), self._plain
+        width: int,
+        one_by_one: Container[str],
+    ) -> None:
+        self._own, self._schemas, self._goals = own, schemas, goals
+        self._one_by_one, self._actions_of = one_by_one, learner.grounding()
+        self._experience = learner.experience
+        self._targets, self._runtime, self._beliefs, self._width = targets, runtime, beliefs, width
+        self._crowd = FEW if any(schemas.values()) else CROWD
+        self._denied: dict[Task, list[Entity]] = {}
+        self._thinned: list[list[Action]] = []
+        self._bound: dict[Task, list[Action]] = {}
+        self._whole: Binding | None = None
 
-        def bind(task: Task) -> list[Action] | None:
-            if task not in plain and not schemas[task]:
-                plain[task] = self._blaming(task, self._bind_plain, crowd)
-            return plain.get(task)
+    def actions_of(self, task: Task) -> list[Action] | None:
+        """A lifted task is ground with all the rest. None if that takes a selection of entities."""
+        if self._schemas[task]:
+            whole = self.whole()
+            if whole.openings or whole.outlook or whole.standing_for_more:
+                return None
+        elif task not in self._bound:
+            self._bound[task] = self._blaming(task, self._bind_plain)
+        return self._bound[task]
 
-        relevance = TaskRelevance(writers, bind, beliefs.state, runtime.claims.by_fact)
-        relevant = relevance.tasks_for(goals[:served], map(_fact_of, beliefs.needs()))
-        # Where there may well be no plan, or nothing would be spared, one whole search is quicker.
-        if not relevant or self._denied or len(plain) == len(schemas):
-            return None
-        actions = [action for task in schemas if task in relevant for action in plain[task]]
-        action_set = runtime.grounding.action_set(actions)
-        return Binding(
-            action_set, dict(own), self._denied, self._thinned, goals, goals, considered=(*plain,)
-        )
+    def part(self, relevant: Container[Task], considered: Sequence[Task]) -> Binding:
+        """With only the `relevant` tasks, whose `actions_of` have been asked for."""
+        actions = [each for task in self._schemas if task in relevant for each in self._bound[task]]
+        action_set, goals = self._runtime.grounding.action_set(actions), self._goals
+        binding = Binding(action_set, dict(self._own), self._denied, self._thinned, goals, goals)
+        binding.considered = considered
+        if self._whole is not None:
+            binding.lifted = self._whole.lifted
+        return binding
 
-    def bind(
-        self, own: dict[str, Task], schemas: dict[Task, Action | None], goals: Sequence[Goal]
-    ) -> Binding:
-        """`schemas` has every task, own or offered, with its lifted action if it has one."""
-        bound: dict[Task, list[Action]] = {}
+    def whole(self) -> Binding:
+        if self._whole is None:
+            self._whole = self._bind_all()
+        return self._whole
+
+    def _bind_all(self) -> Binding:
+        own, schemas, goals, known = self._own, self._schemas, self._goals, self._bound
+        bound = self._bound = {}  # in the order of the tasks
         lifted: dict[Task, list[Action]] = {}
-        crowd = _crowd_among(schemas)
         pools: dict[Task, list[Entity] | None] = {}
         try:
             for task, schema in schemas.items():
-                if (actions := self._plain.get(task)) is None:
-                    actions = [] if schema else self._bind_plain(task, crowd)
+                if (actions := known.get(task)) is None:
+                    actions = [] if schema else self._bind_plain(task)
                 bound[task] = actions
                 if schema or (actions and any(map(_is_lifted, actions))):
                     lifted[task] = [schema] if schema else actions
@@ -143,16 +137,17 @@ class Binder:
         )
 
     @staticmethod
-    def _blaming(task: Task, work: Callable[..., Any], *more: object) -> Any:
+    def _blaming(task: Task, work: Callable[[Task], Any]) -> Any:
         try:
-            return work(task, *more)
+            return work(task)
         except Exception as error:
             raise blame(error, f"action {task.name!r}") from error
 
-    def _bind_plain(self, task: Task, crowd: int) -> list[Action]:
+    def _bind_plain(self, task: Task) -> list[Action]:
         is_offered = task in self._runtime.offers.tags_of
         if (group := self._targets.group_of(task) if is_offered else task.target) is None:
             return self._aimed(task, None)
+        crowd = self._crowd
         if self._experience is not None and self._experience.has_tried(task.name):
             crowd = sys.maxsize  # its targets may differ in cost, so the nearest are not enough
         if not (targets := self._targets.worth_binding(task, group, crowd)):
@@ -335,10 +330,6 @@ class Binder:
         if not alternatives and unmet:
             alternatives = grounder.conjoined(unmet[0][:1], goal)  # for its cause to be told
         return ground_goal(goal, alternatives)
-
-
-def _crowd_among(schemas: dict[Task, Action | None]) -> int:
-    return FEW if any(schemas.values()) else CROWD
 
 
 def _others(selection: Selection, actor: Entity, tag: str) -> list[Entity]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from goap.agents.actions.task import Task
 from goap.agents.actions.task_writers import TaskWriters
-from goap.model import Action, Goal, State
+from goap.model import Action, Goal, Need, State
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.model.values import kind_of
@@ -18,7 +18,7 @@ MOST_FACTS = 32
 
 
 class TaskRelevance:
-    """`bind(task)` gives a task's actions, or None if it is lifted.
+    """`bind(task)` gives a task's actions, or None if they cannot be told.
 
     The `claimed` facts may have less in them than `state` shows.
     """
@@ -33,29 +33,32 @@ class TaskRelevance:
         self._writers, self._bind, self._state, self._claimed = writers, bind, state, claimed
         self._wanted = [AT]  # as setting it can spare a walk
         """The facts whose writers are relevant, in the order found."""
+        self.considered: dict[Task, None] = {}
+        """The tasks whose actions it has asked for."""
         self._required: set[str] = set()
         self._changed: set[str] = set()
 
-    def tasks_for(self, goals: Sequence[Goal], needs: Iterable[str]) -> set[Task] | None:
+    def tasks_for(self, goals: Sequence[Goal], needs: Iterable[Need]) -> set[Task] | None:
         """None if any task might matter, or if the goals or their tasks involve one of `needs`."""
         for goal in goals:
             for conditions in goal.alternatives:
                 self._require(conditions)
         relevant: set[Task] = set()
-        needs = set(needs)
+        levels = {need.fact for need in needs}
         for fact in self._wanted:  # which grows
-            if fact in needs or len(self._wanted) > MOST_FACTS:
+            if fact in levels or len(self._wanted) > MOST_FACTS:
                 return None
             for task in self._writers.of(fact):
                 if task in relevant:
                     continue
+                self.considered[task] = None
                 if (actions := self._bind(task)) is None:
                     return None
                 if _any_sets(actions, fact):
                     relevant.add(task)
                     if not self._follow(actions):
                         return None
-        if AT in self._required or not needs.isdisjoint(self._required | self._changed):
+        if AT in self._required or not levels.isdisjoint(self._required | self._changed):
             return None
         return relevant
 

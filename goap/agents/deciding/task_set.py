@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 
 from goap.agents.actions.definitions import definitions_of, is_withdrawn
 from goap.agents.actions.task import Task, as_task, holding_fact, require_plain_hooks
+from goap.agents.actions.task_writers import TaskWriters
 from goap.agents.deciding.binder import Binder
 from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.cooldowns import Cooldowns
 from goap.agents.deciding.learning import Learner
 from goap.agents.deciding.targets import Targets
+from goap.agents.deciding.task_relevance import TaskRelevance
 from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.movement.body import Body
@@ -24,6 +27,8 @@ from goap.model.callbacks import blame
 from goap.model.grounding import instantiated
 from goap.model.parameters import placeholders
 from goap.model.places import AT
+
+_is_lifted = attrgetter("template")
 
 
 class TaskSet:
@@ -132,9 +137,34 @@ class TaskSet:
         if list(self._schemas) != tasks:
             known = self._schemas
             self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
-        binder = Binder(self.targets, self.learner, self._runtime, beliefs, width, one_by_one)
-        relevant = served and binder.bind_relevant(self._tasks, self._schemas, goals, served)
-        return relevant or binder.bind(self._tasks, self._schemas, goals)
+        binder = Binder(
+            self.targets,
+            self.learner,
+            self._runtime,
+            beliefs,
+            own=self._tasks,
+            schemas=self._schemas,
+            goals=goals,
+            width=width,
+            one_by_one=one_by_one,
+        )
+        if served and (writers := self._writers_for(beliefs, goals)) is not None:
+            claimed = self._runtime.claims.by_fact
+            relevance = TaskRelevance(writers, binder.actions_of, beliefs.state, claimed)
+            relevant = relevance.tasks_for(goals[:served], beliefs.needs())
+            if relevant and len(relevance.considered) < len(tasks):
+                return binder.part(relevant, (*relevance.considered,))
+        return binder.whole()
+
+    def _writers_for(self, beliefs: Beliefs, goals: Sequence[Goal]) -> TaskWriters | None:
+        """None if there is more to a task's relevance than its tables say."""
+        if self._runtime.offers.tags_of or self.targets.door_facts or any(map(_is_lifted, goals)):
+            return None
+        try:
+            writers = self._runtime.writers.of(tuple(self._schemas))
+        except Exception:  # binding them all will meet any fault too, and report it
+            return None
+        return writers if all(map(beliefs.values.__contains__, writers.nullable)) else None
 
     def adopt(self, binding: Binding) -> None:
         """Actions aimed at what the agent recalls or makes up serve no other, so are let go."""
