@@ -141,7 +141,10 @@ def time_of_plan(planner, length, wanted):
 
 
 def test_a_worlds_budget_counts_compiling_whatever_its_planner_has_seen():
-    planner = AStarPlanner()
+    class GivenEveryTask(AStarPlanner):
+        pass
+
+    planner = GivenEveryTask()
     first = time_of_plan(planner, 300, wanted=2)
     assert first > time_of_plan(planner, 2, wanted=2) + 5 / 60
     assert time_of_plan(planner, 300, wanted=2) == first
