@@ -14,7 +14,7 @@ from time import process_time
 
 import attrs
 
-from goap import AStarPlanner
+from goap import AStarPlanner, NeedsPlanner
 
 SLICE, TIMEOUT, FRAME = 0.002, 0.05, 1 / 60
 GC_THRESHOLD = 20_000  # as the demos' commands set it
@@ -71,33 +71,34 @@ def world(make):
     return {"worst update, ms": 1000 * max((yield from updated(running, 300)))}
 
 
-def survivors():
+def survivors(*, after):
     from survival_sim import Survival, load_scenario
     from survival_sim.crowd import with_agents
 
     gc.set_threshold(GC_THRESHOLD)
-    crowd = Survival(attrs.evolve(with_agents(load_scenario(ISLAND), 1000), seconds=99), seed=1)
-    crowd.update(20)  # by when all have started
+    crowd = Survival(attrs.evolve(with_agents(load_scenario(ISLAND), 1000), seconds=999), seed=1)
+    crowd.update(after)
     gc.collect()  # or chance decides which version pays for a full collection
     updates = yield from updated(crowd, 1200)
     return {"20 s of play, s": sum(updates), "99th update, ms": 1000 * percentile_99(updates)}
 
 
-def island():
+def island(kind):
     from survival_sim import Survival, load_scenario
 
     decisions = []
 
-    class Timed(AStarPlanner):
-        def plan(self, problem):
-            took, found = timed(super().plan, problem)
-            decisions.append(took)
-            return found
+    def plan(planner, problem):
+        took, found = timed(kind.plan, planner, problem)
+        decisions.append(took)
+        return found
 
     gc.disable()
     took = 0
     for seed in range(1, 7):
-        took += yield from played(Survival(load_scenario(ISLAND), seed=seed, planner=Timed()), 10)
+        planner = kind()  # not a subclass, which agents would give every task
+        planner.plan = partial(plan, planner)
+        took += yield from played(Survival(load_scenario(ISLAND), seed=seed, planner=planner), 10)
     return {"six runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
 
 
@@ -110,8 +111,10 @@ def shop_day(*, manager):
 
 
 DEMOS = {
-    "survivors-1000": survivors,
-    "island": island,
+    "survivors-1000": partial(survivors, after=20),  # by when all have started
+    "survivors-in-need": partial(survivors, after=80),  # and many are hungry or thirsty
+    "island": partial(island, AStarPlanner),
+    "island-by-needs": partial(island, NeedsPlanner),
     "shop-day": partial(shop_day, manager=True),
     "unmanaged-day": partial(shop_day, manager=False),
 }
