@@ -103,6 +103,13 @@ class Entity:
             for tag in self._tags:  # it may now be nearer, or no longer cut off
                 self._world_runtime.events.send(("tag", tag))
 
+    @property
+    def reports_every_change(self) -> bool:
+        """Of its position and tags. A subclass may work either out afresh each time."""
+        cls = type(self)
+        is_plain = cls.position is Entity.position and cls.tags is Entity.tags
+        return is_plain and not self.moves_by_itself
+
     def _as_own_position(self, position: Point) -> Point:
         point = as_point(position)
         if self._world is not None and len(point) != self._world_runtime.dimensions.count:

@@ -109,3 +109,47 @@ def test_sight_asks_a_world_that_has_its_own_near():
         world.add(Entity(f"food {x}", (x, 0.5), "food"))
     Sight(Grid(9, 1)).look(ann)
     assert [each.name for each in ann.memory["food"]] == ["food 2"]
+
+
+class Puppet(Entity):
+    """The game keeps its position."""
+
+    place = 1.5, 0.5
+
+    @property
+    def position(self):
+        return self.place
+
+
+class Fruit(Entity):
+    """The game keeps its tags."""
+
+    state = "food"
+
+    @property
+    def tags(self):
+        return (self.state,)
+
+
+def watcher_of(thing):
+    world = World()
+    world.add(thing)
+    return world.add(Agent("ann", (4.5, 0.5), memory=[MemoryList("food")])), Sight(Grid(9, 1))
+
+
+def test_a_thing_with_its_own_position_is_seen_where_it_now_is():
+    ann, sight = watcher_of(puppet := Puppet("puppet", tags="food"))
+    for x, remembered_at in [(1.5, []), (7.5, [7.5]), (1.5, [])]:
+        puppet.place = x, 0.5
+        sight.look(ann)
+        assert [each.position[0] for each in ann.memory["food"]] == remembered_at
+
+
+def test_a_thing_with_its_own_tags_is_forgotten_when_seen_without_one():
+    ann, sight = watcher_of(fruit := Fruit("fruit", (7.5, 0.5)))
+    for ann.facing in (0, 180):
+        sight.look(ann)
+    assert ann.memory["food"]
+    fruit.state, ann.facing = "husk", 0
+    sight.look(ann)
+    assert not ann.memory["food"]

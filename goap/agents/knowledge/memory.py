@@ -180,9 +180,10 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if self._stillness is not things.stillness:
             self._stillness = things.stillness
             self._unsettle_all()
+        in_view = set(seen)
         for recollection in tuple(self._unsettled):
             subject = recollection.subject
-            if subject not in seen and things.is_still_at(subject, recollection.position):
+            if subject not in in_view and things.is_still_at(subject, recollection.position):
                 recollection.in_sight = False
                 del self._unsettled[recollection]
         if seen or self._unsettled:

@@ -26,8 +26,8 @@ _Bucket = tuple[int, ...]
 
 
 class Located(Protocol):
-    moves_by_itself: bool
-
+    @property
+    def reports_every_change(self) -> bool: ...
     @property
     def position(self) -> Point: ...
     @property
@@ -47,7 +47,7 @@ class _Entry:
     position: Point
     bucket: _Bucket
     is_still: bool
-    """Whether it has never moved, and cannot by itself."""
+    """Whether it has never moved, and cannot change unannounced."""
     due: float = inf
     """When a walker must be filed again."""
 
@@ -98,7 +98,7 @@ class SpatialHash:
         if (entry := self._entries.get(entity)) is not None:
             self._refile(entry)
         elif self._ignoring.isdisjoint(entity.tags):
-            position, is_still = entity.position, not entity.moves_by_itself
+            position, is_still = entity.position, entity.reports_every_change
             entry = self._entries[entity] = _Entry(entity, position, _bucket_of(position), is_still)
             self._order[entity] = self._next_serial()
             self._file(entry)
