@@ -12,6 +12,7 @@ from goap import (
     AStarPlanner,
     Entity,
     Goal,
+    ModelError,
     Need,
     NeedsPlanner,
     Task,
@@ -20,6 +21,7 @@ from goap import (
     less_than,
     subtract,
 )
+from goap.agents.actions import task_writers
 from goap.agents.deciding.task_relevance import MOST_FACTS
 from tests.agents.watching import Counting, events, finished, new_world
 
@@ -224,3 +226,71 @@ def test_a_partial_search_under_way_is_saved(ticks):
         each.update(9)
     assert list(fresh.trace.tail) == list(world.trace.tail)
     assert "eat" in finished(world)
+
+
+def test_a_lone_fact_in_writes_is_not_read_as_letters():
+    world, ann, _ = smithy()
+    buy = Task(name="buy", target="hammer", effects=lambda _: {"forged": True}, writes="forged")
+    ann.actions["forge"].cost = 50
+    ann.actions.add(buy)
+    world.update(1 / 60)
+    assert [step.name for step in ann.plan.steps] == ["buy"]
+
+
+def test_a_jump_to_a_place_that_only_another_task_aims_at_spares_a_walk():
+    world = new_world()
+    world.add(Entity("portal", (50, 0), "portal"))
+    world.add(Entity("chest", (52, 0), "chest"))
+    actions = [
+        Task(name="warp", effects={"at": "portal"}),
+        Task(name="loot", target="chest", effects={"rich": True}),
+        Task(name="polish", target="portal", effects={"shiny": True}),
+    ]
+    goal = Goal("rich", {"rich": True})
+    ann = world.add(Agent("ann", actions=actions, goals=goal, facts={"at": None}))
+    world.update(1 / 60)
+    assert [step.name for step in ann.plan.steps] == ["warp", "loot"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ({"pre": {"name": at_least(1)}}, "'name' is a number in the preconditions"),
+        ({"reserves": True}, "no target to reserve or keep"),
+        ({"keeps": "hand"}, "no target to reserve or keep"),
+    ],
+)
+def test_a_mistake_in_a_task_is_reported_before_the_task_could_help(mistake, message):
+    world, ann, _ = smithy()
+    ann.facts["name"] = "Ann"
+    world.update(1)
+    ann.actions.add(Task(name="sing", effects={"sung": True}, **mistake))
+    with pytest.raises(ModelError, match=message):
+        world.update(2)
+
+
+def test_a_new_task_does_not_have_the_others_read_again(monkeypatch):
+    world, ann, _ = smithy()
+    world.update(1)
+    read, without_target = [], task_writers.without_target
+    monkeypatch.setattr(
+        task_writers, "without_target", lambda task: read.append(task) or without_target(task)
+    )
+    sing = ann.actions.add(Task(name="sing", effects={"sung": True}))
+    world.update(2)
+    assert read == [sing]
+
+
+def test_a_goal_with_no_plan_keeps_its_cause_while_another_search_waits():
+    world, ann, _ = smithy(nodes_per_tick=1)
+    ann.actions.remove("fetch")
+    ann.facts["has_hammer"] = False
+    ann.actions.add(Task(name="wake", effects={"awake": True}))
+    ann.actions.add(Task(name="run", pre={"awake": True}, effects={"safe": True}))
+    world.update(3)
+    ann.goals.add(Goal("flee", {"safe": True}, 9))
+    causes = set()
+    while ann.plan is None:
+        causes.update(goal.cause for goal in ann.snapshot().goals if goal.cause)
+        world.update(1 / 60)
+    assert causes == {"forge needs has_hammer, and no action brings that about"}

@@ -16,6 +16,7 @@ from goap.model import Action, ActionSet, Goal
 from goap.model.action import REACH_BY
 from goap.model.chance import with_chance
 from goap.model.conditions import Condition
+from goap.model.effects import cases_of
 from goap.model.grounding import Binding, Pinned, instantiated
 from goap.model.parameters import taking_params
 from goap.model.places import Place
@@ -184,6 +185,14 @@ def hopes_of(task: Task, target: Place | None) -> Mapping[str, Any]:
     awaited = facts_of(task, "until", target).items()
     plain = {fact: value for fact, value in awaited if not isinstance(value, Condition)}
     return {**plain, **facts_of(task, "hopes", target)}
+
+
+def check_claims_without_target(task: Task, action: Action) -> None:
+    """For a task with no target that `reserves` or `keeps`. It may reserve params or amounts."""
+    outcomes = (each for effect in action.effects.values() for _, each in cases_of(effect))
+    has_something = action.params or any(each.kind is float for each in outcomes)
+    if task.keeps is not None or not has_something:
+        raise ModelError("it has no target to reserve or keep")
 
 
 def without_target(task: Task) -> Action:

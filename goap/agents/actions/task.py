@@ -105,7 +105,8 @@ class Task:
 
     writes: Iterable[str] | None = None
     """The facts that this task is taken for. A change in its targets then disturbs only agents
-    whose goals rest on those. By default all that it sets, or any fact if that is a function."""
+    whose goals rest on those. By default all that it sets, or any fact if that is a function.
+    If it is a function, plans for other facts may leave the task out."""
     hopes: Facts = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
     until: Facts = {}

@@ -10,6 +10,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
+from goap.agents.actions.grounding import check_claims_without_target
 from goap.agents.actions.task import Task, overrides
 from goap.agents.deciding.binding import Binding
 from goap.agents.deciding.learning import Learner
@@ -20,12 +21,11 @@ from goap.agents.entity import Entity
 from goap.agents.knowledge.beliefs import Beliefs
 from goap.agents.runtime.entity_index import Group
 from goap.agents.services import Runtime
-from goap.errors import ModelError
 from goap.model import Action, Goal
 from goap.model.action import NEAREST
 from goap.model.callbacks import blame
 from goap.model.conditions import Condition, SameAs
-from goap.model.effects import Computed, Copy, cases_of, unnested
+from goap.model.effects import Computed, Copy, unnested
 from goap.model.grounding import Grounder, Part, ground_goal, pinned_in
 from goap.model.static_facts import StaticFacts
 from goap.model.thinning import best_few
@@ -173,8 +173,8 @@ class Binder:
         cooldowns, claims = self._targets.cooldowns, task.reserves or task.keeps is not None
         if targets is None:
             bound = self._actions_of(task, (None,))
-            if claims and (task.keeps is not None or not _has_something_to_reserve(bound[0])):
-                raise ModelError("it has no target to reserve or keep")
+            if claims:
+                check_claims_without_target(task, bound[0])
             return [] if task in cooldowns.by_task and cooldowns.bars(task, ()) else bound
         if task in cooldowns.by_task:
             targets = [target for target in targets if not cooldowns.bars(task, (target,))]
@@ -345,11 +345,6 @@ def _is_told_by_facts(task: Task) -> bool:
     return all(
         isinstance(e.function, Copy) for _, e in unnested(effects) if isinstance(e, Computed)
     )
-
-
-def _has_something_to_reserve(action: Action) -> bool:
-    outcomes = (each for effect in action.effects.values() for _, each in cases_of(effect))
-    return bool(action.params) or any(each.kind is float for each in outcomes)
 
 
 def _may_hold(conditions: Iterable[tuple[str, Condition]], static: StaticFacts) -> bool:

@@ -70,7 +70,10 @@ class PlanRequests:
         self._planner, self._width, self._rounds = planner, 1, 0
         self._one_by_one: list[str] = []
         self._end_decision()
-        return self._search(may_be_partial=goals[0].name not in self.blocked)
+        # While a search waits, the goals that had no plan are still explained from its binding.
+        may_wait = self._budget is not None
+        needs_all = bool(self.blocked) if may_wait else goals[0].name in self.blocked
+        return self._search(may_be_partial=not needs_all)
 
     def _search(self, *, may_be_partial: bool = False) -> Plan | NoPlan | None:
         self.stop_improving()

@@ -55,6 +55,8 @@ class TaskRelevance:
                 if (actions := self._bind(task)) is None:
                     return None
                 if _any_sets(actions, fact):
+                    if fact == AT:  # only a task aimed at the place can tell where that is
+                        return None
                     relevant.add(task)
                     if not self._follow(actions):
                         return None

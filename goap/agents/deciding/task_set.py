@@ -134,7 +134,7 @@ class TaskSet:
         If only so many of the first goals are to be `served`, the binding may be partial.
         """
         tasks = self.usable()
-        if list(self._schemas) != tasks:
+        if are_new := list(self._schemas) != tasks:
             known = self._schemas
             self._schemas = {t: known[t] if t in known else self._schema_of(t) for t in tasks}
         binder = Binder(
@@ -148,7 +148,7 @@ class TaskSet:
             width=width,
             one_by_one=one_by_one,
         )
-        if served and (writers := self._writers_for(beliefs, goals)) is not None:
+        if served and (writers := self._writers_for(beliefs, goals, are_new)) is not None:
             claimed = self._runtime.claims.by_fact
             relevance = TaskRelevance(writers, binder.actions_of, beliefs.state, claimed)
             relevant = relevance.tasks_for(goals[:served], beliefs.needs())
@@ -156,12 +156,16 @@ class TaskSet:
                 return binder.part(relevant, (*relevance.considered,))
         return binder.whole()
 
-    def _writers_for(self, beliefs: Beliefs, goals: Sequence[Goal]) -> TaskWriters | None:
-        """None if there is more to a task's relevance than its tables say."""
+    def _writers_for(
+        self, beliefs: Beliefs, goals: Sequence[Goal], tasks_are_new: bool
+    ) -> TaskWriters | None:
+        """None if there is more to a task's relevance than its tables say, or one is faulty."""
         if self._runtime.offers.tags_of or self.targets.door_facts or any(map(_is_lifted, goals)):
             return None
         try:
             writers = self._runtime.writers.of(tuple(self._schemas))
+            if tasks_are_new:
+                writers.check_kinds(beliefs.values)
         except Exception:  # binding them all will meet any fault too, and report it
             return None
         return writers if all(map(beliefs.values.__contains__, writers.nullable)) else None
