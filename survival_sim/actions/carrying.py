@@ -33,6 +33,7 @@ class Pack(TakePortion):
             wording=f"pack {sort} from {{target}}",
             target=sort,
             writes=[*map(packed, kinds)],
+            changed=map(packed, kinds),
         )
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:

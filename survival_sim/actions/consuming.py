@@ -42,6 +42,7 @@ class Consume(UseResource):
             wording=_PHRASES.get(name) or _PHRASES.get(tag, "use {target}"),
             target=tag,
             writes=[*dict.fromkeys(helped)] or [NEED_MET_BY[tag]],
+            changed={fact: None for each in self._effects.values() for fact in each},
             reads=(*TRIP_READS, self._wounds) if any(self._pre.values()) else TRIP_READS,
             min_cost=max(0, min(self._costs.values(), default=0)),  # lets a planner skip far ones
         )

@@ -19,7 +19,8 @@ class Gather(TakePortion):
     target = "food"
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
-        super().__init__(writes=[f"has_raw_{name}" for name in kinds])
+        raw = [f"has_raw_{name}" for name in kinds]
+        super().__init__(writes=raw, changed=raw)
 
     def targets(self, survivor: Survivor) -> Iterable[KnownResource]:
         return [place for place in survivor.known("food") if place.kind.cooked is not None]
@@ -41,6 +42,7 @@ class Cook(UseResource):
             name=f"cook_{food}",
             wording=f"cook the {food.replace('_', ' ')}",
             writes=[self._cooked],
+            changed=[self._raw, self._cooked],
             duration=seconds,
             min_cost=seconds,
         )

@@ -39,6 +39,10 @@ class VisitResource(Task):
 class UseResource(VisitResource, CommittedTask):
     """Something with a `capacity` can be used only by one whose turn it is."""
 
+    def __init__(self, *, changed: Iterable[str] | None = None, **settings: Any) -> None:
+        """`changed` has every fact that `changes` may give."""
+        super().__init__(sets_only=None if changed is None else (*changed, TURN_AT), **settings)
+
     def requires(self, place: KnownResource) -> dict[str, Any]:
         return {}
 

@@ -46,6 +46,7 @@ class Try(UseResource):
             target=tag,
             hopes={drive.name: drive.level_at(0)},
             writes=[drive.name],
+            changed=(),
             reads=(*TRIP_READS, self._wounds),
             min_cost=cost,
         )

@@ -228,13 +228,43 @@ def test_a_partial_search_under_way_is_saved(ticks):
     assert "eat" in finished(world)
 
 
-def test_a_lone_fact_in_writes_is_not_read_as_letters():
+@pytest.mark.parametrize(
+    "declared", [{}, {"writes": ["rich"]}, {"sets_only": "forged"}, {"sets_only": ["x", "forged"]}]
+)
+def test_a_function_of_effects_is_used_for_all_that_it_may_set(declared):
     world, ann, _ = smithy()
-    buy = Task(name="buy", target="hammer", effects=lambda _: {"forged": True}, writes="forged")
+    buy = Task(name="buy", target="hammer", effects=lambda _: {"forged": True}, **declared)
     ann.actions["forge"].cost = 50
     ann.actions.add(buy)
     world.update(1 / 60)
     assert [step.name for step in ann.plan.steps] == ["buy"]
+
+
+@pytest.mark.parametrize(("declared", "is_asked"), [(None, True), (["{target}.shiny"], False)])
+def test_sets_only_spares_a_function_of_effects(declared, is_asked):
+    def shine(hammer):
+        asked.append(hammer)
+        return {f"{hammer.name}.shiny": True}
+
+    world, ann, asked = smithy()
+    ann.actions.add(Task(name="polish", target="hammer", effects=shine, sets_only=declared))
+    world.update(1)
+    assert bool(asked) is is_asked
+    ann.goals.add(Goal("proud", {"hammer.shiny": True}, priority=1))
+    world.update(1.5)
+    assert finished(world) == ["polish"]
+
+
+def test_an_effect_beyond_sets_only_is_an_error():
+    world, ann, _ = smithy()
+    effects = {"forged": True, "poor": True}
+    ann.actions.add(
+        Task(name="buy", target="hammer", effects=lambda _: effects, sets_only="forged")
+    )
+    with pytest.raises(
+        ModelError, match=r"'buy': it sets 'poor', which is not in sets_only=\['forg"
+    ):
+        world.update(1)
 
 
 def test_a_jump_to_a_place_that_only_another_task_aims_at_spares_a_walk():

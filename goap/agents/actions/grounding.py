@@ -14,11 +14,12 @@ from goap.agents.actions.task import Task, holding_fact
 from goap.errors import ModelError
 from goap.model import Action, ActionSet, Goal
 from goap.model.action import REACH_BY
+from goap.model.callbacks import as_reads
 from goap.model.chance import with_chance
 from goap.model.conditions import Condition
 from goap.model.effects import cases_of
 from goap.model.grounding import Binding, Pinned, instantiated
-from goap.model.parameters import taking_params
+from goap.model.parameters import TARGET, in_fact, taking_params
 from goap.model.places import Place
 
 _SETTINGS = "name", "cost", "duration", "when", "reads", "min_cost", "nearest", "reach"
@@ -86,6 +87,7 @@ class GroundingCache:
             for like in latest:
                 if like.definition == definition and like.fixed == fixed:
                     return _Entry(like.definition, like.fixed, like.action.rebound(target))
+        _check_declared_effects(task, target)
         fixed = fixed and (settings, tuple(map(copy, tables)))
         entry = _Entry(definition, fixed, _action(task, pre, effects, target))
         if target is not None:
@@ -185,6 +187,20 @@ def hopes_of(task: Task, target: Place | None) -> Mapping[str, Any]:
     awaited = facts_of(task, "until", target).items()
     plain = {fact: value for fact, value in awaited if not isinstance(value, Condition)}
     return {**plain, **facts_of(task, "hopes", target)}
+
+
+def declared_effects(task: Task) -> frozenset[str] | None:
+    """The facts that its function of effects may set, if it has one and says."""
+    return as_reads(task.sets_only) if callable(task.effects) else None
+
+
+def _check_declared_effects(task: Task, target: Place | None) -> None:
+    if (declared := declared_effects(task)) is not None:
+        names = {} if target is None else {TARGET: target.name}
+        allowed = declared.union([in_fact(fact, names) for fact in declared])
+        for fact in facts_of(task, "effects", target):
+            if fact not in allowed:
+                raise ModelError(f"it sets {fact!r}, which is not in sets_only={sorted(declared)}")
 
 
 def check_claims_without_target(task: Task, action: Action) -> None:

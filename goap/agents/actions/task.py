@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from types import FunctionType
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
@@ -53,6 +53,7 @@ class TaskSettings(TypedDict, total=False):
     reach: float
     reach_by: ReachBy
     writes: Iterable[str] | None
+    sets_only: Collection[str] | None
     hopes: Facts
     until: Facts
     patience: Number
@@ -105,8 +106,9 @@ class Task:
 
     writes: Iterable[str] | None = None
     """The facts that this task is taken for. A change in its targets then disturbs only agents
-    whose goals rest on those. By default all that it sets, or any fact if that is a function.
-    If it is a function, plans for other facts may leave the task out."""
+    whose goals rest on those. By default all that it sets, or any fact if that is a function."""
+    sets_only: Collection[str] | None = None
+    """Every fact that a function in `effects` may set. Plans for others need not bind the task."""
     hopes: Facts = {}
     """Effects that plans count on but the step does not apply: a search hopes to find food."""
     until: Facts = {}

@@ -5,7 +5,12 @@ from copy import copy
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from goap.agents.actions.grounding import check_claims_without_target, lifted_action, without_target
+from goap.agents.actions.grounding import (
+    check_claims_without_target,
+    declared_effects,
+    lifted_action,
+    without_target,
+)
 from goap.agents.actions.recent import Recent
 from goap.agents.actions.task import Task, holding_fact
 from goap.memoised import memoised
@@ -15,7 +20,7 @@ from goap.model.values import Kinds
 
 _MOST_FACTS = 256  # a limit on memory, not measured
 _ANY_FACT = "{any}"
-_tables_of = attrgetter("pre", "effects", "hopes", "until", "writes", "keeps")
+_tables_of = attrgetter("pre", "effects", "hopes", "until", "sets_only", "keeps")
 
 
 class _Summary(NamedTuple):
@@ -106,9 +111,6 @@ def _copied(table: object) -> object:
 def _names_written(task: Task) -> Iterator[str]:
     if task.keeps is not None:
         yield holding_fact(task.keeps)
-    effects = task.writes if callable(task.effects) and task.writes is not None else task.effects
+    effects = task.effects if (declared := declared_effects(task)) is None else declared
     for table in (effects, task.hopes, task.until):
-        if isinstance(table, str):  # a lone fact in `writes`
-            yield table
-        else:
-            yield from (_ANY_FACT,) if callable(table) else table
+        yield from (_ANY_FACT,) if callable(table) else table
