@@ -102,12 +102,13 @@ def island(kind):
     return {"six runs, s": took, "99th decision, ms": 1000 * percentile_99(decisions)}
 
 
-def shop_day(*, manager):
+def shop_day(kind, *, manager):
     from shop_sim import Shop, load_shop
 
     gc.set_threshold(GC_THRESHOLD)
     settings = load_shop().overridden(manager=manager)
-    return {"the day, s": (yield from played(Shop(settings, seed=1), 300))}
+    shop = Shop(settings, seed=1, planner=kind())
+    return {"the day, s": (yield from played(shop, 300))}
 
 
 DEMOS = {
@@ -115,8 +116,9 @@ DEMOS = {
     "survivors-in-need": partial(survivors, after=80),  # and many are hungry or thirsty
     "island": partial(island, AStarPlanner),
     "island-by-needs": partial(island, NeedsPlanner),
-    "shop-day": partial(shop_day, manager=True),
-    "unmanaged-day": partial(shop_day, manager=False),
+    "shop-day": partial(shop_day, AStarPlanner, manager=True),
+    "unmanaged-day": partial(shop_day, AStarPlanner, manager=False),
+    "shop-by-needs": partial(shop_day, NeedsPlanner, manager=False),
 }
 
 if __name__ == "__main__":

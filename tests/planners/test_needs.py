@@ -22,6 +22,7 @@ from goap import (
     at_most,
     less_than,
     load_problem,
+    one_of,
     subtract,
 )
 
@@ -190,6 +191,43 @@ def test_supplies_are_fetched_in_a_batch_when_that_pays(crates, expected):
     assert [step.partition("(")[0] for step in steps] == expected
 
 
+def shelving(goods):
+    """All goods share one count of crates. A trolley takes four, all of one sort."""
+    actions = []
+    for each in goods:
+        free, taken = {"cargo": one_of("", each)}, {"cargo": each, "crates": add(1)}
+        held = {"cargo": each, "crates": at_least(1), each: at_least(1)}
+        actions += [
+            Action("fetch", {**free, "crates": 0}, taken, 2, target=f"{each} pallet"),
+            Action("load", {**free, "crates": less_than(4)}, taken, target=f"{each} pallet"),
+            Action("fill", held, {"crates": add(-1), each: add(-1)}, target=f"{each} shelf"),
+            Action(
+                "put back", {"cargo": each}, {"cargo": "", "crates": 0}, target=f"{each} pallet"
+            ),
+        ]
+    places = {"pallet": 0, "shelf": 10}
+    targets = [
+        Target(f"{each} {place}", (x, y), f"{each} {place}")
+        for y, each in enumerate(goods)
+        for place, x in places.items()
+    ]
+    state = {"cargo": "", "crates": 0, **dict.fromkeys(goods, 6)}
+    return Problem(state, Goal("full", {goods[0]: at_most(0)}), actions, targets=targets)
+
+
+def test_a_batch_too_large_to_carry_is_split_without_a_long_search():
+    found = NeedsPlanner(max_nodes=200).plan(shelving(["milk", "eggs", "bread", "rice", "tea"]))
+    trips = ["load"] * 4 + ["fill"] * 4 + ["load"] * 2 + ["fill"] * 2
+    assert [step.action.name for step in found.steps] == trips
+
+
+def test_a_string_that_nothing_can_change_ends_the_search_at_once():
+    rooms = "abcdefgh"
+    moves = [Action(a + b, {"room": a}, {"room": b}) for a in rooms for b in rooms if a != b]
+    problem = Problem({"room": "cell"}, Goal("out", {"room": "a"}), moves)
+    assert NeedsPlanner().plan(problem).expanded < len(rooms)
+
+
 def test_a_check_in_code_is_satisfied_by_changing_what_it_reads():
     actions = [
         Action("chop", {}, {"wood": add(1)}),
@@ -334,3 +372,21 @@ def test_a_long_chain_of_preconditions_overflows_no_stack(length, is_found):
     ]
     problem = Problem({"f0": True}, Goal("end", {f"f{length}": True}), actions)
     assert bool(NeedsPlanner().plan(problem)) == is_found
+
+
+def test_a_batch_may_undo_another_precondition_where_no_target_avoids_it():
+    actions = [
+        Action("mine", {}, {"ore": add(1), "held": "pick"}, target="mine"),
+        Action("take tongs", {}, {"held": "tongs"}, target="forge"),
+        Action(
+            "smelt",
+            {"ore": at_least(1), "held": "tongs"},
+            {"ore": add(-1), "bars": add(1)},
+            target="forge",
+        ),
+    ]
+    targets = [Target("m", (0, 0), "mine"), Target("f", (10, 0), "forge")]
+    steps = queue({"held": ""}, Goal("rich", {"bars": at_least(3)}), actions, targets=targets)
+    assert [step.partition("(")[0] for step in steps] == ["mine"] * 3 + ["take tongs"] + [
+        "smelt"
+    ] * 3

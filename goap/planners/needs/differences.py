@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from goap.model import Action, Problem, State, at_least, at_most
+from goap.model import Action, Problem, State
 from goap.model.conditions import Condition
 from goap.model.effects import Add, Assign
 
@@ -39,31 +39,34 @@ def achievers(
                 found.append((actions[index], 1))
         elif not isinstance(effect, Add):
             found.append((actions[index], 1))  # a computed effect, known only once it is simulated
-        elif effect.amount and _lies_towards(condition, value, effect.amount):
+        elif effect.amount and lies_towards(condition, value, effect.amount):
             uses = min(before / abs(effect.amount), 1e9)
             found.append((actions[index], max(1, math.ceil(round(uses, 9)))))
     for need in problem.needs:  # any action that takes time moves a need
-        if need.fact == fact and need.rate and _lies_towards(condition, value, need.rate):
+        if need.fact == fact and need.rate and lies_towards(condition, value, need.rate):
             found += [(action, 1) for action in actions if action.duration or action.place]
     return found
 
 
-def _lies_towards(condition: Condition, value: float, amount: float) -> bool:
+def is_dead_end(problem: Problem, fact: str, value: Any) -> bool:
+    """Whether `value` is a string that `fact` can never leave: no action changes it from there.
+
+    Without this, the achievers that start from each other string would be tried in every order.
+    """
+    if not isinstance(value, str):
+        return False
+    lookup = problem.bound_actions.lookup
+    for index, effect in lookup.writers.get(fact, ()):
+        wanted = lookup.actions[index].pre.get(fact)
+        may_start = wanted is None or wanted.holds(value)
+        if may_start and not (isinstance(effect, Assign) and effect.value == value):
+            return False
+    return True
+
+
+def lies_towards(condition: Condition, value: float, amount: float) -> bool:
+    """Whether `condition` allows a number beyond `value`, in the direction of `amount`."""
     if condition.allowed is not None:
         numbers: Any = condition.allowed
         return any((number - value) * amount > 0 for number in numbers)
     return value < condition.high if amount > 0 else value > condition.low
-
-
-def batch_preconditions(action: Action, uses: int) -> Conditions | None:
-    """The preconditions for `uses` uses in a row. None if the action uses nothing up."""
-    raised = {}
-    for fact, condition in action.pre.items():
-        effect = action.effects.get(fact)
-        if isinstance(effect, Add) and condition.allowed is None:
-            used = effect.amount * (uses - 1)
-            if used < 0 and condition.low > -math.inf:
-                raised[fact] = condition & at_least(condition.low - used)
-            elif used > 0 and condition.high < math.inf:
-                raised[fact] = condition & at_most(condition.high - used)
-    return {**action.pre, **raised} if raised else None

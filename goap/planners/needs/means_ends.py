@@ -16,7 +16,8 @@ from goap.model.doors import STANDS_AT, doors_to_open
 from goap.model.goal import all_hold
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
-from goap.planners.needs.differences import Conditions, achievers, batch_preconditions, difference
+from goap.planners.needs.batches import batch_preconditions, spends_batch, suiting
+from goap.planners.needs.differences import Conditions, achievers, difference, is_dead_end
 from goap.planners.needs.node_budget import NodeBudget
 from goap.planners.partial_plan import PartialPlan
 
@@ -59,7 +60,7 @@ class MeansEnds:
 
     An achiever is rated by its walk, its cost and the cost of meeting its preconditions. One that
     does part of the job is repeated, or rated with what must follow it. Fetching a batch is
-    compared with fetching one at a time.
+    compared with fetching one at a time. `batches` are the actions whose batches are being fetched.
     """
 
     def __init__(
@@ -69,8 +70,9 @@ class MeansEnds:
         *,
         mind_needs: bool = False,
         enablers: bool = False,
+        batches: tuple[Action, ...] = (),
     ) -> None:
-        self._problem, self._nodes = problem, nodes
+        self._problem, self._nodes, self._batches = problem, nodes, batches
         self._mind_needs, self._enablers = mind_needs, enablers
 
     def meeting(
@@ -133,6 +135,10 @@ class MeansEnds:
         """Plans that meet `subgoal`. With `rest`, another achiever has met a part of it."""
         self._nodes.spend()
         problem, options = self._problem, []
+        if is_dead_end(problem, subgoal.fact, start.state[subgoal.fact]) or (
+            self._batches and any(spends_batch(a, *subgoal, start.state) for a in self._batches)
+        ):
+            return iter(())
         for action, uses in achievers(problem, subgoal.fact, subgoal.condition, start.state):
             if only is None or only(action):
                 if uses > 1 and batch_preconditions(action, uses):
@@ -230,9 +236,17 @@ class MeansEnds:
     def _preparing(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
         if batch == 1:
             return self.meeting(action.pre, start, None, stack)
+        fetching = MeansEnds(
+            self._problem,
+            self._nodes,
+            mind_needs=self._mind_needs,
+            enablers=self._enablers,
+            batches=(*self._batches, action),
+        )
+        only = suiting(self._problem, action)
         while batch > 1:
             conditions = batch_preconditions(action, batch) or {}
-            ready = next(self.meeting(conditions, start, None, stack), None)
+            ready = next(fetching.meeting(conditions, start, only, stack), None)
             if ready is not None:
                 return iter((ready,))
             batch = batch // 2 if batch > 8 else batch - 1  # more than can be had at once
