@@ -107,8 +107,10 @@ def shop_day(kind, *, manager):
 
     gc.set_threshold(GC_THRESHOLD)
     settings = load_shop().overridden(manager=manager)
-    shop = Shop(settings, seed=1, planner=kind())
-    return {"the day, s": (yield from played(shop, 300))}
+    took = 0
+    for seed in range(4):  # the versions' days part ways, so one seed can be off by a sixth
+        took += yield from played(Shop(settings, seed=seed, planner=kind()), 300)
+    return {"four days, s": took}
 
 
 DEMOS = {
