@@ -106,7 +106,7 @@ def reach_of(rules: CombatRules, danger: Danger) -> float:
 
 
 def zone_of(rules: CombatRules, danger: Danger) -> Zone:
-    """The cells to keep off, so that a way round it has no `exposure`."""
+    """The cells to keep off, so that a way round it has no `exposures`."""
     slack = 0.5 if danger.post else 1.75
     return Zone(cell_of(place_of(danger)), reach_of(rules, danger) + slack, bool(danger.post))
 
@@ -134,15 +134,10 @@ def length_of(route: Sequence[Point]) -> float:
     return math.fsum(map(math.dist, route, route[1:]))
 
 
-def exposure(field: Battlefield, route: Sequence[Point], danger: Danger) -> float:
-    """From 0, for a route that keeps clear or leads away, to 1 for one that goes right by it."""
-    return exposures(field, route, (danger,)).get(danger, 0)
-
-
 def exposures(
     field: Battlefield, route: Sequence[Point], dangers: Iterable[Danger]
 ) -> dict[Danger, float]:
-    """The `exposure` to each, where that is not 0."""
+    """Up to 1, for a route that goes right by. Those it keeps clear of or leaves are left out."""
     shares, start, end, length = {}, route[0], route[-1], length_of(route)
     for danger in dangers:
         reach, place = reach_of(field.rules, danger) + (0 if danger.post else 0.5), place_of(danger)

@@ -27,7 +27,7 @@ from survival_sim.combat.threat import (
     Assessment,
     Dash,
     Fright,
-    exposure,
+    exposures,
     fear_of,
     place_of,
     reach_of,
@@ -207,7 +207,7 @@ class ThreatSensor:
         if not near or self.is_in_combat(survivor) or step is None or step.target is None:
             return
         route, to = survivor.path or (survivor.position,), step.target.position
-        if passed := [danger for danger in near if exposure(self._field, route, danger)]:
+        if passed := list(exposures(self._field, route, near)):
             state.frights[to] = Fright(fear, passed[0].subject)
             state.dash = dash if dash and dash.to == to else Dash(to, fear, survivor.world.time)
             if survivor.is_walking:

@@ -68,13 +68,17 @@ def test_a_goal_that_is_cut_off_needs_no_search(searches):
     assert searches == []
 
 
+def connected_cells(rng, grid, most):
+    points = [brute.random_centre(rng, grid) for _ in range(most)]
+    return [
+        grid.index_of(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
+    ]
+
+
 @given(rng=brute.randoms)
 def test_walks_between_cells_are_symmetric_and_gain_nothing_by_a_stop(rng):
     grid = brute.random_grid(rng)
-    points = [brute.random_centre(rng, grid) for _ in range(5)]
-    cells = [
-        grid.index_of(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
-    ]
+    cells = connected_cells(rng, grid, 5)
     between = CellDistances(grid).between
     for a, b, c in product(cells, repeat=3):
         assert between(a, c) == CellDistances(grid).between(c, a)
@@ -84,10 +88,7 @@ def test_walks_between_cells_are_symmetric_and_gain_nothing_by_a_stop(rng):
 @given(rng=brute.randoms)
 def test_bends_owe_nothing_to_the_distances_and_bends_asked_for_before(rng):
     grid = brute.random_grid(rng)
-    points = [brute.random_centre(rng, grid) for _ in range(8)]
-    cells = [
-        grid.index_of(int(x), int(y)) for x, y in points if brute.connected(grid, points[0], (x, y))
-    ]
+    cells = connected_cells(rng, grid, 8)
     used = CellDistances(grid)
     for start, goal in product(cells, cells[:2]):
         used.between(rng.choice(cells), goal)

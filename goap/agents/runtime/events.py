@@ -30,7 +30,7 @@ class Events:
 
     def acting_as(self, actor: object) -> AbstractContextManager[None]:
         """Mark the changes made in a block as the actor's own."""
-        return Acting(self, actor)
+        return _Acting(self, actor)
 
     def subscribe(self, topic: Topic, listener: Listener) -> None:
         self._listeners.setdefault(topic, {})[listener] = None
@@ -60,7 +60,7 @@ class Events:
             listener(fact)
 
 
-class Acting:
+class _Acting:
     """`Events.acting_as`, as an object that an agent keeps and may enter within itself."""
 
     __slots__ = ("_actor", "_events")

@@ -4,24 +4,23 @@ from collections.abc import Iterable
 
 from goap.model import Action, Goal, Problem, Step
 from goap.planners.astar.walks import walks_are_straight
-from goap.planners.pausing import STRIDE, Pausable
+from goap.planners.pausing import Pausable, Tally
 
 
 def replayed(
     actions: Iterable[Action], problem: Problem, *, mind_needs: bool, goal: Goal | None = None
 ) -> Pausable[list[Step] | None]:
     """The steps, or None if one cannot be taken or they leave `goal` unmet."""
-    state, steps, work = problem.state, [], 0.0
+    state, steps, tally = problem.state, [], Tally()
+    walks_are_slow = not walks_are_straight(problem)
     for action in actions:
         outcome = problem.successor(state, action, mind_needs=mind_needs)
         if outcome is None:
             return None
         step, state = outcome
         steps.append(step)
-        work += 10 + len(state.stored) / 50
-        if work >= STRIDE or (action.target is not None and not walks_are_straight(problem)):
-            yield work
-            work = 0
+        if tally.add(10 + len(state.stored) / 50) or (walks_are_slow and action.target is not None):
+            yield tally.take()
     return steps if goal is None or goal.is_met(state) else None
 
 

@@ -68,7 +68,7 @@ class QueueBuilder:
                 is_cut_short = True
         if is_cut_short and not found:
             raise BudgetExceeded
-        return sorted(found, key=_cost_of) if len(found) > 1 else found
+        return sorted(found, key=_cost_of)
 
     def _first_plan(self, lead: Goal) -> PartialPlan | None:
         only = _filter_of(lead)

@@ -20,7 +20,7 @@ from goap.model.places import AT
 from goap.model.values import tidy
 from goap.planners.astar.replay import replayed
 from goap.planners.astar.walks import measured
-from goap.planners.pausing import STRIDE, Pausable
+from goap.planners.pausing import Pausable, Tally
 
 MOST_LINKS = 16
 """The steps that may be put before others, in all chains together. With more it is a job for the
@@ -61,7 +61,7 @@ def cheapest_chain(goal: Goal, problem: Problem) -> Pausable[list[Step] | None]:
 
 def _chains(goal: Goal, problem: Problem) -> Pausable[list[Chain] | None]:
     """Those of which every plan contains one. None if they are too many, or cannot be told."""
-    state, links, work = problem.state, 0, 0
+    state, links, tally = problem.state, 0, Tally()
     chains: list[Chain] = []
     pending: list[tuple[str, Condition, Chain]] = [
         (fact, each[fact], ()) for each in goal.alternatives for fact in each
@@ -79,9 +79,8 @@ def _chains(goal: Goal, problem: Problem) -> Pausable[list[Chain] | None]:
                     break
             else:
                 chains.append((action, *later))
-        if (work := work + 2 + 2 * len(achievers)) >= STRIDE:
-            yield work
-            work = 0
+        if tally.add(2 + 2 * len(achievers)):
+            yield tally.take()
     return chains
 
 
