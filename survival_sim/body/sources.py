@@ -8,7 +8,7 @@ from goap import Sensor
 from survival_sim.body import costs
 from survival_sim.body.provisions import in_hand, seconds_to
 from survival_sim.body.resource_memory import KnownResource
-from survival_sim.body.survivor import Survivor
+from survival_sim.body.survivor import BODY_PERIOD, Survivor
 from survival_sim.config.kinds import Kind
 from survival_sim.config.needs import Drive
 
@@ -51,4 +51,5 @@ def _beats_a_search(survivor: Survivor, place: KnownResource, drive: Drive) -> b
     )
 
 
-SOURCE_SENSOR = Sensor(_sense, period=0.5)
+# In step with the feelings, so that the first plan for a need already knows of its sources.
+SOURCE_SENSOR = Sensor(_sense, period=BODY_PERIOD)

@@ -15,7 +15,7 @@ from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import Danger, FightCosts, blow_rate, shot_rate
 from survival_sim.config.combat import RANGED, CombatRules
 from survival_sim.land.detours import Zone
-from survival_sim.land.navigator import cell_of
+from survival_sim.land.navigator import cell_of, length_of
 
 DANGERS_KEPT = 5
 RISK_READS = ("wary",)
@@ -126,12 +126,6 @@ def fear_of(survivor: Survivor, danger: Danger) -> float:
     outmatched = math.log2(danger.strength / survivor.strength)
     hurt = max(0, _BADLY_HURT - survivor.facts["health"])
     return float(max(LEAST_FEAR, 105 - 55 * survivor.bravery + 8 * outmatched + hurt))
-
-
-def length_of(route: Sequence[Point]) -> float:
-    if len(route) <= 2:  # most are, and this is far quicker
-        return math.dist(route[0], route[-1])
-    return math.fsum(map(math.dist, route, route[1:]))
 
 
 def exposures(

@@ -17,11 +17,11 @@ from survival_sim.combat.threat import (
     exposures,
     fear_of,
     is_desperate,
-    length_of,
     zone_of,
 )
 from survival_sim.config.levels import HEALTH
 from survival_sim.land.detours import Detours
+from survival_sim.land.navigator import Way, length_of
 
 # Plain choices. `test_danger.py` and `test_guards.py` check what comes of them.
 _FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
@@ -31,8 +31,6 @@ _PER_WOUND = 0.5  # seconds, on a search: so unseen ground beyond a predator bea
 _RUSH_SLACK = 2  # seconds
 _BAD_LUCK = 1.15  # times the expected wounds, which a dash must leave room for
 _IS_PREDATOR = attrgetter("is_predator")
-
-Way = tuple[Point, ...]
 
 
 class Trips:

@@ -13,7 +13,7 @@ from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.dash import Dashes, _towards
 from survival_sim.config.combat import CHASE_SECONDS, MELEE_REACH, CombatRules
 from survival_sim.config.terrain import SIDES, Terrain
-from survival_sim.land.flood import MOST_STEPS, Flood
+from survival_sim.land.flood import Flood
 from survival_sim.land.navigator import ApproximateNavigator, cell_of
 from survival_sim.land.waypoints import Waypoints
 from tests.grid import brute_force as brute
@@ -44,11 +44,11 @@ def test_a_flood_finds_the_steps_that_walls_add_and_a_new_wall_counts(rng):
     start = cell_of(brute.random_centre(rng, grid))
     grid.unblock(*start)
     in_the_open = steps_by_sets(Grid(grid.width, grid.height), start)
-    cells = rng.sample(sorted(in_the_open), len(in_the_open))
+    cells, most = rng.sample(sorted(in_the_open), len(in_the_open)), rng.randint(0, 40)
     for wall in cells[:2]:
-        flood, steps = Flood(grid, centre(start)), steps_by_sets(grid, start)
+        flood, steps = Flood(grid, start, most), steps_by_sets(grid, start)
         for cell in cells:
-            is_reached = steps.get(cell, math.inf) <= MOST_STEPS
+            is_reached = steps.get(cell, math.inf) <= most
             assert flood.detour_to(cell) == (
                 steps[cell] - in_the_open[cell] if is_reached else None
             )
@@ -57,7 +57,7 @@ def test_a_flood_finds_the_steps_that_walls_add_and_a_new_wall_counts(rng):
 
 
 def test_a_flood_gives_up_on_a_very_long_walk():
-    flood = Flood(Grid(100, 3, [(x, 1) for x in range(99)]), (0.5, 0.5))
+    flood = Flood(Grid(100, 3, [(x, 1) for x in range(99)]), (0, 0), 128)
     assert flood.detour_to((90, 2)) > 0
     assert flood.detour_to((0, 2)) is None
 
