@@ -110,8 +110,8 @@ class World:
 
     def record(self, event: str, *, agent: str | None = None, **details: Any) -> None:
         """Add an event to the trace."""
-        entry = {"t": round(self._clock.time, 3), "agent": agent, "event": event, **details}
-        self.trace.append(entry, self._clock)
+        time = round(self._clock.time * 1000) / 1000  # as `round(time, 3)`, which is far slower
+        self.trace.append({"t": time, "agent": agent, "event": event, **details}, self._clock)
 
     # Entities
 

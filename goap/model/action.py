@@ -206,7 +206,7 @@ class Action:
         for fact, condition in self.pre.items():
             if not condition.holds(state[fact]):
                 return False
-        return self.passes_check(state)
+        return self.when is None or self.passes_check(state)
 
     def passes_check(self, state: State) -> bool:
         return self.when is None or bool(self._call(self.when, state, self.reads, "when= check"))

@@ -199,7 +199,7 @@ class Problem:
             distance = as_extent(measure(start, self.locate(place)), "the distance")
         except Exception as error:
             raise blame(error, f"the walk of action {action.label!r}") from error
-        return max(0, distance - action.reach) / self.speed
+        return (distance - action.reach if distance > action.reach else 0) / self.speed
 
     def walk_in(self, state: State, action: Action) -> tuple[float, dict[str, Value]]:
         """The seconds of the action's walk from `state`, and the fact of where it ends."""
@@ -264,7 +264,9 @@ class Problem:
         for need in self.needs:
             level = tidy(state[need.fact] + need.rate * (walk + duration))
             drifted[need.fact] = self.bounds.clamp(need.fact, level)
-        after = drifted | changes_made(action, state, self.bounds, drifted)
+        after = changes_made(action, state, self.bounds, drifted)
+        if drifted:
+            after = drifted | after
         if self.doors is not None:
             after.update(moved)
         if mind_needs:

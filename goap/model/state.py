@@ -42,10 +42,8 @@ class State(Mapping[str, Any]):
         return _LimitedState(self, reads, reader)
 
     def __getitem__(self, fact: str) -> Any:
-        try:
-            return self.stored[fact]
-        except KeyError:
-            return self.kinds.default(fact)
+        stored = self.stored  # absent facts are too common for `except KeyError`, which is slow
+        return stored[fact] if fact in stored else self.kinds.default(fact)
 
     def values_of(self, facts: Collection[str]) -> list[Any]:
         """`[state[fact] for fact in facts]`, but quicker. For planners."""
@@ -103,10 +101,8 @@ class _LimitedState(State):
     def __getitem__(self, fact: str) -> Any:
         if fact not in self._reads:
             self._require_declared(fact)
-        try:
-            return self.stored[fact]
-        except KeyError:
-            return self.kinds.default(fact)
+        stored = self.stored
+        return stored[fact] if fact in stored else self.kinds.default(fact)
 
     def values_of(self, facts: Collection[str]) -> list[Any]:
         return [self[fact] for fact in facts]

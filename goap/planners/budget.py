@@ -97,5 +97,5 @@ def work_of_step(step: Step, after: State) -> float:
 
 def bytes_of_step(step: Step, after: State) -> int:
     """The memory that a step holds, with its new values and a state that copies every fact."""
-    table = 1 << (3 * len(after) // 2).bit_length()  # a dict is at most two thirds full
+    table = 1 << (3 * len(after.stored) // 2).bit_length()  # a dict is at most two thirds full
     return 600 + 15 * table + 32 * len(step.action.effects)

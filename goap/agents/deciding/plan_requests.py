@@ -167,7 +167,7 @@ class PlanRequests:
         return self.pending is not None
 
     def _checked(self, found: Plan | NoPlan) -> Plan | NoPlan | None:
-        if not isinstance(found, Plan | NoPlan):
+        if not isinstance(found, (Plan, NoPlan)):
             raise ModelError(f"its planner must return a Plan or a NoPlan, not {found!r}")
         binding, problem = self._tasks.binding, self._problem
         assert problem is not None

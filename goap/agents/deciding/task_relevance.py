@@ -4,11 +4,11 @@ This is backward relevance analysis. A condition that holds, on a fact that no r
 changes, needs no achiever. A cheapest plan has only relevant steps, unless a need forces more.
 """
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence, Set
 
 from goap.agents.actions.task import Task
 from goap.agents.actions.task_writers import TaskWriters
-from goap.model import Action, Goal, Need, State
+from goap.model import Action, Goal, State
 from goap.model.conditions import Condition
 from goap.model.places import AT
 from goap.model.values import kind_of
@@ -38,13 +38,12 @@ class TaskRelevance:
         self._required: set[str] = set()
         self._changed: set[str] = set()
 
-    def tasks_for(self, goals: Sequence[Goal], needs: Iterable[Need]) -> set[Task] | None:
-        """None if any task might matter, or if the goals or their tasks involve one of `needs`."""
+    def tasks_for(self, goals: Sequence[Goal], levels: Set[str]) -> set[Task] | None:
+        """None if any task might matter, or if the goals or their tasks involve a need's level."""
         for goal in goals:
             for conditions in goal.alternatives:
                 self._require(conditions)
         relevant: set[Task] = set()
-        levels = {need.fact for need in needs}
         for fact in self._wanted:  # which grows
             if fact in levels or len(self._wanted) > MOST_FACTS:
                 return None
@@ -75,16 +74,17 @@ class TaskRelevance:
                 return False
             self._changed.update(action.effects)
             self._require(action.pre)
-            self._required.update(reads)
-            for fact in (*action.effects, *sorted(reads)):
-                if fact in self._required:
-                    self._want(fact)
+            for fact in filter(self._required.__contains__, action.effects):
+                self._want(fact)
+            for fact in sorted(reads):
+                self._required.add(fact)
+                self._want(fact)
         return True
 
     def _require(self, conditions: Mapping[str, Condition]) -> None:
         for fact, condition in conditions.items():
             self._required.add(fact)
-            if not self._stays_met(fact, condition):
+            if fact not in self._wanted and not self._stays_met(fact, condition):
                 self._want(fact)
 
     def _want(self, fact: str) -> None:

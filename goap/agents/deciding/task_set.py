@@ -148,10 +148,12 @@ class TaskSet:
             width=width,
             one_by_one=one_by_one,
         )
-        if served and (writers := self._writers_for(beliefs, goals, are_new)) is not None:
+        levels = {need.fact for need in beliefs.needs()}
+        may_be_partial = served and levels.isdisjoint(goals[0].conditions)
+        if may_be_partial and (writers := self._writers_for(beliefs, goals, are_new)) is not None:
             claimed = self._runtime.claims.by_fact
             relevance = TaskRelevance(writers, binder.actions_of, beliefs.state, claimed)
-            relevant = relevance.tasks_for(goals[:served], beliefs.needs())
+            relevant = relevance.tasks_for(goals[:served], levels)
             if relevant and len(relevance.considered) < len(tasks):
                 return binder.part(relevant, (*relevance.considered,))
         return binder.whole()

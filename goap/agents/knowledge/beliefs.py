@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -12,7 +11,7 @@ from goap.agents.entity import Entity
 from goap.agents.movement.body import Body
 from goap.agents.movement.door_walks import doors_for
 from goap.agents.movement.reach import is_weighted, top_speed, walk_seconds
-from goap.agents.runtime.blackboard import Blackboard, JoinedFacts, LiveState
+from goap.agents.runtime.blackboard import Blackboard, JoinedFacts, LiveState, OverlaidState
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
@@ -82,9 +81,7 @@ class Beliefs:
 
     def state_with(self, changes: dict[str, Any]) -> State:
         """The live state but for `changes`. Unlike `State.updated`, it copies nothing."""
-        if not changes:
-            return self.state
-        return State.trusting(ChainMap(changes, self.values), self.state.kinds)  # type: ignore[arg-type]
+        return OverlaidState(changes, self.state) if changes else self.state
 
     def watched_state(self) -> tuple[State, set[str]]:
         """The live state, and a set that gathers the facts that are read through it."""

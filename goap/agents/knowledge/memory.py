@@ -113,7 +113,8 @@ class Recollection(Entity):
         self.seen_at, self.in_sight = now, True
         if self.told_by is not None and "told_by" not in notes:  # a game may note its own
             self.told_by = None
-        self._update(self.subject.position, notes)
+        if (position := self.subject.position) != self._position or notes != self._notes:
+            self._update(position, notes)
 
     def revise(self, **notes: Any) -> None:
         """Change what is noted of it, without seeing it again."""
@@ -199,27 +200,28 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 recollection.in_sight = False
                 if is_in_view(recollection.position):
                     gone.add(recollection)
-        for tag, kept in self._lists.items():
+        for tag in self._lists if gone or len(sighted) > 1 else sighted:
             if gone:
                 for recollection in filter(gone.__contains__, self[tag]):
                     self.forget(recollection)
             if tag in sighted:
-                self._take_in(kept, sighted[tag])
+                self._take_in(self._lists[tag], sighted[tag])
 
     def _sort_into_lists(self, seen: Iterable[Entity]) -> dict[str, dict[Entity, None]]:
         """By the tag of the list that each goes in. It is unsettled in any other that has it."""
         sighted: dict[str, dict[Entity, None]] = {}
         for entity in seen:
-            if (kept := self._list_for(entity)) is not None:
+            tags = entity.tags
+            if (kept := self._list_for(entity, tags)) is not None:
                 sighted.setdefault(kept.tag, {})[entity] = None
-            for tag in entity.tags:
+            for tag in tags:
                 if (kept is None or tag != kept.tag) and entity in self._known.get(tag, ()):
                     self._unsettled[self._known[tag][entity]] = None
         return sighted
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
-        kept = self._list_for(entity)
+        kept = self._list_for(entity, entity.tags)
         if kept is not None:
             self._take_in(kept, [entity])
 
@@ -269,12 +271,12 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         recollection.touch()
         return True
 
-    def _list_for(self, entity: Entity) -> MemoryList | None:
+    def _list_for(self, entity: Entity, tags: tuple[str, ...]) -> MemoryList | None:
         if entity is not self._actor:
-            tags = entity.tags
-            for tag, kept in self._lists.items():
-                if tag in tags and kept.admits(self._actor, entity):
-                    return kept
+            lists = self._lists
+            for tag in tags if len(tags) == 1 else filter(tags.__contains__, lists):
+                if tag in lists and lists[tag].admits(self._actor, entity):
+                    return lists[tag]
         return None
 
     def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
 from typing import Any
 
@@ -149,6 +150,11 @@ class JoinedFacts(Mapping[str, Value]):
             return self.bounds.clamp(fact, value) if isinstance(value, (int, float)) else value
         return self.own[fact] if fact in self.own else self.shared[fact]
 
+    def __contains__(self, fact: object) -> bool:
+        if self.read is not None and isinstance(fact, str):
+            self.read.add(fact)
+        return fact in self.own or fact in self.shared or fact in self.bounds
+
     def __iter__(self) -> Iterator[str]:
         yield from self.own
         yield from self.shared
@@ -175,3 +181,16 @@ class LiveState(State):
         if fact in facts.own:
             return facts.own[fact]
         return facts.shared[fact] if fact in facts.shared else self.kinds.default(fact)
+
+
+class OverlaidState(State):
+    """A live view of another state but for some `changes`."""
+
+    __slots__ = ("_changes", "_under")
+
+    def __init__(self, changes: dict[str, Value], under: State) -> None:
+        self._changes, self._under = changes, under
+        self.stored, self.kinds = ChainMap(changes, under.stored), under.kinds  # type: ignore[arg-type]
+
+    def __getitem__(self, fact: str) -> Any:
+        return self._changes[fact] if fact in self._changes else self._under[fact]

@@ -12,18 +12,25 @@ from goap.model.effects import Add, Assign
 from goap.planners.needs.differences import Conditions, lies_towards
 
 
-def batch_preconditions(action: Action, uses: int) -> Conditions | None:
-    """The preconditions for `uses` uses in a row. None if the action uses nothing up."""
-    raised = {}
+def used_up(action: Action) -> list[tuple[str, float]]:
+    """The facts that it moves towards a limit of its own preconditions, and by how much."""
+    used = []
     for fact, condition in action.pre.items():
         effect = action.effects.get(fact)
-        if isinstance(effect, Add) and condition.allowed is None:
-            used = effect.amount * (uses - 1)
-            if used < 0 and condition.low > -math.inf:
-                raised[fact] = condition & at_least(condition.low - used)
-            elif used > 0 and condition.high < math.inf:
-                raised[fact] = condition & at_most(condition.high - used)
-    return {**action.pre, **raised} if raised else None
+        if isinstance(effect, Add) and effect.amount and condition.allowed is None:
+            limit = condition.low if effect.amount < 0 else condition.high
+            if math.isfinite(limit):
+                used.append((fact, effect.amount))
+    return used
+
+
+def batch_preconditions(action: Action, uses: int) -> Conditions:
+    """The preconditions for `uses` uses in a row."""
+    conditions = dict(action.pre)
+    for fact, amount in used_up(action):
+        once, more = conditions[fact], amount * (uses - 1)
+        conditions[fact] &= at_least(once.low - more) if amount < 0 else at_most(once.high - more)
+    return conditions
 
 
 def spends_batch(action: Action, fact: str, condition: Condition, state: State) -> bool:

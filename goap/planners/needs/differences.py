@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from goap.model import Action, Problem, State
+from goap.model import Action, Problem
+from goap.model.bounds import Bounds
 from goap.model.conditions import Condition
-from goap.model.effects import Add, Assign
+from goap.model.effects import Add, Assign, Effect
+from goap.model.values import tidy
 
 Conditions = Mapping[str, Condition]
 
@@ -27,34 +29,44 @@ def difference(condition: Condition, value: Any) -> float:
 
 
 def achievers(
-    problem: Problem, fact: str, condition: Condition, state: State
+    problem: Problem, fact: str, condition: Condition, value: Any
 ) -> list[tuple[Action, int]]:
-    """Each action that may bring `fact` nearer to `condition`, and how many uses it would take."""
-    lookup, value = problem.bound_actions.lookup, state[fact]
-    actions, before = lookup.actions, difference(condition, value)
-    found = []
+    """Each action that may bring `fact` from `value` nearer to `condition`, and its uses to it."""
+    lookup, found = problem.bound_actions.lookup, []
+    actions, last, uses = lookup.actions, None, 0
     for index, effect in lookup.writers.get(fact, ()):
-        if isinstance(effect, Assign):
-            if difference(condition, problem.bounds.clamp(fact, effect.value)) < before:
-                found.append((actions[index], 1))
-        elif not isinstance(effect, Add):
-            found.append((actions[index], 1))  # a computed effect, known only once it is simulated
-        elif effect.amount and lies_towards(condition, value, effect.amount):
-            uses = min(before / abs(effect.amount), 1e9)
-            found.append((actions[index], max(1, math.ceil(round(uses, 9)))))
+        if effect is not last:  # one action's targets share their effects
+            last, uses = effect, _uses_needed(effect, problem.bounds, fact, condition, value)
+        if uses:
+            found.append((actions[index], uses))
     for need in problem.needs:  # any action that takes time moves a need
         if need.fact == fact and need.rate and lies_towards(condition, value, need.rate):
             found += [(action, 1) for action in actions if action.duration or action.place]
     return found
 
 
-def is_dead_end(problem: Problem, fact: str, value: Any) -> bool:
+def _uses_needed(
+    effect: Effect, bounds: Bounds, fact: str, condition: Condition, value: Any
+) -> int:
+    """Zero if the effect is no help."""
+    if isinstance(effect, Assign):
+        if condition.kind is not float:
+            return condition.holds(effect.value)
+        return difference(condition, bounds.clamp(fact, effect.value)) < difference(
+            condition, value
+        )
+    if not isinstance(effect, Add):
+        return 1  # a computed effect, known only once it is simulated
+    if not (effect.amount and lies_towards(condition, value, effect.amount)):
+        return 0
+    return max(1, math.ceil(tidy(min(difference(condition, value) / abs(effect.amount), 1e9))))
+
+
+def is_dead_end(problem: Problem, fact: str, value: str) -> bool:
     """Whether `value` is a string that `fact` can never leave: no action changes it from there.
 
     Without this, the achievers that start from each other string would be tried in every order.
     """
-    if not isinstance(value, str):
-        return False
     lookup = problem.bound_actions.lookup
     for index, effect in lookup.writers.get(fact, ()):
         wanted = lookup.actions[index].pre.get(fact)

@@ -16,7 +16,7 @@ from goap.model.doors import STANDS_AT, doors_to_open
 from goap.model.goal import all_hold
 from goap.model.places import AT
 from goap.planners.budget import bytes_of_step
-from goap.planners.needs.batches import batch_preconditions, spends_batch, suiting
+from goap.planners.needs.batches import batch_preconditions, spends_batch, suiting, used_up
 from goap.planners.needs.differences import Conditions, achievers, difference, is_dead_end
 from goap.planners.needs.node_budget import NodeBudget
 from goap.planners.partial_plan import PartialPlan
@@ -116,7 +116,7 @@ class MeansEnds:
                     continue
                 revisited.add(state)
             self._nodes.store(BYTES_PER_SUBGOAL * len(unmet))
-            if len(stack) < MAX_DEPTH and not any(subgoal in stack for subgoal in unmet):
+            if len(stack) < MAX_DEPTH and not any(map(stack.__contains__, unmet)):
                 pending.append((self._meeting_one(unmet, plan, only, stack), len(unmet)))
 
     def _meeting_one(
@@ -134,14 +134,15 @@ class MeansEnds:
     ) -> Plans:
         """Plans that meet `subgoal`. With `rest`, another achiever has met a part of it."""
         self._nodes.spend()
-        problem, options = self._problem, []
-        if is_dead_end(problem, subgoal.fact, start.state[subgoal.fact]) or (
+        problem, options, (fact, condition) = self._problem, [], subgoal
+        value = start.state[fact]
+        if (isinstance(value, str) and is_dead_end(problem, fact, value)) or (
             self._batches and any(spends_batch(a, *subgoal, start.state) for a in self._batches)
         ):
             return iter(())
-        for action, uses in achievers(problem, subgoal.fact, subgoal.condition, start.state):
+        for action, uses in achievers(problem, fact, condition, value):
             if only is None or only(action):
-                if uses > 1 and batch_preconditions(action, uses):
+                if uses > 1 and used_up(action):
                     options.append((action, uses, uses))
                 options.append((action, uses, 1))
         self._nodes.store(BYTES_PER_OPTION * len(options))
@@ -229,9 +230,7 @@ class MeansEnds:
             taken = iter((plan,))
             if subgoal.holds_in(plan.state):  # the usual case
                 return taken
-        before, restock = subgoal.difference_in(start.state), batch == 1
-        repeated = (self._repeat(action, subgoal, each, stack, restock) for each in taken)
-        return (each for each in repeated if subgoal.difference_in(each.state) < before)
+        return self._repeating(action, subgoal, start, taken, stack, restock=batch == 1)
 
     def _preparing(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
         if batch == 1:
@@ -245,24 +244,33 @@ class MeansEnds:
         )
         only = suiting(self._problem, action)
         while batch > 1:
-            conditions = batch_preconditions(action, batch) or {}
+            conditions = batch_preconditions(action, batch)
             ready = next(fetching.meeting(conditions, start, only, stack), None)
             if ready is not None:
                 return iter((ready,))
             batch = batch // 2 if batch > 8 else batch - 1  # more than can be had at once
         return iter(())
 
-    def _repeat(
-        self, action: Action, subgoal: Subgoal, plan: PartialPlan, stack: Stack, restock: bool
-    ) -> PartialPlan:
-        """Use `action` again for as long as that helps."""
-        while left := subgoal.difference_in(plan.state):
-            ready = next(self.meeting(action.pre, plan, None, stack), None) if restock else plan
-            again = None if ready is None else next(self._taking(action, ready, stack), None)
-            if again is None or subgoal.difference_in(again.state) >= left:
-                break
-            plan = again
-        return plan
+    def _repeating(
+        self,
+        action: Action,
+        subgoal: Subgoal,
+        start: PartialPlan,
+        plans: Plans,
+        stack: Stack,
+        *,
+        restock: bool,
+    ) -> Plans:
+        """Each of `plans` with `action` used again for as long as that helps, if it has helped."""
+        for plan in plans:
+            while left := subgoal.difference_in(plan.state):
+                ready = next(self.meeting(action.pre, plan, None, stack), None) if restock else plan
+                again = None if ready is None else next(self._taking(action, ready, stack), None)
+                if again is None or subgoal.difference_in(again.state) >= left:
+                    break
+                plan = again
+            if not left or left < subgoal.difference_in(start.state):
+                yield plan
 
     def _taking(self, action: Action, ready: PartialPlan, stack: Stack) -> Plans:
         """Plans that end with one use of `action`."""

@@ -125,7 +125,7 @@ class QueueBuilder:
             action
             for fact, condition in lead.conditions.items()
             if not condition.holds(problem.state[fact])
-            for action, _ in achievers(problem, fact, condition, problem.state)
+            for action, _ in achievers(problem, fact, condition, problem.state[fact])
             if allowed is None or allowed(action)
         ]
         if len(options) < 2:
