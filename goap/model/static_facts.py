@@ -20,7 +20,7 @@ class HasEffects(Protocol):
     def template(self) -> Template | None: ...
 
 
-_Effects = dict[Effect, None]
+_Effects = dict[int, Effect]  # by identity, as an effect is slow to hash
 
 
 class StaticFacts:
@@ -48,17 +48,17 @@ class StaticFacts:
                 else:
                     known = by_fact.setdefault(fact, {})
                 for _, outcome in cases_of(effect):
-                    known[outcome] = None
+                    known[id(outcome)] = outcome
         return by_fact, by_ends
 
     def effects_on(self, fact: str) -> list[Effect]:
         """Every effect that might be on this fact, once its action is grounded."""
         if fact not in self._effects:
             by_fact, by_ends = self._index
-            effects = self._effects[fact] = list(by_fact.get(fact, ()))
+            effects = self._effects[fact] = list(by_fact.get(fact, {}).values())
             for (start, end), lifted in by_ends.items():
                 if fact.endswith(end) and fact.startswith(start):
-                    effects += lifted
+                    effects += lifted.values()
         return self._effects[fact]
 
     def is_static(self, fact: str) -> bool:

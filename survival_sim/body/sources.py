@@ -10,6 +10,7 @@ from survival_sim.body.provisions import in_hand, seconds_to
 from survival_sim.body.resource_memory import KnownResource
 from survival_sim.body.survivor import BODY_PERIOD, Survivor
 from survival_sim.config.kinds import Kind
+from survival_sim.config.levels import RESOURCE_TAGS
 from survival_sim.config.needs import Drive
 
 
@@ -26,10 +27,19 @@ def _sense(survivor: Survivor) -> dict[str, bool]:
     changes, facts = {}, survivor.facts
     for drive in survivor.drives.values():
         is_pressing = bool(facts[drive.feeling]) and not survivor.is_critical(drive)
-        knows = is_pressing and _has_source(survivor, drive)
-        if facts.get(fact := knows_source(drive)) is not knows:
+        knew = facts.get(fact := knows_source(drive))
+        knows = is_pressing and (
+            (knew and _is_on_its_way(survivor, drive)) or _has_source(survivor, drive)
+        )
+        if knows is not knew:
             changes[fact] = knows
     return changes
+
+
+def _is_on_its_way(survivor: Survivor, drive: Drive) -> bool:
+    """Its plan is then checked in any case, so the sources need not be weighed again."""
+    goal = survivor.goal
+    return goal is not None and goal.name == drive.goal and survivor.is_heading_for(*RESOURCE_TAGS)
 
 
 def _has_source(survivor: Survivor, drive: Drive) -> bool:

@@ -181,8 +181,8 @@ class Survivor(Creature):
 
     def is_heading_for(self, *tags: str) -> bool:
         """Whether the current step's target has one of these tags."""
-        target = None if self.step is None else self.step.target
-        return target is not None and any(tag in tags for tag in target.tags)
+        target = None if (step := self.step) is None else step.target
+        return target is not None and any(map(tags.__contains__, target.tags))
 
     def on_added(self) -> None:
         template, stream = self._template, self.world.stream

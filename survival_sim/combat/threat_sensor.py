@@ -73,7 +73,7 @@ class ThreatSensor:
         dangers, quarry = survivor.memory[CREATURE], None
         near, enemies = [], []
         if dangers or survivor in self.hunts.members:
-            if self._has_detours:
+            if self._has_detours and (dangers != state.known or any(d.in_sight for d in dangers)):
                 self._keep_clear(survivor)
             quarry = self.hunts.review(survivor)
             dangers = survivor.memory[CREATURE]

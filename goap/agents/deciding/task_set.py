@@ -28,6 +28,7 @@ from goap.model.grounding import instantiated
 from goap.model.parameters import placeholders
 from goap.model.places import AT
 
+_FEW_TASKS = 10  # several goals need nearly all of so few, as in the shop of `benchmarks.frames`
 _is_lifted = attrgetter("template")
 
 
@@ -149,7 +150,8 @@ class TaskSet:
             one_by_one=one_by_one,
         )
         levels = {need.fact for need in beliefs.needs()}
-        may_be_partial = served and levels.isdisjoint(goals[0].conditions)
+        is_worth_a_try = served == 1 or (served and len(tasks) > _FEW_TASKS)
+        may_be_partial = is_worth_a_try and levels.isdisjoint(goals[0].conditions)
         if may_be_partial and (writers := self._writers_for(beliefs, goals, are_new)) is not None:
             claimed = self._runtime.claims.by_fact
             relevance = TaskRelevance(writers, binder.actions_of, beliefs.state, claimed)

@@ -5,7 +5,7 @@ Where only the neighbour's side of a border is open, the neighbour's pattern has
 """
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import heapify, heappop, heappush
 from math import inf
 
@@ -19,11 +19,14 @@ from goap.grid.pathfinders.block_astar.sightlines import (
     SOUTH_EDGE,
     Sightlines,
 )
+from goap.memoised import memoised
 
 # A block's width, its height, and a byte for each of its cells, row by row.
 Walls = tuple[int, int, bytes]
+_Tree = tuple[list[float], dict[int, int]]
 
 _MAX_DISTANCES = 2_000_000  # a plain choice, to bound memory
+_TREES_KEPT = 1024  # enough for the corners at which the shop's walks start and end
 _PATTERN_OVERHEAD = 100  # the memory of an empty pattern, in distances
 
 _SOLID = NW | NE | SW | SE
@@ -46,8 +49,11 @@ class Pattern:
     crossing, every opening still has a gate, and smoothing takes out the slight bends.
     """
 
-    def __init__(self, cells: bytes, lines: Sightlines, grid_stride: int) -> None:
-        self._lines, self._grid_stride = lines, grid_stride
+    def __init__(
+        self, cells: bytes, lines: Sightlines, grid_stride: int, search: Callable[..., _Tree]
+    ) -> None:
+        """`search(pattern, spot)` is `dijkstra`, or a cache of it."""
+        self._lines, self._grid_stride, self._search = lines, grid_stride, search
         self._obstacles = 0
         width, height = lines.width, lines.height
         outside = b"\1" * (width + 2)
@@ -77,7 +83,7 @@ class Pattern:
         """The distance from a corner to each of `gates`; `inf` where the block has no way."""
         row = self._rows.get(source)
         if row is None:
-            row = self._dijkstra(self._spot(source))[0][: len(self.gates)]
+            row = self._search(self, self._spot(source))[0][: len(self.gates)]
             y, x = divmod(source, self._grid_stride)
             if x in (0, self._lines.width) or y in (0, self._lines.height):
                 self._rows[source] = row
@@ -89,7 +95,7 @@ class Pattern:
         [length] = self._straight(first, [last])
         if length < inf:
             return length, []
-        distances, parents = self._dijkstra(first)
+        distances, parents = self._search(self, first)
         last_legs = self._straight(last, self._nodes)
         length, vertex = min(
             ((distances[vertex] + last_legs[vertex], vertex) for vertex in self._convex),
@@ -101,7 +107,7 @@ class Pattern:
             vertex = parents.get(vertex, -1)
         return length, bends
 
-    def _dijkstra(self, spot: int) -> tuple[list[float], dict[int, int]]:
+    def dijkstra(self, spot: int) -> _Tree:
         """Each node's distance, and the node before it if it is out of sight."""
         distances = self._straight(spot, self._nodes)
         parents: dict[int, int] = {}
@@ -148,6 +154,7 @@ class PatternDatabase(PersistentTable):
         self._max_distances = max_distances
         self._patterns: OrderedDict[Walls, Pattern] = OrderedDict()
         self._lines: dict[tuple[int, int], Sightlines] = {}
+        self._trees = memoised(Pattern.dijkstra, _TREES_KEPT)
         self.weight = 0
 
     def pattern(self, walls: Walls) -> Pattern:
@@ -157,7 +164,7 @@ class PatternDatabase(PersistentTable):
             return pattern
         width, height, cells = walls
         lines = self._lines.setdefault((width, height), Sightlines(width, height))
-        pattern = self._patterns[walls] = Pattern(cells, lines, self._grid_stride)
+        pattern = self._patterns[walls] = Pattern(cells, lines, self._grid_stride, self._trees)
         self.weight += pattern.weight
         while self.weight > self._max_distances:
             self.weight -= self._patterns.popitem(last=False)[1].weight
