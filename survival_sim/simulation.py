@@ -124,7 +124,7 @@ class Survival(Simulation):
             memory=combat.memory,
             resource_memory=resource_memory,
             risk_to=combat.risk_to,
-            is_survivable=combat.is_survivable,
+            survivable=combat.survivable,
             risk_along=combat.risk_along,
             has_rival_teams=len({spec.team for spec in scenario.agents}) > 1,
             is_crowded=is_crowded,

@@ -1,9 +1,13 @@
 """What survivors and predators have in common: fighting traits, health and death."""
 
 from goap import Agent
+from survival_sim.config.combat import COVER
+from survival_sim.config.levels import RESOURCE_TAGS
 
 CREATURE = "creature"
 """The tag of every creature, and so of a survivor's memory list of dangers."""
+SCENERY = (COVER, *RESOURCE_TAGS)
+"""The tags to ignore in a search for creatures."""
 
 
 class Creature(Agent):

@@ -16,7 +16,7 @@ from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.agents import MemoryList, Sight
 from goap.grid import Grid
 from survival_sim.body import needs
-from survival_sim.body.creature import CREATURE, Creature
+from survival_sim.body.creature import CREATURE, SCENERY, Creature
 from survival_sim.body.exploring import Explorer
 from survival_sim.body.knowledge import TeamKnowledge, Untried
 from survival_sim.config.combat import COVER, RANGED
@@ -57,7 +57,7 @@ class SurvivorTemplate:
     untried: dict[str, Untried] = attrs.Factory(dict)  # by kind
     risk_to: Callable[..., float]
     risk_along: Callable[[Survivor, Sequence[Point]], float]
-    is_survivable: Callable[[Survivor, Point], bool]
+    survivable: Callable[[Survivor, tuple[Any, ...]], tuple[Any, ...]]
     has_rival_teams: bool
     is_crowded: bool
     # From plugins, which can add more at any time.
@@ -155,8 +155,7 @@ class Survivor(Creature):
         # For speed, the healthy of a crowd leave that to the cost, which any search beats.
         is_careful = not self._template.is_crowded or self.facts.get("injured")
         if is_careful and tag in RESOURCE_TAGS and self.memory[CREATURE]:
-            is_survivable = self._template.is_survivable
-            return tuple(each for each in self.memory[tag] if is_survivable(self, each.position))
+            return self._template.survivable(self, self.memory[tag])
         if tag in self.memory or tag not in self._template.added_tags:
             return super().known(tag)
         return tuple(thing for thing in self._discovered if tag in thing.tags and thing.in_world)
@@ -168,7 +167,7 @@ class Survivor(Creature):
     def teammates_within(self, radius: float) -> list[Survivor]:
         return [
             other
-            for other in self.world.near(self.position, radius, ignoring=(COVER,))
+            for other in self.world.near(self.position, radius, ignoring=SCENERY)
             if isinstance(other, Survivor) and other.team == self.team and other is not self
         ]
 

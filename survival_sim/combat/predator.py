@@ -6,11 +6,11 @@ from random import Random
 
 from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.grid import line_of_sight
-from survival_sim.body.creature import CREATURE, Creature
+from survival_sim.body.creature import CREATURE, SCENERY, Creature
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.attacks import STRIKE_RANGE, Attacks
 from survival_sim.combat.battlefield import Battlefield
-from survival_sim.config.combat import CHASE_SECONDS, COVER, MELEE, MELEE_REACH
+from survival_sim.config.combat import CHASE_SECONDS, MELEE, MELEE_REACH
 from survival_sim.config.levels import FULL
 from survival_sim.config.scenario import PredatorSpec
 
@@ -58,7 +58,7 @@ class Predator(Creature):
         here, radius = self.position, STRIKE_RANGE if is_resting else sight
         in_view = [
             survivor
-            for survivor in self.world.near(here, radius, ignoring=(COVER,))
+            for survivor in self.world.near(here, radius, ignoring=SCENERY)
             if isinstance(survivor, Survivor)
             and math.dist(self.home, survivor.position) <= self.range + sight
             and line_of_sight(self._field.terrain.sight, here, survivor.position)

@@ -51,7 +51,7 @@ class CombatSystem:
         )
         detours = None if is_crowded else Detours(field.terrain.walking, field.terrain.sight)
         sensor, random = ThreatSensor(field, self.goals, detours), world.stream("combat")
-        self.is_survivable = sensor.trips.is_survivable
+        self.survivable = sensor.trips.survivable
         self.hunts, self.way_round = sensor.hunts, sensor.trips.way_round
         self.assessments = sensor.assessments
         self.sensors = (Sensor(sensor.sense, period=self._period),)

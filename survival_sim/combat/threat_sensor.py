@@ -68,7 +68,7 @@ class ThreatSensor:
         self.assessments.update(saved)
 
     def sense(self, survivor: Survivor) -> dict[str, Any]:
-        """Returns no facts if the survivor is calm, and was the last time too."""
+        """Only wariness can change if the survivor is calm, and was the last time too."""
         facts, state = survivor.facts, self.assessments[survivor]
         dangers, quarry = survivor.memory[CREATURE], None
         near, enemies = [], []
@@ -80,9 +80,9 @@ class ThreatSensor:
             near = [danger for danger in dangers if self._is_near(survivor, danger, state)]
             enemies = [danger for danger in dangers if not danger.is_predator]
         state.known = dangers
-        was_calm, state.is_calm = state.is_calm, not (near or enemies or quarry or facts["wary"])
-        if was_calm and state.is_calm and not state.frights:
-            return {}
+        was_calm, state.is_calm = state.is_calm, not (near or enemies or quarry)
+        if was_calm and state.is_calm:
+            return _recover(survivor, state) if state.frights or facts["wary"] else {}
         member = self.hunts.members[survivor] if quarry else None
         if (
             member
@@ -110,12 +110,7 @@ class ThreatSensor:
         if near:
             state.threatened_at = survivor.world.time
         self._note_dash(survivor, state, near, fear)
-        has_recovered = survivor.world.time > state.threatened_at + WARY_SECONDS
-        state.frights = {
-            place: fright
-            for place, fright in state.frights.items()
-            if fright.cause.alive and not has_recovered
-        }
+        wariness = _recover(survivor, state)
         # Hysteresis: it takes better odds to set out after an enemy than to keep on.
         worth_it = FLIGHT_COST * (0.9 if facts.get("enemy_at_large") else 0.7)
         if ordered:
@@ -127,7 +122,7 @@ class ThreatSensor:
             "cornered": bool(near) and self._is_still_cornered(survivor),
             "fear": self._fear_on_its_way(survivor, state, fear),
             "way_barred": round(member.level) if member else 0,
-            "wary": not has_recovered and facts.get("wary", False),
+            **wariness,
             "enemy_at_large": bool(enemies) and best < worth_it,
             "in_position": state.foe is not None and self._holds_position(survivor, state.foe),
         }
@@ -216,6 +211,17 @@ class ThreatSensor:
     def _holds_position(self, survivor: Survivor, foe: Danger) -> bool:
         is_shooting = survivor.step is not None and survivor.step.name == "attack_ranged"
         return is_shooting or is_in_cover(self._field, survivor, foe)
+
+
+def _recover(survivor: Survivor, state: Assessment) -> dict[str, Any]:
+    """Forget the frights that are over, and give the fact of whether it is still wary."""
+    has_recovered = survivor.world.time > state.threatened_at + WARY_SECONDS
+    state.frights = {
+        place: fright
+        for place, fright in state.frights.items()
+        if fright.cause.alive and not has_recovered
+    }
+    return {"wary": not has_recovered and survivor.facts.get("wary", False)}
 
 
 def _costs_in_hunt(costs: FightCosts, part: Part | None, *, is_near: bool) -> FightCosts:

@@ -131,12 +131,17 @@ class Trips:
             state.dares_to_search = True
             survivor.choose_lookout()
 
-    def is_survivable(self, survivor: Survivor, point: Point) -> bool:
+    def survivable(self, survivor: Survivor, places: tuple[Any, ...]) -> tuple[Any, ...]:
         """For speed, the way is looked at only for a place that is watched, or for the injured."""
-        is_in_doubt = survivor.facts.get("injured") or self.predators_along(survivor, (point,))
-        if not (is_in_doubt and self._would_bite(survivor)):
-            return True
-        return not self.is_deadly(survivor, self.way_to(survivor, point))
+        if not self._would_bite(survivor):
+            return places
+        is_injured = survivor.facts.get("injured")
+        return tuple(
+            place
+            for place in places
+            if not (is_injured or self.predators_along(survivor, (place.position,)))
+            or not self.is_deadly(survivor, self.way_to(survivor, place.position))
+        )
 
     def is_deadly(self, survivor: Survivor, way: Way) -> bool:
         """Whether predators would kill it on its way to use the object at the end, or there."""

@@ -34,7 +34,7 @@ class Flood:
     """Spreads only as far as it is asked about. Use it at once: it does not follow the grid."""
 
     def __init__(self, ground: Grid, start: Cell, most_steps: int) -> None:
-        self._start, self._most_steps = start, most_steps
+        self._ground, self._start, self._most_steps = ground, start, most_steps
         x, y = start
         self._open, self._first, self._row = ground.table(_windows)(
             x // _TILE, y // _TILE, most_steps
@@ -51,13 +51,14 @@ class Flood:
         if (steps := self._steps_to(cell)) is None:
             return None
         (x, y), (to_x, to_y), row, way = cell, self._start, self._row, [cell]
+        is_blocked = self._ground.is_blocked
         for reached in reversed(self._reached[:steps]):
             across, down, bit = to_x - x, to_y - y, self._first + y * row + x
             if not (most := max(abs(across), abs(down))):
                 break
             for dx, dy in _MOVES_TOWARDS[round(across / most), round(down / most)]:
-                if reached >> bit + dy * row + dx & 1 and (
-                    (self._open >> bit + dx | self._open >> bit + dy * row) & 1
+                if reached >> bit + dy * row + dx & 1 and not (
+                    dx and dy and is_blocked(x + dx, y) and is_blocked(x, y + dy)
                 ):
                     break
             x, y = x + dx, y + dy

@@ -32,34 +32,36 @@ class Waypoints:
         self._by_square = {square: most_central(cells) for square, cells in squares.items()}
         self.ground = terrain.walking
         self._cells = {self._by_square[square]: cells for square, cells in squares.items()}
-        self._by_region: dict[int, dict[int, Cell]] = {}
+        self._by_region: dict[int | None, dict[int, Cell]] = {}
         self._revision = -1
         self._joined = memoised(self._find_joined, len(squares))
         self._rings = memoised(_steps_to_rings, _SHAPES_KEPT)
+        self._in_rings = memoised(self._find_in_rings, _SHAPES_KEPT)
         self._views = memoised(_steps_ahead, _SHAPES_KEPT)
-
-    def around(self, point: Point, radius: float) -> list[Cell]:
-        """Those whose squares come within `radius` of the point's, both across and down."""
-        return _picked(self._by_square, point, self._rings(0, _rings_within(radius)))
 
     def ahead(self, point: Point, facing: float, radius: float) -> list[Cell]:
         """Those whose squares are roughly in the view from the point, were there no walls."""
         bearing = round(facing * _BEARINGS / 360) % _BEARINGS
         x, y = int(point[0] % SPACING), int(point[1] % SPACING)
         steps = self._views(x, y, bearing, math.ceil(radius))
-        return _picked(self._by_square, point, steps)
+        return _picked(self._by_square, _square_at(point), steps)
 
     def outward_from(self, point: Point) -> Iterator[tuple[float, list[Cell]]]:
         """Those that can be walked to, in rings, each with a distance that the rest are beyond."""
-        by_square = self._reachable_from(point)
-        left, first, last = len(by_square), 0, 2
+        region, square = self._region_at(point), _square_at(point)
+        left, first, last = len(self._by_region.get(region, ())), 0, 2
         while True:
-            cells = _picked(by_square, point, self._rings(first, last))
+            cells = self._in_rings(square, first, last, region, self._revision)
             left -= len(cells)
             yield last * SPACING if left else math.inf, cells
             if not left:
                 return
             first, last = last + 1, last + 1 + last // 4
+
+    def _find_in_rings(
+        self, square: int, first: int, last: int, region: int | None, _revision: int
+    ) -> list[Cell]:
+        return _picked(self._by_region.get(region, {}), square, self._rings(first, last))
 
     def cells_of(self, waypoint: Cell) -> list[Cell]:
         """Those of its square that can be walked to from it."""
@@ -74,7 +76,8 @@ class Waypoints:
         """From the middle of the cell that `start` is in."""
         return centres_see(self.ground, cell_of(start), waypoint)
 
-    def _reachable_from(self, point: Point) -> dict[int, Cell]:
+    def _region_at(self, point: Point) -> int | None:
+        """None inside a wall. It first brings `_by_region` up to date."""
         ground = self.ground
         if self._revision != ground.revision:
             self._revision, self._by_region = ground.revision, {}
@@ -82,16 +85,15 @@ class Waypoints:
                 if not ground.is_blocked(*cell):
                     self._by_region.setdefault(region_of(ground, cell), {})[square] = cell
         cells = ground.open_cells_at(point)
-        return self._by_region.get(region_of(ground, cells[0]), {}) if cells else {}
+        return region_of(ground, cells[0]) if cells else None
 
 
 def _square_at(point: Point) -> int:
     return int(point[1] // SPACING) * _ROW + int(point[0] // SPACING)
 
 
-def _picked(by_square: Mapping[int, Cell], point: Point, steps: _Steps) -> list[Cell]:
-    """The waypoints of the squares that are these steps from the point's."""
-    square = _square_at(point)
+def _picked(by_square: Mapping[int, Cell], square: int, steps: _Steps) -> list[Cell]:
+    """The waypoints of the squares that are these steps from `square`."""
     return [cell for step in steps if (cell := by_square.get(square + step))]
 
 

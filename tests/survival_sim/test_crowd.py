@@ -148,7 +148,7 @@ def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
 
 def test_waypoints_come_in_rings_that_miss_none():
     waypoints, point, found = Survival(ISLAND).survivor_template.waypoints, (30.2, 17.9), []
-    everywhere = waypoints.around(point, 100)
+    everywhere = list(waypoints._by_square.values())
     for beyond, cells in waypoints.outward_from(point):
         found += cells
         rest = set(everywhere) - set(found)

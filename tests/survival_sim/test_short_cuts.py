@@ -66,7 +66,7 @@ def test_a_flood_gives_up_on_a_very_long_walk():
 def test_a_survey_notes_only_what_is_seen_and_going_where_it_says_misses_nothing(rng):
     terrain, radius = woods(rng), rng.choice((1, 5, 20))
     waypoints, seen = Waypoints(terrain), set()
-    survey, every = Survey(waypoints), waypoints.around((0, 0), 30)
+    survey, every = Survey(waypoints), list(waypoints._by_square.values())
     while left := list(survey.unseen_among(every).values()):
         cell, facing = rng.choice(left).middle, rng.uniform(0, 360)
         view = visible_cells(terrain.sight, cell, radius, facing)
@@ -80,7 +80,7 @@ def test_a_survey_notes_only_what_is_seen_and_going_where_it_says_misses_nothing
 def test_a_cell_that_is_walled_up_need_not_be_seen():
     terrain = Terrain("....")
     waypoints = Waypoints(terrain)
-    survey, every = Survey(waypoints), waypoints.around((0, 0), 4)
+    survey, every = Survey(waypoints), list(waypoints._by_square.values())
     survey.see({(0, 0), (1, 0), (2, 0)}, (0.5, 0.5), every)
     assert [part.middle for part in survey.unseen_among(every).values()] == [(3, 0)]
     terrain.build_wall((3, 0))
@@ -93,7 +93,7 @@ def test_the_waypoints_ahead_include_all_that_are_in_view_on_open_ground(rng):
     waypoints, radius = Waypoints(terrain), rng.uniform(1, 20)
     here, facing = brute.random_centre(rng, terrain.sight), rng.uniform(0, 360)
     view = visible_cells(terrain.sight, cell_of(here), radius, facing)
-    assert view & set(waypoints.around(here, 40)) <= set(waypoints.ahead(here, facing, radius))
+    assert view & set(waypoints._by_square.values()) <= set(waypoints.ahead(here, facing, radius))
 
 
 def bites_at_every_step(field, route, speed, stay, predator):
