@@ -208,7 +208,7 @@ class Agent(Entity):
     @property
     def step(self) -> Step | None:
         """The step under way."""
-        runner = self.__runner
+        runner = self.__controller and self.__controller.step
         return runner.step if runner else None
 
     @property
@@ -455,8 +455,8 @@ class Agent(Entity):
         if self.__controller is None:
             raise ModelError(f"{self.name!r} has not been added to a world")
         point = self._as_point_here("the destination", point)
-        if self.__runner:
-            self.__runner.sent_walking()
+        if step := self.__controller.step:
+            step.sent_walking()
         return self._body.walk_to(point, reach)
 
     @_EngineReport

@@ -42,7 +42,10 @@ def as_point(raw: Iterable[float]) -> Point:
     except TypeError:
         point = ()
     if len(point) == 2:
-        return as_number(point[0], "a position's x"), as_number(point[1], "a position's y")
+        x, y = point
+        if type(x) is type(y) is float and -1e299 < x < 1e299 and -1e299 < y < 1e299:
+            return point  # the usual case
+        return as_number(x, "a position's x"), as_number(y, "a position's y")
     if len(point) != 3:
         raise ModelError(f"a position must be (x, y) or (x, y, z), not {raw!r}")
     return (*as_point(point[:2]), as_number(point[2], "a position's z"))

@@ -33,10 +33,13 @@ def best_few(
     if any(action.template and TARGET in action.template.used for action in bound):
         return bound, []  # each has facts of its own
     alike: dict[object, list[int]] = {}
+    by_shape: dict[object, list[int]] = {}  # which spares comparing most actions' tables
     for index, action in enumerate(bound):
-        # The effect on `at` differs for every target, so it is left out of the comparison.
-        effects = tuple(item for item in action.effects.items() if item[0] != AT)
-        alike.setdefault((action.pre, effects), []).append(index)
+        if action.shape not in by_shape:
+            # The effect on `at` differs for every target, so it is left out of the comparison.
+            effects = tuple([item for item in action.effects.items() if item[0] != AT])
+            by_shape[action.shape] = alike.setdefault((action.pre, effects), [])
+        by_shape[action.shape].append(index)
     kept: set[int] = set()
     thinned = []
     for group in alike.values():
@@ -46,7 +49,7 @@ def best_few(
         places = [(i, place) for i in group if (place := bound[i].place)]
         by_walk = _by_walk(places, seconds_to, least_seconds_to)
         nearest = list(islice(by_walk, limit))
-        kept.update(index for _, index in nearest)
+        kept.update([index for _, index in nearest])
         cost = bound[0].cost  # which an agent may have learned for each target
         if not bound[0].params and (callable(cost) or any(bound[i].cost != cost for i in group)):
             kept.update(_cheapest(bound, chain(nearest, by_walk), limit, state))

@@ -37,8 +37,9 @@ class PlanMonitor:
             reads = step.action.function_reads
             self.rests_on.update(step.action.pre, {ANY_FACT} if reads is None else reads)
             self.rests_on.update(step.action.entities)
-        if any(step.target is not None for step in plan.steps):
-            self.rests_on.update(self._tasks.targets.door_facts)
+        door_facts = self._tasks.targets.door_facts
+        if door_facts and any(step.target is not None for step in plan.steps):
+            self.rests_on.update(door_facts)
         draws = [self._drawn_by(step) for step in plan.steps]
         self._draws = draws if any(draws) else []
 

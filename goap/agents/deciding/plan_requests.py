@@ -171,11 +171,7 @@ class PlanRequests:
             raise ModelError(f"its planner must return a Plan or a NoPlan, not {found!r}")
         binding, problem = self._tasks.binding, self._problem
         assert problem is not None
-        if self._width < _WIDEST and could_use_more(found, problem, binding.standing_for_more):
-            self._width += 1
-            return self._search()
-        if more := [n for n in failed_for_all(found, self._tried) if n not in self._one_by_one]:
-            self._one_by_one += more
+        if (found.failures or not found) and self._widen(found, problem):
             return self._search()
         if found and binding.thinned:
             found = retargeted(found, problem, binding.thinned)
@@ -186,6 +182,16 @@ class PlanRequests:
         if found and found.goal is not None and found.goal.or_else:
             return self._aimed(found, found.goal, problem)
         return found
+
+    def _widen(self, found: Plan | NoPlan, problem: Problem) -> bool:
+        """Ground the next search otherwise, if that may give a goal the plan that it lacked."""
+        standing_for_more = self._tasks.binding.standing_for_more
+        if self._width < _WIDEST and could_use_more(found, problem, standing_for_more):
+            self._width += 1
+            return True
+        more = [name for name in failed_for_all(found, self._tried) if name not in self._one_by_one]
+        self._one_by_one += more
+        return bool(more)
 
     def _is_final(self, found: Plan | NoPlan) -> bool:
         """Whether an answer from a partial binding is the one that a whole binding would give."""
@@ -215,9 +221,10 @@ class PlanRequests:
         self._end_decision()
         # It queues for what a blocked goal lacks, and keeps its turn at what its plan will use.
         reservations, actor = self._context.runtime.reservations, self._context.actor
-        awaited = [
-            t for t in reservations.awaited_by(actor) if any(t in s.action.entities for s in steps)
-        ]
+        queued_for = reservations.awaited_by(actor)
+        if not (queued_for or self.blocked):
+            return
+        awaited = [t for t in queued_for if any(t in step.action.entities for step in steps)]
         for goal in self._ground_goals if self.blocked else ():
             if goal.name in self.blocked:
                 awaited += self._tasks.denied_for(goal)

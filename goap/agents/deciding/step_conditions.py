@@ -60,7 +60,9 @@ class StepConditions:
             faults[_OFFER] = f"{target.name} is no longer on offer"
         action = self.action = self._tasks.as_now(task, self.action)
         if action.pre or action.when is not None:
-            is_plain = action.when is None and all(map(self._is_unaffected, action.pre))
+            # Neither the walk nor the needs' drift can have changed most facts.
+            is_plain = action.when is None and AT not in action.pre
+            is_plain = is_plain and self._beliefs.drift.keys().isdisjoint(action.pre)
             state = self._beliefs.state if is_plain else self._state(has_walked)
             for fact, condition in action.pre.items():
                 if not condition.holds(value := state[fact]) and fact not in excused:
@@ -72,13 +74,10 @@ class StepConditions:
                         else f"{fact} changed from {was} to {now}"
                     )
             # A check may rely on the preconditions, so it is not asked once they are broken.
-            if not faults and _CHECK not in excused and not action.passes_check(state):
+            is_checked = action.when is not None and not faults and _CHECK not in excused
+            if is_checked and not action.passes_check(state):
                 faults[_CHECK] = "its when= check no longer holds"
         return faults
-
-    def _is_unaffected(self, fact: str) -> bool:
-        """Whether neither the walk nor the needs' drift can have changed it."""
-        return fact != AT and fact not in self._beliefs.drift
 
     def _state(self, has_walked: bool) -> State:
         """The facts as they are now, but for the step's walk and the needs' drift during it."""

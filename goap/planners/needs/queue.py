@@ -97,9 +97,11 @@ class QueueBuilder:
 
     def _best_queue(self, cheapest: PartialPlan, lead: Goal, later: list[Goal]) -> PartialPlan:
         """The queue whose plan for `lead` is best once the later goals are counted too."""
+        queues = [self._with_later_goals(cheapest, lead, later)]
+        if not (alternatives := [*islice(self._alternatives(cheapest, lead, later), ALTERNATIVES)]):
+            return queues[0].plan
         state = self._problem.state
         weights = [_weight(goal.priority_in(state), lead.priority_in(state)) for goal in later]
-        queues = [self._with_later_goals(cheapest, lead, later)]
         if not any(weights):
             return queues[0].plan
 
@@ -110,7 +112,7 @@ class QueueBuilder:
                 total += weight * queue.later_costs.get(rank, highest + PENALTY * cheapest.cost)
             return total
 
-        for only in islice(self._alternatives(cheapest, lead, later), ALTERNATIVES):
+        for only in alternatives:
             self._allow_optional_work()
             with suppress(BudgetExceeded):
                 plan = next(self._constrained.meeting(lead.conditions, self._start, only), None)
@@ -158,15 +160,24 @@ class QueueBuilder:
                 costs[rank] = 0.0
                 continue
             self._allow_optional_work()
-            found: list[PartialPlan] = []
-            with suppress(BudgetExceeded):
-                for conditions in [{}] if goal.is_met(plan.state) else goal.alternatives:
-                    plans = self._constrained.meeting(conditions, plan, _filter_of(goal))
-                    found += islice((p for p in islice(plans, TRIES) if lead.is_met(p.state)), 1)
-            if found:
-                longer = min(found, key=lambda each: each.cost)
+            if (longer := self._extended(plan, goal, lead)) is not None:
                 costs[rank], plan = longer.cost - plan.cost, longer
         return _Queue(plan, lead_cost, costs)
+
+    def _extended(self, plan: PartialPlan, goal: Goal, lead: Goal) -> PartialPlan | None:
+        """To meet the cheapest of the alternatives of `goal` that leaves `lead` met."""
+        best, only = None, _filter_of(goal)
+        try:
+            for conditions in (
+                [{}] if goal.or_else and goal.is_met(plan.state) else goal.alternatives
+            ):
+                for longer in islice(self._constrained.meeting(conditions, plan, only), TRIES):
+                    if lead.is_met(longer.state):
+                        best = longer if best is None or longer.cost < best.cost else best
+                        break
+        except BudgetExceeded:
+            pass
+        return best
 
     def _allow_optional_work(self) -> None:
         self._nodes.allow(min(OPTIONAL_NODES, self._max_nodes))
