@@ -64,7 +64,12 @@ class CentreLines(PersistentTable):
         touched, crossed, corners = masks
         if not walls & touched:
             return True
-        return not walls & crossed and all(walls & pair != pair for pair in corners)
+        if walls & crossed:
+            return False
+        for pair in corners:  # noqa: SIM110  # `all` is slower
+            if walls & pair == pair:
+                return False
+        return True
 
     def _is_clear_though_long(self, x: int, y: int, dx: int, dy: int) -> bool:
         grid, x0, y0 = self._grid, 2 * x + 1, 2 * y + 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Iterable, Iterator
 from enum import Enum, auto
+from itertools import islice
 from operator import attrgetter
 
 import attrs
@@ -160,11 +161,12 @@ class Hunts:
         quarry = min(hunted or predators, key=lambda each: math.dist(here, each.position))
         comrades = []
         if len(self._parties.get((survivor.team, quarry.subject), ())) <= 2 * PARTY:
-            comrades = [each for each in survivor.teammates_within(SHOUT) if each.can_reach(here)]
+            comrades = survivor.teammates_within(SHOUT)
         comrades.sort(
             key=lambda o: (RANGED not in o.weapons, not o.weapons, math.dist(here, o.position))
         )
-        self.call((survivor, *comrades[:PARTY]), quarry.subject, level, 3 * _CALL_PERIOD)
+        called = islice((each for each in comrades if each.can_reach(here)), PARTY)
+        self.call((survivor, *called), quarry.subject, level, 3 * _CALL_PERIOD)
         self.members[survivor].barrier = barrier
 
     def _barriers(self, survivor: Survivor) -> Iterator[Barrier]:

@@ -135,12 +135,15 @@ class QueueBuilder:
         wanted = {fact for goal in later for fact in goal.facts}
 
         def kind(action: Action) -> object:
-            return action.name, tuple(item for item in action.effects.items() if item[0] in wanted)
+            return action.name, *[item for item in action.effects.items() if item[0] in wanted]
 
+        by_kind: dict[object, list[Action]] = {}
+        for action in options:
+            by_kind.setdefault(kind(action), []).append(action)
         taken = [kind(step.action) for step in chosen.steps()]
-        for other in dict.fromkeys(map(kind, options)):
+        for other, actions in by_kind.items():
             if other not in taken:
-                yield self._restricted_to([a for a in options if kind(a) == other], lead)
+                yield self._restricted_to(actions, lead)
 
     @staticmethod
     def _restricted_to(others: list[Action], lead: Goal) -> Filter:
