@@ -17,7 +17,7 @@ _SQUARES_KEPT = 512  # a plain choice: more than are in view, or near enough to 
 class Unseen(NamedTuple):
     """The cells of a waypoint's square that have never been seen."""
 
-    cells: list[Cell]
+    bits: dict[Cell, int]
     middle: Cell
     share: float
 
@@ -39,7 +39,7 @@ class Survey:
         for waypoint, unseen in self.unseen_among(waypoints).items():
             if math.dist(here, waypoint) < _NEAR or unseen.middle in view:
                 square = _square_of(waypoint)
-                in_view = sum(_bit(*cell) for cell in unseen.cells if cell in view)
+                in_view = sum([bit for cell, bit in unseen.bits.items() if cell in view])
                 self._seen[square] = self._seen.get(square, 0) | in_view
 
     def has_seen(self, cell: Cell) -> bool:
@@ -58,10 +58,10 @@ class Survey:
 
     def _find_unseen(self, waypoint: Cell, seen: int, _revision: int) -> Unseen | None:
         cells = self._waypoints.cells_of(waypoint)
+        bits = {cell: bit for cell in cells if not seen & (bit := _bit(*cell))}
         if not seen:
-            return Unseen(cells, waypoint, 1)
-        unseen = [cell for cell in cells if not seen & _bit(*cell)]
-        return Unseen(unseen, most_central(unseen), len(unseen) / len(cells)) if unseen else None
+            return Unseen(bits, waypoint, 1)
+        return Unseen(bits, most_central([*bits]), len(bits) / len(cells)) if bits else None
 
 
 def _square_of(cell: Cell) -> Cell:
