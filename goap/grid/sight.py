@@ -66,7 +66,7 @@ class CentreLines(PersistentTable):
             return True
         if walls & crossed:
             return False
-        for pair in corners:  # noqa: SIM110  # `all` is slower
+        for pair in corners:  # `all` is slower
             if walls & pair == pair:
                 return False
         return True

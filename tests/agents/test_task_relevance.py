@@ -2,6 +2,7 @@
 
 from functools import partial
 from operator import methodcaller
+from unittest.mock import patch
 
 import pytest
 from hypothesis import Phase, example, find, given, settings
@@ -22,6 +23,7 @@ from goap import (
     subtract,
 )
 from goap.agents.actions import task_writers
+from goap.agents.deciding import task_set
 from goap.agents.deciding.task_relevance import MOST_FACTS
 from tests.agents.watching import Counting, events, finished, new_world
 
@@ -80,7 +82,8 @@ def first_decision(game, planner):
             bounds={"hunger": (0, 20), "wood": (0, 3)},
         )
     )
-    world.update(1 / 60)
+    with patch.object(task_set, "_FEW_TASKS", 0):  # or two goals would be given every task
+        world.update(1 / 60)
     decided = [*events(world, "no_plan"), *events(world, "plan")[:1]]
     return [(e["goal"], e.get("cost")) for e in decided], agent.actions.binding
 

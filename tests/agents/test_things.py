@@ -474,6 +474,19 @@ def test_a_far_target_on_a_road_is_found_among_a_crowd_of_nearer_ones():
     assert ann.step.target.name == "far"
 
 
+def test_a_later_goal_does_not_draw_a_one_step_plan_to_a_farther_target():
+    world = new_world(planner=NeedsPlanner())
+    world.add(Entity("near", (-2, 0), "well"))
+    world.add(Entity("far", (9, 0), "well"))
+    world.add(Entity("home", (10, 0), "home"))
+    drink = Task(name="drink", target="well", effects={"wet": True}, nearest=1)
+    rest = Task(name="rest", target="home", effects={"rested": True})
+    goals = [Goal("wet", {"wet": True}, priority=2), Goal("rested", {"rested": True})]
+    ann = world.add(Agent("ann", actions=[drink, rest], goals=goals))
+    world.update(0.05)
+    assert [str(step) for step in ann.plan.steps] == ["drink(near)", "rest(home)"]
+
+
 def test_a_target_is_swapped_for_one_that_a_road_puts_on_the_way():
     world = road_world()
     world.add(Entity("near", (0.5, 3.5), "well"))

@@ -1,7 +1,7 @@
 """The quick ways to weigh lookouts, note ground and play a dash, against the plain ones."""
 
 import math
-from itertools import count, product
+from itertools import count, pairwise, product
 from types import SimpleNamespace
 
 from hypothesis import given
@@ -54,6 +54,25 @@ def test_a_flood_finds_the_steps_that_walls_add_and_a_new_wall_counts(rng):
             )
         if wall != start:
             grid.block(*wall)
+
+
+@given(rng=brute.randoms)
+def test_a_floods_way_is_legal_and_no_longer_than_its_steps_anywhere_on_a_large_map(rng):
+    patch, (left, top) = brute.random_grid(rng), (rng.randrange(70), rng.randrange(70))
+    grid = Grid(left + patch.width, top + patch.height)
+    for x, y in product(range(-1, patch.width), range(-1, patch.height)):
+        if patch.is_blocked(x, y) and min(left + x, top + y) >= 0:
+            grid.block(left + x, top + y)
+    start, most = (left, top), rng.randint(0, 20)
+    grid.unblock(*start)
+    flood = Flood(grid, start, most)
+    for cell, steps in steps_by_sets(grid, start).items():
+        way = flood.way_from(cell)
+        assert (way is None) == (steps > most)
+        if way is not None:
+            assert (way[0], way[-1]) == (cell, start)
+            assert len(way) <= steps + 1
+            assert all(brute.sees(grid, centre(a), centre(b)) for a, b in pairwise(way))
 
 
 def test_a_flood_gives_up_on_a_very_long_walk():
