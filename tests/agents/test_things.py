@@ -16,10 +16,12 @@ from goap import (
     Entity,
     Goal,
     GridNavigator,
+    Need,
     Sensor,
     Task,
     add,
     at_least,
+    at_most,
     same_as,
     subtract,
 )
@@ -485,6 +487,27 @@ def test_a_later_goal_does_not_draw_a_one_step_plan_to_a_farther_target():
     ann = world.add(Agent("ann", actions=[drink, rest], goals=goals))
     world.update(0.05)
     assert [str(step) for step in ann.plan.steps] == ["drink(near)", "rest(home)"]
+
+
+@pytest.mark.parametrize("planner", [AStarPlanner, NeedsPlanner])
+def test_a_target_is_swapped_where_a_needs_drift_calls_for_a_second_step(planner):
+    world = new_world(planner=planner())
+    world.add(Entity("near", (-2, 0), "well"))
+    world.add(Entity("far", (9, 0), "well"))
+    world.add(Entity("inn", (10, 0), "inn"))
+    effects = {"thirst": subtract(30), "wet": True}
+    drink = Task(name="drink", target="well", pre={"wet": False}, effects=effects, nearest=1)
+    sup = Task(name="sup", target="inn", pre={"wet": True}, effects={"thirst": subtract(29)})
+    ann = Agent(
+        "ann",
+        actions=[drink, sup],
+        facts={"thirst": 49.5},  # one drink would do, were it no thirstier on arrival
+        needs=[Need("thirst", rate=0.5, critical=100)],
+        goals=Goal("quench", {"thirst": at_most(20)}),
+    )
+    world.add(ann)
+    world.update(0.05)
+    assert [str(step) for step in ann.plan.steps] == ["drink(far)", "sup(inn)"]
 
 
 def test_a_target_is_swapped_for_one_that_a_road_puts_on_the_way():

@@ -9,7 +9,6 @@ import attrs
 
 from goap.model import Action, Plan, Point, Problem, State, Step
 from goap.model.places import AT
-from goap.model.problem import changes_made
 from goap.model.values import tidy
 
 _MOST_ON_ROADS = 24  # targets tried for one step; a limit on the work, not measured
@@ -21,7 +20,7 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
     This is a local search. It finds the well that is on the way, or free once a pass is held.
     """
     is_plain = problem.doors is None and problem.walk_seconds is None
-    if is_plain and _takes_one_step(plan, problem) and not callable(plan.steps[0].action.cost):
+    if is_plain and _takes_one_fixed_step(plan, problem):
         return plan  # the search was given the cheapest, with its walk
     group_of = {(action.name, id(action.place)): group for group in thinned for action in group}
     groups = [group_of.get((step.name, id(step.target)), ()) for step in plan.steps]
@@ -46,12 +45,17 @@ def retargeted(plan: Plan, problem: Problem, thinned: Sequence[Sequence[Action]]
     return attrs.evolve(plan, steps=[step for step, _ in best], cost=_cost(best), bound=0)
 
 
-def _takes_one_step(plan: Plan, problem: Problem) -> bool:
-    """Steps for later goals do not count, as the agent plans afresh once this one is met."""
-    if len(plan.steps) <= 1 or plan.goal is None:
+def _takes_one_fixed_step(plan: Plan, problem: Problem) -> bool:
+    """Whether the first step has a fixed cost, and meets the goal.
+
+    Steps for later goals do not count, as the agent plans afresh once this one is met.
+    """
+    if not plan.steps or callable(plan.steps[0].action.cost):
+        return False
+    if len(plan.steps) == 1 or plan.goal is None:
         return len(plan.steps) == 1
-    changes = changes_made(plan.steps[0].action, problem.state, problem.bounds, {})
-    return plan.goal.is_met(problem.state.overlaid(changes))
+    taken = problem.successor(problem.state, plan.steps[0].action)
+    return taken is not None and plan.goal.is_met(taken[1])
 
 
 def _promising(
