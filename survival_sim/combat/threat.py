@@ -64,6 +64,8 @@ class Assessment:
     """Whether it is in such need, with all safe ground searched, that it would pass a predator."""
     known: tuple[Danger, ...] = ()
     """The dangers that it knew of at its last look."""
+    places_avoided: tuple[Point, ...] = ()
+    """Where it took them to be when it last looked for a way round."""
     threatened_at: float = -math.inf
     is_calm: bool = False
 

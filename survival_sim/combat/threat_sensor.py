@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import attrs
@@ -43,6 +44,7 @@ PANIC = 200  # above any need: the fear of a survivor that is not heading for fo
 _FOE_MARGIN = 1.25  # times by which a threat must be greater to replace the present foe
 _NEAR_MARGIN = 1.5  # cells of hysteresis, or `threatened` would change with every step
 _CHARGE_COST = FLIGHT_COST / 4  # of a blow, to one of a party that expects to win
+_POSITION, _IS_IN_SIGHT = attrgetter("position"), attrgetter("in_sight")
 
 
 class ThreatSensor:
@@ -73,8 +75,11 @@ class ThreatSensor:
         dangers, quarry = survivor.memory[CREATURE], None
         near, enemies = [], []
         if dangers or survivor in self.hunts.members:
-            if self._has_detours and (dangers != state.known or any(d.in_sight for d in dangers)):
-                self._keep_clear(survivor)
+            if self._has_detours:
+                places = tuple(map(_POSITION, dangers))
+                if places != state.places_avoided or any(map(_IS_IN_SIGHT, dangers)):
+                    state.places_avoided = places
+                    self._keep_clear(survivor)
             quarry = self.hunts.review(survivor)
             dangers = survivor.memory[CREATURE]
             near = [danger for danger in dangers if self._is_near(survivor, danger, state)]

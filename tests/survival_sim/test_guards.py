@@ -150,6 +150,25 @@ def test_it_walks_round_a_guard_even_by_a_far_ford(planner, has_river):
     assert not any(e.get("action") in ("bite", "run_away") for e in events)
 
 
+def test_it_turns_aside_when_told_that_a_predator_has_moved_into_its_way():
+    far_off = lion(position=(30, 37), range=3, speed=0.1, strength=9)
+    rows = ["." * 60] * 40
+    sim = Survival(waterhole(NOTHING, NOTHING, predators=[far_off], rows=rows, well=(50, 9)))
+    (walker, scout), [predator] = sim.survivors, sim.predators
+    sim.update(0.1)
+    scout.pause()
+    walker.memory.notice(sim.resources[0])
+    walker.memory.notice(predator)
+    walker.reconsider()
+    sim.update(1)
+    assert walker.step.name == "drink" and len(walker.path) == 2
+    predator.position = (38.5, 9.5)
+    scout.memory.notice(predator)
+    assert walker.memory.hear(scout.memory["creature"][0])
+    sim.update(0.6)
+    assert walker.step.name == "drink" and len(walker.path) > 2
+
+
 def test_the_way_round_is_priced_as_the_longer_walk():
     sim = Survival(waterhole(NOTHING, predators=[lion(position=(16, 9))], well=(24, 9)))
     sim.update(0.6)
