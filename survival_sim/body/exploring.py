@@ -30,7 +30,7 @@ _WHIM = 4  # the most seconds added at random, so that survivors part ways
 SHORTLIST = 32  # the most candidates whose real risk is worked out
 BENT_WALK = 12  # for speed: cells added to a guess, as a straight walk will need no search
 HORIZON = 64  # for speed: cells beyond which there are no candidates
-_FLOOD_STEPS = 2 * HORIZON  # to bound memory: a longer walk is measured by a search
+_MOST_STEPS = 2 * HORIZON  # to bound memory: a longer walk is measured by a search
 _SAME_VIEW_SECONDS, _SAME_VIEW_DEGREES = 15, 30  # for speed: a view this similar is not noted
 _LEAST_SAVING = 1  # for speed: seconds that are not worth pricing another candidate for
 _NEVER = _UNKNOWN = -math.inf
@@ -170,7 +170,7 @@ class Explorer:
         slack = _WHIM if self._guesses else 0  # a further ring could only win by luck
         ground = self._waypoints.ground
         starts = () if self._guesses else ground.open_cells_at(here)
-        flood = Flood(ground, starts[0], _FLOOD_STEPS) if starts else None
+        flood = Flood(ground, starts[0], _MOST_STEPS) if starts else None
         for beyond, waypoints in self._waypoints.outward_from(here):
             places = self._worth_seeing(waypoints, now)
             for seconds, cell in self._straight_costs(places, here, facing, speed):

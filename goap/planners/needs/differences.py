@@ -51,10 +51,9 @@ def _uses_needed(
     """Zero if the effect is no help."""
     if isinstance(effect, Assign):
         if condition.kind is not float:
-            return condition.holds(effect.value)
-        return difference(condition, bounds.clamp(fact, effect.value)) < difference(
-            condition, value
-        )
+            return int(condition.holds(effect.value))
+        left = difference(condition, bounds.clamp(fact, effect.value))
+        return int(left < difference(condition, value))
     if not isinstance(effect, Add):
         return 1  # a computed effect, known only once it is simulated
     if not (effect.amount and lies_towards(condition, value, effect.amount)):
