@@ -188,7 +188,7 @@ class Hunts:
                     break
             if not found and level >= _BLIND_LEVEL:
                 # With all the safe ground searched, one that roams may be hiding it too.
-                has_hope = survivor.explorer.has_new_ground
+                has_hope = trips.has_safe_ground_left(survivor)
                 suspects = [each for each in predators if each.post or not has_hope]
                 found = [Barrier(level, suspects, None, drive.name)]
             if found and found[-1].predators:

@@ -131,6 +131,10 @@ class Trips:
             state.dares_to_search = True
             survivor.choose_lookout()
 
+    def has_safe_ground_left(self, survivor: Survivor) -> bool:
+        """To search. Ground that it only dares to does not count, or it would stop daring."""
+        return survivor.explorer.has_new_ground and not self._assessments[survivor].dares_to_search
+
     def survivable(self, survivor: Survivor, places: tuple[Any, ...]) -> tuple[Any, ...]:
         """For speed, the way is looked at only for a place that is watched, or for the injured."""
         if not self._would_bite(survivor):

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from itertools import groupby
 
 import attrs
 import pytest
@@ -215,6 +216,19 @@ def test_with_all_safe_ground_searched_they_hunt_one_that_roams_before_the_rest(
     scenario = waterhole(SPEAR, SPEAR, SPEAR, predators=[weak], rows=rows, well=(20, 2), thirst=72)
     sim, _ = run(scenario, planner, seconds=90)
     assert all(have_drunk(sim))
+
+
+@both_planners
+def test_one_who_dares_to_search_past_one_that_roams_does_not_turn_to_and_fro(planner):
+    rows = ["." * 19 + ("." if y == 9 else "#") + "." * 10 for y in range(19)]
+    scenario = waterhole(NOTHING, predators=[lion(range=2)], rows=rows, well=(20, 2), thirst=72)
+    sim = Survival(scenario, planner=PLANNERS[planner]())
+    (seeker,), daring = sim.survivors, []
+    state = sim.combat.assessments[seeker]
+    while seeker.alive and not seeker.memory["drink"] and sim.world.time < 90:
+        sim.update(0.5)
+        daring.append(state.dares_to_search)
+    assert [dares for dares, _ in groupby(daring)] == [False, True]
 
 
 def test_an_attack_that_is_ruled_out_can_still_be_priced():
