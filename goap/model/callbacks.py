@@ -64,11 +64,16 @@ def _takes(function: Callable[..., Any], count: int) -> bool:
     return True
 
 
+def is_plain_function(function: object) -> bool:
+    """The usual case for `require_plain`, and far quicker to tell than by `inspect`."""
+    plain = getattr(function, "__func__", function)
+    return type(plain) is FunctionType and not plain.__code__.co_flags & _SUSPENDS
+
+
 def require_plain(function: object, what: str, *, may_yield: bool = False) -> None:
     """Refuse a function whose body a call would not run."""
-    plain = getattr(function, "__func__", function)
-    if type(plain) is FunctionType and not plain.__code__.co_flags & _SUSPENDS:
-        return  # the usual case, and far quicker than `inspect`
+    if is_plain_function(function):
+        return
     for each in (function, getattr(type(function), "__call__", None)):  # noqa: B004
         if iscoroutinefunction(each) or isasyncgenfunction(each):
             raise ModelError(f"{what} is async, so its body would never run; make it a plain def")

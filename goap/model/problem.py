@@ -189,7 +189,7 @@ class Problem:
             return self.walk_among_doors(at, None, (1 << len(self.doors.conditions)) - 1, action)[0]
         if place is None or (place.name == at and self.walk_seconds is None):
             return 0
-        start = self.position_of(at)
+        start = self.position if at is None else self.position_of(at)
         if start is None:
             return 0
         measure = self.least_distance if at_least and self.least_distance else self.distance

@@ -95,6 +95,8 @@ def float_or_inf(number: float | Real) -> float:
 
 def as_amount(raw: object, what: str) -> float:
     """Check that `raw` is a finite number, zero or more: a cost, a duration, a distance."""
+    if (type(raw) is float or type(raw) is int) and 0 <= raw < 1e299:
+        return raw
     number = as_number(raw, what)
     if number < 0:
         raise ModelError(f"{what} must be zero or more, not {number!r}")
@@ -103,7 +105,7 @@ def as_amount(raw: object, what: str) -> float:
 
 def as_extent(raw: object, what: str) -> float:
     """Like `as_amount`, but it may be infinite: a wait with no end, a walk with no path."""
-    if type(raw) is not float:
+    if type(raw) is not float and type(raw) is not int:
         raw = plain(raw)
     return raw if isinstance(raw, float) and raw >= 0 else as_amount(raw, what)
 

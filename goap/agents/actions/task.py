@@ -13,7 +13,7 @@ from goap.agents.actions.near_misses import warn_of_near_misses
 from goap.agents.runtime.copying import note_decorated
 from goap.errors import ModelError, did_you_mean
 from goap.model.action import NEAREST, REACH_BY, Action
-from goap.model.callbacks import require_plain
+from goap.model.callbacks import is_plain_function, require_plain
 from goap.model.game_wording import Wording, as_wording
 from goap.model.places import Point
 
@@ -212,8 +212,8 @@ def overrides(task: Task, method: str) -> bool:
 def require_plain_hooks(task: Task) -> None:
     """For a task whose hooks were set after, or without, `Task.__init__`."""
     for hook in ("on_start", "on_arrive", "on_update", "on_finish", "on_abort"):
-        if overrides(task, hook):
-            require_plain(getattr(task, hook), f"the {hook} of action {task.name!r}")
+        if not is_plain_function(function := getattr(task, hook)):
+            require_plain(function, f"the {hook} of action {task.name!r}")
 
 
 def _check(task: Task) -> None:

@@ -47,5 +47,6 @@ class Binding:
         return self.considered is not None
 
     def task_of(self, step: Step) -> Task:
-        offered = self.offered and step.target and self.offered.get((step.name, step.target.name))
-        return offered or self.tasks[step.name]
+        name, target = step.action.name, step.action.place
+        offered = self.offered and target and self.offered.get((name, target.name))
+        return offered or self.tasks[name]

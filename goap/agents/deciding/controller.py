@@ -265,7 +265,7 @@ class Controller:
         self.plan = PlanMonitor(goal, found, self._context)
         self._goals.take_up(self.plan.aim, self._beliefs)
         self._claim_amounts()
-        steps, cost = [str(step) for step in found.steps], round(found.cost, 3)
+        steps, cost = [step.action.label for step in found.steps], round(found.cost, 3)
         self._context.record("plan", goal=goal.name, steps=steps, cost=cost, why=why)
         self._call_hook("on_plan", goal)
 

@@ -35,8 +35,8 @@ class PlanMonitor:
         self.rests_on: set[Topic] = {OWN_ACTIONS, *self.aim.facts}
         for step in plan.steps:
             reads = step.action.function_reads
-            self.rests_on.update(step.action.pre, {ANY_FACT} if reads is None else reads)
-            self.rests_on.update(step.action.entities)
+            facts = (ANY_FACT,) if reads is None else reads
+            self.rests_on.update(step.action.pre, facts, step.action.entities)
         door_facts = self._tasks.targets.door_facts
         if door_facts and any(step.target is not None for step in plan.steps):
             self.rests_on.update(door_facts)
@@ -134,7 +134,7 @@ class PlanMonitor:
 
     def next_step(self) -> Step | None:
         """The next step as it is now computed, or None if it may not start."""
-        step = self.steps_left[0]
+        step = self.plan.steps[self.done]
         # Even a new plan's offer may be stale: its search may have taken time, and hooks have run.
         action = self._action_now(step, asks=True)
         if action is None:
@@ -172,15 +172,15 @@ class PlanMonitor:
 
     def _action_now(self, step: Step, *, asks: bool) -> Action | None:
         tasks, task = self._tasks, self.task_of(step)
-        targets, entities = tasks.targets, step.action.entities
+        targets, target = tasks.targets, step.target
         if not tasks.has(task):
             return None
-        for entity in entities:
-            is_claimed = task.reserves or entity is step.target
+        for entity in step.action.entities:
+            is_claimed = task.reserves or entity is target
             if entity.removed or (is_claimed and not targets.is_open(task, entity)):
                 return None
         try:
-            if asks and not targets.offers(task, step.target, self._start):
+            if asks and not targets.offers(task, target, self._start):
                 return None
             return tasks.as_now(task, step.action)
         except Exception as error:

@@ -433,12 +433,12 @@ class StepRunner:
     # Calling the user's code
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
-        if not self.is_over and not self._body.is_paused:
+        if self.phase is not _OVER and not self._body.is_paused:
             _cancel(self._timer)
             self._timer = self._clock.after(seconds, partial(self._guarded, then))
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        if self.is_over:
+        if self.phase is _OVER:
             return
         try:
             work()
@@ -482,9 +482,10 @@ class StepRunner:
         at = [round(here[0], 2), round(here[1], 2)]
         if len(here) == 3:
             at.append(round(here[2], 2))
-        if params := self.step.params:
+        action = self.step.action
+        if params := action.params:
             details = {"params": {name: each.name for name, each in params.items()}, **details}
-        self._context.record(event, action=self.step.name, target=target, at=at, **details)
+        self._context.record(event, action=action.name, target=target, at=at, **details)
 
 
 class StepHandle:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from heapq import merge
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from goap.agents.actions.task import Task, overrides
@@ -24,6 +25,7 @@ from goap.model.parameters import texts_of
 from goap.model.places import Place
 from goap.model.static_facts import StaticFacts
 
+_name_of = attrgetter("name")
 _REPEATS = 5  # of `targets`; a fair choice between two passes for fixed once in 32 times
 CROWD = 64
 """Of more alike targets than this, only about this many of the nearest are looked at."""
@@ -261,4 +263,4 @@ class Targets:
         return any(self._names_given(task) != answer for _ in range(_REPEATS))
 
     def _names_given(self, task: Task) -> list[str]:
-        return [target.name for target in self._given(task)]
+        return list(map(_name_of, self._given(task)))

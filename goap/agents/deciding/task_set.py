@@ -149,9 +149,10 @@ class TaskSet:
             width=width,
             one_by_one=one_by_one,
         )
+        if not (served == 1 or (served and len(tasks) > _FEW_TASKS)):
+            return binder.whole()
         levels = {need.fact for need in beliefs.needs()}
-        is_worth_a_try = served == 1 or (served and len(tasks) > _FEW_TASKS)
-        may_be_partial = is_worth_a_try and levels.isdisjoint(goals[0].conditions)
+        may_be_partial = levels.isdisjoint(goals[0].conditions)
         if may_be_partial and (writers := self._writers_for(beliefs, goals, are_new)) is not None:
             claimed = self._runtime.claims.by_fact
             relevance = TaskRelevance(writers, binder.actions_of, beliefs.state, claimed)

@@ -54,7 +54,8 @@ class Trace:
         """A fault of the stream or a listener is not the agent's, so must not upset its step."""
         self.tail.append(event)
         try:
-            self._write(event)
+            if self._stream is not None:
+                self._write(event)
         except GoapError as error:
             clock.raise_later(error, error.__cause__)
         except Exception as error:
