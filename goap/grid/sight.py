@@ -1,5 +1,6 @@
 """Line of sight by exact grid traversal. Whole numbers throughout make it exact at corners."""
 
+from functools import cache
 from itertools import product
 from math import lcm
 
@@ -97,6 +98,7 @@ def _bitboard(grid: Grid, tile: Cell) -> int:
     return int(flags.translate(_AS_DIGITS)[::-1], 2)
 
 
+@cache  # the same for every grid, and there are only so many short lines
 def _masks_of_line(dx: int, dy: int) -> _Masks:
     """The cells that it touches, those that it crosses, and the pair beside each corner on it."""
     across, down = abs(dx), abs(dy)

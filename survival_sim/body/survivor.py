@@ -34,6 +34,8 @@ TURN_AT = "turn_at"
 """The fact that names the object, if any, in whose queue the survivor's turn has come."""
 CAN_SEARCH = "can_search"
 """The fact that it has a lookout, and a safe enough way there."""
+SAFETY = "safety"
+"""The goal of getting away from a threat, or beating it."""
 _IN_SIGHT = attrgetter("in_sight")
 
 
@@ -209,8 +211,8 @@ class Survivor(Creature):
 
     def on_goal_met(self, goal: Goal) -> None:
         self._feel()
-        if any(goal.name == drive.goal for drive in self.drives.values()):
-            self.choose_lookout()  # meeting the need has taken it somewhere else
+        if goal.name == SAFETY or any(goal.name == drive.goal for drive in self.drives.values()):
+            self.choose_lookout()  # meeting the goal has taken it somewhere else
 
     # Taking turns
 
@@ -251,9 +253,13 @@ class Survivor(Creature):
                 thing.touch()
 
     def _should_recheck_risk(self) -> bool:
-        """A lookout's risk allows for unseen dangers, and a new one is chosen after each meal."""
+        """A lookout's risk allows for unseen dangers, and a new one follows each meal or flight."""
         is_alert = self.facts["wary"] or any(map(_IN_SIGHT, self.memory[CREATURE]))
-        return is_alert and not self.is_heading_for(*RESOURCE_TAGS)
+        return is_alert and not (self.is_heading_for(*RESOURCE_TAGS) or self._is_seeking_safety)
+
+    @property
+    def _is_seeking_safety(self) -> bool:
+        return (goal := self.goal) is not None and goal.name == SAFETY
 
     # Needs and health
 
