@@ -25,7 +25,7 @@ from survival_sim.combat.threat import is_desperate, place_of, reach_of
 from survival_sim.combat.trips import Trips, is_surely_there
 from survival_sim.config.combat import MELEE, RANGED
 from survival_sim.config.levels import HEALTH
-from survival_sim.land.navigator import Way, cell_of
+from survival_sim.land.rough_ways import Way, cell_of
 
 # Plain choices. `test_guards.py` checks what comes of them. Levels are on the scale of the needs.
 SHOUT = 48.0  # cells that a call for help carries

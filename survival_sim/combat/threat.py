@@ -15,7 +15,7 @@ from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import Danger, FightCosts, blow_rate, shot_rate
 from survival_sim.config.combat import RANGED, CombatRules
 from survival_sim.land.detours import Zone
-from survival_sim.land.navigator import cell_of, length_of
+from survival_sim.land.rough_ways import cell_of, length_of
 
 DANGERS_KEPT = 5
 RISK_READS = ("wary",)

@@ -21,7 +21,7 @@ from survival_sim.combat.threat import (
 )
 from survival_sim.config.levels import HEALTH
 from survival_sim.land.detours import Detours
-from survival_sim.land.navigator import Way, length_of
+from survival_sim.land.rough_ways import Way, length_of
 
 # Plain choices. `test_danger.py` and `test_guards.py` check what comes of them.
 _FRESH_SECONDS = 15  # for which one that roams is taken to be where it was seen
@@ -47,10 +47,10 @@ class Trips:
     def way_to(self, survivor: Survivor, point: Point) -> Way:
         """The shortest way, unless that passes a predator and another does not."""
         direct = self._field.route(survivor, point)
-        return self.way_round(survivor, direct) or direct
+        return self.way_round(survivor, direct, is_rough=True) or direct
 
-    def way_round(self, walker: Agent, direct: Way) -> Way | None:
-        """A way that passes fewer predators, if there is one."""
+    def way_round(self, walker: Agent, direct: Way, *, is_rough: bool = False) -> Way | None:
+        """A way that passes fewer predators, if there is one. A rough one is not for walking."""
         if self._detours is None or not isinstance(walker, Survivor):
             return None
         if not (passed := self.predators_along(walker, direct)):
@@ -63,7 +63,7 @@ class Trips:
             for danger in walker.memory[CREATURE]
             if danger.is_predator and danger not in at_the_end
         )
-        way = self._detours.route(direct[0], direct[-1], tuple(zones))
+        way = self._detours.route(direct[0], direct[-1], tuple(zones), is_rough=is_rough)
         return way if way and len(self.predators_along(walker, way)) < len(passed) else None
 
     def predators_along(self, survivor: Survivor, way: Sequence[Point]) -> list[Danger]:
@@ -95,7 +95,7 @@ class Trips:
                 return 0
             direct = self._field.route(survivor, point)
             if risk := self.risk_along(survivor, direct):
-                way = self.way_round(survivor, direct) or direct
+                way = self.way_round(survivor, direct, is_rough=True) or direct
                 if way is not direct:
                     risk = self.risk_along(survivor, way)
                 if risk and self.is_deadly(survivor, way):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from goap import Point
 from goap.grid import Cell, Grid, Walkways, centre, line_of_sight
+from survival_sim.land.rough_ways import RoughWays, Way
 
 _GROUNDS_KEPT = 8  # a plain choice: comrades mostly know of the same dangers
 _NEARBY = sorted(product(range(-2, 3), repeat=2), key=lambda step: math.hypot(*step))
@@ -19,29 +20,40 @@ class Zone(NamedTuple):
     needs_sight: bool
 
 
+class _Ground(NamedTuple):
+    walkways: Walkways
+    rough_ways: RoughWays
+
+
 class Detours:
     """Searches a copy of the ground on which the zones are walls."""
 
     def __init__(self, walking: Grid, sight: Grid) -> None:
         self._walking, self._sight = walking, sight
-        self._grounds: dict[tuple[int, tuple[Zone, ...]], Walkways] = {}
+        self._grounds: dict[tuple[int, tuple[Zone, ...]], _Ground] = {}
 
-    def route(self, start: Point, goal: Point, zones: tuple[Zone, ...]) -> tuple[Point, ...] | None:
+    def route(
+        self, start: Point, goal: Point, zones: tuple[Zone, ...], *, is_rough: bool = False
+    ) -> Way | None:
         """None if there is no way round. Either end may lie just inside a zone."""
-        ways = self._ground_without(zones)
+        ways, rough_ways = self._ground_without(zones)
         first, last = self._way_out(ways.grid, start), self._way_out(ways.grid, goal)
-        if first is None or last is None or (between := ways.route(first, last)) is None:
+        if first is None or last is None:
+            return None
+        between = (is_rough and rough_ways.between(first, last)) or ways.route(first, last)
+        if between is None:
             return None
         return (start,) * (first != start) + between + (goal,) * (last != goal)
 
-    def _ground_without(self, zones: tuple[Zone, ...]) -> Walkways:
+    def _ground_without(self, zones: tuple[Zone, ...]) -> _Ground:
         key = self._walking.revision, zones
         if key not in self._grounds:
             if len(self._grounds) == _GROUNDS_KEPT:
                 del self._grounds[next(iter(self._grounds))]
             ground = self._walking.copy(blocked=chain.from_iterable(map(self._cells_of, zones)))
             # Each ground serves few routes, so tables of its blocks would not pay.
-            self._grounds[key] = Walkways(ground, algorithm="astar")
+            walkways = Walkways(ground, algorithm="astar")
+            self._grounds[key] = _Ground(walkways, RoughWays(walkways))
         return self._grounds[key]
 
     def _cells_of(self, zone: Zone) -> list[Cell]:

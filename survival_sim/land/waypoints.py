@@ -8,7 +8,7 @@ from goap import Point
 from goap.agents import memoised
 from goap.grid import Cell, centres_see, region_of
 from survival_sim.config.terrain import MAX_SIDE, Terrain
-from survival_sim.land.navigator import cell_of
+from survival_sim.land.rough_ways import cell_of
 
 SPACING = 4  # a plain choice: there is one waypoint in each square of this many cells a side
 # Between the numbers of squares, so that no step from one row leads to the next. With a power of

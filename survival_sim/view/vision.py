@@ -11,7 +11,7 @@ from goap.agents import Sight
 from goap.grid import Cell
 from goap.view import Colour, Pen, Picture
 from survival_sim.config.terrain import Terrain
-from survival_sim.land.navigator import cell_of
+from survival_sim.land.rough_ways import cell_of
 from survival_sim.view.palette import DAYLIGHT, FOG, WHITE
 
 _MOST_DETAIL = 6  # pixels to a cell; the edges are meant to be soft

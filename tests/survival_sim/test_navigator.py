@@ -11,7 +11,8 @@ from hypothesis import given
 from goap.grid import Grid, Walkways, centre
 from survival_sim import Survival, load_scenario
 from survival_sim.config.terrain import Terrain
-from survival_sim.land.navigator import ApproximateNavigator, length_of
+from survival_sim.land.navigator import ApproximateNavigator
+from survival_sim.land.rough_ways import length_of
 from survival_sim.land.waypoints import Waypoints
 from tests.grid import brute_force as brute
 

@@ -14,7 +14,8 @@ from survival_sim.combat.dash import Dashes, _towards
 from survival_sim.config.combat import CHASE_SECONDS, MELEE_REACH, CombatRules
 from survival_sim.config.terrain import SIDES, Terrain
 from survival_sim.land.flood import Flood
-from survival_sim.land.navigator import ApproximateNavigator, cell_of
+from survival_sim.land.navigator import ApproximateNavigator
+from survival_sim.land.rough_ways import cell_of
 from survival_sim.land.waypoints import Waypoints
 from tests.grid import brute_force as brute
 
