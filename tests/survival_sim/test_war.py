@@ -46,7 +46,7 @@ def health(sim, team):
 
 @pytest.fixture(scope="module", params=PLANNERS)
 def as_shipped(request):
-    return run(WAR, request.param, seconds=60)
+    return run(WAR, request.param, seconds=90)
 
 
 def test_as_shipped_they_take_cover_shoot_close_in_run_and_die(as_shipped):
