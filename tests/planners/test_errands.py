@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from goap import Action, AStarPlanner, ExhaustivePlanner, Goal, Need, Problem, Target, add, at_least
 from goap.planners.astar.cache import Compiled
 from goap.planners.astar.compile.need_constraints import need_constrained
-from goap.planners.astar.escalation.schedule import EscalationPoints
+from goap.planners.astar.escalation.race import WORK_PER_NODE, race
+from goap.planners.astar.escalation.schedule import ERRANDS_RAMP, EscalationPoints
 from goap.planners.astar.heuristics.errands import errand_bounds
 from goap.planners.astar.planner import query_for
 from goap.planners.astar.state_space import StateSpace
@@ -147,3 +148,20 @@ def test_a_few_of_many_berries_are_picked_in_the_best_order():
     routes = permutations([berry.position for berry in berries], 4)
     least = min(sum(map(math.dist, [(0, 0), *route], route)) for route in routes)
     assert escalating_at_once(problem, max_nodes=30).cost == pytest.approx(least + 4)
+
+
+@pytest.mark.parametrize(("nodes", "least", "most"), [(30, 0.01, 0.05), (5000, 0.9, 1)])
+def test_a_search_that_is_about_to_end_waits_little_for_the_bounds(nodes, least, most):
+    done = []
+
+    def search():
+        yield from [(0, 0.0)] * nodes
+        return "plan"
+
+    def endless_work():
+        while True:
+            done.append(10)
+            yield 10
+
+    assert finish(race(search(), endless_work(), None, ramp_nodes=ERRANDS_RAMP)) == "plan"
+    assert least < sum(done) / (nodes * WORK_PER_NODE) < most

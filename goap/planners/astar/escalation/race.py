@@ -21,14 +21,18 @@ def race(
     then: Callable[[T], Searching],
     *,
     is_long_shot: bool = False,
+    ramp_nodes: int = 1,
 ) -> Searching:
     """The result of `search` if it ends before `work`, and otherwise that of `then`.
 
-    Work that is a long shot begins late, and gets a smaller share.
+    Work that is a long shot begins late, and gets a smaller share. The share rises from next to
+    nothing over `ramp_nodes`, so that a search that was about to end loses little.
     """
-    per_node = LONG_SHOT_WORK_PER_NODE if is_long_shot else WORK_PER_NODE
-    lead: float = LONG_SHOT_AFTER * per_node * is_long_shot
+    full_share = LONG_SHOT_WORK_PER_NODE if is_long_shot else WORK_PER_NODE
+    lead: float = LONG_SHOT_AFTER * full_share * is_long_shot
+    nodes: float = 1
     while True:
+        per_node = full_share * min(1, nodes / ramp_nodes)
         try:
             while lead < per_node:
                 yield (done := next(work))
@@ -39,7 +43,8 @@ def race(
         try:
             while lead > 0:
                 yield (progress := next(search))
-                lead -= per_node * (1 if isinstance(progress, tuple) else progress / NODE_WORK)
+                searched = 1 if isinstance(progress, tuple) else progress / NODE_WORK
+                lead, nodes = lead - per_node * searched, nodes + searched
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
     return (yield from then(result))

@@ -35,6 +35,7 @@ MAX_TABLE_SIZE = 200_000_000  # conditions × operators, for the perimeter and L
 MAX_NUMERIC_SIZE = 200_000  # the same, for the numeric heuristic and proofs: thresholds
 MAX_RESOURCE_SIZE = 2_000_000  # conditions × resources, for the numeric heuristic: wide
 NODES_PER_PROOF_STEP = 8  # crafting
+ERRANDS_RAMP = 500  # nodes: the shop's slowest decisions, against `benchmarks.frames`, gather
 LM_CUT_SHARE = 0.6  # of the search's bound, for LM-cut to be run among numbers: `benchmarks.pddl`
 
 
@@ -105,7 +106,8 @@ def _escalating(
                 search = (yield from _whole_perimeter(space, compiled)) or search
             if expanded == escalate_at:
                 escalate = partial(_escalate, search, space, compiled, floor, weight)
-                search = race(search, errand_bounds(space, compiled.landmarks), escalate)
+                errands = errand_bounds(space, compiled.landmarks)
+                search = race(search, errands, escalate, ramp_nodes=ERRANDS_RAMP)
             if expanded == escalate_at + lm_cut_after and (
                 yield from _suits_lm_cut(space, compiled, progress[1] / weight)
             ):
