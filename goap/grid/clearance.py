@@ -57,8 +57,8 @@ def _waypoints_beside(convex: ConvexCorners, a: Point, b: Point, gap: float) -> 
     reach = 2 * gap * (abs(dx) + abs(dy))
     waypoints = []
     for vertex in convex.around(a, b, margin=2 * gap):
-        offset = dx * (vertex[1] - a[1]) - dy * (vertex[0] - a[0])  # `turn`, for many corners
-        if -reach <= offset <= reach:
+        offset = turn(a, b, vertex)
+        if abs(offset) <= reach:
             out_x, out_y = convex.outward[vertex]
             side = 1 if out_x * dy > out_y * dx else -1
             if side * offset >= -_ROUNDING:

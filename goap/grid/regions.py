@@ -51,9 +51,7 @@ class Regions(PersistentTable):
 
     def connect(self, a: Point, b: Point) -> bool:
         grid, (ax, ay), (bx, by) = self._grid, a, b
-        width, height = grid.width, grid.height
-        are_on_map = 0 < ax < width and 0 < bx < width and 0 < ay < height and 0 < by < height
-        if are_on_map and ax % 1 and ay % 1 and bx % 1 and by % 1:
+        if ax % 1 and ay % 1 and bx % 1 and by % 1 and grid.contains(a) and grid.contains(b):
             first, last = grid.index_of(int(ax), int(ay)), grid.index_of(int(bx), int(by))
             if grid.wall_flags[first] or grid.wall_flags[last]:
                 return False

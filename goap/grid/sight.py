@@ -47,7 +47,6 @@ class CentreLines(PersistentTable):
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._bitboards: dict[Cell, int] = {}  # by tile
-        self._masks: list[_Masks | None] = [None] * (2 * _MIDDLE + 1)  # by the far end's bit
 
     def walls_around(self, x: int, y: int) -> int:
         """A bit for each cell within `_SHORT` of this one, which is set if that cell is blocked."""
@@ -60,9 +59,7 @@ class CentreLines(PersistentTable):
         """From a cell, given the `walls_around` it. A line to a blocked cell is not clear."""
         if not (-_SHORT <= dx <= _SHORT and -_SHORT <= dy <= _SHORT):
             return self._is_clear_though_long(x, y, dx, dy)
-        if (masks := self._masks[end := _MIDDLE + dy * _WIDTH + dx]) is None:
-            masks = self._masks[end] = _masks_of_line(dx, dy)
-        touched, crossed, corners = masks
+        touched, crossed, corners = _masks_of_line(dx, dy)
         if not walls & touched:
             return True
         if walls & crossed:

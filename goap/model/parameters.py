@@ -26,6 +26,11 @@ def placeholders(text: str) -> list[str]:
     return _PLACEHOLDER.findall(text) if "{" in text else []
 
 
+def ends_of(lifted: str) -> tuple[str, str]:
+    """The text before a fact's first placeholder, and that after its last."""
+    return lifted[: lifted.index("{")], lifted[lifted.rindex("}") + 1 :]
+
+
 def entity_fact(fact: str) -> tuple[str, str] | None:
     """The parameter and the entity's own name for the fact, if it is like `{item}.kind`."""
     match = _ENTITY_FACT.fullmatch(fact)

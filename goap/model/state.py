@@ -35,9 +35,7 @@ class State(Mapping[str, Any]):
 
     def overlaid(self, changes: Mapping[str, Value]) -> State:
         """Like `updated`, for values that are already checked. For planners."""
-        state = State.__new__(State)
-        state.stored, state.kinds = {**self.stored, **changes}, self.kinds
-        return state
+        return State.trusting({**self.stored, **changes}, self.kinds)
 
     def limited_to(self, reads: frozenset[str], reader: str) -> State:
         """A view in which reading a fact outside `reads` is an error."""

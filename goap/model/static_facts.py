@@ -7,7 +7,15 @@ from typing import Any, Protocol
 from goap.errors import MixedKindsError
 from goap.model.conditions import Condition, SameAs
 from goap.model.effects import Assign, Effect, cases_of
-from goap.model.parameters import Names, Template, in_condition, in_fact, parameter_of, placeholders
+from goap.model.parameters import (
+    Names,
+    Template,
+    ends_of,
+    in_condition,
+    in_fact,
+    parameter_of,
+    placeholders,
+)
 from goap.model.values import Kind, common_kind, kind_name, kind_of
 
 
@@ -43,8 +51,7 @@ class StaticFacts:
         for action in self._actions:
             for fact, effect in action.effects.items():
                 if action.template is not None and placeholders(fact):
-                    ends = fact[: fact.index("{")], fact[fact.rindex("}") + 1 :]
-                    known = by_ends.setdefault(ends, {})
+                    known = by_ends.setdefault(ends_of(fact), {})
                 else:
                     known = by_fact.setdefault(fact, {})
                 for _, outcome in cases_of(effect):

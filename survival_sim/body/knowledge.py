@@ -44,7 +44,7 @@ class TeamKnowledge:
 
     def kind_of(self, resource: ResourceNode) -> Kind:
         kind, name = resource.kind, resource.kind_name
-        return kind if kind.known or name in self.learned else self._untried[name]
+        return kind if self.knows(name, kind) else self._untried[name]
 
     def notes_on(self, resource: ResourceNode) -> dict[str, Any]:
         """An untried thing has no `kind_name`, so no action for that kind can be aimed at it."""

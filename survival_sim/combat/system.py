@@ -6,7 +6,7 @@ from typing import Any
 from goap import Goal, Need, Sensor, State, Wording, World
 from goap.agents import MemoryList, keep_all
 from survival_sim.body.creature import CREATURE
-from survival_sim.body.survivor import Survivor
+from survival_sim.body.survivor import SAFETY, Survivor
 from survival_sim.combat import threat
 from survival_sim.combat.actions import combat_actions
 from survival_sim.combat.attacks import Attacks
@@ -45,7 +45,7 @@ class CombatSystem:
         self._urgency = urgency
         clear = Wording("clear the way", reason=self._barrier, otherwise="nothing bars the way")
         self.goals = (
-            Goal("safety", {"threatened": False}, self._urgency_of_safety, wording=safety),
+            Goal(SAFETY, {"threatened": False}, self._urgency_of_safety, wording=safety),
             Goal("victory", {"enemy_at_large": False}, urgency(_VICTORY_LEVEL), wording=victory),
             Goal("clear_way", {"way_barred": 0}, self._urgency_of_clearing, wording=clear),
         )

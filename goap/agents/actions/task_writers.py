@@ -15,7 +15,7 @@ from goap.agents.actions.recent import Recent
 from goap.agents.actions.task import Task, holding_fact
 from goap.memoised import memoised
 from goap.model import Action, ActionSet
-from goap.model.parameters import placeholders
+from goap.model.parameters import ends_of, placeholders
 from goap.model.values import Kinds
 
 _MOST_FACTS = 256  # a limit on memory, not measured
@@ -94,7 +94,7 @@ def _summarised(task: Task) -> _Summary:
     facts, ends = [], []
     for name in _names_written(task):
         if placeholders(name):
-            ends.append((name[: name.index("{")], name[name.rindex("}") + 1 :]))
+            ends.append(ends_of(name))
         else:
             facts.append(name)
     action = None if lifted_action(task, has_target=True) else without_target(task)

@@ -54,8 +54,7 @@ class Trace:
         """A fault of the stream or a listener is not the agent's, so must not upset its step."""
         self.tail.append(event)
         try:
-            if self._stream is not None:
-                self._write(event)
+            self._write(event)
         except GoapError as error:
             clock.raise_later(error, error.__cause__)
         except Exception as error:
