@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import filterfalse
 from math import inf
 from typing import Any
 
@@ -142,6 +143,9 @@ class Recollection(Entity):
             self.touch()
 
 
+_Newcomers = dict[str, dict[Entity, Recollection]]  # by the tag of their list
+
+
 class Memory(Mapping[str, tuple[Any, ...]]):
     """`agent.memory`: for each tag, the recollections. A thing goes in the first list it fits."""
 
@@ -172,7 +176,7 @@ class Memory(Mapping[str, tuple[Any, ...]]):
     def observe(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
         """Take in one look. What is not `seen` stays remembered unless its place is in view."""
         self._unsettle_all()
-        self._update(seen, is_in_view)
+        self._update(seen, is_in_view, None)
 
     def observe_among(
         self, things: SpatialHash, seen: Collection[Entity], is_in_view: Callable[[Point], bool]
@@ -181,49 +185,56 @@ class Memory(Mapping[str, tuple[Any, ...]]):
         if self._stillness is not things.stillness:
             self._stillness = things.stillness
             self._unsettle_all()
-        in_view = set(seen)
-        for recollection in tuple(self._unsettled):
-            subject = recollection.subject
-            if subject not in in_view and things.is_still_at(subject, recollection.position):
-                recollection.in_sight = False
-                del self._unsettled[recollection]
         if seen or self._unsettled:
-            self._update(seen, is_in_view)
+            self._update(seen, is_in_view, things)
 
     def _unsettle_all(self) -> None:
         self._unsettled = {each: None for known in self._known.values() for each in known.values()}
 
-    def _update(self, seen: Iterable[Entity], is_in_view: Callable[[Point], bool]) -> None:
-        sighted, gone = self._sort_into_lists(seen), set()
-        for recollection in self._unsettled:
-            if recollection.subject not in sighted.get(recollection.tags[0], ()):
-                recollection.in_sight = False
-                if is_in_view(recollection.position):
-                    gone.add(recollection)
-        for tag in self._lists if gone or len(sighted) > 1 else sighted:
-            if gone:
-                for recollection in filter(gone.__contains__, self[tag]):
-                    self.forget(recollection)
-            if tag in sighted:
-                self._take_in(self._lists[tag], sighted[tag])
+    def _update(
+        self, seen: Any, is_in_view: Callable[[Point], bool], things: SpatialHash | None
+    ) -> None:
+        sighted, newcomers = self._sight(seen)
+        gone = set()
+        for recollection in [*filterfalse(sighted.__contains__, self._unsettled)]:
+            recollection.in_sight = False
+            subject, place = recollection.subject, recollection.position
+            if things and things.is_still_at(subject, place) and subject not in seen:
+                del self._unsettled[recollection]
+            elif is_in_view(place):
+                gone.add(recollection)
+        for tag, kept in self._lists.items() if gone or newcomers else ():
+            for recollection in filter(gone.__contains__, self[tag]) if gone else ():
+                self.forget(recollection)
+            if tag in newcomers:
+                self._add(kept, [*newcomers[tag].values()])
 
-    def _sort_into_lists(self, seen: Iterable[Entity]) -> dict[str, dict[Entity, None]]:
-        """By the tag of the list that each goes in. It is unsettled in any other that has it."""
-        sighted: dict[str, dict[Entity, None]] = {}
+    def _sight(self, seen: Iterable[Entity]) -> tuple[set[Recollection], _Newcomers]:
+        """Bring the recollections of these things up to date, and make them for the rest."""
+        sighted, now = set(), self._runtime.clock.time
+        newcomers: _Newcomers = {}
         for entity in seen:
-            tags = entity.tags
-            if (kept := self._list_for(entity, tags)) is not None:
-                sighted.setdefault(kept.tag, {})[entity] = None
-            for tag in tags:
-                if (kept is None or tag != kept.tag) and entity in self._known.get(tag, ()):
+            kept = self._list_for(entity, tags := entity.tags)
+            for tag in tags if kept is None or len(tags) > 1 else ():
+                if entity in self._known.get(tag, ()):  # a list that it may no longer fit
                     self._unsettled[self._known[tag][entity]] = None
-        return sighted
+            if kept is None:
+                continue
+            notes = kept.notes_on(entity)
+            if (recollection := self._known[kept.tag].get(entity)) is not None:
+                sighted.add(recollection)
+                self._unsettled[recollection] = None
+                recollection.update_sighting(notes, now)
+            else:
+                newcomer = Recollection(self._actor, entity, kept.tag, notes, self._on_change)
+                newcomer.attach_to_runtime(self._world, self._runtime)
+                newcomers.setdefault(kept.tag, {})[entity] = newcomer
+        return sighted, newcomers
 
     def notice(self, entity: Entity) -> None:
         """Learn of one thing by another sense, as when it strikes from behind."""
-        kept = self._list_for(entity, entity.tags)
-        if kept is not None:
-            self._take_in(kept, [entity])
+        for tag, newcomers in self._sight([entity])[1].items():
+            self._add(self._lists[tag], [*newcomers.values()])
 
     def hear(self, told: Recollection) -> bool:
         """Take in another agent's recollection, as that agent saw it. Returns whether it was news.
@@ -278,22 +289,6 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                 if tag in lists and lists[tag].admits(self._actor, entity):
                     return lists[tag]
         return None
-
-    def _take_in(self, kept: MemoryList, entities: Iterable[Entity]) -> None:
-        known, now = self._known[kept.tag], self._runtime.clock.time
-        newcomers = []
-        for entity in entities:
-            notes = kept.notes_on(entity)
-            if (recollection := known.get(entity)) is not None:
-                self._unsettled[recollection] = None
-                recollection.update_sighting(notes, now)
-            else:
-                newcomers.append(
-                    Recollection(self._actor, entity, kept.tag, notes, self._on_change)
-                )
-                newcomers[-1].attach_to_runtime(self._world, self._runtime)
-        if newcomers or len(known) > kept.size:
-            self._add(kept, newcomers)
 
     def _add(self, kept: MemoryList, newcomers: list[Recollection]) -> None:
         known = self._known[kept.tag]
