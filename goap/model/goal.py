@@ -25,7 +25,8 @@ class Goal:
     is not wanted just now. An agent takes up a `repeat=True` goal afresh each time it is met.
 
     `ways` names the actions with which `NeedsPlanner` may meet the conditions; by default, any
-    whose effects help. The planners that promise a cheapest plan ignore it.
+    whose effects help. The planners that promise a cheapest plan ignore it. With `lead_only`, as
+    for idling, `NeedsPlanner` never adds its steps after those of a more urgent goal.
 
     A goal made by `any_of` has several `alternatives`. `conditions` is then the first of them, so
     a planner that reads nothing else is still sound.
@@ -47,6 +48,7 @@ class Goal:
     for_all: Table[str]
     given_wording: Wording | None = attrs.field(default=None, alias="wording", hash=False)
     """The name is long, as a subclass may have a `wording` of its own."""
+    lead_only: bool = False
     template: Template | None = attrs.field(init=False, default=None, eq=False)
     """None unless it is lifted."""
     defined_in: object = attrs.field(init=False, default=None, eq=False)
@@ -61,6 +63,7 @@ class Goal:
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        lead_only: bool = False,
         for_any: Mapping[str, str] | None = None,
         for_all: Mapping[str, str] | None = None,
         or_else: Iterable[Mapping[str, Any]] = (),
@@ -81,6 +84,7 @@ class Goal:
             as_params(for_any or {}, f"the for_any {of}"),
             as_params(for_all or {}, f"the for_all {of}"),
             as_wording(wording, f"the wording {of}"),
+            bool(lead_only),
         )
         for both in self.for_any.keys() & self.for_all.keys():
             raise ModelError(f"{both!r} is in both the for_any and the for_all {of}")
@@ -99,6 +103,7 @@ class Goal:
         repeat: bool = False,
         when: Callable[[State], bool] | None = None,
         ways: Iterable[str] | None = None,
+        lead_only: bool = False,
         for_any: Mapping[str, str] | None = None,
         for_all: Mapping[str, str] | None = None,
         wording: Wording | str | None = None,
@@ -119,6 +124,7 @@ class Goal:
             repeat=repeat,
             when=when,
             ways=ways,
+            lead_only=lead_only,
             for_any=for_any,
             for_all=for_all,
             or_else=others,
@@ -195,6 +201,7 @@ class Goal:
             self.or_else,
             self.for_any,
             self.for_all,
+            lead_only=self.lead_only,
         )
         object.__setattr__(goal, "template", self.template)
         return goal
@@ -205,6 +212,7 @@ class Goal:
             "repeat": self.repeat,
             "when": self.when,
             "ways": self.ways,
+            "lead_only": self.lead_only,
             "for_any": self.for_any,
             "for_all": self.for_all,
         }

@@ -248,7 +248,7 @@ class Grounder:
 def ground_goal(goal: Goal, alternatives: Sequence[Mapping[str, Condition]]) -> Goal:
     """A goal like this one, with these alternatives. With none, nothing can meet it."""
     lacking = {f"a fitting {' and '.join(goal.for_any.values()) or 'value'} exists": True}
-    options: Any = {"repeat": goal.repeat, "when": goal.when, "ways": goal.ways}
+    options: Any = {name: getattr(goal, name) for name in ("repeat", "when", "ways", "lead_only")}
     return Goal.any_of(goal.name, alternatives or [lacking], goal.priority, **options)
 
 

@@ -237,7 +237,7 @@ def test_the_sample_of_format_1_still_loads():
 NOT_FIELDS = {
     "Controller": "settings goals context beliefs tasks turn idle_watch news giving_up plan step"
     " is_active has_claims asked cut_short",
-    "Triggers": "events clock actor wake listening",
+    "Triggers": "events clock actor facts wake listening",
     "PlanMonitor": "context beliefs tasks mirror goal plan task_of aim rests_on draws",
     "StepRunner": "task step target awaited context on_end on_chase actor runtime body clock"
     " entities vanished conditions approach trial",
@@ -247,7 +247,7 @@ NOT_FIELDS = {
     "Body": "actor navigator speed locate position journey clock arrival placed_until gaze walk"
     " wayfinder orders_issued on_route on_depart on_leave",
     "Beliefs": "own shared bounds needs body clock acting actor goals kinds on_critical mirror"
-    " claims values state kinds_of_goals",
+    " claims values state kinds_of_goals thresholds",
     "Inventory": "facts holder attached",
     "Memory": "actor in_use on_change on_new lists known as_tuples unsettled stillness world"
     " runtime",

@@ -24,7 +24,7 @@ from goap.agents.deciding.triggers import Triggers
 from goap.agents.movement.approach import PROGRESS_PERIOD
 from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.clock import TICK, Timer
-from goap.agents.runtime.events import OWN_ACTIONS, Topic
+from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Topic
 from goap.errors import GoapError
 from goap.model import Goal, NoPlan, Plan, Step
 from goap.model.callbacks import blame, require_run
@@ -56,7 +56,8 @@ class Controller:
     ) -> None:
         self._settings, self._goals, self._context = settings, goals, context
         self._beliefs, self._tasks, runtime = context.beliefs, context.tasks, context.runtime
-        self.triggers = Triggers(runtime.events, runtime.clock, context.actor, self.wake)
+        own_facts = self._beliefs.own.by_name
+        self.triggers = Triggers(runtime.events, runtime.clock, context.actor, own_facts, self.wake)
         self._turn = BudgetTurn(runtime.budget, self._think_safely)
         self.requests = PlanRequests(context, on_answer=self.wake, on_hope=self._hope)
         self._idle_watch = IdleWatch(context, on_hope=self.triggers.suggest)
@@ -91,7 +92,9 @@ class Controller:
 
         # 3. Rank the rest.
         state, ranking_facts = self._beliefs.watched_state()
-        ranked = self._goals.ranked(state, self.plan.goal if self.plan else None, ranking_facts)
+        judged, goal_facts = self._beliefs.watched_state()
+        pursued = self.plan.goal if self.plan else None
+        ranked = self._goals.ranked(state, pursued, ranking_facts, judged)
 
         # 4. Decide whether to plan again.
         changes = Changes(self.triggers.alarm, self.triggers.second_look, requests.blocked)
@@ -107,7 +110,7 @@ class Controller:
 
         # 5. Act, and sleep until something that matters changes.
         if self._is_active:
-            self.triggers.listen_to(self._topics(ranking_facts))
+            self._listen(ranking_facts, goal_facts)
             self._act()
 
     # Collecting changes
@@ -362,13 +365,19 @@ class Controller:
         # After a failure time must pass, or a step that fails at once could be retried for ever.
         self.wake(0 if cause is None else TICK)
 
-    def _topics(self, ranking_facts: set[str]) -> set[Topic]:
-        topics: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
+    def _listen(self, ranking_facts: set[str], goal_facts: set[str]) -> None:
+        """A need that only goals' conditions read may drift until one of those could turn."""
+        any_change: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
+        if self.step is not None and self.step.awaited is not None:
+            any_change.update(self.step.awaited.conditions)
+        topics = any_change | goal_facts
         if self.plan is not None:
             topics.update(self.plan.rests_on, self.requests.cheapening_topics)
-        if self.step is not None and self.step.awaited is not None:
-            topics.update(self.step.awaited.conditions)
-        return topics
+        deadbands = {}
+        for fact in () if ANY_FACT in any_change else self._beliefs.drift:
+            if fact in topics and fact not in any_change:
+                deadbands[fact] = self._beliefs.deadband(fact)
+        self.triggers.listen_to(topics, deadbands)
 
     def _call_hook(self, hook: str, goal: Goal) -> None:
         try:

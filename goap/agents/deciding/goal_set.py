@@ -115,16 +115,22 @@ class GoalSet:
         return goal.is_met(state) if goal.template is None else self._judge(goal)[0]
 
     def ranked(
-        self, state: State, current: Goal | None, read: set[Any] | None = None
+        self,
+        state: State,
+        current: Goal | None,
+        read: set[Any] | None = None,
+        judged: State | None = None,
     ) -> list[Ranked]:
         """The wanted goals that are unmet or `current`, most urgent first. Changes nothing.
 
-        What a lifted goal rests on is added to `read`.
+        What a lifted goal rests on is added to `read`. Other goals' conditions are tested on
+        `judged`, which may be a second view of `state`.
         """
+        judged = state if judged is None else judged
 
         def is_due(goal: Goal) -> bool:
             if goal.template is None:
-                return goal is current or not goal.is_met(state)
+                return goal is current or not goal.is_met(judged)
             is_met, topics = self._judge(goal)
             if read is not None:
                 read.update(topics)

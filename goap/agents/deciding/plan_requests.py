@@ -78,7 +78,7 @@ class PlanRequests:
     def _search(self, *, may_be_partial: bool = False) -> Plan | NoPlan | None:
         self.stop_improving()
         goals = self._tried
-        served = _goals_served(self._planner, len(goals)) if may_be_partial else 0
+        served = _goals_served(self._planner, goals) if may_be_partial else 0
         binding = self._tasks.bind(
             self._beliefs, goals, self._width, self._one_by_one, served=served
         )
@@ -262,12 +262,17 @@ class PlanRequests:
 
 def goals_to_pose(binding: Binding, planner: Planner) -> Sequence[Goal]:
     goals = binding.goals
-    return goals[: _goals_served(planner, len(goals)) or None] if binding.is_partial else goals
+    return goals[: _goals_served(planner, goals) or None] if binding.is_partial else goals
 
 
-def _goals_served(planner: Planner, count: int) -> int:
+def _goals_served(planner: Planner, goals: Sequence[Goal]) -> int:
     """How many of the goals a plan for the first is also for, or 0 if there is no telling.
 
     A game's own planner, even a subclass, may do anything with a problem, so gets all of it.
     """
-    return 1 if type(planner) is AStarPlanner else count if type(planner) is NeedsPlanner else 0
+    if type(planner) is not NeedsPlanner:
+        return 1 if type(planner) is AStarPlanner else 0
+    count = len(goals)
+    while count > 1 and goals[count - 1].lead_only:
+        count -= 1
+    return count

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from goap.agents.runtime.clock import TICK, Clock, Timer
 from goap.agents.runtime.events import ANY_FACT, OWN_ACTIONS, Events, Topic
 
 _LONGEST_BACK_OFF = 8  # rethink periods; `benchmarks.colony` judges it
 
+Deadbands = Mapping[Any, tuple[float, float]]
+"""For some needs' facts, the levels between which they may drift without waking the agent."""
+
 
 class Triggers:
-    """`actor` only tells the agent's own changes from external ones."""
+    """`actor` only tells the agent's own changes from external ones. `facts` are its own."""
 
     def __init__(
-        self, events: Events, clock: Clock, actor: object, wake: Callable[[], None]
+        self,
+        events: Events,
+        clock: Clock,
+        actor: object,
+        facts: Mapping[Any, Any],
+        wake: Callable[[], None],
     ) -> None:
         self._events, self._clock, self._actor, self._wake = events, clock, actor, wake
+        self._facts = facts
         self.listening: set[Topic] = set()
+        self._deadbands: Deadbands | None = None
         self._changed: set[Topic] = set()
         self.external: set[Topic] = set()
         """Those of the changes that are not the agent's own doing."""
@@ -30,7 +41,8 @@ class Triggers:
         self._back_off = 1
         self._rethink_timer: Timer | None = None
 
-    def listen_to(self, topics: set[Topic]) -> None:
+    def listen_to(self, topics: set[Topic], deadbands: Deadbands | None = None) -> None:
+        self._deadbands = deadbands
         if topics == self.listening:
             return
         notice = self.notice  # one object for all the topics
@@ -48,6 +60,8 @@ class Triggers:
             topics = {topic}
         else:
             return
+        if self._deadbands and topic in self._deadbands and self._is_only_drift(topic):
+            return
         if self._actor in self._events.unconcerned:
             return
         self._changed |= topics
@@ -55,6 +69,13 @@ class Triggers:
         if self._events.actor is not self._actor or topic == OWN_ACTIONS:
             self.external |= topics
         self._wake()
+
+    def _is_only_drift(self, fact: Topic) -> bool:
+        """A step that has put external changes off is asked again at each change."""
+        assert self._deadbands is not None
+        low, high = self._deadbands[fact]
+        is_own = self._events.actor is self._actor
+        return is_own and low < self._facts.get(fact, 0) < high and not self.external
 
     def collect(self, unblocking: set[Topic], cheapening: set[Topic]) -> set[Topic]:
         """Return the unforeseen external changes, and start afresh.

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
+from math import inf
 from typing import Any
 
 from goap.agents.entity import Entity
@@ -46,6 +48,7 @@ class Beliefs:
         self.values = JoinedFacts(own, self.shared, bounds)
         self._state: State | None = None
         self._kinds_of_goals: Kinds | None = None
+        self._thresholds: dict[str, list[float]] = {}
         self._needs_time = self._clock.time
         self.drift: dict[str, float] = {}
         """How far time alone has moved each need."""
@@ -62,6 +65,17 @@ class Beliefs:
 
     def goals_changed(self) -> None:
         self._state = self._kinds_of_goals = None
+        self._thresholds.clear()
+
+    def deadband(self, fact: str) -> tuple[float, float]:
+        """Two levels of a need, between which each goal's condition on it stays as it now is."""
+        if (thresholds := self._thresholds.get(fact)) is None:
+            thresholds = self._thresholds[fact] = _thresholds_on(fact, self._goals)
+        level = self.own[fact]
+        above = bisect_left(thresholds, level)
+        if not thresholds or thresholds[above] == level:
+            return level, level
+        return thresholds[above - 1], thresholds[above]
 
     def actions_changed(self, kinds: Kinds) -> None:
         if kinds is not self._kinds:
@@ -202,3 +216,16 @@ class Beliefs:
                     else:
                         holder[fact] = value
                 raise
+
+
+def _thresholds_on(fact: str, goals: Iterable[Goal]) -> list[float]:
+    """The levels at which a condition may turn, sorted. Empty if they cannot be told."""
+    levels: set[Any] = {-inf, inf}
+    for goal in goals:
+        for condition in [each[fact] for each in goal.alternatives if fact in each]:
+            if goal.template is not None or condition.kind is not float:
+                return []
+            levels.update(
+                (condition.low, condition.high), condition.allowed or (), condition.excluded
+            )
+    return sorted(levels)

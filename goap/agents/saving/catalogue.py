@@ -73,7 +73,7 @@ def latest(thing: Any) -> Any:
 
 
 def goal_as_saved(row: Values) -> Goal:
-    options = {key: row[key] for key in ("repeat", "ways", "for_any", "for_all")}
+    options = {key: row[key] for key in ("repeat", "ways", "lead_only", "for_any", "for_all")}
     options["priority"] = row["priority"] or 0
     if isinstance(functions := row["functions"], dict):
         options.update(functions)

@@ -199,6 +199,7 @@ TRIGGERS = Record(
     changed=Field("_changed", TOPICS),
     external=Field("external", TOPICS),
     foreseen=Field("foreseen", TOPICS),
+    deadbands=Field("_deadbands", Optional(ByName(Row(UNBOUNDED, UNBOUNDED)))),
     second_look=Field("_second_look", Maybe(TEXT)),
     next_second_look=Field("_next_second_look", EXTENT),
     back_off=Field("_back_off", COUNT),
@@ -403,6 +404,7 @@ GOAL_ROW = Record(
     priority=Maybe(NUMBER),
     repeat=FLAG,
     ways=Maybe(ListOf(NAME, tuple, least=1)),
+    lead_only=Optional(FLAG),
     for_any=Pairs(NAME, NAME),
     for_all=Pairs(NAME, NAME),
 )

@@ -117,6 +117,7 @@ def definition_of(goal: Goal) -> dict[str, Any]:
         "priority": None if callable(goal.priority) else goal.priority,
         "repeat": bool(goal.repeat),
         "ways": goal.ways,
+        "lead_only": goal.lead_only or None,
         "for_any": dict(goal.for_any),
         "for_all": dict(goal.for_all),
     }

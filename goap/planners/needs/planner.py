@@ -30,7 +30,7 @@ class NeedsPlanner:
         ranked = problem.unmet_goals()
 
         def lead_with(goal: Goal) -> GoalResult:
-            later = ranked[ranked.index(goal) + 1 :]
+            later = [each for each in ranked[ranked.index(goal) + 1 :] if not each.lead_only]
             before = nodes.used
             try:
                 plan, reason = builder.build(goal, later), Reason.GAVE_UP
