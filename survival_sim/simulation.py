@@ -111,18 +111,19 @@ class Survival(Simulation):
         combat = self.combat = CombatSystem(world, scenario, field, is_crowded=is_crowded)
         self.navigator.way_round = combat.way_round
         self._actions = [*survivor_actions(scenario, self.kinds, self.drives), *combat.actions]
-        self._sensors = [*combat.sensors]
+        self._sensors: list[Sensor] = []
         self.survivor_template = SurvivorTemplate(
             scenario=scenario,
             drives=self.drives,
             sight_grid=self.terrain.sight,
             waypoints=Waypoints(self.terrain),
-            connects=self.navigator.walkways.connects,
+            connects=self.navigator.joins,
             actions=self._actions,
             goals=combat.goals,
             sensors=self._sensors,
             memory=combat.memory,
             resource_memory=resource_memory,
+            assess_threats=combat.assess_threats,
             risk_to=combat.risk_to,
             survivable=combat.survivable,
             risk_along=combat.risk_along,

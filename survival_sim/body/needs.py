@@ -63,7 +63,8 @@ def _how_it_feels(drive: Drive, drives: Mapping[str, Drive], survivor: Agent) ->
 
 def _urgency(drive: Drive, curve: Need, state: State) -> float:
     """A need that does not kill, and may have no remedy, must not crowd out those that do."""
-    severity = drive.severity(state[drive.name])
+    # The quantised level changes seldom, and each change has the goals ranked again.
+    severity = drive.severity(state[drive.name]) if drive.is_higher else state[drive.quantised]
     if not drive.kills and drive.name not in NEEDS:
         severity = min(severity, drive.critical)
     return curve.urgency(severity)

@@ -57,6 +57,7 @@ class SurvivorTemplate:
     resource_memory: Callable[[TeamKnowledge], Sequence[MemoryList]]
     knowledge: dict[str, TeamKnowledge] = attrs.Factory(dict)  # by team
     untried: dict[str, Untried] = attrs.Factory(dict)  # by kind
+    assess_threats: Callable[[Survivor, bool], dict[str, Any]]
     risk_to: Callable[..., float]
     risk_along: Callable[[Survivor, Sequence[Point]], float]
     survivable: Callable[[Survivor, tuple[Any, ...]], tuple[Any, ...]]
@@ -68,6 +69,11 @@ class SurvivorTemplate:
     added_actions: dict[str, Task] = attrs.Factory(dict)
     added_goals: dict[str, Goal] = attrs.Factory(dict)
     _shared: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
+
+    @property
+    def has_one_sensor(self) -> bool:
+        """For speed, a crowd's health, feelings and sight share a timer if their periods agree."""
+        return self.is_crowded and self.scenario.senses.period == BODY_PERIOD
 
     def shared(self, key: Hashable, part: T) -> T:
         """The first part that was given with this key. A crowd runs faster for sharing parts."""
@@ -100,7 +106,8 @@ class Survivor(Creature):
         self.risk_to = partial(template.risk_to, self)
         """`risk_to(point, state=None)`: the seconds that known dangers add to a trip's cost."""
         senses, self.drives = template.scenario.senses, template.drives
-        is_of_interest = {"survivor": template.has_rival_teams, COVER: self.shoots_from_cover}
+        has_rivals = template.has_rival_teams  # only they shoot, and cover stops nothing else
+        is_of_interest = {"survivor": has_rivals, COVER: has_rivals and self.shoots_from_cover}
         sight = Sight(
             template.sight_grid,
             radius=min(spec.sight, senses.radius),
@@ -114,16 +121,13 @@ class Survivor(Creature):
         self.gathered_from: dict[str, str] = {}  # where each kind of raw food last came from
         self._discovered: dict[Entity, None] = {}
         self._queue_at: ResourceNode | None = None
+        self._health_timer: Any = None
         super().__init__(
             spec.name,
             spec.point,
             (CREATURE, "survivor"),
             actions=template.actions,
-            sensors=(
-                template.shared("look", Sensor(Survivor._look, period=senses.period)),
-                template.shared("feel", Sensor(Survivor._feel, period=BODY_PERIOD)),
-                *template.sensors,
-            ),
+            sensors=(*template.shared("senses", self._senses()), *template.sensors),
             memory=(*template.shared(("memory", self.team), resource_lists), *template.memory),
             speed=spec.speed,
             rethink_period=2 * senses.period,
@@ -135,6 +139,12 @@ class Survivor(Creature):
             self.add_reported_action(task)
         for goal in (_CURIOSITY, *template.goals, *template.added_goals.values()):
             self.goals.add(goal)
+
+    def _senses(self) -> tuple[Sensor, ...]:
+        if self._template.has_one_sensor:
+            return (Sensor(Survivor._sense_all, period=BODY_PERIOD),)
+        look = Sensor(Survivor._look, period=self._template.scenario.senses.period)
+        return Sensor(Survivor._feel, period=BODY_PERIOD), look
 
     def add_drive(self, drive: Drive) -> None:
         self.facts[drive.name] = level = self.spec.level_of(drive)
@@ -195,12 +205,14 @@ class Survivor(Creature):
             partial(template.risk_along, self),
             guesses=template.is_crowded,
         )
-        # A crowd that all did this in one tick would stall it.
-        phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
-        self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
+        if not template.has_one_sensor:
+            # A crowd that all did this in one tick would stall it.
+            phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
+            self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
 
     def on_removed(self) -> None:
-        self._health_timer.cancel()
+        if self._health_timer is not None:
+            self._health_timer.cancel()
         self.leave_queue()
 
     def on_plan(self, goal: Goal) -> None:
@@ -236,7 +248,28 @@ class Survivor(Creature):
         if before is not None and before is not self.explorer.lookout:
             self.actions.forget(before)  # or the actions bound to old lookouts pile up
 
-    def _look(self) -> None:
+    def _sense_all(self) -> dict[str, Any]:
+        self._update_health()
+        self._feel()
+        return self._look() if self.alive else {}
+
+    def _look(self) -> dict[str, Any]:
+        template = self._template
+        if has_looked := not (template.is_crowded and self._is_absorbed()):
+            self._scan()
+        return template.assess_threats(self, has_looked)
+
+    def _is_absorbed(self) -> bool:
+        """For speed, one of a crowd looks up from its work only when a creature is about."""
+        if self.is_walking or (step := self.step) is None or step.name not in self.actions:
+            return False
+        if not getattr(self.actions[step.name], "is_absorbing", False):
+            return False
+        sight, dangers = self.sight, self.memory[CREATURE]
+        about = self.world.near(self.position, sight.radius + 1, ignoring=sight.ignoring + SCENERY)
+        return not (about or any(map(_IN_SIGHT, dangers)))
+
+    def _scan(self) -> None:
         cells, explorer = self.sight.look(self), self.explorer
         explorer.see(cells, self.world.time, self.position, self.facing, self.sight.radius)
         before = explorer.lookout
@@ -295,7 +328,8 @@ class Survivor(Creature):
             if drive.kills and facts[drive.name] == (0 if drive.falls else FULL):
                 self.hurt(body.starving * BODY_PERIOD, drive.name)
         if facts[HEALTH] != FULL and not any(map(self._stops_mending, self.drives.values())):
-            self.mend(body.mending * BODY_PERIOD)
+            with self.world.acting_as(self):  # it neither breaks a plan nor cheapens one
+                self.mend(body.mending * BODY_PERIOD)
 
     def _stops_mending(self, drive: Drive) -> bool:
         return (drive.kills or drive.name in NEEDS) and self.is_critical(drive)
@@ -330,5 +364,6 @@ _CURIOSITY = Goal(
     "curious",
     {"looked_about": True},
     repeat=True,
+    lead_only=True,  # it will have another lookout by the time that any other goal is met
     wording=Wording("get to know the land", reason=_why_explore),
 )

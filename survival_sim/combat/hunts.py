@@ -12,6 +12,7 @@ from goap import Point
 from goap.grid import centre
 from survival_sim.body import costs
 from survival_sim.body.creature import CREATURE, Creature
+from survival_sim.body.resource_memory import KnownResource
 from survival_sim.body.survivor import Survivor
 from survival_sim.combat.battlefield import Battlefield
 from survival_sim.combat.estimates import (
@@ -171,11 +172,12 @@ class Hunts:
 
     def _barriers(self, survivor: Survivor) -> Iterator[Barrier]:
         facts, trips = survivor.facts, self._trips
-        predators = [each for each in survivor.memory[CREATURE] if each.is_predator]
-        known = list(filter(is_surely_there, predators))
-        for drive in survivor.drives.values() if predators else ():
+        for drive in survivor.drives.values():
             if drive.name == HEALTH or not facts.get(drive.feeling):
                 continue
+            if not (predators := [each for each in survivor.memory[CREATURE] if each.is_predator]):
+                return
+            known = list(filter(is_surely_there, predators))
             level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
             if not known and (level < _BLIND_LEVEL or any(_sources(survivor, drive.name))):
                 continue  # which spares finding ways that nothing could bar
@@ -330,9 +332,17 @@ def _recall(survivor: Survivor, creature: Creature) -> Danger | None:
 
 
 def _sources(survivor: Survivor, need: str) -> Iterator[Point]:
-    """Where it knows of something that is enough for the need, and would not kill it."""
-    for place in survivor.remembered_resources():
+    """Where it knows of something that is enough for the need, and would not kill it.
+
+    First comes any that it is heading for, and then the nearest, as their ways are soonest found.
+    """
+    here, target = survivor.position, survivor.step and survivor.step.target
+    places = [place for place in survivor.remembered_resources() if _helps(place, need)]
+    for place in sorted(places, key=lambda p: (p is not target, math.dist(here, p.position))):
         use = place.kind.cooked or place.kind
-        is_good = use.relief(need) >= costs.MEAGRE and use.harms.health < survivor.facts[HEALTH]
-        if is_good and survivor.can_reach(place.position):
+        if use.harms.health < survivor.facts[HEALTH] and survivor.can_reach(place.position):
             yield place.position
+
+
+def _helps(place: KnownResource, need: str) -> bool:
+    return (place.kind.cooked or place.kind).relief(need) >= costs.MEAGRE

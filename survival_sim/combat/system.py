@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from goap import Goal, Need, Sensor, State, Wording, World
+from goap import Goal, Need, State, Wording, World
 from goap.agents import MemoryList, keep_all
 from survival_sim.body.creature import CREATURE
 from survival_sim.body.survivor import SAFETY, Survivor
@@ -54,7 +54,7 @@ class CombatSystem:
         self.survivable = sensor.trips.survivable
         self.hunts, self.way_round = sensor.hunts, sensor.trips.way_round
         self.assessments = sensor.assessments
-        self.sensors = (Sensor(sensor.sense, period=self._period),)
+        self.assess_threats = sensor.sense
         self.attacks = Attacks(field, sensor, random)
         self.actions = combat_actions(field, sensor, self.attacks)
         self.risk_to, self.risk_along = sensor.trips.risk_to, sensor.trips.risk_along

@@ -69,12 +69,14 @@ class ThreatSensor:
         self.assessments.clear()
         self.assessments.update(saved)
 
-    def sense(self, survivor: Survivor) -> dict[str, Any]:
+    def sense(self, survivor: Survivor, has_looked: bool = True) -> dict[str, Any]:
         """Only wariness can change if the survivor is calm, and was the last time too."""
         facts, state = survivor.facts, self.assessments[survivor]
         dangers, quarry = survivor.memory[CREATURE], None
-        near, enemies = [], []
-        if dangers or survivor in self.hunts.members:
+        near, enemies, is_hunting = [], [], survivor in self.hunts.members
+        if not (has_looked or is_hunting) and state.is_calm and dangers == state.known:
+            return {}
+        if dangers or is_hunting:
             if self._has_detours:
                 places = tuple(map(_POSITION, dangers))
                 if places != state.places_avoided or any(map(_IS_IN_SIGHT, dangers)):
