@@ -19,8 +19,6 @@ def risk_of_trip(state: State, place: Entity, risk_to: Callable[..., float]) -> 
 class CommittedTask(Task):
     """Its progress is lost if it is left, so once it has begun only danger interrupts it."""
 
-    is_absorbing = True
-
     def interruptible(self, survivor: Survivor, target: Entity | None) -> bool:
         return survivor.is_walking or survivor.risk_to(survivor.position) > 0
 

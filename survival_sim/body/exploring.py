@@ -99,13 +99,18 @@ class Explorer:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lookouts=WeakValueDictionary(state["_lookouts"]))
 
+    def is_new_view(self, now: float, here: Point, facing: float, radius: float) -> bool:
+        """Whether it differs enough from the last that it was given to `see`."""
+        if self._last_view is None:
+            return True
+        then, there, faced = self._last_view
+        return (
+            now - then >= _SAME_VIEW_SECONDS
+            or math.dist(here, there) >= radius / 4
+            or abs((facing - faced + 180) % 360 - 180) > _SAME_VIEW_DEGREES
+        )
+
     def see(self, cells: Set[Cell], now: float, here: Point, facing: float, radius: float) -> None:
-        if self._last_view is not None:
-            then, there, faced = self._last_view
-            has_turned = abs((facing - faced + 180) % 360 - 180) > _SAME_VIEW_DEGREES
-            is_recent = now - then < _SAME_VIEW_SECONDS
-            if is_recent and not has_turned and math.dist(here, there) < radius / 4:
-                return
         self._last_view = now, here, facing
         seen_at, ahead = self._seen_at, self._waypoints.ahead(here, facing, radius)
         if self._survey is not None:

@@ -14,7 +14,7 @@ import attrs
 
 from goap import Entity, Goal, Point, Sensor, Task, Wording
 from goap.agents import MemoryList, Sight
-from goap.grid import Grid
+from goap.grid import Cell, Grid
 from survival_sim.body import needs
 from survival_sim.body.creature import CREATURE, SCENERY, Creature
 from survival_sim.body.exploring import Explorer
@@ -254,30 +254,36 @@ class Survivor(Creature):
         return self._look() if self.alive else {}
 
     def _look(self) -> dict[str, Any]:
-        template = self._template
-        if has_looked := not (template.is_crowded and self._is_absorbed()):
-            self._scan()
+        """For speed, one of a crowd takes in much the same view only if a creature is about."""
+        template, explorer = self._template, self.explorer
+        view = self.world.time, self.position, self.facing, self.sight.radius
+        is_new = explorer.is_new_view(*view)
+        if has_looked := is_new or not template.is_crowded or self._is_creature_about():
+            cells = self.sight.look(self)
+            if is_new:
+                explorer.see(cells, *view)
+            self._review_lookout()
+            self._discover_objects(cells)
         return template.assess_threats(self, has_looked)
 
-    def _is_absorbed(self) -> bool:
-        """For speed, one of a crowd looks up from its work only when a creature is about."""
-        if self.is_walking or (step := self.step) is None or step.name not in self.actions:
-            return False
-        if not getattr(self.actions[step.name], "is_absorbing", False):
-            return False
-        sight, dangers = self.sight, self.memory[CREATURE]
-        about = self.world.near(self.position, sight.radius + 1, ignoring=sight.ignoring + SCENERY)
-        return not (about or any(map(_IN_SIGHT, dangers)))
+    def _is_creature_about(self) -> bool:
+        if self._template.has_rival_teams or any(map(_IN_SIGHT, self.memory[CREATURE])):
+            return True
+        sight = self.sight
+        return bool(
+            self.world.near(self.position, sight.radius + 1, ignoring=sight.ignoring + SCENERY)
+        )
 
-    def _scan(self) -> None:
-        cells, explorer = self.sight.look(self), self.explorer
-        explorer.see(cells, self.world.time, self.position, self.facing, self.sight.radius)
+    def _review_lookout(self) -> None:
+        explorer = self.explorer
         before = explorer.lookout
         if before is None or (self._should_recheck_risk() and explorer.has_turned_risky(before)):
             self.choose_lookout()
             steps = () if self.plan is None else self.plan.steps
             if explorer.lookout is not before and any(step.target is before for step in steps):
                 self.reconsider("there is a better place to look")
+
+    def _discover_objects(self, cells: Container[Cell]) -> None:
         for thing in self._template.added_objects:
             x, y = thing.position
             if thing.in_world and thing not in self._discovered and (int(x), int(y)) in cells:
