@@ -20,7 +20,7 @@ from goap.agents.deciding.plan_monitor import PlanMonitor
 from goap.agents.deciding.plan_requests import PlanRequests
 from goap.agents.deciding.policy import Challenge, Changes, CurrentPlan, Drop, Keep, Replan
 from goap.agents.deciding.step_runner import StepRunner
-from goap.agents.deciding.triggers import Triggers
+from goap.agents.deciding.triggers import Deadbands, Triggers
 from goap.agents.movement.approach import PROGRESS_PERIOD
 from goap.agents.movement.reach import top_speed
 from goap.agents.runtime.clock import TICK, Timer
@@ -95,6 +95,7 @@ class Controller:
         judged, goal_facts = self._beliefs.watched_state()
         pursued = self.plan.goal if self.plan else None
         ranked = self._goals.ranked(state, pursued, ranking_facts, judged)
+        deadbands = self._beliefs.deadbands()
 
         # 4. Decide whether to plan again.
         changes = Changes(self.triggers.alarm, self.triggers.second_look, requests.blocked)
@@ -110,7 +111,7 @@ class Controller:
 
         # 5. Act, and sleep until something that matters changes.
         if self._is_active:
-            self._listen(ranking_facts, goal_facts)
+            self._listen(ranking_facts, goal_facts, deadbands)
             self._act()
 
     # Collecting changes
@@ -365,7 +366,7 @@ class Controller:
         # After a failure time must pass, or a step that fails at once could be retried for ever.
         self.wake(0 if cause is None else TICK)
 
-    def _listen(self, ranking_facts: set[str], goal_facts: set[str]) -> None:
+    def _listen(self, ranking_facts: set[str], goal_facts: set[str], deadbands: Deadbands) -> None:
         """A need that only goals' conditions read may drift until one of those could turn."""
         any_change: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
         if self.step is not None and self.step.awaited is not None:
@@ -373,11 +374,8 @@ class Controller:
         topics = any_change | goal_facts
         if self.plan is not None:
             topics.update(self.plan.rests_on, self.requests.cheapening_topics)
-        deadbands = {}
-        for fact in () if ANY_FACT in any_change else self._beliefs.drift:
-            if fact in topics and fact not in any_change:
-                deadbands[fact] = self._beliefs.deadband(fact)
-        self.triggers.listen_to(topics, deadbands)
+        lenient = () if ANY_FACT in any_change else topics - any_change
+        self.triggers.listen_to(topics, {f: band for f, band in deadbands.items() if f in lenient})
 
     def _call_hook(self, hook: str, goal: Goal) -> None:
         try:

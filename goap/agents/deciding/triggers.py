@@ -43,6 +43,9 @@ class Triggers:
 
     def listen_to(self, topics: set[Topic], deadbands: Deadbands | None = None) -> None:
         self._deadbands = deadbands
+        for fact, (low, high) in deadbands.items() if deadbands else ():
+            if not low < self._facts.get(fact, 0) < high:  # it has moved since it was judged
+                self._wake()
         if topics == self.listening:
             return
         notice = self.notice  # one object for all the topics

@@ -17,6 +17,7 @@ from goap.agents.runtime.blackboard import Blackboard, JoinedFacts, LiveState, O
 from goap.agents.services import Runtime
 from goap.model import ActionSet, Goal, Need, Point, Problem, State
 from goap.model.bounds import Bounds
+from goap.model.conditions import Condition
 from goap.model.doors import facts_of_doors
 from goap.model.places import AT
 from goap.model.values import Kinds, tidy
@@ -67,15 +68,18 @@ class Beliefs:
         self._state = self._kinds_of_goals = None
         self._thresholds.clear()
 
-    def deadband(self, fact: str) -> tuple[float, float]:
-        """Two levels of a need, between which each goal's condition on it stays as it now is."""
-        if (thresholds := self._thresholds.get(fact)) is None:
-            thresholds = self._thresholds[fact] = _thresholds_on(fact, self._goals)
-        level = self.own[fact]
-        above = bisect_left(thresholds, level)
-        if not thresholds or thresholds[above] == level:
-            return level, level
-        return thresholds[above - 1], thresholds[above]
+    def deadbands(self) -> dict[str, tuple[float, float]]:
+        """For some needs, two levels between which each goal's condition stays as it now is."""
+        deadbands, levels = {}, self.own.by_name
+        for need in self.needs():
+            fact = need.fact
+            if (thresholds := self._thresholds.get(fact)) is None:
+                thresholds = self._thresholds[fact] = _thresholds_on(fact, self._goals)
+            if thresholds and isinstance(level := levels.get(fact), int | float):
+                above = bisect_left(thresholds, level)
+                if thresholds[above] != level:
+                    deadbands[fact] = thresholds[above - 1], thresholds[above]
+        return deadbands
 
     def actions_changed(self, kinds: Kinds) -> None:
         if kinds is not self._kinds:
@@ -222,8 +226,10 @@ def _thresholds_on(fact: str, goals: Iterable[Goal]) -> list[float]:
     """The levels at which a condition may turn, sorted. Empty if they cannot be told."""
     levels: set[Any] = {-inf, inf}
     for goal in goals:
+        if type(goal).is_met is not Goal.is_met:
+            return []
         for condition in [each[fact] for each in goal.alternatives if fact in each]:
-            if goal.template is not None or condition.kind is not float:
+            if goal.template or type(condition) is not Condition or condition.kind is not float:
                 return []
             levels.update(
                 (condition.low, condition.high), condition.allowed or (), condition.excluded
