@@ -8,6 +8,7 @@ from goap import (
     Action,
     Agent,
     AStarPlanner,
+    Entity,
     Goal,
     InputError,
     ModelError,
@@ -16,6 +17,7 @@ from goap import (
     Problem,
     Reason,
     Target,
+    Task,
     World,
     add,
     at_least,
@@ -152,6 +154,40 @@ def test_a_later_goal_that_would_undo_the_leading_one_is_left_out():
     assert queue({"hunger": 50, "thirst": 60}, [FED, WATERED], [salty, DRINK]) == ["drink"]
 
 
+@pytest.mark.parametrize(("hunger", "expected"), [(50, ["eat"]), (0, ["stroll"])])
+def test_a_lead_only_goal_is_never_queued_behind_another(hunger, expected):
+    idle = Goal.any_of("idle", [{"strolled": True}], lead_only=True).settled(0)
+    stroll = timed("stroll", {"strolled": True}, 1)
+    assert queue({"hunger": hunger}, [FED, idle], [EAT, stroll]) == expected
+    assert "lead_only=True" in repr(idle)
+
+
+def test_other_goals_still_follow_a_lead_only_goal():
+    first = Goal("watered", {"thirst": 0}, 100, lead_only=True)
+    assert queue({"hunger": 50, "thirst": 9}, [FED, first], [EAT, DRINK]) == ["drink", "eat"]
+
+
+@pytest.mark.parametrize("for_any", [None, {"spot": "spot"}])
+def test_an_agents_goal_is_still_lead_only_once_it_is_saved_and_ground(for_any):
+    def build(**options):
+        fact, world = "{spot}.seen" if for_any else "seen", World(planner=NeedsPlanner())
+        world.add(Entity("hill", (0, 0), "spot", facts={"seen": False}))
+        look = Task(name="look", params=for_any, effects={fact: True}, duration=1)
+        ann = world.add(Agent("ann", actions=[EAT, look], goals=[FED], facts={"hunger": 50}))
+        ann.goals.add(Goal("idle", {fact: True}, for_any=for_any, **options))
+        return world
+
+    def first_plan(world):
+        world.update(0.1)
+        return [step.action.name for step in world["ann"].plan.steps]
+
+    fresh = build()
+    fresh["ann"].goals.remove("idle")
+    fresh.restore(build(lead_only=True).save())
+    assert first_plan(fresh) == ["eat"]
+    assert first_plan(build()) == ["eat", "look"]
+
+
 def test_a_goal_with_no_way_yields_to_the_next():
     found = NeedsPlanner().plan(Problem({"hunger": 50, "thirst": 60}, [FED, WATERED], [EAT]))
     assert (found.goal, [failure.goal for failure in found.failures]) == (FED, [WATERED])
@@ -170,6 +206,17 @@ def test_preconditions_make_a_compound_action_and_count_in_its_rating():
     for cost, expected in [(18, ["gather", "cook", "dine"]), (16, ["buy"])]:
         actions = [*COOKING, Action("buy", {}, {"hunger": 0}, cost)]
         assert queue({"hunger": 50}, FED, actions) == expected
+
+
+def test_targets_share_their_preconditions_and_are_rated_from_where_those_are_met():
+    actions = [
+        Action("fetch", {}, {"bucket": True}, target="shed"),
+        Action("draw", {"bucket": True}, {"thirst": 0}, target="well"),
+    ]
+    wells = [Target(f"well {x}", (x, 0), "well") for x in (1, 9, 19, -3)]
+    targets = [Target("shed", (20, 0), "shed"), *wells]
+    steps = queue({"thirst": 50}, WATERED, actions, targets=targets)
+    assert steps == ["fetch(shed)", "draw(well 19)"]
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,17 @@ def test_an_estimated_walk_is_close_to_the_true_one_and_never_below_its_least(rn
         assert estimated == true == math.inf or abs(estimated - true) < 3
 
 
+@given(rng=brute.randoms)
+def test_points_are_joined_just_when_a_way_connects_them_and_a_new_wall_counts(rng):
+    grid = brute.random_grid(rng)
+    walking = ApproximateNavigator(grid)
+    points = [brute.random_point(rng, grid) for _ in range(6)]
+    for _ in range(4):
+        for ends in product(points, points):
+            assert walking.joins(*ends) == Walkways(grid).connects(*ends)
+        grid.block(rng.randrange(grid.width), rng.randrange(grid.height))
+
+
 @pytest.mark.parametrize("length", [9, 40, 120])
 def test_a_way_round_a_wall_is_found_however_long_and_a_new_gap_counts(length):
     grid = Grid(length + 1, 3, [(x, 1) for x in range(length)])
