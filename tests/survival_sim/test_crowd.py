@@ -7,7 +7,7 @@ from collections import Counter
 import attrs
 import pytest
 
-from goap import InputError
+from goap import Goal, InputError, Task
 from goap.files import MAX_NAME, structure
 from survival_sim import Survival
 from survival_sim.body import survivor
@@ -135,6 +135,41 @@ def test_a_crowd_that_all_thinks_again_at_once_takes_turns_but_is_soon_done():
     sim.update(1)
     assert ticks.total() > 40  # a few are in steps that may not be interrupted
     assert max(ticks.values()) < 10 and max(ticks) < 1.5
+
+
+def sleepers(count):
+    """The first of them has just lain down, facing east, for longer than any test."""
+    ada = AgentSpec(name="Ada", position=(2, 3), facing=0, hunger=0, thirst=0)
+    others = [attrs.evolve(ada, name=f"other {n}", position=(n, 40)) for n in range(1, count)]
+    scenario = attrs.evolve(
+        PLAIN,
+        map="\n".join(["." * 30] * 41),
+        agents=[ada, *others],
+        predators=[],
+        senses=attrs.evolve(PLAIN.senses, period=1),
+    )
+    sim = Survival(scenario)
+    ada = sim.survivors[0]
+    ada.actions.add(Task(name="doze", effects={"dozed": True}, duration=99, interruptible=False))
+    ada.goals.push(Goal("doze", {"dozed": True}))
+    sim.update(3)
+    assert (ada.step.action.name, ada.facing) == ("doze", 0)
+    return sim, ada
+
+
+@pytest.mark.parametrize(
+    ("count", "what", "tag", "seconds"),
+    [(20, "food", "food", 1), (21, "food", "food", 13), (21, "predator", "creature", 1)],
+)
+def test_one_of_a_crowd_passes_over_the_same_view_unless_a_creature_comes(
+    count, what, tag, seconds
+):
+    sim, ada = sleepers(count)
+    known, began = len(ada.memory[tag]), sim.world.time
+    meddle(sim, what, at=[10, 3])
+    while len(ada.memory[tag]) == known and sim.world.time < 30:
+        sim.update(1)
+    assert sim.world.time - began == pytest.approx(seconds, abs=1)
 
 
 def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
