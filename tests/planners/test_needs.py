@@ -208,17 +208,6 @@ def test_preconditions_make_a_compound_action_and_count_in_its_rating():
         assert queue({"hunger": 50}, FED, actions) == expected
 
 
-def test_targets_share_their_preconditions_and_are_rated_from_where_those_are_met():
-    actions = [
-        Action("fetch", {}, {"bucket": True}, target="shed"),
-        Action("draw", {"bucket": True}, {"thirst": 0}, target="well"),
-    ]
-    wells = [Target(f"well {x}", (x, 0), "well") for x in (1, 9, 19, -3)]
-    targets = [Target("shed", (20, 0), "shed"), *wells]
-    steps = queue({"thirst": 50}, WATERED, actions, targets=targets)
-    assert steps == ["fetch(shed)", "draw(well 19)"]
-
-
 @pytest.mark.parametrize(
     ("crates", "expected"),
     [(1, ["fetch", "fill"]), (3, ["trolley", "load", "load", "load", "fill", "fill", "fill"])],

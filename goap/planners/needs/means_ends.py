@@ -7,7 +7,7 @@ cheapest achiever first, and backtracking is asking a generator for its next one
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from typing import NamedTuple
 
 from goap.model import Action, Problem, State
@@ -45,8 +45,6 @@ class Subgoal(NamedTuple):
 Stack = tuple[Subgoal, ...]
 """The goal stack: subgoals under way, outermost first. None is taken up a second time."""
 
-_Preparations = dict[int, Plans]
-"""By the id of some preconditions, the plans that meet them, which an action's targets share."""
 
 _Option = tuple[float, int, Action, int, float | None, Plans | None, PartialPlan | None]
 """An achiever in the ranking: its rating, order, action and batch. Then its least cost, while its
@@ -150,7 +148,7 @@ class MeansEnds:
         self._nodes.store(BYTES_PER_OPTION * len(options))
         if len(options) == 1:
             action, _, batch = options[0]
-            attempts = self._using(action, batch, subgoal, start, stack, {})
+            attempts = self._using(action, batch, subgoal, start, stack)
             return self._finishing(subgoal, attempts, only, stack)
         # An achiever is first ranked by a lower bound: its walk, and its least cost for all uses.
         at, is_rough = start.state[AT], problem.least_distance is not None
@@ -174,14 +172,13 @@ class MeansEnds:
     ) -> Plans:
         finished: set[str] = set()
         fallbacks: list[Plans] = []
-        preparations: _Preparations = {}
         while ranking:
             _, order, action, batch, least_cost, attempts, plan = heappop(ranking)
-            if least_cost is not None and all_hold(action.pre, start.state):  # it walks from here
+            if least_cost is not None:
                 rating = self._problem.walk_time(start.state[AT], action) + least_cost
                 heappush(ranking, (rating, order, action, batch, None, None, None))
             elif attempts is None or plan is None:
-                attempts = self._using(action, batch, subgoal, start, stack, preparations)
+                attempts = self._using(action, batch, subgoal, start, stack)
                 if (plan := next(attempts, None)) is not None:
                     rating = self._rating(plan, subgoal, start)
                     heappush(ranking, (rating, order, action, batch, None, attempts, plan))
@@ -221,22 +218,11 @@ class MeansEnds:
                 yield from self._best_first(subgoal, plan, only, (*stack, subgoal), rest=True)
 
     def _using(
-        self,
-        action: Action,
-        batch: int,
-        subgoal: Subgoal,
-        start: PartialPlan,
-        stack: Stack,
-        preparations: _Preparations,
+        self, action: Action, batch: int, subgoal: Subgoal, start: PartialPlan, stack: Stack
     ) -> Plans:
         """Plans that reduce the difference by `action`, prepared for `batch` uses at once."""
         if batch > 1 or self._enablers or not all_hold(action.pre, start.state):
-            if batch > 1:
-                prepared = self._fetching(action, batch, start, stack)
-            else:
-                key = id(action.pre)
-                shared = preparations.get(key) or self.meeting(action.pre, start, None, stack)
-                preparations[key], prepared = tee(shared)
+            prepared = self._preparing(action, batch, start, stack)
             taken: Plans = (p for ready in prepared for p in self._taking(action, ready, stack))
         elif (plan := self._take(action, start)) is None:
             taken = self._taking_once_unblocked(action, start, stack)
@@ -246,7 +232,9 @@ class MeansEnds:
                 return taken
         return self._repeating(action, subgoal, start, taken, stack, restock=batch == 1)
 
-    def _fetching(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
+    def _preparing(self, action: Action, batch: int, start: PartialPlan, stack: Stack) -> Plans:
+        if batch == 1:
+            return self.meeting(action.pre, start, None, stack)
         fetching = MeansEnds(
             self._problem,
             self._nodes,
