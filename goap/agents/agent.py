@@ -86,9 +86,11 @@ class Agent(Entity):
     Changes that only might open a better way are looked into at most once a `rethink_period`.
     `planner` and `navigator` default to the world's. Other keywords become attributes.
     With an `Experience` as its attribute `experience`, it learns from its steps.
+    With `wakes_on_drift` false, a need's drift wakes it only where a goal could turn on that.
     """
 
     moves_by_itself = True
+    wakes_on_drift = True
     # Made as it joins a world. The names are mangled, as a subclass may well use them too.
     __controller: Controller | None = None
     __context: StepContext

@@ -70,11 +70,6 @@ class SurvivorTemplate:
     added_goals: dict[str, Goal] = attrs.Factory(dict)
     _shared: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
 
-    @property
-    def has_one_sensor(self) -> bool:
-        """For speed, a crowd's health, feelings and sight share a timer if their periods agree."""
-        return self.is_crowded and self.scenario.senses.period == BODY_PERIOD
-
     def shared(self, key: Hashable, part: T) -> T:
         """The first part that was given with this key. A crowd runs faster for sharing parts."""
         first: T = self._shared.setdefault(key, part)
@@ -93,6 +88,7 @@ class Survivor(Creature):
         *("knowledge", "_discovered", "_queue_at", "_health_timer", "_update_health"),
     )
 
+    wakes_on_drift = False
     team: str
     explorer: Explorer
 
@@ -121,7 +117,6 @@ class Survivor(Creature):
         self.gathered_from: dict[str, str] = {}  # where each kind of raw food last came from
         self._discovered: dict[Entity, None] = {}
         self._queue_at: ResourceNode | None = None
-        self._health_timer: Any = None
         super().__init__(
             spec.name,
             spec.point,
@@ -141,10 +136,10 @@ class Survivor(Creature):
             self.goals.add(goal)
 
     def _senses(self) -> tuple[Sensor, ...]:
-        if self._template.has_one_sensor:
-            return (Sensor(Survivor._sense_all, period=BODY_PERIOD),)
-        look = Sensor(Survivor._look, period=self._template.scenario.senses.period)
-        return Sensor(Survivor._feel, period=BODY_PERIOD), look
+        """For speed, feeling and looking share a timer if their periods agree."""
+        if (period := self._template.scenario.senses.period) == BODY_PERIOD:
+            return (Sensor(Survivor._feel_and_look, period=period),)
+        return Sensor(Survivor._feel, period=BODY_PERIOD), Sensor(Survivor._look, period=period)
 
     def add_drive(self, drive: Drive) -> None:
         self.facts[drive.name] = level = self.spec.level_of(drive)
@@ -205,14 +200,12 @@ class Survivor(Creature):
             partial(template.risk_along, self),
             guesses=template.is_crowded,
         )
-        if not template.has_one_sensor:
-            # A crowd that all did this in one tick would stall it.
-            phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
-            self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
+        # A crowd that all did this in one tick would stall it.
+        phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
+        self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
 
     def on_removed(self) -> None:
-        if self._health_timer is not None:
-            self._health_timer.cancel()
+        self._health_timer.cancel()
         self.leave_queue()
 
     def on_plan(self, goal: Goal) -> None:
@@ -248,10 +241,9 @@ class Survivor(Creature):
         if before is not None and before is not self.explorer.lookout:
             self.actions.forget(before)  # or the actions bound to old lookouts pile up
 
-    def _sense_all(self) -> dict[str, Any]:
-        self._update_health()
+    def _feel_and_look(self) -> dict[str, Any]:
         self._feel()
-        return self._look() if self.alive else {}
+        return self._look()
 
     def _look(self) -> dict[str, Any]:
         """For speed, one of a crowd takes in much the same view only if a creature is about."""

@@ -1,4 +1,4 @@
-"""A drifting need wakes its agent only when that could change what the agent does."""
+"""Without `wakes_on_drift`, a need wakes its agent only when that could change what it does."""
 
 import json
 
@@ -29,10 +29,12 @@ WARM = Goal("warm", {"cold": less_than(30)})
 WARM_UP = Task(name="warm_up", effects={"cold": 0}, duration=1)
 
 
-def chilled(goals=(WARM,), actions=(WARM_UP,), rate=1, level=0):
+def chilled(goals=(WARM,), actions=(WARM_UP,), rate=1, level=0, wakes_on_drift=False):
     world = World()
     needs, facts = [Need("cold", rate, 1000 * rate)], {"cold": level}
-    return world, world.add(Agent("ann", goals=goals, actions=actions, needs=needs, facts=facts))
+    options = {} if wakes_on_drift else {"wakes_on_drift": False}
+    ann = Agent("ann", goals=goals, actions=actions, needs=needs, facts=facts, **options)
+    return world, world.add(ann)
 
 
 @pytest.fixture
@@ -75,6 +77,38 @@ def test_a_goal_that_is_wanted_by_a_function_sees_every_change():
     assert ann.facts["cold"] > 8
     world.update(3)
     assert ann.facts["cold"] < 3
+
+
+def test_by_default_drift_has_it_ask_functions_that_read_no_facts():
+    bed = Goal("bed", {"abed": True}, when=lambda _: world.time > 10)
+    lie_down = Task(name="lie_down", effects={"abed": True})
+    world, ann = chilled([WARM, bed], [lie_down], wakes_on_drift=True)
+    world.update(12)
+    assert ann.facts["abed"]
+
+
+def test_a_step_that_has_put_off_a_goal_is_asked_again_as_the_need_drifts():
+    class Nap(Task):
+        effects, duration = {"napped": True}, 60
+
+        def interruptible(self, agent, target):
+            return agent.facts["cold"] > 5
+
+    flee = Task(name="flee", effects={"safe": True})
+    world, ann = chilled([WARM, Goal("nap", {"napped": True})], [Nap, flee])
+    world.update(2)
+    ann.goals.add(Goal("safe", {"safe": True}, 9))
+    world.update(5)
+    assert ann.facts["safe"]
+
+
+def test_a_goal_that_repeats_on_a_need_and_a_flag_goes_on_repeating():
+    shift = Goal("shift", {"cold": less_than(50), "worked": True}, repeat=True)
+    work = Task(name="work", effects={"worked": True}, duration=2)
+    world, ann = chilled([shift], [WARM_UP, work], level=60)
+    ann.facts["worked"] = True
+    world.update(4)
+    assert ann.step.action.name == "work"
 
 
 def test_a_goal_that_judges_itself_sees_every_change():

@@ -172,6 +172,14 @@ def test_one_of_a_crowd_passes_over_the_same_view_unless_a_creature_comes(
     assert sim.world.time - began == pytest.approx(seconds, abs=1)
 
 
+@pytest.mark.parametrize("count", [20, 21])
+def test_one_that_senses_nothing_still_suffers_thirst(count):
+    sim, ada = sleepers(count)
+    ada.sensors, ada.facts["thirst"] = (), 100
+    sim.update(10)
+    assert ada.facts["health"] == pytest.approx(90, abs=1)
+
+
 def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):
     monkeypatch.setattr(survivor, "MEALS_KEPT", 2)
     glutton = attrs.evolve(PLAIN.agents[0], position=(5, 12), hunger=100)

@@ -41,6 +41,7 @@ class Settings(Protocol):
 
     margin: float
     rethink_period: float
+    wakes_on_drift: bool
 
     @property
     def planner(self) -> Planner: ...
@@ -81,6 +82,7 @@ class Controller:
         # 1. Collect the changes. A step or a search under way may put them off until it ends.
         self._context.inventory.follow_facts()
         if not (self._review_step() and self._review_search() and self._review_turn()):
+            self.triggers.drop_deadbands()  # any change may be what lets it decide
             return
         requests = self.requests
         external = self.triggers.collect(requests.unblocking_topics, requests.cheapening_topics)
@@ -95,7 +97,7 @@ class Controller:
         judged, goal_facts = self._beliefs.watched_state()
         pursued = self.plan.goal if self.plan else None
         ranked = self._goals.ranked(state, pursued, ranking_facts, judged)
-        deadbands = self._beliefs.deadbands()
+        deadbands = {} if self._settings.wakes_on_drift else self._beliefs.deadbands()
 
         # 4. Decide whether to plan again.
         changes = Changes(self.triggers.alarm, self.triggers.second_look, requests.blocked)

@@ -55,6 +55,9 @@ class Triggers:
             self._events.subscribe(topic, notice)
         self.listening = topics
 
+    def drop_deadbands(self) -> None:
+        self._deadbands = None
+
     def notice(self, topic: Topic) -> None:
         topics: set[Topic]
         if ANY_FACT in self.listening and isinstance(topic, str):
@@ -74,11 +77,10 @@ class Triggers:
         self._wake()
 
     def _is_only_drift(self, fact: Topic) -> bool:
-        """A step that has put external changes off is asked again at each change."""
         assert self._deadbands is not None
         low, high = self._deadbands[fact]
         is_own = self._events.actor is self._actor
-        return is_own and low < self._facts.get(fact, 0) < high and not self.external
+        return is_own and low < self._facts.get(fact, 0) < high
 
     def collect(self, unblocking: set[Topic], cheapening: set[Topic]) -> set[Topic]:
         """Return the unforeseen external changes, and start afresh.

@@ -231,6 +231,8 @@ def _thresholds_on(fact: str, goals: Iterable[Goal]) -> list[float]:
         for condition in [each[fact] for each in goal.alternatives if fact in each]:
             if goal.template or type(condition) is not Condition or condition.kind is not float:
                 return []
+            if goal.repeat and len(goal.facts) > 1:  # it may still be met once it has been closed
+                return []
             levels.update(
                 (condition.low, condition.high), condition.allowed or (), condition.excluded
             )
