@@ -29,6 +29,7 @@ from survival_sim.land.waypoints import Waypoints
 T = TypeVar("T")
 
 BODY_PERIOD = 1.0  # a plain choice: seconds between updates of feelings and health
+_CROWD_HEALTH_PERIOD = 4.0  # for speed: a crowd's health changes as much, but in fewer steps
 MEALS_KEPT = 1_000  # the most entries in `consumed`: on the island, those of about half a day
 TURN_AT = "turn_at"
 """The fact that names the object, if any, in whose queue the survivor's turn has come."""
@@ -69,6 +70,10 @@ class SurvivorTemplate:
     added_actions: dict[str, Task] = attrs.Factory(dict)
     added_goals: dict[str, Goal] = attrs.Factory(dict)
     _shared: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
+
+    @property
+    def health_period(self) -> float:
+        return _CROWD_HEALTH_PERIOD if self.is_crowded else BODY_PERIOD
 
     def shared(self, key: Hashable, part: T) -> T:
         """The first part that was given with this key. A crowd runs faster for sharing parts."""
@@ -202,7 +207,9 @@ class Survivor(Creature):
         )
         # A crowd that all did this in one tick would stall it.
         phase = stream(f"body/{self.name}").random() if template.is_crowded else 1
-        self._health_timer = self.world.every(BODY_PERIOD, self._update_health, phase=phase)
+        self._health_timer = self.world.every(
+            template.health_period, self._update_health, phase=phase
+        )
 
     def on_removed(self) -> None:
         self._health_timer.cancel()
@@ -322,12 +329,13 @@ class Survivor(Creature):
 
     def _update_health(self) -> None:
         facts, body = self.facts, self._template.scenario.body
+        seconds = self._template.health_period
         for drive in self.drives.values():
             if drive.kills and facts[drive.name] == (0 if drive.falls else FULL):
-                self.hurt(body.starving * BODY_PERIOD, drive.name)
+                self.hurt(body.starving * seconds, drive.name)
         if facts[HEALTH] != FULL and not any(map(self._stops_mending, self.drives.values())):
             with self.world.acting_as(self):  # it neither breaks a plan nor cheapens one
-                self.mend(body.mending * BODY_PERIOD)
+                self.mend(body.mending * seconds)
 
     def _stops_mending(self, drive: Drive) -> bool:
         return (drive.kills or drive.name in NEEDS) and self.is_critical(drive)

@@ -176,8 +176,8 @@ def test_one_of_a_crowd_passes_over_the_same_view_unless_a_creature_comes(
 def test_one_that_senses_nothing_still_suffers_thirst(count):
     sim, ada = sleepers(count)
     ada.sensors, ada.facts["thirst"] = (), 100
-    sim.update(10)
-    assert ada.facts["health"] == pytest.approx(90, abs=1)
+    sim.update(12)
+    assert ada.facts["health"] == 88
 
 
 def test_what_a_survivor_keeps_does_not_grow_with_the_hours(monkeypatch):

@@ -82,7 +82,6 @@ class Controller:
         # 1. Collect the changes. A step or a search under way may put them off until it ends.
         self._context.inventory.follow_facts()
         if not (self._review_step() and self._review_search() and self._review_turn()):
-            self.triggers.drop_deadbands()  # any change may be what lets it decide
             return
         requests = self.requests
         external = self.triggers.collect(requests.unblocking_topics, requests.cheapening_topics)
@@ -399,6 +398,7 @@ class Controller:
 
     def alarm(self, why: str) -> None:
         self.triggers.alarm = why
+        self.triggers.drop_deadbands()
         self.wake()
 
     def _hope(self, why: str) -> None:
@@ -424,6 +424,7 @@ class Controller:
         self.requests.blocked.pop(name, None)
         self._cancel_search()
         self._beliefs.goals_changed()
+        self.triggers.drop_deadbands()
         self.wake()
 
     def _think_safely(self) -> None:

@@ -56,6 +56,7 @@ class Triggers:
         self.listening = topics
 
     def drop_deadbands(self) -> None:
+        """Until the agent next decides, so that a step which puts that off is asked again."""
         self._deadbands = None
 
     def notice(self, topic: Topic) -> None:
@@ -74,6 +75,7 @@ class Triggers:
         self.foreseen.discard(topic)
         if self._events.actor is not self._actor or topic == OWN_ACTIONS:
             self.external |= topics
+            self.drop_deadbands()
         self._wake()
 
     def _is_only_drift(self, fact: Topic) -> bool:
