@@ -92,6 +92,8 @@ class Runtime:
         self.agents[agent] = on_ground_change
         self.grounding.make_room_for(len(self.agents))
         self.writers.make_room_for(len(self.agents))
+        if self.budget is not None:
+            self.budget.charge_for_joining()
 
     def forget(self, entity: Any) -> None:
         """Drop all that is kept about an entity that has left, and tell those who listen."""

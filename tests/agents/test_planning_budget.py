@@ -36,6 +36,15 @@ def test_each_tick_expands_its_budget_and_everyone_gets_there():
     assert [agent.facts["n"] for agent in agents] == [60] * 5
 
 
+@pytest.mark.parametrize(("count", "tick"), [(200, 1), (400, 2), (1000, 2)])
+def test_starting_a_crowd_takes_the_nodes_of_one_tick_at_most(count, tick):
+    world = new_world(nodes_per_tick=200)
+    for n in range(count):
+        counter(world, f"agent {n}", 1)
+    world.update(0.1)
+    assert events(world, "plan")[0]["t"] == round(tick / 60, 3)
+
+
 def test_a_long_search_does_not_hold_up_a_short_one():
     world = new_world(nodes_per_tick=40)
     counter(world, "slow", 5000), counter(world, "quick", 3)

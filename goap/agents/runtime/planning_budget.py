@@ -132,6 +132,12 @@ class PlanningBudget:
         self._refill()
         self._left -= min(nodes, max(0, self._left))
 
+    def charge_for_joining(self) -> None:
+        """Starting a crowd fills a tick by itself, so it may take up to the next tick's nodes."""
+        self._refill()
+        if self._left > -self._per_tick:
+            self._left -= 1
+
     def await_turn(self, key: Hashable, decide: Callable[[], None], *, is_first: bool) -> None:
         self._turns.setdefault(key, decide)
         if is_first:
