@@ -92,11 +92,11 @@ class Controller:
             return
 
         # 3. Rank the rest.
-        state, ranking_facts = self._beliefs.watched_state()
-        judged, goal_facts = self._beliefs.watched_state()
+        state, ranking_facts = judged, goal_facts = self._beliefs.watched_state()
+        if deadbands := None if self._settings.wakes_on_drift else self._beliefs.deadbands():
+            judged, goal_facts = self._beliefs.watched_state()
         pursued = self.plan.goal if self.plan else None
         ranked = self._goals.ranked(state, pursued, ranking_facts, judged)
-        deadbands = {} if self._settings.wakes_on_drift else self._beliefs.deadbands()
 
         # 4. Decide whether to plan again.
         changes = Changes(self.triggers.alarm, self.triggers.second_look, requests.blocked)
@@ -367,16 +367,19 @@ class Controller:
         # After a failure time must pass, or a step that fails at once could be retried for ever.
         self.wake(0 if cause is None else TICK)
 
-    def _listen(self, ranking_facts: set[str], goal_facts: set[str], deadbands: Deadbands) -> None:
-        """A need that only goals' conditions read may drift until one of those could turn."""
-        any_change: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
+    def _listen(
+        self, ranking_facts: set[str], goal_facts: set[str], deadbands: Deadbands | None
+    ) -> None:
+        """A need that only goals' conditions and the plan read may drift within its deadband."""
+        topics: set[Topic] = {OWN_ACTIONS, *ranking_facts, *self.requests.unblocking_topics}
         if self.step is not None and self.step.awaited is not None:
-            any_change.update(self.step.awaited.conditions)
-        topics = any_change | goal_facts
+            topics.update(self.step.awaited.conditions)
+        if deadbands:
+            deadbands = {f: b for f, b in deadbands.items() if topics.isdisjoint((f, ANY_FACT))}
+            topics.update(goal_facts)
         if self.plan is not None:
             topics.update(self.plan.rests_on, self.requests.cheapening_topics)
-        lenient = () if ANY_FACT in any_change else topics - any_change
-        self.triggers.listen_to(topics, {f: band for f, band in deadbands.items() if f in lenient})
+        self.triggers.listen_to(topics, deadbands)
 
     def _call_hook(self, hook: str, goal: Goal) -> None:
         try:
