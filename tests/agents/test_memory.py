@@ -105,3 +105,17 @@ def test_near_agrees_with_looking_at_everything(walks, data):
         for point in [entity.position for entity in world.entities]:
             expected = [e for e in world.entities if math.dist(point, e.position) <= radius]
             assert world.near(point, radius) == expected
+
+
+def test_a_list_restored_from_a_larger_one_is_cut_down_at_the_next_look():
+    def build(size):
+        world = new_world()
+        for x in (12, 14, 16, 18):
+            food(world, x)
+        return world, watcher(world, MemoryList("food", size=size))
+
+    (saved, _), (world, ann) = build(4), build(2)
+    saved.update(1)
+    world.restore(saved.save())
+    ann.memory.observe([world["food 12"]], lambda place: False)
+    assert remembered(ann) == [12, 14]

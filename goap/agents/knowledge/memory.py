@@ -220,8 +220,10 @@ class Memory(Mapping[str, tuple[Any, ...]]):
                     self._unsettled[self._known[tag][entity]] = None
             if kept is None:
                 continue
-            notes = kept.notes_on(entity)
-            if (recollection := self._known[kept.tag].get(entity)) is not None:
+            notes, known = kept.notes_on(entity), self._known[kept.tag]
+            if len(known) > kept.size:  # restored from a larger list, so `_add` must make room
+                newcomers.setdefault(kept.tag, {})
+            if (recollection := known.get(entity)) is not None:
                 sighted.add(recollection)
                 self._unsettled[recollection] = None
                 recollection.update_sighting(notes, now)
