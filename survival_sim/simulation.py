@@ -117,7 +117,7 @@ class Survival(Simulation):
             drives=self.drives,
             sight_grid=self.terrain.sight,
             waypoints=Waypoints(self.terrain),
-            connects=self.navigator.joins,
+            connects=self.navigator.walkways.connects,
             actions=self._actions,
             goals=combat.goals,
             sensors=self._sensors,

@@ -265,8 +265,11 @@ class Survivor(Creature):
             self._discover_objects(cells)
         return template.assess_threats(self, has_looked)
 
+    def _sees_a_creature(self) -> bool:
+        return any(map(_IN_SIGHT, self.memory[CREATURE]))
+
     def _is_creature_about(self) -> bool:
-        if self._template.has_rival_teams or any(map(_IN_SIGHT, self.memory[CREATURE])):
+        if self._template.has_rival_teams or self._sees_a_creature():
             return True
         sight = self.sight
         return bool(
@@ -292,7 +295,7 @@ class Survivor(Creature):
 
     def _should_recheck_risk(self) -> bool:
         """A lookout's risk allows for unseen dangers, and a new one follows each meal or flight."""
-        is_alert = self.facts["wary"] or any(map(_IN_SIGHT, self.memory[CREATURE]))
+        is_alert = self.facts["wary"] or self._sees_a_creature()
         return is_alert and not (self.is_heading_for(*RESOURCE_TAGS) or self._is_seeking_safety)
 
     @property

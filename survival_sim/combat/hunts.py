@@ -172,12 +172,12 @@ class Hunts:
 
     def _barriers(self, survivor: Survivor) -> Iterator[Barrier]:
         facts, trips = survivor.facts, self._trips
-        for drive in survivor.drives.values():
-            if drive.name == HEALTH or not facts.get(drive.feeling):
-                continue
-            if not (predators := [each for each in survivor.memory[CREATURE] if each.is_predator]):
-                return
-            known = list(filter(is_surely_there, predators))
+        felt = [d for d in survivor.drives.values() if d.name != HEALTH and facts.get(d.feeling)]
+        if not felt:
+            return
+        predators = [each for each in survivor.memory[CREATURE] if each.is_predator]
+        known = list(filter(is_surely_there, predators))
+        for drive in felt if predators else ():
             level = drive.severity(facts[drive.name]) if drive.kills else _MILD_LEVEL
             if not known and (level < _BLIND_LEVEL or any(_sources(survivor, drive.name))):
                 continue  # which spares finding ways that nothing could bar

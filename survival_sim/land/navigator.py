@@ -5,11 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from goap import Point
-from goap.agents import GridNavigator, Journey, Route, memoised
-from goap.grid import Grid, Walkways, region_of
+from goap.agents import GridNavigator, Journey, Route
+from goap.grid import Grid, Walkways
 from survival_sim.land.rough_ways import RoughWays, Way, length_of
-
-_POINTS_KEPT = 4096  # a plain choice: more than a large map's resources
 
 
 class ApproximateNavigator(GridNavigator):
@@ -25,7 +23,6 @@ class ApproximateNavigator(GridNavigator):
         super().__init__(grid, sight=sight)
         self.walkways = Walkways(grid)
         self._rough_ways = RoughWays(self.walkways)
-        self._regions = memoised(self._find_regions, _POINTS_KEPT)
 
     def depart(self, agent: Any, goal: Point, reach: float) -> Journey | None:
         journey = super().depart(agent, goal, reach)
@@ -38,14 +35,6 @@ class ApproximateNavigator(GridNavigator):
         if self.door_map is None and (way := self._rough_ways.between(start, goal)):
             return length_of(way)
         return super().distance(start, goal)
-
-    def joins(self, start: Point, goal: Point) -> bool:
-        """`walkways.connects`, quicker for the same few points."""
-        regions, revision = self._regions, self.grid.revision
-        return not regions(*start, revision).isdisjoint(regions(*goal, revision))
-
-    def _find_regions(self, x: float, y: float, _revision: int) -> frozenset[int]:
-        return frozenset([region_of(self.grid, cell) for cell in self.grid.open_cells_at((x, y))])
 
     def least_distance(self, start: Point, goal: Point) -> float:
         return math.dist(start, goal)

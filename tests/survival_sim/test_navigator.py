@@ -35,7 +35,7 @@ def test_points_are_joined_just_when_a_way_connects_them_and_a_new_wall_counts(r
     points = [brute.random_point(rng, grid) for _ in range(6)]
     for _ in range(4):
         for ends in product(points, points):
-            assert walking.joins(*ends) == Walkways(grid).connects(*ends)
+            assert walking.walkways.connects(*ends) == (Walkways(grid).route(*ends) is not None)
         grid.block(rng.randrange(grid.width), rng.randrange(grid.height))
 
 

@@ -92,9 +92,9 @@ class Controller:
             return
 
         # 3. Rank the rest.
-        state, ranking_facts = judged, goal_facts = self._beliefs.watched_state()
-        if deadbands := None if self._settings.wakes_on_drift else self._beliefs.deadbands():
-            judged, goal_facts = self._beliefs.watched_state()
+        deadbands = None if self._settings.wakes_on_drift else self._beliefs.deadbands()
+        state, ranking_facts = self._beliefs.watched_state()
+        judged, goal_facts = self._beliefs.watched_state() if deadbands else (state, ranking_facts)
         pursued = self.plan.goal if self.plan else None
         ranked = self._goals.ranked(state, pursued, ranking_facts, judged)
 
